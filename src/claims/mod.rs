@@ -1,0 +1,5 @@
+//! What was said about a change.
+
+mod claim;
+
+pub use claim::{Claim, ClaimType};

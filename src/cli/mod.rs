@@ -1,0 +1,33 @@
+//! The command line: one file for each command.
+
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+use nowreck::text::printable;
+
+/// The status of a run that could not take place.
+const COULD_NOT_RUN: u8 = 2;
+
+/// Checks what a coding agent said against what really changed.
+#[derive(Parser)]
+#[command(name = "nowreck", version)]
+struct Cli {
+    #[command(subcommand)]
+    command: Option<Command>,
+}
+
+#[derive(Subcommand)]
+enum Command {}
+
+pub fn run() -> ExitCode {
+    dispatch(Cli::parse()).unwrap_or_else(|error| {
+        anstream::eprintln!("nowreck: {}", printable(&format!("{error:#}")));
+        ExitCode::from(COULD_NOT_RUN)
+    })
+}
+
+fn dispatch(cli: Cli) -> anyhow::Result<ExitCode> {
+    match cli.command {
+        None => Ok(ExitCode::SUCCESS),
+    }
+}

@@ -1,0 +1,28 @@
+//! One thing that differs between the two states.
+
+use crate::scanner::SymbolKind;
+
+/// Displays as reports spell it: `ADD_FUNCTION`, `CALL_DETECTED`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum FactType {
+    Add(SymbolKind),
+    Remove(SymbolKind),
+    Changed(SymbolKind),
+    FileCreated,
+    FileDeleted,
+    CallDetected,
+    CallRemoved,
+    ChangedImports,
+    ChangedModule,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Fact {
+    pub change_type: FactType,
+    pub file_path: String,
+    pub symbol_name: Option<String>,
+    pub parent_class: Option<String>,
+    pub line_number: Option<u32>,
+    pub caller_name: Option<String>,
+    pub called_name: Option<String>,
+}

@@ -1,0 +1,5 @@
+//! Two outlines in, facts out.
+
+mod fact;
+
+pub use fact::{Fact, FactType};

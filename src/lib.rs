@@ -1,0 +1,16 @@
+//! Checks what was said about a change against what really changed, by parsing both states.
+//!
+//! ```text
+//! states ──► scanner ──► detector ──► verifier ──► reporter
+//!                                        ▲
+//!                                      claims
+//! ```
+
+pub mod claims;
+pub mod detector;
+pub mod reporter;
+pub mod scanner;
+pub mod sides;
+pub mod states;
+pub mod text;
+pub mod verifier;

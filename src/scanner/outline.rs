@@ -1,0 +1,190 @@
+//! What the scanner says of one file. Nothing here depends on a language.
+
+use std::collections::BTreeSet;
+use std::ops::RangeInclusive;
+
+/// A hash of code that ignores its formatting.
+pub type Digest = u128;
+
+/// The definitions, imports and other code of one side of one file.
+#[derive(Clone, Debug, Default)]
+pub struct Outline {
+    /// In source order, so a symbol comes before the symbols in it.
+    pub symbols: Vec<Symbol>,
+    pub scopes: Vec<Scope>,
+    pub imports: Vec<Import>,
+    /// All code outside symbols and imports. An empty file has 0.
+    pub module: Digest,
+    pub blocks: Vec<Block>,
+    /// The calls that belong to no function.
+    pub loose_calls: Vec<Call>,
+    /// Each use in code of a name that the scan was asked about. Comments do not count.
+    pub mentions: Vec<Mention>,
+    pub damage: Vec<Damage>,
+    pub tests: Vec<Test>,
+}
+
+impl Outline {
+    /// The names of the types, functions, objects and namespaces around a symbol, innermost first.
+    pub fn scope_names(&self, symbol: &Symbol) -> impl Iterator<Item = &str> {
+        std::iter::successors(symbol.scope, |&scope| self.scopes[scope].outer)
+            .map(|scope| self.scopes[scope].name.as_str())
+    }
+
+    /// The indices of the symbols written inside the one at `index`, at any depth.
+    pub fn nested_in(&self, index: usize) -> std::ops::Range<usize> {
+        index + 1..self.symbols[index].nested_end
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum SymbolKind {
+    Function,
+    Class,
+    Interface,
+    Enum,
+    TypeAlias,
+    Variable,
+}
+
+impl SymbolKind {
+    /// Whether the symbols inside carry this one's name as their `parent_class`.
+    pub fn is_type(self) -> bool {
+        matches!(self, Self::Class | Self::Interface | Self::Enum)
+    }
+
+    /// What a programmer calls it.
+    pub fn noun(self) -> &'static str {
+        match self {
+            Self::Function => "function",
+            Self::Class => "class",
+            Self::Interface => "interface",
+            Self::Enum => "enum",
+            Self::TypeAlias => "type alias",
+            Self::Variable => "variable",
+        }
+    }
+}
+
+/// A named definition.
+#[derive(Clone, Debug)]
+pub struct Symbol {
+    pub kind: SymbolKind,
+    /// A second kind that claims may use: a Python `Enum` subclass is a class and an enum.
+    pub also_kind: Option<SymbolKind>,
+    pub name: String,
+    /// The innermost enclosing type, or the `impl` or receiver type.
+    pub parent_class: Option<String>,
+    /// The symbol that this one is written in, as an index into [`Outline::symbols`].
+    pub container: Option<usize>,
+    /// One past the index of the last symbol written inside this one.
+    pub nested_end: usize,
+    /// The innermost scope, as an index into [`Outline::scopes`].
+    pub scope: Option<usize>,
+    /// The line of the name, from 1.
+    pub line: u32,
+    /// From the first decorator to the end of the body.
+    pub lines: RangeInclusive<u32>,
+    /// All of a function, or the shell of anything else. It leaves out the symbol's own name.
+    pub digest: Digest,
+    /// Up to the end of the parameters, which tells overloads apart.
+    pub signature: Digest,
+    pub place: Place,
+    /// A function's own calls, each as often as it is written. Nested functions keep theirs.
+    pub calls: Vec<Call>,
+    /// Named or marked as a test, or in a test module.
+    pub is_test: bool,
+}
+
+/// Where a symbol or import stands within its container, or within the file.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Place {
+    /// The headers of the `impl`, `mod` and `namespace` blocks around it.
+    pub block: Digest,
+    /// The branch or access section. Comparable only where the code around it has the same digest.
+    pub section: u64,
+}
+
+/// Anything with a name that definitions lie in.
+#[derive(Clone, Debug)]
+pub struct Scope {
+    pub name: String,
+    pub outer: Option<usize>,
+}
+
+/// An `impl`, `mod` or `namespace` block. Code in it counts for [`Outline::module`].
+#[derive(Clone, Debug)]
+pub struct Block {
+    /// Its header, and those of the blocks around it.
+    pub header: Digest,
+    /// Holds no symbol, import or block, so that only the block itself can stand for it.
+    pub is_empty: bool,
+}
+
+/// One imported or exported name, or one whole include.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Import {
+    /// The name that the file uses. Empty where the import binds none.
+    pub name: String,
+    /// The name where it is defined, which differs from `name` under an alias.
+    pub original: String,
+    /// The module, path or header.
+    pub source: String,
+    /// Whatever else tells two imports apart, such as `pub`, `type` or an attribute.
+    pub detail: Digest,
+    pub place: Place,
+    pub line: u32,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Call {
+    /// The last name: `loads` in `ctx.codec.loads(text)`.
+    pub name: String,
+    /// The names written before it, `["ctx", "codec"]`. Only for names the scan was asked about.
+    pub qualifiers: Vec<String>,
+    pub line: u32,
+}
+
+/// A use of a name, other than as the name of a symbol or in an import.
+#[derive(Clone, Debug)]
+pub struct Mention {
+    pub name: String,
+    pub form: MentionForm,
+    /// The innermost symbol around it, as an index into [`Outline::symbols`].
+    pub symbol: Option<usize>,
+    pub line: u32,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum MentionForm {
+    /// Declared as a field, property or variant.
+    Member,
+    /// In a macro's arguments or body, where it may be defined unseen.
+    InMacro,
+    /// The target of an assignment, or a local declaration.
+    Assigned,
+    /// A whole string literal.
+    WholeString,
+    /// A word within a longer string.
+    InString,
+    /// Any other use, calls included.
+    Used,
+}
+
+/// A region that the grammar could not read.
+#[derive(Clone, Debug)]
+pub struct Damage {
+    pub line: u32,
+    /// The same for a region that the change did not touch.
+    pub digest: Digest,
+    /// The words in the region, but for the names of the symbols that were recognised in it.
+    pub words: BTreeSet<String>,
+}
+
+/// A test function, or a block such as `it("title", ...)`.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Test {
+    pub title: String,
+    pub is_skipped: bool,
+    pub line: u32,
+}

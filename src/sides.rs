@@ -1,0 +1,43 @@
+//! A value for each of the two compared states.
+
+/// One value from before the change and one from after it.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Sides<T> {
+    pub before: T,
+    pub after: T,
+}
+
+impl<T> Sides<T> {
+    pub fn new(before: T, after: T) -> Self {
+        Self { before, after }
+    }
+
+    pub fn as_ref(&self) -> Sides<&T> {
+        Sides::new(&self.before, &self.after)
+    }
+
+    pub fn map<U>(self, mut convert: impl FnMut(T) -> U) -> Sides<U> {
+        Sides::new(convert(self.before), convert(self.after))
+    }
+
+    pub fn try_map<U, E>(self, mut convert: impl FnMut(T) -> Result<U, E>) -> Result<Sides<U>, E> {
+        Ok(Sides::new(convert(self.before)?, convert(self.after)?))
+    }
+
+    pub fn zip<U>(self, other: Sides<U>) -> Sides<(T, U)> {
+        Sides::new((self.before, other.before), (self.after, other.after))
+    }
+
+    pub fn swapped(self) -> Self {
+        Self::new(self.after, self.before)
+    }
+}
+
+impl<T> IntoIterator for Sides<T> {
+    type Item = T;
+    type IntoIter = std::array::IntoIter<T, 2>;
+
+    fn into_iter(self) -> Self::IntoIter {
+        [self.before, self.after].into_iter()
+    }
+}

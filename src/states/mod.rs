@@ -1,0 +1,88 @@
+//! The two states that are compared, and the files that differ between them.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::Result;
+
+use crate::sides::Sides;
+
+/// Two states of a project. Paths are relative to the compared root, with `/`.
+pub trait States: Sync {
+    /// Every path that differs and is not skipped, sorted by path.
+    fn changes(&self) -> Result<Vec<PathState>>;
+
+    /// Any one path, changed or not, skipped or not.
+    fn look_up(&self, path: &str) -> Result<PathState>;
+
+    /// The bytes of a file, the target of a link, or the commit of a submodule.
+    fn read(&self, entry: &Entry) -> Result<Vec<u8>>;
+
+    /// The folders under which an absolute path counts as inside the compared root.
+    fn roots(&self) -> Vec<&Path>;
+}
+
+/// What lies at one path on each side.
+#[derive(Clone, Debug)]
+pub struct PathState {
+    pub path: String,
+    pub entries: Sides<Option<Entry>>,
+    pub status: Status,
+    /// Why [`States::changes`] leaves this path out, if it does.
+    pub skipped: Option<Skipped>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Status {
+    Created,
+    Deleted,
+    Modified,
+    Same,
+    /// On neither side.
+    Absent,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Skipped {
+    /// Ignored on both sides, in a hidden folder of two compared folders, or the run's own file.
+    Ignored,
+    /// Under `--exclude`.
+    Excluded,
+}
+
+#[derive(Clone, Debug)]
+pub struct Entry {
+    pub kind: EntryKind,
+    /// In bytes, so that limits apply before reading and the largest file starts first.
+    pub size: u64,
+    pub location: Location,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum EntryKind {
+    File,
+    Link,
+    Submodule,
+    /// A pipe, socket or device, which is never opened.
+    Special,
+    /// Among the changes, a folder that only the new side ignores.
+    Folder,
+}
+
+/// Where the bytes of an entry are.
+#[derive(Clone, Debug)]
+pub enum Location {
+    Disk(PathBuf),
+    Git(gix::ObjectId),
+    Memory(std::sync::Arc<[u8]>),
+}
+
+/// Which paths are left out of a comparison.
+#[derive(Clone, Debug, Default)]
+pub struct Filter {
+    /// Globs, as `--exclude` gives them.
+    pub exclude: Vec<String>,
+    /// Reads what `.gitignore` hides.
+    pub no_ignore: bool,
+    /// The run's claims, summary and report, which are no change.
+    pub own_files: Vec<PathBuf>,
+}

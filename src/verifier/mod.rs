@@ -1,0 +1,5 @@
+//! Claims and evidence in, verdicts out.
+
+mod report;
+
+pub use report::*;

@@ -1,0 +1,136 @@
+//! The outcome of a run, which every report format shows.
+
+use crate::claims::Claim;
+use crate::detector::Fact;
+use crate::states::Status;
+
+#[derive(Clone, Debug, Default)]
+pub struct Report {
+    /// One for each claim, in the order of the claims.
+    pub results: Vec<Judgement>,
+    /// In the order of NoWreck 0.17: by type of fact, then path and name.
+    pub unexplained: Vec<Unexplained>,
+    pub not_analysed: Vec<NotAnalysed>,
+    /// Where files gained a syntax error.
+    pub syntax_errors: Vec<Position>,
+    /// For prose, how many sentences got no verdict.
+    pub sentences_left_alone: Option<usize>,
+    /// For Prompt Mode, the model's patch.
+    pub patch: Option<PatchOutcome>,
+    pub policy: Policy,
+}
+
+impl Report {
+    pub fn count(&self, verdict: Verdict) -> usize {
+        self.results
+            .iter()
+            .filter(|result| result.verdict == verdict)
+            .count()
+    }
+
+    /// Whether the run exits with 0.
+    pub fn passed(&self) -> bool {
+        let verdicts_pass = !self
+            .results
+            .iter()
+            .any(|result| self.policy.fails_on(result.verdict));
+        let changes_pass = !self.policy.fail_on_unexplained
+            || (self.unexplained.is_empty()
+                && !self.not_analysed.iter().any(|file| file.needs_claim));
+        let patch_passes = self
+            .patch
+            .as_ref()
+            .is_none_or(|patch| patch.failure.is_none());
+        verdicts_pass && changes_pass && patch_passes
+    }
+}
+
+/// What fails a run.
+#[derive(Clone, Copy, Debug)]
+pub struct Policy {
+    pub fail_on_contradicted: bool,
+    pub fail_on_unverifiable: bool,
+    pub fail_on_unexplained: bool,
+    /// Every fact, and every file that was not analysed, needs a claim of its own.
+    pub strict: bool,
+}
+
+impl Policy {
+    pub fn fails_on(self, verdict: Verdict) -> bool {
+        match verdict {
+            Verdict::Confirmed => false,
+            Verdict::Contradicted => self.fail_on_contradicted,
+            Verdict::Unverifiable => self.fail_on_unverifiable,
+        }
+    }
+}
+
+impl Default for Policy {
+    fn default() -> Self {
+        Self {
+            fail_on_contradicted: true,
+            fail_on_unverifiable: true,
+            fail_on_unexplained: true,
+            strict: false,
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::Display)]
+#[strum(serialize_all = "UPPERCASE")]
+pub enum Verdict {
+    Confirmed,
+    Contradicted,
+    Unverifiable,
+}
+
+/// The verdict on one claim.
+#[derive(Clone, Debug)]
+pub struct Judgement {
+    pub claim: Claim,
+    pub verdict: Verdict,
+    /// The fact that confirms the claim, or its opposite.
+    pub matched: Option<Fact>,
+    /// What was found, with `path:line`. Names stand in backticks.
+    pub reason: String,
+    /// The place that the reason points to.
+    pub position: Option<Position>,
+    /// The sentence that a claim from prose was read from.
+    pub sentence: Option<String>,
+    /// With `--commit-messages`, the commit whose message holds the sentence.
+    pub commit: Option<String>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Position {
+    pub path: String,
+    pub line: u32,
+}
+
+/// A fact that no claim accounts for.
+#[derive(Clone, Debug)]
+pub struct Unexplained {
+    pub fact: Fact,
+    /// A line to point to, also for the facts that have no `line_number`.
+    pub line: u32,
+    /// The outermost unexplained symbol or file that holds it, as an index into the same list.
+    pub inside: Option<usize>,
+}
+
+/// A changed file whose content was not parsed.
+#[derive(Clone, Debug)]
+pub struct NotAnalysed {
+    pub file_path: String,
+    pub status: Status,
+    pub reason: String,
+    /// With `--strict`, no confirmed claim names it.
+    pub needs_claim: bool,
+}
+
+#[derive(Clone, Debug)]
+pub struct PatchOutcome {
+    pub text: String,
+    pub files: Vec<String>,
+    /// Why the patch is empty or does not apply.
+    pub failure: Option<String>,
+}

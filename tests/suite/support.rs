@@ -1,0 +1,98 @@
+//! A scratch project, and the real binary run in it.
+
+use std::path::{Path, PathBuf};
+
+use assert_cmd::Command;
+use tempfile::TempDir;
+
+/// A folder to work in, with a home folder of its own so that no user setting leaks in.
+pub struct Project {
+    _scratch: TempDir,
+    pub root: PathBuf,
+    pub home: PathBuf,
+}
+
+impl Project {
+    pub fn new() -> Self {
+        let scratch = tempfile::tempdir().unwrap();
+        let [root, home] = ["project", "home"].map(|name| scratch.path().join(name));
+        std::fs::create_dir(&root).unwrap();
+        std::fs::create_dir(&home).unwrap();
+        Self {
+            _scratch: scratch,
+            root,
+            home,
+        }
+    }
+
+    /// A repository on the branch `main`, with no commit yet.
+    pub fn repository() -> Self {
+        let project = Self::new();
+        project.git(&["init", "--quiet", "--initial-branch=main"]);
+        project
+    }
+
+    pub fn write(&self, path: impl AsRef<Path>, content: impl AsRef<[u8]>) -> &Self {
+        let target = self.root.join(path);
+        std::fs::create_dir_all(target.parent().unwrap()).unwrap();
+        std::fs::write(target, content).unwrap();
+        self
+    }
+
+    pub fn read(&self, path: impl AsRef<Path>) -> String {
+        std::fs::read_to_string(self.root.join(path)).unwrap()
+    }
+
+    /// Runs git, which must succeed, and returns its trimmed output.
+    pub fn git(&self, args: &[&str]) -> String {
+        let mut git = self.command("git");
+        git.args(["-c", "user.name=Test", "-c", "user.email=test@example.com"]);
+        let run = git.args(args).assert().success();
+        String::from_utf8_lossy(&run.get_output().stdout)
+            .trim()
+            .to_owned()
+    }
+
+    /// Commits everything, and returns the commit's id.
+    pub fn commit(&self, message: &str) -> String {
+        self.git(&["add", "--all"]);
+        self.git(&["commit", "--quiet", "--allow-empty", "--message", message]);
+        self.git(&["rev-parse", "HEAD"])
+    }
+
+    pub fn nowreck(&self, args: &[&str]) -> Command {
+        let mut nowreck = self.command(env!("CARGO_BIN_EXE_nowreck"));
+        nowreck.args(args);
+        nowreck
+    }
+
+    /// The JSON report of `nowreck fix ARGS`.
+    pub fn report(&self, args: &[&str]) -> serde_json::Value {
+        let output = self
+            .nowreck(&["fix", "--json"])
+            .args(args)
+            .output()
+            .unwrap();
+        serde_json::from_slice(&output.stdout)
+            .unwrap_or_else(|_| panic!("no report: {}", String::from_utf8_lossy(&output.stderr)))
+    }
+
+    pub fn command(&self, program: &str) -> Command {
+        let mut command = Command::new(program);
+        command
+            .current_dir(&self.root)
+            .env("GIT_CONFIG_NOSYSTEM", "1");
+        for variable in ["HOME", "USERPROFILE", "APPDATA", "LOCALAPPDATA"] {
+            command.env(variable, &self.home);
+        }
+        for variable in [
+            "XDG_CONFIG_HOME",
+            "XDG_CACHE_HOME",
+            "XDG_STATE_HOME",
+            "NOWRECK_API_KEY",
+        ] {
+            command.env_remove(variable);
+        }
+        command
+    }
+}
