@@ -3,10 +3,14 @@
 use crate::scanner::SymbolKind;
 
 /// Displays as claims spell it: `ADD_FUNCTION`, `CALLS_FUNCTION`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, strum::Display)]
+#[strum(serialize_all = "SCREAMING_SNAKE_CASE")]
 pub enum ClaimType {
+    #[strum(to_string = "ADD_{0}")]
     Add(SymbolKind),
+    #[strum(to_string = "REMOVE_{0}")]
     Remove(SymbolKind),
+    #[strum(to_string = "CHANGED_{0}")]
     Changed(SymbolKind),
     FileCreated,
     FileDeleted,

@@ -1,5 +1,7 @@
 //! The command line: one file for each command.
 
+mod progress;
+
 use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};

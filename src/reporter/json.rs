@@ -1,0 +1,271 @@
+//! The JSON report. Its comments are the descriptions in `nowreck schema report`.
+
+use std::fmt::Display;
+
+use schemars::JsonSchema;
+use serde::{Serialize, Serializer};
+
+use super::wording;
+use crate::claims::{self, ClaimType};
+use crate::detector::{Fact, FactType};
+use crate::text::is_unprintable;
+use crate::verifier::{self, Judgement, Verdict};
+
+pub fn render(report: &verifier::Report) -> String {
+    to_string(&Report::from(report))
+}
+
+/// Indented JSON that is safe to print: serde escapes only the control characters of ASCII.
+pub fn to_string(value: &impl Serialize) -> String {
+    let json = serde_json::to_string_pretty(value).expect("every key is a string") + "\n";
+    if json.is_ascii() {
+        return json;
+    }
+    let mut safe = String::with_capacity(json.len());
+    for c in json.chars() {
+        if !c.is_ascii() && is_unprintable(c) {
+            safe.push_str(&format!("\\u{:04x}", u32::from(c)));
+        } else {
+            safe.push(c);
+        }
+    }
+    safe
+}
+
+fn as_displayed<S: Serializer>(value: &impl Display, serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.collect_str(value)
+}
+
+/// The outcome of `nowreck fix`.
+#[derive(Serialize, JsonSchema)]
+struct Report<'a> {
+    /// The version of nowreck.
+    version: &'a str,
+    /// True exactly when the exit status is 0.
+    success: bool,
+    #[serde(flatten)]
+    prompt_mode: Option<PromptMode<'a>>,
+    summary: Summary,
+    /// One for each claim, in the order of the claims.
+    results: Vec<ClaimResult<'a>>,
+    /// The changes that no claim accounts for.
+    unexplained_changes: Vec<Change<'a>>,
+    /// The changed files whose content was not parsed.
+    not_analysed: Vec<NotAnalysed<'a>>,
+    /// Where files gained a syntax error.
+    syntax_errors: Vec<Position<'a>>,
+}
+
+#[derive(Serialize, JsonSchema)]
+struct PromptMode<'a> {
+    /// `prompt_v10`, when a model wrote the change.
+    mode: &'a str,
+    evidence: Evidence<'a>,
+    /// The model's patch, as it wrote it.
+    patch: &'a str,
+}
+
+#[derive(Serialize, JsonSchema)]
+struct Evidence<'a> {
+    /// Always true: the facts come from the patch's effect, never from the claims.
+    independent: bool,
+    /// Whether the patch applied in memory. Only `--apply` writes it.
+    patch_applied: bool,
+    patch_files: &'a [String],
+    /// Why the patch did not apply.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    patch_error: Option<&'a str>,
+}
+
+#[derive(Serialize, JsonSchema)]
+struct Summary {
+    total_claims: usize,
+    confirmed: usize,
+    contradicted: usize,
+    unverifiable: usize,
+    unexplained_count: usize,
+    /// For prose, how many sentences got no verdict.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    sentences_left_alone: Option<usize>,
+}
+
+#[derive(Serialize, JsonSchema)]
+struct ClaimResult<'a> {
+    claim: Claim<'a>,
+    #[serde(serialize_with = "as_displayed")]
+    #[schemars(with = "String")]
+    verdict: Verdict,
+    /// 1 for CONFIRMED and CONTRADICTED, and the claim's own for UNVERIFIABLE.
+    verifier_confidence: f64,
+    /// The change that confirms the claim, or its opposite.
+    matched_change: Option<Change<'a>>,
+    /// What was found, and where.
+    reason: &'a str,
+    /// For prose, the sentence that the claim was read from.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    sentence: Option<&'a str>,
+    /// With `--commit-messages`, the commit whose message holds the sentence.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    commit: Option<&'a str>,
+}
+
+#[derive(Serialize, JsonSchema)]
+pub struct Claim<'a> {
+    #[serde(rename = "type", serialize_with = "as_displayed")]
+    #[schemars(with = "String")]
+    claim_type: ClaimType,
+    symbol_name: Option<&'a str>,
+    /// Empty for a claim from prose that names no file and matches no change.
+    file_path: &'a str,
+    parent_class: Option<&'a str>,
+    line_number: Option<u32>,
+    caller_name: Option<&'a str>,
+    called_name: Option<&'a str>,
+    confidence: f64,
+    #[serde(flatten)]
+    renamed_from: Option<RenamedFrom<'a>>,
+}
+
+#[derive(Serialize, JsonSchema)]
+struct RenamedFrom<'a> {
+    old_name: Option<&'a str>,
+    old_file_path: Option<&'a str>,
+}
+
+/// One thing that differs between the two states.
+#[derive(Serialize, JsonSchema)]
+pub struct Change<'a> {
+    #[serde(serialize_with = "as_displayed")]
+    #[schemars(with = "String")]
+    change_type: FactType,
+    file_path: &'a str,
+    symbol_name: Option<&'a str>,
+    parent_class: Option<&'a str>,
+    /// In the old state for a removed symbol, and otherwise in the new one.
+    line_number: Option<u32>,
+    caller_name: Option<&'a str>,
+    called_name: Option<&'a str>,
+}
+
+#[derive(Serialize, JsonSchema)]
+struct NotAnalysed<'a> {
+    file_path: &'a str,
+    /// `created`, `deleted` or `modified`.
+    status: &'a str,
+    reason: &'a str,
+    /// With `--strict`, true when no confirmed claim names the file.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    needs_claim: bool,
+}
+
+#[derive(Serialize, JsonSchema)]
+struct Position<'a> {
+    file_path: &'a str,
+    line_number: u32,
+}
+
+impl<'a> From<&'a verifier::Report> for Report<'a> {
+    fn from(report: &'a verifier::Report) -> Self {
+        let not_analysed = report.not_analysed.iter().map(|file| NotAnalysed {
+            file_path: &file.file_path,
+            status: wording::status(file.status),
+            reason: &file.reason,
+            needs_claim: file.needs_claim,
+        });
+        let syntax_errors = report.syntax_errors.iter().map(|error| Position {
+            file_path: &error.path,
+            line_number: error.line,
+        });
+        let facts = report.unexplained.iter().map(|change| &change.fact);
+        Self {
+            version: env!("CARGO_PKG_VERSION"),
+            success: report.passed(),
+            prompt_mode: report.patch.as_ref().map(PromptMode::from),
+            summary: Summary {
+                total_claims: report.results.len(),
+                confirmed: report.count(Verdict::Confirmed),
+                contradicted: report.count(Verdict::Contradicted),
+                unverifiable: report.count(Verdict::Unverifiable),
+                unexplained_count: report.unexplained.len(),
+                sentences_left_alone: report.sentences_left_alone,
+            },
+            results: report.results.iter().map(ClaimResult::from).collect(),
+            unexplained_changes: facts.map(Change::from).collect(),
+            not_analysed: not_analysed.collect(),
+            syntax_errors: syntax_errors.collect(),
+        }
+    }
+}
+
+impl<'a> From<&'a verifier::PatchOutcome> for PromptMode<'a> {
+    fn from(patch: &'a verifier::PatchOutcome) -> Self {
+        Self {
+            mode: "prompt_v10",
+            evidence: Evidence {
+                independent: true,
+                patch_applied: patch.failure.is_none(),
+                patch_files: &patch.files,
+                patch_error: patch.failure.as_deref(),
+            },
+            patch: &patch.text,
+        }
+    }
+}
+
+impl<'a> From<&'a Judgement> for ClaimResult<'a> {
+    fn from(result: &'a Judgement) -> Self {
+        Self {
+            claim: Claim::from(&result.claim),
+            verdict: result.verdict,
+            verifier_confidence: confidence(result),
+            matched_change: result.matched.as_ref().map(Change::from),
+            reason: &result.reason,
+            sentence: result.sentence.as_deref(),
+            commit: result.commit.as_deref(),
+        }
+    }
+}
+
+pub fn confidence(result: &Judgement) -> f64 {
+    match result.verdict {
+        Verdict::Confirmed | Verdict::Contradicted => 1.0,
+        Verdict::Unverifiable => result.claim.confidence,
+    }
+}
+
+impl<'a> From<&'a claims::Claim> for Claim<'a> {
+    fn from(claim: &'a claims::Claim) -> Self {
+        let is_rename = matches!(
+            claim.claim_type,
+            ClaimType::RenameSymbol | ClaimType::FileRenamed
+        );
+        Self {
+            claim_type: claim.claim_type,
+            symbol_name: claim.symbol_name.as_deref(),
+            file_path: &claim.file_path,
+            parent_class: claim.parent_class.as_deref(),
+            line_number: claim.line_number,
+            caller_name: claim.caller_name.as_deref(),
+            called_name: claim.called_name.as_deref(),
+            confidence: claim.confidence,
+            renamed_from: is_rename.then_some(RenamedFrom {
+                old_name: claim.old_name.as_deref(),
+                old_file_path: claim.old_file_path.as_deref(),
+            }),
+        }
+    }
+}
+
+impl<'a> From<&'a Fact> for Change<'a> {
+    fn from(fact: &'a Fact) -> Self {
+        Self {
+            change_type: fact.change_type,
+            file_path: &fact.file_path,
+            symbol_name: fact.symbol_name.as_deref(),
+            parent_class: fact.parent_class.as_deref(),
+            line_number: fact.line_number,
+            caller_name: fact.caller_name.as_deref(),
+            called_name: fact.called_name.as_deref(),
+        }
+    }
+}

@@ -1,0 +1,162 @@
+//! The words that the formats share.
+
+use crate::claims::Claim;
+use crate::detector::{Fact, FactType};
+use crate::states::Status;
+use crate::verifier::{Judgement, NotAnalysed, Report, Unexplained, Verdict};
+
+/// `1 claim`, `2 claims`.
+pub fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
+
+/// `ADD_FUNCTION Cart.total`, `CALLS_FUNCTION greet calls clean`.
+pub fn claim_title(claim: &Claim) -> String {
+    let owner = claim.caller_name.as_ref().or(claim.symbol_name.as_ref());
+    let mut title = claim.claim_type.to_string();
+    push_names(&mut title, &claim.parent_class, owner, &claim.called_name);
+    if let Some(old) = claim.old_name.as_ref().or(claim.old_file_path.as_ref()) {
+        title.extend([" from ", old]);
+    }
+    title
+}
+
+pub fn fact_title(fact: &Fact) -> String {
+    let owner = fact.caller_name.as_ref().or(fact.symbol_name.as_ref());
+    let mut title = fact.change_type.to_string();
+    push_names(&mut title, &fact.parent_class, owner, &fact.called_name);
+    title
+}
+
+fn push_names(
+    title: &mut String,
+    parent: &Option<String>,
+    name: Option<&String>,
+    called: &Option<String>,
+) {
+    let Some(name) = name else { return };
+    title.push(' ');
+    if let Some(parent) = parent {
+        title.extend([parent, "."]);
+    }
+    title.push_str(name);
+    if let Some(called) = called {
+        title.extend([" calls ", called]);
+    }
+}
+
+/// `app.py:3`, or the path alone.
+pub fn place(path: &str, line: Option<u32>) -> String {
+    line.map_or_else(|| path.to_owned(), |line| format!("{path}:{line}"))
+}
+
+pub fn status(status: Status) -> &'static str {
+    match status {
+        Status::Created => "created",
+        Status::Deleted => "deleted",
+        Status::Modified => "modified",
+        Status::Same => "same",
+        Status::Absent => "absent",
+    }
+}
+
+/// The line of a change, unless it is a whole file.
+pub fn line_of(change: &Unexplained) -> Option<u32> {
+    match change.fact.change_type {
+        FactType::FileCreated | FactType::FileDeleted => None,
+        _ => Some(change.line),
+    }
+}
+
+/// `modified: binary file`.
+pub fn why_not_analysed(file: &NotAnalysed) -> String {
+    let demand = if file.needs_claim {
+        "; --strict needs a claim for it"
+    } else {
+        ""
+    };
+    format!("{}: {}{demand}", status(file.status), file.reason)
+}
+
+pub fn with_verdict(report: &Report, verdict: Verdict) -> impl Iterator<Item = &Judgement> {
+    let results = report.results.iter();
+    results.filter(move |result| result.verdict == verdict)
+}
+
+/// The sentence that a claim was read from, in quotes, with its commit.
+pub fn quotation(result: &Judgement) -> Option<String> {
+    let sentence = result.sentence.as_ref()?;
+    Some(match &result.commit {
+        Some(commit) => format!("\"{sentence}\" (commit {commit:.10})"),
+        None => format!("\"{sentence}\""),
+    })
+}
+
+/// The unexplained changes to list, each with the number of changes folded into it.
+pub fn folded(report: &Report, verbose: bool) -> Vec<(&Unexplained, usize)> {
+    let folds = !verbose && !report.policy.strict;
+    let holder = |change: &Unexplained| change.inside.filter(|_| folds);
+    let mut listed: Vec<_> = report
+        .unexplained
+        .iter()
+        .map(|change| (change, 0))
+        .collect();
+    for outer in report.unexplained.iter().filter_map(holder) {
+        listed[outer].1 += 1;
+    }
+    listed.retain(|(change, _)| holder(change).is_none());
+    listed
+}
+
+/// What follows a change that holds others.
+pub fn inside_note(count: usize) -> String {
+    match count {
+        0 => String::new(),
+        _ => format!(", and {count} inside"),
+    }
+}
+
+/// The counts that decide a run, worst first: `1 claim contradicted, 3 changes unexplained`.
+pub fn tally(report: &Report) -> String {
+    let unclaimed = report.not_analysed.iter().filter(|file| file.needs_claim);
+    let counts = [
+        (report.count(Verdict::Contradicted), "claim", "contradicted"),
+        (report.count(Verdict::Unverifiable), "claim", "unverifiable"),
+        (report.count(Verdict::Confirmed), "claim", "confirmed"),
+        (report.unexplained.len(), "change", "unexplained"),
+        (unclaimed.count(), "file", "unclaimed"),
+    ];
+    let failed_patch = patch_failure(report).map(|_| "no usable patch".to_owned());
+    let counted = counts
+        .into_iter()
+        .filter(|(count, ..)| *count > 0)
+        .map(|(count, noun, state)| format!("{} {state}", counted(count, noun)));
+    let parts: Vec<_> = failed_patch.into_iter().chain(counted).collect();
+    if parts.is_empty() {
+        "no claims, and no change to code".to_owned()
+    } else {
+        parts.join(", ")
+    }
+}
+
+pub fn patch_failure(report: &Report) -> Option<&str> {
+    report.patch.as_ref()?.failure.as_deref()
+}
+
+/// What to do about the worst thing that failed the run.
+pub fn next_step(report: &Report) -> Option<&'static str> {
+    let fails = |verdict| report.policy.fails_on(verdict) && report.count(verdict) > 0;
+    Some(if report.passed() {
+        return None;
+    } else if patch_failure(report).is_some() {
+        "Nothing was changed. Try again, naming the files to edit."
+    } else if fails(Verdict::Contradicted) {
+        "Do the work that was claimed, or correct the claim."
+    } else if fails(Verdict::Unverifiable) {
+        "Restate each unverifiable claim as its reason suggests, or check it yourself."
+    } else if report.results.is_empty() && report.sentences_left_alone.is_none() {
+        "Say what was meant to change, with --claims or --summary."
+    } else {
+        "Review each change that no claim explains, then claim it or undo it."
+    })
+}
