@@ -1,10 +1,23 @@
 //! The two states that are compared, and the files that differ between them.
 
+mod commits;
+mod comparison;
+mod disk;
+mod ignores;
+mod index;
+mod listing;
+mod repository;
+mod skips;
+mod walk;
+
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
 use crate::sides::Sides;
+pub use commits::{Commit, commits, compare};
+pub use comparison::folders;
+pub use listing::unignored_files;
 
 /// Two states of a project. Paths are relative to the compared root, with `/`.
 pub trait States: Sync {
@@ -31,6 +44,14 @@ pub struct PathState {
     pub skipped: Option<Skipped>,
 }
 
+impl PathState {
+    /// Git compares such files, but they are only analysed when a claim names them.
+    pub fn in_hidden_folder(&self) -> bool {
+        let mut folders = self.path.rsplit('/').skip(1);
+        folders.any(|name| name.starts_with('.'))
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Status {
     Created,
@@ -47,6 +68,8 @@ pub enum Skipped {
     Ignored,
     /// Under `--exclude`.
     Excluded,
+    /// Inside a submodule or behind a link. Nothing there is read, so nothing is known of it.
+    OutOfReach,
 }
 
 #[derive(Clone, Debug)]
@@ -57,6 +80,33 @@ pub struct Entry {
     pub location: Location,
 }
 
+impl Entry {
+    pub fn in_memory(kind: EntryKind, bytes: &[u8]) -> Self {
+        Self {
+            kind,
+            size: bytes.len() as u64,
+            location: Location::Memory(bytes.into()),
+        }
+    }
+
+    /// An entry whose size is not known yet, or means nothing.
+    fn at(kind: EntryKind, location: Location) -> Self {
+        Self {
+            kind,
+            size: 0,
+            location,
+        }
+    }
+
+    fn submodule(commit: &gix::oid) -> Self {
+        Self::in_memory(EntryKind::Submodule, commit.to_string().as_bytes())
+    }
+
+    fn is_folder(&self) -> bool {
+        self.kind == EntryKind::Folder
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum EntryKind {
     File,
@@ -64,7 +114,7 @@ pub enum EntryKind {
     Submodule,
     /// A pipe, socket or device, which is never opened.
     Special,
-    /// Among the changes, a folder that only the new side ignores.
+    /// Among the changes, only a folder that the new side alone ignores.
     Folder,
 }
 

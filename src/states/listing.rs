@@ -1,0 +1,56 @@
+//! The files of one working tree.
+
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result};
+use ignore::WalkBuilder;
+
+use super::disk;
+use super::index::Index;
+use super::repository::Repository;
+use super::skips::OWN_FOLDER;
+
+/// The regular files under `folder` that git tracks or does not ignore, sorted and relative to it.
+/// Outside a repository, the `.gitignore` files under `folder` decide.
+pub fn unignored_files(folder: &Path) -> Result<Vec<PathBuf>> {
+    let folder = (folder.canonicalize()).with_context(|| disk::cannot_read(folder))?;
+    let repository = Repository::discover(&folder).unwrap_or_default();
+    let in_git = repository.is_some();
+    let walk = WalkBuilder::new(&folder)
+        .hidden(false)
+        .ignore(false)
+        .parents(in_git)
+        .require_git(in_git)
+        .git_global(in_git)
+        .filter_entry(|item| item.file_name() != ".git" && item.file_name() != OWN_FOLDER)
+        .build();
+    let mut files = BTreeSet::new();
+    for item in walk {
+        let item = item.context("cannot list the project's files")?;
+        if item.file_type().is_some_and(|kind| kind.is_file()) {
+            files.insert(item.into_path());
+        }
+    }
+    if let Some(repository) = repository
+        && let Some(top) = repository.top.clone()
+    {
+        for path in Index::open(repository, &top)?.paths() {
+            let file = top.join(gix::path::from_bstr(path)?);
+            if !files.contains(&file) && is_plain_file(&file) {
+                files.insert(file);
+            }
+        }
+    }
+    let inside = files.iter().filter_map(|it| it.strip_prefix(&folder).ok());
+    let is_own = |file: &&Path| file.iter().any(|name| name == OWN_FOLDER);
+    Ok(inside
+        .filter(|file| !is_own(file))
+        .map(Path::to_owned)
+        .collect())
+}
+
+/// A regular file with no link on the way to it.
+fn is_plain_file(path: &Path) -> bool {
+    path.is_file() && path.canonicalize().is_ok_and(|real| real == path)
+}
