@@ -1,5 +1,7 @@
 //! What was said about a change.
 
 mod claim;
+mod loose;
 
 pub use claim::{Claim, ClaimType};
+pub use loose::{Action, LooseClaim, Sentence, Stance, Subject};
