@@ -1,45 +1,36 @@
 //! Source code in, [`Outline`] out. Only this module knows a language or sees a syntax tree.
+//!
+//! ```text
+//! layout ──► shortcut ──► parse ──► walk ──► outline
+//! (tokens,   (what need   (tree)      ▲
+//!  units)     no parse)           languages
+//! ```
 
+mod language;
+mod languages;
+mod layout;
+mod limits;
 mod outline;
+mod parse;
+mod shortcut;
+mod site;
+mod walk;
 
-use std::collections::BTreeSet;
-
+pub use language::Language;
+pub use languages::language_of;
+pub use limits::{MAX_FILE_BYTES, Unreadable};
 pub use outline::*;
+pub use walk::Names;
 
 use crate::sides::Sides;
 
-/// Source files above this size are not analysed.
-pub const MAX_FILE_BYTES: u64 = 8 << 20;
-
-/// The names that claims ask about.
-pub type Names = BTreeSet<String>;
-
-/// How to read one programming language.
-pub struct Language {
-    pub name: &'static str,
-}
-
-/// Why a source file has no outline.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::Display)]
-pub enum Unreadable {
-    #[strum(to_string = "it is binary")]
-    Binary,
-    #[strum(to_string = "it is larger than 8 MiB")]
-    TooLarge,
-}
-
-/// The language that a path's extension stands for.
-pub fn language_of(_path: &str) -> Option<&'static Language> {
-    None
-}
-
 /// Outlines a whole file, and notes where each of `names` is mentioned.
 pub fn scan(
-    _language: &'static Language,
-    _bytes: &[u8],
-    _names: &Names,
+    language: &'static Language,
+    bytes: &[u8],
+    names: &Names,
 ) -> Result<Outline, Unreadable> {
-    Ok(Outline::default())
+    Ok(walk::walk(language, &language.read(bytes)?, &[], names).outline)
 }
 
 /// Outlines two versions of a file, leaving out definitions that have the same bytes in both.
@@ -49,5 +40,7 @@ pub fn scan_differences(
     language: &'static Language,
     bytes: Sides<&[u8]>,
 ) -> Result<Sides<Outline>, Unreadable> {
-    bytes.try_map(|side| scan(language, side, &Names::new()))
+    let sources = bytes.try_map(|bytes| language.read(bytes))?;
+    let whole = |source| walk::walk(language, source, &[], &Names::new()).outline;
+    Ok(shortcut::scan(language, sources.as_ref()).unwrap_or_else(|| sources.as_ref().map(whole)))
 }

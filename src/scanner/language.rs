@@ -1,0 +1,216 @@
+//! What a language tells the scanner: a table from kinds of node to their roles.
+
+use std::borrow::Cow;
+use std::ops::Range;
+
+use tree_sitter::Node;
+
+use super::layout::lexer::Lexicon;
+use super::layout::source::{Repair, Source};
+use super::layout::units::{Classifier, Ending};
+use super::limits::Unreadable;
+use super::outline::SymbolKind;
+use super::site::Site;
+
+/// Decides the role of one node.
+pub type Rule = for<'a, 't> fn(&Site<'a, 't>) -> Role<'t>;
+
+/// How to read one programming language.
+pub struct Language {
+    pub name: &'static str,
+    pub(super) extensions: &'static [&'static str],
+    pub(super) grammar: fn() -> tree_sitter::Language,
+    /// Rules for named nodes, by kind, in tables that dialects share. Any other node is plain.
+    pub(super) nodes: &'static [&'static [(&'static str, Rule)]],
+    /// Rules for keywords and punctuation.
+    pub(super) tokens: &'static [(&'static str, Rule)],
+    /// Where fields and variants are named, as a kind and its field. `""` is any direct child.
+    pub(super) members: &'static [(&'static str, &'static str)],
+    /// Where the targets of assignments and local declarations stand, in the same form.
+    pub(super) targets: &'static [(&'static str, &'static str)],
+    pub(super) lexicon: Lexicon,
+    pub(super) ending: Ending,
+    pub(super) classify: Classifier,
+    pub(super) repair: Option<Repair>,
+}
+
+impl Language {
+    pub(super) fn read<'b>(&self, bytes: &'b [u8]) -> Result<Source<'b>, Unreadable> {
+        Source::new(bytes, self.lexicon, self.repair)
+    }
+}
+
+/// What a node means for the outline.
+///
+/// A digest covers tokens and how they nest, but not the kinds of nodes. A node with one child
+/// that counts is the same as that child, and a node with none is not there.
+pub enum Role<'t> {
+    Plain,
+    /// Formatting, with all that is in it.
+    Skip,
+    /// Counts as this one token, whatever is in it.
+    Token(Cow<'t, [u8]>),
+    /// The content of a string. It joins with text right before it, also across a `Splice`.
+    Text(Cow<'t, [u8]>),
+    /// Plain, but its own parentheses or braces are formatting.
+    Group,
+    /// Its children count as its parent's.
+    Splice,
+    /// Text that the grammar does not parse, such as the body of a C++ macro.
+    Opaque,
+    /// An anonymous function: what is declared in it is local.
+    Closure,
+    Define(Definition),
+    /// Its other tokens, such as `export` or a decorator, belong to each symbol or import that is
+    /// its child. With no such child it is plain.
+    Declaration,
+    /// Belongs to the next sibling, as a Rust attribute does.
+    Prefix,
+    Block(BlockHead<'t>),
+    /// Starts a section among its siblings, as `public:` does.
+    Label,
+    /// Stands for these imports, whatever is in it.
+    Import(Vec<Imported>),
+    Call(Name),
+    /// A call whose arguments may define names. Without a name, only the arguments.
+    Macro(Option<Name>),
+    /// A call that declares a test: `it("title", ...)`.
+    Test {
+        callee: Name,
+        title: String,
+        is_skipped: bool,
+    },
+}
+
+#[derive(Clone, Debug)]
+pub struct Name {
+    pub text: String,
+    /// Where it is written. These tokens are left out of a symbol's digest.
+    pub range: Range<usize>,
+}
+
+/// One definition. It has several names where a pattern binds several.
+pub struct Definition {
+    pub kind: SymbolKind,
+    pub also_kind: Option<SymbolKind>,
+    pub names: Vec<Name>,
+    /// The type that it belongs to from outside: a Go receiver, `A` in `A::f`.
+    pub owner: Option<Name>,
+    /// The objects or namespaces that its name is qualified with, outermost first.
+    pub scopes: Vec<String>,
+    /// The id of a node inside that is part of this definition, not one of its own.
+    pub absorbs: Option<usize>,
+    /// Whether its position matters, as in an expression. Its name then counts for the code around.
+    pub holds_position: bool,
+    /// Whatever else its meaning depends on, such as a position in an `iota` group.
+    pub salt: u64,
+    pub is_test: bool,
+}
+
+impl Definition {
+    pub fn new(kind: SymbolKind, name: Name) -> Self {
+        Self::of_each(kind, vec![name])
+    }
+
+    pub fn of_each(kind: SymbolKind, names: Vec<Name>) -> Self {
+        Self {
+            kind,
+            also_kind: None,
+            names,
+            owner: None,
+            scopes: Vec::new(),
+            absorbs: None,
+            holds_position: false,
+            salt: 0,
+            is_test: false,
+        }
+    }
+}
+
+impl From<Option<Definition>> for Role<'_> {
+    fn from(definition: Option<Definition>) -> Self {
+        definition
+            .filter(|definition| !definition.names.is_empty())
+            .map_or(Self::Plain, Self::Define)
+    }
+}
+
+/// The header of an `impl`, `mod` or `namespace` block.
+pub struct BlockHead<'t> {
+    /// Its names, outermost first.
+    pub scopes: Vec<String>,
+    /// The type that the symbols in it belong to.
+    pub owner: Option<Name>,
+    /// A direct child of the block's node.
+    pub body: Node<'t>,
+}
+
+/// One name of an import. Together, the fields must hold every token that is not formatting.
+#[derive(Clone, Debug, Default)]
+pub struct Imported {
+    pub name: String,
+    pub original: String,
+    pub source: String,
+    pub detail: String,
+}
+
+impl Imported {
+    /// `original` from `source`, under its own name unless there is an alias.
+    pub fn new(source: &str, original: String, alias: Option<String>) -> Self {
+        let detail = if alias.is_some() { "as" } else { "" }.to_owned();
+        let name = alias.unwrap_or_else(|| original.clone());
+        Self {
+            name,
+            original,
+            source: source.to_owned(),
+            detail,
+        }
+    }
+
+    /// The last name of a path such as `a.b.C`, from the rest of it.
+    pub fn from_path(path: &str, separator: &str, alias: Option<String>) -> Self {
+        let (source, original) = path.rsplit_once(separator).unwrap_or(("", path));
+        Self::new(source, original.to_owned(), alias)
+    }
+
+    /// An include, a package line or a glob, which binds no one name.
+    pub fn unnamed(source: String) -> Self {
+        Self {
+            source,
+            ..Self::default()
+        }
+    }
+
+    pub fn with(mut self, detail: &str) -> Self {
+        self.detail += " ";
+        self.detail += detail;
+        self
+    }
+}
+
+/// A language's rules by kind id, which is how the walker meets nodes.
+pub struct Rules(Vec<Option<Rule>>);
+
+impl Rules {
+    pub fn new(language: &Language, grammar: &tree_sitter::Language) -> Self {
+        let mut rules = vec![None; grammar.node_kind_count()];
+        let nodes = language
+            .nodes
+            .iter()
+            .copied()
+            .flatten()
+            .map(|entry| (entry, true));
+        for (&(kind, rule), is_named) in
+            nodes.chain(language.tokens.iter().map(|entry| (entry, false)))
+        {
+            rules[usize::from(grammar.id_for_node_kind(kind, is_named))] = Some(rule);
+        }
+        // Id 0 is the answer for a kind that only another dialect has.
+        rules[0] = None;
+        Self(rules)
+    }
+
+    pub fn get(&self, node: Node) -> Option<Rule> {
+        self.0.get(usize::from(node.kind_id())).copied().flatten()
+    }
+}

@@ -1,0 +1,77 @@
+//! Rules that several languages use.
+
+use std::borrow::Cow;
+
+use crate::scanner::language::{Definition, Role};
+use crate::scanner::outline::SymbolKind;
+use crate::scanner::site::Site;
+
+pub fn skip<'t>(_: &Site<'_, 't>) -> Role<'t> {
+    Role::Skip
+}
+
+pub fn group<'t>(_: &Site<'_, 't>) -> Role<'t> {
+    Role::Group
+}
+
+pub fn closure<'t>(_: &Site<'_, 't>) -> Role<'t> {
+    Role::Closure
+}
+
+pub fn declaration<'t>(_: &Site<'_, 't>) -> Role<'t> {
+    Role::Declaration
+}
+
+/// A number as formatters spell it: in lower case, `1.50` as `1.5`, `.5` as `0.5`, `1e+3` as `1e3`.
+pub fn number<'t>(site: &Site<'_, 't>) -> Role<'t> {
+    let written = site.bytes(site.node);
+    if written.iter().all(u8::is_ascii_digit) {
+        return Role::Token(written.into());
+    }
+    let mut plain = site.text(site.node).to_ascii_lowercase().replace("e+", "e");
+    if let Some((whole, rest)) = plain.split_once('.').filter(|_| !plain.starts_with("0x")) {
+        let (fraction, suffix) =
+            rest.split_at(rest.find(char::is_alphabetic).unwrap_or(rest.len()));
+        plain = format!("{whole:0>1}.{}{suffix}", fraction.trim_end_matches('0'));
+    }
+    Role::Token(plain.into_bytes().into())
+}
+
+/// A definition whose name is its `name` field.
+pub fn named(site: &Site, kind: SymbolKind) -> Option<Definition> {
+    let name = site.field("name").filter(|name| !name.is_missing())?;
+    Some(Definition::new(kind, site.name(name)))
+}
+
+pub fn function<'t>(site: &Site<'_, 't>) -> Role<'t> {
+    named(site, SymbolKind::Function).into()
+}
+
+/// Whether a unit's header holds any of `words`.
+pub fn has_any(header: &[&[u8]], words: &[&str]) -> bool {
+    header
+        .iter()
+        .any(|token| words.iter().any(|word| word.as_bytes() == *token))
+}
+
+pub fn starts_with_any(header: &[&[u8]], words: &[&str]) -> bool {
+    has_any(&header[..header.len().min(1)], words)
+}
+
+/// A string's content without the backslashes before quotes, which depend on the quote style.
+pub fn without_quote_escapes(content: &[u8]) -> Cow<'_, [u8]> {
+    if !content.contains(&b'\\') {
+        return Cow::Borrowed(content);
+    }
+    let (mut plain, mut rest) = (Vec::with_capacity(content.len()), content);
+    while !rest.is_empty() {
+        let (kept, length) = match rest {
+            [b'\\', b'"' | b'\'', ..] => (&rest[1..2], 2),
+            [b'\\', _, ..] => (&rest[..2], 2),
+            _ => (&rest[..1], 1),
+        };
+        plain.extend(kept);
+        rest = &rest[length..];
+    }
+    Cow::Owned(plain)
+}

@@ -1,0 +1,311 @@
+//! Splits source into words, literals, brackets and punctuation, and drops comments.
+
+use std::ops::Range;
+
+use memchr::memmem;
+
+/// Recognises a language's comments and literals. It is asked at the start of the file, and at
+/// each byte that can start one.
+pub type Lexicon = for<'s> fn(&Spot<'s>) -> Option<Special<'s>>;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Kind {
+    /// A name, keyword or number.
+    Word,
+    /// A literal, or the part of one between interpolations.
+    Text,
+    Open,
+    Close,
+    /// One byte of any other kind.
+    Mark,
+    /// A line or tag that stands outside the language's statements, such as `#include`.
+    Directive,
+    /// Follows the last token.
+    End,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Token {
+    pub kind: Kind,
+    start: u32,
+    end: u32,
+    /// Just past the first line break since the token before, or 0 if there is none.
+    line_break: u32,
+}
+
+impl Token {
+    pub fn start(self) -> usize {
+        self.start as usize
+    }
+
+    pub fn end(self) -> usize {
+        self.end as usize
+    }
+
+    pub fn range(self) -> Range<usize> {
+        self.start()..self.end()
+    }
+
+    /// Where the line of the token before ends, if this token starts another.
+    pub fn line_break(self) -> Option<usize> {
+        (self.line_break > 0).then_some(self.line_break as usize)
+    }
+}
+
+/// A place where a comment or literal may start.
+pub struct Spot<'s> {
+    pub text: &'s [u8],
+    pub at: usize,
+    pub previous: Option<Token>,
+}
+
+/// What a [`Lexicon`] found. Offsets count from the start of the text.
+pub enum Special<'s> {
+    /// A comment or line continuation, up to this offset.
+    Blank(usize),
+    Token(Kind, usize),
+    /// A literal whose content starts at this offset.
+    Quoted(usize, Quote<'s>),
+}
+
+/// How a literal ends.
+#[derive(Clone, Copy)]
+pub struct Quote<'s> {
+    pub close: &'s [u8],
+    pub has_escapes: bool,
+    pub spans_lines: bool,
+    /// Whether `${` starts code.
+    pub interpolates: bool,
+}
+
+impl<'s> Quote<'s> {
+    pub fn one_line(close: &'s [u8]) -> Self {
+        Self {
+            close,
+            has_escapes: true,
+            spans_lines: false,
+            interpolates: false,
+        }
+    }
+
+    pub fn multiline(close: &'s [u8]) -> Self {
+        Self {
+            spans_lines: true,
+            ..Self::one_line(close)
+        }
+    }
+
+    pub fn raw(close: &'s [u8]) -> Self {
+        Self {
+            has_escapes: false,
+            ..Self::multiline(close)
+        }
+    }
+
+    pub fn interpolating(self) -> Self {
+        Self {
+            interpolates: true,
+            ..self
+        }
+    }
+}
+
+impl<'s> Spot<'s> {
+    pub fn rest(&self) -> &'s [u8] {
+        &self.text[self.at..]
+    }
+
+    pub fn previous_text(&self) -> &'s [u8] {
+        self.previous.map_or(&[], |token| &self.text[token.range()])
+    }
+
+    /// The word that touches this spot, such as the `r` of a raw string.
+    pub fn prefix(&self) -> &'s [u8] {
+        let touches = |token: Token| token.kind == Kind::Word && token.end() == self.at;
+        if self.previous.is_some_and(touches) {
+            self.previous_text()
+        } else {
+            &[]
+        }
+    }
+
+    /// The offset just past the next `needle`, searching from `skip` bytes on.
+    pub fn past(&self, skip: usize, needle: &[u8]) -> usize {
+        let from = (self.at + skip).min(self.text.len());
+        memmem::find(&self.text[from..], needle)
+            .map_or(self.text.len(), |at| from + at + needle.len())
+    }
+
+    pub fn line_end(&self) -> usize {
+        memchr::memchr(b'\n', self.rest()).map_or(self.text.len(), |length| self.at + length)
+    }
+
+    /// A literal that opens with the bytes that close it.
+    pub fn quoted(&self, quote: Quote<'s>) -> Option<Special<'s>> {
+        Some(Special::Quoted(self.at + quote.close.len(), quote))
+    }
+
+    /// The comments and quotes that most languages took from C.
+    pub fn like_c(&self) -> Option<Special<'s>> {
+        match self.rest() {
+            [b'/', b'/', ..] => Some(Special::Blank(self.line_end())),
+            [b'/', b'*', ..] => Some(Special::Blank(self.past(2, b"*/"))),
+            rest @ [b'"' | b'\'', ..] => self.quoted(Quote::one_line(&rest[..1])),
+            _ => None,
+        }
+    }
+
+    /// A `/* */` comment in which others may nest.
+    pub fn nesting_comment(&self) -> Option<Special<'s>> {
+        let (mut at, mut depth) = (self.at + 2, 1_usize);
+        while depth > 0 && at < self.text.len() {
+            (at, depth) = match self.text[at..] {
+                [b'/', b'*', ..] => (at + 2, depth + 1),
+                [b'*', b'/', ..] => (at + 2, depth - 1),
+                _ => (at + 1, depth),
+            };
+        }
+        Some(Special::Blank(at))
+    }
+}
+
+pub const fn is_word_byte(byte: u8) -> bool {
+    byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'$' | 0x80..)
+}
+
+/// The runs of word bytes in any text.
+pub fn words(text: &[u8]) -> impl Iterator<Item = &[u8]> {
+    text.split(|&byte| !is_word_byte(byte))
+        .filter(|word| !word.is_empty())
+}
+
+/// The tokens in `range` of `text`, and then one of [`Kind::End`].
+pub fn lex(lexicon: Lexicon, text: &[u8], range: Range<usize>) -> Vec<Token> {
+    let mut lexer = Lexer {
+        text: &text[..range.end],
+        at: range.start,
+        line_break: 0,
+        tokens: Vec::with_capacity(range.len() / 4),
+        braces: Vec::new(),
+    };
+    if range.start == 0 {
+        lexer.special(lexicon);
+    }
+    while let Some(&byte) = lexer.text.get(lexer.at) {
+        lexer.step(lexicon, byte);
+    }
+    lexer.push(Kind::End, range.end);
+    lexer.tokens
+}
+
+/// Takes tokens out. Where one started a line, the next that stays does so in its place.
+pub fn drop_tokens(tokens: &mut Vec<Token>, is_dropped: impl Fn(Token) -> bool) {
+    let mut line_break = 0;
+    tokens.retain_mut(|token| {
+        if line_break == 0 {
+            line_break = token.line_break;
+        }
+        let stays = !is_dropped(*token);
+        if stays {
+            token.line_break = std::mem::take(&mut line_break);
+        }
+        stays
+    });
+}
+
+struct Lexer<'s> {
+    text: &'s [u8],
+    at: usize,
+    line_break: u32,
+    tokens: Vec<Token>,
+    /// For each open brace, the literal that goes on after it, if it opened an interpolation.
+    braces: Vec<Option<Quote<'s>>>,
+}
+
+impl<'s> Lexer<'s> {
+    fn step(&mut self, lexicon: Lexicon, byte: u8) {
+        let next = self.at + 1;
+        match byte {
+            b' ' | b'\t' | 0x0b | 0x0c => self.at = self.end_of_run(|byte| byte == b' '),
+            b'\n' => {
+                self.at = next;
+                if self.line_break == 0 {
+                    self.line_break = next as u32;
+                }
+            }
+            b'(' | b'[' => self.push(Kind::Open, next),
+            b')' | b']' => self.push(Kind::Close, next),
+            b'{' => {
+                self.braces.push(None);
+                self.push(Kind::Open, next);
+            }
+            b'}' => {
+                self.push(Kind::Close, next);
+                if let Some(Some(quote)) = self.braces.pop() {
+                    self.literal(next, quote);
+                }
+            }
+            b'"' | b'\'' | b'`' | b'/' | b'#' | b'<' | b'?' | b'\\' if self.special(lexicon) => {}
+            _ if is_word_byte(byte) => self.push(Kind::Word, self.end_of_run(is_word_byte)),
+            _ => self.push(Kind::Mark, next),
+        }
+    }
+
+    fn end_of_run(&self, belongs: impl Fn(u8) -> bool) -> usize {
+        self.at
+            + 1
+            + self.text[self.at + 1..]
+                .iter()
+                .take_while(|&&byte| belongs(byte))
+                .count()
+    }
+
+    fn push(&mut self, kind: Kind, end: usize) {
+        let line_break = std::mem::take(&mut self.line_break);
+        self.tokens.push(Token {
+            kind,
+            start: self.at as u32,
+            end: end as u32,
+            line_break,
+        });
+        self.at = end;
+    }
+
+    fn special(&mut self, lexicon: Lexicon) -> bool {
+        let spot = Spot {
+            text: self.text,
+            at: self.at,
+            previous: self.tokens.last().copied(),
+        };
+        match lexicon(&spot) {
+            Some(Special::Blank(end)) => self.at = end,
+            Some(Special::Token(kind, end)) => self.push(kind, end),
+            Some(Special::Quoted(content, quote)) => return self.literal(content, quote),
+            None => return false,
+        }
+        true
+    }
+
+    /// A quote that its line does not close is no literal: think of an apostrophe in JSX text.
+    fn literal(&mut self, mut at: usize, quote: Quote<'s>) -> bool {
+        while let Some(&byte) = self.text.get(at) {
+            match byte {
+                b'\\' if quote.has_escapes => at += 2,
+                b'\n' if !quote.spans_lines => return false,
+                b'$' if quote.interpolates && self.text.get(at + 1) == Some(&b'{') => {
+                    self.push(Kind::Text, at + 1);
+                    self.push(Kind::Open, at + 2);
+                    self.braces.push(Some(quote));
+                    return true;
+                }
+                _ if byte == quote.close[0] && self.text[at..].starts_with(quote.close) => {
+                    self.push(Kind::Text, at + quote.close.len());
+                    return true;
+                }
+                _ => at += 1,
+            }
+        }
+        self.push(Kind::Text, self.text.len());
+        true
+    }
+}

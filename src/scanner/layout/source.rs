@@ -1,0 +1,200 @@
+//! One side of one file, made ready for the parser.
+
+use std::borrow::Cow;
+use std::ops::Range;
+
+use tree_sitter::Point;
+
+use super::lexer::{self, Kind, Lexicon, Token};
+use crate::scanner::limits::{MAX_FILE_BYTES, MAX_NESTING, Unreadable};
+use crate::text::without_bom;
+
+/// Git looks this far for a zero byte to call a file binary.
+const BINARY_PROBE: usize = 8000;
+
+/// Finds the valid code that a grammar gets wrong, and says what to show the parser instead.
+pub type Repair = fn(&Source) -> Vec<Mend>;
+
+/// A change to what the parser sees. Names and digests still come from the real text.
+#[derive(Clone, Debug)]
+pub enum Mend {
+    /// Hides whole tokens, which count for the definition that holds the token after them.
+    Hide(Range<usize>),
+    /// Hides whole tokens, which count as a statement of their own.
+    HideStatement(Range<usize>),
+    Replace(usize, u8),
+}
+
+pub struct Source<'b> {
+    /// Without a byte order mark, with `\n` for each line end, and ending in one.
+    pub text: Cow<'b, [u8]>,
+    /// Those that the parser sees.
+    pub tokens: Vec<Token>,
+    /// For each bracket, the index of the other one. Empty if they do not all pair up.
+    partners: Vec<u32>,
+    mended: Option<Vec<u8>>,
+    pub hidden_statements: Vec<Range<usize>>,
+    line_starts: Vec<u32>,
+}
+
+impl<'b> Source<'b> {
+    pub fn new(
+        bytes: &'b [u8],
+        lexicon: Lexicon,
+        repair: Option<Repair>,
+    ) -> Result<Self, Unreadable> {
+        if bytes.len() as u64 > MAX_FILE_BYTES {
+            return Err(Unreadable::TooLarge);
+        }
+        let text = with_plain_line_ends(without_bom(bytes));
+        if text[..text.len().min(BINARY_PROBE)].contains(&0) {
+            return Err(Unreadable::Binary);
+        }
+        let line_ends = memchr::memchr_iter(b'\n', &text).map(|at| at as u32 + 1);
+        let mut source = Self {
+            tokens: lexer::lex(lexicon, &text, 0..text.len()),
+            partners: Vec::new(),
+            mended: as_utf8(&text),
+            hidden_statements: Vec::new(),
+            line_starts: std::iter::once(0).chain(line_ends).collect(),
+            text,
+        };
+        source.pair_brackets()?;
+        let mends = repair.map_or_else(Vec::new, |repair| repair(&source));
+        if !mends.is_empty() {
+            source.apply(mends);
+            source.pair_brackets()?;
+        }
+        Ok(source)
+    }
+
+    /// The text to parse, with every byte where it is in the real one.
+    pub fn parser_text(&self) -> &[u8] {
+        self.mended.as_deref().unwrap_or(&self.text)
+    }
+
+    /// The text of the token at `index`, or nothing past either end.
+    pub fn token(&self, index: usize) -> &[u8] {
+        self.tokens
+            .get(index)
+            .map_or(&[], |token| &self.text[token.range()])
+    }
+
+    /// The index of the first token that ends after `offset`.
+    pub fn token_index(&self, offset: usize) -> usize {
+        self.tokens.partition_point(|token| token.end() <= offset)
+    }
+
+    pub fn is_balanced(&self) -> bool {
+        !self.partners.is_empty()
+    }
+
+    /// The other bracket of the one at `index`. Any other token is its own partner.
+    pub fn partner(&self, index: usize) -> usize {
+        self.partners
+            .get(index)
+            .map_or(index, |&partner| partner as usize)
+    }
+
+    pub fn point(&self, offset: usize) -> Point {
+        let row = self
+            .line_starts
+            .partition_point(|&start| start as usize <= offset)
+            - 1;
+        Point::new(row, offset - self.line_starts[row] as usize)
+    }
+
+    pub fn line(&self, offset: usize) -> u32 {
+        self.point(offset).row as u32 + 1
+    }
+
+    fn pair_brackets(&mut self) -> Result<(), Unreadable> {
+        let mut partners: Vec<u32> = (0..self.tokens.len() as u32).collect();
+        let mut open = Vec::new();
+        let mut all_pair = true;
+        for (index, token) in self.tokens.iter().enumerate() {
+            match token.kind {
+                Kind::Open if open.len() == MAX_NESTING => return Err(Unreadable::TooDeep),
+                Kind::Open => open.push(index),
+                Kind::Close => match open.pop() {
+                    Some(opener) if pairs(self.token(opener)[0], self.token(index)[0]) => {
+                        partners.swap(opener, index);
+                    }
+                    _ => all_pair = false,
+                },
+                _ => {}
+            }
+        }
+        self.partners = if all_pair && open.is_empty() {
+            partners
+        } else {
+            Vec::new()
+        };
+        Ok(())
+    }
+
+    fn apply(&mut self, mends: Vec<Mend>) {
+        let mended = self.mended.get_or_insert_with(|| self.text.to_vec());
+        for mend in mends {
+            let hidden = match mend {
+                Mend::Replace(at, byte) => {
+                    mended[at] = byte;
+                    continue;
+                }
+                Mend::Hide(range) => range,
+                Mend::HideStatement(range) => {
+                    self.hidden_statements.push(range.clone());
+                    range
+                }
+            };
+            mended[hidden]
+                .iter_mut()
+                .filter(|byte| **byte != b'\n')
+                .for_each(|byte| *byte = b' ');
+        }
+        self.hidden_statements.sort_by_key(|range| range.start);
+        lexer::drop_tokens(&mut self.tokens, |token| {
+            mended.get(token.start()) == Some(&b' ')
+        });
+    }
+}
+
+fn pairs(opener: u8, closer: u8) -> bool {
+    matches!(
+        [opener, closer],
+        [b'(', b')'] | [b'[', b']'] | [b'{', b'}'] | [b'#', b'#']
+    )
+}
+
+/// The last line end matters: a Kotlin grammar's scanner loops forever without one.
+fn with_plain_line_ends(mut text: Cow<'_, [u8]>) -> Cow<'_, [u8]> {
+    if text.contains(&b'\r') {
+        let mut lines = text.split(|&byte| byte == b'\r');
+        let mut plain = lines.next().unwrap_or_default().to_vec();
+        for line in lines {
+            plain.push(b'\n');
+            plain.extend(line.strip_prefix(b"\n").unwrap_or(line));
+        }
+        text = Cow::Owned(plain);
+    }
+    if !text.ends_with(b"\n") {
+        text.to_mut().push(b'\n');
+    }
+    text
+}
+
+/// Grammars reject bytes that are not UTF-8, so the parser sees a letter for each.
+fn as_utf8(text: &[u8]) -> Option<Vec<u8>> {
+    std::str::from_utf8(text).err()?;
+    let chunks = text.utf8_chunks();
+    Some(
+        chunks
+            .flat_map(|chunk| {
+                chunk
+                    .valid()
+                    .bytes()
+                    .chain(chunk.invalid().iter().map(|_| b'z'))
+            })
+            .collect(),
+    )
+}

@@ -1,0 +1,440 @@
+//! Builds the outline from what the walker meets. It knows nothing of syntax trees.
+
+use std::ops::Range;
+use std::rc::Rc;
+
+use super::stream::{Stream, combine, digest, mix};
+use crate::scanner::language::{Definition, Imported, Name};
+use crate::scanner::layout::source::Source;
+use crate::scanner::outline::{
+    Block, Call, Digest, Import, Outline, Place, Scope, Symbol, SymbolKind,
+};
+
+/// Where some code starts, in each of the builder's lists.
+#[derive(Clone, Copy)]
+pub struct Mark {
+    pub offset: usize,
+    pub stream: usize,
+    calls: usize,
+    declared: usize,
+}
+
+/// What the outline does not keep of a symbol.
+pub struct Written {
+    /// With its decorators and attributes.
+    pub range: Range<usize>,
+    pub name: Range<usize>,
+    /// Between which holes its code stands.
+    pub trace: u64,
+}
+
+#[derive(Clone, Copy)]
+enum Declared {
+    Symbol(usize),
+    Import(usize),
+}
+
+/// The file, or an open symbol or block: whatever has a digest of its own.
+#[derive(Clone, Default)]
+struct Owner {
+    stream_start: usize,
+    /// The innermost open symbol.
+    symbol: Option<usize>,
+    scope: Option<usize>,
+    type_name: Option<Rc<str>>,
+    in_function: bool,
+    /// The place of the innermost block, if no symbol is further in.
+    base: Place,
+    /// Where its name and the name of its type are written.
+    unhashed: [Range<usize>; 2],
+    awaits_signature: bool,
+    /// The sum of the digests of what it holds in no order: blocks and local imports.
+    unordered: Digest,
+    holds_definitions: bool,
+    holes_seen: usize,
+    trace: u64,
+}
+
+pub struct Builder<'t> {
+    pub outline: Outline,
+    pub written: Vec<Written>,
+    pub stream: Stream,
+    pub holes: usize,
+    source: &'t Source<'t>,
+    owner: Owner,
+    outer_owners: Vec<Owner>,
+    /// The symbols and imports of the open declarations.
+    declared: Vec<Declared>,
+}
+
+impl<'t> Builder<'t> {
+    pub fn new(source: &'t Source<'t>) -> Self {
+        Self {
+            outline: Outline::default(),
+            written: Vec::new(),
+            stream: Stream::default(),
+            holes: 0,
+            source,
+            owner: Owner::default(),
+            outer_owners: Vec::new(),
+            declared: Vec::new(),
+        }
+    }
+
+    pub fn symbol(&self) -> Option<usize> {
+        self.owner.symbol
+    }
+
+    pub fn type_name(&self) -> Option<&str> {
+        self.owner.type_name.as_deref()
+    }
+
+    pub fn in_function(&self) -> bool {
+        self.owner.in_function
+    }
+
+    /// Whether this is where the open symbol's name is written.
+    pub fn is_own_name(&self, offset: usize) -> bool {
+        self.owner
+            .unhashed
+            .iter()
+            .any(|name| name.contains(&offset))
+    }
+
+    pub fn mark(&mut self, offset: usize) -> Mark {
+        let (calls, declared) = (self.outline.loose_calls.len(), self.declared.len());
+        Mark {
+            offset,
+            stream: self.stream.position(),
+            calls,
+            declared,
+        }
+    }
+
+    pub fn token(&mut self, token: &[u8], offset: usize) {
+        self.trace_holes();
+        self.stream
+            .token(if self.is_own_name(offset) { b"" } else { token });
+        if let (b")", true, Some(index)) = (token, self.owner.awaits_signature, self.owner.symbol) {
+            self.outline.symbols[index].signature = self.stream.digest(self.owner.stream_start);
+            self.owner.awaits_signature = false;
+        }
+    }
+
+    /// Returns whether it joined the text before it.
+    pub fn text(&mut self, text: &[u8], offset: usize) -> bool {
+        self.trace_holes();
+        self.stream
+            .text(if self.is_own_name(offset) { b"" } else { text })
+    }
+
+    /// Calls count as loose until a function around them closes.
+    pub fn call(&mut self, call: Call) {
+        self.outline.loose_calls.push(call);
+    }
+
+    /// `section` is where the branch or access section starts in the stream. Returns the symbols.
+    pub fn open_symbol(
+        &mut self,
+        definition: Definition,
+        start: Mark,
+        section: usize,
+    ) -> Range<usize> {
+        let Definition {
+            kind,
+            also_kind,
+            names,
+            owner,
+            is_test,
+            ..
+        } = definition;
+        let place = self.place(section);
+        let type_name = self.type_name_with(owner.as_ref());
+        let qualifiers = definition
+            .scopes
+            .into_iter()
+            .chain(owner.as_ref().map(|owner| owner.text.clone()));
+        let scope = self.add_scopes(self.owner.scope, qualifiers);
+        let first = self.outline.symbols.len();
+        let salt = Digest::from(definition.salt);
+        // With several names, which is which matters, so they stay in the digest.
+        let own_name = if let [name] = &names[..] {
+            name.range.clone()
+        } else {
+            0..0
+        };
+        for name in names {
+            let line = self.source.line(name.range.start);
+            let trace = if kind == SymbolKind::Variable {
+                self.holes as u64
+            } else {
+                0
+            };
+            self.written.push(Written {
+                range: start.offset..start.offset,
+                name: name.range,
+                trace,
+            });
+            self.outline.symbols.push(Symbol {
+                kind,
+                also_kind,
+                name: name.text,
+                parent_class: type_name.as_deref().map(str::to_owned),
+                container: self.owner.symbol,
+                nested_end: self.outline.symbols.len() + 1,
+                scope,
+                line,
+                lines: line..=line,
+                digest: salt,
+                signature: 0,
+                place,
+                calls: Vec::new(),
+                is_test,
+            });
+        }
+        let last = self.outline.symbols.len() - 1;
+        let name = self.outline.symbols[last].name.clone();
+        let inner = Owner {
+            stream_start: start.stream,
+            symbol: Some(last),
+            type_name: if kind.is_type() {
+                Some(name.as_str().into())
+            } else {
+                type_name
+            },
+            scope: self.add_scopes(scope, [name]),
+            in_function: self.owner.in_function || kind == SymbolKind::Function,
+            unhashed: [own_name, owner.map_or(0..0, |owner| owner.range)],
+            awaits_signature: kind == SymbolKind::Function,
+            ..Owner::default()
+        };
+        self.push_owner(inner);
+        first..last + 1
+    }
+
+    pub fn close_symbol(
+        &mut self,
+        symbols: Range<usize>,
+        start: Mark,
+        end: usize,
+        in_declaration: bool,
+    ) {
+        let owner = self.pop_owner();
+        let code = combine(self.stream.take(start.stream), owner.unordered);
+        let last = symbols.end - 1;
+        self.outline.symbols[last].nested_end = self.outline.symbols.len();
+        self.claim_calls(last, start);
+        for index in symbols {
+            let symbol = &mut self.outline.symbols[index];
+            symbol.digest = combine(code, symbol.digest);
+            self.written[index].range.end = end;
+            self.written[index].trace ^= owner.trace;
+            if in_declaration {
+                self.declared.push(Declared::Symbol(index));
+            }
+        }
+    }
+
+    /// Shares the declaration's own tokens among what it declares. Returns whether there is any.
+    pub fn close_declaration(&mut self, start: Mark, end: usize, in_declaration: bool) -> bool {
+        if self.declared.len() == start.declared {
+            return false;
+        }
+        let shared = self.stream.take(start.stream);
+        for &declared in &self.declared[start.declared..] {
+            let digest = match declared {
+                Declared::Symbol(index) => &mut self.outline.symbols[index].digest,
+                Declared::Import(index) => &mut self.outline.imports[index].detail,
+            };
+            *digest = combine(*digest, shared);
+        }
+        if let [Declared::Symbol(only)] = self.declared[start.declared..] {
+            self.written[only].range = start.offset..end;
+            self.claim_calls(only, start);
+        }
+        if !in_declaration {
+            self.declared.truncate(start.declared);
+        }
+        true
+    }
+
+    pub fn open_block(
+        &mut self,
+        scopes: Vec<String>,
+        owner: Option<Name>,
+        start: Mark,
+        section: usize,
+    ) {
+        let type_name = self.type_name_with(owner.as_ref());
+        let names = scopes
+            .into_iter()
+            .chain(owner.as_ref().map(|owner| owner.text.clone()));
+        let inner = Owner {
+            stream_start: start.stream,
+            symbol: self.owner.symbol,
+            scope: self.add_scopes(self.owner.scope, names),
+            type_name,
+            in_function: self.owner.in_function,
+            base: self.place(section),
+            unhashed: [0..0, owner.map_or(0..0, |owner| owner.range)],
+            ..Owner::default()
+        };
+        self.push_owner(inner);
+    }
+
+    pub fn end_block_header(&mut self) {
+        let header = self.stream.take(self.owner.stream_start);
+        self.owner.base.block = combine(self.owner.base.block, header);
+    }
+
+    pub fn close_block(&mut self, is_top_level: bool) {
+        let block = self.pop_owner();
+        let code = combine(self.stream.take(block.stream_start), block.unordered);
+        let header = combine(
+            block.base.block,
+            digest(block.type_name.unwrap_or_default().as_bytes()),
+        );
+        let is_empty = !block.holds_definitions && code == 0;
+        if is_top_level {
+            self.outline.blocks.push(Block { header, is_empty });
+        }
+        if code != 0 || !is_top_level {
+            self.add_unordered(combine(combine(header, block.base.section.into()), code));
+        }
+        self.owner.trace = self.owner.trace.wrapping_add(block.trace);
+    }
+
+    /// An import below the top level is part of the code around it, in no order.
+    pub fn import(&mut self, imports: Vec<Imported>, start: Mark, context: ImportContext) {
+        let attributes = self.stream.take(start.stream);
+        let place = self.place(context.section);
+        self.owner.holds_definitions = true;
+        for Imported {
+            name,
+            original,
+            source,
+            detail,
+        } in imports
+        {
+            let detail = combine(digest(detail.as_bytes()), attributes);
+            if context.is_top_level {
+                if context.in_declaration {
+                    self.declared
+                        .push(Declared::Import(self.outline.imports.len()));
+                }
+                let line = self.source.line(start.offset);
+                self.outline.imports.push(Import {
+                    name,
+                    original,
+                    source,
+                    detail,
+                    place,
+                    line,
+                });
+            } else {
+                let text = digest([name, original, source].join("\n").as_bytes());
+                self.add_unordered(combine(combine(text, detail), place.section.into()));
+            }
+        }
+    }
+
+    /// Returns between which holes the top-level code stands.
+    pub fn finish(&mut self) -> u64 {
+        self.outline.module = combine(self.stream.take(0), self.owner.unordered);
+        let symbols = &mut self.outline.symbols;
+        let mut nested: Vec<Digest> = vec![0; symbols.len()];
+        for (index, symbol) in symbols.iter_mut().enumerate().rev() {
+            let range = &self.written[index].range;
+            symbol.lines =
+                self.source.line(range.start)..=self.source.line(range.end.saturating_sub(1));
+            let whole = combine(symbol.digest, nested[index]);
+            if symbol.kind == SymbolKind::Function {
+                symbol.digest = whole;
+            }
+            if let Some(container) = symbol.container {
+                let entry = nested_digest(&symbol.name, symbol.place, whole);
+                nested[container] = nested[container].wrapping_add(entry);
+            }
+        }
+        self.owner.trace
+    }
+
+    fn place(&self, section: usize) -> Place {
+        let base = self.owner.base;
+        Place {
+            section: mix(
+                base.section,
+                section.saturating_sub(self.owner.stream_start),
+            ),
+            ..base
+        }
+    }
+
+    fn type_name_with(&self, owner: Option<&Name>) -> Option<Rc<str>> {
+        owner
+            .map(|owner| owner.text.as_str().into())
+            .or_else(|| self.owner.type_name.clone())
+    }
+
+    fn add_scopes(
+        &mut self,
+        outer: Option<usize>,
+        names: impl IntoIterator<Item = String>,
+    ) -> Option<usize> {
+        names.into_iter().fold(outer, |outer, name| {
+            self.outline.scopes.push(Scope { name, outer });
+            Some(self.outline.scopes.len() - 1)
+        })
+    }
+
+    fn add_unordered(&mut self, digest: Digest) {
+        self.owner.unordered = self.owner.unordered.wrapping_add(digest);
+    }
+
+    fn claim_calls(&mut self, index: usize, start: Mark) {
+        let symbol = &mut self.outline.symbols[index];
+        if symbol.kind == SymbolKind::Function {
+            symbol
+                .calls
+                .splice(..0, self.outline.loose_calls.drain(start.calls..));
+        }
+    }
+
+    fn push_owner(&mut self, inner: Owner) {
+        self.owner.holds_definitions = true;
+        let inner = Owner {
+            holes_seen: self.holes,
+            ..inner
+        };
+        self.outer_owners
+            .push(std::mem::replace(&mut self.owner, inner));
+    }
+
+    fn pop_owner(&mut self) -> Owner {
+        let outer = self
+            .outer_owners
+            .pop()
+            .expect("each owner that closes was opened");
+        std::mem::replace(&mut self.owner, outer)
+    }
+
+    fn trace_holes(&mut self) {
+        if self.owner.holes_seen != self.holes {
+            let offset = self.stream.position() - self.owner.stream_start;
+            self.owner.trace = mix(mix(self.owner.trace, self.holes), offset);
+            self.owner.holes_seen = self.holes;
+        }
+    }
+}
+
+pub struct ImportContext {
+    pub section: usize,
+    pub is_top_level: bool,
+    pub in_declaration: bool,
+}
+
+fn nested_digest(name: &str, place: Place, code: Digest) -> Digest {
+    [place.block, place.section.into(), code]
+        .into_iter()
+        .fold(digest(name.as_bytes()), combine)
+}

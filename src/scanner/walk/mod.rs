@@ -1,0 +1,466 @@
+//! One pass over a syntax tree, for every language. Open nodes are kept in a list, so deep input
+//! costs heap and never stack.
+
+mod builder;
+mod damage;
+mod mentions;
+mod stream;
+mod test_marks;
+mod unparsed;
+
+use std::ops::Range;
+
+use tree_sitter::{Node, Tree};
+
+pub use mentions::Names;
+
+use self::builder::{Builder, ImportContext, Mark};
+use super::language::{Imported, Language, Name, Role, Rules};
+use super::layout::source::Source;
+use super::outline::{Call, MentionForm, Outline, Test};
+use super::parse::{Cut, Filling, parse};
+use super::site::{Level, Site, children, leaves};
+
+/// An outline, with what the shortcut needs in order to check itself.
+pub struct Walked {
+    pub outline: Outline,
+    pub holes_outside_functions: usize,
+    /// Between which holes the top-level code stands.
+    pub module_trace: u64,
+    /// The same for each symbol.
+    pub traces: Vec<u64>,
+}
+
+/// Parses and outlines all of `source` but `holes`.
+pub fn walk(
+    language: &'static Language,
+    source: &Source,
+    holes: &[Range<usize>],
+    names: &Names,
+) -> Walked {
+    let parsed = parse(language, source, holes);
+    let root = parsed.tree.root_node();
+    let mut builder = Builder::new(source);
+    let frame = Frame::new(
+        builder.mark(0),
+        Context {
+            level: Level::Top,
+            in_macro: false,
+            absorbed: None,
+        },
+        0,
+    );
+    let mut walker = Walker {
+        language,
+        rules: super::languages::rules(language),
+        source,
+        names,
+        builder,
+        cuts: &parsed.cuts,
+        nodes: vec![root],
+        frame,
+        outer_frames: Vec::new(),
+        consumed: 0,
+        damaged: Vec::new(),
+        island: None,
+        holes_outside_functions: 0,
+    };
+    children(root).for_each(|child| walker.visit(child));
+    walker.finish(root)
+}
+
+/// What a node takes over from the nodes around it.
+#[derive(Clone, Copy)]
+struct Context {
+    level: Level,
+    in_macro: bool,
+    /// The id of a node that is part of the open definition.
+    absorbed: Option<usize>,
+}
+
+/// An open node.
+struct Frame {
+    start: Mark,
+    context: Context,
+    close: Close,
+    /// How many of its children count in the stream.
+    items: usize,
+    named_children: u32,
+    /// Where the branch or access section of its children starts in the stream.
+    section: usize,
+    /// The start and items of attributes that wait for the next child.
+    prefix: Option<(Mark, usize)>,
+    damaged_before: usize,
+}
+
+/// What to do when a node ends.
+#[derive(PartialEq)]
+enum Close {
+    Node,
+    Group,
+    Splice,
+    Prefix,
+    Label,
+    Declaration,
+    Symbols {
+        symbols: Range<usize>,
+        holds_position: bool,
+    },
+    Block {
+        body: usize,
+    },
+}
+
+impl Frame {
+    fn new(start: Mark, context: Context, damaged_before: usize) -> Self {
+        let section = start.stream;
+        Self {
+            start,
+            context,
+            close: Close::Node,
+            items: 0,
+            named_children: 0,
+            section,
+            prefix: None,
+            damaged_before,
+        }
+    }
+}
+
+struct Walker<'t> {
+    language: &'static Language,
+    rules: &'static Rules,
+    source: &'t Source<'t>,
+    names: &'t Names,
+    builder: Builder<'t>,
+    /// Those still ahead.
+    cuts: &'t [Cut],
+    /// The node of each frame.
+    nodes: Vec<Node<'t>>,
+    frame: Frame,
+    outer_frames: Vec<Frame>,
+    /// Each byte before this offset is accounted for, whether the tree shows it or not.
+    consumed: usize,
+    damaged: Vec<Range<usize>>,
+    island: Option<Range<usize>>,
+    holes_outside_functions: usize,
+}
+
+impl<'t> Walker<'t> {
+    fn visit(&mut self, root: Node<'t>) {
+        let mut cursor = root.walk();
+        loop {
+            let node = cursor.node();
+            if self.enter(node) {
+                if cursor.goto_first_child() {
+                    continue;
+                }
+                self.token(node, &self.source.text[node.byte_range()]);
+                self.leave();
+            }
+            while !cursor.goto_next_sibling() {
+                if !cursor.goto_parent() {
+                    return;
+                }
+                self.leave();
+            }
+        }
+    }
+
+    /// Returns whether the node was opened, so that its children are to be visited.
+    fn enter(&mut self, node: Node<'t>) -> bool {
+        self.pass_cuts(node.start_byte());
+        let role = self.role_of(node);
+        self.frame.named_children += u32::from(node.is_named() && !node.is_extra());
+        match role {
+            Role::Plain if node.child_count() == 0 && !node.is_error() => self.leaf(node),
+            Role::Skip => self.pass(node),
+            Role::Token(token) => self.token(node, &token),
+            Role::Text(text) => self.text(node, &text),
+            Role::Opaque => self.unparsed_up_to(node.end_byte()),
+            Role::Import(imports) if !node.has_error() => self.import(node, imports),
+            role => {
+                self.open(node, role);
+                return true;
+            }
+        }
+        false
+    }
+
+    fn role_of(&mut self, node: Node<'t>) -> Role<'t> {
+        if matches!(self.frame.close, Close::Block { body } if body == node.id()) {
+            self.unparsed_up_to(node.start_byte());
+            self.builder.end_block_header();
+            self.frame.items = 0;
+            return Role::Group;
+        }
+        let Some(rule) = self.rules.get(node) else {
+            return Role::Plain;
+        };
+        // Without structure, a comma may be all that tells two texts apart.
+        let is_stray = !node.is_named() && self.nodes.last().is_some_and(Node::is_error);
+        if is_stray || self.frame.context.absorbed == Some(node.id()) {
+            return Role::Plain;
+        }
+        rule(&Site {
+            node,
+            level: self.frame.context.level,
+            position: self.frame.named_children,
+            type_name: self.builder.type_name(),
+            ancestors: &self.nodes,
+            source: self.source,
+            language: self.language,
+        })
+    }
+
+    fn open(&mut self, node: Node<'t>, role: Role<'t>) {
+        let (start, items) = match role {
+            // Marking the stream would keep the text before from joining the text inside.
+            Role::Splice => (self.frame.start, 0),
+            _ => self.start_of(node),
+        };
+        let mut frame = Frame {
+            items,
+            ..Frame::new(start, self.frame.context, self.damaged.len())
+        };
+        let section = self.frame.section;
+        match role {
+            Role::Group => frame.close = Close::Group,
+            Role::Splice => frame.close = Close::Splice,
+            Role::Prefix => frame.close = Close::Prefix,
+            Role::Label => frame.close = Close::Label,
+            Role::Closure => frame.context.level = Level::Local,
+            Role::Declaration => (frame.close, frame.section) = (Close::Declaration, section),
+            Role::Define(definition) => {
+                frame.context.level = if definition.kind.is_type() {
+                    Level::Member
+                } else {
+                    Level::Local
+                };
+                frame.context.absorbed = definition.absorbs;
+                let holds_position = definition.holds_position;
+                let symbols = self.builder.open_symbol(definition, start, section);
+                frame.close = Close::Symbols {
+                    symbols,
+                    holds_position,
+                };
+            }
+            Role::Block(head) => {
+                if head.owner.is_some() {
+                    frame.context.level = Level::Member;
+                }
+                frame.close = Close::Block {
+                    body: head.body.id(),
+                };
+                self.builder
+                    .open_block(head.scopes, head.owner, start, section);
+            }
+            Role::Call(name) => self.call(name),
+            Role::Macro(name) => {
+                frame.context.in_macro = true;
+                name.into_iter().for_each(|name| self.call(name));
+            }
+            Role::Test {
+                callee,
+                title,
+                is_skipped,
+            } => {
+                let line = self.source.line(node.start_byte());
+                self.builder.outline.tests.push(Test {
+                    title,
+                    is_skipped,
+                    line,
+                });
+                self.call(callee);
+            }
+            _ => {}
+        }
+        self.nodes.push(node);
+        self.outer_frames
+            .push(std::mem::replace(&mut self.frame, frame));
+    }
+
+    /// Where a node starts and how many items it has so far, with the attributes before it.
+    fn start_of(&mut self, node: Node) -> (Mark, usize) {
+        let prefix = self.frame.prefix.take();
+        prefix.unwrap_or_else(|| (self.builder.mark(node.start_byte()), 0))
+    }
+
+    fn leave(&mut self) {
+        let node = *self.nodes.last().expect("the root stays open");
+        let end = node.end_byte();
+        self.unparsed_up_to(end);
+        self.note_damage(node);
+        self.nodes.pop();
+        let outer = self.outer_frames.pop().expect("the root stays open");
+        let frame = std::mem::replace(&mut self.frame, outer);
+        let items = frame.items + frame.prefix.map_or(0, |(_, items)| items);
+        if frame.close == Close::Splice {
+            self.frame.items += items;
+            return;
+        }
+        self.builder.stream.end_node(items);
+        let in_declaration = self.frame.close == Close::Declaration;
+        match frame.close {
+            Close::Symbols {
+                symbols,
+                holds_position,
+            } => {
+                self.builder
+                    .close_symbol(symbols.clone(), frame.start, end, in_declaration);
+                if holds_position {
+                    let name = self.builder.outline.symbols[symbols.start].name.clone();
+                    self.emit(name.as_bytes(), end);
+                }
+            }
+            Close::Block { .. } => self
+                .builder
+                .close_block(self.frame.context.level == Level::Top),
+            Close::Declaration
+                if self
+                    .builder
+                    .close_declaration(frame.start, end, in_declaration) => {}
+            Close::Prefix => self.frame.prefix = Some((frame.start, items.min(1))),
+            close => {
+                self.frame.items += items.min(1);
+                if close == Close::Label {
+                    self.frame.section = self.builder.stream.position();
+                }
+            }
+        }
+    }
+
+    fn leaf(&mut self, node: Node<'t>) {
+        let token = &self.source.text[node.byte_range()];
+        let is_grouping =
+            self.frame.close == Close::Group && matches!(token, b"(" | b")" | b"{" | b"}");
+        if token.is_empty() || (is_grouping && !node.is_named()) {
+            self.pass(node);
+        } else {
+            self.token(node, token);
+        }
+    }
+
+    fn pass(&mut self, node: Node) {
+        self.unparsed_up_to(node.start_byte());
+        self.consumed = self.consumed.max(node.end_byte());
+    }
+
+    fn token(&mut self, node: Node<'t>, token: &[u8]) {
+        self.pass(node);
+        self.emit(token, node.start_byte());
+        self.note_name(node, token);
+    }
+
+    fn emit(&mut self, token: &[u8], offset: usize) {
+        self.builder.token(token, offset);
+        self.frame.items += 1 + self.frame.prefix.take().map_or(0, |(_, items)| items);
+    }
+
+    fn text(&mut self, node: Node<'t>, text: &[u8]) {
+        self.pass(node);
+        if !self.builder.text(text, node.start_byte()) {
+            self.frame.items += 1;
+        }
+        self.note_text(text, node.start_byte());
+    }
+
+    fn call(&mut self, name: Name) {
+        let offset = name.range.start;
+        let qualifiers = self.qualifiers_of(&name);
+        self.builder.call(Call {
+            name: name.text,
+            qualifiers,
+            line: self.source.line(offset),
+        });
+    }
+
+    fn import(&mut self, node: Node<'t>, imports: Vec<Imported>) {
+        let (start, _) = self.start_of(node);
+        self.pass(node);
+        let is_top_level = self.frame.context.level == Level::Top;
+        if !is_top_level {
+            imports.iter().for_each(|import| {
+                self.note(import.original.as_bytes(), MentionForm::Used, start.offset)
+            });
+        }
+        let in_declaration = self.frame.close == Close::Declaration;
+        let context = ImportContext {
+            section: self.frame.section,
+            is_top_level,
+            in_declaration,
+        };
+        self.builder.import(imports, start, context);
+    }
+
+    /// Accounts for what the tree leaves out before `offset`.
+    fn pass_cuts(&mut self, offset: usize) {
+        while let Some((cut, rest)) = self
+            .cuts
+            .split_first()
+            .filter(|(cut, _)| cut.range.start < offset)
+        {
+            self.cuts = rest;
+            // A hidden statement may lie in a hole.
+            if cut.range.start < self.consumed && matches!(cut.filling, Filling::Hidden) {
+                continue;
+            }
+            self.unparsed(cut.range.start);
+            match &cut.filling {
+                Filling::Hole => {
+                    self.builder.holes += 1;
+                    self.holes_outside_functions += usize::from(!self.builder.in_function());
+                }
+                Filling::Hidden => self.unparsed(cut.range.end),
+                Filling::Island(tree) => self.visit_island(tree, cut.range.clone()),
+            }
+            self.consumed = self.consumed.max(cut.range.end);
+        }
+    }
+
+    fn unparsed_up_to(&mut self, offset: usize) {
+        if self.consumed < offset {
+            self.pass_cuts(offset);
+            self.unparsed(offset);
+        }
+    }
+
+    fn visit_island(&mut self, tree: &'t Tree, range: Range<usize>) {
+        let root = tree.root_node();
+        let overlaps = |node: &Node| node.start_byte() < range.end && range.start < node.end_byte();
+        let is_inside = |node: Node| {
+            node != root && range.start <= node.start_byte() && node.end_byte() <= range.end
+        };
+        let nodes = leaves(root, |node| {
+            (!is_inside(node)).then(|| children(node).filter(overlaps).collect())
+        });
+        let damaged_before = self.damaged.len();
+        self.island = Some(range.clone());
+        nodes.into_iter().for_each(|node| self.visit(node));
+        self.unparsed_up_to(range.end);
+        self.island = None;
+        if self.damaged.len() == damaged_before {
+            self.damaged.push(range);
+        }
+    }
+
+    fn finish(mut self, root: Node<'t>) -> Walked {
+        self.unparsed_up_to(self.source.text.len());
+        self.note_damage(root);
+        let module_trace = self.builder.finish();
+        let Builder {
+            mut outline,
+            written,
+            ..
+        } = self.builder;
+        outline.damage = damage::describe(self.source, self.damaged, &written);
+        test_marks::mark(&mut outline, self.source, &written);
+        let traces = written.iter().map(|written| written.trace).collect();
+        Walked {
+            outline,
+            holes_outside_functions: self.holes_outside_functions,
+            module_trace,
+            traces,
+        }
+    }
+}
