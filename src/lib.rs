@@ -6,8 +6,12 @@
 //!                                      claims
 //! ```
 
+pub mod atomic;
 pub mod claims;
+pub mod config;
 pub mod detector;
+pub mod own_folder;
+pub mod provider;
 pub mod reporter;
 pub mod scanner;
 pub mod sides;

@@ -1,5 +1,6 @@
 //! The command line: one file for each command.
 
+mod config;
 mod progress;
 
 use std::process::ExitCode;
@@ -19,7 +20,11 @@ struct Cli {
 }
 
 #[derive(Subcommand)]
-enum Command {}
+enum Command {
+    /// Show or set which model `fix "PROMPT"` calls
+    #[command(subcommand)]
+    Config(config::Action),
+}
 
 pub fn run() -> ExitCode {
     dispatch(Cli::parse()).unwrap_or_else(|error| {
@@ -31,5 +36,6 @@ pub fn run() -> ExitCode {
 fn dispatch(cli: Cli) -> anyhow::Result<ExitCode> {
     match cli.command {
         None => Ok(ExitCode::SUCCESS),
+        Some(Command::Config(action)) => config::run(action),
     }
 }

@@ -9,7 +9,7 @@ use ignore::WalkBuilder;
 use super::disk;
 use super::index::Index;
 use super::repository::Repository;
-use super::skips::OWN_FOLDER;
+use crate::own_folder::NAME as OWN_FOLDER;
 
 /// The regular files under `folder` that git tracks or does not ignore, sorted and relative to it.
 /// Outside a repository, the `.gitignore` files under `folder` decide.
@@ -53,4 +53,15 @@ pub fn unignored_files(folder: &Path) -> Result<Vec<PathBuf>> {
 /// A regular file with no link on the way to it.
 fn is_plain_file(path: &Path) -> bool {
     path.is_file() && path.canonicalize().is_ok_and(|real| real == path)
+}
+
+/// What git puts before the paths in `folder`: `web/app/`, or nothing at the top or outside git.
+pub fn path_from_top(folder: &Path) -> String {
+    let below_top = || {
+        let top = gix::discover(folder).ok()?.workdir()?.canonicalize().ok()?;
+        let folder = folder.canonicalize().ok()?;
+        let names = folder.strip_prefix(top).ok()?.iter();
+        Some(names.map(|name| format!("{}/", name.display())).collect())
+    };
+    below_top().unwrap_or_default()
 }

@@ -17,7 +17,7 @@ use anyhow::Result;
 use crate::sides::Sides;
 pub use commits::{Commit, commits, compare};
 pub use comparison::folders;
-pub use listing::unignored_files;
+pub use listing::{path_from_top, unignored_files};
 
 /// Two states of a project. Paths are relative to the compared root, with `/`.
 pub trait States: Sync {

@@ -7,8 +7,7 @@ use ignore::gitignore::{Gitignore, GitignoreBuilder};
 use same_file::Handle;
 
 use super::{Entry, EntryKind, Filter, Location, Skipped};
-
-pub const OWN_FOLDER: &str = ".nowreck";
+use crate::own_folder::NAME as OWN_FOLDER;
 
 pub struct Skips {
     excluded: Gitignore,

@@ -1,0 +1,87 @@
+//! `nowreck config`: shows and sets which model is called.
+
+use std::path::Path;
+use std::process::ExitCode;
+
+use anyhow::Result;
+use clap::Subcommand;
+use nowreck::config::{self, Config, Key, Source};
+use nowreck::provider::mask;
+use nowreck::text::printable;
+use strum::VariantArray;
+
+#[derive(Subcommand)]
+pub enum Action {
+    /// Show each setting and where it comes from, with the key masked
+    Show,
+    /// Set a value in .nowreck/config.json
+    Set {
+        /// Set it for every project, in your config folder
+        #[arg(long)]
+        global: bool,
+        /// api_key, base_url, model, temperature, max_retries, provider or context_kb
+        key: String,
+        /// The new value; an empty one unsets the key
+        #[arg(allow_negative_numbers = true)]
+        value: String,
+    },
+}
+
+pub fn run(action: Action) -> Result<ExitCode> {
+    match action {
+        Action::Show => show()?,
+        Action::Set { global, key, value } => set(global, Key::named(&key)?, &value)?,
+    }
+    Ok(ExitCode::SUCCESS)
+}
+
+pub fn set(global: bool, key: Key, value: &str) -> Result<()> {
+    let value = value.trim();
+    let path = config::set(Path::new("."), global, key, value)?;
+    let done = match value {
+        "" => format!("Unset {key}"),
+        _ => format!("Set {key} = {}", shown(key, value)),
+    };
+    let place = if global {
+        format!(" in {}", path.display())
+    } else {
+        String::new()
+    };
+    anstream::println!("{done}{place}");
+    Ok(())
+}
+
+fn show() -> Result<()> {
+    let config = Config::read(Path::new("."))?;
+    let mut is_configured = false;
+    for &key in Key::VARIANTS {
+        match config.value(key) {
+            Some((value, source)) => {
+                is_configured |= source != Source::Default;
+                anstream::println!("{key} = {}  ({source})", shown(key, &value));
+            }
+            None => anstream::println!("{key} is not set"),
+        }
+    }
+    // Their values stay hidden: a misspelt `api_key` is among the likely ones.
+    for name in config.unknown_keys() {
+        anstream::println!("{} is not a setting, and is ignored", printable(name));
+    }
+    match config.settings() {
+        _ if !is_configured => anstream::println!("No configuration found."),
+        Err(problem) => {
+            anstream::eprintln!("A run would stop: {}", printable(&format!("{problem:#}")))
+        }
+        Ok(_) => {}
+    }
+    Ok(())
+}
+
+fn shown(key: Key, value: &str) -> String {
+    let value = if key == Key::ApiKey {
+        &mask(value)
+    } else {
+        value
+    };
+    printable(value).into_owned()
+}

@@ -1,0 +1,130 @@
+//! Calls a model: OpenAI and compatible servers, Anthropic, and Gemini.
+
+mod http;
+mod service;
+mod wire;
+
+use anyhow::{Context, Error, Result, anyhow};
+
+pub use service::{BaseUrl, Format, Service};
+
+/// How much of a service's message is shown. An error page can be long.
+const MAX_MESSAGE_CHARS: usize = 400;
+
+pub struct Model {
+    pub service: Service,
+    pub name: String,
+    pub api_key: Option<String>,
+    pub temperature: Option<f64>,
+}
+
+pub struct Conversation<'a> {
+    pub system: &'a str,
+    /// The user's and the model's messages in turn, the user's first.
+    pub messages: Vec<String>,
+}
+
+impl Conversation<'_> {
+    fn turns(&self, model_role: &'static str) -> impl Iterator<Item = (&str, &str)> {
+        ["user", model_role]
+            .into_iter()
+            .cycle()
+            .zip(self.messages.iter().map(String::as_str))
+    }
+}
+
+pub struct Reply {
+    pub text: String,
+    /// Why the text must not be used, however well it reads: it was cut off, or refused.
+    pub flaw: Option<String>,
+}
+
+/// A connection to a model, which remembers what the service has rejected.
+pub struct Client<'a> {
+    model: &'a Model,
+    agent: ureq::Agent,
+    extras: wire::Extras,
+}
+
+impl<'a> Client<'a> {
+    pub fn new(model: &'a Model) -> Self {
+        let extras = wire::Extras {
+            temperature: model.temperature,
+            json_mode: model.service.format != Format::Anthropic,
+        };
+        Self {
+            model,
+            agent: http::agent(&model.service.base_url),
+            extras,
+        }
+    }
+
+    pub fn ask(&mut self, conversation: &Conversation) -> Result<Reply> {
+        let Service { format, base_url } = &self.model.service;
+        let answer = loop {
+            let request = wire::request(self.model, conversation, self.extras);
+            match http::post(&self.agent, &request) {
+                Ok(answer) => break answer,
+                Err(failure)
+                    if matches!(failure.status, Some(400 | 422))
+                        && self.extras.drop_rejected(&failure.message) => {}
+                Err(failure) => return Err(self.model.explain(&failure)),
+            }
+        };
+        wire::reply(*format, &answer).with_context(|| {
+            format!(
+                "{} sent no reply in the {format} format; check base_url and provider",
+                base_url.host()
+            )
+        })
+    }
+}
+
+impl Model {
+    /// Masks the key wherever a service has quoted it.
+    pub fn redact(&self, text: &str) -> String {
+        match &self.api_key {
+            Some(key) => text.replace(key, &mask(key)),
+            None => text.to_owned(),
+        }
+    }
+
+    fn explain(&self, failure: &http::Failure) -> Error {
+        let host = self.service.base_url.host();
+        let words = self
+            .redact(&failure.message)
+            .split_whitespace()
+            .collect::<Vec<_>>()
+            .join(" ");
+        let message: String = words
+            .trim_end_matches('.')
+            .chars()
+            .take(MAX_MESSAGE_CHARS)
+            .collect();
+        let Some(status) = failure.status else {
+            return anyhow!(
+                "no answer from {host}: {message}; check base_url and that the server is up"
+            );
+        };
+        let way_out = match status {
+            401 | 403 => "set a key with `nowreck config set api_key KEY`",
+            404 => "check base_url, or choose a model with `nowreck config set model NAME`",
+            400 | 413
+                if status == 413 || message.contains("context") || message.contains("too long") =>
+            {
+                "send less with `nowreck config set context_kb N`"
+            }
+            200..400 => "check base_url",
+            408 | 409 | 429 | 500.. => "try again later",
+            _ => "check `nowreck config show`",
+        };
+        anyhow!("{host} answered {status}: {message}; {way_out}")
+    }
+}
+
+/// Enough of a key to recognise it, and nothing of a short one.
+pub fn mask(key: &str) -> String {
+    let ends = key.get(..4).zip(key.get(key.len().saturating_sub(4)..));
+    let (start, end) = ends.filter(|_| key.len() >= 16).unwrap_or_default();
+    format!("{start}****{end}")
+}
