@@ -1,7 +1,13 @@
 //! A report in, one of its formats out.
 
+mod findings;
+mod github;
 mod json;
+mod junit;
+mod markdown;
 mod page;
+mod sarif;
+mod sarif_rules;
 mod text;
 mod wording;
 
@@ -14,6 +20,14 @@ pub enum Format {
     Text,
     /// For programs
     Json,
+    /// For GitHub Code Scanning
+    Sarif,
+    /// For the test reports of GitLab and Jenkins
+    Junit,
+    /// For a pull request comment or a step summary
+    Markdown,
+    /// Annotations for GitHub Actions
+    Github,
 }
 
 /// How the text format is laid out.
@@ -31,6 +45,10 @@ pub fn render(report: &Report, format: Format, style: &Style) -> String {
     let (rendered, harmless) = match format {
         Format::Text => (text::render(report, style), r"##\["),
         Format::Json => (json::render(report), r"##\u005b"),
+        Format::Sarif => (sarif::render(report), r"##\u005b"),
+        Format::Junit => (junit::render(report), "##&#91;"),
+        Format::Markdown => (markdown::render(report), r"##\["),
+        Format::Github => (github::render(report), r"##\["),
     };
     // GitHub's runner obeys `##[` anywhere in a log, and any format may be printed to one.
     if rendered.contains("##[") {

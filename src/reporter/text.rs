@@ -74,7 +74,7 @@ fn summary(page: &mut Page, report: &Report) {
 
 fn patch(page: &mut Page, outcome: &PatchOutcome) {
     page.heading(PLAIN, "PATCH");
-    for line in outcome.text.lines() {
+    for line in wording::patch_lines(outcome) {
         let ink = match line.chars().next() {
             Some('+') => GOOD,
             Some('-') => BAD,
@@ -82,7 +82,7 @@ fn patch(page: &mut Page, outcome: &PatchOutcome) {
             _ => PLAIN,
         };
         // The bar keeps a line of the patch from passing for a line of the report.
-        page.line(ink, &format!("  │ {}", line.replace('\t', "    ")));
+        page.line(ink, &format!("  │ {line}"));
     }
     if let Some(failure) = &outcome.failure {
         page.item(BAD, "  ✗ ", failure);

@@ -3,7 +3,8 @@
 use crate::claims::Claim;
 use crate::detector::{Fact, FactType};
 use crate::states::Status;
-use crate::verifier::{Judgement, NotAnalysed, Report, Unexplained, Verdict};
+use crate::text::printable;
+use crate::verifier::{Judgement, NotAnalysed, PatchOutcome, Report, Unexplained, Verdict};
 
 /// `1 claim`, `2 claims`.
 pub fn counted(count: usize, noun: &str) -> String {
@@ -116,27 +117,61 @@ pub fn inside_note(count: usize) -> String {
     }
 }
 
-/// The counts that decide a run, worst first: `1 claim contradicted, 3 changes unexplained`.
+/// Worst first: `1 claim contradicted, 2 confirmed; 3 changes unexplained`.
 pub fn tally(report: &Report) -> String {
-    let unclaimed = report.not_analysed.iter().filter(|file| file.needs_claim);
-    let counts = [
-        (report.count(Verdict::Contradicted), "claim", "contradicted"),
-        (report.count(Verdict::Unverifiable), "claim", "unverifiable"),
-        (report.count(Verdict::Confirmed), "claim", "confirmed"),
-        (report.unexplained.len(), "change", "unexplained"),
-        (unclaimed.count(), "file", "unclaimed"),
-    ];
-    let failed_patch = patch_failure(report).map(|_| "no usable patch".to_owned());
-    let counted = counts
-        .into_iter()
-        .filter(|(count, ..)| *count > 0)
-        .map(|(count, noun, state)| format!("{} {state}", counted(count, noun)));
-    let parts: Vec<_> = failed_patch.into_iter().chain(counted).collect();
-    if parts.is_empty() {
-        "no claims, and no change to code".to_owned()
-    } else {
-        parts.join(", ")
+    let mut verdicts = Vec::new();
+    for verdict in [
+        Verdict::Contradicted,
+        Verdict::Unverifiable,
+        Verdict::Confirmed,
+    ] {
+        let state = verdict.to_string().to_lowercase();
+        match report.count(verdict) {
+            0 => {}
+            count if verdicts.is_empty() => {
+                verdicts.push(format!("{} {state}", counted(count, "claim")))
+            }
+            count => verdicts.push(format!("{count} {state}")),
+        }
     }
+    let unclaimed = report.not_analysed.iter().filter(|file| file.needs_claim);
+    let if_any =
+        |count, noun, state| (count > 0).then(|| format!("{} {state}", counted(count, noun)));
+    let parts = [
+        patch_failure(report).map(|_| "no usable patch".to_owned()),
+        Some(if verdicts.is_empty() {
+            "no claims".to_owned()
+        } else {
+            verdicts.join(", ")
+        }),
+        if_any(report.unexplained.len(), "change", "unexplained"),
+        if_any(unclaimed.count(), "file", "unclaimed"),
+    ];
+    parts.into_iter().flatten().collect::<Vec<_>>().join("; ")
+}
+
+/// `FAILED: 1 claim contradicted`.
+pub fn headline(report: &Report) -> String {
+    let verdict = if report.passed() { "PASSED" } else { "FAILED" };
+    format!("{verdict}: {}", tally(report))
+}
+
+pub fn left_out(count: usize) -> String {
+    format!("{count} more left out for size. The text and JSON reports have them all.")
+}
+
+/// Printable, and cut off after `longest` characters.
+pub fn clipped(text: &str, longest: usize) -> String {
+    let text = printable(text);
+    match text.char_indices().nth(longest) {
+        Some((end, _)) => format!("{}…", &text[..end]),
+        None => text.into_owned(),
+    }
+}
+
+/// The lines of a patch, with the tabs that indent them kept readable.
+pub fn patch_lines(outcome: &PatchOutcome) -> impl Iterator<Item = String> {
+    outcome.text.lines().map(|line| line.replace('\t', "    "))
 }
 
 pub fn patch_failure(report: &Report) -> Option<&str> {

@@ -1,0 +1,144 @@
+//! A report as one list of things to look at, for the formats that CI services read.
+
+use super::wording::{self, place};
+use crate::claims::ClaimType;
+use crate::verifier::{Judgement, NotAnalysed, Position, Report, Unexplained, Verdict};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Kind {
+    UnusablePatch,
+    Contradicted(ClaimType),
+    Unverifiable,
+    SyntaxError,
+    Unexplained,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::Display)]
+#[strum(serialize_all = "lowercase")]
+pub enum Level {
+    Error,
+    Warning,
+    Note,
+}
+
+impl Kind {
+    pub fn level(self) -> Level {
+        match self {
+            Self::UnusablePatch | Self::Contradicted(_) => Level::Error,
+            Self::Unverifiable | Self::SyntaxError => Level::Warning,
+            Self::Unexplained => Level::Note,
+        }
+    }
+
+    pub fn label(self) -> &'static str {
+        match self {
+            Self::UnusablePatch => "PATCH",
+            Self::Contradicted(_) => "CONTRADICTED",
+            Self::Unverifiable => "UNVERIFIABLE",
+            Self::SyntaxError => "SYNTAX_ERROR",
+            Self::Unexplained => "UNEXPLAINED",
+        }
+    }
+}
+
+pub struct Finding<'a> {
+    pub kind: Kind,
+    /// The claim or change, without a line number, so that it stays the same as code moves.
+    pub subject: String,
+    pub message: String,
+    /// A path and a line. A sentence may name no file.
+    pub place: Option<(&'a str, u32)>,
+}
+
+/// Worst first. Unless `unfolded`, a change stands for those inside it.
+pub fn findings(report: &Report, unfolded: bool) -> impl Iterator<Item = Finding<'_>> {
+    let contradicted = wording::with_verdict(report, Verdict::Contradicted)
+        .map(|result| claim(result, Kind::Contradicted(result.claim.claim_type)));
+    let unverifiable = wording::with_verdict(report, Verdict::Unverifiable)
+        .map(|result| claim(result, Kind::Unverifiable));
+    unusable_patch(report)
+        .into_iter()
+        .chain(contradicted)
+        .chain(unverifiable)
+        .chain(report.syntax_errors.iter().map(syntax_error))
+        .chain(unexplained(report, unfolded))
+}
+
+pub fn unusable_patch(report: &Report) -> Option<Finding<'_>> {
+    wording::patch_failure(report).map(|failure| Finding {
+        kind: Kind::UnusablePatch,
+        subject: "not applied".to_owned(),
+        message: format!("The model's patch was not applied: {failure}"),
+        place: None,
+    })
+}
+
+/// The changes, and with `--strict` the files, that still need a claim.
+pub fn unexplained(report: &Report, unfolded: bool) -> impl Iterator<Item = Finding<'_>> {
+    let files = report.not_analysed.iter().filter(|file| file.needs_claim);
+    wording::folded(report, unfolded)
+        .into_iter()
+        .map(|(listed, inside)| change(listed, inside))
+        .chain(files.map(unclaimed_file))
+}
+
+fn claim(result: &Judgement, kind: Kind) -> Finding<'_> {
+    let claim = &result.claim;
+    let place = match &result.position {
+        Some(position) => (position.path.as_str(), position.line),
+        None => (claim.file_path.as_str(), 1),
+    };
+    Finding {
+        kind,
+        subject: wording::claim_title(claim),
+        message: verdict_message(result),
+        place: Some(place).filter(|(path, _)| !path.is_empty()),
+    }
+}
+
+/// `ADD_FUNCTION greet is CONTRADICTED: ...`, with the sentence if there is one.
+pub fn verdict_message(result: &Judgement) -> String {
+    let title = wording::claim_title(&result.claim);
+    let message = format!("{title} is {}: {}", result.verdict, result.reason);
+    match wording::quotation(result) {
+        Some(quotation) => format!("{message} — {quotation}"),
+        None => message,
+    }
+}
+
+fn change(change: &Unexplained, inside: usize) -> Finding<'_> {
+    let path = &change.fact.file_path;
+    let subject = wording::fact_title(&change.fact);
+    let shown = place(path, wording::line_of(change));
+    let note = wording::inside_note(inside);
+    Finding {
+        kind: Kind::Unexplained,
+        message: format!("No claim explains {subject} ({shown}){note}"),
+        subject,
+        place: Some((path, change.line)),
+    }
+}
+
+fn unclaimed_file(file: &NotAnalysed) -> Finding<'_> {
+    Finding {
+        kind: Kind::Unexplained,
+        subject: file.file_path.clone(),
+        message: not_analysed_message(file),
+        place: Some((&file.file_path, 1)),
+    }
+}
+
+pub fn not_analysed_message(file: &NotAnalysed) -> String {
+    let why = wording::why_not_analysed(file);
+    format!("Not analysed: {} ({why})", file.file_path)
+}
+
+pub fn syntax_error(error: &Position) -> Finding<'_> {
+    let shown = place(&error.path, Some(error.line));
+    Finding {
+        kind: Kind::SyntaxError,
+        subject: error.path.clone(),
+        message: format!("{shown} does not parse since this change"),
+        place: Some((&error.path, error.line)),
+    }
+}

@@ -1,0 +1,183 @@
+//! Markdown for a pull request comment or a step summary.
+
+use std::sync::LazyLock;
+
+use regex::{Captures, Regex};
+
+use super::wording::{self, clipped, place};
+use crate::verifier::{Judgement, PatchOutcome, Report, Verdict};
+
+/// GitHub takes 65,536 characters in a comment. The rest is for headings and notes.
+const ROOM: usize = 60_000;
+/// No one name, reason or sentence may crowd out the others.
+const LONGEST_TEXT: usize = 600;
+
+pub fn render(report: &Report) -> String {
+    let mut page = Page {
+        text: opening(report),
+        room: ROOM,
+    };
+    let results = |verdict| wording::with_verdict(report, verdict).map(judgement);
+
+    let contradicted = report.count(Verdict::Contradicted);
+    if contradicted > 0 {
+        page.text += &format!("\n### Contradicted ({contradicted})\n\n");
+        page.list(contradicted, results(Verdict::Contradicted));
+    }
+    let unverifiable = report.count(Verdict::Unverifiable);
+    page.folded_list("Unverifiable", unverifiable, results(Verdict::Unverifiable));
+    page.unexplained(report);
+    let confirmed = report.count(Verdict::Confirmed);
+    page.folded_list("Confirmed", confirmed, results(Verdict::Confirmed));
+    page.files(report);
+    if let Some(outcome) = &report.patch {
+        page.patch(outcome);
+    }
+    page.text
+}
+
+fn opening(report: &Report) -> String {
+    let verdict = match report.passed() {
+        true => "✅ nowreck passed",
+        false => "❌ nowreck failed",
+    };
+    let mut text = format!("## {verdict}: {}\n", wording::tally(report));
+    if let Some(failure) = wording::patch_failure(report) {
+        text += &format!("\nThe patch was not applied: {}\n", prose(failure));
+    }
+    if let Some(step) = wording::next_step(report) {
+        text += &format!("\n**Next:** {step}\n");
+    }
+    if let Some(count @ 1..) = report.sentences_left_alone {
+        text += &format!("\n{} left alone.\n", wording::counted(count, "sentence"));
+    }
+    text
+}
+
+struct Page {
+    text: String,
+    /// In bytes. Each section may take half of what is left, so the worst get the most.
+    room: usize,
+}
+
+impl Page {
+    /// The first lines, as many as fit.
+    fn fitting(&mut self, lines: impl Iterator<Item = String>) -> Vec<String> {
+        let kept_for_later = self.room / 2;
+        let fits = |line: &String| {
+            let fits = line.len() + kept_for_later <= self.room;
+            self.room -= if fits { line.len() } else { 0 };
+            fits
+        };
+        lines.take_while(fits).collect()
+    }
+
+    fn note_left_out(&mut self, count: usize) {
+        if count > 0 {
+            self.text += &format!("\n{}\n", wording::left_out(count));
+        }
+    }
+
+    fn list(&mut self, count: usize, items: impl Iterator<Item = String>) {
+        let shown = self.fitting(items.map(|item| format!("- {item}\n")));
+        self.text += &shown.concat();
+        self.note_left_out(count - shown.len());
+    }
+
+    fn folded(&mut self, title: &str, content: impl FnOnce(&mut Self)) {
+        self.text += &format!("\n<details>\n<summary>{title}</summary>\n\n");
+        content(self);
+        self.text += "\n</details>\n";
+    }
+
+    fn folded_list(&mut self, title: &str, count: usize, items: impl Iterator<Item = String>) {
+        if count > 0 {
+            self.folded(&format!("{title} ({count})"), |page| {
+                page.list(count, items)
+            });
+        }
+    }
+
+    fn unexplained(&mut self, report: &Report) {
+        let listed = wording::folded(report, false);
+        let changes = listed.iter().map(|&(change, inside)| {
+            let title = code(&wording::fact_title(&change.fact));
+            let place = code(&place(&change.fact.file_path, wording::line_of(change)));
+            format!("{title} in {place}{}", wording::inside_note(inside))
+        });
+        if !listed.is_empty() {
+            let title = format!("Unexplained changes ({})", report.unexplained.len());
+            self.folded(&title, |page| page.list(listed.len(), changes));
+        }
+    }
+
+    fn files(&mut self, report: &Report) {
+        let errors = report.syntax_errors.iter();
+        let places = errors.map(|error| code(&place(&error.path, Some(error.line))));
+        self.folded_list("New syntax errors", places.len(), places);
+        let files = report.not_analysed.iter().map(|file| {
+            let why = prose(&wording::why_not_analysed(file));
+            format!("{} {why}", code(&file.file_path))
+        });
+        self.folded_list("Not analysed", files.len(), files);
+    }
+
+    fn patch(&mut self, outcome: &PatchOutcome) {
+        let lines = || wording::patch_lines(outcome);
+        // In a quote, no line of the patch can start a workflow command.
+        let quoted = |line: String| format!("> {}\n", clipped(&line, LONGEST_TEXT));
+        let shown = self.fitting(lines().map(quoted));
+        let patch = shown.concat();
+        let fence = fence_for(&patch, 3);
+        self.folded("Patch", |page| {
+            page.text += &format!("> {fence}diff\n{patch}> {fence}\n");
+            page.note_left_out(lines().count() - shown.len());
+        });
+    }
+}
+
+fn judgement(result: &Judgement) -> String {
+    let mut item = code(&wording::claim_title(&result.claim));
+    if !result.claim.file_path.is_empty() {
+        item += &format!(" in {}", code(&result.claim.file_path));
+    }
+    item += &format!(": {}", prose(&result.reason));
+    if let Some(quotation) = wording::quotation(result) {
+        item += &format!("\n  > {}", prose(&quotation));
+    }
+    item
+}
+
+/// A code span, in which GitHub sees no markup, mention, link or emoji.
+fn code(text: &str) -> String {
+    let text = clipped(text, LONGEST_TEXT);
+    match fence_for(&text, 1).as_str() {
+        "`" => format!("`{text}`"),
+        fence => format!("{fence} {text} {fence}"),
+    }
+}
+
+/// More backticks than the text has in a row.
+fn fence_for(text: &str, at_least: usize) -> String {
+    let longest_run = text.split(|c| c != '`').map(str::len).max().unwrap_or(0);
+    "`".repeat(at_least.max(longest_run + 1))
+}
+
+/// Leaves plain words and names in backticks as they are, and makes code of every other word.
+/// Backslashes would not do: GitHub finds mentions and references after it has read them.
+fn prose(text: &str) -> String {
+    static WORD: LazyLock<Regex> = LazyLock::new(|| {
+        let pattern = r#"(?x)
+            (?<open> ["(]* )
+            (?: \p{L}+ (?: ['’-] \p{L}+ )* | [0-9]+ | `[^`]+` (?: 's )?
+              | (?<other> (?: [^\ ()] | \(\) )+? | [^\ ]+ ) )
+            (?<close> [",.:;!?)]* (?: \  | $ ) )"#;
+        Regex::new(pattern).expect("the pattern is valid")
+    });
+    let text = clipped(text, LONGEST_TEXT);
+    let safe = WORD.replace_all(&text, |found: &Captures| match found.name("other") {
+        Some(other) => [&found["open"], &code(other.as_str()), &found["close"]].concat(),
+        None => found[0].to_owned(),
+    });
+    safe.into_owned()
+}

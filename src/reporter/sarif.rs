@@ -1,0 +1,122 @@
+//! SARIF 2.1.0, as GitHub Code Scanning reads it.
+
+use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
+use serde::{Serialize, Serializer};
+use serde_json::{Value, json};
+
+use super::findings::{self, Finding, Kind};
+use super::sarif_rules::{self, RULES};
+use super::wording;
+use crate::text::printable;
+use crate::verifier::Report;
+
+const SCHEMA: &str =
+    "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json";
+/// GitHub refuses a run with more.
+const MOST_RESULTS: usize = 25_000;
+const ESCAPED_IN_URIS: &AsciiSet = &NON_ALPHANUMERIC
+    .remove(b'/')
+    .remove(b'.')
+    .remove(b'-')
+    .remove(b'_');
+
+pub fn render(report: &Report) -> String {
+    let mut findings = findings::findings(report, true);
+    let shown: Vec<_> = findings.by_ref().take(MOST_RESULTS).collect();
+    let run = Run {
+        tool: json!({"driver": {
+            "name": "nowreck",
+            "version": env!("CARGO_PKG_VERSION"),
+            "rules": Value::from_iter(RULES.iter().enumerate().map(rule)),
+        }}),
+        invocations: [invocation(report, findings.count())],
+        column_kind: "unicodeCodePoints",
+        results: shown,
+    };
+    super::json::to_string(&Log {
+        schema: SCHEMA,
+        version: "2.1.0",
+        runs: [run],
+    })
+}
+
+#[derive(Serialize)]
+struct Log<'a> {
+    #[serde(rename = "$schema")]
+    schema: &'a str,
+    version: &'a str,
+    runs: [Run<'a>; 1],
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+struct Run<'a> {
+    tool: Value,
+    invocations: [Value; 1],
+    column_kind: &'a str,
+    #[serde(serialize_with = "results")]
+    results: Vec<Finding<'a>>,
+}
+
+fn rule((index, &(kind, name, title)): (usize, &(Kind, &str, &str))) -> Value {
+    let (meaning, remedy) = sarif_rules::help(kind);
+    json!({
+        "id": sarif_rules::id(index),
+        "name": name,
+        "shortDescription": {"text": title},
+        "fullDescription": {"text": meaning},
+        "help": {"text": remedy},
+        "defaultConfiguration": {"level": kind.level().to_string()},
+    })
+}
+
+/// Holds what is worth knowing and is no alert.
+fn invocation(report: &Report, left_out: usize) -> Value {
+    let files = report.not_analysed.iter().filter(|file| !file.needs_claim);
+    let notes = std::iter::once(wording::headline(report))
+        .chain((left_out > 0).then(|| wording::left_out(left_out)))
+        .chain(files.map(findings::not_analysed_message))
+        .map(|note| json!({"level": "note", "message": message(&note)}));
+    json!({
+        "executionSuccessful": true,
+        "exitCode": u8::from(!report.passed()),
+        "toolExecutionNotifications": Value::from_iter(notes),
+    })
+}
+
+/// Writes one result at a time: as one tree, 25,000 of them would take 100 MB.
+fn results<S: Serializer>(findings: &[Finding], serializer: S) -> Result<S::Ok, S::Error> {
+    // GitHub shows no result without a location, so one that has none borrows the first change's.
+    let changes = findings.iter().filter(|f| f.kind == Kind::Unexplained);
+    let spare = changes.filter_map(|change| change.place).next();
+    serializer.collect_seq(findings.iter().map(|finding| {
+        let (path, line) = finding.place.or(spare).unwrap_or((".", 1));
+        result(finding, path, line.max(1))
+    }))
+}
+
+fn result(finding: &Finding, path: &str, line: u32) -> Value {
+    let index = sarif_rules::index(finding.kind);
+    let identity = blake3::hash(format!("{index}\0{path}\0{}", finding.subject).as_bytes());
+    json!({
+        "ruleId": sarif_rules::id(index),
+        "ruleIndex": index,
+        "level": finding.kind.level().to_string(),
+        "message": message(&finding.message),
+        "locations": [{"physicalLocation": {
+            "artifactLocation": {"uri": utf8_percent_encode(path, ESCAPED_IN_URIS).to_string()},
+            "region": {"startLine": line, "startColumn": 1, "endLine": line, "endColumn": 2},
+        }}],
+        "partialFingerprints": {"nowreck/v1": identity.to_hex()[..32]},
+    })
+}
+
+/// In SARIF's plain text, braces make a placeholder and `[text](target)` a link.
+fn message(text: &str) -> Value {
+    let mut text = printable(text).replace('{', "{{").replace('}', "}}");
+    if text.contains("](") {
+        text = text.replace('\\', r"\\");
+        text = text.replace('[', r"\[").replace(']', r"\]");
+    }
+    json!({"text": text})
+}

@@ -1,0 +1,75 @@
+//! The rules of the SARIF report.
+
+use super::findings::Kind::{self, Contradicted};
+use crate::claims::ClaimType::*;
+use crate::scanner::SymbolKind::*;
+
+/// A rule's id is its place in this list. Users' alerts depend on the ids, so only append.
+#[rustfmt::skip]
+pub const RULES: [(Kind, &str, &str); 30] = [
+    (Contradicted(Add(Function)), "HallucinatedFunction", "Function not added as claimed"),
+    (Contradicted(Remove(Function)), "HallucinatedRemoveFunction", "Function not removed as claimed"),
+    (Contradicted(Add(Class)), "HallucinatedClass", "Class not added as claimed"),
+    (Contradicted(Remove(Class)), "HallucinatedRemoveClass", "Class not removed as claimed"),
+    (Contradicted(Add(Interface)), "HallucinatedInterface", "Interface not added as claimed"),
+    (Contradicted(Remove(Interface)), "HallucinatedRemoveInterface", "Interface not removed as claimed"),
+    (Contradicted(Add(Enum)), "HallucinatedEnum", "Enum not added as claimed"),
+    (Contradicted(Remove(Enum)), "HallucinatedRemoveEnum", "Enum not removed as claimed"),
+    (Contradicted(Add(TypeAlias)), "HallucinatedTypeAlias", "Type alias not added as claimed"),
+    (Contradicted(Remove(TypeAlias)), "HallucinatedRemoveTypeAlias", "Type alias not removed as claimed"),
+    (Contradicted(FileCreated), "HallucinatedFileCreated", "File not created as claimed"),
+    (Contradicted(FileDeleted), "HallucinatedFileDeleted", "File not deleted as claimed"),
+    (Contradicted(CallsFunction), "FakeApiCall", "Call not made as claimed"),
+    (Kind::Unverifiable, "UnverifiedClaim", "Claim neither proved nor disproved"),
+    (Kind::Unexplained, "UnexplainedChange", "Change that no claim explains"),
+    (Contradicted(Changed(Function)), "HallucinatedFunctionChange", "Function not changed as claimed"),
+    (Contradicted(Changed(Class)), "HallucinatedClassChange", "Class not changed as claimed"),
+    (Contradicted(Changed(Interface)), "HallucinatedInterfaceChange", "Interface not changed as claimed"),
+    (Contradicted(Changed(Enum)), "HallucinatedEnumChange", "Enum not changed as claimed"),
+    (Contradicted(Changed(TypeAlias)), "HallucinatedTypeAliasChange", "Type alias not changed as claimed"),
+    (Contradicted(Add(Variable)), "HallucinatedVariable", "Variable not added as claimed"),
+    (Contradicted(Remove(Variable)), "HallucinatedRemoveVariable", "Variable not removed as claimed"),
+    (Contradicted(Changed(Variable)), "HallucinatedVariableChange", "Variable not changed as claimed"),
+    (Contradicted(FileModified), "HallucinatedFileModified", "File not modified as claimed"),
+    (Contradicted(FileRenamed), "HallucinatedFileRenamed", "File not renamed as claimed"),
+    (Contradicted(RemoveCall), "HallucinatedRemoveCall", "Call not removed as claimed"),
+    (Contradicted(RenameSymbol), "HallucinatedRename", "Symbol not renamed or moved as claimed"),
+    (Contradicted(Unchanged), "HallucinatedUnchanged", "Code not left unchanged as claimed"),
+    (Kind::UnusablePatch, "UnusablePatch", "Patch that does not apply"),
+    (Kind::SyntaxError, "NewSyntaxError", "File that gained a syntax error"),
+];
+
+pub fn index(kind: Kind) -> usize {
+    let found = RULES.iter().position(|(of_rule, ..)| *of_rule == kind);
+    found.expect("every kind of finding has a rule")
+}
+
+pub fn id(index: usize) -> String {
+    format!("NW{:03}", index + 1)
+}
+
+/// What a finding of this kind means, and what to do about it.
+pub fn help(kind: Kind) -> (&'static str, &'static str) {
+    match kind {
+        Contradicted(_) => (
+            "The code before and after the change shows that the claim is false.",
+            "Do the work that was claimed, or correct the claim.",
+        ),
+        Kind::Unverifiable => (
+            "The structure of the code cannot settle the claim, for the reason given.",
+            "Restate the claim as the reason suggests, or check it yourself.",
+        ),
+        Kind::Unexplained => (
+            "The code changed in a way that no confirmed claim accounts for.",
+            "Review the change, then claim it or undo it.",
+        ),
+        Kind::UnusablePatch => (
+            "The model's patch is empty or does not fit the files, so no claim was checked.",
+            "Try again, naming the files to edit.",
+        ),
+        Kind::SyntaxError => (
+            "The file does not parse where it did, so claims about that region stay in doubt.",
+            "Fix the error. If the code is valid, its syntax is newer than nowreck's grammar.",
+        ),
+    }
+}

@@ -1,0 +1,94 @@
+use serde_json::Value;
+
+use super::*;
+
+fn log(report: &Report) -> Value {
+    serde_json::from_str(&shown(report, Format::Sarif)).unwrap()
+}
+
+fn run(report: &Report) -> Value {
+    log(report)["runs"][0].take()
+}
+
+fn place(result: &Value) -> (&str, u64) {
+    let place = &result["locations"][0]["physicalLocation"];
+    let uri = place["artifactLocation"]["uri"].as_str().unwrap();
+    (uri, place["region"]["startLine"].as_u64().unwrap())
+}
+
+#[test]
+fn results_come_worst_first_with_their_rule_and_line() {
+    let run = run(&mixed());
+    let results = run["results"].as_array().unwrap();
+    let found = results.iter().map(|result| {
+        let rule = &run["tool"]["driver"]["rules"][result["ruleIndex"].as_u64().unwrap() as usize];
+        assert_eq!(rule["id"], result["ruleId"]);
+        assert_eq!(rule["defaultConfiguration"]["level"], result["level"]);
+        for text in ["shortDescription", "fullDescription", "help"] {
+            assert!(!rule[text]["text"].as_str().unwrap().is_empty());
+        }
+        let [id, level] = ["ruleId", "level"].map(|key| result[key].as_str().unwrap());
+        (id, level, place(result))
+    });
+    let expected = [
+        ("NW001", "error", ("app.py", 3)),
+        ("NW014", "warning", ("app.py", 3)),
+        ("NW030", "warning", ("broken.py", 2)),
+        ("NW015", "note", ("app.py", 7)),
+        ("NW015", "note", ("app.py", 7)),
+    ];
+    assert_eq!(found.collect::<Vec<_>>(), expected);
+}
+
+#[test]
+fn paths_are_encoded_and_messages_hold_no_link_or_placeholder() {
+    let mut report = Report::default();
+    let result = judged(Verdict::Contradicted, "{0}[a](1)", "a:b/é #1%.py");
+    report.results.push(result);
+    let result = &run(&report)["results"][0];
+    assert_eq!(place(result).0, "a%3Ab/%C3%A9%20%231%25.py");
+    assert!(
+        result["message"]["text"]
+            .as_str()
+            .unwrap()
+            .contains(r"{{0}}\[a\](1)")
+    );
+}
+
+#[test]
+fn a_sentence_without_a_file_is_placed_at_the_first_change() {
+    assert_eq!(place(&run(&from_prose())["results"][0]), ("app.py", 7));
+}
+
+#[test]
+fn stays_within_what_github_accepts_and_says_so() {
+    let run = run(&huge());
+    assert_eq!(run["results"].as_array().unwrap().len(), 25_000);
+    assert_eq!(run["results"][0]["ruleId"], "NW001");
+    assert!(
+        run["invocations"]
+            .to_string()
+            .contains("1005 more left out")
+    );
+}
+
+/// The schema belongs to OASIS, so it is not in this repository.
+#[test]
+fn fits_the_schema_that_sarif_schema_names() {
+    let Some(path) = std::env::var_os("SARIF_SCHEMA") else {
+        return eprintln!("skipped: SARIF_SCHEMA is not set");
+    };
+    let validate = validator(serde_json::from_slice(&std::fs::read(path).unwrap()).unwrap());
+    let reports = [
+        Report::default(),
+        mixed(),
+        from_prose(),
+        with_patch(Some("empty")),
+    ];
+    for report in hostile().chain(reports) {
+        validate(&log(&report)).unwrap();
+    }
+    let mut broken = log(&mixed());
+    broken["runs"][0]["results"][0]["level"] = "fatal".into();
+    assert!(validate(&broken).is_err());
+}
