@@ -40,3 +40,28 @@ pub fn printable(text: &str) -> Cow<'_, str> {
     }
     Cow::Owned(shown)
 }
+
+/// The last component of a path.
+pub fn file_name(path: &str) -> &str {
+    path.rsplit('/').next().unwrap_or(path)
+}
+
+/// The words of a name or path in lower case: `src/HTTPClientTest` has src, http, client and test.
+pub fn words_of(name: &str) -> Vec<String> {
+    let mut words = Vec::new();
+    for part in name.split(|c: char| !c.is_alphanumeric()) {
+        let letters: Vec<char> = part.chars().collect();
+        for (at, letter) in letters.iter().enumerate() {
+            let ends_acronym = || letters.get(at + 1).is_some_and(|next| next.is_lowercase());
+            if at == 0
+                || letter.is_uppercase() && (!letters[at - 1].is_uppercase() || ends_acronym())
+            {
+                words.push(String::new());
+            }
+            if let Some(word) = words.last_mut() {
+                word.extend(letter.to_lowercase());
+            }
+        }
+    }
+    words
+}

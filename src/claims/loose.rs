@@ -64,3 +64,10 @@ pub enum Stance {
     /// "Added `x()`", "this commit adds `x()`".
     Reported,
 }
+
+impl Stance {
+    /// This stance where the words leave no doubt, and otherwise a passing one.
+    pub fn only_if(self, is_plain: bool) -> Self {
+        if is_plain { self } else { Self::Passing }
+    }
+}

@@ -2,6 +2,7 @@
 
 mod claim;
 mod loose;
+pub mod prose;
 
 pub use claim::{Claim, ClaimType};
 pub use loose::{Action, LooseClaim, Sentence, Stance, Subject};

@@ -1,0 +1,260 @@
+//! Noun phrases: "the helpers `a()`, `b()` and `c()` in `util.py`".
+
+use super::table::{Form, Verb};
+use super::terms::{Name, Term};
+use super::tokens::{Token, word_at};
+use super::vocabulary::{
+    AFTER_AN_OBJECT, ARTICLES_AND_ADJECTIVES, FILE_NOUNS, HEDGES, KIND_NOUNS, PHRASE_ENDS,
+    PLACE_PREPOSITIONS, PLURAL_KIND_NOUNS, TEST_NOUNS,
+};
+
+/// The noun phrases that some tokens begin with, and the place stated right after them.
+#[derive(Clone, Default)]
+pub struct List {
+    pub items: Vec<Item>,
+    pub place: Option<Term>,
+    /// One of the phrases is "tests", "a regression test" or the like.
+    pub has_tests: bool,
+    /// A phrase such as "two helpers" promises names.
+    pub announces: bool,
+    /// The word after the phrases, as "for" in "`a` for parsing".
+    pub link: String,
+    /// How many tokens all this takes.
+    pub length: usize,
+}
+
+/// A name or a file in a list.
+#[derive(Clone)]
+pub struct Item {
+    pub term: Term,
+    /// The place in parentheses behind it.
+    pub place: Option<Term>,
+    /// A noun such as "function" says what it is.
+    pub has_kind: bool,
+    /// The word before it leaves it a definition or a file, as "new" does and "field" does not.
+    pub is_introduced: bool,
+    /// It only describes the next noun: "`parse_row()` tests".
+    pub qualifies: bool,
+}
+
+const MAX_WORDS_IN_PHRASE: usize = 8;
+
+impl List {
+    pub fn parse(tokens: &[Token]) -> Self {
+        let mut list = Self::default();
+        let mut at = 0;
+        while let Some(length) = list.take_phrase(&tokens[at..]) {
+            list.length = at + length;
+            let separators = tokens[list.length..].iter().take(2);
+            let is_separator = |token: &&Token| matches!(token.word(), "," | "and" | "plus");
+            match separators.take_while(is_separator).count() {
+                0 => break,
+                count => at = list.length + count,
+            }
+        }
+        let rest = &tokens[list.length..];
+        list.followed_by(rest)
+    }
+
+    /// Takes the link and the place from what comes next, which in a passive is after the verb.
+    pub fn followed_by(mut self, rest: &[Token]) -> Self {
+        self.link = word_at(rest, 0).to_owned();
+        if let Some((place, length)) = place_at(rest) {
+            self.place = Some(place);
+            self.length += length;
+        }
+        self
+    }
+
+    /// Whether it is names or files and nothing more, as the subject of a sentence is.
+    pub fn is_bare(&self) -> bool {
+        !self.items.is_empty() && self.items.iter().all(Item::is_whole)
+    }
+
+    fn take_phrase(&mut self, tokens: &[Token]) -> Option<usize> {
+        let before = &tokens[..count_words(tokens)];
+        let has_noun = before
+            .iter()
+            .rev()
+            .take(2)
+            .any(|token| is_noun(token.word()))
+            || TEST_NOUNS.ends(before);
+        // "a helper, `f()`," and "two helpers: `f` and `g`".
+        let is_apposition = has_noun
+            && matches!(word_at(tokens, before.len()), "," | "(" | ":" | "—")
+            && tokens
+                .get(before.len() + 1)
+                .is_some_and(|next| next.name().is_some());
+        let at = before.len() + usize::from(is_apposition);
+        match tokens.get(at).map(|token| &token.term) {
+            Some(term @ (Term::Name(_) | Term::File(_))) => {
+                Some(at + 1 + self.take_item(term, before, &tokens[at + 1..]))
+            }
+            Some(Term::Folder(_) | Term::Other) => {
+                let after = &tokens[at + 1..][..count_words(&tokens[at + 1..])];
+                self.has_tests |= TEST_NOUNS.ends(after);
+                Some(at + 1 + after.len())
+            }
+            _ if before.is_empty() => None,
+            _ => {
+                self.take_words(before);
+                Some(before.len())
+            }
+        }
+    }
+
+    /// Returns how many of the tokens behind the item belong to it.
+    fn take_item(&mut self, term: &Term, before: &[Token], behind: &[Token]) -> usize {
+        let is_past = |token: &Token| Verb::of(token.word()).is_some_and(|v| v.form == Form::Past);
+        let after = &behind[..count_words(behind)];
+        let after = &after[..after.iter().position(is_past).unwrap_or(after.len())];
+        let shares_words = before.is_empty() && !self.items.is_empty();
+        let kind_after = is_kind_of(term, after, shares_words || is_plural(before));
+        let named = before
+            .iter()
+            .rev()
+            .find(|t| !matches!(t.word(), "called" | "named"));
+        let kind_before =
+            named.is_some_and(|token| is_noun(token.word())) || is_test_of(term, before);
+        let inherited = self.items.last().filter(|_| shares_words);
+        let aside = aside_length(&behind[after.len()..]);
+        let item = Item {
+            term: term.clone(),
+            place: place_at(&behind[after.len()..][..aside]).map(|(place, _)| place),
+            has_kind: kind_before || kind_after || inherited.is_some_and(|item| item.has_kind),
+            is_introduced: kind_before
+                || kind_after
+                || inherited.is_none_or(|item| item.is_introduced)
+                    && named.is_none_or(|token| is_adjective(token.word())),
+            qualifies: !after.is_empty() && !kind_after,
+        };
+        self.has_tests |= item.qualifies && TEST_NOUNS.ends(after);
+        // In "`a`, `b` and `c` fields", the noun goes for all three.
+        if shares_words && after.iter().any(|token| token.word().ends_with('s')) {
+            for earlier in self.items.iter_mut().filter(|earlier| !earlier.has_kind) {
+                earlier.has_kind = kind_after;
+                earlier.qualifies |= item.qualifies;
+            }
+        }
+        self.items.push(item);
+        after.len() + aside
+    }
+
+    /// A phrase with no name in the shape of code. In "the Close method", a word may be one.
+    fn take_words(&mut self, words: &[Token]) {
+        let is_manual = words.iter().any(|token| token.word() == "manual");
+        self.has_tests |= TEST_NOUNS.ends(words) && !is_manual;
+        self.announces |= words.last().is_some_and(|token| is_noun(token.word()));
+        if let [.., word, noun] = words
+            && KIND_NOUNS.has(noun.word())
+            && !is_adjective(word.word())
+        {
+            self.items.push(Item::from_word(word));
+        }
+    }
+}
+
+impl Item {
+    /// A plain word taken for a name, which only a fact of that name can bear out.
+    pub fn from_word(word: &Token) -> Self {
+        Self {
+            term: Term::Name(Name {
+                name: word.written.clone(),
+                ..Name::default()
+            }),
+            place: None,
+            has_kind: false,
+            is_introduced: false,
+            qualifies: false,
+        }
+    }
+
+    /// Whether the phrase is about the name or file itself.
+    pub fn is_whole(&self) -> bool {
+        self.is_introduced && !self.qualifies
+    }
+}
+
+/// Whether a word says what kind of definition or file something is.
+pub fn is_noun(word: &str) -> bool {
+    KIND_NOUNS.has(word) || PLURAL_KIND_NOUNS.has(word) || FILE_NOUNS.has(word)
+}
+
+pub fn is_adjective(word: &str) -> bool {
+    ARTICLES_AND_ADJECTIVES.has(word) || word.parse::<u16>().is_ok()
+}
+
+fn is_plural(words: &[Token]) -> bool {
+    words
+        .iter()
+        .any(|token| PLURAL_KIND_NOUNS.has(token.word()))
+}
+
+/// Whether the words behind a name or file only say what it is.
+fn is_kind_of(term: &Term, words: &[Token], is_in_list: bool) -> bool {
+    let Some((last, others)) = words.split_last() else {
+        return false;
+    };
+    if matches!(term, Term::File(_)) {
+        return FILE_NOUNS.has(last.word());
+    }
+    let is_kind = |word| KIND_NOUNS.has(word) || is_in_list && PLURAL_KIND_NOUNS.has(word);
+    let describes = |token: &Token| KIND_NOUNS.has(token.word()) || is_adjective(token.word());
+    is_kind(last.word()) && others.iter().all(describes) || is_test_of(term, words)
+}
+
+fn is_test_of(term: &Term, words: &[Token]) -> bool {
+    matches!(term, Term::Name(name) if name.is_test()) && TEST_NOUNS.ends(words)
+}
+
+/// How many words lead up to a name, to punctuation, or to the end of the phrase.
+fn count_words(tokens: &[Token]) -> usize {
+    let ends_phrase = |at: usize| {
+        let rest = &tokens[at..];
+        // "a `Pool` struct tracking open sockets"
+        let is_participle = at > 0
+            && KIND_NOUNS.has(tokens[at - 1].word())
+            && ["ing", "ed"]
+                .iter()
+                .any(|ending| rest[0].word().ends_with(ending))
+            && !is_adjective(rest[0].word());
+        !rest[0].is_word()
+            || rest[0].is_punctuation()
+            || is_participle
+            || [&AFTER_AN_OBJECT, &PHRASE_ENDS, &HEDGES]
+                .iter()
+                .any(|table| table.starts(rest))
+    };
+    let limit = tokens.len().min(MAX_WORDS_IN_PHRASE);
+    (0..limit).find(|&at| ends_phrase(at)).unwrap_or(limit)
+}
+
+/// The length of the parenthesis that the tokens begin with, if they do.
+fn aside_length(tokens: &[Token]) -> usize {
+    let end = || tokens.iter().position(|token| token.word() == ")");
+    match word_at(tokens, 0) {
+        "(" => end().map_or(0, |end| end + 1),
+        _ => 0,
+    }
+}
+
+/// Reads "in `a.py`", "to the `Cart` class" or "(a.py:3)", and returns its length too.
+fn place_at(tokens: &[Token]) -> Option<(Term, usize)> {
+    let opener = word_at(tokens, 0);
+    if opener == "(" {
+        let path = tokens.iter().skip(1).find(|token| token.word() != "in")?;
+        return path
+            .path()
+            .map(|_| (path.term.clone(), aside_length(tokens)));
+    }
+    if !PLACE_PREPOSITIONS.has(opener) {
+        return None;
+    }
+    let is_skippable = |token: &&Token| is_adjective(token.word()) || is_noun(token.word());
+    let at = 1 + tokens[1..].iter().take_while(is_skippable).count();
+    let place = tokens
+        .get(at)
+        .filter(|t| t.name().is_some() || t.path().is_some())?;
+    let noun = usize::from(is_noun(word_at(tokens, at + 1)));
+    Some((place.term.clone(), at + 1 + noun))
+}

@@ -1,0 +1,173 @@
+//! Reads closing messages, commit messages and pull request descriptions into loose claims, by
+//! rules and knowing nothing of the change.
+//!
+//! ```text
+//! layout ──► tokens ──► sections ──► clauses ──► sentence ──► objects
+//! ```
+
+mod clauses;
+mod layout;
+mod lists;
+mod objects;
+mod sections;
+mod sentence;
+mod table;
+mod terms;
+mod tokens;
+mod vocabulary;
+
+use anyhow::{Result, ensure};
+use rustc_hash::FxHashSet;
+
+use self::layout::Passage;
+use self::sections::Sections;
+use self::tokens::Token;
+use self::vocabulary::{HISTORY_LINES, SCRATCH_WORDS, UNDOINGS};
+use super::{Action, LooseClaim, Sentence, Stance, Subject};
+use crate::text::file_name;
+
+/// A longer text is refused.
+pub const MAX_BYTES: usize = 1 << 20;
+
+/// A longer sentence is left alone, which keeps the time linear in the length of the text.
+const MAX_SENTENCE_BYTES: usize = 2_000;
+
+/// Every sentence of a text, with what it claims.
+pub fn read(text: &str) -> Result<Vec<Sentence>> {
+    ensure!(
+        text.len() <= MAX_BYTES,
+        "the message is larger than 1 MiB: pass only the part that describes the change"
+    );
+    let mut reader = Reader::default();
+    for passage in layout::passages(text) {
+        reader.read(&passage);
+    }
+    Ok(reader.finish(is_history(text)))
+}
+
+#[derive(Default)]
+struct Reader {
+    sections: Sections,
+    sentences: Vec<Sentence>,
+    /// The index of the last sentence with a claim, which "I removed it again" takes back.
+    last_claiming: Option<usize>,
+    /// The names and file names of attempts that the text says were undone.
+    undone: FxHashSet<String>,
+    /// The text says "I", so it has somebody to give advice to.
+    is_personal: bool,
+}
+
+impl Reader {
+    fn read(&mut self, passage: &Passage) {
+        let tokens = tokens::tokens(&passage.text);
+        let mut setting = self.sections.enter(passage.role, &tokens);
+        setting.is_skipped |= passage.is_open;
+        let mut last: &[Token] = &[];
+        for tokens in tokens.split_inclusive(Token::ends_sentence) {
+            let text = &passage.text[tokens[0].span.start..tokens[tokens.len() - 1].span.end];
+            if tokens.iter().all(Token::is_punctuation) {
+                continue;
+            }
+            let is_readable = text.len() <= MAX_SENTENCE_BYTES;
+            last = if is_readable { tokens } else { &[] };
+            setting.take_label(last);
+            let is_read = !setting.is_skipped && !text.ends_with('?');
+            let claims = sentence::claims(if is_read { last } else { &[] }, &setting);
+            setting.list_verb = None;
+            self.note_undoing(last);
+            self.push(text, last, claims);
+        }
+        self.sections.leave(passage.role, last, setting);
+    }
+
+    fn note_undoing(&mut self, tokens: &[Token]) {
+        let is_of_scratch = SCRATCH_WORDS.occurs_in(tokens) && tokens.iter().all(Token::is_word);
+        if !is_of_scratch && !UNDOINGS.occurs_in(tokens) {
+            return;
+        }
+        let names = tokens
+            .iter()
+            .filter_map(|token| token.name().map(|name| &*name.name));
+        let files = tokens.iter().filter_map(Token::path).map(file_name);
+        let mut named: Vec<_> = names.chain(files).collect();
+        if let (true, Some(last)) = (named.is_empty(), self.last_claiming) {
+            named.extend(self.sentences[last].claims.iter().map(key));
+        }
+        self.undone.extend(named.into_iter().map(str::to_owned));
+    }
+
+    fn push(&mut self, text: &str, tokens: &[Token], claims: Vec<LooseClaim>) {
+        self.is_personal |= tokens
+            .iter()
+            .any(|token| matches!(token.word(), "i" | "i've"));
+        if !claims.is_empty() {
+            self.last_claiming = Some(self.sentences.len());
+        }
+        self.sentences.push(Sentence {
+            text: text.to_owned(),
+            claims,
+            paths: tokens
+                .iter()
+                .filter_map(Token::path)
+                .map(str::to_owned)
+                .collect(),
+        });
+    }
+
+    /// Softens the claims that the text as a whole does not stand by.
+    fn finish(mut self, is_history: bool) -> Vec<Sentence> {
+        let claims = || self.sentences.iter().flat_map(|sentence| &sentence.claims);
+        let added: FxHashSet<_> = claims()
+            .filter(|c| c.action == Action::Add)
+            .map(key)
+            .collect();
+        let gone = claims().filter_map(|claim| match &claim.action {
+            Action::Remove => Some(key(claim)),
+            Action::Rename { old } => Some(file_name(old)),
+            _ => None,
+        });
+        self.undone
+            .extend(gone.filter(|name| added.contains(name)).map(str::to_owned));
+        for claim in self
+            .sentences
+            .iter_mut()
+            .flat_map(|sentence| &mut sentence.claims)
+        {
+            let is_advice = self.is_personal
+                && claim.stance == Stance::Imperative
+                && matches!(claim.subject, Subject::File(_));
+            let stands = !is_history && !is_advice && !self.undone.contains(key(claim));
+            claim.stance = claim.stance.only_if(stands);
+        }
+        self.sentences
+    }
+}
+
+/// What tells that two sentences speak of one thing.
+fn key(claim: &LooseClaim) -> &str {
+    match &claim.subject {
+        Subject::Symbol { name, .. } => name,
+        Subject::File(path) => file_name(path),
+        Subject::Tests => "tests",
+    }
+}
+
+/// A squash, a revert or a cherry-pick describes other commits than the one it is on.
+fn is_history(text: &str) -> bool {
+    let lines = || text.trim_start().lines().map(str::trim_end);
+    let ends_with_number = |subject: &str| {
+        let number = subject
+            .strip_suffix(')')
+            .and_then(|rest| rest.rsplit_once("(#"));
+        number.is_some_and(|(_, number)| number.parse::<u64>().is_ok())
+    };
+    let mut pairs = lines().zip(lines().skip(1));
+    let is_squash = lines().next().is_some_and(ends_with_number)
+        && pairs.any(|(blank, line)| blank.is_empty() && line.starts_with("* "));
+    is_squash
+        || lines().any(|line| {
+            HISTORY_LINES
+                .iter()
+                .any(|start| line.trim_start().starts_with(start))
+        })
+}

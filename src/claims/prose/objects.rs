@@ -1,0 +1,295 @@
+//! A verb and what follows it in, claims out.
+
+use super::lists::{Item, List, is_adjective};
+use super::table::{Direction, Verb};
+use super::terms::{Name, Term};
+use super::tokens::{Token, word_at};
+use super::vocabulary::{AFTER_AN_OBJECT, CALL_VERBS, HEDGES, PLACE_PREPOSITIONS, RELATIVES};
+use crate::claims::{Action, LooseClaim, Stance, Subject};
+use crate::scanner::language_of;
+
+/// A verb, as one clause uses it.
+#[derive(Clone, Copy)]
+pub struct Deed {
+    pub verb: Verb,
+    pub stance: Stance,
+    /// It may be what the program does when it runs.
+    pub may_be_run_time: bool,
+}
+
+impl Deed {
+    /// The claims of a clause, given the tokens after its verb.
+    pub fn claims(self, tokens: &[Token]) -> Vec<LooseClaim> {
+        let dividers = tokens.iter().take_while(|token| token.is_divider()).count();
+        let tokens = &tokens[dividers..];
+        match self.verb.direction {
+            Direction::Rename => tokens
+                .split(|token| matches!(token.word(), "," | "and"))
+                .filter_map(rename)
+                .collect(),
+            Direction::Move => {
+                let end = position_of(tokens, &["from", "out", "to", "into", "→"]);
+                let (objects, route) = tokens.split_at(end.unwrap_or(tokens.len()));
+                moves(&List::parse(objects), route)
+            }
+            _ => self.claims_of_lists(tokens),
+        }
+    }
+
+    /// Reads on past a list for further objects: "`a()` for reading and `b()` for writing".
+    fn claims_of_lists(self, tokens: &[Token]) -> Vec<LooseClaim> {
+        let first = List::parse(tokens);
+        let mut rest = &tokens[first.length..];
+        let mut claims = self.claims_about(&first, rest);
+        let is_separator = |token: &Token| {
+            matches!(token.word(), "," | "and") || first.announces && token.is_divider()
+        };
+        while let Some(end) = rest.iter().position(is_separator) {
+            let gap = &rest[..end];
+            if RELATIVES.occurs_in(gap)
+                || HEDGES.occurs_in(gap)
+                || position_of(gap, &[";"]).is_some()
+            {
+                break;
+            }
+            let list = List::parse(&rest[end + 1..]);
+            rest = &rest[end + 1 + list.length..];
+            let is_parallel = list.link == first.link;
+            if is_parallel || gap.iter().all(Token::is_word) {
+                let is_plain = is_parallel || gap.is_empty() && is_more_than_places(&first, &list);
+                let stance = self.stance.only_if(is_plain);
+                claims.extend(Self { stance, ..self }.claims_about(&list, rest));
+            }
+        }
+        claims
+    }
+
+    /// The claims that the verb makes of a list, which `rest` follows.
+    pub fn claims_about(self, list: &List, rest: &[Token]) -> Vec<LooseClaim> {
+        let action = match self.verb.direction {
+            Direction::Add => Action::Add,
+            Direction::Remove | Direction::Replace => Action::Remove,
+            Direction::Change => Action::Change,
+            Direction::Touch => Action::Touch,
+            Direction::Rename => {
+                return list
+                    .items
+                    .iter()
+                    .filter_map(|item| renamed(item, rest))
+                    .collect();
+            }
+            Direction::Move => return moves(list, rest),
+        };
+        let stance = self.stance.only_if(self.verb.accuses);
+        let of_item = |item| {
+            let stance = stance.only_if(self.is_plain(item, list, rest));
+            claim(action.clone(), item, list, stance)
+        };
+        let mut claims: Vec<_> = list.items.iter().filter_map(of_item).collect();
+        if list.has_tests && action == Action::Add {
+            // "Added the tests to CI" runs tests that were there.
+            let is_plain = list.link != "to" || list.place.is_some() || is_purpose(rest);
+            claims.push(LooseClaim {
+                action: Action::Add,
+                subject: Subject::Tests,
+                place: None,
+                stance: stance.only_if(is_plain && !self.may_be_run_time),
+            });
+        }
+        match (self.verb.direction, rest) {
+            (Direction::Replace, [with, new @ ..]) if matches!(with.word(), "with" | "by") => {
+                claims.extend(passing(&Action::Add, &List::parse(new)));
+            }
+            (Direction::Change | Direction::Touch, _) => {
+                let to = usize::from(word_at(rest, 0) == "to");
+                claims.extend(calls(list, &rest[to..], self.stance));
+            }
+            _ => {}
+        }
+        claims
+    }
+
+    /// Whether the words leave no doubt that the definition or file itself came, went or changed.
+    fn is_plain(self, item: &Item, list: &List, rest: &[Token]) -> bool {
+        let is_complete = list.place.is_some()
+            || rest.first().is_none_or(Token::is_punctuation)
+            || AFTER_AN_OBJECT.starts(rest);
+        item.is_whole()
+            && match &item.term {
+                Term::Name(name) => {
+                    (is_complete || item.has_kind) && self.is_definition(name, item, list, rest)
+                }
+                Term::File(path) => is_complete && self.is_file(path, list, rest),
+                _ => false,
+            }
+    }
+
+    fn is_definition(self, name: &Name, item: &Item, list: &List, rest: &[Token]) -> bool {
+        let is_declared = item.has_kind || name.is_test();
+        let is_described = matches!(&*list.link, "that" | "which");
+        let is_certain = is_declared || name.has_syntax || is_described || name.is_a_deed();
+        let is_quoted = name.in_backticks && !self.may_be_run_time;
+        match &list.place {
+            // In a function it is a call or a parameter, and in a type it may be a field.
+            Some(Term::Name(holder)) => is_declared || is_certain && is_type(holder),
+            Some(Term::File(path)) => is_certain || is_quoted && language_of(path).is_some(),
+            None if list.link == "from" => is_declared,
+            None if list.link == "to" => is_certain || is_quoted && is_purpose(rest),
+            _ => is_certain || is_quoted,
+        }
+    }
+
+    /// "Remove `state.json` from `.gitignore`" has a file only as a value.
+    fn is_file(self, path: &str, list: &List, rest: &[Token]) -> bool {
+        let is_placed = matches!(list.place, Some(Term::Folder(_)))
+            || !PLACE_PREPOSITIONS.has(&list.link)
+            || list.link == "to" && is_purpose(rest);
+        (is_placed || self.verb.direction == Direction::Change && list.link == "to")
+            && (!self.may_be_run_time || language_of(path).is_some())
+    }
+}
+
+/// Whether "to" leads to a verb, as far as the next two words show: "to parse dates".
+fn is_purpose(tokens: &[Token]) -> bool {
+    let is_word = |at: usize| tokens.get(at).is_some_and(|token| !token.is_punctuation());
+    word_at(tokens, 0) == "to"
+        && tokens
+            .get(1)
+            .is_some_and(|verb| verb.written == verb.word())
+        && !is_adjective(word_at(tokens, 1))
+        && is_word(2)
+}
+
+/// After "`a()` in `x.py` and", a file is one more place and a name is one more object.
+fn is_more_than_places(first: &List, next: &List) -> bool {
+    let is_name = |item: &Item| matches!(item.term, Term::Name(_));
+    !matches!(first.place, Some(Term::Name(_))) && next.items.iter().all(is_name)
+}
+
+fn is_type(name: &Name) -> bool {
+    name.is_capitalised() && !name.has_syntax && !name.is_test()
+}
+
+fn position_of(tokens: &[Token], words: &[&str]) -> Option<usize> {
+    tokens
+        .iter()
+        .position(|token| words.contains(&token.word()))
+}
+
+fn claim(action: Action, item: &Item, list: &List, stance: Stance) -> Option<LooseClaim> {
+    let place = item.place.as_ref().or(list.place.as_ref());
+    let subject = match (&item.term, place) {
+        (Term::Name(name), Some(Term::Name(holder))) if is_type(holder) => {
+            symbol(name, Some(holder))
+        }
+        (Term::Name(name), _) => symbol(name, None),
+        (Term::File(path), None | Some(Term::Folder(_))) => Subject::File(path.clone()),
+        _ => return None,
+    };
+    Some(LooseClaim {
+        action,
+        subject,
+        place: place.and_then(Term::path).map(str::to_owned),
+        stance,
+    })
+}
+
+fn symbol(name: &Name, holder: Option<&Name>) -> Subject {
+    Subject::Symbol {
+        name: name.name.clone(),
+        owner: name
+            .owner
+            .clone()
+            .or(holder.map(|holder| holder.name.clone())),
+    }
+}
+
+/// Claims about a list that can only be confirmed.
+pub fn passing(action: &Action, list: &List) -> Vec<LooseClaim> {
+    let items = list.items.iter().filter(|item| item.is_introduced);
+    items
+        .filter_map(|item| claim(action.clone(), item, list, Stance::Passing))
+        .collect()
+}
+
+/// Reads "calls `b` and `c`" as said of `callers`.
+pub fn calls(callers: &List, tokens: &[Token], stance: Stance) -> Vec<LooseClaim> {
+    let ([caller], true) = (&callers.items[..], CALL_VERBS.starts(tokens)) else {
+        return Vec::new();
+    };
+    let callees = List::parse(&tokens[1..]);
+    let is_direct = position_of(tokens, &["via", "through", "indirectly", "or"]).is_none();
+    let of_callee = |callee: &Item| {
+        let Term::Name(name) = &callee.term else {
+            return None;
+        };
+        let action = Action::Call {
+            callee: name.name.clone(),
+        };
+        let is_plain = caller.is_whole() && callee.is_whole() && is_direct;
+        claim(action, caller, callers, stance.only_if(is_plain))
+    };
+    callees.items.iter().filter_map(of_callee).collect()
+}
+
+/// Reads "`old` to `new`".
+fn rename(tokens: &[Token]) -> Option<LooseClaim> {
+    let (old, new) = tokens.split_at(position_of(tokens, &["to", "→"])?);
+    renamed(&named(old, old.last()?).0, new)
+}
+
+/// Reads "to `new`".
+pub fn renamed(old: &Item, tokens: &[Token]) -> Option<LooseClaim> {
+    let (mut new, list) = named(&tokens[1.min(tokens.len())..], tokens.get(1)?);
+    let old = match (&old.term, &mut new.term) {
+        (Term::Name(old), Term::Name(new)) => {
+            new.owner = new.owner.take().or(old.owner.clone());
+            old.name.clone()
+        }
+        (Term::File(old), Term::File(_)) => old.clone(),
+        _ => return None,
+    };
+    claim(Action::Rename { old }, &new, &list, Stance::Passing)
+}
+
+/// The first item of a list. With a rename on each side, a plain word is a name too.
+fn named(tokens: &[Token], or_else: &Token) -> (Item, List) {
+    let mut list = List::parse(tokens);
+    let first = list.items.drain(..).next();
+    (first.unwrap_or_else(|| Item::from_word(or_else)), list)
+}
+
+/// Reads "from `a.py` to `b.py`" as said of `objects`.
+fn moves(objects: &List, route: &[Token]) -> Vec<LooseClaim> {
+    let stop_after = |words: &[&str]| {
+        let after = &route[position_of(route, words)? + 1..];
+        let near = after
+            .iter()
+            .take(4)
+            .take_while(|token| !matches!(token.word(), "to" | "into"));
+        near.map(|token| &token.term)
+            .find(|term| !matches!(term, Term::Word(_)))
+    };
+    let from = stop_after(&["from", "of"])
+        .and_then(Term::path)
+        .map(str::to_owned);
+    let target = List {
+        place: stop_after(&["to", "into", "→"]).cloned(),
+        ..List::default()
+    };
+    let of_item = |item: &Item| match (&item.term, &target.place) {
+        (Term::File(old), Some(Term::File(new))) => Some(LooseClaim {
+            action: Action::Rename { old: old.clone() },
+            subject: Subject::File(new.clone()),
+            place: None,
+            stance: Stance::Passing,
+        }),
+        _ => claim(
+            Action::Move { from: from.clone() },
+            item,
+            &target,
+            Stance::Passing,
+        ),
+    };
+    objects.items.iter().filter_map(of_item).collect()
+}

@@ -1,0 +1,172 @@
+//! What headings, labels and introductions say about the sentences under them.
+
+use super::layout::Role;
+use super::lists::{List, is_adjective, is_noun};
+use super::sentence::is_of_another_time;
+use super::table::{Direction, Form, Verb};
+use super::terms::Term;
+use super::tokens::{Token, word_at};
+use super::vocabulary::{
+    ADVISING_SECTIONS, AUTHORS, CHANGE_SECTIONS, FILLERS, HEDGES, PLACE_PREPOSITIONS,
+    SKIPPED_SECTION_OPENERS, SKIPPED_SECTIONS, TEST_NOUNS,
+};
+
+/// How to take the sentences of one passage.
+#[derive(Clone, Default)]
+pub struct Setting {
+    pub is_skipped: bool,
+    /// An imperative is addressed to whoever reads it.
+    pub advises: bool,
+    /// The list may tell of another change.
+    pub is_of_another_time: bool,
+    /// The list may describe what a program does.
+    pub describes: bool,
+    /// The verb of "Added:", which each bullet is an object of.
+    pub list_verb: Option<Verb>,
+    /// The file that the section is about.
+    pub place: Option<String>,
+}
+
+/// The headings, titles and items that the next passage may lie under, outermost first.
+#[derive(Default)]
+pub struct Sections {
+    open: Vec<(Role, Setting)>,
+    previous: Option<Role>,
+}
+
+const MAX_LABEL_TOKENS: usize = 6;
+
+impl Sections {
+    /// The setting in which a passage begins.
+    pub fn enter(&mut self, role: Role, tokens: &[Token]) -> Setting {
+        let reopens = label(tokens).is_some_and(|label| CHANGE_SECTIONS.occurs_in(label));
+        let rank = if reopens && role == Role::Paragraph {
+            Role::Title
+        } else {
+            role
+        };
+        self.open.retain(|(outer, _)| *outer < rank);
+        // Nothing but the next title shows where a title's section ends, and a later paragraph may
+        // have left it.
+        if let Some((Role::Title, setting)) = self.open.last_mut()
+            && role == Role::Paragraph
+            && self.previous != Some(Role::Title)
+        {
+            *setting = Setting {
+                advises: setting.advises || setting.is_skipped,
+                ..Setting::default()
+            };
+        }
+        self.previous = Some(role);
+        let outer = self.open.last().map(|(_, setting)| setting.clone());
+        let mut setting = outer.unwrap_or_default();
+        if !matches!(role, Role::Item(_)) {
+            (setting.list_verb, setting.place) = (None, None);
+            let is_title = role <= Role::Title && CHANGE_SECTIONS.occurs_in(tokens);
+            if setting.is_skipped && (reopens || is_title) {
+                (setting.is_skipped, setting.advises) = (false, true);
+            }
+        }
+        if role <= Role::Title {
+            setting.take_title(tokens);
+        }
+        setting
+    }
+
+    /// Notes a passage, by its last sentence, as what the next ones may lie under.
+    pub fn leave(&mut self, role: Role, last: &[Token], mut setting: Setting) {
+        let end = last.last().map_or("", Token::word);
+        let words = &last[..last.len() - usize::from(end == ":")];
+        if end == ":" || role <= Role::Title {
+            setting.list_verb = list_verb(words);
+        } else {
+            setting.list_verb = None;
+            setting.is_skipped |= end == "?";
+        }
+        if end == ":" {
+            setting.take_introduction(words);
+        } else if role > Role::Paragraph && words.len() <= MAX_LABEL_TOKENS / 2 {
+            setting.take_title(words);
+        }
+        let subject = List::parse(words);
+        if let ([item], true) = (&subject.items[..], subject.is_bare())
+            && let Term::File(path) = &item.term
+        {
+            setting.place = Some(path.clone());
+        } else if matches!(role, Role::Item(_)) && !subject.is_bare() {
+            setting.describes |= !words.iter().all(Token::is_word);
+        }
+        self.open.push((role, setting));
+    }
+}
+
+impl Setting {
+    /// Heeds a label such as "TODO:" at the start of a sentence, for the rest of its passage.
+    pub fn take_label(&mut self, sentence: &[Token]) {
+        if let Some(label) = label(sentence) {
+            self.take_title(label);
+        }
+    }
+
+    fn take_title(&mut self, tokens: &[Token]) {
+        let parts = tokens.split(|token| token.is_punctuation());
+        let mut parts = parts.filter(|part| part.iter().any(|t| t.word().parse::<u16>().is_err()));
+        let title = parts.next().unwrap_or_default();
+        let is_claim = title.len() > 1 && Verb::of(title[0].word()).is_some();
+        if is_claim || title.len() > MAX_LABEL_TOKENS {
+            return;
+        }
+        let noun = &title[usize::from(matches!(word_at(title, 0), "the" | "root" | "example"))..];
+        self.advises |= ADVISING_SECTIONS.ends(title) || SKIPPED_SECTIONS.ends(title);
+        self.is_skipped |= SKIPPED_SECTION_OPENERS.starts(title)
+            || SKIPPED_SECTIONS.is(title)
+            || SKIPPED_SECTIONS.is(noun);
+    }
+
+    /// "You could also:" makes advice of a list, and "The script:" a description.
+    fn take_introduction(&mut self, words: &[Token]) {
+        let is_past = |token: &Token| Verb::of(token.word()).is_some_and(|v| v.form == Form::Past);
+        let is_account = CHANGE_SECTIONS.occurs_in(words) || words.iter().any(is_past);
+        let is_hedged = HEDGES.occurs_in(words);
+        let is_claim = Verb::of(word_at(words, 0)).is_some();
+        let lead_in = words
+            .rsplit(|token| matches!(token.word(), "," | ";"))
+            .next();
+        self.is_skipped |=
+            lead_in.is_some_and(|it| HEDGES.occurs_in(it)) && !is_account && !is_claim;
+        self.advises |= is_hedged || word_at(words, 0) == "to";
+        self.is_of_another_time |= is_of_another_time(words) && !is_claim;
+        self.describes = !CHANGE_SECTIONS.occurs_in(words);
+    }
+}
+
+/// The few words before a sentence's first colon or dash.
+fn label(sentence: &[Token]) -> Option<&[Token]> {
+    let end = sentence
+        .iter()
+        .take(MAX_LABEL_TOKENS + 1)
+        .position(Token::is_divider)?;
+    Some(&sentence[..end])
+}
+
+/// The verb of a title that lacks only its objects: "Added", "Files changed", "I removed these".
+fn list_verb(words: &[Token]) -> Option<Verb> {
+    let mut objects =
+        words.split(|token| PLACE_PREPOSITIONS.has(token.word()) || token.word() == "(");
+    let is_empty = |word: &str| {
+        is_noun(word)
+            || is_adjective(word)
+            || [&AUTHORS, &FILLERS, &TEST_NOUNS]
+                .iter()
+                .any(|t| t.has(word))
+    };
+    let words = objects.next()?;
+    let mut others = words.iter().map(Token::word).filter(|word| !is_empty(word));
+    let verb = match (others.next(), others.next()) {
+        (Some(word), None) => Verb::of(word)?,
+        (None, _) => Verb::of(word_at(words, 0))?,
+        _ => return None,
+    };
+    // "Changes" and "Fixes" are nouns.
+    (verb.form == Form::Past || verb.direction != Direction::Change).then_some(verb)
+}

@@ -1,0 +1,154 @@
+//! Looking words up in the vocabulary.
+
+use std::sync::{LazyLock, OnceLock};
+
+use rustc_hash::FxHashMap;
+
+use super::tokens::Token;
+use super::vocabulary::{RUN_TIME_VERBS, VERBS};
+
+type Phrase = Vec<&'static str>;
+
+/// Lower-case words and phrases, separated by commas.
+pub struct Table {
+    entries: &'static str,
+    by_first_word: OnceLock<FxHashMap<&'static str, Vec<Phrase>>>,
+}
+
+impl Table {
+    pub const fn new(entries: &'static str) -> Self {
+        Self {
+            entries,
+            by_first_word: OnceLock::new(),
+        }
+    }
+
+    pub fn has(&self, word: &str) -> bool {
+        self.beginning(word).iter().any(|phrase| phrase.len() == 1)
+    }
+
+    /// The length of the longest entry that `tokens` begin with.
+    pub fn length_at(&self, tokens: &[Token]) -> Option<usize> {
+        let matches = |phrase: &&Phrase| {
+            let words = tokens.iter().take(phrase.len()).map(Token::word);
+            words.eq(phrase.iter().copied())
+        };
+        let candidates = self.beginning(tokens.first()?.word());
+        candidates.iter().filter(matches).map(Vec::len).max()
+    }
+
+    pub fn starts(&self, tokens: &[Token]) -> bool {
+        self.length_at(tokens).is_some()
+    }
+
+    pub fn ends(&self, tokens: &[Token]) -> bool {
+        (0..tokens.len()).any(|at| self.is(&tokens[at..]))
+    }
+
+    pub fn is(&self, tokens: &[Token]) -> bool {
+        self.length_at(tokens) == Some(tokens.len())
+    }
+
+    pub fn occurs_in(&self, tokens: &[Token]) -> bool {
+        (0..tokens.len()).any(|at| self.starts(&tokens[at..]))
+    }
+
+    fn beginning(&self, word: &str) -> &[Phrase] {
+        let index = self.by_first_word.get_or_init(|| {
+            let mut index = FxHashMap::<_, Vec<_>>::default();
+            for phrase in phrases(self.entries) {
+                index.entry(phrase[0]).or_default().push(phrase);
+            }
+            index
+        });
+        index.get(word).map_or(&[], Vec::as_slice)
+    }
+}
+
+fn phrases(entries: &'static str) -> impl Iterator<Item = Phrase> {
+    let entries = entries.split(',');
+    entries.map(|entry| entry.split_whitespace().collect())
+}
+
+/// What a verb says happened to its object.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Direction {
+    Add,
+    Remove,
+    Change,
+    Touch,
+    Replace,
+    Rename,
+    Move,
+}
+
+/// Verbs that mean the same.
+pub struct Verbs {
+    direction: Direction,
+    accuses: bool,
+    forms: &'static str,
+}
+
+impl Verbs {
+    /// Verbs that say plainly what happened, so that the states can prove them false.
+    pub const fn accusing(direction: Direction, forms: &'static str) -> Self {
+        Self {
+            direction,
+            accuses: true,
+            forms,
+        }
+    }
+
+    /// Verbs whose claims are confirmed or left alone.
+    pub const fn confirming(direction: Direction, forms: &'static str) -> Self {
+        Self {
+            direction,
+            accuses: false,
+            forms,
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Form {
+    Base,
+    Third,
+    Past,
+    Gerund,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Verb {
+    pub direction: Direction,
+    pub accuses: bool,
+    pub form: Form,
+    pub tells_of_run_time: bool,
+}
+
+impl Verb {
+    pub fn of(word: &str) -> Option<Self> {
+        static BY_WORD: LazyLock<FxHashMap<&str, Verb>> = LazyLock::new(|| {
+            let forms = [
+                Form::Base,
+                Form::Third,
+                Form::Past,
+                Form::Gerund,
+                Form::Past,
+            ];
+            let mut by_word = FxHashMap::default();
+            for verbs in VERBS {
+                let words = phrases(verbs.forms).flat_map(|verb| verb.into_iter().zip(forms));
+                for (word, form) in words {
+                    by_word.entry(word).or_insert(Verb {
+                        direction: verbs.direction,
+                        accuses: verbs.accuses,
+                        form,
+                        tells_of_run_time: RUN_TIME_VERBS.has(word),
+                    });
+                }
+            }
+            by_word
+        });
+        BY_WORD.get(word).copied()
+    }
+}

@@ -1,0 +1,133 @@
+//! A passage in, words, punctuation, names and paths out.
+
+use std::ops::Range;
+
+use super::terms::{Name, Term};
+
+#[derive(Clone, Debug)]
+pub struct Token {
+    pub term: Term,
+    pub written: String,
+    /// Where it stands in its passage.
+    pub span: Range<usize>,
+}
+
+impl Token {
+    /// A word in lower case, or punctuation. Empty for names, paths and code.
+    pub fn word(&self) -> &str {
+        match &self.term {
+            Term::Word(word) => word,
+            _ => "",
+        }
+    }
+
+    pub fn name(&self) -> Option<&Name> {
+        match &self.term {
+            Term::Name(name) => Some(name),
+            _ => None,
+        }
+    }
+
+    pub fn path(&self) -> Option<&str> {
+        self.term.path()
+    }
+
+    pub fn is_word(&self) -> bool {
+        matches!(self.term, Term::Word(_))
+    }
+
+    pub fn is_punctuation(&self) -> bool {
+        self.is_word() && !self.word().contains(char::is_alphanumeric)
+    }
+
+    /// Whether it parts a label from what the label is about, as a colon or a dash does.
+    pub fn is_divider(&self) -> bool {
+        matches!(self.word(), ":" | "—" | "|")
+    }
+
+    pub fn ends_sentence(&self) -> bool {
+        matches!(self.word(), "." | "!" | "?")
+    }
+}
+
+/// The word at an index, or nothing past the end.
+pub fn word_at(tokens: &[Token], index: usize) -> &str {
+    tokens.get(index).map_or("", Token::word)
+}
+
+/// How far the end of a word, a quotation or a parenthesis is looked for.
+const MAX_TOKEN_CHARS: usize = 300;
+
+pub fn tokens(text: &str) -> Vec<Token> {
+    let mut tokens = Vec::new();
+    let mut at = 0;
+    while at < text.len() {
+        let (length, terms) = next_terms(&text[at..]);
+        let span = at..at + length;
+        at += length;
+        tokens.extend(terms.into_iter().map(|term| Token {
+            term,
+            written: text[span.clone()].to_owned(),
+            span: span.clone(),
+        }));
+    }
+    tokens
+}
+
+/// What a text that is not empty begins with, and its length in bytes.
+fn next_terms(text: &str) -> (usize, Vec<Term>) {
+    let first = text.chars().next().unwrap_or_default();
+    let one = |length, word: &str| (length, vec![Term::Word(word.to_owned())]);
+    if let Some(length) = enclosed(text, '`', '`') {
+        return (length, vec![Term::from_code(&text[1..length - 1])]);
+    }
+    if let Some(length) = enclosed(text, '"', '"').or_else(|| enclosed(text, '“', '”')) {
+        return (length, vec![Term::Other]);
+    }
+    match &text[..word_length(text)] {
+        "-" | "--" => one(word_length(text), "—"),
+        "->" | "=>" => one(2, "→"),
+        "&" | "+" | "/" => one(1, "and"),
+        "" => match first {
+            '–' => one(first.len_utf8(), "—"),
+            ',' | ';' | ':' | '.' | '!' | '?' | '(' | ')' | '|' | '—' | '→' => {
+                one(first.len_utf8(), &first.to_string())
+            }
+            _ => (first.len_utf8(), Vec::new()),
+        },
+        word => (word.len(), Term::from_bare(word)),
+    }
+}
+
+/// The length of a text's beginning, from `open` to `close`.
+fn enclosed(text: &str, open: char, close: char) -> Option<usize> {
+    let mut inside = text
+        .strip_prefix(open)?
+        .char_indices()
+        .take(MAX_TOKEN_CHARS);
+    let (end, _) = inside.find(|&(_, c)| c == close)?;
+    Some(open.len_utf8() + end + close.len_utf8())
+}
+
+/// A word takes in the parentheses of `f(x)`, and leaves out the punctuation after it.
+fn word_length(text: &str) -> usize {
+    const TRAILING: [char; 4] = ['.', ':', '!', '?'];
+    let is_in_word = |c: char| {
+        c.is_alphanumeric() || c == '’' || c.is_ascii_graphic() && !"`\",;()|[]".contains(c)
+    };
+    if text.starts_with([':', '!', '?']) || text.starts_with("...") {
+        return 0;
+    }
+    let word = text
+        .chars()
+        .take(MAX_TOKEN_CHARS)
+        .take_while(|&c| is_in_word(c));
+    let end = word.map(char::len_utf8).sum();
+    match &text[..end] {
+        "e.g." | "i.e." | "vs." | "cf." => end,
+        word if word.ends_with(|c: char| c.is_alphanumeric() || c == '_') => {
+            end + enclosed(&text[end..], '(', ')').unwrap_or(0)
+        }
+        word => word.trim_end_matches(TRAILING).len(),
+    }
+}

@@ -1,0 +1,280 @@
+//! The English that the reader knows. To teach it a word, add the word here and a case to
+//! `fixtures/cases/messages.txt`.
+
+use super::table::{Direction, Table, Verbs};
+
+/// Each verb as "base, third person, past, gerund", and then its participle if that differs.
+pub static VERBS: &[Verbs] = &[
+    Verbs::accusing(
+        Direction::Add,
+        "add adds added adding, introduce introduces introduced introducing,
+         create creates created creating, write writes wrote writing written",
+    ),
+    Verbs::accusing(
+        Direction::Remove,
+        "remove removes removed removing, delete deletes deleted deleting,
+         drop drops dropped dropping",
+    ),
+    Verbs::accusing(
+        Direction::Change,
+        "update updates updated updating, modify modifies modified modifying,
+         change changes changed changing, edit edits edited editing,
+         rewrite rewrites rewrote rewriting rewritten",
+    ),
+    Verbs::confirming(
+        Direction::Add,
+        "new new new new, define defines defined defining, declare declares declared declaring,
+         restore restores restored restoring, re-add re-adds re-added re-adding,
+         reintroduce reintroduces reintroduced reintroducing",
+    ),
+    Verbs::confirming(
+        Direction::Remove,
+        "eliminate eliminates eliminated eliminating, retire retires retired retiring,
+         inline inlines inlined inlining, prune prunes pruned pruning",
+    ),
+    Verbs::confirming(
+        Direction::Change,
+        "fix fixes fixed fixing, refactor refactors refactored refactoring,
+         improve improves improved improving, simplify simplifies simplified simplifying,
+         extend extends extended extending, adjust adjusts adjusted adjusting,
+         correct corrects corrected correcting, rework reworks reworked reworking,
+         enhance enhances enhanced enhancing, optimize optimizes optimized optimizing,
+         optimise optimises optimised optimising, harden hardens hardened hardening,
+         tighten tightens tightened tightening, tweak tweaks tweaked tweaking,
+         patch patches patched patching, revise revises revised revising,
+         expand expands expanded expanding, bump bumps bumped bumping,
+         raise raises raised raising, lower lowers lowered lowering,
+         increase increases increased increasing, reduce reduces reduced reducing,
+         switch switches switched switching, convert converts converted converting,
+         migrate migrates migrated migrating, teach teaches taught teaching,
+         guard guards guarded guarding, wrap wraps wrapped wrapping,
+         deprecate deprecates deprecated deprecating, tidy tidies tidied tidying,
+         clean cleans cleaned cleaning, speed speeds sped speeding,
+         restructure restructures restructured restructuring",
+    ),
+    Verbs::confirming(
+        Direction::Touch,
+        "implement implements implemented implementing, make makes made making,
+         extract extracts extracted extracting, split splits split splitting,
+         build builds built building, expose exposes exposed exposing,
+         export exports exported exporting, factor factors factored factoring,
+         pull pulls pulled pulling, wire wires wired wiring, put puts put putting,
+         document documents documented documenting, generate generates generated generating,
+         regenerate regenerates regenerated regenerating, give gives gave giving given",
+    ),
+    Verbs::confirming(Direction::Replace, "replace replaces replaced replacing"),
+    Verbs::confirming(Direction::Rename, "rename renames renamed renaming"),
+    Verbs::confirming(
+        Direction::Move,
+        "move moves moved moving, relocate relocates relocated relocating",
+    ),
+];
+
+/// In this form a verb often tells what the program does when it runs.
+pub static RUN_TIME_VERBS: Table = Table::new("creates, writes, write, deletes, removes, drops");
+
+pub static CALL_VERBS: Table = Table::new("calls, call, invokes, invoke");
+
+/// Nouns that mark the name beside them as a definition.
+pub static KIND_NOUNS: Table = Table::new(
+    "function, func, fn, method, class, dataclass, struct, interface, trait, enum, type, alias,
+     constant, const, macro, helper, utility, constructor, component, hook, decorator, accessor,
+     getter, setter, predicate, stub, comparator, union, exception, record, protocol, typedef,
+     closure, fixture",
+);
+
+/// They mark a list of names. After a single name ("GitLab types") they only say what it is about.
+pub static PLURAL_KIND_NOUNS: Table = Table::new(
+    "functions, funcs, methods, classes, dataclasses, structs, interfaces, traits, enums, types,
+     aliases, constants, consts, macros, helpers, utilities, constructors, components, hooks",
+);
+
+pub static TEST_NOUNS: Table = Table::new(
+    "test, tests, test case, test cases, test coverage, test suite, test function, test functions,
+     specs",
+);
+
+pub static FILE_NOUNS: Table = Table::new(
+    "file, files, module, modules, script, scripts, header, page, guide, document, workflow,
+     migration",
+);
+
+/// What may stand right before a name without changing what it is. "Field" may not.
+pub static ARTICLES_AND_ADJECTIVES: Table = Table::new(
+    "a, an, the, both, two, three, four, five, its, their, our, new, old, small, simple, shared,
+     private, public, internal, exported, static, async, generic, reusable, dedicated, pure, tiny,
+     unused, dead, legacy, deprecated, obsolete, redundant, duplicate, stale, now-unused,
+     existing, missing, comprehensive, standalone, top-level, called, named, following, custom,
+     data, error, react, test, abstract, sealed, all, these, batch, convenience, extension,
+     factory, member, instance, free",
+);
+
+/// What may follow a verb's whole object. After any other word, the name only qualifies that word
+/// ("`parse_row()` tests") or tells of a call or of run time ("`flush()` after each write").
+pub static AFTER_AN_OBJECT: Table = Table::new(
+    "to, in, into, from, for, with, as, so, that, which, because, since, and, but, plus, by, using,
+     under, inside, alongside, next to, too, entirely, completely, altogether, accordingly, along,
+     covering, verifying, returning, containing, providing, describing, documenting, explaining,
+     implementing, wrapping, exposing, holding, per",
+);
+
+/// Words that end a noun phrase, besides those above.
+pub static PHRASE_ENDS: Table = Table::new(
+    "on, at, of, after, before, around, when, if, unless, until, while, during, over, via, about,
+     across, between, within, without, against, through, where, or, than, instead, like, is, are,
+     was, were, has, have, now, also, does, then",
+);
+
+/// They lead to where a change was made.
+pub static PLACE_PREPOSITIONS: Table =
+    Table::new("in, to, into, from, inside, within, on, under, at");
+
+/// What follows them describes the object, and is no further object.
+pub static RELATIVES: Table = Table::new("that, which, so, because, since, where, when, if, while");
+
+/// Where a new clause may begin, besides punctuation.
+pub static CONJUNCTIONS: Table = Table::new("and, but, or, nor, so, then, plus, by, to, while");
+
+pub static AUTHORS: Table = Table::new(
+    "i, we, i've, we've, this commit, this pr, this pull request, this change, this patch,
+     this branch, the pr, the commit, the patch, these changes",
+);
+
+/// What may stand between a subject and its verb without changing who did what.
+pub static FILLERS: Table = Table::new(
+    "also, have, has, had to, just, now, then, finally, additionally, successfully, simply, this,
+     further, actually, therefore, completely, fully, properly, correctly, only, always, first",
+);
+
+/// They make a verb negated, future or conditional.
+pub static HEDGES: Table = Table::new(
+    "not, no, never, neither, nothing, without, cannot, didn't, don't, doesn't, haven't, hasn't,
+     hadn't, won't, can't, couldn't, wouldn't, shouldn't, isn't, aren't, wasn't, weren't, will,
+     i'll, we'll, i'd, we'd, would, could, should, might, may, can, must, shall, need, needs, want,
+     going to, let, let's, please, maybe, perhaps, consider, recommend, suggest, if, unless, once,
+     whether, you, you'll, you'd, you're, you've, unchanged, untouched, instead of, rather than",
+);
+
+/// A clause with one of these tells how things are, or what was only looked at.
+pub static STATIVES: Table = Table::new(
+    "is, are, was, were, ran, run, see, checked, looked, read, found, verified, reviewed, noticed,
+     left, kept, lives, remains, stays, still, already, tested, pass, passes, like",
+);
+
+pub static PASSIVES: Table = Table::new(
+    "has been, have been, has also been, has now been, was, were, was also, were also, is now,
+     are now",
+);
+
+pub static THE_READER: Table = Table::new("you, your, you'll, you're, you've, yourself");
+
+/// A sentence with one of these may be about another change, or about an attempt.
+pub static OTHER_TIMES: Table = Table::new(
+    "at first, yesterday, ago, last turn, last time, last week, last session, last commit,
+     previous commit, previous turn, previous pr, previous session, previous message,
+     prior commit, tomorrow, someday, in future, in the future, a future, next release, next pr,
+     next commit, separate pr, separate commit, another pr, another branch, other branch, on main,
+     on master, not done, not yet, not started, optional step, not committed, outside the repo,
+     outside the repository, other repo, separate repo, already existed, already there,
+     already done, a follow-up, a followup, a later, an earlier",
+);
+
+/// So may one with one of these, but for where they describe something else ("pending jobs").
+pub static STATUS_WORDS: Table = Table::new(
+    "initially, originally, tried, attempted, temporarily, briefly, earlier, previously, later,
+     eventually, upstream, todo, planned, pending, deferred, follow-up, uncommitted, untracked,
+     gitignored, git-ignored, locally, stashed, temporary, throwaway, scratch, optional",
+);
+
+/// In a sentence that names nothing, they refer to something that came and went.
+pub static SCRATCH_WORDS: Table =
+    Table::new("temporary, throwaway, scratch, afterwards, afterward, discarded");
+
+/// They take back what was said just before.
+pub static UNDOINGS: Table = Table::new(
+    "reverted, undid, undone, rolled back, backed out, removed it, removed them, removed both,
+     removed that, deleted it, deleted them, deleted both, dropped it, dropped them, took it,
+     took them, put it back, put them back, added it back, restored it, restored them,
+     cleaned it up, cleaned them up, rolled it back, rolled that back, backed it out, threw it,
+     since removed, since deleted, inlined it, renamed it, replaced it, removed again,
+     deleted again, now removed, now deleted, then removed ., then deleted .",
+);
+
+/// A section is skipped if this is its title. If the title only ends so, the section advises.
+pub static SKIPPED_SECTIONS: Table = Table::new(
+    "todo, todos, to do, to-do, next, next step, next steps, follow-up, follow-ups, followup,
+     followups, follow up, follow ups, plan, roadmap, proposal, problem, problems, issue, bug,
+     background, context, motivation, history, cause, symptom, symptoms, before, previously, usage,
+     example, examples, setup, installation, prerequisites, getting started, quick start, option,
+     options, alternative, alternatives, considered, suggestion, suggestions, recommendation,
+     recommendations, ideas, limitations, known issues, out of scope, non-goals, left, remaining,
+     deferred, skipped, pending, later, reproduce, repro, reproduction, workaround, instructions,
+     migration guide, upgrading, action items, action required, questions, tip, try it",
+);
+
+/// A section is also skipped if its title begins with one of these.
+pub static SKIPPED_SECTION_OPENERS: Table = Table::new(
+    "how to, how it works, to, steps to, todo, next steps, future, remaining, follow-up, not,
+     still, suggested, recommended, proposed, planned, possible, potential, optional, option,
+     before, what's left, what's next, what remains, out of scope, outstanding, manual steps,
+     open items, left to",
+);
+
+/// In these sections an imperative is addressed to the reader.
+pub static ADVISING_SECTIONS: Table = Table::new(
+    "test plan, testing, verification, validation, qa, note, notes, steps, migration, deployment,
+     configuration, breaking change, breaking changes, important, warning, caveats",
+);
+
+/// A title with one of these introduces an account of the change.
+pub static CHANGE_SECTIONS: Table = Table::new(
+    "changes, changed, change, summary, fix, fixes, solution, implementation, done, i did, commit,
+     pr, what's new",
+);
+
+/// A text with a line that begins so tells the history of a branch.
+pub static HISTORY_LINES: &[&str] = &[
+    "Squashed commit of the following",
+    "This reverts commit",
+    "(cherry picked from",
+    "Revert \"",
+    "Reapply \"",
+    "# This is a combination of",
+    "Merge pull request #",
+    "Merge branch '",
+];
+
+/// Marks of an item that is not done.
+pub static OPEN_MARKS: &[char] = &['☐', '⬜', '🔲', '⏳', '🚧', '🔜', '❌', '✗'];
+
+/// Words that look like names in code or like files, and are neither unless in backticks.
+pub static BRANDS: Table = Table::new(
+    "github, gitlab, typescript, javascript, oauth, oauth2, macos, ios, postgresql, mysql, sqlite,
+     graphql, websocket, websockets, openai, openapi, mongodb, dynamodb, powershell, fastapi, grpc,
+     pypi, youtube, linkedin, paypal, devops, eslint, jsdoc, node.js, next.js, vue.js, nuxt.js,
+     react.js, express.js, three.js, chart.js, d3.js, nest.js, ember.js, alpine.js, moment.js",
+);
+
+/// Without a folder, `a.b` is a file only if `b` is one of these or a source file's extension.
+pub static EXTENSIONS: Table = Table::new(
+    "md, mdx, rst, txt, adoc, json, jsonc, jsonl, yaml, yml, toml, ini, cfg, conf, xml, csv, lock,
+     mod, sum, sql, proto, graphql, html, css, scss, less, vue, svelte, svg, png, jpg, gif, ico,
+     pdf, sh, bash, zsh, ps1, bat, c, cs, rb, swift, scala, lua, dart, ex, exs, zig, tf, nix, db,
+     gradle, properties, cmake, ipynb, prisma, tmpl, j2, example, snap",
+);
+
+pub static FILES_WITHOUT_EXTENSION: Table =
+    Table::new("makefile, dockerfile, justfile, gemfile, rakefile, procfile, jenkinsfile");
+
+/// A bare name of three words or more that begins with one of these is a function's.
+pub static FUNCTION_PREFIXES: Table = Table::new(
+    "get, set, is, has, should, check, validate, verify, ensure, build, create, parse, format,
+     find, fetch, load, save, read, write, update, delete, remove, handle, compute, resolve,
+     extract, apply, run",
+);
+
+/// What code in backticks may put before the name that it defines.
+pub static DEFINING_KEYWORDS: Table = Table::new(
+    "def, fn, func, fun, function, class, struct, enum, interface, trait, type, const, async, pub,
+     export, public, private, static, data",
+);
