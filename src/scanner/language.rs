@@ -15,6 +15,9 @@ use super::site::Site;
 /// Decides the role of one node.
 pub type Rule = for<'a, 't> fn(&Site<'a, 't>) -> Role<'t>;
 
+/// In a table of tokens, stands for each one that has no rule of its own.
+pub const ANY_TOKEN: &str = "";
+
 /// How to read one programming language.
 pub struct Language {
     pub name: &'static str,
@@ -193,7 +196,15 @@ pub struct Rules(Vec<Option<Rule>>);
 
 impl Rules {
     pub fn new(language: &Language, grammar: &tree_sitter::Language) -> Self {
-        let mut rules = vec![None; grammar.node_kind_count()];
+        let any_token = language
+            .tokens
+            .iter()
+            .find(|(kind, _)| *kind == ANY_TOKEN)
+            .map(|&(_, rule)| rule);
+        let ids = 0..grammar.node_kind_count() as u16;
+        let mut rules: Vec<_> = ids
+            .map(|id| any_token.filter(|_| !grammar.node_kind_is_named(id)))
+            .collect();
         let nodes = language
             .nodes
             .iter()

@@ -22,6 +22,7 @@ pub enum Level {
 pub struct Site<'a, 't> {
     pub node: Node<'t>,
     pub level: Level,
+    pub in_macro: bool,
     /// How many named siblings come before it, comments aside.
     pub position: u32,
     /// The innermost enclosing type.
@@ -91,6 +92,11 @@ impl<'t> Site<'_, 't> {
     pub fn next_token(&self) -> &'t [u8] {
         self.source
             .token(self.source.token_index(self.node.end_byte()))
+    }
+
+    pub fn token_before(&self, node: Node) -> &'t [u8] {
+        self.source
+            .token(self.source.token_index(node.start_byte()).wrapping_sub(1))
     }
 }
 

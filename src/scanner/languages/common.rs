@@ -2,9 +2,11 @@
 
 use std::borrow::Cow;
 
-use crate::scanner::language::{Definition, Role};
+use tree_sitter::Node;
+
+use crate::scanner::language::{Definition, Imported, Role};
 use crate::scanner::outline::SymbolKind;
-use crate::scanner::site::Site;
+use crate::scanner::site::{Site, descend, only_part};
 
 pub fn skip<'t>(_: &Site<'_, 't>) -> Role<'t> {
     Role::Skip
@@ -45,6 +47,79 @@ pub fn named(site: &Site, kind: SymbolKind) -> Option<Definition> {
 
 pub fn function<'t>(site: &Site<'_, 't>) -> Role<'t> {
     named(site, SymbolKind::Function).into()
+}
+
+pub fn class<'t>(site: &Site<'_, 't>) -> Role<'t> {
+    named(site, SymbolKind::Class).into()
+}
+
+pub fn interface<'t>(site: &Site<'_, 't>) -> Role<'t> {
+    named(site, SymbolKind::Interface).into()
+}
+
+pub fn enumeration<'t>(site: &Site<'_, 't>) -> Role<'t> {
+    named(site, SymbolKind::Enum).into()
+}
+
+pub fn type_alias<'t>(site: &Site<'_, 't>) -> Role<'t> {
+    named(site, SymbolKind::TypeAlias).into()
+}
+
+pub fn prefix<'t>(_: &Site<'_, 't>) -> Role<'t> {
+    Role::Prefix
+}
+
+/// Text in which each byte counts.
+pub fn verbatim<'t>(site: &Site<'_, 't>) -> Role<'t> {
+    Role::Text(site.bytes(site.node).into())
+}
+
+/// An import that binds no one name, such as a package line.
+pub fn whole_import<'t>(site: &Site<'_, 't>) -> Role<'t> {
+    Role::Import(vec![Imported::unnamed(site.compact(site.node))])
+}
+
+/// A call of `name`, if the callee has one.
+pub fn call_of<'t>(site: &Site<'_, 't>, name: Option<Node>) -> Role<'t> {
+    name.filter(|name| !name.is_missing())
+        .map_or(Role::Plain, |name| Role::Call(site.name(name)))
+}
+
+pub fn skip_if<'t>(is_formatting: bool) -> Role<'t> {
+    if is_formatting {
+        Role::Skip
+    } else {
+        Role::Plain
+    }
+}
+
+pub fn group_if<'t>(is_formatting: bool) -> Role<'t> {
+    if is_formatting {
+        Role::Group
+    } else {
+        Role::Plain
+    }
+}
+
+pub fn without_parentheses(expression: Node) -> Node {
+    descend(expression, |node| {
+        (node.kind() == "parenthesized_expression").then(|| only_part(node))?
+    })
+}
+
+/// Lines without the indentation that they share, which a text block or heredoc drops.
+pub fn dedented(lines: &[u8]) -> Vec<u8> {
+    let lines = || lines.split(|&byte| byte == b'\n');
+    let indentation = |line: &[u8]| line.len() - line.trim_ascii_start().len();
+    let shared = lines()
+        .filter(|line| !line.trim_ascii().is_empty())
+        .map(indentation)
+        .min()
+        .unwrap_or(0);
+    lines()
+        .map(|line| &line[shared.min(line.len())..])
+        .collect::<Vec<_>>()
+        .join(&b'\n')
 }
 
 /// Whether a unit's header holds any of `words`.

@@ -1,13 +1,28 @@
 //! One file for each language: its table, and the few functions that the table names.
 
 mod common;
+mod go;
+mod java;
+mod javascript;
+mod php;
 mod python;
+mod rust;
+mod typescript;
 
 use std::sync::OnceLock;
 
 use super::language::{Language, Rules};
 
-const LANGUAGES: &[&Language] = &[&python::PYTHON];
+const LANGUAGES: &[&Language] = &[
+    &python::PYTHON,
+    &javascript::JAVASCRIPT,
+    &typescript::TYPESCRIPT,
+    &typescript::TSX,
+    &rust::RUST,
+    &go::GO,
+    &java::JAVA,
+    &php::PHP,
+];
 
 /// The language that a path's extension stands for.
 pub fn language_of(path: &str) -> Option<&'static Language> {
@@ -34,6 +49,7 @@ pub fn rules(language: &Language) -> &'static Rules {
 #[cfg(test)]
 mod tests {
     use super::LANGUAGES;
+    use crate::scanner::language::ANY_TOKEN;
 
     /// Dialects share tables, so a kind need only be in one of the grammars that use its table.
     #[test]
@@ -51,7 +67,11 @@ mod tests {
             for (kind, _) in language.nodes.iter().copied().flatten() {
                 assert!(has_kind(kind, true), "{} has no node {kind}", language.name);
             }
-            for (kind, _) in language.tokens {
+            for (kind, _) in language
+                .tokens
+                .iter()
+                .filter(|(kind, _)| *kind != ANY_TOKEN)
+            {
                 assert!(
                     has_kind(kind, false),
                     "{} has no token {kind}",

@@ -6,6 +6,7 @@ use tree_sitter::Node;
 
 use super::common::{
     closure, declaration, function, group, has_any, named, number, skip, starts_with_any,
+    without_parentheses,
 };
 use crate::scanner::language::{Definition, Imported, Language, Role};
 use crate::scanner::layout::lexer::{Quote, Special, Spot};
@@ -233,12 +234,6 @@ fn last_name(expression: Node) -> Option<Node> {
         _ => None,
     });
     (name.kind() == "identifier").then_some(name)
-}
-
-fn without_parentheses(expression: Node) -> Node {
-    descend(expression, |node| {
-        (node.kind() == "parenthesized_expression").then(|| only_part(node))?
-    })
 }
 
 /// The parentheses of `class A():` and of a call's only generator are formatting.

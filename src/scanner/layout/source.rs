@@ -12,6 +12,9 @@ use crate::text::without_bom;
 /// Git looks this far for a zero byte to call a file binary.
 const BINARY_PROBE: usize = 8000;
 
+/// Each `<` may be a comparison that nothing closes, so the search for a `>` needs a bound.
+const MAX_GENERIC_TOKENS: usize = 512;
+
 /// Finds the valid code that a grammar gets wrong, and says what to show the parser instead.
 pub type Repair = fn(&Source) -> Vec<Mend>;
 
@@ -83,6 +86,33 @@ impl<'b> Source<'b> {
     /// The index of the first token that ends after `offset`.
     pub fn token_index(&self, offset: usize) -> usize {
         self.tokens.partition_point(|token| token.end() <= offset)
+    }
+
+    /// Whether the tokens from `index` on are these.
+    pub fn reads(&self, index: usize, tokens: &[&str]) -> bool {
+        (index..)
+            .zip(tokens)
+            .all(|(index, token)| self.token(index) == token.as_bytes())
+    }
+
+    /// Hides the tokens in a range of indices.
+    pub fn hide(&self, tokens: Range<usize>) -> Mend {
+        Mend::Hide(self.tokens[tokens.start].start()..self.tokens[tokens.end - 1].end())
+    }
+
+    /// The index of the `>` that closes the `<` at `index`, if one comes soon enough.
+    pub fn closing_angle(&self, index: usize) -> Option<usize> {
+        let mut depth = 0;
+        (index..self.tokens.len())
+            .take(MAX_GENERIC_TOKENS)
+            .find(|&at| {
+                match self.token(at) {
+                    b"<" => depth += 1,
+                    b">" if !matches!(self.token(at - 1), b"=" | b"-") => depth -= 1,
+                    _ => {}
+                }
+                depth == 0
+            })
     }
 
     pub fn is_balanced(&self) -> bool {

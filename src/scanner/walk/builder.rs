@@ -225,6 +225,9 @@ impl<'t> Builder<'t> {
         self.outline.symbols[last].nested_end = self.outline.symbols.len();
         self.claim_calls(last, start);
         for index in symbols {
+            if index != last {
+                self.outline.symbols[index].calls = self.outline.symbols[last].calls.clone();
+            }
             let symbol = &mut self.outline.symbols[index];
             symbol.digest = combine(code, symbol.digest);
             self.written[index].range.end = end;

@@ -174,7 +174,13 @@ impl<'t> Walker<'t> {
         self.frame.named_children += u32::from(node.is_named() && !node.is_extra());
         match role {
             Role::Plain if node.child_count() == 0 && !node.is_error() => self.leaf(node),
-            Role::Skip => self.pass(node),
+            Role::Skip => {
+                self.pass(node);
+                if !node.is_named() {
+                    // A dropped comma still keeps two strings apart.
+                    self.builder.stream.position();
+                }
+            }
             Role::Token(token) => self.token(node, &token),
             Role::Text(text) => self.text(node, &text),
             Role::Opaque => self.unparsed_up_to(node.end_byte()),
@@ -205,6 +211,7 @@ impl<'t> Walker<'t> {
         rule(&Site {
             node,
             level: self.frame.context.level,
+            in_macro: self.frame.context.in_macro,
             position: self.frame.named_children,
             type_name: self.builder.type_name(),
             ancestors: &self.nodes,

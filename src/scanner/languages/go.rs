@@ -1,0 +1,282 @@
+//! Go.
+
+use tree_sitter::Node;
+
+use super::common::{
+    call_of, closure, function, group, group_if, named, number, skip, skip_if, verbatim,
+    whole_import, without_parentheses,
+};
+use crate::scanner::language::{Definition, Imported, Language, Role};
+use crate::scanner::layout::lexer::{Quote, Special, Spot, words};
+use crate::scanner::layout::source::{Mend, Source};
+use crate::scanner::layout::units::{Ending, Shape};
+use crate::scanner::outline::SymbolKind;
+use crate::scanner::site::{Level, Site, descend, leaves, only_part, parts};
+
+pub static GO: Language = Language {
+    name: "Go",
+    extensions: &["go"],
+    grammar: || tree_sitter_go::LANGUAGE.into(),
+    nodes: &[&[
+        ("function_declaration", function),
+        ("method_declaration", method),
+        ("method_elem", interface_method),
+        ("type_declaration", declaration),
+        ("const_declaration", declaration),
+        ("var_declaration", declaration),
+        ("var_spec_list", group),
+        ("type_spec", named_type),
+        ("type_alias", named_type),
+        ("const_spec", variable),
+        ("var_spec", variable),
+        ("short_var_declaration", named_closure),
+        ("assignment_statement", named_closure),
+        ("func_literal", closure),
+        ("package_clause", whole_import),
+        ("import_declaration", import),
+        ("call_expression", call),
+        ("type_conversion_expression", call),
+        ("comment", comment),
+        ("parenthesized_expression", group),
+        ("parenthesized_type", group),
+        ("parameter_list", result),
+        ("empty_statement", skip),
+        ("int_literal", number),
+        ("float_literal", number),
+        ("imaginary_literal", number),
+        ("interpreted_string_literal", verbatim),
+        ("raw_string_literal", verbatim),
+    ]],
+    tokens: &[
+        (",", skip),
+        (";", semicolon),
+        ("type", keyword),
+        ("const", keyword),
+        ("var", keyword),
+    ],
+    members: &[("field_declaration", "name"), ("method_elem", "name")],
+    targets: &[
+        ("short_var_declaration", "left"),
+        ("assignment_statement", "left"),
+        ("var_spec", "name"),
+        ("const_spec", "name"),
+        ("keyed_element", "key"),
+    ],
+    lexicon,
+    ending: Ending::SemicolonOrLineEnd,
+    classify: |_| Shape::Whole,
+    repair: Some(repair),
+};
+
+const BASIC_TYPES: &[&str] = &[
+    "any",
+    "bool",
+    "byte",
+    "complex64",
+    "complex128",
+    "error",
+    "float32",
+    "float64",
+    "int",
+    "int8",
+    "int16",
+    "int32",
+    "int64",
+    "rune",
+    "string",
+    "uint",
+    "uint8",
+    "uint16",
+    "uint32",
+    "uint64",
+    "uintptr",
+];
+
+fn lexicon<'s>(spot: &Spot<'s>) -> Option<Special<'s>> {
+    if spot.rest().starts_with(b"`") {
+        spot.quoted(Quote::raw(b"`"))
+    } else {
+        spot.like_c()
+    }
+}
+
+/// The grammar takes only a type after `new`, so `new(1 + 2)` is shown to it as any other call.
+fn repair(source: &Source) -> Vec<Mend> {
+    let takes_value = |&index: &usize| {
+        let starts_type = || {
+            matches!(
+                source.token(index + 2),
+                b"[" | b"*" | b"(" | b"<" | b"map" | b"chan" | b"func" | b"struct" | b"interface"
+            )
+        };
+        source.reads(index, &["new", "("]) && !starts_type()
+    };
+    (0..source.tokens.len())
+        .filter(takes_value)
+        .map(|index| Mend::Replace(source.tokens[index].start(), b'_'))
+        .collect()
+}
+
+fn method<'t>(site: &Site<'_, 't>) -> Role<'t> {
+    let receiver = site
+        .field("receiver")
+        .and_then(only_part)
+        .and_then(|receiver| receiver.child_by_field_name("type"));
+    let owner = receiver.map(|receiver| site.name(descend(receiver, |node| parts(node).next())));
+    named(site, SymbolKind::Function)
+        .map(|method| Definition { owner, ..method })
+        .into()
+}
+
+fn interface_method<'t>(site: &Site<'_, 't>) -> Role<'t> {
+    if site.ancestor(2).kind() == "type_spec" {
+        function(site)
+    } else {
+        Role::Plain
+    }
+}
+
+/// The names of a group share nothing, but a directive above a single one belongs to it.
+fn declaration<'t>(site: &Site<'_, 't>) -> Role<'t> {
+    let is_single = site
+        .node
+        .child(1)
+        .is_some_and(|first| !matches!(first.kind(), "(" | "var_spec_list"));
+    if is_single {
+        Role::Declaration
+    } else {
+        Role::Group
+    }
+}
+
+/// A symbol's kind and salt stand for its keyword, so that grouping it changes nothing.
+fn keyword<'t>(site: &Site<'_, 't>) -> Role<'t> {
+    let declares_symbols = site.level == Level::Top || site.parent().kind() == "type_declaration";
+    skip_if(declares_symbols && site.next_token() != b"_")
+}
+
+fn named_type<'t>(site: &Site<'_, 't>) -> Role<'t> {
+    let kind = match site
+        .field("type")
+        .filter(|_| site.node.kind() == "type_spec")
+        .map(|body| body.kind())
+    {
+        Some("struct_type") => SymbolKind::Class,
+        Some("interface_type") => SymbolKind::Interface,
+        _ => SymbolKind::TypeAlias,
+    };
+    named(site, kind).into()
+}
+
+fn variable<'t>(site: &Site<'_, 't>) -> Role<'t> {
+    let value = site.field("value");
+    let is_function = value.is_some_and(is_function);
+    if !(is_function || site.level == Level::Top) {
+        return Role::Plain;
+    }
+    let names = parts(site.node)
+        .take_while(|part| part.kind() == "identifier")
+        .filter(|&name| site.bytes(name) != b"_");
+    let kind = if is_function {
+        SymbolKind::Function
+    } else {
+        SymbolKind::Variable
+    };
+    let counts_position =
+        value.is_none_or(|value| words(site.bytes(value)).any(|word| word == b"iota"));
+    let salt = match site.node.kind() {
+        "const_spec" if counts_position => 2 + u64::from(site.position),
+        kind => u64::from(kind == "const_spec"),
+    };
+    Some(Definition {
+        salt,
+        ..Definition::of_each(kind, names.map(|name| site.name(name)).collect())
+    })
+    .into()
+}
+
+fn named_closure<'t>(site: &Site<'_, 't>) -> Role<'t> {
+    let name = site
+        .field("left")
+        .filter(|_| site.field("right").is_some_and(is_function))
+        .and_then(only_part);
+    let name = name.filter(|&name| name.kind() == "identifier" && site.bytes(name) != b"_");
+    name.map(|name| Definition::new(SymbolKind::Function, site.name(name)))
+        .into()
+}
+
+fn is_function(values: Node) -> bool {
+    values.child_count() == 1
+        && values
+            .child(0)
+            .is_some_and(|value| without_parentheses(value).kind() == "func_literal")
+}
+
+fn import<'t>(site: &Site<'_, 't>) -> Role<'t> {
+    let entry = |spec: Node| {
+        let path = site
+            .text(spec.child_by_field_name("path")?)
+            .replace(['"', '`'], "");
+        Some(
+            match spec
+                .child_by_field_name("name")
+                .map(|alias| site.text(alias))
+            {
+                Some(alias) if alias == "_" || alias == "." => Imported::unnamed(path).with(&alias),
+                alias => Imported::from_path(&path, "/", alias),
+            },
+        )
+    };
+    let specs = leaves(site.node, |node| {
+        (node.kind() != "import_spec").then(|| parts(node).collect())
+    });
+    Role::Import(specs.into_iter().filter_map(entry).collect())
+}
+
+/// The grammar reads `f[T](x)` as a conversion or as a call of an element.
+fn call<'t>(site: &Site<'_, 't>) -> Role<'t> {
+    let is_basic_type = |name: &[u8]| BASIC_TYPES.iter().any(|basic| basic.as_bytes() == name);
+    let holds_type = |index: Node| {
+        words(site.bytes(index)).any(|word| word[0].is_ascii_uppercase() || is_basic_type(word))
+    };
+    let name = site.node.child(0).map(|callee| {
+        descend(callee, |node| match node.kind() {
+            "selector_expression" => node.child_by_field_name("field"),
+            "qualified_type" => node.child_by_field_name("name"),
+            "generic_type" | "index_expression" => parts(node)
+                .nth(1)
+                .is_some_and(holds_type)
+                .then(|| node.child(0))?,
+            "parenthesized_expression" => only_part(node),
+            _ => None,
+        })
+    });
+    call_of(
+        site,
+        name.filter(|&name| {
+            name.kind().ends_with("identifier") && !is_basic_type(site.bytes(name))
+        }),
+    )
+}
+
+/// Directives are code, and so is the C in the comment above `import "C"`.
+fn comment<'t>(site: &Site<'_, 't>) -> Role<'t> {
+    let next = site.source.token_index(site.node.end_byte());
+    if !site.bytes(site.node).starts_with(b"//go:") {
+        skip_if(!site.source.reads(next, &["import", "\"C\""]))
+    } else if matches!(site.source.token(next), b"package" | b"import") {
+        Role::Plain
+    } else {
+        Role::Prefix
+    }
+}
+
+/// gofmt drops the parentheses around one unnamed result.
+fn result<'t>(site: &Site<'_, 't>) -> Role<'t> {
+    let is_result = site.parent().child_by_field_name("result") == Some(site.node);
+    group_if(is_result && only_part(site.node).is_some_and(|only| only.child_count() == 1))
+}
+
+fn semicolon<'t>(site: &Site<'_, 't>) -> Role<'t> {
+    skip_if(site.parent().kind() != "for_clause")
+}

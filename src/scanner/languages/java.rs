@@ -1,0 +1,165 @@
+//! Java.
+
+use super::common::{
+    call_of, class, closure, dedented, enumeration, function, group, has_any, interface, named,
+    number, skip, skip_if, starts_with_any, verbatim, whole_import, without_parentheses,
+};
+use crate::scanner::language::{Imported, Language, Role};
+use crate::scanner::layout::lexer::{Kind, Quote, Special, Spot};
+use crate::scanner::layout::source::{Mend, Source};
+use crate::scanner::layout::units::{Ending, Shape};
+use crate::scanner::outline::SymbolKind;
+use crate::scanner::site::{Level, Site, descend, parts};
+
+pub static JAVA: Language = Language {
+    name: "Java",
+    extensions: &["java"],
+    grammar: || tree_sitter_java::LANGUAGE.into(),
+    nodes: &[&[
+        ("method_declaration", function),
+        ("constructor_declaration", function),
+        ("compact_constructor_declaration", function),
+        ("annotation_type_element_declaration", function),
+        ("class_declaration", class),
+        ("record_declaration", class),
+        ("interface_declaration", interface),
+        ("annotation_type_declaration", interface),
+        ("enum_declaration", enumeration),
+        ("local_variable_declaration", variables),
+        ("variable_declarator", variable),
+        ("lambda_expression", closure),
+        ("package_declaration", whole_import),
+        ("import_declaration", import),
+        ("method_invocation", call),
+        ("object_creation_expression", construction),
+        ("line_comment", skip),
+        ("block_comment", skip),
+        ("parenthesized_expression", group),
+        ("inferred_parameters", group),
+        ("decimal_integer_literal", number),
+        ("hex_integer_literal", number),
+        ("octal_integer_literal", number),
+        ("binary_integer_literal", number),
+        ("decimal_floating_point_literal", number),
+        ("hex_floating_point_literal", number),
+        ("string_literal", string),
+    ]],
+    tokens: &[(",", skip), (";", semicolon)],
+    members: &[("enum_constant", "name"), ("variable_declarator", "name")],
+    targets: &[
+        ("assignment_expression", "left"),
+        ("formal_parameter", "name"),
+    ],
+    lexicon,
+    ending: Ending::Semicolon,
+    classify,
+    repair: Some(repair),
+};
+
+fn lexicon<'s>(spot: &Spot<'s>) -> Option<Special<'s>> {
+    if spot.rest().starts_with(TEXT_BLOCK) {
+        spot.quoted(Quote::multiline(TEXT_BLOCK))
+    } else {
+        spot.like_c()
+    }
+}
+
+const TEXT_BLOCK: &[u8] = br#"""""#;
+
+/// An enum stays whole: without its constants, its other members do not parse.
+fn classify(header: &[&[u8]]) -> Shape {
+    let is_record = header
+        .windows(2)
+        .any(|pair| pair[0] == b"record" && pair[1].first().is_some_and(u8::is_ascii_uppercase));
+    if starts_with_any(header, &["else", "catch", "finally", "while"]) {
+        Shape::Continuation
+    } else if (has_any(header, &["class", "interface"]) || is_record) && !has_any(header, &["="]) {
+        Shape::Container
+    } else {
+        Shape::Whole
+    }
+}
+
+/// The grammar does not know `import module`.
+fn repair(source: &Source) -> Vec<Mend> {
+    let imports_module = |&index: &usize| {
+        source.reads(index, &["import", "module"]) && source.tokens[index + 2].kind == Kind::Word
+    };
+    (0..source.tokens.len())
+        .filter(imports_module)
+        .map(|index| source.hide(index + 1..index + 2))
+        .collect()
+}
+
+fn variables<'t>(site: &Site<'_, 't>) -> Role<'t> {
+    let is_single = || {
+        parts(site.node)
+            .filter(|part| part.kind() == "variable_declarator")
+            .count()
+            == 1
+    };
+    if site.level == Level::Top || is_single() {
+        Role::Declaration
+    } else {
+        Role::Plain
+    }
+}
+
+/// A lambda bound to a local name, or a variable of a file that has no class.
+fn variable<'t>(site: &Site<'_, 't>) -> Role<'t> {
+    let is_lambda = site
+        .field("value")
+        .is_some_and(|value| without_parentheses(value).kind() == "lambda_expression");
+    let kind = is_lambda
+        .then_some(SymbolKind::Function)
+        .or((site.level == Level::Top).then_some(SymbolKind::Variable));
+    kind.filter(|_| site.parent().kind() == "local_variable_declaration")
+        .and_then(|kind| named(site, kind))
+        .into()
+}
+
+fn import<'t>(site: &Site<'_, 't>) -> Role<'t> {
+    let line = site.compact(site.node);
+    let (keywords, path) = line
+        .trim_end_matches(';')
+        .rsplit_once(' ')
+        .unwrap_or(("", &line));
+    let import = if path.ends_with('*') {
+        Imported::unnamed(path.to_owned())
+    } else {
+        Imported::from_path(path, ".", None)
+    };
+    Role::Import(vec![import.with(keywords)])
+}
+
+fn call<'t>(site: &Site<'_, 't>) -> Role<'t> {
+    call_of(site, site.field("name"))
+}
+
+fn construction<'t>(site: &Site<'_, 't>) -> Role<'t> {
+    let last_name = |class| {
+        descend(class, |node| {
+            parts(node)
+                .filter(|part| part.kind() != "type_arguments")
+                .last()
+        })
+    };
+    call_of(site, site.field("type").map(last_name))
+}
+
+/// The compiler drops the indentation of a text block.
+fn string<'t>(site: &Site<'_, 't>) -> Role<'t> {
+    site.bytes(site.node).strip_prefix(TEXT_BLOCK).map_or_else(
+        || verbatim(site),
+        |lines| Role::Text(dedented(lines).into()),
+    )
+}
+
+/// Among members, a semicolon of its own means nothing.
+fn semicolon<'t>(site: &Site<'_, 't>) -> Role<'t> {
+    let parent = site.parent().kind();
+    skip_if(
+        parent.ends_with("_body") && parent != "constructor_body"
+            || matches!(parent, "enum_body_declarations" | "program"),
+    )
+}

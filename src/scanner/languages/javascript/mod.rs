@@ -1,0 +1,203 @@
+//! JavaScript, with JSX. TypeScript builds on it.
+
+mod definitions;
+mod imports;
+mod literals;
+
+use tree_sitter::Node;
+
+use super::common::{
+    call_of, class, closure, function, group, group_if, has_any, number, skip, skip_if,
+    starts_with_any, verbatim,
+};
+use crate::scanner::language::{Language, Role, Rule};
+use crate::scanner::layout::units::{Ending, Shape};
+use crate::scanner::site::{Site, descend, only_part, parts};
+
+pub use definitions::method;
+pub use literals::{lexicon, mend_ampersands, unquoted};
+
+pub static JAVASCRIPT: Language = Language {
+    name: "JavaScript",
+    extensions: &["js", "mjs", "cjs", "jsx"],
+    grammar: || tree_sitter_javascript::LANGUAGE.into(),
+    nodes: &[NODES],
+    tokens: &[(",", comma), (";", semicolon)],
+    members: MEMBERS,
+    targets: TARGETS,
+    lexicon,
+    ending: Ending::SemicolonOrLineEnd,
+    classify,
+    repair: None,
+};
+
+pub const NODES: &[(&str, Rule)] = &[
+    ("function_declaration", function),
+    ("generator_function_declaration", function),
+    ("class_declaration", class),
+    ("method_definition", method),
+    ("function_expression", definitions::expression),
+    ("generator_function", definitions::expression),
+    ("class", definitions::expression),
+    ("arrow_function", closure),
+    ("class_static_block", closure),
+    ("for_statement", closure),
+    ("for_in_statement", closure),
+    ("lexical_declaration", definitions::variables),
+    ("variable_declaration", definitions::variables),
+    ("variable_declarator", definitions::variable),
+    ("assignment_expression", definitions::assignment),
+    ("pair", definitions::property),
+    ("field_definition", definitions::property),
+    ("public_field_definition", definitions::property),
+    ("export_statement", definitions::export),
+    ("import_statement", imports::statement),
+    ("call_expression", call),
+    ("new_expression", construction),
+    ("jsx_opening_element", element),
+    ("jsx_self_closing_element", element),
+    ("comment", skip),
+    ("html_comment", skip),
+    ("parenthesized_expression", group),
+    ("formal_parameters", parameters),
+    ("arguments", arguments),
+    ("number", number),
+    ("string", literals::string),
+    ("string_fragment", verbatim),
+    ("escape_sequence", verbatim),
+    ("regex_flags", literals::regex_flags),
+    ("jsx_text", literals::jsx_text),
+    ("html_character_reference", verbatim),
+    ("jsx_expression", literals::jsx_expression),
+];
+
+pub const MEMBERS: &[(&str, &str)] = &[
+    ("field_definition", "property"),
+    ("public_field_definition", "name"),
+    ("property_signature", "name"),
+    ("method_signature", "name"),
+    ("enum_body", "name"),
+    ("enum_assignment", "name"),
+];
+
+pub const TARGETS: &[(&str, &str)] = &[
+    ("assignment_expression", "left"),
+    ("variable_declarator", "name"),
+    ("pair", "key"),
+    ("function_expression", "name"),
+    ("class", "name"),
+];
+
+pub fn classify(header: &[&[u8]]) -> Shape {
+    const CONTINUATIONS: &[&str] = &[
+        "else",
+        "catch",
+        "finally",
+        "while",
+        "from",
+        "as",
+        "satisfies",
+        "extends",
+        "implements",
+        "instanceof",
+        "in",
+    ];
+    let holds_members = header.last().is_some_and(|last| last == b"{")
+        && has_any(
+            header,
+            &["class", "interface", "namespace", "module", "global"],
+        )
+        && !has_any(header, &["function", "=", ":"]);
+    let is_suite = starts_with_any(header, &["describe", "suite", "context"]);
+    if starts_with_any(header, CONTINUATIONS) {
+        Shape::Continuation
+    } else if holds_members || is_suite {
+        Shape::Container
+    } else {
+        Shape::Whole
+    }
+}
+
+fn call<'t>(site: &Site<'_, 't>) -> Role<'t> {
+    let Some(callee) = site.field("function") else {
+        return Role::Plain;
+    };
+    imports::bare_require(site)
+        .or_else(|| test(site, callee))
+        .unwrap_or_else(|| call_of(site, last_name(callee)))
+}
+
+fn construction<'t>(site: &Site<'_, 't>) -> Role<'t> {
+    call_of(site, site.field("constructor").and_then(last_name))
+}
+
+/// A lower-case tag is markup.
+fn element<'t>(site: &Site<'_, 't>) -> Role<'t> {
+    let is_component = |tag: &Node| {
+        tag.kind() != "identifier" || !site.bytes(*tag).first().is_some_and(u8::is_ascii_lowercase)
+    };
+    call_of(
+        site,
+        site.field("name").filter(is_component).and_then(last_name),
+    )
+}
+
+/// `it("title", ...)`, `test.skip("title", ...)` and their kin.
+fn test<'t>(site: &Site<'_, 't>, callee: Node<'t>) -> Option<Role<'t>> {
+    let (runner, modifier) = match callee.kind() {
+        "member_expression" => (
+            callee.child_by_field_name("object")?,
+            site.bytes(last_name(callee)?),
+        ),
+        _ => (callee, &b""[..]),
+    };
+    let is_crossed_out = match site.bytes(runner) {
+        b"it" | b"test" | b"describe" => false,
+        b"xit" | b"xtest" | b"xdescribe" => true,
+        _ => return None,
+    };
+    let title = parts(site.field("arguments")?)
+        .next()
+        .filter(|title| title.kind().ends_with("string"))?;
+    let is_skipped = is_crossed_out || matches!(modifier, b"skip" | b"todo" | b"fixme");
+    Some(Role::Test {
+        callee: site.name(last_name(callee)?),
+        title: unquoted(site, title),
+        is_skipped,
+    })
+}
+
+fn last_name(expression: Node) -> Option<Node> {
+    let name = descend(expression, |node| match node.kind() {
+        "member_expression" => node.child_by_field_name("property"),
+        "parenthesized_expression" | "non_null_expression" => only_part(node),
+        // The TypeScript grammar reads `await f<T>()` as a call of `await f`.
+        "await_expression" | "unary_expression" => only_part(node),
+        "binary_expression" => node.child_by_field_name("right"),
+        _ => None,
+    });
+    name.kind().ends_with("identifier").then_some(name)
+}
+
+fn parameters<'t>(site: &Site<'_, 't>) -> Role<'t> {
+    group_if(site.parent().kind() == "arrow_function" && only_part(site.node).is_some())
+}
+
+fn arguments<'t>(site: &Site<'_, 't>) -> Role<'t> {
+    group_if(site.parent().kind() == "new_expression" && parts(site.node).next().is_none())
+}
+
+/// A comma only counts where it leaves a hole in an array.
+pub fn comma<'t>(site: &Site<'_, 't>) -> Role<'t> {
+    let in_array = matches!(site.parent().kind(), "array" | "array_pattern");
+    skip_if(!(in_array && matches!(site.token_before(site.node), b"[" | b",")))
+}
+
+pub fn semicolon<'t>(site: &Site<'_, 't>) -> Role<'t> {
+    let holder = site.ancestor(if site.parent().kind() == "empty_statement" {
+        2
+    } else {
+        1
+    });
+    skip_if(holder.kind() != "for_statement")
+}

@@ -1,0 +1,105 @@
+//! Strings, heredocs, and the HTML around the code.
+
+use crate::scanner::language::Role;
+use crate::scanner::languages::common::{dedented, verbatim};
+use crate::scanner::layout::lexer::{Kind, Quote, Special, Spot, is_word_byte, words};
+use crate::scanner::site::{Site, parts};
+
+pub fn lexicon<'s>(spot: &Spot<'s>) -> Option<Special<'s>> {
+    match spot.rest() {
+        rest if spot.at == 0 || rest.starts_with(b"?>") => {
+            let tag = spot.past(0, b"<?");
+            let has_name = spot
+                .text
+                .get(tag..tag + 3)
+                .is_some_and(|name| name.eq_ignore_ascii_case(b"php"));
+            Some(Special::Token(
+                Kind::Directive,
+                if has_name { tag + 3 } else { tag },
+            ))
+        }
+        [b'#', b'[', ..] => None,
+        [b'#', ..] | [b'/', b'/', ..] => {
+            let line = &spot.text[spot.at..spot.line_end()];
+            Some(Special::Blank(
+                spot.at + memchr::memmem::find(line, b"?>").unwrap_or(line.len()),
+            ))
+        }
+        [b'<', b'<', b'<', ..] => heredoc_end(spot).map(|end| Special::Token(Kind::Text, end)),
+        rest @ [b'"' | b'\'' | b'`', ..] => spot.quoted(Quote::multiline(&rest[..1])),
+        _ => spot.like_c(),
+    }
+}
+
+fn heredoc_end(spot: &Spot) -> Option<usize> {
+    let mut at = spot.line_end();
+    let opening = spot.text[spot.at + 3..at].trim_ascii();
+    let label = words(opening)
+        .next()
+        .filter(|label| opening.len() <= label.len() + 2)?;
+    for line in spot.text[at..].split_inclusive(|&byte| byte == b'\n') {
+        let rest = line.trim_ascii_start().strip_prefix(label);
+        at += line.len();
+        if let Some(rest) =
+            rest.filter(|rest| !rest.first().is_some_and(|&byte| is_word_byte(byte)))
+        {
+            return Some(at - rest.len());
+        }
+    }
+    Some(at)
+}
+
+/// A string with nothing interpolated is spelled the same way whatever its quotes.
+pub fn string<'t>(site: &Site<'_, 't>) -> Role<'t> {
+    let is_double_quoted = site.node.kind() == "encapsed_string";
+    let is_plain =
+        parts(site.node).all(|part| matches!(part.kind(), "string_content" | "escape_sequence"));
+    let ([b'"' | b'\'', content @ .., _], true) = (site.bytes(site.node), is_plain) else {
+        return Role::Plain;
+    };
+    let (mut plain, mut rest) = (Vec::with_capacity(content.len()), content);
+    while !rest.is_empty() {
+        let (kept, length): (&[u8], usize) = match (rest, is_double_quoted) {
+            ([b'\\', b'\\', ..], _) => (br"\\", 2),
+            ([b'\\', b'\'', ..], false) | ([b'\\', b'"' | b'$', ..], true) => (&rest[1..2], 2),
+            (
+                [
+                    b'\\',
+                    b'n' | b'r' | b't' | b'v' | b'e' | b'f' | b'x' | b'u' | b'0'..=b'7',
+                    ..,
+                ],
+                true,
+            ) => (&rest[..2], 2),
+            ([b'\\', ..], _) => (br"\\", 1),
+            _ => (&rest[..1], 1),
+        };
+        plain.extend(kept);
+        rest = &rest[length..];
+    }
+    Role::Text(plain.into())
+}
+
+/// Text between interpolations. A heredoc's is counted with its label.
+pub fn piece<'t>(site: &Site<'_, 't>) -> Role<'t> {
+    if site.parent().kind() == "heredoc_body" {
+        Role::Skip
+    } else {
+        verbatim(site)
+    }
+}
+
+/// The label stands for all the lines, because the tree leaves out their line ends.
+pub fn heredoc<'t>(site: &Site<'_, 't>) -> Role<'t> {
+    let whole = site.bytes(site.parent());
+    let lines = memchr::memchr(b'\n', whole).map_or(whole, |first_line| &whole[first_line..]);
+    Role::Text([site.bytes(site.node), &dedented(lines)].concat().into())
+}
+
+pub fn html<'t>(site: &Site<'_, 't>) -> Role<'t> {
+    let html = site.bytes(site.node).trim_ascii();
+    if html.is_empty() {
+        Role::Skip
+    } else {
+        Role::Text(html.into())
+    }
+}

@@ -1,0 +1,301 @@
+//! Rust.
+
+mod macros;
+
+use tree_sitter::Node;
+
+use super::common::{
+    call_of, class, closure, enumeration, function, group, group_if, has_any, interface, named,
+    number, prefix, skip, skip_if, starts_with_any, verbatim, whole_import,
+};
+use crate::scanner::language::{BlockHead, Definition, Imported, Language, Name, Role};
+use crate::scanner::layout::lexer::{Kind, Quote, Special, Spot};
+use crate::scanner::layout::source::{Mend, Source};
+use crate::scanner::layout::units::{Ending, Shape};
+use crate::scanner::outline::SymbolKind;
+use crate::scanner::site::{Level, Site, child_of_kind, descend, only_part, parts};
+
+pub static RUST: Language = Language {
+    name: "Rust",
+    extensions: &["rs"],
+    grammar: || tree_sitter_rust::LANGUAGE.into(),
+    nodes: &[&[
+        ("function_item", function),
+        ("function_signature_item", function),
+        ("macro_definition", function),
+        ("struct_item", class),
+        ("union_item", class),
+        ("enum_item", enumeration),
+        ("trait_item", interface),
+        ("type_item", type_alias),
+        ("const_item", variable),
+        ("static_item", variable),
+        ("impl_item", implementation),
+        ("mod_item", module),
+        ("foreign_mod_item", module),
+        ("attribute_item", prefix),
+        ("closure_expression", closure),
+        ("let_declaration", named_closure),
+        ("use_declaration", use_declaration),
+        ("extern_crate_declaration", whole_import),
+        ("call_expression", call),
+        ("macro_invocation", macros::invocation),
+        ("macro_rule", macros::rule),
+        ("token_tree", macros::tree),
+        ("identifier", macros::word),
+        ("line_comment", skip),
+        ("block_comment", skip),
+        ("parenthesized_expression", group),
+        ("tuple_pattern", parenthesized),
+        ("tuple_type", parenthesized),
+        ("block", block),
+        ("integer_literal", number),
+        ("float_literal", number),
+        ("string_literal", verbatim),
+        ("raw_string_literal", verbatim),
+    ]],
+    tokens: &[
+        (",", comma),
+        (";", semicolon),
+        ("|", leading_bar),
+        ("{", macros::brace),
+        ("}", macros::brace),
+        ("default", macros::word),
+        ("union", macros::word),
+    ],
+    members: &[
+        ("field_declaration", "name"),
+        ("enum_variant", "name"),
+        ("const_item", "name"),
+        ("static_item", "name"),
+        ("type_item", "name"),
+        ("associated_type", "name"),
+    ],
+    targets: &[
+        ("let_declaration", "pattern"),
+        ("assignment_expression", "left"),
+    ],
+    lexicon,
+    ending: Ending::Semicolon,
+    classify,
+    repair: Some(repair),
+};
+
+fn lexicon<'s>(spot: &Spot<'s>) -> Option<Special<'s>> {
+    const RAW_END: &[u8] = b"\"################################";
+    match spot.rest() {
+        [b'/', b'*', ..] => spot.nesting_comment(),
+        rest @ [b'"' | b'#', ..] if matches!(spot.prefix(), b"r" | b"br" | b"cr") => {
+            let hashes = rest.iter().take_while(|&&byte| byte == b'#').count();
+            (rest.get(hashes) == Some(&b'"'))
+                .then(|| spot.quoted(Quote::raw(RAW_END.get(..=hashes)?)))?
+        }
+        [b'"', ..] => spot.quoted(Quote::multiline(b"\"")),
+        // Any other apostrophe starts a lifetime.
+        [b'\'', b'\\' | 0x80.., ..] | [b'\'', _, b'\'', ..] | [b'/', ..] => spot.like_c(),
+        _ => None,
+    }
+}
+
+fn classify(header: &[&[u8]]) -> Shape {
+    if starts_with_any(header, &["else"]) {
+        Shape::Continuation
+    } else if has_any(header, &["impl", "trait", "mod"]) && !has_any(header, &["fn"]) {
+        Shape::Container
+    } else {
+        Shape::Whole
+    }
+}
+
+/// The grammar does not know `unsafe extern` blocks and their `safe` items.
+fn repair(source: &Source) -> Vec<Mend> {
+    let is_unknown = |&index: &usize| match source.token(index) {
+        b"safe" => matches!(source.token(index + 1), b"fn" | b"static"),
+        b"unsafe" if source.token(index + 1) == b"extern" => {
+            let has_abi = source.tokens[index + 2].kind == Kind::Text;
+            source.token(index + 2 + usize::from(has_abi)) == b"{"
+        }
+        _ => false,
+    };
+    (0..source.tokens.len())
+        .filter(is_unknown)
+        .map(|index| source.hide(index..index + 1))
+        .collect()
+}
+
+/// An `impl`'s associated types are top-level code.
+fn type_alias<'t>(site: &Site<'_, 't>) -> Role<'t> {
+    named(site, SymbolKind::TypeAlias)
+        .filter(|_| site.level != Level::Member)
+        .into()
+}
+
+fn variable<'t>(site: &Site<'_, 't>) -> Role<'t> {
+    let variable = named(site, SymbolKind::Variable)
+        .filter(|variable| site.level == Level::Top && variable.names[0].text != "_");
+    variable.map_or(Role::Closure, Role::Define)
+}
+
+fn named_closure<'t>(site: &Site<'_, 't>) -> Role<'t> {
+    let is_closure = site
+        .field("value")
+        .is_some_and(|value| value.kind() == "closure_expression");
+    let name = site
+        .field("pattern")
+        .filter(|pattern| is_closure && pattern.kind() == "identifier");
+    name.map(|name| Definition::new(SymbolKind::Function, site.name(name)))
+        .into()
+}
+
+fn implementation<'t>(site: &Site<'_, 't>) -> Role<'t> {
+    let (Some(owner), Some(body)) = (site.field("type").map(last_name), site.field("body")) else {
+        return Role::Plain;
+    };
+    let scopes = site
+        .field("trait")
+        .map(|name| site.text(last_name(name)))
+        .into_iter()
+        .collect();
+    let text = site.compact(owner).replace(",)", ")");
+    Role::Block(BlockHead {
+        scopes,
+        owner: Some(Name {
+            text,
+            range: owner.byte_range(),
+        }),
+        body,
+    })
+}
+
+fn module<'t>(site: &Site<'_, 't>) -> Role<'t> {
+    let scopes = site
+        .field("name")
+        .map(|name| site.text(name))
+        .into_iter()
+        .collect();
+    site.field("body").map_or_else(
+        || whole_import(site),
+        |body| {
+            Role::Block(BlockHead {
+                scopes,
+                owner: None,
+                body,
+            })
+        },
+    )
+}
+
+fn use_declaration<'t>(site: &Site<'_, 't>) -> Role<'t> {
+    let visibility = child_of_kind(site.node, "visibility_modifier")
+        .map(|node| site.compact(node))
+        .unwrap_or_default();
+    let mut pending: Vec<_> = site
+        .field("argument")
+        .map(|tree| (String::new(), tree))
+        .into_iter()
+        .collect();
+    let mut imports = Vec::new();
+    while let Some((prefix, tree)) = pending.pop() {
+        let field = |name: &str| {
+            tree.child_by_field_name(name)
+                .map(|node| site.compact(node))
+        };
+        let path = |rest: Option<String>| format!("{prefix}{}", rest.unwrap_or_default());
+        match tree.kind() {
+            "use_list" => pending.extend(parts(tree).map(|entry| (prefix.clone(), entry))),
+            "scoped_use_list" => pending.extend(
+                tree.child_by_field_name("list")
+                    .map(|list| (path(field("path")) + "::", list)),
+            ),
+            "use_wildcard" => imports.push(Imported::unnamed(path(Some(site.compact(tree))))),
+            kind => {
+                let path = path(if kind == "use_as_clause" {
+                    field("path")
+                } else {
+                    Some(site.compact(tree))
+                });
+                imports.push(Imported::from_path(
+                    path.trim_end_matches("::self"),
+                    "::",
+                    field("alias"),
+                ));
+            }
+        }
+    }
+    // Any number of traits may be imported as `_`.
+    imports
+        .iter_mut()
+        .filter(|import| import.name == "_")
+        .for_each(|import| import.name.clear());
+    Role::Import(
+        imports
+            .into_iter()
+            .map(|import| import.with(&visibility))
+            .collect(),
+    )
+}
+
+fn call<'t>(site: &Site<'_, 't>) -> Role<'t> {
+    call_of(
+        site,
+        site.field("function")
+            .map(last_name)
+            .filter(|name| name.kind().ends_with("identifier")),
+    )
+}
+
+/// The last name of a path or type, without references and type arguments.
+fn last_name(path: Node) -> Node {
+    descend(path, |node| match node.kind() {
+        "scoped_identifier" | "scoped_type_identifier" => node.child_by_field_name("name"),
+        "generic_type" | "reference_type" | "pointer_type" => node.child_by_field_name("type"),
+        "dynamic_type" => node.child_by_field_name("trait"),
+        "generic_function" => node.child_by_field_name("function"),
+        "field_expression" => node.child_by_field_name("field"),
+        "parenthesized_expression" => only_part(node),
+        _ => None,
+    })
+}
+
+/// rustfmt adds and drops the braces of a match arm or a closure.
+fn block<'t>(site: &Site<'_, 't>) -> Role<'t> {
+    group_if(matches!(
+        site.parent().kind(),
+        "match_arm" | "closure_expression"
+    ))
+}
+
+fn parenthesized<'t>(site: &Site<'_, 't>) -> Role<'t> {
+    group_if(only_part(site.node).is_some())
+}
+
+fn comma<'t>(site: &Site<'_, 't>) -> Role<'t> {
+    match site.parent().kind() {
+        "token_tree" => macros::comma(site),
+        "token_tree_pattern" | "token_repetition" | "token_repetition_pattern" => Role::Plain,
+        "tuple_expression" | "tuple_pattern" | "tuple_type" => {
+            skip_if(only_part(site.parent()).is_none())
+        }
+        _ => Role::Skip,
+    }
+}
+
+fn semicolon<'t>(site: &Site<'_, 't>) -> Role<'t> {
+    let statement = site.parent();
+    skip_if(match statement.kind() {
+        "expression_statement" => statement.child(0).is_some_and(|first| {
+            matches!(
+                first.kind(),
+                "return_expression" | "break_expression" | "continue_expression"
+            )
+        }),
+        "empty_statement" => site.token_before(site.node) == b";",
+        "token_tree" => macros::ends_jump(site),
+        "macro_definition" => true,
+        _ => false,
+    })
+}
+
+fn leading_bar<'t>(site: &Site<'_, 't>) -> Role<'t> {
+    skip_if(site.position == 0 && site.parent().kind() == "or_pattern")
+}

@@ -1,0 +1,165 @@
+//! TypeScript and TSX: what they add to JavaScript.
+
+use super::common::{class, enumeration, function, group, interface, skip_if, type_alias};
+use super::javascript::{self, mend_ampersands, method, unquoted};
+use crate::scanner::language::{BlockHead, Language, Role, Rule};
+use crate::scanner::layout::lexer::Kind;
+use crate::scanner::layout::source::{Mend, Source};
+use crate::scanner::site::{Site, child_of_kind};
+
+pub static TYPESCRIPT: Language = Language {
+    name: "TypeScript",
+    extensions: &["ts", "mts", "cts"],
+    grammar: || tree_sitter_typescript::LANGUAGE_TYPESCRIPT.into(),
+    nodes: &[javascript::NODES, NODES],
+    tokens: &[
+        (",", javascript::comma),
+        (";", javascript::semicolon),
+        ("|", leading_operator),
+        ("&", leading_operator),
+        ("export", modifier),
+        ("declare", modifier),
+    ],
+    repair: Some(repair),
+    ..javascript::JAVASCRIPT
+};
+
+pub static TSX: Language = Language {
+    name: "TSX",
+    extensions: &["tsx"],
+    grammar: || tree_sitter_typescript::LANGUAGE_TSX.into(),
+    repair: Some(|source| {
+        repair(source)
+            .into_iter()
+            .chain(mend_ampersands(source))
+            .collect()
+    }),
+    ..TYPESCRIPT
+};
+
+const NODES: &[(&str, Rule)] = &[
+    ("abstract_class_declaration", class),
+    ("interface_declaration", interface),
+    ("enum_declaration", enumeration),
+    ("type_alias_declaration", type_alias),
+    ("function_signature", function),
+    ("method_signature", signature),
+    ("abstract_method_signature", signature),
+    ("internal_module", namespace),
+    ("module", namespace),
+    ("ambient_declaration", ambient),
+    ("decorator", decorator),
+    ("parenthesized_type", group),
+];
+
+/// The methods of an unnamed object type are part of whatever that type is written in.
+fn signature<'t>(site: &Site<'_, 't>) -> Role<'t> {
+    if site.parent().kind() == "object_type" {
+        Role::Plain
+    } else {
+        method(site)
+    }
+}
+
+fn namespace<'t>(site: &Site<'_, 't>) -> Role<'t> {
+    let (Some(name), Some(body)) = (site.field("name"), site.field("body")) else {
+        return Role::Plain;
+    };
+    let scopes = match name.kind() {
+        "string" => vec![unquoted(site, name)],
+        _ => site.compact(name).split('.').map(str::to_owned).collect(),
+    };
+    Role::Block(BlockHead {
+        scopes,
+        owner: None,
+        body,
+    })
+}
+
+fn ambient<'t>(site: &Site<'_, 't>) -> Role<'t> {
+    let global = |body| {
+        Role::Block(BlockHead {
+            scopes: vec!["global".to_owned()],
+            owner: None,
+            body,
+        })
+    };
+    child_of_kind(site.node, "statement_block").map_or(Role::Declaration, global)
+}
+
+/// Before a namespace, `export` and `declare` are part of its header.
+fn modifier<'t>(site: &Site<'_, 't>) -> Role<'t> {
+    if matches!(site.next_token(), b"namespace" | b"module") {
+        Role::Prefix
+    } else {
+        Role::Plain
+    }
+}
+
+/// This grammar puts a method's decorators beside it.
+fn decorator<'t>(site: &Site<'_, 't>) -> Role<'t> {
+    if site.parent().kind() == "class_body" {
+        Role::Prefix
+    } else {
+        Role::Plain
+    }
+}
+
+fn leading_operator<'t>(site: &Site<'_, 't>) -> Role<'t> {
+    skip_if(
+        site.position == 0 && matches!(site.parent().kind(), "union_type" | "intersection_type"),
+    )
+}
+
+fn repair(source: &Source) -> Vec<Mend> {
+    let mut mends = Vec::new();
+    for index in 1..source.tokens.len() {
+        match source.token(index) {
+            b"<" if starts_call_signature(source, index) => {
+                mends.push(Mend::Replace(source.tokens[index - 1].end(), b';'))
+            }
+            b"type" if source.reads(index - 1, &["export", "type", "*"]) => {
+                mends.push(source.hide(index..index + 1))
+            }
+            b"in" | b"out" if is_variance(source, index) => {
+                mends.push(source.hide(index..index + 1))
+            }
+            b"import" if is_imported_type(source, index) => {
+                mends.extend([
+                    Mend::Replace(source.tokens[index].start(), b'_'),
+                    source.hide(index + 1..index + 4),
+                ]);
+            }
+            _ => {}
+        }
+    }
+    mends
+}
+
+/// `<T>(x: T): T` on a line of its own, after a member with no `;`.
+fn starts_call_signature(source: &Source, index: usize) -> bool {
+    let previous = source.tokens[index - 1];
+    let ends_type = matches!(previous.kind, Kind::Word | Kind::Close | Kind::Text)
+        || source.token(index - 1) == b">";
+    source.tokens[index].line_break().is_some()
+        && ends_type
+        && source.text[previous.end()].is_ascii_whitespace()
+        && source.closing_angle(index).is_some_and(|end| {
+            source.token(end + 1) == b"(" && source.token(source.partner(end + 1) + 1) == b":"
+        })
+}
+
+/// The `in` or `out` of `<in out T>`.
+fn is_variance(source: &Source, index: usize) -> bool {
+    let next = source.token(index + 1);
+    matches!(source.token(index - 1), b"<" | b"," | b"in")
+        && source.tokens[index + 1].line_break().is_none()
+        && (next == b"out" || next.first().is_some_and(u8::is_ascii_uppercase))
+}
+
+/// `import("m").Name` before `<` or `[`.
+fn is_imported_type(source: &Source, index: usize) -> bool {
+    source.token(index + 1) == b"("
+        && source.reads(index + 3, &[")", "."])
+        && matches!(source.token(index + 6), b"<" | b"[")
+}
