@@ -10,6 +10,7 @@ pub mod atomic;
 pub mod claims;
 pub mod config;
 pub mod detector;
+mod fix;
 pub mod own_folder;
 pub mod provider;
 pub mod reporter;
@@ -18,3 +19,5 @@ pub mod sides;
 pub mod states;
 pub mod text;
 pub mod verifier;
+
+pub use fix::fix;

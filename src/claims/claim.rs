@@ -1,9 +1,14 @@
 //! One statement about a change, and its types.
 
+use std::collections::BTreeMap;
+use std::str::FromStr;
+use std::sync::LazyLock;
+
+use crate::detector::{Fact, FactType};
 use crate::scanner::SymbolKind;
 
 /// Displays as claims spell it: `ADD_FUNCTION`, `CALLS_FUNCTION`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, strum::Display)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, strum::Display)]
 #[strum(serialize_all = "SCREAMING_SNAKE_CASE")]
 pub enum ClaimType {
     #[strum(to_string = "ADD_{0}")]
@@ -36,4 +41,102 @@ pub struct Claim {
     pub explanation: Option<String>,
     pub old_name: Option<String>,
     pub old_file_path: Option<String>,
+}
+
+impl Claim {
+    /// A claim with only the two required fields, made with full confidence.
+    pub fn new(claim_type: ClaimType, file_path: impl Into<String>) -> Self {
+        Self {
+            claim_type,
+            file_path: file_path.into(),
+            symbol_name: None,
+            parent_class: None,
+            line_number: None,
+            caller_name: None,
+            called_name: None,
+            confidence: 1.0,
+            explanation: None,
+            old_name: None,
+            old_file_path: None,
+        }
+    }
+
+    /// The claim that states a fact.
+    pub fn stating(fact: &Fact) -> Self {
+        let claim_type = match fact.change_type {
+            FactType::Add(kind) => ClaimType::Add(kind),
+            FactType::Remove(kind) => ClaimType::Remove(kind),
+            FactType::Changed(kind) => ClaimType::Changed(kind),
+            FactType::FileCreated => ClaimType::FileCreated,
+            FactType::FileDeleted => ClaimType::FileDeleted,
+            FactType::CallDetected => ClaimType::CallsFunction,
+            FactType::CallRemoved => ClaimType::RemoveCall,
+            FactType::ChangedImports | FactType::ChangedModule => ClaimType::FileModified,
+        };
+        Self {
+            symbol_name: fact.symbol_name.clone(),
+            parent_class: fact.parent_class.clone(),
+            line_number: fact.line_number,
+            caller_name: fact.caller_name.clone(),
+            called_name: fact.called_name.clone(),
+            ..Self::new(claim_type, &fact.file_path)
+        }
+    }
+
+    /// The symbol that the claim is about, which for a call is the caller.
+    pub fn subject(&self) -> Option<&str> {
+        match self.claim_type {
+            ClaimType::CallsFunction | ClaimType::RemoveCall => self.caller_name.as_deref(),
+            claim_type if claim_type.is_about_a_file() => None,
+            _ => self.symbol_name.as_deref(),
+        }
+    }
+}
+
+impl ClaimType {
+    pub fn all() -> impl Iterator<Item = Self> {
+        use SymbolKind::{Class, Enum, Function, Interface, TypeAlias, Variable};
+        [Function, Class, Interface, Enum, TypeAlias, Variable]
+            .into_iter()
+            .flat_map(|kind| [Self::Add(kind), Self::Remove(kind), Self::Changed(kind)])
+            .chain([
+                Self::FileCreated,
+                Self::FileDeleted,
+                Self::FileModified,
+                Self::FileRenamed,
+                Self::CallsFunction,
+                Self::RemoveCall,
+                Self::RenameSymbol,
+                Self::Unchanged,
+            ])
+    }
+
+    pub fn is_about_a_file(self) -> bool {
+        matches!(
+            self,
+            Self::FileCreated | Self::FileDeleted | Self::FileModified | Self::FileRenamed
+        )
+    }
+
+    pub fn is_rename(self) -> bool {
+        matches!(self, Self::FileRenamed | Self::RenameSymbol)
+    }
+}
+
+/// Reads a type in any letter case. The error names the nearest one.
+impl FromStr for ClaimType {
+    type Err = anyhow::Error;
+
+    fn from_str(text: &str) -> anyhow::Result<Self> {
+        static TYPES: LazyLock<BTreeMap<String, ClaimType>> =
+            LazyLock::new(|| ClaimType::all().map(|it| (it.to_string(), it)).collect());
+        let upper = text.trim().to_ascii_uppercase();
+        TYPES.get(&upper).copied().ok_or_else(|| {
+            let nearest = TYPES.keys().min_by_key(|it| strsim::levenshtein(it, &upper));
+            let nearest = nearest.expect("there are types");
+            anyhow::anyhow!(
+                "{text:?} is no claim type; the nearest is {nearest}, and `nowreck fix --help` lists all"
+            )
+        })
+    }
 }

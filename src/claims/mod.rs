@@ -1,8 +1,14 @@
 //! What was said about a change.
 
 mod claim;
+mod json;
 mod loose;
 pub mod prose;
+mod request;
+mod spelling;
 
 pub use claim::{Claim, ClaimType};
+pub use json::{MAX_CLAIMS, MAX_CLAIMS_BYTES, from_json, parse};
 pub use loose::{Action, LooseClaim, Sentence, Stance, Subject};
+pub use request::request;
+pub use spelling::{Spelling, plain_path};

@@ -30,3 +30,51 @@ pub struct Fact {
     pub caller_name: Option<String>,
     pub called_name: Option<String>,
 }
+
+impl Fact {
+    /// A fact about a file as a whole.
+    pub fn about_file(change_type: FactType, path: &str) -> Self {
+        Self {
+            change_type,
+            file_path: path.to_owned(),
+            symbol_name: None,
+            parent_class: None,
+            line_number: None,
+            caller_name: None,
+            called_name: None,
+        }
+    }
+
+    /// Sorts facts as NoWreck 0.17 lists them.
+    pub fn order(&self) -> impl Ord + '_ {
+        (
+            self.change_type.rank(),
+            &self.file_path,
+            &self.symbol_name,
+            &self.parent_class,
+            self.line_number,
+            &self.caller_name,
+            &self.called_name,
+        )
+    }
+}
+
+impl FactType {
+    pub fn is_call(self) -> bool {
+        matches!(self, Self::CallDetected | Self::CallRemoved)
+    }
+
+    fn rank(self) -> (u8, Option<SymbolKind>, bool) {
+        match self {
+            Self::Add(kind) => (0, Some(kind), false),
+            Self::Remove(kind) => (0, Some(kind), true),
+            Self::Changed(kind) => (1, Some(kind), false),
+            Self::FileCreated => (2, None, false),
+            Self::FileDeleted => (3, None, false),
+            Self::CallDetected => (4, None, false),
+            Self::CallRemoved => (5, None, false),
+            Self::ChangedImports => (6, None, false),
+            Self::ChangedModule => (7, None, false),
+        }
+    }
+}

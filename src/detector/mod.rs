@@ -1,5 +1,19 @@
 //! Two outlines in, facts out.
+//!
+//! [`gather`] reads the changed files of two states, and [`compare`] finds the facts in each.
 
+mod compare;
+mod damage;
+mod evidence;
 mod fact;
+mod gather;
+mod pairing;
+mod request;
+mod top_level;
 
+pub use compare::{Comparison, Finding, compare, compare_renamed};
+pub use evidence::{Evidence, FileEvidence, Located, Unread};
 pub use fact::{Fact, FactType};
+pub use gather::gather;
+pub use pairing::{Fate, Pair, Selection};
+pub use request::{Interest, Request};

@@ -107,6 +107,19 @@ pub struct Position {
     pub line: u32,
 }
 
+impl Position {
+    pub fn new(path: &str, line: u32) -> Self {
+        let path = path.to_owned();
+        Self { path, line }
+    }
+}
+
+impl std::fmt::Display for Position {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
+        write!(formatter, "{}:{}", self.path, self.line)
+    }
+}
+
 /// A fact that no claim accounts for.
 #[derive(Clone, Debug)]
 pub struct Unexplained {

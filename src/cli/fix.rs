@@ -1,0 +1,110 @@
+//! `nowreck fix`: checks claims against a change.
+
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+
+use anyhow::{Result, bail};
+use clap::{Args, ValueEnum};
+use nowreck::claims::{self, Claim, ClaimType};
+use nowreck::states::{self, Filter, States};
+use nowreck::verifier::{Policy, Report};
+
+use super::input::Input;
+use super::output::Output;
+use super::progress;
+
+#[derive(Args, Default)]
+#[command(after_long_help = claim_types())]
+pub struct Options {
+    /// The folder before the change
+    #[arg(long, value_name = "DIR", requires = "post")]
+    pub pre: Option<PathBuf>,
+    /// The folder after the change
+    #[arg(long, value_name = "DIR", requires = "pre")]
+    pub post: Option<PathBuf>,
+    /// Compare in git: REF with the working tree, or two commits as A..B or A...B
+    #[arg(long, value_name = "REF", conflicts_with_all = ["pre", "post"])]
+    pub compare: Option<String>,
+    /// Claims as JSON, @FILE, or @- for standard input
+    #[arg(long, value_name = "JSON")]
+    pub claims: Option<Input>,
+    /// Every fact, and every file that was not analysed, needs a claim of its own
+    #[arg(long)]
+    pub strict: bool,
+    /// What fails the run [default: all three]
+    #[arg(
+        long,
+        value_name = "OUTCOMES",
+        value_delimiter = ',',
+        ignore_case = true
+    )]
+    pub fail_on: Option<Vec<Outcome>>,
+    /// Leave out the paths that match; may be repeated
+    #[arg(long, value_name = "GLOB")]
+    pub exclude: Vec<String>,
+    /// Read what .gitignore hides
+    #[arg(long)]
+    pub no_ignore: bool,
+    #[command(flatten)]
+    pub output: Output,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+pub enum Outcome {
+    Contradicted,
+    Unverifiable,
+    Unexplained,
+}
+
+fn claim_types() -> String {
+    let types: Vec<_> = ClaimType::all().map(|it| it.to_string()).collect();
+    format!("Claim types: {}", types.join(", "))
+}
+
+pub fn run(options: &Options) -> Result<ExitCode> {
+    options.output.deliver(&options.report()?)
+}
+
+impl Options {
+    pub fn report(&self) -> Result<Report> {
+        let claims = self.read_claims()?;
+        progress::while_doing("Comparing", || {
+            nowreck::fix(&*self.states()?, &claims, self.policy())
+        })
+    }
+
+    fn read_claims(&self) -> Result<Vec<Claim>> {
+        match &self.claims {
+            Some(input) => claims::parse(&input.read("--claims")?),
+            None => Ok(Vec::new()),
+        }
+    }
+
+    fn states(&self) -> Result<Box<dyn States>> {
+        match (&self.pre, &self.post, &self.compare) {
+            (Some(pre), Some(post), _) => states::folders(pre, post, &self.filter()),
+            (_, _, Some(spec)) => states::compare(Path::new("."), spec, &self.filter()),
+            _ => bail!("there is nothing to compare; give --compare REF, or --pre DIR --post DIR"),
+        }
+    }
+
+    fn filter(&self) -> Filter {
+        let inputs = self.claims.iter().filter_map(Input::file);
+        let own_files = inputs.chain(self.output.path.as_deref());
+        Filter {
+            exclude: self.exclude.clone(),
+            no_ignore: self.no_ignore,
+            own_files: own_files.map(Path::to_owned).collect(),
+        }
+    }
+
+    fn policy(&self) -> Policy {
+        let fails_on = |outcome| self.fail_on.as_ref().is_none_or(|it| it.contains(&outcome));
+        Policy {
+            fail_on_contradicted: fails_on(Outcome::Contradicted),
+            fail_on_unverifiable: fails_on(Outcome::Unverifiable),
+            fail_on_unexplained: fails_on(Outcome::Unexplained),
+            strict: self.strict,
+        }
+    }
+}

@@ -1,0 +1,248 @@
+//! Reads and scans the files that matter, each in one task.
+
+use std::borrow::Cow;
+use std::cmp::Reverse;
+use std::mem::take;
+
+use anyhow::Result;
+use memchr::memmem;
+use rayon::iter::{ParallelBridge, ParallelIterator};
+use rustc_hash::FxHashMap;
+
+use super::request::locate;
+use super::{Comparison, Evidence, FactType, FileEvidence, Finding, Request, Unread, compare};
+use crate::scanner::{self, Language, MAX_FILE_BYTES, Names, Outline, Unreadable};
+use crate::sides::Sides;
+use crate::states::{Entry, EntryKind, PathState, Skipped, States, Status};
+use crate::text::without_bom;
+
+/// Below this much source in all, starting threads costs more than it saves.
+const BYTES_WORTH_THREADS: u64 = 8 << 10;
+
+/// Finds the facts of every changed file, and what `request` asks for besides.
+pub fn gather(states: &dyn States, request: &Request) -> Result<Evidence> {
+    let changes = states.changes()?;
+    let (located, others) = locate(states, &changes, request)?;
+    let mut asked: FxHashMap<&str, Asked> = FxHashMap::default();
+    for (interest, file) in request.files.values().zip(located.values()) {
+        let asked = asked.entry(file.best_path()).or_default();
+        asked.names.extend(interest.names.iter().cloned());
+        asked.is_renamed |= interest.is_renamed;
+    }
+    // A claim may use either path of a renamed pair, and is judged against both.
+    let renamed = asked.values().filter(|asked| asked.is_renamed);
+    let in_renamed = Asked {
+        names: renamed.flat_map(|asked| asked.names.clone()).collect(),
+        is_renamed: true,
+    };
+    let asked_of = |path: &str| {
+        let asked = asked.get(path)?;
+        Some(if asked.is_renamed { &in_renamed } else { asked })
+    };
+    let changes = changes.iter().map(|state| (state, true));
+    let others = others.iter().map(|state| (state, false));
+    let jobs = changes.chain(others).map(|(state, is_change)| Job {
+        states,
+        request,
+        state,
+        is_change,
+        asked: asked_of(&state.path),
+    });
+    let mut files = run_all(jobs.collect())?;
+    files.sort_unstable_by(|a, b| a.path.cmp(&b.path));
+    Ok(Evidence { files, located })
+}
+
+fn run_all(mut jobs: Vec<Job>) -> Result<Vec<FileEvidence>> {
+    jobs.sort_by_cached_key(|job| Reverse(job.cost()));
+    let parsed = jobs.iter().map(Job::cost).take_while(|&cost| cost > 0);
+    if parsed.clone().count() < 2 || parsed.sum::<u64>() < BYTES_WORTH_THREADS {
+        return jobs.iter().map(Job::run).collect();
+    }
+    // The bridge hands out jobs in order, so the largest file starts first.
+    let numbered = jobs.iter().enumerate().par_bridge();
+    let mut done: Vec<_> = numbered.map(|(at, job)| (at, job.run())).collect();
+    done.sort_unstable_by_key(|(at, _)| *at);
+    done.into_iter().map(|(_, file)| file).collect()
+}
+
+/// What all the claims about one file ask.
+#[derive(Default)]
+struct Asked {
+    names: Names,
+    is_renamed: bool,
+}
+
+struct Job<'a> {
+    states: &'a dyn States,
+    request: &'a Request,
+    state: &'a PathState,
+    is_change: bool,
+    asked: Option<&'a Asked>,
+}
+
+impl Job<'_> {
+    fn run(&self) -> Result<FileEvidence> {
+        let mut file = FileEvidence {
+            path: self.state.path.clone(),
+            status: self.state.status,
+            is_change: self.is_change,
+            unread: self.obstacle(),
+            is_parsed: false,
+            comparison: Comparison::default(),
+            outlines: None,
+            tests: Sides::default(),
+            content: self.content()?,
+        };
+        if let Some(language) = self.language() {
+            self.analyse(language, &mut file)?;
+        }
+        Ok(file)
+    }
+
+    fn entries(&self) -> impl Iterator<Item = &Entry> {
+        self.state.entries.as_ref().into_iter().flatten()
+    }
+
+    /// The bytes that there are to parse.
+    fn cost(&self) -> u64 {
+        let size = |_| self.entries().map(|entry| entry.size).sum();
+        self.language().map_or(0, size)
+    }
+
+    fn is_renamed(&self) -> bool {
+        self.asked.is_some_and(|asked| asked.is_renamed)
+    }
+
+    fn is_hidden(&self) -> bool {
+        self.is_change && self.state.in_hidden_folder()
+    }
+
+    /// The language to read it in, if it is a source file worth reading.
+    fn language(&self) -> Option<&'static Language> {
+        let is_wanted = match self.asked {
+            Some(asked) => self.state.status != Status::Same || !asked.names.is_empty(),
+            None => self.is_change && !self.is_hidden(),
+        };
+        let is_file = self.entries().any(|entry| entry.kind == EntryKind::File);
+        let is_excluded = self.state.skipped == Some(Skipped::Excluded);
+        scanner::language_of(&self.state.path).filter(|_| is_wanted && is_file && !is_excluded)
+    }
+
+    /// What keeps it from being analysed, as far as that shows without reading it.
+    fn obstacle(&self) -> Option<Unread> {
+        if self.state.skipped == Some(Skipped::Excluded) {
+            return Some(Unread::Excluded);
+        }
+        let by_kind = self.entries().find_map(|entry| match entry.kind {
+            EntryKind::File => None,
+            EntryKind::Link => Some(Unread::Link),
+            EntryKind::Submodule => Some(Unread::Submodule),
+            EntryKind::Special => Some(Unread::Special),
+            EntryKind::Folder if self.is_change => Some(Unread::IgnoredFolder),
+            EntryKind::Folder => Some(Unread::Folder),
+        });
+        let is_source = scanner::language_of(&self.state.path).is_some();
+        (self.is_hidden().then_some(Unread::Hidden))
+            .or(by_kind)
+            .or((!is_source).then_some(Unread::OtherLanguage))
+    }
+
+    fn content(&self) -> Result<Option<blake3::Hash>> {
+        let entry = self.entries().next().filter(|entry| {
+            let has_bytes = !matches!(entry.kind, EntryKind::Special | EntryKind::Folder);
+            self.is_renamed() && has_bytes && entry.size <= MAX_FILE_BYTES
+        });
+        let hash = |entry| Ok(blake3::hash(&self.states.read(entry)?));
+        entry.map(hash).transpose()
+    }
+
+    fn analyse(&self, language: &'static Language, file: &mut FileEvidence) -> Result<()> {
+        if self.entries().any(|entry| entry.kind != EntryKind::File) {
+            self.note_opaque_change(file);
+            return Ok(());
+        }
+        let scanned = if self.entries().any(|entry| entry.size > MAX_FILE_BYTES) {
+            Err(Unreadable::TooLarge)
+        } else {
+            self.scan(language, self.read()?)
+        };
+        let (mut outlines, keep) = match scanned {
+            Ok(scanned) => scanned,
+            Err(cause) => {
+                file.unread.get_or_insert(Unread::Source(cause));
+                self.note_opaque_change(file);
+                return Ok(());
+            }
+        };
+        let present = outlines.as_ref().zip(self.state.entries.as_ref());
+        let present = present.map(|(outline, entry)| entry.as_ref().and(Some(outline)));
+        file.comparison = compare(&file.path, present);
+        file.is_parsed = true;
+        file.tests.before = take(&mut outlines.before.tests);
+        file.tests.after = take(&mut outlines.after.tests);
+        if keep {
+            file.outlines = Some(Box::new(outlines));
+        } else {
+            file.comparison.pairs = Vec::new();
+        }
+        Ok(())
+    }
+
+    /// A source file that cannot be parsed still yields a fact.
+    fn note_opaque_change(&self, file: &mut FileEvidence) {
+        let change_type = match file.status {
+            Status::Created => FactType::FileCreated,
+            Status::Deleted => FactType::FileDeleted,
+            Status::Modified => FactType::ChangedModule,
+            Status::Same | Status::Absent => return,
+        };
+        file.comparison.findings = vec![Finding::about_file(change_type, &file.path, 1)];
+    }
+
+    fn read(&self) -> Result<Sides<Option<Vec<u8>>>> {
+        let read = |entry| self.states.read(entry);
+        let entries = self.state.entries.as_ref();
+        entries.try_map(|entry| entry.as_ref().map(read).transpose())
+    }
+
+    /// Returns the outlines, and whether claims need them.
+    fn scan(
+        &self,
+        language: &'static Language,
+        bytes: Sides<Option<Vec<u8>>>,
+    ) -> Result<(Sides<Outline>, bool), Unreadable> {
+        let bytes = bytes.as_ref().map(Option::as_deref);
+        let names = self.names(bytes);
+        let keep = !names.is_empty() || self.is_renamed();
+        let whole = |side: Option<&[u8]>| {
+            let outline = side.map(|bytes| scanner::scan(language, bytes, &names));
+            outline.transpose().map(Option::unwrap_or_default)
+        };
+        let outlines = match (bytes.before, bytes.after) {
+            _ if self.state.status == Status::Same => {
+                let outline = whole(bytes.after)?;
+                Sides::new(outline.clone(), outline)
+            }
+            (Some(before), Some(after)) if !keep && !self.request.whole_scans => {
+                scanner::scan_differences(language, Sides::new(before, after))?
+            }
+            _ => bytes.try_map(whole)?,
+        };
+        Ok((outlines, keep))
+    }
+
+    /// The names claimed for this file, and those claimed for no file that occur in it.
+    fn names(&self, bytes: Sides<Option<&[u8]>>) -> Cow<'_, Names> {
+        let asked = self.asked.map(|asked| Cow::Borrowed(&asked.names));
+        let mut names = asked.unwrap_or_default();
+        for text in bytes.into_iter().flatten().map(without_bom) {
+            for name in &self.request.anywhere {
+                if !names.contains(name) && memmem::find(&text, name.as_bytes()).is_some() {
+                    names.to_mut().insert(name.clone());
+                }
+            }
+        }
+        names
+    }
+}

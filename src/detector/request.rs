@@ -1,0 +1,81 @@
+//! What claims want to know, and the files that their paths stand for.
+
+use std::collections::BTreeMap;
+
+use anyhow::Result;
+use rustc_hash::FxHashMap;
+
+use super::Located;
+use crate::scanner::Names;
+use crate::states::{PathState, States, Status};
+
+/// What to find out beyond the facts. It chooses what is read, and is never evidence itself.
+#[derive(Clone, Debug, Default)]
+pub struct Request {
+    /// By path, as claims spell it.
+    pub files: BTreeMap<String, Interest>,
+    /// Names to look for in every changed source file.
+    pub anywhere: Names,
+    /// Parses both sides of every changed file whole. Slower, and gives the same facts.
+    pub whole_scans: bool,
+}
+
+/// What claims ask about one path.
+#[derive(Clone, Debug, Default)]
+pub struct Interest {
+    /// The path relative to the root and with `/`, which is tried after the exact spelling.
+    pub plain_path: String,
+    pub names: Names,
+    /// A rename or a move is said to start or end in it.
+    pub is_renamed: bool,
+}
+
+/// Finds the file for each path of a request, and those of them that are not among the changes.
+pub(super) fn locate(
+    states: &dyn States,
+    changes: &[PathState],
+    request: &Request,
+) -> Result<(BTreeMap<String, Located>, Vec<PathState>)> {
+    let is_changed = |path: &str| {
+        let found = changes.binary_search_by(|change| change.path.as_str().cmp(path));
+        found.is_ok()
+    };
+    let mut located = BTreeMap::new();
+    let mut others = BTreeMap::new();
+    for (spelling, Interest { plain_path, .. }) in &request.files {
+        let path = if is_changed(spelling) {
+            spelling
+        } else {
+            plain_path
+        };
+        if !is_changed(path) && !others.contains_key(path) {
+            others.insert(path, states.look_up(path)?);
+        }
+        located.insert(spelling.clone(), Located::at(path));
+    }
+    let absent = others.values().filter(|file| file.status == Status::Absent);
+    let endings = files_ending_with(absent.map(|file| file.path.as_str()), changes);
+    for file in located.values_mut() {
+        file.longer_paths = endings.get(&*file.path).cloned().unwrap_or_default();
+    }
+    Ok((located, others.into_values().collect()))
+}
+
+/// For each of `endings`, the changed paths that end with the same whole components.
+fn files_ending_with<'a>(
+    endings: impl Iterator<Item = &'a str>,
+    changes: &[PathState],
+) -> FxHashMap<&'a str, Vec<String>> {
+    let mut found: FxHashMap<_, _> = endings.map(|ending| (ending, Vec::new())).collect();
+    if found.is_empty() {
+        return found;
+    }
+    for PathState { path, .. } in changes {
+        for (slash, _) in path.match_indices('/') {
+            if let Some(paths) = found.get_mut(&path[slash + 1..]) {
+                paths.push(path.clone());
+            }
+        }
+    }
+    found
+}

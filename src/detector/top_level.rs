@@ -1,0 +1,82 @@
+//! Differences in a file's imports, and in its other code outside symbols.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use rustc_hash::FxHashSet;
+
+use crate::scanner::{Digest, Import, Outline, Place};
+use crate::sides::Sides;
+
+/// Whether code outside symbols and imports differs.
+pub(super) fn module_differs(outlines: Sides<&Outline>) -> bool {
+    let has_own_empty_block = |own: &Outline, other: &Outline| {
+        let headers: FxHashSet<_> = other.blocks.iter().map(|block| block.header).collect();
+        let mut blocks = own.blocks.iter();
+        blocks.any(|block| block.is_empty && !headers.contains(&block.header))
+    };
+    let Sides { before, after } = outlines;
+    before.module != after.module
+        || has_own_empty_block(before, after)
+        || has_own_empty_block(after, before)
+}
+
+#[derive(Default)]
+pub(super) struct ImportChanges {
+    /// The line of an import that came, or else of one that went.
+    pub changed_at: Option<u32>,
+    /// The line of an import that moved to another block or branch.
+    pub moved_at: Option<u32>,
+    /// A name that both sides import now comes from elsewhere.
+    pub redirects_a_name: bool,
+}
+
+/// Each distinct import with its first occurrence, and the places where it stands.
+type Imports<'a> = BTreeMap<(&'a str, &'a str, &'a str, Digest), (&'a Import, BTreeSet<Place>)>;
+
+fn distinct(outline: &Outline) -> Imports<'_> {
+    let mut imports = Imports::new();
+    for import in &outline.imports {
+        let key = (
+            &*import.name,
+            &*import.original,
+            &*import.source,
+            import.detail,
+        );
+        let (_, places) = imports.entry(key).or_insert((import, BTreeSet::new()));
+        places.insert(import.place);
+    }
+    imports
+}
+
+pub(super) fn compare_imports(outlines: Sides<&Outline>) -> ImportChanges {
+    let imports = outlines.map(distinct);
+    let imports = imports.as_ref();
+    let surplus = imports.zip(imports.swapped()).map(|(own, other)| {
+        let count = |key| other.get(key).map_or(0, |(_, places)| places.len());
+        let surplus = own.iter().filter(|(key, (_, at))| at.len() > count(*key));
+        Vec::from_iter(surplus.map(|(_, (import, _))| *import))
+    });
+    let first_line = |side: &[&Import]| side.iter().map(|import| import.line).min();
+    let moved = imports.after.iter().find(|(key, (_, places))| {
+        let old = imports.before.get(*key);
+        old.is_some_and(|(_, old)| old.len() == places.len() && old != places)
+    });
+    ImportChanges {
+        changed_at: first_line(&surplus.after).or(first_line(&surplus.before)),
+        moved_at: moved.map(|(_, (import, _))| import.line),
+        redirects_a_name: redirects_a_name(&surplus.before, &surplus.after),
+    }
+}
+
+fn redirects_a_name(lost: &[&Import], gained: &[&Import]) -> bool {
+    let names: FxHashSet<_> = lost.iter().map(|import| &import.name).collect();
+    let origins: FxHashSet<_> = lost
+        .iter()
+        .map(|import| (&import.name, &import.original, &import.source))
+        .collect();
+    gained.iter().any(|import| {
+        !import.name.is_empty()
+            && names.contains(&import.name)
+            && !origins.contains(&(&import.name, &import.original, &import.source))
+    })
+}

@@ -1,0 +1,139 @@
+//! Which facts the claims account for, and which are left.
+
+use super::entry::{Found, Standing};
+use super::matcher::FoundId;
+use super::ruling::Ruling;
+use super::{Matcher, NotAnalysed, Position, Report, Unexplained, Verdict};
+use crate::claims::{Claim, ClaimType};
+use crate::detector::FactType;
+use crate::scanner::SymbolKind::{Function, Interface, Variable};
+
+pub(super) struct Explained<'m, 'e> {
+    matcher: &'m Matcher<'e>,
+    strict: bool,
+    findings: Vec<Reach>,
+    files: Vec<Said>,
+}
+
+/// How far a finding is explained.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Reach {
+    Not,
+    Itself,
+    AndInside,
+}
+
+/// The most that a confirmed claim says of a file.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Said {
+    Unclaimed,
+    Claimed,
+    Modified,
+}
+
+impl<'m, 'e> Explained<'m, 'e> {
+    pub fn new(matcher: &'m Matcher<'e>, strict: bool) -> Self {
+        Self {
+            matcher,
+            strict,
+            findings: vec![Reach::Not; matcher.found.len()],
+            files: vec![Said::Unclaimed; matcher.files.len()],
+        }
+    }
+
+    pub fn note(&mut self, claim: &Claim, ruling: &Ruling) {
+        use ClaimType::{Add, Changed, FileCreated, FileDeleted, Remove};
+        let is_confirmed = ruling.verdict == Verdict::Confirmed;
+        let reach = match claim.claim_type {
+            _ if self.strict || !is_confirmed => Reach::Itself,
+            Add(_) | Remove(_) | FileCreated | FileDeleted => Reach::AndInside,
+            Changed(Function | Interface | Variable) => Reach::AndInside,
+            _ => Reach::Itself,
+        };
+        for &found in &ruling.settles {
+            self.findings[found] = self.findings[found].max(reach);
+        }
+        let said = match claim.claim_type {
+            _ if !is_confirmed => return,
+            ClaimType::Unchanged => return,
+            ClaimType::FileModified => Said::Modified,
+            _ => Said::Claimed,
+        };
+        for &file in &ruling.files {
+            for file in [file, self.matcher.home(file)] {
+                self.files[file] = self.files[file].max(said);
+            }
+        }
+    }
+
+    /// A report that lacks only its verdicts and its policy.
+    pub fn into_report(mut self) -> Report {
+        let files = &self.matcher.evidence.files;
+        let changed = files.iter().zip(&self.files).filter(|(it, _)| it.is_change);
+        let not_analysed = changed.filter_map(|(file, &said)| {
+            Some(NotAnalysed {
+                reason: file.unread?.to_string(),
+                file_path: file.path.clone(),
+                status: file.status,
+                needs_claim: self.strict && said == Said::Unclaimed,
+            })
+        });
+        let counted = files.iter().filter(|file| file.facts_count());
+        let syntax_errors =
+            counted.filter_map(|it| Some(Position::new(&it.path, it.comparison.syntax_error?)));
+        Report {
+            not_analysed: not_analysed.collect(),
+            syntax_errors: syntax_errors.collect(),
+            unexplained: self.unexplained(),
+            ..Report::default()
+        }
+    }
+
+    /// Whether a finding needs no claim of its own, since its file has a confirmed one.
+    fn comes_along(&self, found: &Found) -> bool {
+        let said = self.files[found.file];
+        let is_harmless = match found.finding.fact.change_type {
+            FactType::Add(Variable) => true,
+            FactType::ChangedImports => !self.matcher.files[found.file].redirects_import,
+            FactType::Remove(Variable) | FactType::Changed(Variable) => said == Said::Modified,
+            _ => false,
+        };
+        is_harmless && said != Said::Unclaimed && !self.strict
+    }
+
+    fn unexplained(&mut self) -> Vec<Unexplained> {
+        let found = &self.matcher.found;
+        let mut left = Vec::new();
+        // For each finding, the outermost unexplained one that it is or lies in.
+        let mut outermost: Vec<Option<FoundId>> = Vec::with_capacity(found.len());
+        for (id, this) in found.iter().enumerate() {
+            if this
+                .inside
+                .is_some_and(|it| self.findings[it] == Reach::AndInside)
+            {
+                self.findings[id] = Reach::AndInside;
+            }
+            let is_left = self.findings[id] == Reach::Not
+                && this.counts
+                && this.standing == Standing::Untouched
+                && !self.comes_along(this);
+            let holder = this.inside.and_then(|inside| outermost[inside]);
+            outermost.push(holder.or(is_left.then_some(id)));
+            left.extend(is_left.then_some((id, holder)));
+        }
+        let fact = |id: FoundId| &found[id].finding.fact;
+        left.sort_by_key(|&(id, _)| fact(id).order());
+        // Overloads that gain the same call make one fact, since a call has no line.
+        left.dedup_by(|a, b| fact(a.0).change_type.is_call() && fact(a.0) == fact(b.0));
+        let mut listed_at = vec![0; found.len()];
+        for (at, &(id, _)) in left.iter().enumerate() {
+            listed_at[id] = at;
+        }
+        let listed = left.iter().map(|&(id, holder)| Unexplained {
+            fact: fact(id).clone(),
+            line: found[id].finding.line,
+            inside: holder.map(|holder| listed_at[holder]),
+        });
+        listed.collect()
+    }
+}

@@ -1,0 +1,251 @@
+//! The symbols that a claimed name may mean, and the doubts that all claims about symbols share.
+
+use std::cell::OnceCell;
+
+use super::calls::CallTable;
+use super::entry::{Entry, Standing};
+use super::matcher::{EntryId, FileId};
+use super::ruling::Ruling;
+use super::survey::Occurrences;
+use super::wording::{describe, quoted};
+use super::{Matcher, Position};
+use crate::claims::Spelling;
+use crate::detector::{FactType, Fate};
+use crate::scanner::{MentionForm, SymbolKind};
+use crate::sides::Sides;
+use crate::states::Status;
+
+/// Qualifiers that say nothing of where a symbol is.
+const EMPTY_QUALIFIERS: [&str; 7] = ["self", "Self", "this", "$this", "cls", "crate", "super"];
+/// How many findings are searched for a name like an absent one, and how many are compared.
+const SEARCHED: usize = 500;
+const COMPARED: usize = 30;
+/// The least Jaro-Winkler similarity of a name worth suggesting.
+const ALIKE: f64 = 0.75;
+
+/// The forms in which a name may be defined where the scanner sees no symbol.
+pub(super) const UNSEEN_FORMS: [MentionForm; 4] = [
+    MentionForm::Member,
+    MentionForm::InMacro,
+    MentionForm::Assigned,
+    MentionForm::WholeString,
+];
+
+pub(super) struct Subject<'m, 'e> {
+    pub matcher: &'m Matcher<'e>,
+    pub file: FileId,
+    pub name: String,
+    pub parent: Option<String>,
+    /// The symbols, of any kind, that the claim names rightly.
+    pub fitting: Vec<EntryId>,
+    /// Those that it would name if it gave their `parent_class`.
+    pub near: Vec<EntryId>,
+    pub call_table: OnceCell<CallTable<'e>>,
+}
+
+impl<'e> Matcher<'e> {
+    /// Looks a name up in a file, which must have been analysed.
+    pub(super) fn subject(
+        &self,
+        file: FileId,
+        name: &str,
+        parent: Option<&str>,
+    ) -> Result<Subject<'_, 'e>, Ruling> {
+        let evidence = &self.evidence.files[file];
+        let file = self.home(file);
+        let is_known = |name: &str| self.knows(file, name);
+        let Spelling { qualifiers, name } = Spelling::choose(name, is_known);
+        let parent = parent.map(|parent| Spelling::choose(parent, is_known));
+        let parent = parent.map(|it| [it.qualifiers, vec![it.name]].concat());
+        let mut scopes = [parent.unwrap_or_default(), qualifiers].concat();
+        scopes.retain(|scope| !self.names_the_file(file, scope));
+        let mut subject = Subject {
+            matcher: self,
+            file,
+            name,
+            parent: scopes.pop(),
+            fitting: Vec::new(),
+            near: Vec::new(),
+            call_table: OnceCell::new(),
+        };
+        if evidence.outlines.is_none() && evidence.status != Status::Absent {
+            let cause = evidence.unread.map(|cause| format!(": {cause}"));
+            return Err(Ruling::unverifiable(format!(
+                "{} was not analysed{}; only claims about the file itself can be judged",
+                evidence.path,
+                cause.unwrap_or_default()
+            )));
+        }
+        (subject.fitting, subject.near) = subject.candidates(&scopes);
+        Ok(subject)
+    }
+
+    fn knows(&self, file: FileId, name: &str) -> bool {
+        let mut surveys = self.surveys(file).as_ref().into_iter();
+        !self.named(file, name, None).is_empty()
+            || !self.scoped(file, name).is_empty()
+            || surveys.any(|survey| survey.has(name))
+    }
+
+    /// Whether a qualifier is only the file's module or package, as in `utils.slug`.
+    fn names_the_file(&self, file: FileId, qualifier: &str) -> bool {
+        let mut parts = self.path(file).split(['/', '.']);
+        let is_module = parts.any(|part| part.eq_ignore_ascii_case(qualifier));
+        (is_module || EMPTY_QUALIFIERS.contains(&qualifier))
+            && self.scoped(file, qualifier).is_empty()
+            && self.named(file, qualifier, None).is_empty()
+    }
+}
+
+impl<'m, 'e> Subject<'m, 'e> {
+    fn candidates(&self, outer_scopes: &[String]) -> (Vec<EntryId>, Vec<EntryId>) {
+        let Self { matcher, file, .. } = *self;
+        let parent = self.parent.as_deref();
+        let is_defined = |scope: &str| {
+            !matcher.scoped(file, scope).is_empty() || !matcher.named(file, scope, None).is_empty()
+        };
+        // A parent from outside the file may be a trait, or the receiver of an extension.
+        let is_foreign = parent.is_some_and(|it| !is_defined(it) && matcher.knows(file, it));
+        let named = matcher.named(file, &self.name, parent.filter(|_| !is_foreign));
+        let lies_in = |id: &EntryId, scope: &str| {
+            let within = matcher.named(file, &self.name, Some(scope));
+            matcher.scoped(file, scope).is_empty() || within.binary_search(id).is_ok()
+        };
+        named
+            .iter()
+            .filter(|&&id| matcher.entries[id].standing != Standing::Replaced)
+            .filter(|id| outer_scopes.iter().all(|scope| lies_in(id, scope)))
+            .partition(|&&id| !is_foreign && is_placed_by(&matcher.entries[id], parent))
+    }
+
+    pub fn entries<'a>(
+        &self,
+        ids: &'a [EntryId],
+    ) -> impl Iterator<Item = &'m Entry<'e>> + Clone + use<'a, 'm, 'e> {
+        let entries = &self.matcher.entries;
+        ids.iter().map(move |&id| &entries[id])
+    }
+
+    /// The fitting symbols, then the near ones.
+    pub fn all(&self) -> impl Iterator<Item = &'m Entry<'e>> + Clone {
+        self.entries(&self.fitting).chain(self.entries(&self.near))
+    }
+
+    pub fn title(&self) -> String {
+        quoted(self.parent.as_deref(), &self.name)
+    }
+
+    pub fn occurrences(&self, name: &str) -> Sides<&'m Occurrences<'e>> {
+        let surveys = self.matcher.surveys(self.file);
+        surveys.as_ref().map(|survey| survey.of(name))
+    }
+
+    pub fn paths(&self) -> Sides<&'e str> {
+        let files = self.matcher.sides_of(self.file);
+        files.map(|file| self.matcher.path(file))
+    }
+
+    /// The place of the first of what `find` finds for a name, on the side after if it is there.
+    pub fn first_place(
+        &self,
+        name: &str,
+        find: impl Fn(&Occurrences) -> Option<u32>,
+    ) -> Option<Position> {
+        let sides = self.occurrences(name).zip(self.paths());
+        let places = sides.map(|(occurrences, path)| Some(Position::new(path, find(occurrences)?)));
+        places.after.or(places.before)
+    }
+
+    /// A syntax error may hide what became of `name`.
+    pub fn doubt_from_damage(&self, name: &str) -> Option<Ruling> {
+        let lost = self.all().find(|entry| entry.fate == Fate::Lost);
+        let lost = lost.map(|entry| self.matcher.position(entry.last_seen()));
+        let place = self.first_place(name, |it| it.damage).or(lost)?;
+        let reason = format!("`{name}` lies in code that could not be parsed");
+        Some(Ruling::unverifiable(reason).at(place))
+    }
+
+    /// The name is no symbol, but occurs in one of `forms`, where it may be defined all the same.
+    pub fn doubt_from_mentions(&self, forms: &[MentionForm]) -> Option<Ruling> {
+        let by_form = forms.iter().find_map(|&form| {
+            let place = self.first_place(&self.name, |it| Some(it.in_form(form).next()?.line))?;
+            Some(self.unseen(form).at(place))
+        });
+        by_form.or_else(|| self.doubt_from_scope())
+    }
+
+    pub fn unseen(&self, form: MentionForm) -> Ruling {
+        let what = match form {
+            MentionForm::Member => "a field or variant; claim the change of its type",
+            MentionForm::InMacro => "a name in a macro, which may define it unseen",
+            MentionForm::Assigned => "assigned to, which may define it unseen",
+            _ => "a string, which may define it unseen",
+        };
+        Ruling::unverifiable(format!("{} is no symbol here, but {what}", self.title()))
+    }
+
+    /// The name is that of a namespace, or of a type whose methods alone are in this file.
+    fn doubt_from_scope(&self) -> Option<Ruling> {
+        let Self { matcher, file, .. } = *self;
+        let &member = matcher.scoped(file, &self.name).first()?;
+        let is_no_symbol = matcher.named(file, &self.name, None).is_empty();
+        is_no_symbol.then(|| {
+            let name = self.title();
+            let reason = format!("{name} is no symbol here, but holds some; claim those");
+            Ruling::unverifiable(reason).at(matcher.position(matcher.entries[member].last_seen()))
+        })
+    }
+
+    /// The claim would hold with another `parent_class`, or with any kind for `None`.
+    pub fn doubt_from_near_miss(
+        &self,
+        kind: Option<SymbolKind>,
+        confirm: impl Fn(&[EntryId], Option<SymbolKind>) -> Option<Ruling>,
+    ) -> Option<Ruling> {
+        let parent = || Some(confirm(&self.near, kind)?.doubted("give its type as parent_class"));
+        let other_kind = || {
+            let near = confirm(&self.fitting, None).or_else(|| confirm(&self.near, None))?;
+            let noun = kind?.noun();
+            Some(near.doubted(&format!("it is no {noun}, so claim it as what it is")))
+        };
+        parent().or_else(other_kind)
+    }
+
+    /// Says that there is no such symbol, and names one that the claim may have meant.
+    pub fn absent(&self, is_meant: impl Fn(FactType) -> bool) -> Ruling {
+        let Self { matcher, file, .. } = *self;
+        let path = matcher.path(file);
+        if matcher.evidence.files[file].status == Status::Absent {
+            return Ruling::contradicted(format!("there is no file {path}, before or after"));
+        }
+        let similar = matcher.files[file].found.iter().take(SEARCHED);
+        let similar = similar
+            .filter(|&&id| matcher.found[id].standing != Standing::Replaced)
+            .map(|&id| matcher.finding(id))
+            .filter(|finding| is_meant(finding.fact.change_type))
+            .take(COMPARED)
+            .filter_map(|finding| {
+                let name = finding.fact.symbol_name.as_ref()?;
+                Some((strsim::jaro_winkler(name, &self.name), finding))
+            })
+            .filter(|(likeness, _)| *likeness >= ALIKE)
+            .max_by(|a, b| a.0.total_cmp(&b.0));
+        let hint = similar.map(|(_, finding)| format!("; {}", describe(finding)));
+        let (name, hint) = (self.title(), hint.unwrap_or_default());
+        Ruling::contradicted(format!("there is no {name} in {path}{hint}"))
+    }
+}
+
+/// Whether `parent` is enough to name a symbol that lies in it. A method needs its own type.
+fn is_placed_by(entry: &Entry, parent: Option<&str>) -> bool {
+    entry.each().any(|definition| {
+        let symbol = definition.symbol();
+        let class = symbol.parent_class.as_deref();
+        let Some(class) = class.filter(|_| symbol.kind == SymbolKind::Function) else {
+            return true;
+        };
+        let inner = definition.scopes().take_while(|&scope| scope != class);
+        let mut names = inner.chain([class]).flat_map(|scope| entry.aliases(scope));
+        names.any(|name| Some(name) == parent)
+    })
+}

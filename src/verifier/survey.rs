@@ -1,0 +1,82 @@
+//! Where names occur in one outline, other than as the names of symbols.
+
+use rustc_hash::FxHashMap;
+
+use crate::scanner::{Call, Import, Mention, MentionForm, Outline};
+
+#[derive(Default)]
+pub(super) struct Survey<'e> {
+    by_name: FxHashMap<&'e str, Occurrences<'e>>,
+    /// The mentions that lie directly in each symbol.
+    by_symbol: FxHashMap<usize, Vec<&'e Mention>>,
+}
+
+/// The occurrences of one name.
+#[derive(Default)]
+pub(super) struct Occurrences<'e> {
+    pub mentions: Vec<&'e Mention>,
+    /// Its calls outside all functions.
+    pub loose_calls: Vec<&'e Call>,
+    pub import: Option<&'e Import>,
+    /// An import that gives it another name.
+    pub alias: Option<&'e Import>,
+    /// The line of a damaged region that holds it.
+    pub damage: Option<u32>,
+}
+
+impl<'e> Survey<'e> {
+    pub fn new(outline: &'e Outline) -> Self {
+        let mut survey = Self::default();
+        for mention in &outline.mentions {
+            survey.note(&mention.name).mentions.push(mention);
+            if let Some(symbol) = mention.symbol {
+                survey.by_symbol.entry(symbol).or_default().push(mention);
+            }
+        }
+        for call in &outline.loose_calls {
+            survey.note(&call.name).loose_calls.push(call);
+        }
+        for import in &outline.imports {
+            survey.note(&import.name).import.get_or_insert(import);
+            if !import.name.is_empty() && import.original != import.name {
+                survey.note(&import.original).alias.get_or_insert(import);
+            }
+        }
+        for region in &outline.damage {
+            for word in &region.words {
+                survey.note(word).damage.get_or_insert(region.line);
+            }
+        }
+        survey
+    }
+
+    fn note(&mut self, name: &'e str) -> &mut Occurrences<'e> {
+        self.by_name.entry(name).or_default()
+    }
+
+    pub fn has(&self, name: &str) -> bool {
+        self.by_name.contains_key(name)
+    }
+
+    pub fn of(&self, name: &str) -> &Occurrences<'e> {
+        static NONE: Occurrences = Occurrences {
+            mentions: Vec::new(),
+            loose_calls: Vec::new(),
+            import: None,
+            alias: None,
+            damage: None,
+        };
+        self.by_name.get(name).unwrap_or(&NONE)
+    }
+
+    pub fn mentions_in(&self, symbol: usize) -> &[&'e Mention] {
+        self.by_symbol.get(&symbol).map_or(&[], Vec::as_slice)
+    }
+}
+
+impl<'e> Occurrences<'e> {
+    pub fn in_form(&self, form: MentionForm) -> impl Iterator<Item = &'e Mention> {
+        let mentions = self.mentions.iter().copied();
+        mentions.filter(move |mention| mention.form == form)
+    }
+}
