@@ -12,6 +12,7 @@ pub mod config;
 pub mod detector;
 mod fix;
 pub mod own_folder;
+pub mod prompt;
 pub mod provider;
 pub mod reporter;
 pub mod scanner;

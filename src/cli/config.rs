@@ -1,6 +1,5 @@
 //! `nowreck config`: shows and sets which model is called.
 
-use std::path::Path;
 use std::process::ExitCode;
 
 use anyhow::Result;
@@ -9,6 +8,9 @@ use nowreck::config::{self, Config, Key, Source};
 use nowreck::provider::mask;
 use nowreck::text::printable;
 use strum::VariantArray;
+
+use super::output::print;
+use super::prompt::root;
 
 #[derive(Subcommand)]
 pub enum Action {
@@ -37,7 +39,7 @@ pub fn run(action: Action) -> Result<ExitCode> {
 
 pub fn set(global: bool, key: Key, value: &str) -> Result<()> {
     let value = value.trim();
-    let path = config::set(Path::new("."), global, key, value)?;
+    let path = config::set(root(), global, key, value)?;
     let done = match value {
         "" => format!("Unset {key}"),
         _ => format!("Set {key} = {}", shown(key, value)),
@@ -47,28 +49,30 @@ pub fn set(global: bool, key: Key, value: &str) -> Result<()> {
     } else {
         String::new()
     };
-    anstream::println!("{done}{place}");
-    Ok(())
+    print(&format!("{done}{place}\n"))
 }
 
 fn show() -> Result<()> {
-    let config = Config::read(Path::new("."))?;
+    let config = Config::read(root())?;
     let mut is_configured = false;
     for &key in Key::VARIANTS {
         match config.value(key) {
             Some((value, source)) => {
                 is_configured |= source != Source::Default;
-                anstream::println!("{key} = {}  ({source})", shown(key, &value));
+                print(&format!("{key} = {}  ({source})\n", shown(key, &value)))?;
             }
-            None => anstream::println!("{key} is not set"),
+            None => print(&format!("{key} is not set\n"))?,
         }
     }
     // Their values stay hidden: a misspelt `api_key` is among the likely ones.
     for name in config.unknown_keys() {
-        anstream::println!("{} is not a setting, and is ignored", printable(name));
+        print(&format!(
+            "{} is not a setting, and is ignored\n",
+            printable(name)
+        ))?;
     }
     match config.settings() {
-        _ if !is_configured => anstream::println!("No configuration found."),
+        _ if !is_configured => print("No configuration found.\n")?,
         Err(problem) => {
             anstream::eprintln!("A run would stop: {}", printable(&format!("{problem:#}")))
         }

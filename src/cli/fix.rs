@@ -12,6 +12,7 @@ use nowreck::verifier::{Policy, Report};
 use super::input::Input;
 use super::output::Output;
 use super::progress;
+use super::prompt::{self, Prompt};
 
 #[derive(Args, Default)]
 #[command(after_long_help = claim_types())]
@@ -46,6 +47,8 @@ pub struct Options {
     #[arg(long)]
     pub no_ignore: bool,
     #[command(flatten)]
+    pub prompt: Prompt,
+    #[command(flatten)]
     pub output: Output,
 }
 
@@ -67,6 +70,9 @@ pub fn run(options: &Options) -> Result<ExitCode> {
 
 impl Options {
     pub fn report(&self) -> Result<Report> {
+        if let Some(text) = &self.prompt.text {
+            return prompt::report(self, text);
+        }
         let claims = self.read_claims()?;
         progress::while_doing("Comparing", || {
             nowreck::fix(&*self.states()?, &claims, self.policy())
@@ -80,15 +86,17 @@ impl Options {
         }
     }
 
-    fn states(&self) -> Result<Box<dyn States>> {
+    pub fn states(&self) -> Result<Box<dyn States>> {
         match (&self.pre, &self.post, &self.compare) {
             (Some(pre), Some(post), _) => states::folders(pre, post, &self.filter()),
             (_, _, Some(spec)) => states::compare(Path::new("."), spec, &self.filter()),
-            _ => bail!("there is nothing to compare; give --compare REF, or --pre DIR --post DIR"),
+            _ => bail!(
+                "there is nothing to compare; give --compare REF, --pre DIR --post DIR, or a prompt"
+            ),
         }
     }
 
-    fn filter(&self) -> Filter {
+    pub fn filter(&self) -> Filter {
         let inputs = self.claims.iter().filter_map(Input::file);
         let own_files = inputs.chain(self.output.path.as_deref());
         Filter {
@@ -98,7 +106,7 @@ impl Options {
         }
     }
 
-    fn policy(&self) -> Policy {
+    pub fn policy(&self) -> Policy {
         let fails_on = |outcome| self.fail_on.as_ref().is_none_or(|it| it.contains(&outcome));
         Policy {
             fail_on_contradicted: fails_on(Outcome::Contradicted),

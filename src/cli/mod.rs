@@ -1,10 +1,13 @@
 //! The command line: one file for each command.
 
+mod ask;
 mod config;
 mod fix;
 mod input;
+mod interactive;
 mod output;
 mod progress;
+mod prompt;
 
 use std::process::ExitCode;
 
@@ -16,8 +19,11 @@ const COULD_NOT_RUN: u8 = 2;
 
 /// Checks what a coding agent said against what really changed.
 #[derive(Parser)]
-#[command(name = "nowreck", version)]
+#[command(name = "nowreck", version, args_conflicts_with_subcommands = true)]
 struct Cli {
+    /// Choose what to do from a menu
+    #[arg(long)]
+    interactive: bool,
     #[command(subcommand)]
     command: Option<Command>,
 }
@@ -33,9 +39,13 @@ enum Command {
 
 pub fn run() -> ExitCode {
     parse().and_then(dispatch).unwrap_or_else(|error| {
-        anstream::eprintln!("nowreck: {}", printable(&format!("{error:#}")));
+        print_error(&error);
         ExitCode::from(COULD_NOT_RUN)
     })
+}
+
+fn print_error(error: &anyhow::Error) {
+    anstream::eprintln!("nowreck: {}", printable(&format!("{error:#}")));
 }
 
 /// Reads the arguments. What is wrong with them is one line, like any other error.
@@ -60,6 +70,7 @@ fn banner() -> anyhow::Result<ExitCode> {
 
 fn dispatch(cli: Cli) -> anyhow::Result<ExitCode> {
     match cli.command {
+        None if cli.interactive => interactive::run(),
         None => banner(),
         Some(Command::Fix(options)) => fix::run(&options),
         Some(Command::Config(action)) => config::run(action),

@@ -29,8 +29,7 @@ pub struct Failure {
 }
 
 pub fn agent(base_url: &BaseUrl) -> Agent {
-    // The provider that the features of rustls select in Cargo.toml.
-    let crypto = Arc::clone(rustls::ClientConfig::builder().crypto_provider());
+    let crypto = Arc::new(rustls::crypto::ring::default_provider());
     Agent::config_builder()
         .tls_config(
             TlsConfig::builder()

@@ -205,7 +205,7 @@ impl<'a> From<&'a verifier::PatchOutcome> for PromptMode<'a> {
                 independent: true,
                 patch_applied: patch.failure.is_none(),
                 patch_files: &patch.files,
-                patch_error: patch.failure.as_deref(),
+                patch_error: patch.failure.as_deref().or(patch.refusal.as_deref()),
             },
             patch: &patch.text,
         }

@@ -175,7 +175,8 @@ pub fn patch_lines(outcome: &PatchOutcome) -> impl Iterator<Item = String> {
 }
 
 pub fn patch_failure(report: &Report) -> Option<&str> {
-    report.patch.as_ref()?.failure.as_deref()
+    let patch = report.patch.as_ref()?;
+    patch.failure.as_deref().or(patch.refusal.as_deref())
 }
 
 /// What to do about the worst thing that failed the run.

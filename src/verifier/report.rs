@@ -40,7 +40,7 @@ impl Report {
         let patch_passes = self
             .patch
             .as_ref()
-            .is_none_or(|patch| patch.failure.is_none());
+            .is_none_or(|patch| patch.failure.is_none() && patch.refusal.is_none());
         verdicts_pass && changes_pass && patch_passes
     }
 }
@@ -140,10 +140,12 @@ pub struct NotAnalysed {
     pub needs_claim: bool,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct PatchOutcome {
     pub text: String,
     pub files: Vec<String>,
     /// Why the patch is empty or does not apply.
     pub failure: Option<String>,
+    /// Why `--apply` did not write a patch that had passed.
+    pub refusal: Option<String>,
 }

@@ -1,5 +1,12 @@
 //! End-to-end tests. They share one binary, because linking is most of their build time.
 
+mod config;
 mod formats;
+#[cfg(unix)]
+mod interactive;
+mod model_server;
+mod patches;
+mod prompt_mode;
+mod providers;
 mod states;
 mod support;

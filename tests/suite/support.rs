@@ -78,7 +78,12 @@ impl Project {
     }
 
     pub fn command(&self, program: &str) -> Command {
-        let mut command = Command::new(program);
+        self.process(program).into()
+    }
+
+    /// For a test that talks to the program while it runs.
+    pub fn process(&self, program: &str) -> std::process::Command {
+        let mut command = std::process::Command::new(program);
         command
             .current_dir(&self.root)
             .env("GIT_CONFIG_NOSYSTEM", "1");

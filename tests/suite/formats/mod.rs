@@ -150,6 +150,7 @@ fn from_prose() -> Report {
 
 fn with_patch(failure: Option<&str>) -> Report {
     let patch = PatchOutcome {
+        refusal: None,
         text: "--- a/app.py\n+++ b/app.py\n@@ -0,0 +1 @@\n+def greet(): pass\n".to_owned(),
         files: vec!["app.py".to_owned()],
         failure: failure.map(str::to_owned),

@@ -1,0 +1,108 @@
+//! `nowreck fix "PROMPT"`: the runs that call a model.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context as _, Result, ensure};
+use clap::Args;
+use nowreck::config::{Config, Settings};
+use nowreck::prompt::{self, Context, Proposal};
+use nowreck::text::printable;
+use nowreck::verifier::Report;
+use nowreck::{atomic, states};
+
+use super::{fix, progress};
+
+#[derive(Args, Default)]
+#[command(next_help_heading = "With a model")]
+pub struct Prompt {
+    /// The change to ask a model for; with a comparison, a description that it turns into claims
+    #[arg(id = "prompt", value_name = "PROMPT", conflicts_with_all = ["claims", "pre", "compare"])]
+    pub text: Option<String>,
+    /// Write the model's patch if the run passes
+    #[arg(long, requires = "prompt", conflicts_with_all = ["pre", "post", "compare"])]
+    pub apply: bool,
+    /// Keep the model's patch, as `git apply` takes it
+    #[arg(long, value_name = "PATH", requires = "prompt", conflicts_with_all = ["pre", "post", "compare"])]
+    pub save_patch: Option<PathBuf>,
+}
+
+pub fn root() -> &'static Path {
+    Path::new(".")
+}
+
+pub fn report(options: &fix::Options, text: &str) -> Result<Report> {
+    ensure!(
+        !text.trim().is_empty(),
+        "the prompt is empty; say what the change is"
+    );
+    // A reply costs money, so what can fail without one fails first.
+    for (option, path) in [
+        ("--save-patch", &options.prompt.save_patch),
+        ("--output", &options.output.path),
+    ] {
+        let can_be_file =
+            |path: &PathBuf| !path.is_dir() && root().join(path).parent().is_some_and(Path::is_dir);
+        ensure!(
+            path.as_ref().is_none_or(can_be_file),
+            "give {option} a file in a folder that exists"
+        );
+    }
+    let mut proposal = propose(options, text)?;
+    if let Some(path) = &options.prompt.save_patch {
+        match &proposal.patch {
+            Some(patch) => atomic::write(path, &patch.for_git()).context("--save-patch failed")?,
+            None => tell("No patch was saved, since there is none that applies."),
+        }
+    }
+    if options.prompt.apply {
+        apply(&mut proposal);
+    }
+    Ok(proposal.report)
+}
+
+pub fn propose(options: &fix::Options, text: &str) -> Result<Proposal> {
+    let settings = Config::read(root())?.settings()?;
+    let project = states::folders(root(), root(), &options.filter())?;
+    let context = progress::while_doing("Outlining the project", || {
+        Context::gather(root(), &*project, text, &settings)
+    })?;
+    if !context.withheld.is_empty() {
+        tell(&format!(
+            "Not sending what looks like credentials: {}",
+            context.withheld.join(", ")
+        ));
+    }
+    let files = Vec::from_iter(context.seen.keys().map(String::as_str)).join(", ");
+    let files = if files.is_empty() { "no file" } else { &files };
+    sending(
+        &settings,
+        &format!("the prompt, an outline of the project, and {files}"),
+        || prompt::propose(root(), &*project, context, &settings, options.policy()),
+    )
+}
+
+/// A refusal fails a run that had passed: whoever asked for the patch did not get it.
+pub fn apply(proposal: &mut Proposal) {
+    let Err(refusal) = proposal.apply(root()) else {
+        return tell("The patch was written.");
+    };
+    tell(&format!("The patch was not written: {refusal:#}"));
+    let had_passed = proposal.report.passed();
+    if let Some(outcome) = proposal.report.patch.as_mut().filter(|_| had_passed) {
+        outcome.refusal = Some(format!("{refusal:#}"));
+    }
+}
+
+fn sending<T>(settings: &Settings, what: &str, ask: impl FnOnce() -> T) -> T {
+    let model = &settings.model;
+    tell(&format!(
+        "Sending to {} ({}): {what}",
+        model.service.base_url.host(),
+        model.name
+    ));
+    progress::while_doing("Waiting for the model", ask)
+}
+
+fn tell(line: &str) {
+    anstream::eprintln!("{}", printable(line));
+}

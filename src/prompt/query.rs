@@ -1,0 +1,109 @@
+//! What a prompt is about: the paths and names in it, and its words.
+
+use std::collections::BTreeSet;
+
+use memchr::memmem::Finder;
+
+const MAX_WORDS: usize = 32;
+/// More hits of one word in one file say no more.
+const MAX_HITS: usize = 16;
+const COMMON_WORDS: &str = "add all also and any are but call can change class code create delete does \
+    each file fix for from function has have implement into its make method new not please remove rename \
+    return should than that the their them then there they this update use when where which will with";
+
+pub struct Query {
+    /// In lower case, with `/` in paths.
+    prompt: String,
+    identifiers: BTreeSet<String>,
+    stems: Vec<Finder<'static>>,
+}
+
+impl Query {
+    pub fn new(prompt: &str) -> Self {
+        let is_telling = |word: &str| {
+            !COMMON_WORDS
+                .split(' ')
+                .any(|common| common.eq_ignore_ascii_case(word))
+        };
+        let identifiers = prompt
+            .split(|c| !is_name_char(c))
+            .filter(|word| word.len() > 1 && is_telling(word));
+        let mut seen = BTreeSet::new();
+        let stems = (identifiers.clone().flat_map(words_of))
+            .filter(|word| word.len() > 2 && is_telling(word))
+            .map(|word| stem(&word).to_owned())
+            .filter(|stem| seen.insert(stem.clone()));
+        Self {
+            prompt: prompt.to_lowercase().replace('\\', "/"),
+            stems: stems
+                .take(MAX_WORDS)
+                .map(|stem| Finder::new(&stem).into_owned())
+                .collect(),
+            identifiers: identifiers.map(str::to_owned).collect(),
+        }
+    }
+
+    pub fn word_count(&self) -> usize {
+        self.stems.len()
+    }
+
+    /// How often each word of the prompt occurs in a text.
+    pub fn hits(&self, text: &str) -> Vec<usize> {
+        let text = text.to_ascii_lowercase();
+        self.stems
+            .iter()
+            .map(|stem| stem.find_iter(text.as_bytes()).take(MAX_HITS).count())
+            .collect()
+    }
+
+    pub fn names_symbol(&self, name: &str) -> bool {
+        self.identifiers.contains(name)
+    }
+
+    /// How many of the last components of a path the prompt spells out, and one more for all.
+    pub fn names_path(&self, path: &str) -> usize {
+        let path = path.to_lowercase();
+        let tails = path
+            .rmatch_indices('/')
+            .map(|(slash, _)| &path[slash + 1..]);
+        tails
+            .chain([path.as_str(); 2])
+            .take_while(|tail| self.spells(tail))
+            .count()
+    }
+
+    fn spells(&self, text: &str) -> bool {
+        self.prompt.match_indices(text).any(|(start, _)| {
+            let (before, after) = (&self.prompt[..start], &self.prompt[start + text.len()..]);
+            let goes_on = |c: char| c.is_ascii() && is_name_char(c);
+            !before.ends_with(goes_on) && !after.trim_start_matches('.').starts_with(goes_on)
+        })
+    }
+}
+
+fn is_name_char(c: char) -> bool {
+    c.is_alphanumeric() || c == '_'
+}
+
+/// `parseRow_id` has the words `parse`, `row` and `id`.
+fn words_of(identifier: &str) -> Vec<String> {
+    let mut spaced = String::new();
+    for c in identifier.chars() {
+        if c.is_uppercase() && spaced.ends_with(char::is_lowercase) {
+            spaced.push('_');
+        }
+        spaced.push(c);
+    }
+    spaced.split('_').map(str::to_ascii_lowercase).collect()
+}
+
+/// Lets `validation` find `validate`.
+fn stem(word: &str) -> &str {
+    let stems = ["ion", "ing", "ies", "ed", "es", "s", "e", "y"]
+        .iter()
+        .filter_map(|end| word.strip_suffix(end));
+    stems
+        .into_iter()
+        .find(|stem| stem.len() > 3)
+        .unwrap_or(word)
+}

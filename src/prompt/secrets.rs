@@ -1,0 +1,104 @@
+//! Files that look like keys or credentials, which no model gets to see.
+
+use std::sync::LazyLock;
+
+use regex::bytes::Regex;
+
+/// Matched against a whole path in lower case.
+const NAMES: &str = r"(?x-u)
+    \.(pem|key|p8|p12|pfx|jks|keystore|ppk|kdbx|gpg|asc|ovpn|keytab|env|tfvars|tfstate)(\.(bak|backup|old|orig|json|txt|local))?$
+  | (^|/) (id_(rsa|dsa|ecdsa|ed25519) | env\. | _?netrc$ | kubeconfig | htpasswd$ | wp-config\.php$ | local_settings\.py$)
+  | (^|/) (secrets?|credentials?) (/|$|\.)
+  | (^|[/_.-]) (secrets?|credentials?|creds|passwords?|tokens?|(api|private)[_-]?keys?|service[_-]?account)
+    ([_.-][^/]*)? \.(json|ya?ml|toml|ini|cfg|conf|properties|xml|txt|csv)$
+";
+
+/// Private keys, and the tokens that services issue with a prefix of their own.
+const TOKENS: &str = r"(?x-u)
+    PRIVATE\ KEY(\ BLOCK)?-----(\s|\\[rn])+[A-Za-z0-9] | PuTTY-User-Key-File-
+  | \b( (AKIA|ASIA)[A-Z0-9]{16} | AIza[\w-]{35} | gh[pousr]_\w{30} | github_pat_\w{30} | glpat-[\w-]{20}
+      | xox[abprs]-[\w-]{20} | [sr]k_live_\w{16} | gsk_\w{30} | hf_[A-Za-z0-9]{30} | npm_[A-Za-z0-9]{30}
+      | sk-(proj|ant|or)-[\w-]{20} | sk-[A-Za-z0-9]{20} )
+";
+
+/// A value under a name such as `api_key`, or a password in a URL. The value is the one group.
+const ASSIGNMENTS: &str = r#"(?xi-u)
+    (?:secret|passw(?:or)?d|token|(?:api|access|private|secret)[_-]?key) ["']? \ * (?::=|=>|[:=]) \ *
+    (?: ["']([^\s"']{16,})["'] | ([\w+/=-]{20,})(?:\r?\n|$) )
+  | ://[\w.-]+:([^\s"'@/]{12,})@
+"#;
+
+pub fn is_secret_name(path: &str) -> bool {
+    static PATTERN: LazyLock<Regex> = LazyLock::new(|| compile(NAMES));
+    PATTERN.is_match(path.to_ascii_lowercase().as_bytes())
+}
+
+pub fn holds_secret(text: &str) -> bool {
+    static PATTERNS: LazyLock<[Regex; 2]> = LazyLock::new(|| [TOKENS, ASSIGNMENTS].map(compile));
+    let [tokens, assignments] = &*PATTERNS;
+    let mut values = assignments
+        .captures_iter(text.as_bytes())
+        .map(|found| found.extract::<1>().1);
+    tokens.is_match(text.as_bytes()) || values.any(|[value]| looks_random(value))
+}
+
+/// Names, placeholders and templates have few digits or none.
+fn looks_random(value: &[u8]) -> bool {
+    value.iter().filter(|byte| byte.is_ascii_digit()).count() >= 2
+        && value.iter().any(u8::is_ascii_alphabetic)
+}
+
+fn compile(pattern: &str) -> Regex {
+    Regex::new(pattern).expect("the pattern is valid")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn names_of_keys_are_told_from_names_of_code() {
+        for path in [
+            "tls/Server.PEM",
+            "id_rsa",
+            "prod.env",
+            "secrets.py",
+            "secrets/db.txt",
+            "gcp-service-account.json",
+        ] {
+            assert!(is_secret_name(path), "{path}");
+        }
+        for path in [
+            "auth/tokens.py",
+            "keyboard.rs",
+            "password_reset.ts",
+            "environment.yml",
+            "secretary.json",
+        ] {
+            assert!(!is_secret_name(path), "{path}");
+        }
+    }
+
+    #[test]
+    fn secret_values_are_told_from_code_that_handles_them() {
+        let random = "q8Zt3".repeat(8);
+        for text in [
+            format!("-----BEGIN RSA PRIVATE KEY-----\n{random}"),
+            format!("client = connect('ghp_{random}')"),
+            format!("SECRET_KEY = \"{random}\""),
+            format!("db:\n  password: {random}\n"),
+            format!("postgres://app:{random}@db/app"),
+        ] {
+            assert!(holds_secret(&text), "{text}");
+        }
+        for text in [
+            "password = request.form['password']",
+            "login(user, password='hunter2')",
+            "API_KEY = \"put-your-own-api-key-here\"",
+            "if line == '-----BEGIN PRIVATE KEY-----':",
+            "class=\"task-list-item-checkbox-container\"",
+        ] {
+            assert!(!holds_secret(text), "{text}");
+        }
+    }
+}

@@ -1,0 +1,211 @@
+//! The files that a model may see, ranked by what they have to do with the prompt.
+
+use std::cmp::Reverse;
+use std::collections::HashMap;
+use std::fs::File;
+use std::io::Read;
+use std::path::Path;
+
+use anyhow::Result;
+use rayon::prelude::*;
+
+use super::file_text::FileText;
+use super::outline::{self, Cache, Definitions};
+use super::query::Query;
+use super::secrets::is_secret_name;
+use crate::scanner::{MAX_FILE_BYTES, language_of};
+use crate::states::unignored_files;
+
+/// Of the files that are no source code, this many are searched, those nearest the root first.
+const MAX_OTHER_FILES: usize = 200;
+const MAX_OTHER_FILE_BYTES: u64 = 64 << 10;
+/// A name that more files define is just a word.
+const MAX_DEFINERS: usize = 5;
+/// What a word in the path is worth, where a text full of it is worth 1.
+const PATH_WEIGHT: f64 = 1.5;
+
+#[derive(Default)]
+pub struct Candidate {
+    pub path: String,
+    /// Only a source file has them.
+    pub definitions: Option<String>,
+    /// See [`Query::names_path`].
+    named_components: usize,
+    defines_named_symbol: bool,
+    score: f64,
+    hits: Vec<usize>,
+    size: usize,
+}
+
+impl Candidate {
+    pub fn is_named_by_path(&self) -> bool {
+        self.named_components > 0
+    }
+
+    pub fn is_named(&self) -> bool {
+        self.is_named_by_path() || self.defines_named_symbol
+    }
+
+    pub fn is_relevant(&self) -> bool {
+        self.is_named() || self.score > 0.0
+    }
+}
+
+pub struct Survey {
+    /// The most relevant first.
+    pub candidates: Vec<Candidate>,
+    /// Files that the prompt names, but that look like credentials.
+    pub withheld: Vec<String>,
+}
+
+pub fn survey(root: &Path, query: &Query) -> Result<Survey> {
+    let (paths, cache) = rayon::join(|| visible_paths(root), || Cache::load(root));
+    let (mut secret, paths): (Vec<_>, Vec<_>) =
+        paths?.into_iter().partition(|path| is_secret_name(path));
+    let (source, other): (Vec<_>, Vec<_>) = paths
+        .into_iter()
+        .partition(|path| language_of(path).is_some());
+
+    let read_source = |path: String| {
+        let text = read_text(root, &path, MAX_FILE_BYTES).unwrap_or_default();
+        let entry = language_of(&path).map(|language| cache.entry(language, &text));
+        (candidate(query, path, &text), entry)
+    };
+    let mut candidates = Vec::new();
+    let mut entries_in_use = Cache::default();
+    for (found, entry) in source.into_par_iter().map(read_source).collect::<Vec<_>>() {
+        let definitions: Definitions = entry
+            .as_ref()
+            .and_then(|(_, definitions)| definitions.clone());
+        match definitions {
+            Some(_) => candidates.push(Candidate {
+                definitions,
+                ..found
+            }),
+            None => secret.push(found.path),
+        }
+        entries_in_use.0.extend(entry);
+    }
+    if entries_in_use != cache {
+        entries_in_use.save(root);
+    }
+    candidates.par_extend(other.into_par_iter().enumerate().map(|(index, path)| {
+        let text = (index < MAX_OTHER_FILES).then(|| read_text(root, &path, MAX_OTHER_FILE_BYTES));
+        candidate(query, path, &text.flatten().unwrap_or_default())
+    }));
+
+    rank(&mut candidates, query);
+    secret.retain(|path| query.names_path(path) > 0);
+    Ok(Survey {
+        candidates,
+        withheld: secret,
+    })
+}
+
+/// Regular files that are neither ignored nor hidden, those nearest the root first.
+fn visible_paths(root: &Path) -> Result<Vec<String>> {
+    let visible = |file: &Path| {
+        let path = file.to_str()?.replace(std::path::MAIN_SEPARATOR, "/");
+        (!path.starts_with('.') && !path.contains("/.")).then_some(path)
+    };
+    let mut paths: Vec<String> = unignored_files(root)?
+        .iter()
+        .filter_map(|file| visible(file))
+        .collect();
+    paths.sort_by_cached_key(|path| path.matches('/').count());
+    Ok(paths)
+}
+
+/// `None` for a file that is binary, larger than the limit or cannot be read.
+pub fn read_bytes(root: &Path, path: &str, limit: u64) -> Option<Vec<u8>> {
+    let mut file = File::open(root.join(path)).ok()?;
+    let mut bytes = Vec::new();
+    (file.metadata().ok()?.len() <= limit && file.read_to_end(&mut bytes).is_ok()).then_some(bytes)
+}
+
+fn read_text(root: &Path, path: &str, limit: u64) -> Option<String> {
+    Some(FileText::decode(&read_bytes(root, path, limit)?)?.text)
+}
+
+fn candidate(query: &Query, path: String, text: &str) -> Candidate {
+    Candidate {
+        named_components: query.names_path(&path),
+        hits: query.hits(text),
+        size: text.len(),
+        path,
+        ..Candidate::default()
+    }
+}
+
+fn rank(candidates: &mut [Candidate], query: &Query) {
+    keep_best_named_paths(candidates);
+    mark_definers(candidates, query);
+    score(candidates, query);
+    candidates.sort_by(|one, other| {
+        let tier = |file: &Candidate| Reverse((file.is_named_by_path(), file.defines_named_symbol));
+        tier(one)
+            .cmp(&tier(other))
+            .then(other.score.total_cmp(&one.score))
+    });
+}
+
+/// `db/base.py` does not name every other `base.py`.
+fn keep_best_named_paths(candidates: &mut [Candidate]) {
+    let mut by_name: HashMap<String, Vec<&mut usize>> = HashMap::new();
+    for file in candidates.iter_mut().filter(|file| file.is_named_by_path()) {
+        let name = file.path.rsplit('/').next().unwrap_or_default().to_owned();
+        by_name
+            .entry(name)
+            .or_default()
+            .push(&mut file.named_components);
+    }
+    for namesakes in by_name.into_values() {
+        let best = namesakes.iter().map(|named| **named).max();
+        for named in namesakes.into_iter().filter(|named| Some(**named) != best) {
+            *named = 0;
+        }
+    }
+}
+
+fn mark_definers(candidates: &mut [Candidate], query: &Query) {
+    let mut definers: HashMap<String, Vec<usize>> = HashMap::new();
+    for (index, file) in candidates.iter().enumerate() {
+        for name in file.definitions.iter().flat_map(|all| outline::names(all)) {
+            if query.names_symbol(name) {
+                definers.entry(name.to_owned()).or_default().push(index);
+            }
+        }
+    }
+    for mut files in definers.into_values() {
+        files.dedup();
+        for &index in files.iter().filter(|_| files.len() <= MAX_DEFINERS) {
+            candidates[index].defines_named_symbol = true;
+        }
+    }
+}
+
+/// After BM25: a rare word counts for more, and a hit in a long file for less.
+fn score(candidates: &mut [Candidate], query: &Query) {
+    let read = candidates
+        .iter()
+        .filter(|file| file.size > 0)
+        .count()
+        .max(1) as f64;
+    let usual_size = 1.0 + candidates.iter().map(|file| file.size).sum::<usize>() as f64 / read;
+    let rarity = |word: usize| {
+        let holders = candidates.iter().filter(|file| file.hits[word] > 0).count();
+        (1.0 + read / (1 + holders) as f64).ln()
+    };
+    let rarities: Vec<f64> = (0..query.word_count()).map(rarity).collect();
+    for file in candidates {
+        let damping = 0.5 + file.size as f64 / usual_size;
+        let hits = query.hits(&file.path).into_iter().zip(&file.hits);
+        let weights = hits.map(|(in_path, &in_text)| {
+            PATH_WEIGHT * in_path.min(1) as f64 + in_text as f64 / (in_text as f64 + damping)
+        });
+        file.score = weights
+            .zip(&rarities)
+            .map(|(weight, rarity)| weight * rarity)
+            .sum();
+    }
+}
