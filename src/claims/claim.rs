@@ -4,6 +4,8 @@ use std::collections::BTreeMap;
 use std::str::FromStr;
 use std::sync::LazyLock;
 
+use strum::IntoEnumIterator;
+
 use crate::detector::{Fact, FactType};
 use crate::scanner::SymbolKind;
 
@@ -27,19 +29,31 @@ pub enum ClaimType {
     Unchanged,
 }
 
-#[derive(Clone, Debug, PartialEq)]
+/// One statement about a change.
+#[derive(Clone, Debug, PartialEq, schemars::JsonSchema)]
+#[schemars(extend("allOf" = super::schema::field_rules()))]
 pub struct Claim {
+    #[schemars(rename = "type")]
     pub claim_type: ClaimType,
     /// Empty for a claim from prose that names no file and matches no fact.
+    #[schemars(description = "From the top of the repository. For a rename, the new path.")]
     pub file_path: String,
+    /// The bare name. For a rename, the new one.
     pub symbol_name: Option<String>,
+    /// The type that a method or caller belongs to.
     pub parent_class: Option<String>,
+    /// Only a hint.
     pub line_number: Option<u32>,
+    /// The function that makes the call.
     pub caller_name: Option<String>,
     pub called_name: Option<String>,
+    #[schemars(with = "Option<f64>", range(min = 0, max = 1))]
     pub confidence: f64,
+    /// For people. It has no part in the verdict.
     pub explanation: Option<String>,
+    /// The name before a rename.
     pub old_name: Option<String>,
+    /// The path before a rename or move.
     pub old_file_path: Option<String>,
 }
 
@@ -95,9 +109,7 @@ impl Claim {
 
 impl ClaimType {
     pub fn all() -> impl Iterator<Item = Self> {
-        use SymbolKind::{Class, Enum, Function, Interface, TypeAlias, Variable};
-        [Function, Class, Interface, Enum, TypeAlias, Variable]
-            .into_iter()
+        SymbolKind::iter()
             .flat_map(|kind| [Self::Add(kind), Self::Remove(kind), Self::Changed(kind)])
             .chain([
                 Self::FileCreated,

@@ -116,27 +116,28 @@ fn read(value: &Value) -> Result<Claim> {
         old_name: fields.name("old_name")?,
         old_file_path: fields.name("old_file_path")?,
     };
-    if let Some(field) = missing_field(&claim) {
-        bail!(r#"{} needs "{field}"; add it"#, claim.claim_type);
+    for choices in needed_fields(claim.claim_type) {
+        ensure!(
+            choices.iter().any(|field| fields.get(field).is_some()),
+            r#"{} needs "{}"; add it"#,
+            claim.claim_type,
+            choices.join(r#"" or ""#)
+        );
     }
     Ok(claim)
 }
 
-fn missing_field(claim: &Claim) -> Option<&'static str> {
+/// A claim of this type needs one field of each list.
+pub(super) fn needed_fields(claim_type: ClaimType) -> &'static [&'static [&'static str]] {
     use ClaimType::{Add, CallsFunction, Changed, FileRenamed, Remove, RemoveCall, RenameSymbol};
-    Some(match claim.claim_type {
-        _ if claim.file_path.is_empty() => "file_path",
-        Add(_) | Remove(_) | Changed(_) | RenameSymbol if claim.symbol_name.is_none() => {
-            "symbol_name"
-        }
-        CallsFunction | RemoveCall if claim.caller_name.is_none() => "caller_name",
-        CallsFunction | RemoveCall if claim.called_name.is_none() => "called_name",
-        FileRenamed if claim.old_file_path.is_none() => "old_file_path",
-        RenameSymbol if claim.old_name.is_none() && claim.old_file_path.is_none() => {
-            r#"old_name" or "old_file_path"#
-        }
-        _ => return None,
-    })
+    const PATH: &[&str] = &["file_path"];
+    match claim_type {
+        Add(_) | Remove(_) | Changed(_) => &[PATH, &["symbol_name"]],
+        CallsFunction | RemoveCall => &[PATH, &["caller_name"], &["called_name"]],
+        FileRenamed => &[PATH, &["old_file_path"]],
+        RenameSymbol => &[PATH, &["symbol_name"], &["old_name", "old_file_path"]],
+        _ => &[PATH],
+    }
 }
 
 struct Fields<'a>(&'a Map<String, Value>);

@@ -11,11 +11,11 @@ use nowreck::verifier::{Policy, Report};
 
 use super::input::Input;
 use super::output::Output;
-use super::progress;
 use super::prompt::{self, Prompt};
+use super::{examples, progress};
 
 #[derive(Args, Default)]
-#[command(after_long_help = claim_types())]
+#[command(after_help = examples::FIX, after_long_help = long_help())]
 pub struct Options {
     /// The folder before the change
     #[arg(long, value_name = "DIR", requires = "post")]
@@ -59,9 +59,9 @@ pub enum Outcome {
     Unexplained,
 }
 
-fn claim_types() -> String {
+fn long_help() -> String {
     let types: Vec<_> = ClaimType::all().map(|it| it.to_string()).collect();
-    format!("Claim types: {}", types.join(", "))
+    format!("Claim types: {}\n\n{}", types.join(", "), examples::FIX)
 }
 
 pub fn run(options: &Options) -> Result<ExitCode> {

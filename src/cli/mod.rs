@@ -1,13 +1,16 @@
 //! The command line: one file for each command.
 
 mod ask;
+mod completions;
 mod config;
+mod examples;
 mod fix;
 mod input;
 mod interactive;
 mod output;
 mod progress;
 mod prompt;
+mod schema;
 
 use std::process::ExitCode;
 
@@ -20,6 +23,7 @@ const COULD_NOT_RUN: u8 = 2;
 /// Checks what a coding agent said against what really changed.
 #[derive(Parser)]
 #[command(name = "nowreck", version, args_conflicts_with_subcommands = true)]
+#[command(after_help = examples::NOWRECK)]
 struct Cli {
     /// Choose what to do from a menu
     #[arg(long)]
@@ -35,6 +39,11 @@ enum Command {
     /// Show or set which model `fix "PROMPT"` calls
     #[command(subcommand)]
     Config(config::Action),
+    /// Print the JSON Schema of the claims or of the report
+    Schema { document: schema::Document },
+    /// Print a completion script for a shell
+    #[command(after_help = examples::COMPLETIONS)]
+    Completions { shell: clap_complete::Shell },
 }
 
 pub fn run() -> ExitCode {
@@ -74,5 +83,7 @@ fn dispatch(cli: Cli) -> anyhow::Result<ExitCode> {
         None => banner(),
         Some(Command::Fix(options)) => fix::run(&options),
         Some(Command::Config(action)) => config::run(action),
+        Some(Command::Schema { document }) => schema::run(document),
+        Some(Command::Completions { shell }) => completions::run(shell),
     }
 }

@@ -1,5 +1,7 @@
 //! One thing that differs between the two states.
 
+use strum::IntoEnumIterator;
+
 use crate::scanner::SymbolKind;
 
 /// Displays as reports spell it: `ADD_FUNCTION`, `CALL_DETECTED`.
@@ -60,6 +62,19 @@ impl Fact {
 }
 
 impl FactType {
+    pub fn all() -> impl Iterator<Item = Self> {
+        SymbolKind::iter()
+            .flat_map(|kind| [Self::Add(kind), Self::Remove(kind), Self::Changed(kind)])
+            .chain([
+                Self::FileCreated,
+                Self::FileDeleted,
+                Self::CallDetected,
+                Self::CallRemoved,
+                Self::ChangedImports,
+                Self::ChangedModule,
+            ])
+    }
+
     pub fn is_call(self) -> bool {
         matches!(self, Self::CallDetected | Self::CallRemoved)
     }

@@ -134,11 +134,10 @@ pub fn not_analysed_message(file: &NotAnalysed) -> String {
 }
 
 pub fn syntax_error(error: &Position) -> Finding<'_> {
-    let shown = place(&error.path, Some(error.line));
     Finding {
         kind: Kind::SyntaxError,
         subject: error.path.clone(),
-        message: format!("{shown} does not parse since this change"),
+        message: format!("{error} does not parse since this change"),
         place: Some((&error.path, error.line)),
     }
 }

@@ -2,8 +2,10 @@
 
 use std::fmt::Display;
 
-use schemars::JsonSchema;
+use schemars::generate::SchemaSettings;
+use schemars::{JsonSchema, Schema};
 use serde::{Serialize, Serializer};
+use strum::VariantNames;
 
 use super::wording;
 use crate::claims::{self, ClaimType};
@@ -13,6 +15,12 @@ use crate::verifier::{self, Judgement, Verdict};
 
 pub fn render(report: &verifier::Report) -> String {
     to_string(&Report::from(report))
+}
+
+/// The JSON Schema of the JSON report.
+pub fn schema() -> Schema {
+    let generator = SchemaSettings::default().for_serialize().into_generator();
+    generator.into_root_schema_for::<Report>()
 }
 
 /// Indented JSON that is safe to print: serde escapes only the control characters of ASCII.
@@ -34,6 +42,10 @@ pub fn to_string(value: &impl Serialize) -> String {
 
 fn as_displayed<S: Serializer>(value: &impl Display, serializer: S) -> Result<S::Ok, S::Error> {
     serializer.collect_str(value)
+}
+
+fn change_types() -> Vec<String> {
+    FactType::all().map(|it| it.to_string()).collect()
 }
 
 /// The outcome of `nowreck fix`.
@@ -72,7 +84,7 @@ struct Evidence<'a> {
     /// Whether the patch applied in memory. Only `--apply` writes it.
     patch_applied: bool,
     patch_files: &'a [String],
-    /// Why the patch did not apply.
+    /// Why the patch did not apply, or why `--apply` did not write it.
     #[serde(skip_serializing_if = "Option::is_none")]
     patch_error: Option<&'a str>,
 }
@@ -93,7 +105,7 @@ struct Summary {
 struct ClaimResult<'a> {
     claim: Claim<'a>,
     #[serde(serialize_with = "as_displayed")]
-    #[schemars(with = "String")]
+    #[schemars(with = "String", extend("enum" = Verdict::VARIANTS))]
     verdict: Verdict,
     /// 1 for CONFIRMED and CONTRADICTED, and the claim's own for UNVERIFIABLE.
     verifier_confidence: f64,
@@ -112,7 +124,7 @@ struct ClaimResult<'a> {
 #[derive(Serialize, JsonSchema)]
 pub struct Claim<'a> {
     #[serde(rename = "type", serialize_with = "as_displayed")]
-    #[schemars(with = "String")]
+    #[schemars(with = "ClaimType")]
     claim_type: ClaimType,
     symbol_name: Option<&'a str>,
     /// Empty for a claim from prose that names no file and matches no change.
@@ -136,7 +148,7 @@ struct RenamedFrom<'a> {
 #[derive(Serialize, JsonSchema)]
 pub struct Change<'a> {
     #[serde(serialize_with = "as_displayed")]
-    #[schemars(with = "String")]
+    #[schemars(with = "String", extend("enum" = change_types()))]
     change_type: FactType,
     file_path: &'a str,
     symbol_name: Option<&'a str>,
@@ -235,10 +247,6 @@ pub fn confidence(result: &Judgement) -> f64 {
 
 impl<'a> From<&'a claims::Claim> for Claim<'a> {
     fn from(claim: &'a claims::Claim) -> Self {
-        let is_rename = matches!(
-            claim.claim_type,
-            ClaimType::RenameSymbol | ClaimType::FileRenamed
-        );
         Self {
             claim_type: claim.claim_type,
             symbol_name: claim.symbol_name.as_deref(),
@@ -248,7 +256,7 @@ impl<'a> From<&'a claims::Claim> for Claim<'a> {
             caller_name: claim.caller_name.as_deref(),
             called_name: claim.called_name.as_deref(),
             confidence: claim.confidence,
-            renamed_from: is_rename.then_some(RenamedFrom {
+            renamed_from: claim.claim_type.is_rename().then_some(RenamedFrom {
                 old_name: claim.old_name.as_deref(),
                 old_file_path: claim.old_file_path.as_deref(),
             }),

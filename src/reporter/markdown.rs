@@ -113,7 +113,7 @@ impl Page {
 
     fn files(&mut self, report: &Report) {
         let errors = report.syntax_errors.iter();
-        let places = errors.map(|error| code(&place(&error.path, Some(error.line))));
+        let places = errors.map(|error| code(&error.to_string()));
         self.folded_list("New syntax errors", places.len(), places);
         let files = report.not_analysed.iter().map(|file| {
             let why = prose(&wording::why_not_analysed(file));

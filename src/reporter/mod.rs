@@ -11,6 +11,8 @@ mod sarif_rules;
 mod text;
 mod wording;
 
+pub use json::schema;
+
 use crate::verifier::Report;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]

@@ -35,7 +35,7 @@ pub const RULES: [(Kind, &str, &str); 30] = [
     (Contradicted(RemoveCall), "HallucinatedRemoveCall", "Call not removed as claimed"),
     (Contradicted(RenameSymbol), "HallucinatedRename", "Symbol not renamed or moved as claimed"),
     (Contradicted(Unchanged), "HallucinatedUnchanged", "Code not left unchanged as claimed"),
-    (Kind::UnusablePatch, "UnusablePatch", "Patch that does not apply"),
+    (Kind::UnusablePatch, "UnusablePatch", "Patch that was not applied"),
     (Kind::SyntaxError, "NewSyntaxError", "File that gained a syntax error"),
 ];
 
@@ -64,8 +64,8 @@ pub fn help(kind: Kind) -> (&'static str, &'static str) {
             "Review the change, then claim it or undo it.",
         ),
         Kind::UnusablePatch => (
-            "The model's patch is empty or does not fit the files, so no claim was checked.",
-            "Try again, naming the files to edit.",
+            "The model's patch is empty, does not fit the files, or was refused by --apply.",
+            "See why the patch was not applied, then try again.",
         ),
         Kind::SyntaxError => (
             "The file does not parse where it did, so claims about that region stay in doubt.",

@@ -184,7 +184,7 @@ fn files(page: &mut Page, report: &Report) {
         page.heading(DOUBT, "NEW SYNTAX ERRORS");
     }
     for error in &report.syntax_errors {
-        page.item(DOUBT, "  - ", &place(&error.path, Some(error.line)));
+        page.item(DOUBT, "  - ", &error.to_string());
     }
 }
 

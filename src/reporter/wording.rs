@@ -138,7 +138,7 @@ pub fn tally(report: &Report) -> String {
     let if_any =
         |count, noun, state| (count > 0).then(|| format!("{} {state}", counted(count, noun)));
     let parts = [
-        patch_failure(report).map(|_| "no usable patch".to_owned()),
+        patch_failure(report).map(|_| "patch not applied".to_owned()),
         Some(if verdicts.is_empty() {
             "no claims".to_owned()
         } else {
@@ -185,7 +185,7 @@ pub fn next_step(report: &Report) -> Option<&'static str> {
     Some(if report.passed() {
         return None;
     } else if patch_failure(report).is_some() {
-        "Nothing was changed. Try again, naming the files to edit."
+        "No file was changed. See why the patch was not applied, then try again."
     } else if fails(Verdict::Contradicted) {
         "Do the work that was claimed, or correct the claim."
     } else if fails(Verdict::Unverifiable) {

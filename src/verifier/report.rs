@@ -76,7 +76,7 @@ impl Default for Policy {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::Display)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::Display, strum::VariantNames)]
 #[strum(serialize_all = "UPPERCASE")]
 pub enum Verdict {
     Confirmed,

@@ -14,6 +14,7 @@ mod json;
 mod junit;
 mod markdown;
 mod sarif;
+mod schemas;
 mod text;
 
 /// Pieces of text that mean something to a terminal, a parser or GitHub.
@@ -57,42 +58,25 @@ fn shown(report: &Report, format: Format) -> String {
 fn judged(verdict: Verdict, name: &str, path: &str) -> Judgement {
     Judgement {
         claim: Claim {
-            claim_type: ClaimType::Add(Function),
-            file_path: path.to_owned(),
             symbol_name: Some(name.to_owned()),
-            parent_class: None,
-            line_number: None,
-            caller_name: None,
-            called_name: None,
             confidence: 0.7,
-            explanation: None,
-            old_name: None,
-            old_file_path: None,
+            ..Claim::new(ClaimType::Add(Function), path)
         },
         verdict,
         matched: None,
         reason: format!("about `{name}` in {path}:3"),
-        position: (!path.is_empty()).then(|| at(path, 3)),
+        position: (!path.is_empty()).then(|| Position::new(path, 3)),
         sentence: None,
         commit: None,
     }
 }
 
-fn at(path: &str, line: u32) -> Position {
-    let path = path.to_owned();
-    Position { path, line }
-}
-
 fn added(name: &str, path: &str) -> Unexplained {
     Unexplained {
         fact: Fact {
-            change_type: FactType::Add(Function),
-            file_path: path.to_owned(),
             symbol_name: Some(name.to_owned()),
-            parent_class: None,
             line_number: Some(7),
-            caller_name: None,
-            called_name: None,
+            ..Fact::about_file(FactType::Add(Function), path)
         },
         line: 7,
         inside: None,
@@ -122,7 +106,7 @@ fn mixed() -> Report {
         ],
         unexplained: vec![method, class],
         not_analysed: vec![unread("logo.png")],
-        syntax_errors: vec![at("broken.py", 2)],
+        syntax_errors: vec![Position::new("broken.py", 2)],
         ..Report::default()
     }
 }
@@ -178,13 +162,13 @@ fn hostile() -> impl Iterator<Item = Report> {
         report.results = vec![result];
         report.unexplained = vec![added(&text(), &text())];
         report.not_analysed = vec![unread(&text())];
-        report.syntax_errors = vec![at(&text(), 1)];
+        report.syntax_errors = vec![Position::new(&text(), 1)];
         report
     })
 }
 
 /// Checks documents against a JSON Schema.
-pub fn validator(schema: serde_json::Value) -> impl Fn(&serde_json::Value) -> Result<(), String> {
+fn validator(schema: serde_json::Value) -> impl Fn(&serde_json::Value) -> Result<(), String> {
     let mut schemas = boon::Schemas::new();
     let mut compiler = boon::Compiler::new();
     compiler.enable_format_assertions();

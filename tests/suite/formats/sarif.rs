@@ -41,6 +41,23 @@ fn results_come_worst_first_with_their_rule_and_line() {
 }
 
 #[test]
+fn each_type_of_claim_has_a_rule_of_its_own() {
+    let mut report = Report::default();
+    for claim_type in ClaimType::all() {
+        let mut result = judged(Verdict::Contradicted, "f", "a.py");
+        result.claim.claim_type = claim_type;
+        report.results.push(result);
+    }
+    let run = run(&report);
+    let results = run["results"].as_array().unwrap().iter();
+    let ids: Vec<_> = results
+        .map(|it| &it["ruleId"].as_str().unwrap()[3..])
+        .collect();
+    let expected = "01 02 16 03 04 17 05 06 18 07 08 19 09 10 20 21 22 23 11 12 24 25 13 26 27 28";
+    assert_eq!(ids.join(" "), expected);
+}
+
+#[test]
 fn paths_are_encoded_and_messages_hold_no_link_or_placeholder() {
     let mut report = Report::default();
     let result = judged(Verdict::Contradicted, "{0}[a](1)", "a:b/é #1%.py");

@@ -1,0 +1,30 @@
+//! The examples that end each `--help`.
+
+pub const NOWRECK: &str = "\
+Examples:
+  nowreck fix --compare HEAD --summary 'Added greet() to app.py'
+  nowreck fix --compare main --claims @claims.json
+  nowreck hook install claude
+
+`nowreck COMMAND --help` has more.";
+
+pub const FIX: &str = "\
+Examples:
+  List what the working tree changes:
+    nowreck fix --compare HEAD
+  Check what an agent said:
+    nowreck fix --compare HEAD --summary 'Added greet() to app.py'
+  Check each commit message of a branch:
+    nowreck fix --compare main..HEAD --commit-messages
+  Check claims against two folders, for CI:
+    nowreck fix --pre old --post new --claims @claims.json --format junit
+  Have a model write a change, and check what it says of it:
+    nowreck fix 'Add email validation to auth.py' --apply
+
+Exit status: 0 passed, 1 failed, 2 could not run.";
+
+pub const COMPLETIONS: &str = "\
+Examples:
+  bash, in ~/.bashrc:  eval \"$(nowreck completions bash)\"
+  zsh, in ~/.zshrc:    source <(nowreck completions zsh)
+  fish:                nowreck completions fish | source";
