@@ -18,6 +18,7 @@ pub mod reporter;
 pub mod scanner;
 pub mod sides;
 pub mod states;
+pub mod summary;
 pub mod text;
 pub mod verifier;
 

@@ -1,5 +1,7 @@
 //! Claims as sentences make them: a direction, a name, and perhaps a file or type.
 
+use crate::scanner::SymbolKind;
+
 /// One sentence of a text, with what it claims. Most sentences claim nothing.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Sentence {
@@ -14,7 +16,7 @@ pub struct Sentence {
 pub struct LooseClaim {
     pub action: Action,
     pub subject: Subject,
-    /// The file or folder that the subject is said to be in, or to have gone to.
+    /// The file, folder or type that the subject is said to be in, or to have gone to.
     pub place: Option<String>,
     pub stance: Stance,
 }
@@ -45,8 +47,10 @@ pub enum Subject {
     Symbol {
         /// Without qualifiers or parentheses.
         name: String,
-        /// The type, object or module that it is said to belong to.
+        /// The type, object or module that qualifies the name.
         owner: Option<String>,
+        /// What it seems to be. Reports show it, and no verdict depends on it.
+        kind: Option<SymbolKind>,
     },
     /// A path, or the end of one.
     File(String),

@@ -7,6 +7,7 @@ use anyhow::{Result, bail};
 use clap::{Args, ValueEnum};
 use nowreck::claims::{self, Claim, ClaimType};
 use nowreck::states::{self, Filter, States};
+use nowreck::summary;
 use nowreck::verifier::{Policy, Report};
 
 use super::input::Input;
@@ -29,10 +30,21 @@ pub struct Options {
     /// Claims as JSON, @FILE, or @- for standard input
     #[arg(long, value_name = "JSON")]
     pub claims: Option<Input>,
+    /// Read claims from prose, such as an agent's closing message: TEXT, @FILE or @-
+    #[arg(
+        long,
+        value_name = "TEXT",
+        allow_hyphen_values = true,
+        conflicts_with_all = ["claims", "prompt"]
+    )]
+    pub summary: Option<Input>,
+    /// Check the message of each commit that --compare covers against that commit
+    #[arg(long, requires = "compare", conflicts_with_all = ["claims", "summary", "prompt", "pre", "post"])]
+    pub commit_messages: bool,
     /// Every fact, and every file that was not analysed, needs a claim of its own
     #[arg(long)]
     pub strict: bool,
-    /// What fails the run [default: all three]
+    /// What fails the run [default: all three; for prose, contradicted]
     #[arg(
         long,
         value_name = "OUTCOMES",
@@ -73,6 +85,19 @@ impl Options {
         if let Some(text) = &self.prompt.text {
             return prompt::report(self, text);
         }
+        if let Some(input) = &self.summary {
+            let sentences = claims::prose::read(&input.read("--summary")?)?;
+            let open = |filter: &Filter| self.open(filter);
+            return progress::while_doing("Comparing", || {
+                summary::check_filtered(open, &self.filter(), &sentences, self.policy())
+            });
+        }
+        if let (true, Some(spec)) = (self.commit_messages, &self.compare) {
+            return progress::while_doing("Comparing", || {
+                let commits = states::commits(Path::new("."), spec)?;
+                summary::check_commits(&commits, &self.filter(), self.policy())
+            });
+        }
         let claims = self.read_claims()?;
         progress::while_doing("Comparing", || {
             nowreck::fix(&*self.states()?, &claims, self.policy())
@@ -87,9 +112,13 @@ impl Options {
     }
 
     pub fn states(&self) -> Result<Box<dyn States>> {
+        self.open(&self.filter())
+    }
+
+    fn open(&self, filter: &Filter) -> Result<Box<dyn States>> {
         match (&self.pre, &self.post, &self.compare) {
-            (Some(pre), Some(post), _) => states::folders(pre, post, &self.filter()),
-            (_, _, Some(spec)) => states::compare(Path::new("."), spec, &self.filter()),
+            (Some(pre), Some(post), _) => states::folders(pre, post, filter),
+            (_, _, Some(spec)) => states::compare(Path::new("."), spec, filter),
             _ => bail!(
                 "there is nothing to compare; give --compare REF, --pre DIR --post DIR, or a prompt"
             ),
@@ -97,7 +126,11 @@ impl Options {
     }
 
     pub fn filter(&self) -> Filter {
-        let inputs = self.claims.iter().filter_map(Input::file);
+        let inputs = self
+            .claims
+            .iter()
+            .chain(&self.summary)
+            .filter_map(Input::file);
         let own_files = inputs.chain(self.output.path.as_deref());
         Filter {
             exclude: self.exclude.clone(),
@@ -107,7 +140,11 @@ impl Options {
     }
 
     pub fn policy(&self) -> Policy {
-        let fails_on = |outcome| self.fail_on.as_ref().is_none_or(|it| it.contains(&outcome));
+        let is_prose = self.summary.is_some() || self.commit_messages;
+        let fails_on = |outcome| match &self.fail_on {
+            Some(outcomes) => outcomes.contains(&outcome),
+            None => !is_prose || outcome == Outcome::Contradicted,
+        };
         Policy {
             fail_on_contradicted: fails_on(Outcome::Contradicted),
             fail_on_unverifiable: fails_on(Outcome::Unverifiable),

@@ -37,6 +37,8 @@ pub struct FileEvidence {
     pub status: Status,
     /// It is among the changes. Any other file is here only because a claim names it.
     pub is_change: bool,
+    /// The comparison leaves its path out, whether or not anything lies there.
+    pub is_skipped: bool,
     /// Why its content is not analysed.
     pub unread: Option<Unread>,
     /// A hidden source file is parsed if a claim names it, though it counts as not analysed.

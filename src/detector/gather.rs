@@ -87,6 +87,7 @@ impl Job<'_> {
             path: self.state.path.clone(),
             status: self.state.status,
             is_change: self.is_change,
+            is_skipped: self.state.skipped.is_some(),
             unread: self.obstacle(),
             is_parsed: false,
             comparison: Comparison::default(),

@@ -2,6 +2,7 @@
 //!
 //! [`gather`] reads the changed files of two states, and [`compare`] finds the facts in each.
 
+mod changed_lines;
 mod compare;
 mod damage;
 mod evidence;
@@ -11,6 +12,7 @@ mod pairing;
 mod request;
 mod top_level;
 
+pub use changed_lines::{ChangedLine, ChangedLines, fold};
 pub use compare::{Comparison, Finding, compare, compare_renamed};
 pub use evidence::{Evidence, FileEvidence, Located, Unread};
 pub use fact::{Fact, FactType};

@@ -7,6 +7,7 @@ mod calls;
 mod entry;
 mod explain;
 mod files;
+mod loose;
 mod matcher;
 mod renames;
 mod report;
@@ -17,6 +18,7 @@ mod symbols;
 mod traffic;
 mod wording;
 
+pub use loose::{ClaimId, LooseVerdicts};
 pub use matcher::Matcher;
 pub use report::*;
 

@@ -101,6 +101,21 @@ pub struct Judgement {
     pub commit: Option<String>,
 }
 
+impl Judgement {
+    /// A verdict that rests on no fact and points to no place.
+    pub fn new(claim: Claim, verdict: Verdict, reason: impl Into<String>) -> Self {
+        Self {
+            claim,
+            verdict,
+            matched: None,
+            reason: reason.into(),
+            position: None,
+            sentence: None,
+            commit: None,
+        }
+    }
+}
+
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Position {
     pub path: String,

@@ -7,7 +7,7 @@ use super::entry::{Entry, Standing};
 use super::matcher::{EntryId, FileId};
 use super::ruling::Ruling;
 use super::survey::Occurrences;
-use super::wording::{describe, quoted};
+use super::wording::{describe, nearest, quoted};
 use super::{Matcher, Position};
 use crate::claims::Spelling;
 use crate::detector::{FactType, Fate};
@@ -17,11 +17,6 @@ use crate::states::Status;
 
 /// Qualifiers that say nothing of where a symbol is.
 const EMPTY_QUALIFIERS: [&str; 7] = ["self", "Self", "this", "$this", "cls", "crate", "super"];
-/// How many findings are searched for a name like an absent one, and how many are compared.
-const SEARCHED: usize = 500;
-const COMPARED: usize = 30;
-/// The least Jaro-Winkler similarity of a name worth suggesting.
-const ALIKE: f64 = 0.75;
 
 /// The forms in which a name may be defined where the scanner sees no symbol.
 pub(super) const UNSEEN_FORMS: [MentionForm; 4] = [
@@ -218,19 +213,14 @@ impl<'m, 'e> Subject<'m, 'e> {
         if matcher.evidence.files[file].status == Status::Absent {
             return Ruling::contradicted(format!("there is no file {path}, before or after"));
         }
-        let similar = matcher.files[file].found.iter().take(SEARCHED);
-        let similar = similar
-            .filter(|&&id| matcher.found[id].standing != Standing::Replaced)
-            .map(|&id| matcher.finding(id))
-            .filter(|finding| is_meant(finding.fact.change_type))
-            .take(COMPARED)
-            .filter_map(|finding| {
-                let name = finding.fact.symbol_name.as_ref()?;
-                Some((strsim::jaro_winkler(name, &self.name), finding))
-            })
-            .filter(|(likeness, _)| *likeness >= ALIKE)
-            .max_by(|a, b| a.0.total_cmp(&b.0));
-        let hint = similar.map(|(_, finding)| format!("; {}", describe(finding)));
+        let standing = matcher.files[file].found.iter();
+        let standing = standing.filter(|&&id| matcher.found[id].standing != Standing::Replaced);
+        let similar = nearest(
+            &self.name,
+            standing.map(|&id| matcher.finding(id)),
+            is_meant,
+        );
+        let hint = similar.map(|finding| format!("; {}", describe(finding)));
         let (name, hint) = (self.title(), hint.unwrap_or_default());
         Ruling::contradicted(format!("there is no {name} in {path}{hint}"))
     }

@@ -6,6 +6,11 @@ use crate::scanner::Symbol;
 
 /// How many names a reason lists.
 const LISTED: usize = 8;
+/// How many findings are searched for a name like an absent one, and how many are compared.
+const SEARCHED: usize = 500;
+const COMPARED: usize = 30;
+/// The least Jaro-Winkler similarity of a name worth suggesting.
+const ALIKE: f64 = 0.75;
 
 impl From<&Finding> for Position {
     fn from(finding: &Finding) -> Self {
@@ -55,4 +60,23 @@ pub fn list(items: impl ExactSizeIterator<Item = String>) -> String {
         Some((last, rest)) if !rest.is_empty() => format!("{} and {last}", rest.join(", ")),
         _ => shown.concat(),
     }
+}
+
+/// The finding whose name is most like one that is not there, if any is alike.
+pub fn nearest<'a>(
+    name: &str,
+    findings: impl Iterator<Item = &'a Finding>,
+    is_meant: impl Fn(FactType) -> bool,
+) -> Option<&'a Finding> {
+    let meant = findings
+        .take(SEARCHED)
+        .filter(|finding| is_meant(finding.fact.change_type));
+    let rated = meant.take(COMPARED).filter_map(|finding| {
+        let other = finding.fact.symbol_name.as_ref()?;
+        Some((strsim::jaro_winkler(other, name), finding))
+    });
+    let alike = rated.filter(|(likeness, _)| *likeness >= ALIKE);
+    alike
+        .max_by(|a, b| a.0.total_cmp(&b.0))
+        .map(|(_, finding)| finding)
 }

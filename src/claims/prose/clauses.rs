@@ -31,7 +31,11 @@ pub enum Head<'a> {
 }
 
 pub fn clauses(sentence: &[Token]) -> Vec<Clause<'_>> {
-    let parts = sentence.split(|token| token.word() == ";");
+    // "[core] Add ..." and "APP-12 Add ..." begin with a tag.
+    let is_tagged = matches!(sentence, [tag, verb, ..]
+        if tag.is_word() && !HEDGES.has(tag.word()) && !AUTHORS.has(tag.word())
+            && verb.written != verb.word() && Verb::of(verb.word()).is_some());
+    let parts = sentence[usize::from(is_tagged)..].split(|token| token.word() == ";");
     parts.flat_map(clauses_of_part).collect()
 }
 
@@ -74,7 +78,7 @@ fn head_at(tokens: &[Token], at: usize, has_verb: bool) -> Option<(Head<'_>, usi
     let word = word_at(rest, lead.len());
     match Verb::of(word).filter(|_| opens || word != "new") {
         Some(verb) => Some((Head::Active(lead, verb), lead.len() + 1)),
-        None if before.last().is_some_and(|joint| joint.word() == "to") => None,
+        None if matches!(before.last().map(Token::word), Some("to" | "→")) => None,
         None => subject_head(rest, opens && !has_verb),
     }
 }
@@ -85,6 +89,7 @@ fn lead_length(tokens: &[Token]) -> usize {
     loop {
         let rest = &tokens[length..];
         let is_helper = matches!(word_at(rest, 0), "did" | "do" | "does" | "yet" | "me")
+            || rest.first().is_some_and(Token::is_filler)
             || length > 0 && word_at(rest, 0) == "to";
         let known = [&AUTHORS, &FILLERS, &HEDGES].map(|table| table.length_at(rest));
         match known.into_iter().flatten().max().or(is_helper.then_some(1)) {
@@ -138,7 +143,7 @@ fn passive(tokens: &[Token]) -> Option<(Verb, usize)> {
     let at = at
         + tokens[at..]
             .iter()
-            .take_while(|token| FILLERS.has(token.word()))
+            .take_while(|token| token.is_filler())
             .count();
     let verb = Verb::of(word_at(tokens, at)).filter(|verb| verb.form == Form::Past)?;
     // "`setup()` created a folder" is no passive.

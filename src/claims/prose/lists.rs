@@ -4,9 +4,11 @@ use super::table::{Form, Verb};
 use super::terms::{Name, Term};
 use super::tokens::{Token, word_at};
 use super::vocabulary::{
-    AFTER_AN_OBJECT, ARTICLES_AND_ADJECTIVES, FILE_NOUNS, HEDGES, KIND_NOUNS, PHRASE_ENDS,
+    AFTER_AN_OBJECT, ARTICLES_AND_ADJECTIVES, FILE_NOUNS, HEDGES, KIND_NOUNS, KINDS, PHRASE_ENDS,
     PLACE_PREPOSITIONS, PLURAL_KIND_NOUNS, TEST_NOUNS,
 };
+
+use crate::scanner::SymbolKind;
 
 /// The noun phrases that some tokens begin with, and the place stated right after them.
 #[derive(Clone, Default)]
@@ -29,6 +31,9 @@ pub struct Item {
     pub term: Term,
     /// The place in parentheses behind it.
     pub place: Option<Term>,
+    /// The place after the whole list is its own too: not so for "`Pool` and a test in `t.py`".
+    pub takes_place: bool,
+    pub kind: Option<SymbolKind>,
     /// A noun such as "function" says what it is.
     pub has_kind: bool,
     /// The word before it leaves it a definition or a file, as "new" does and "field" does not.
@@ -95,7 +100,8 @@ impl List {
                 self.has_tests |= TEST_NOUNS.ends(after);
                 Some(at + 1 + after.len())
             }
-            _ if before.is_empty() => None,
+            // After names, plain words go their own way: "`a()` and called it from `b()`".
+            _ if before.is_empty() || !self.items.is_empty() => None,
             _ => {
                 self.take_words(before);
                 Some(before.len())
@@ -121,6 +127,10 @@ impl List {
         let item = Item {
             term: term.clone(),
             place: place_at(&behind[after.len()..][..aside]).map(|(place, _)| place),
+            takes_place: true,
+            kind: kind_of(before)
+                .or(kind_of(after))
+                .or(inherited.and_then(|item| item.kind)),
             has_kind: kind_before || kind_after || inherited.is_some_and(|item| item.has_kind),
             is_introduced: kind_before
                 || kind_after
@@ -130,11 +140,18 @@ impl List {
         };
         self.has_tests |= item.qualifies && TEST_NOUNS.ends(after);
         // In "`a`, `b` and `c` fields", the noun goes for all three.
-        if shares_words && after.iter().any(|token| token.word().ends_with('s')) {
+        if shares_words && !after.is_empty() {
             for earlier in self.items.iter_mut().filter(|earlier| !earlier.has_kind) {
                 earlier.has_kind = kind_after;
                 earlier.qualifies |= item.qualifies;
             }
+        }
+        for earlier in self
+            .items
+            .iter_mut()
+            .filter(|earlier| earlier.place.is_none())
+        {
+            earlier.takes_place &= shares_words && is_test(&earlier.term) == is_test(term);
         }
         self.items.push(item);
         after.len() + aside
@@ -163,6 +180,8 @@ impl Item {
                 ..Name::default()
             }),
             place: None,
+            takes_place: true,
+            kind: None,
             has_kind: false,
             is_introduced: false,
             qualifies: false,
@@ -204,7 +223,20 @@ fn is_kind_of(term: &Term, words: &[Token], is_in_list: bool) -> bool {
 }
 
 fn is_test_of(term: &Term, words: &[Token]) -> bool {
-    matches!(term, Term::Name(name) if name.is_test()) && TEST_NOUNS.ends(words)
+    is_test(term) && TEST_NOUNS.ends(words)
+}
+
+fn is_test(term: &Term) -> bool {
+    matches!(term, Term::Name(name) if name.is_test())
+}
+
+fn kind_of(words: &[Token]) -> Option<SymbolKind> {
+    let named = KINDS
+        .iter()
+        .find(|(_, nouns)| nouns.ends(words))
+        .map(|(kind, _)| *kind);
+    let is_noun = words.last().is_some_and(|last| is_noun(last.word()));
+    named.or(is_noun.then_some(SymbolKind::Function))
 }
 
 /// How many words lead up to a name, to punctuation, or to the end of the phrase.

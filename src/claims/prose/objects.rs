@@ -6,7 +6,7 @@ use super::terms::{Name, Term};
 use super::tokens::{Token, word_at};
 use super::vocabulary::{AFTER_AN_OBJECT, CALL_VERBS, HEDGES, PLACE_PREPOSITIONS, RELATIVES};
 use crate::claims::{Action, LooseClaim, Stance, Subject};
-use crate::scanner::language_of;
+use crate::scanner::{SymbolKind, language_of};
 
 /// A verb, as one clause uses it.
 #[derive(Clone, Copy)]
@@ -42,7 +42,7 @@ impl Deed {
         let mut rest = &tokens[first.length..];
         let mut claims = self.claims_about(&first, rest);
         let is_separator = |token: &Token| {
-            matches!(token.word(), "," | "and") || first.announces && token.is_divider()
+            matches!(token.word(), "," | "and") || first.items.is_empty() && token.is_divider()
         };
         while let Some(end) = rest.iter().position(is_separator) {
             let gap = &rest[..end];
@@ -52,11 +52,14 @@ impl Deed {
             {
                 break;
             }
+            let follows_divider = rest[end].is_divider();
             let list = List::parse(&rest[end + 1..]);
             rest = &rest[end + 1 + list.length..];
             let is_parallel = list.link == first.link;
-            if is_parallel || gap.iter().all(Token::is_word) {
-                let is_plain = is_parallel || gap.is_empty() && is_more_than_places(&first, &list);
+            if is_parallel || gap.is_empty() || !follows_divider && gap.iter().all(Token::is_word) {
+                let is_plain = (is_parallel
+                    || gap.is_empty() && is_more_than_places(&first, &list))
+                    && (first.announces || !follows_divider);
                 let stance = self.stance.only_if(is_plain);
                 claims.extend(Self { stance, ..self }.claims_about(&list, rest));
             }
@@ -131,7 +134,7 @@ impl Deed {
         let is_quoted = name.in_backticks && !self.may_be_run_time;
         match &list.place {
             // In a function it is a call or a parameter, and in a type it may be a field.
-            Some(Term::Name(holder)) => is_declared || is_certain && is_type(holder),
+            Some(Term::Name(holder)) => is_declared || is_certain && holder.is_type(),
             Some(Term::File(path)) => is_certain || is_quoted && language_of(path).is_some(),
             None if list.link == "from" => is_declared,
             None if list.link == "to" => is_certain || is_quoted && is_purpose(rest),
@@ -166,10 +169,6 @@ fn is_more_than_places(first: &List, next: &List) -> bool {
     !matches!(first.place, Some(Term::Name(_))) && next.items.iter().all(is_name)
 }
 
-fn is_type(name: &Name) -> bool {
-    name.is_capitalised() && !name.has_syntax && !name.is_test()
-}
-
 fn position_of(tokens: &[Token], words: &[&str]) -> Option<usize> {
     tokens
         .iter()
@@ -179,29 +178,23 @@ fn position_of(tokens: &[Token], words: &[&str]) -> Option<usize> {
 fn claim(action: Action, item: &Item, list: &List, stance: Stance) -> Option<LooseClaim> {
     let place = item.place.as_ref().or(list.place.as_ref());
     let subject = match (&item.term, place) {
-        (Term::Name(name), Some(Term::Name(holder))) if is_type(holder) => {
-            symbol(name, Some(holder))
-        }
-        (Term::Name(name), _) => symbol(name, None),
+        (Term::Name(name), _) => Subject::Symbol {
+            name: name.name.clone(),
+            owner: name.owner.clone(),
+            kind: item.kind.or(name.is_type().then_some(SymbolKind::Class)),
+        },
         (Term::File(path), None | Some(Term::Folder(_))) => Subject::File(path.clone()),
         _ => return None,
     };
     Some(LooseClaim {
         action,
         subject,
-        place: place.and_then(Term::path).map(str::to_owned),
+        place: place
+            .filter(|_| item.takes_place)
+            .and_then(Term::place)
+            .map(str::to_owned),
         stance,
     })
-}
-
-fn symbol(name: &Name, holder: Option<&Name>) -> Subject {
-    Subject::Symbol {
-        name: name.name.clone(),
-        owner: name
-            .owner
-            .clone()
-            .or(holder.map(|holder| holder.name.clone())),
-    }
 }
 
 /// Claims about a list that can only be confirmed.
@@ -271,7 +264,7 @@ fn moves(objects: &List, route: &[Token]) -> Vec<LooseClaim> {
             .find(|term| !matches!(term, Term::Word(_)))
     };
     let from = stop_after(&["from", "of"])
-        .and_then(Term::path)
+        .and_then(Term::place)
         .map(str::to_owned);
     let target = List {
         place: stop_after(&["to", "into", "→"]).cloned(),

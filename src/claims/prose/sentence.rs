@@ -1,6 +1,7 @@
 //! A sentence in, claims out: who is said to have done each thing, and how plainly.
 
 use super::clauses::{Clause, Head, clauses};
+use super::key;
 use super::lists::{List, is_adjective, is_noun};
 use super::objects::{Deed, calls, passing, renamed};
 use super::sections::Setting;
@@ -9,7 +10,7 @@ use super::terms::Term;
 use super::tokens::{Token, word_at};
 use super::vocabulary::{
     AFTER_AN_OBJECT, AUTHORS, CHANGE_SECTIONS, FILLERS, HEDGES, OTHER_TIMES, PHRASE_ENDS,
-    PLACE_PREPOSITIONS, RELATIVES, STATIVES, STATUS_WORDS, THE_READER,
+    PLACE_PREPOSITIONS, REFERENCES, RELATIVES, STATIVES, STATUS_WORDS, THE_READER,
 };
 use crate::claims::{Action, LooseClaim, Stance, Subject};
 
@@ -88,7 +89,7 @@ impl Reader<'_> {
             Head::Passive(subject, verb) => self.read_passive(clause, subject, *verb),
             Head::Now(subject) => {
                 self.keep(passing(&Action::Touch, subject));
-                let joins = |token: &Token| token.word() == "and" || FILLERS.has(token.word());
+                let joins = |token: &Token| token.word() == "and" || token.is_filler();
                 for at in (0..body.len()).filter(|&at| at == 0 || joins(&body[at - 1])) {
                     let is_own_verb =
                         !RELATIVES.occurs_in(&body[..at]) && !HEDGES.occurs_in(&body[..at]);
@@ -112,10 +113,17 @@ impl Reader<'_> {
             return;
         };
         let mut deed = self.deed(verb, stance);
+        // "Updated `app.py` to add `f()`" did add it.
+        if let (Some(file), [.., _, to]) = (self.claims.last(), clause.before)
+            && (file.action == Action::Change && matches!(file.subject, Subject::File(_)))
+            && (to.word() == "to" && verb.direction == Direction::Add)
+        {
+            (deed.stance, deed.may_be_run_time) = (file.stance, true);
+        }
         deed.may_be_run_time |= verb.tells_of_run_time && !AUTHORS.occurs_in(lead);
         self.keep(deed.claims(clause.body));
         self.keep(places(clause.body, |word| {
-            PLACE_PREPOSITIONS.has(word) || word == "("
+            PLACE_PREPOSITIONS.has(word) || matches!(word, "(" | "new")
         }));
         let hides_verbs = RELATIVES.occurs_in(clause.body)
             || clause
@@ -133,7 +141,10 @@ impl Reader<'_> {
     fn stance(&self, before: &[Token], lead: &[Token], form: Form) -> Option<Stance> {
         let joint = before.last().map_or("", Token::word);
         let has_author = AUTHORS.occurs_in(lead);
-        if HEDGES.occurs_in(lead) || HEDGES.has(joint) || form == Form::Gerund && joint != "by" {
+        if HEDGES.occurs_in(lead)
+            || HEDGES.has(joint)
+            || form == Form::Gerund && joint != "by" && self.previous != Previous::Plain(form)
+        {
             return None;
         }
         if has_author && form == Form::Past {
@@ -143,7 +154,9 @@ impl Reader<'_> {
         let opens = before
             .last()
             .is_none_or(|joint| joint.is_divider() && !is_hedged);
-        let goes_on = is_report(before) && matches!(form, Form::Past | Form::Gerund);
+        let goes_on = is_report(before)
+            && !tells_of_others(before)
+            && matches!(form, Form::Past | Form::Gerund);
         let is_resumed = goes_on && joint == "but";
         if !is_resumed && !before.is_empty() && self.previous == Previous::Hedged {
             return None;
@@ -200,7 +213,12 @@ impl Reader<'_> {
             if is_here && matches!(claim.subject, Subject::Symbol { .. }) {
                 claim.place = claim.place.or_else(|| self.place.clone());
             }
-            self.claims.push(claim);
+            // "Added `a` to `x.py` and `b` to `y.py`" has `b` in no place.
+            let restates =
+                |other: &LooseClaim| key(other) == key(&claim) && other.action != Action::Touch;
+            if claim.action != Action::Touch || !self.claims.iter().any(restates) {
+                self.claims.push(claim);
+            }
         }
     }
 }
@@ -236,14 +254,24 @@ fn is_report(tokens: &[Token]) -> bool {
         .position(Token::is_divider)
         .map_or(0, |at| at + 1);
     [tokens, &tokens[label..]].iter().any(|tokens| {
-        let fillers = tokens
-            .iter()
-            .take_while(|token| FILLERS.has(token.word()))
-            .count();
+        let fillers = tokens.iter().take_while(|token| token.is_filler()).count();
         let first = word_at(tokens, fillers);
         let is_past =
             first.ends_with("ed") || Verb::of(first).is_some_and(|v| v.form == Form::Past);
         is_past || AUTHORS.starts(tokens) || AUTHORS.starts(&tokens[fillers..])
+    })
+}
+
+/// Whether a relative clause has begun a story of its own: "..., which created `a` and".
+fn tells_of_others(tokens: &[Token]) -> bool {
+    let relative = tokens
+        .iter()
+        .rposition(|token| matches!(token.word(), "that" | "which"));
+    relative.is_some_and(|at| {
+        tokens[at..]
+            .iter()
+            .take(3)
+            .any(|token| token.word().ends_with("ed"))
     })
 }
 
@@ -253,7 +281,9 @@ fn places(tokens: &[Token], leads_to_place: impl Fn(&str) -> bool) -> Vec<LooseC
     let is_place = |&at: &usize| {
         let is_remark =
             tokens[at].word() == "(" && tokens.get(at + 1).and_then(Token::path).is_none();
-        leads_to_place(tokens[at].word()) && !is_remark && !is_hedged(at)
+        let is_reference =
+            tokens[at].word() == "to" && REFERENCES.ends(&tokens[at.saturating_sub(1)..at]);
+        leads_to_place(tokens[at].word()) && !is_remark && !is_reference && !is_hedged(at)
     };
     let starts = (0..tokens.len()).filter(is_place);
     starts

@@ -29,6 +29,14 @@ pub struct Name {
 }
 
 impl Term {
+    /// The file, folder or type that something may lie in. A function holds no definitions.
+    pub fn place(&self) -> Option<&str> {
+        match self {
+            Self::Name(name) => name.is_type().then_some(&name.name),
+            _ => self.path(),
+        }
+    }
+
     pub fn path(&self) -> Option<&str> {
         match self {
             Self::File(path) | Self::Folder(path) => Some(path),
@@ -94,7 +102,10 @@ impl Name {
         let is_in_name = |c: char| c.is_alphanumeric() || "_$.#\\".contains(c);
         let (qualified, after) = rest.split_at(rest.find(|c| !is_in_name(c)).unwrap_or(rest.len()));
         let is_called = after.starts_with(['(', '!']) || after.contains(">(");
-        let is_whole = after.is_empty() || after.starts_with('<') || after.ends_with('>');
+        let is_whole = after.is_empty()
+            || after.starts_with(" = ")
+            || after.starts_with('<')
+            || after.ends_with('>');
         let mut parts = qualified.rsplit(['.', '#', '\\']);
         let name = parts.next()?;
         let is_identifier = name.starts_with(|c: char| c.is_alphabetic() || c == '_' || c == '$');
@@ -137,8 +148,8 @@ impl Name {
         words.len() >= 3 && FUNCTION_PREFIXES.has(&words[0])
     }
 
-    pub fn is_capitalised(&self) -> bool {
-        self.name.starts_with(char::is_uppercase)
+    pub fn is_type(&self) -> bool {
+        self.name.starts_with(char::is_uppercase) && !self.has_syntax && !self.is_test()
     }
 }
 

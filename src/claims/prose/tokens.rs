@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use super::terms::{Name, Term};
+use super::vocabulary::FILLERS;
 
 #[derive(Clone, Debug)]
 pub struct Token {
@@ -43,6 +44,11 @@ impl Token {
     /// Whether it parts a label from what the label is about, as a colon or a dash does.
     pub fn is_divider(&self) -> bool {
         matches!(self.word(), ":" | "—" | "|")
+    }
+
+    /// Whether it may stand before a verb without changing who did what.
+    pub fn is_filler(&self) -> bool {
+        FILLERS.has(self.word()) || self.word().ends_with("ly") && self.word() != "apply"
     }
 
     pub fn ends_sentence(&self) -> bool {

@@ -2,6 +2,7 @@
 //! `fixtures/cases/messages.txt`.
 
 use super::table::{Direction, Table, Verbs};
+use crate::scanner::SymbolKind;
 
 /// Each verb as "base, third person, past, gerund", and then its participle if that differs.
 pub static VERBS: &[Verbs] = &[
@@ -89,6 +90,31 @@ pub static PLURAL_KIND_NOUNS: Table = Table::new(
      aliases, constants, consts, macros, helpers, utilities, constructors, components, hooks",
 );
 
+/// The kind that reports show for a name beside such a noun. With any other, it is a function.
+pub static KINDS: [(SymbolKind, Table); 5] = [
+    (
+        SymbolKind::Class,
+        Table::new("class, classes, dataclass, struct, structs, exception"),
+    ),
+    (
+        SymbolKind::Interface,
+        Table::new("interface, interfaces, trait, traits, protocol"),
+    ),
+    (SymbolKind::Enum, Table::new("enum, enums")),
+    (
+        SymbolKind::TypeAlias,
+        Table::new("type, types, alias, aliases, typedef"),
+    ),
+    (
+        SymbolKind::Variable,
+        Table::new("constant, constants, const"),
+    ),
+];
+
+/// After one of these, "to `x`" names what is called or linked, and no place that changed.
+pub static REFERENCES: Table =
+    Table::new("call, calls, reference, references, link, links, similar");
+
 pub static TEST_NOUNS: Table = Table::new(
     "test, tests, test case, test cases, test coverage, test suite, test function, test functions,
      specs",
@@ -137,22 +163,24 @@ pub static CONJUNCTIONS: Table = Table::new("and, but, or, nor, so, then, plus, 
 
 pub static AUTHORS: Table = Table::new(
     "i, we, i've, we've, this commit, this pr, this pull request, this change, this patch,
-     this branch, the pr, the commit, the patch, these changes",
+     this branch, the pr, the commit, the patch, these changes, this fix, the fix, the change,
+     my change, my changes, my fix",
 );
 
-/// What may stand between a subject and its verb without changing who did what.
+/// What may stand between a subject and its verb, besides adverbs in "-ly".
 pub static FILLERS: Table = Table::new(
-    "also, have, has, had to, just, now, then, finally, additionally, successfully, simply, this,
-     further, actually, therefore, completely, fully, properly, correctly, only, always, first",
+    "also, have, has, had to, just, now, then, this, further, therefore, only, always, first,
+     already",
 );
 
 /// They make a verb negated, future or conditional.
 pub static HEDGES: Table = Table::new(
     "not, no, never, neither, nothing, without, cannot, didn't, don't, doesn't, haven't, hasn't,
      hadn't, won't, can't, couldn't, wouldn't, shouldn't, isn't, aren't, wasn't, weren't, will,
-     i'll, we'll, i'd, we'd, would, could, should, might, may, can, must, shall, need, needs, want,
-     going to, let, let's, please, maybe, perhaps, consider, recommend, suggest, if, unless, once,
-     whether, you, you'll, you'd, you're, you've, unchanged, untouched, instead of, rather than",
+     i'll, we'll, i'd, we'd, would, could, should, might, may, can, must, shall, need, needs,
+     want, going to, let, let's, please, maybe, perhaps, consider, recommend, suggest, if, unless,
+     once, whether, you, you'll, you'd, you're, you've, unchanged, untouched, instead of,
+     rather than, unable, forgot, failed to, plan to, make sure, feel free",
 );
 
 /// A clause with one of these tells how things are, or what was only looked at.
@@ -183,7 +211,7 @@ pub static OTHER_TIMES: Table = Table::new(
 pub static STATUS_WORDS: Table = Table::new(
     "initially, originally, tried, attempted, temporarily, briefly, earlier, previously, later,
      eventually, upstream, todo, planned, pending, deferred, follow-up, uncommitted, untracked,
-     gitignored, git-ignored, locally, stashed, temporary, throwaway, scratch, optional",
+     gitignored, git-ignored, locally, stashed, temporary, throwaway, scratch, optional, already",
 );
 
 /// In a sentence that names nothing, they refer to something that came and went.

@@ -1,0 +1,155 @@
+#!/usr/bin/env python3
+"""Measures how well nowreck reads the commit messages that agents write.
+
+Every commit with a Claude or Copilot trailer counts as honest. True claims are found with regular
+expressions, so the reader under test has no say in what it is tested on.
+"""
+
+import argparse
+import json
+import re
+import subprocess
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+Result = dict[str, Any]
+
+TRAILER = "^co-authored-by:.*(claude|copilot)"
+SOURCE_FILES = ["*.go", "*.py", "*.js", "*.mjs", "*.jsx", "*.ts", "*.tsx", "*.rs"]
+DEFINITION = re.compile(
+    r"""^([+-])[ \t]*(?:(?:export|default|async|pub)[ ])*(?:
+        func[ ](?:\([^)]*\)[ ])?(\w+)
+      | (?:def|class|function|fn|struct|trait|interface|enum)[ ](\w+)[ ]?[(<:{e]
+      | type[ ](\w+)(?:[ ](?:struct|interface|=)|<)
+      | const[ ](\w+)[ ]=[ ](?:async[ ])?\([^)\n]*\)(?::[^=\n]+)?[ ]=>
+    )""",
+    re.MULTILINE | re.VERBOSE,
+)
+CLAIM = re.compile(
+    r"""(?:^[ \t]*(?:[-*][ ]|\d+\.[ ])?(?:[a-z]+(?:\([^)]*\))?:[ ])?|\.[ ])
+    (?i:add(?:s|ed)?|introduce[sd]?|create[sd]?)[ ](?:(?:an?|the|new)[ ])*
+    (`?)(\w+)(\(\))?(?![\w/-]|\.\w)""",
+    re.MULTILINE | re.VERBOSE,
+)
+CODE_SHAPE = re.compile(r"_|[a-z][A-Z]|[A-Z]{2}[a-z]{2}")
+
+
+@dataclass(frozen=True)
+class Commit:
+    repository: Path
+    id: str
+    message: str
+
+    def judge(self, binary: Path, message: str) -> list[Result]:
+        """The results for a message, judged against this commit."""
+        compared = f"{self.id}^..{self.id}"
+        run = subprocess.run(
+            [binary, "fix", "--json", "--compare", compared, "--summary", "@-"],
+            cwd=self.repository,
+            input=message.encode(),
+            capture_output=True,
+            check=False,
+        )
+        if run.returncode > 1:
+            raise UnreadableError(run.stderr.decode().strip())
+        results: list[Result] = json.loads(run.stdout)["results"]
+        return results
+
+    def true_claims(self) -> list[str]:
+        """The names that a sentence says were added, and whose definition the commit adds."""
+        claimed = {
+            name
+            for backtick, name, parentheses in CLAIM.findall(self.message)
+            if backtick or parentheses or CODE_SHAPE.search(name)
+        }
+        if not claimed:
+            return []
+        diff = git(self.repository, "show", "--format=", "-U0", self.id, "--", *SOURCE_FILES)
+        defined: dict[str, set[str]] = {"+": set(), "-": set()}
+        for sign, *names in DEFINITION.findall(diff):
+            defined[sign].update(names)
+        return sorted(claimed & defined["+"] - defined["-"])
+
+
+class UnreadableError(Exception):
+    """The clone lacks something that the commit needs."""
+
+
+def git(repository: Path, *arguments: str) -> str:
+    run = subprocess.run(["git", *arguments], cwd=repository, capture_output=True, check=False)
+    if run.returncode:
+        raise UnreadableError(run.stderr.decode().strip())
+    return run.stdout.decode(errors="replace")
+
+
+def agent_commits(repository: Path) -> Iterator[Commit]:
+    only = ["--min-parents=1", "--max-parents=1", "-i", "-E", f"--grep={TRAILER}"]
+    for entry in git(repository, "log", "-z", "--format=%H %B", *only).split("\0")[:-1]:
+        commit, _, message = entry.partition(" ")
+        yield Commit(repository, commit, message)
+
+
+def invented(name: str) -> str:
+    """A name of the same shape that no project has."""
+    if "_" in name:
+        return name.upper() + "_QUOKKA" if name.isupper() else name + "_quokka"
+    return name + ("quokka" if name.islower() else "Quokka")
+
+
+def has(results: list[Result], verdict: str, name: str) -> bool:
+    return any(r["verdict"] == verdict and r["claim"]["symbol_name"] == name for r in results)
+
+
+def measure(binary: Path, commit: Commit, *, verbose: bool) -> Counter[str]:
+    results = commit.judge(binary, commit.message)
+    accusations = [result for result in results if result["verdict"] == "CONTRADICTED"]
+    for result in accusations:
+        print(f"accused {commit.id[:10]}: {result['sentence']}\n    {result['reason']}")
+    counts = Counter(messages=1, accused=int(bool(accusations)))
+    for name in commit.true_claims():
+        lie = re.sub(rf"\b{name}\b", invented(name), commit.message)
+        outcomes = {
+            "confirmed": has(results, "CONFIRMED", name),
+            "contradicted": has(commit.judge(binary, lie), "CONTRADICTED", invented(name)),
+        }
+        counts.update(["claims", *(outcome for outcome, held in outcomes.items() if held)])
+        for outcome, held in outcomes.items():
+            if verbose and not held:
+                print(f"not {outcome} {commit.id[:10]}: {name}")
+    return counts
+
+
+def row(title: str, counts: Counter[str]) -> str:
+    shares = [
+        f"{counts[key]} ({counts[key] / max(counts['claims'], 1):.1%})"
+        for key in ("confirmed", "contradicted")
+    ]
+    cells = [title, *(str(counts[key]) for key in ("messages", "accused", "claims")), *shares]
+    return f"| {' | '.join(cells)} |"
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("repositories", type=Path, nargs="+")
+    parser.add_argument("--binary", type=Path, default=Path("target/release/nowreck"))
+    parser.add_argument("--verbose", action="store_true", help="list each missed claim too")
+    options = parser.parse_args()
+    rows, total = [], Counter[str]()
+    for repository in options.repositories:
+        counts = Counter[str]()
+        for commit in agent_commits(repository):
+            try:
+                counts += measure(options.binary.resolve(), commit, verbose=options.verbose)
+            except UnreadableError as error:
+                print(f"left out {commit.id[:10]}: {error}")
+        rows.append(row(str(repository), counts))
+        total += counts
+    print("| Repository | Messages | Accused | True claims | Confirmed | Swapped, contradicted |")
+    print("|---|---|---|---|---|---|", *rows, row("All", total), sep="\n")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,157 @@
+//! The symbols and changed files of the evidence, by the bare names that sentences use.
+
+use rustc_hash::FxHashMap;
+
+use super::tests_claim::AddedTests;
+use crate::claims::{Claim, ClaimType};
+use crate::detector::{Evidence, Fate, FileEvidence, fold};
+use crate::scanner::{Outline, Symbol};
+use crate::states::Status;
+use crate::text::file_name;
+
+pub struct Index<'e> {
+    pub evidence: &'e Evidence,
+    pub added_tests: Option<AddedTests>,
+    by_name: FxHashMap<&'e str, Vec<Definition<'e>>>,
+    /// The files that hold members of a type, which may be defined in another.
+    by_parent: FxHashMap<&'e str, Vec<&'e FileEvidence>>,
+    /// The files that differ, by their last component in lower case.
+    by_file_name: FxHashMap<String, Vec<&'e FileEvidence>>,
+}
+
+/// A symbol as it last stood.
+#[derive(Clone, Copy)]
+pub struct Definition<'e> {
+    pub file: &'e FileEvidence,
+    pub outline: &'e Outline,
+    pub index: usize,
+    pub fate: Fate,
+}
+
+impl<'e> Index<'e> {
+    pub fn new(evidence: &'e Evidence) -> Self {
+        let mut index = Self {
+            evidence,
+            added_tests: AddedTests::find(evidence),
+            by_name: FxHashMap::default(),
+            by_parent: FxHashMap::default(),
+            by_file_name: FxHashMap::default(),
+        };
+        for file in &evidence.files {
+            if !matches!(file.status, Status::Same | Status::Absent) {
+                let name = file_name(&file.path).to_lowercase();
+                index.by_file_name.entry(name).or_default().push(file);
+            }
+            index.add_symbols(file);
+        }
+        index
+    }
+
+    fn add_symbols(&mut self, file: &'e FileEvidence) {
+        let Some(outlines) = file.outlines.as_deref() else {
+            return;
+        };
+        for pair in &file.comparison.pairs {
+            let (outline, index) = pair.last_seen(outlines.as_ref());
+            let symbol = &outline.symbols[index];
+            self.by_name
+                .entry(&symbol.name)
+                .or_default()
+                .push(Definition {
+                    file,
+                    outline,
+                    index,
+                    fate: pair.fate,
+                });
+            if let Some(parent) = &symbol.parent_class {
+                let files = self.by_parent.entry(parent).or_default();
+                if files.last().is_none_or(|last| last.path != file.path) {
+                    files.push(file);
+                }
+            }
+        }
+    }
+
+    pub fn named(&self, name: &str) -> &[Definition<'e>] {
+        self.by_name.get(name).map_or(&[], Vec::as_slice)
+    }
+
+    /// The symbols of a name that lie in all of the stated files, folders and types.
+    pub fn within(&self, name: &str, stated: [Option<&str>; 2]) -> Vec<Definition<'e>> {
+        let stated = stated.map(|place| place.map(|place| self.plain(place)));
+        let agrees = |it: &&Definition| stated.iter().flatten().all(|place| it.lies_in(place));
+        self.named(name).iter().filter(agrees).copied().collect()
+    }
+
+    pub fn files_with_members_of(&self, name: &str) -> &[&'e FileEvidence] {
+        self.by_parent.get(name).map_or(&[], Vec::as_slice)
+    }
+
+    /// The files that differ and have the same name as `path`, in whichever folder.
+    pub fn namesakes(&self, path: &str) -> &[&'e FileEvidence] {
+        let files = self.by_file_name.get(&file_name(path).to_lowercase());
+        files.map_or(&[], Vec::as_slice)
+    }
+
+    /// The file that a stated path is, if it differs, or else those that end with it.
+    pub fn files(&self, stated: &str) -> Vec<&'e FileEvidence> {
+        let path = self.plain(stated);
+        let ending = self.namesakes(path).iter().copied();
+        let ending = ending.filter(|file| has_components(&file.path, path));
+        let (exact, longer): (Vec<_>, _) = ending.partition(|file| file.path == path);
+        if exact.is_empty() { longer } else { exact }
+    }
+
+    /// What lies at exactly a stated path. Nothing is known of one outside the root.
+    pub fn at(&self, stated: &str) -> Option<&'e FileEvidence> {
+        let index = self
+            .evidence
+            .index_of(&self.evidence.located.get(stated)?.path)?;
+        Some(&self.evidence.files[index])
+    }
+
+    /// A stated path relative to the root.
+    pub fn plain<'a>(&'a self, stated: &'a str) -> &'a str {
+        self.evidence
+            .located
+            .get(stated)
+            .map_or(stated, |it| &it.path)
+    }
+}
+
+impl<'e> Definition<'e> {
+    pub fn symbol(self) -> &'e Symbol {
+        &self.outline.symbols[self.index]
+    }
+
+    /// The ordinary claim of this type about it.
+    pub fn claim(self, claim_type: ClaimType) -> Claim {
+        let symbol = self.symbol();
+        Claim {
+            symbol_name: Some(symbol.name.clone()),
+            parent_class: symbol.parent_class.clone(),
+            ..Claim::new(claim_type, &self.file.path)
+        }
+    }
+
+    /// Whether `place` is a file, folder, module or type around it, or an object of that type.
+    fn lies_in(self, place: &str) -> bool {
+        let symbol = self.symbol();
+        let path = &self.file.path;
+        let stem = path.rsplit_once('.').map_or(&**path, |(stem, _)| stem);
+        let mut scopes = self
+            .outline
+            .scope_names(symbol)
+            .chain(symbol.parent_class.as_deref());
+        // `Heap.top` is not `Stack.top`, even in a file named after the heap.
+        let may_be_module = symbol.parent_class.is_none() || !place.starts_with(char::is_uppercase);
+        has_components(path, place)
+            || may_be_module && fold(file_name(stem)) == fold(place)
+            || scopes.any(|scope| fold(scope) == fold(place))
+    }
+}
+
+/// Whether the components of `part` stand in a row in `path`.
+pub fn has_components(path: &str, part: &str) -> bool {
+    format!("/{path}/").contains(&format!("/{}/", part.trim_matches('/')))
+}
