@@ -4,6 +4,7 @@ mod common;
 mod go;
 mod java;
 mod javascript;
+mod kotlin;
 mod php;
 mod python;
 mod rust;
@@ -21,6 +22,7 @@ const LANGUAGES: &[&Language] = &[
     &rust::RUST,
     &go::GO,
     &java::JAVA,
+    &kotlin::KOTLIN,
     &php::PHP,
 ];
 

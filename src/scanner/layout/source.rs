@@ -26,6 +26,8 @@ pub enum Mend {
     /// Hides whole tokens, which count as a statement of their own.
     HideStatement(Range<usize>),
     Replace(usize, u8),
+    /// Replaces each byte, line ends too.
+    Fill(Range<usize>, u8),
 }
 
 pub struct Source<'b> {
@@ -169,6 +171,10 @@ impl<'b> Source<'b> {
             let hidden = match mend {
                 Mend::Replace(at, byte) => {
                     mended[at] = byte;
+                    continue;
+                }
+                Mend::Fill(range, byte) => {
+                    mended[range].fill(byte);
                     continue;
                 }
                 Mend::Hide(range) => range,

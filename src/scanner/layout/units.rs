@@ -108,7 +108,9 @@ impl<'s> Splitter<'s> {
         if index == 0 {
             Some(0)
         } else {
-            self.source.tokens[index].line_break()
+            // A repair may have joined the lines.
+            let is_seen = |&cut: &usize| self.source.parser_text()[cut - 1] == b'\n';
+            self.source.tokens[index].line_break().filter(is_seen)
         }
     }
 

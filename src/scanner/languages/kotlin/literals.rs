@@ -1,0 +1,144 @@
+//! Kotlin's comments and literals.
+//!
+//! The grammar's scanner misreads some strings and aborts the process on deeply nested ones, so it
+//! sees none. A string is disguised as a number, and a template as an indexed one:
+//!
+//! ```text
+//! "a ${f(x)} b $y ${z.w} c"
+//! 0000[f(x),0000000,z.w,00]
+//! ```
+
+use std::ops::Range;
+
+use crate::scanner::language::Role;
+use crate::scanner::languages::common::number;
+use crate::scanner::layout::lexer::{Kind, Quote, Special, Spot};
+use crate::scanner::layout::source::{Mend, Source};
+use crate::scanner::site::Site;
+
+/// A byte that the grammar has no use for.
+pub const WRONG: u8 = b'#';
+
+pub fn lexicon<'s>(spot: &Spot<'s>) -> Option<Special<'s>> {
+    // After `$$`, one dollar sign starts no template.
+    let string = |quote| {
+        spot.quoted(Quote {
+            interpolates: !spot.prefix().starts_with(b"$$"),
+            ..quote
+        })
+    };
+    let follows_text = spot
+        .previous
+        .is_some_and(|token| token.kind == Kind::Text && token.end() == spot.at);
+    match spot.rest() {
+        [b'#', b'!', ..] if spot.at == 0 => Some(Special::Token(Kind::Directive, spot.line_end())),
+        [b'/', b'*', ..] => block_comment(spot),
+        // A raw string ends with the last three of a run of quotes.
+        [b'"', ..] if follows_text => Some(Special::Token(Kind::Text, spot.at + 1)),
+        [b'"', b'"', b'"', ..] => string(Quote::raw(b"\"\"\"")),
+        [b'"', ..] => string(Quote::one_line(b"\"")),
+        [b'`', name @ ..] => {
+            let length = memchr::memchr2(b'`', b'\n', name)?;
+            (name[length] == b'`').then_some(Special::Token(Kind::Word, spot.at + length + 2))
+        }
+        _ => spot.like_c(),
+    }
+}
+
+/// One that never ends is a token, so that it shows as an error and hides no code.
+fn block_comment<'s>(spot: &Spot<'s>) -> Option<Special<'s>> {
+    match spot.nesting_comment()? {
+        Special::Blank(end) if !spot.text[..end].ends_with(b"*/") => {
+            Some(Special::Token(Kind::Text, end))
+        }
+        comment => Some(comment),
+    }
+}
+
+/// Disguises the run of text that starts at token `first`, and returns the token after it.
+/// It `resumes` a string if it follows the code of a template.
+pub fn disguise(source: &Source, first: usize, resumes: bool, mends: &mut Vec<Mend>) -> usize {
+    let mut last = first;
+    while let Some(next) = joined_text(source, last) {
+        last = next;
+    }
+    let mut range = source.tokens[first].start()..source.tokens[last].end();
+    if range.end == source.text.len() {
+        mends.push(Mend::Fill(range, WRONG));
+        return last + 1;
+    }
+    let before = first
+        .checked_sub(1)
+        .filter(|&before| source.tokens[before].end() == range.start);
+    let before = before.map(|before| (source.tokens[before], source.token(before)));
+    if let Some((prefix, [b'$', ..])) = before {
+        range.start = prefix.start();
+    }
+    mends.push(Mend::Fill(range.clone(), b'0'));
+    if resumes {
+        mends.push(Mend::Replace(range.start - 1, b','));
+    } else if before.is_some_and(|(word, _)| word.kind == Kind::Word && word.end() == range.start) {
+        // Digits would join the word in `return"a"`.
+        mends.push(Mend::Replace(range.start, b'.'));
+    }
+    match (resumes, opens_code(source, last)) {
+        (false, false) => {}
+        (false, true) => mends.push(Mend::Replace(range.end, b'[')),
+        (true, true) => mends.push(Mend::Replace(range.end, b',')),
+        (true, false) => mends.push(Mend::Replace(range.end - 1, b']')),
+    }
+    last + 1
+}
+
+/// Whether this token is text that ends in the `$` of `${`.
+pub fn opens_code(source: &Source, index: usize) -> bool {
+    source.tokens[index].kind == Kind::Text && source.token(index).ends_with(b"$")
+}
+
+/// The next text token of the same string, if at most a `${name}` lies between.
+fn joined_text(source: &Source, index: usize) -> Option<usize> {
+    let holds_name = opens_code(source, index)
+        && source
+            .token(index + 2)
+            .first()
+            .is_some_and(|&byte| byte.is_ascii_alphabetic() || byte == b'_')
+        && source.token(index + 3) == b"}";
+    let next = index + if holds_name { 4 } else { 1 };
+    let touches = source.tokens[next].start() == source.tokens[next - 1].end();
+    (touches && source.tokens[next].kind == Kind::Text).then_some(next)
+}
+
+/// A number, or the text that is disguised as one.
+pub fn literal<'t>(site: &Site<'_, 't>) -> Role<'t> {
+    let range = site.node.byte_range();
+    if site.source.parser_text()[range.clone()] == *site.bytes(site.node)
+        && site.source.tokens[site.source.token_index(range.start)].kind != Kind::Text
+    {
+        return number(site);
+    }
+    Role::Text(without_needless_braces(site.source, range).into())
+}
+
+/// `${name}` as `$name`, where no letter follows.
+fn without_needless_braces(source: &Source, range: Range<usize>) -> Vec<u8> {
+    let starts_word = |index| {
+        let text = source.token(index).utf8_chunks().next();
+        text.is_some_and(|text| {
+            text.valid()
+                .starts_with(|next: char| next.is_alphanumeric() || next == '_')
+        })
+    };
+    let mut plain = Vec::with_capacity(range.len());
+    for index in source.token_index(range.start)..=source.token_index(range.end - 1) {
+        let token = source.tokens[index];
+        let is_needless = match token.kind {
+            Kind::Open => !starts_word(index + 3),
+            Kind::Close => !starts_word(index + 1),
+            _ => false,
+        };
+        if !is_needless {
+            plain.extend(&source.text[token.start().max(range.start)..token.end().min(range.end)]);
+        }
+    }
+    plain
+}

@@ -1,0 +1,311 @@
+//! Kotlin.
+
+mod literals;
+mod modifiers;
+mod repair;
+
+use tree_sitter::Node;
+
+use super::common::{closure, group, has_any, skip, starts_with_any};
+use crate::scanner::language::{Definition, Imported, Language, Name, Role};
+use crate::scanner::layout::lexer::Kind;
+use crate::scanner::layout::units::{Ending, Shape};
+use crate::scanner::outline::SymbolKind;
+use crate::scanner::site::{
+    Level, Site, child_of_kind, children, descend, only_part, parts, spell,
+};
+
+pub static KOTLIN: Language = Language {
+    name: "Kotlin",
+    extensions: &["kt", "kts"],
+    grammar: || tree_sitter_kotlin_sg::LANGUAGE.into(),
+    nodes: &[&[
+        ("class_declaration", class),
+        ("object_declaration", class),
+        ("type_alias", type_alias),
+        ("function_declaration", function),
+        ("secondary_constructor", constructor),
+        ("property_declaration", property),
+        ("getter", accessor),
+        ("setter", accessor),
+        ("anonymous_initializer", closure),
+        ("anonymous_function", closure),
+        ("lambda_literal", closure),
+        ("call_suffix", call),
+        ("infix_expression", infix_call),
+        ("constructor_invocation", supertype_call),
+        ("package_header", package),
+        ("import_header", import),
+        ("parenthesized_expression", group),
+        ("parenthesized_type", group),
+        ("control_structure_body", group),
+        ("class_body", group),
+        ("enum_class_body", group),
+        ("value_arguments", arguments),
+        ("annotation", modifiers::annotation),
+        ("simple_identifier", identifier),
+        ("type_identifier", identifier),
+        ("integer_literal", literals::literal),
+        ("real_literal", literals::literal),
+        ("hex_literal", literals::literal),
+        ("bin_literal", literals::literal),
+    ]],
+    tokens: &[(",", skip), (";", skip), ("companion", companion)],
+    members: &[
+        ("class_parameter", ""),
+        ("variable_declaration", ""),
+        ("enum_entry", ""),
+        ("companion_object", ""),
+    ],
+    targets: &[("directly_assignable_expression", "")],
+    lexicon: literals::lexicon,
+    ending: Ending::SemicolonOrLineEnd,
+    classify,
+    repair: Some(repair::repair),
+};
+
+/// The words that start a declaration.
+const DECLARING: &[&str] = &[
+    "class",
+    "interface",
+    "object",
+    "fun",
+    "val",
+    "var",
+    "typealias",
+];
+
+/// The words that carry on what the line before began.
+const CONTINUING: &[&str] = &["else", "catch", "finally", "while", "as", "by", "where"];
+
+fn classify(header: &[&[u8]]) -> Shape {
+    let declares = |token: &&[u8]| has_any(&[token], DECLARING);
+    let Some(keyword) = header.iter().rposition(declares) else {
+        let continues =
+            starts_with_any(header, CONTINUING) || has_any(header, &["get", "set", "constructor"]);
+        return if continues {
+            Shape::Continuation
+        } else {
+            Shape::Whole
+        };
+    };
+    // An enum's methods do not parse without its entries.
+    match header.split_at(keyword) {
+        ([.., b"companion"], _) => Shape::Container,
+        ([.., b"enum" | b":"], _) | (_, [b"object", b":" | b"{", ..]) => Shape::Whole,
+        (_, [b"class" | b"interface" | b"object", ..]) => Shape::Container,
+        _ => Shape::Whole,
+    }
+}
+
+fn without_backticks(word: &[u8]) -> &[u8] {
+    match word {
+        [b'`', name @ .., b'`'] => name,
+        _ => word,
+    }
+}
+
+fn name(site: &Site, node: Node) -> Name {
+    Name {
+        text: spell(without_backticks(site.bytes(node))),
+        range: node.byte_range(),
+    }
+}
+
+fn identifier<'t>(site: &Site<'_, 't>) -> Role<'t> {
+    Role::Token(without_backticks(site.bytes(site.node)).into())
+}
+
+/// Spelled as the name that a companion has by default, so that a claim can find it.
+fn companion<'t>(_: &Site<'_, 't>) -> Role<'t> {
+    Role::Token(b"Companion".into())
+}
+
+/// The grammar has no fields: a declaration's name is the identifier among its children.
+fn declared_name(site: &Site, declaration: Node) -> Option<Name> {
+    let identifier = parts(declaration).find(|part| part.kind().ends_with("_identifier"))?;
+    (!identifier.byte_range().is_empty()).then(|| name(site, identifier))
+}
+
+fn named(site: &Site, kind: SymbolKind) -> Option<Definition> {
+    Some(Definition::new(kind, declared_name(site, site.node)?))
+}
+
+fn class<'t>(site: &Site<'_, 't>) -> Role<'t> {
+    let is_annotation = child_of_kind(site.node, "class").is_some_and(|keyword| {
+        modifiers::has_modifier(site.source, keyword.start_byte(), b"annotation")
+    });
+    let kind = if is_annotation || child_of_kind(site.node, "interface").is_some() {
+        SymbolKind::Interface
+    } else if child_of_kind(site.node, "enum").is_some() {
+        SymbolKind::Enum
+    } else {
+        SymbolKind::Class
+    };
+    named(site, kind).into()
+}
+
+fn type_alias<'t>(site: &Site<'_, 't>) -> Role<'t> {
+    named(site, SymbolKind::TypeAlias).into()
+}
+
+/// Each entry of an enum may override the same method, so the entry is its scope.
+fn function<'t>(site: &Site<'_, 't>) -> Role<'t> {
+    let entry = Some(site.ancestor(2)).filter(|holder| holder.kind() == "enum_entry");
+    let entry = entry.and_then(|entry| declared_name(site, entry));
+    let scopes = entry.into_iter().map(|entry| entry.text).collect();
+    named(site, SymbolKind::Function)
+        .map(|function| Definition { scopes, ..function })
+        .into()
+}
+
+/// A function with the name of its class or property, which `keyword` stands for.
+fn named_after(site: &Site, text: &str, keyword: &str) -> Option<Definition> {
+    let start = child_of_kind(site.node, keyword)?.start_byte();
+    let name = Name {
+        text: text.to_owned(),
+        range: start..start,
+    };
+    Some(Definition::new(SymbolKind::Function, name))
+}
+
+fn constructor<'t>(site: &Site<'_, 't>) -> Role<'t> {
+    site.type_name
+        .and_then(|class| named_after(site, class, "constructor"))
+        .into()
+}
+
+fn property<'t>(site: &Site<'_, 't>) -> Role<'t> {
+    // Its accessor is its child on the same line and its sibling on the next: this evens them out.
+    if site.parent().kind().ends_with("class_body") {
+        return Role::Splice;
+    }
+    let kind = match (holds_function(site.node), site.level) {
+        (true, _) => SymbolKind::Function,
+        (false, Level::Top) => SymbolKind::Variable,
+        _ => return Role::Plain,
+    };
+    Some(Definition::of_each(kind, property_names(site, site.node))).into()
+}
+
+fn holds_function(property: Node) -> bool {
+    let mut value = children(property).skip_while(|child| child.kind() != "=");
+    value.nth(1).is_some_and(|value| {
+        let value = descend(value, |node| match node.kind() {
+            "parenthesized_expression" => only_part(node),
+            // A label or an annotation.
+            "prefix_expression" => parts(node).nth(1),
+            _ => None,
+        });
+        matches!(value.kind(), "lambda_literal" | "anonymous_function")
+    })
+}
+
+fn property_names(site: &Site, property: Node) -> Vec<Name> {
+    let holder = child_of_kind(property, "multi_variable_declaration").unwrap_or(property);
+    let variables = parts(holder).filter(|part| part.kind() == "variable_declaration");
+    variables
+        .filter_map(|variable| declared_name(site, variable))
+        .collect()
+}
+
+/// Without a body, as in `private set`, it is only a modifier of its property.
+fn accessor<'t>(site: &Site<'_, 't>) -> Role<'t> {
+    if child_of_kind(site.node, "function_body").is_none() {
+        return Role::Plain;
+    }
+    let keyword = &site.node.kind()[.."get".len()];
+    // Local properties have none: this is a call such as `set(key) { value }`.
+    if site.level == Level::Local
+        && matches!(
+            site.parent().kind(),
+            "statements" | "control_structure_body"
+        )
+    {
+        return child_of_kind(site.node, keyword)
+            .map_or(Role::Plain, |callee| Role::Call(site.name(callee)));
+    }
+    let name = accessed_property(site).and_then(|property| property_names(site, property).pop());
+    name.and_then(|name| named_after(site, &name.text, keyword))
+        .into()
+}
+
+fn accessed_property<'t>(site: &Site<'_, 't>) -> Option<Node<'t>> {
+    let before = |node: &Node| {
+        let index = site.source.token_index(node.start_byte());
+        let last = (0..index).rfind(|&index| site.source.token(index) != b";")?;
+        site.parent()
+            .first_named_child_for_byte(site.source.tokens[last].start())
+    };
+    let siblings = std::iter::successors(before(&site.node), before).take(2);
+    std::iter::once(site.parent())
+        .chain(siblings)
+        .find(|node| node.kind() == "property_declaration")
+}
+
+/// The callee is the word before the arguments, wherever the grammar has put it.
+fn call<'t>(site: &Site<'_, 't>) -> Role<'t> {
+    let index = site
+        .source
+        .token_index(site.node.start_byte())
+        .saturating_sub(1);
+    let (callee, word) = (site.source.tokens[index], site.source.token(index));
+    if callee.kind != Kind::Word || matches!(word, b"this" | b"super") {
+        return Role::Plain;
+    }
+    Role::Call(Name {
+        text: spell(without_backticks(word)),
+        range: callee.range(),
+    })
+}
+
+fn infix_call<'t>(site: &Site<'_, 't>) -> Role<'t> {
+    let callee = parts(site.node).nth(1);
+    callee.map_or(Role::Plain, |callee| Role::Call(name(site, callee)))
+}
+
+/// `object : Base(1) {}` calls `Base`. An annotation has the same form, and calls nothing.
+fn supertype_call<'t>(site: &Site<'_, 't>) -> Role<'t> {
+    let supertype = site
+        .node
+        .child(0)
+        .filter(|_| site.parent().kind() == "delegation_specifier");
+    let callee = supertype.and_then(|path| {
+        parts(path)
+            .filter(|part| part.kind() == "type_identifier")
+            .last()
+    });
+    callee.map_or(Role::Plain, |callee| Role::Call(name(site, callee)))
+}
+
+/// Empty parentheses before a trailing lambda are formatting.
+fn arguments<'t>(site: &Site<'_, 't>) -> Role<'t> {
+    let is_empty = site.node.named_child_count() == 0;
+    if is_empty && site.next_token() == b"{" && site.node.end_byte() < site.parent().end_byte() {
+        Role::Skip
+    } else {
+        Role::Plain
+    }
+}
+
+fn path(site: &Site) -> String {
+    let path = child_of_kind(site.node, "identifier").map(|path| site.compact(path));
+    path.unwrap_or_default().replace('`', "")
+}
+
+fn package<'t>(site: &Site<'_, 't>) -> Role<'t> {
+    Role::Import(vec![Imported::unnamed(path(site)).with("package")])
+}
+
+fn import<'t>(site: &Site<'_, 't>) -> Role<'t> {
+    if child_of_kind(site.node, "wildcard_import").is_some() {
+        return Role::Import(vec![Imported::unnamed(path(site))]);
+    }
+    let alias =
+        child_of_kind(site.node, "import_alias").and_then(|alias| declared_name(site, alias));
+    Role::Import(vec![Imported::from_path(
+        &path(site),
+        ".",
+        alias.map(|alias| alias.text),
+    )])
+}

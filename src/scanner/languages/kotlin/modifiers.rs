@@ -1,0 +1,128 @@
+//! The annotations and modifiers before a declaration.
+//!
+//! No modifier is reserved, so the grammar may read `internal open class A {}` as a chain of infix
+//! calls, with no error. It is shown one long annotation in their place, which has one reading.
+
+use super::DECLARING;
+use crate::scanner::language::Role;
+use crate::scanner::languages::common::has_any;
+use crate::scanner::layout::lexer::Kind;
+use crate::scanner::layout::source::Source;
+use crate::scanner::site::Site;
+
+/// The token after the modifiers that start at `first`, and the one after the last annotation
+/// that no mere word comes before.
+pub fn run_ends(source: &Source, first: usize) -> (usize, usize) {
+    let (mut end, mut annotations_end) = (first, first);
+    loop {
+        if let Some(next) = annotation_end(source, end) {
+            if annotations_end == end {
+                annotations_end = next;
+            }
+            end = next;
+        } else if let Some(next) = modifier_end(source, end) {
+            end = next;
+        } else {
+            return (end, annotations_end);
+        }
+    }
+}
+
+fn modifier_end(source: &Source, index: usize) -> Option<usize> {
+    let next = index + 1;
+    match source.token(index) {
+        b"public" | b"private" | b"protected" | b"internal" | b"abstract" | b"override"
+        | b"sealed" | b"lateinit" | b"const" | b"inline" | b"suspend" | b"tailrec" | b"infix"
+        | b"vararg" => Some(next),
+        // At the end of a line, these are more likely names.
+        b"value" | b"data" | b"open" | b"final" | b"inner" | b"actual" | b"expect"
+        | b"external" | b"operator" | b"annotation" => {
+            source.tokens[next].line_break().is_none().then_some(next)
+        }
+        b"context" if source.token(next) == b"(" && source.tokens[index].line_break().is_some() => {
+            bracket_end(source, next)
+        }
+        _ => None,
+    }
+}
+
+fn annotation_end(source: &Source, at: usize) -> Option<usize> {
+    let touches =
+        |index: usize| index > 0 && source.tokens[index - 1].end() == source.tokens[index].start();
+    if source.token(at) != b"@" || (touches(at) && source.tokens[at - 1].kind == Kind::Word) {
+        return None;
+    }
+    let mut name = at + 1;
+    if source.token(name + 1) == b":" {
+        name = Some(name + 2).filter(|_| source.token(name) != b"file")?;
+    }
+    if source.token(name) == b"[" {
+        return bracket_end(source, name);
+    }
+    while source.token(name + 1) == b"." {
+        name += 2;
+    }
+    source
+        .tokens
+        .get(name)
+        .filter(|token| token.kind == Kind::Word)?;
+    match source.token(name + 1) {
+        b"(" if touches(name + 1) => bracket_end(source, name + 1),
+        b"<" => None,
+        _ => Some(name + 1),
+    }
+}
+
+/// Counts for itself, so that a bracket left open elsewhere in the file makes no difference.
+fn bracket_end(source: &Source, opener: usize) -> Option<usize> {
+    let mut depth = 0;
+    let is_argument = |&index: &usize| {
+        !matches!(source.token(index), b"@" | b"context" | b"fun")
+            || source.token(index + 1) == b":"
+    };
+    let closer = (opener..source.tokens.len())
+        .take_while(is_argument)
+        .find(|&index| {
+            let kind = source.tokens[index].kind;
+            depth += i32::from(kind == Kind::Open) - i32::from(kind == Kind::Close);
+            depth == 0
+        });
+    closer.map(|closer| closer + 1)
+}
+
+/// Whether the token after some modifiers is one that takes them.
+pub fn takes_modifiers(source: &Source, index: usize) -> bool {
+    match [source.token(index), source.token(index + 1)] {
+        [b"enum", b"class"]
+        | [b"companion", b"object"]
+        | [b"constructor", b"("]
+        | [b"get" | b"set", b"(" | b";" | b"}"] => true,
+        [b"get" | b"set", _] => source.tokens[index + 1].line_break().is_some(),
+        [word, _] => has_any(&[word], DECLARING),
+    }
+}
+
+/// Whether `word` is among the modifiers right before the keyword at `offset`.
+pub fn has_modifier(source: &Source, offset: usize, word: &[u8]) -> bool {
+    let before = (0..source.token_index(offset)).rev();
+    before
+        .take_while(|&index| modifier_end(source, index).is_some())
+        .any(|index| source.token(index) == word)
+}
+
+/// The tokens that an annotation stands for, without trailing commas.
+pub fn annotation<'t>(site: &Site<'_, 't>) -> Role<'t> {
+    let source = site.source;
+    let tokens =
+        source.token_index(site.node.start_byte())..source.token_index(site.node.end_byte());
+    let mut text = Vec::with_capacity(2 * site.node.byte_range().len());
+    for index in tokens {
+        match source.token(index) {
+            b"," if source.tokens[index + 1].kind == Kind::Close => continue,
+            number @ [b'0'..=b'9', ..] => text.extend(number.to_ascii_lowercase()),
+            token => text.extend(token),
+        }
+        text.push(b' ');
+    }
+    Role::Text(text.into())
+}
