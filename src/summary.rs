@@ -92,7 +92,7 @@ pub fn check_filtered(
     open: impl Fn(&Filter) -> Result<Box<dyn States>>,
     filter: &Filter,
     sentences: &[Sentence],
-    policy: Policy,
+    options: Options,
 ) -> Result<Report> {
     let without_exclude = Filter {
         exclude: Vec::new(),
@@ -103,7 +103,7 @@ pub fn check_filtered(
         .transpose()?;
     let options = Options {
         wider: wider.as_deref(),
-        ..Options::new(policy)
+        ..options
     };
     Ok(check(&*open(filter)?, sentences, options)?.report)
 }
@@ -134,7 +134,12 @@ fn check_commit(commit: &Commit, filter: &Filter, policy: Policy) -> Result<Repo
             ..Report::default()
         });
     }
-    let mut report = check_filtered(|filter| commit.states(filter), filter, &sentences, policy)?;
+    let mut report = check_filtered(
+        |filter| commit.states(filter),
+        filter,
+        &sentences,
+        Options::new(policy),
+    )?;
     for result in &mut report.results {
         result.commit = Some(commit.id.clone());
     }

@@ -5,7 +5,7 @@ use std::process::ExitCode;
 
 use anyhow::{Result, bail};
 use clap::{Args, ValueEnum};
-use nowreck::claims::{self, Claim, ClaimType};
+use nowreck::claims::{self, Claim, ClaimType, Sentence};
 use nowreck::states::{self, Filter, States};
 use nowreck::summary;
 use nowreck::verifier::{Policy, Report};
@@ -87,10 +87,7 @@ impl Options {
         }
         if let Some(input) = &self.summary {
             let sentences = claims::prose::read(&input.read("--summary")?)?;
-            let open = |filter: &Filter| self.open(filter);
-            return progress::while_doing("Comparing", || {
-                summary::check_filtered(open, &self.filter(), &sentences, self.policy())
-            });
+            return self.judge(&sentences, summary::Options::new(self.policy()));
         }
         if let (true, Some(spec)) = (self.commit_messages, &self.compare) {
             return progress::while_doing("Comparing", || {
@@ -101,6 +98,17 @@ impl Options {
         let claims = self.read_claims()?;
         progress::while_doing("Comparing", || {
             nowreck::fix(&*self.states()?, &claims, self.policy())
+        })
+    }
+
+    pub fn judge(&self, sentences: &[Sentence], options: summary::Options) -> Result<Report> {
+        progress::while_doing("Comparing", || {
+            summary::check_filtered(
+                |filter| self.open(filter),
+                &self.filter(),
+                sentences,
+                options,
+            )
         })
     }
 

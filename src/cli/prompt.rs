@@ -8,7 +8,7 @@ use nowreck::config::{Config, Settings};
 use nowreck::prompt::{self, Context, Proposal};
 use nowreck::text::printable;
 use nowreck::verifier::Report;
-use nowreck::{atomic, states};
+use nowreck::{atomic, states, summary};
 
 use super::{fix, progress};
 
@@ -16,7 +16,7 @@ use super::{fix, progress};
 #[command(next_help_heading = "With a model")]
 pub struct Prompt {
     /// The change to ask a model for; with a comparison, a description that it turns into claims
-    #[arg(id = "prompt", value_name = "PROMPT", conflicts_with_all = ["claims", "pre", "compare"])]
+    #[arg(id = "prompt", value_name = "PROMPT", conflicts_with = "claims")]
     pub text: Option<String>,
     /// Write the model's patch if the run passes
     #[arg(long, requires = "prompt", conflicts_with_all = ["pre", "post", "compare"])]
@@ -35,7 +35,7 @@ pub fn report(options: &fix::Options, text: &str) -> Result<Report> {
         !text.trim().is_empty(),
         "the prompt is empty; say what the change is"
     );
-    // A reply costs money, so what can fail without one fails first.
+    // A reply costs money, so there must be a place to keep it.
     for (option, path) in [
         ("--save-patch", &options.prompt.save_patch),
         ("--output", &options.output.path),
@@ -46,6 +46,9 @@ pub fn report(options: &fix::Options, text: &str) -> Result<Report> {
             path.as_ref().is_none_or(can_be_file),
             "give {option} a file in a folder that exists"
         );
+    }
+    if options.pre.is_some() || options.compare.is_some() {
+        return check_description(options, text);
     }
     let mut proposal = propose(options, text)?;
     if let Some(path) = &options.prompt.save_patch {
@@ -58,6 +61,20 @@ pub fn report(options: &fix::Options, text: &str) -> Result<Report> {
         apply(&mut proposal);
     }
     Ok(proposal.report)
+}
+
+fn check_description(options: &fix::Options, text: &str) -> Result<Report> {
+    // A wrong folder or ref fails before the reply is paid for.
+    options.states()?;
+    let settings = Config::read(root())?.settings()?;
+    let sentences = sending(&settings, "the description alone", || {
+        prompt::claims_in(root(), text, &settings)
+    })?;
+    let judging = summary::Options {
+        keeps_undecided: true,
+        ..summary::Options::new(options.policy())
+    };
+    options.judge(&sentences, judging)
 }
 
 pub fn propose(options: &fix::Options, text: &str) -> Result<Proposal> {

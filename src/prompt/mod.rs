@@ -1,7 +1,9 @@
 //! Prompt Mode: a model writes a patch and claims, and the claims are checked against the patch.
 
 mod context;
+mod description;
 mod file_text;
+mod forms;
 mod outline;
 mod patch;
 mod query;
@@ -16,9 +18,10 @@ use anyhow::{Context as _, Result, bail};
 use serde_json::Value;
 
 pub use context::Context;
+pub use description::claims_in;
 pub use patch::Patch;
 
-use crate::claims::{self, Claim, ClaimType};
+use crate::claims::{self, ClaimType};
 use crate::config::Settings;
 use crate::states::States;
 use crate::verifier::{Judgement, PatchOutcome, Policy, Report, Verdict};
@@ -54,13 +57,8 @@ pub fn propose(
         }
         Ok((claims, patch, written.to_owned()))
     };
-    let (claims, patch, written) = reply::ask(
-        root,
-        settings,
-        include_str!("change.txt"),
-        context.message,
-        read,
-    )?;
+    let (claims, patch, written) =
+        reply::ask(root, settings, &forms::change(), context.message, read)?;
     let report = match &patch {
         Ok(patch) => {
             let outcome = PatchOutcome {
@@ -84,7 +82,7 @@ pub fn propose(
             let failure = format!("{error:#}");
             let results = claims
                 .into_iter()
-                .map(|claim| unverifiable(claim, &failure))
+                .map(|claim| Judgement::new(claim, Verdict::Unverifiable, &failure))
                 .collect();
             let outcome = PatchOutcome {
                 text: written,
@@ -144,17 +142,5 @@ impl Proposal {
             .flatten()
             .filter_map(|path| claims::plain_path(path, &[root]))
             .collect()
-    }
-}
-
-fn unverifiable(claim: Claim, reason: &str) -> Judgement {
-    Judgement {
-        claim,
-        verdict: Verdict::Unverifiable,
-        matched: None,
-        reason: reason.to_owned(),
-        position: None,
-        sentence: None,
-        commit: None,
     }
 }

@@ -68,17 +68,18 @@ impl Query {
             .map(|(slash, _)| &path[slash + 1..]);
         tails
             .chain([path.as_str(); 2])
-            .take_while(|tail| self.spells(tail))
+            .take_while(|tail| spells(&self.prompt, tail))
             .count()
     }
+}
 
-    fn spells(&self, text: &str) -> bool {
-        self.prompt.match_indices(text).any(|(start, _)| {
-            let (before, after) = (&self.prompt[..start], &self.prompt[start + text.len()..]);
-            let goes_on = |c: char| c.is_ascii() && is_name_char(c);
-            !before.ends_with(goes_on) && !after.trim_start_matches('.').starts_with(goes_on)
-        })
-    }
+/// Whether a text holds a name or path, and not just a longer one that contains it.
+pub fn spells(text: &str, name: &str) -> bool {
+    text.match_indices(name).any(|(start, _)| {
+        let (before, after) = (&text[..start], &text[start + name.len()..]);
+        let goes_on = |c: char| c.is_ascii() && is_name_char(c);
+        !before.ends_with(goes_on) && !after.starts_with(goes_on)
+    })
 }
 
 fn is_name_char(c: char) -> bool {

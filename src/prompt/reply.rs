@@ -7,19 +7,19 @@ use serde_json::{Value, json};
 
 use crate::config::Settings;
 use crate::own_folder;
-use crate::provider::{Client, Conversation, Model, Reply};
+use crate::provider::{Client, Conversation, Form, Model, Reply};
 
 /// Asks until `read` accepts the reply's JSON, or the tries are used up.
 pub fn ask<T>(
     root: &Path,
     settings: &Settings,
-    system: &str,
+    form: &Form,
     message: String,
     read: impl Fn(&Value) -> Result<T>,
 ) -> Result<T> {
     let mut client = Client::new(&settings.model);
     let mut conversation = Conversation {
-        system,
+        form,
         messages: vec![message],
     };
     let mut retries = 0..settings.max_retries;

@@ -18,8 +18,14 @@ pub struct Model {
     pub temperature: Option<f64>,
 }
 
+/// What kind of answer is wanted, in words and as a JSON schema.
+pub struct Form {
+    pub instructions: &'static str,
+    pub schema: serde_json::Value,
+}
+
 pub struct Conversation<'a> {
-    pub system: &'a str,
+    pub form: &'a Form,
     /// The user's and the model's messages in turn, the user's first.
     pub messages: Vec<String>,
 }
@@ -48,14 +54,10 @@ pub struct Client<'a> {
 
 impl<'a> Client<'a> {
     pub fn new(model: &'a Model) -> Self {
-        let extras = wire::Extras {
-            temperature: model.temperature,
-            json_mode: model.service.format != Format::Anthropic,
-        };
         Self {
             model,
             agent: http::agent(&model.service.base_url),
-            extras,
+            extras: wire::Extras::new(model),
         }
     }
 

@@ -20,20 +20,46 @@ pub struct Request {
 #[derive(Clone, Copy)]
 pub struct Extras {
     pub temperature: Option<f64>,
-    pub json_mode: bool,
+    pub json: Json,
+}
+
+/// How firmly the service is asked to answer in JSON. The instructions ask for it in any case.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Json {
+    /// A small local model rarely keeps to the form unless its server enforces it.
+    Schema,
+    Object,
+    Unasked,
 }
 
 impl Extras {
+    pub fn new(model: &Model) -> Self {
+        let json = match model.service.format {
+            Format::OpenAi if !model.service.base_url.is_hosted() => Json::Schema,
+            Format::OpenAi | Format::Gemini => Json::Object,
+            Format::Anthropic => Json::Unasked,
+        };
+        Self {
+            temperature: model.temperature,
+            json,
+        }
+    }
+
     /// Leaves out the part that a complaint is about, and says whether there was one.
     pub fn drop_rejected(&mut self, complaint: &str) -> bool {
         let complaint = complaint.to_lowercase();
         if complaint.contains("temperature") && self.temperature.take().is_some() {
             return true;
         }
-        let about_json = ["response_format", "mime", "json"]
+        let about_json = ["response_format", "mime", "json", "schema"]
             .iter()
             .any(|word| complaint.contains(word));
-        about_json && std::mem::take(&mut self.json_mode)
+        self.json = match self.json {
+            Json::Schema if about_json => Json::Object,
+            Json::Object if about_json => Json::Unasked,
+            _ => return false,
+        };
+        true
     }
 }
 
@@ -78,18 +104,21 @@ pub fn request(model: &Model, conversation: &Conversation, extras: Extras) -> Re
 
 /// No output cap is sent: no spelling of it works on every compatible server.
 fn openai_body(model: &Model, conversation: &Conversation, extras: Extras) -> Value {
-    let turns =
-        std::iter::once(("system", conversation.system)).chain(conversation.turns("assistant"));
+    let turns = std::iter::once(("system", conversation.form.instructions))
+        .chain(conversation.turns("assistant"));
     let mut body = chat_body(model, turns, extras);
-    if extras.json_mode {
-        body["response_format"] = json!({"type": "json_object"});
-    }
+    let schema = json!({"name": "answer", "schema": conversation.form.schema});
+    body["response_format"] = match extras.json {
+        Json::Schema => json!({"type": "json_schema", "json_schema": schema}),
+        Json::Object => json!({"type": "json_object"}),
+        Json::Unasked => return body,
+    };
     body
 }
 
 fn anthropic_body(model: &Model, conversation: &Conversation, extras: Extras) -> Value {
     let mut body = chat_body(model, conversation.turns("assistant"), extras);
-    body["system"] = conversation.system.into();
+    body["system"] = conversation.form.instructions.into();
     body["max_tokens"] = ANTHROPIC_MAX_TOKENS.into();
     body
 }
@@ -115,13 +144,13 @@ fn gemini_body(conversation: &Conversation, extras: Extras) -> Value {
         .map(|(role, text)| json!({"role": role, "parts": [{"text": text}]}))
         .collect();
     let mut body = json!({
-        "systemInstruction": {"parts": [{"text": conversation.system}]},
+        "systemInstruction": {"parts": [{"text": conversation.form.instructions}]},
         "contents": contents,
     });
     if let Some(temperature) = extras.temperature {
         body["generationConfig"]["temperature"] = temperature.into();
     }
-    if extras.json_mode {
+    if extras.json != Json::Unasked {
         body["generationConfig"]["responseMimeType"] = "application/json".into();
     }
     body

@@ -143,6 +143,7 @@ fn a_run_that_cannot_finish_asks_no_model() {
     let (project, server) = app_and_server(&[says(adds_greet())]);
     run(&project, &["fix", " "]).stops_with(&["empty"]);
     fix(&project, &["--save-patch", "no/such/folder"]).stops_with(&["--save-patch"]);
+    run(&project, &["fix", "Added greet", "--compare", "nowhere"]).stops_with(&["nowhere"]);
     fix(&project, &["--apply", "--compare", "HEAD"]).exits(2);
     fix(&project, &["--claims", "[]"]).exits(2);
     assert!(server.requests().is_empty());
@@ -254,4 +255,50 @@ fn the_cache_follows_the_files_and_survives_damage() {
     });
     assert!(server.message().contains("new_name()"));
     assert!(project.read(CACHE).contains("new_name") && !project.read(CACHE).contains("old_name"));
+}
+
+#[test]
+fn a_description_is_judged_without_the_model_seeing_the_change() {
+    let claims = json!({"claims": [
+        {"type": "ADD_FUNCTION", "symbol_name": "greet", "file_path": "guessed.py"},
+        {"type": "ADD_FUNCTION", "symbol_name": "validate"},
+        {"type": "CHANGED_FUNCTION", "symbol_name": "main"},
+        {"type": "ADD_FUNCTION", "symbol_name": "invented"},
+    ]});
+    let (project, server) = app_and_server(&[says(claims)]);
+    project.commit("Start");
+    project.write("app.py", APP_WITH_GREET);
+    let text = "Added greet and validate, and sped up main";
+    let report = project.report(&[text, "--compare", "HEAD"]);
+    assert_eq!(
+        verdicts(&report),
+        ["CONFIRMED", "CONTRADICTED", "UNVERIFIABLE", "UNVERIFIABLE"]
+    );
+    assert_eq!(report["results"][0]["claim"]["file_path"], "app.py");
+    assert_eq!(report.get("mode"), None);
+    assert_eq!(server.message(), text);
+}
+
+#[test]
+fn a_description_can_claim_files_calls_and_renames() {
+    let claims = json!({"claims": [
+        {"type": "FILE_CREATED", "file_path": "guessed/new.py"},
+        {"type": "RENAME_SYMBOL", "old_name": "main", "symbol_name": "start()", "file_path": ""},
+        {"type": "CALLS_FUNCTION", "caller_name": "run", "called_name": "app.start", "parent_class": null},
+    ]});
+    let incomplete = json!({"claims": [{"type": "ADD_FUNCTION"}]});
+    let (project, server) = app_and_server(&[says(incomplete), says(claims)]);
+    project
+        .write("old/app.py", APP)
+        .write("new/app.py", APP.replace("main", "start"));
+    project.write("new/lib/new.py", "def run():\n    app.start()\n");
+    let text = "Renamed main to start. In the file new.py, run calls start.";
+    let report = project.report(&[text, "--pre", "old", "--post", "new"]);
+    assert_eq!(verdicts(&report), ["CONFIRMED"; 3]);
+    assert_eq!(report["success"], true);
+    assert!(
+        server.requests()[1].body["messages"][3]
+            .to_string()
+            .contains("symbol_name")
+    );
 }

@@ -178,11 +178,16 @@ fn a_rejected_temperature_is_left_out_from_then_on() {
 }
 
 #[test]
-fn a_rejected_json_mode_is_left_out_once() {
+fn a_rejected_json_mode_steps_down_to_none() {
     let (run, requests) = exchange("openai", &[], &[error(400, "", "unknown response_format")]);
     run.stops_with(&["400", "unknown response_format"]);
-    assert_eq!(requests.len(), 2);
-    assert_eq!(keys(&requests[1].body), ["model", "messages"]);
+    let modes = requests
+        .iter()
+        .map(|request| request.body["response_format"]["type"].as_str());
+    assert_eq!(
+        Vec::from_iter(modes),
+        [Some("json_schema"), Some("json_object"), None]
+    );
 }
 
 #[test]

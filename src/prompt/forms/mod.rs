@@ -1,0 +1,45 @@
+//! The two things that a model is asked for.
+
+use serde_json::{Map, Value, json};
+
+use crate::claims::ClaimType;
+use crate::provider::Form;
+
+/// Claims and a patch.
+pub fn change() -> Form {
+    let fields = json!({"claims": claims(&["type", "file_path"]), "patch": {"type": "string"}});
+    Form {
+        instructions: include_str!("change.txt"),
+        schema: object(fields, &["claims", "patch"]),
+    }
+}
+
+/// The claims that a description makes.
+pub fn description() -> Form {
+    let fields = json!({"claims": claims(&["type"])});
+    Form {
+        instructions: include_str!("description.txt"),
+        schema: object(fields, &["claims"]),
+    }
+}
+
+fn claims(required: &[&str]) -> Value {
+    let types = Vec::from_iter(ClaimType::all().map(|it| it.to_string()));
+    // A server that enforces the schema also enforces this order, so the examples keep to it.
+    let names = [
+        "file_path",
+        "symbol_name",
+        "parent_class",
+        "caller_name",
+        "called_name",
+        "old_name",
+        "old_file_path",
+    ];
+    let mut fields = Map::from_iter([("type".to_owned(), json!({"enum": types}))]);
+    fields.extend(names.map(|name| (name.to_owned(), json!({"type": "string"}))));
+    json!({"type": "array", "items": object(fields.into(), required)})
+}
+
+fn object(fields: Value, required: &[&str]) -> Value {
+    json!({"type": "object", "properties": fields, "required": required, "additionalProperties": false})
+}
