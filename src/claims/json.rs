@@ -145,7 +145,7 @@ struct Fields<'a>(&'a Map<String, Value>);
 impl Fields<'_> {
     /// Null and the empty string stand for an absent field.
     fn get(&self, field: &str) -> Option<&Value> {
-        let is_blank = |value: &Value| value.as_str().is_some_and(|it| it.trim().is_empty());
+        let is_blank = |value: &Value| value.as_str().is_some_and(|it| it.is_empty());
         let value = self.0.get(field)?;
         (!value.is_null() && !is_blank(value)).then_some(value)
     }

@@ -39,7 +39,7 @@ impl Spelling {
         known.unwrap_or_else(|| Self::forgiven(written))
     }
 
-    fn forgiven(written: &str) -> Self {
+    pub fn forgiven(written: &str) -> Self {
         let written = written.trim().trim_matches('`');
         let written = written.strip_prefix("new ").unwrap_or(written);
         let (path, operator) = split_off_operator(written);

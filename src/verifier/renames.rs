@@ -9,7 +9,7 @@ use super::subject::Subject;
 use super::symbols::{CAME, WENT};
 use super::wording::title;
 use super::{Matcher, Verdict};
-use crate::claims::{Claim, ClaimType};
+use crate::claims::{Claim, ClaimType, Spelling};
 use crate::detector::{Fate, Selection, compare_renamed};
 use crate::sides::Sides;
 
@@ -119,10 +119,13 @@ impl<'e> Matcher<'e> {
         file: FileId,
     ) -> Result<Subject<'m, 'e>, Ruling> {
         let name = claim.old_name.as_ref().unwrap_or(&new.name);
-        let alone = self.subject(file, name, None)?;
-        let beside = self.subject(file, name, new.parent.as_deref())?;
-        let is_alone = alone.parent.is_some() || (beside.all().next().is_none());
-        Ok(if is_alone { alone } else { beside })
+        let is_qualified = !Spelling::forgiven(name).qualifiers.is_empty();
+        let parent = new.parent.as_deref().filter(|_| !is_qualified);
+        let beside = self.subject(file, name, parent)?;
+        if parent.is_some() && beside.all().next().is_none() {
+            return self.subject(file, name, None);
+        }
+        Ok(beside)
     }
 
     /// Replaces a removal and an addition, and all that lies in them, with their comparison.

@@ -35,6 +35,8 @@ pub(super) struct Subject<'m, 'e> {
     pub fitting: Vec<EntryId>,
     /// Those that it would name if it gave their `parent_class`.
     pub near: Vec<EntryId>,
+    /// One of either that a syntax error may hide on one side.
+    lost: Option<Position>,
     pub call_table: OnceCell<CallTable<'e>>,
 }
 
@@ -61,6 +63,7 @@ impl<'e> Matcher<'e> {
             parent: scopes.pop(),
             fitting: Vec::new(),
             near: Vec::new(),
+            lost: None,
             call_table: OnceCell::new(),
         };
         if evidence.outlines.is_none() && evidence.status != Status::Absent {
@@ -72,6 +75,8 @@ impl<'e> Matcher<'e> {
             )));
         }
         (subject.fitting, subject.near) = subject.candidates(&scopes);
+        let lost = subject.all().find(|entry| entry.fate == Fate::Lost);
+        subject.lost = lost.map(|entry| self.position(entry.last_seen()));
         Ok(subject)
     }
 
@@ -153,9 +158,8 @@ impl<'m, 'e> Subject<'m, 'e> {
 
     /// A syntax error may hide what became of `name`.
     pub fn doubt_from_damage(&self, name: &str) -> Option<Ruling> {
-        let lost = self.all().find(|entry| entry.fate == Fate::Lost);
-        let lost = lost.map(|entry| self.matcher.position(entry.last_seen()));
-        let place = self.first_place(name, |it| it.damage).or(lost)?;
+        let place = self.first_place(name, |it| it.damage);
+        let place = place.or_else(|| self.lost.clone())?;
         let reason = format!("`{name}` lies in code that could not be parsed");
         Some(Ruling::unverifiable(reason).at(place))
     }
@@ -163,7 +167,7 @@ impl<'m, 'e> Subject<'m, 'e> {
     /// The name is no symbol, but occurs in one of `forms`, where it may be defined all the same.
     pub fn doubt_from_mentions(&self, forms: &[MentionForm]) -> Option<Ruling> {
         let by_form = forms.iter().find_map(|&form| {
-            let place = self.first_place(&self.name, |it| Some(it.in_form(form).next()?.line))?;
+            let place = self.first_place(&self.name, |it| it.in_form(form).first().copied())?;
             Some(self.unseen(form).at(place))
         });
         by_form.or_else(|| self.doubt_from_scope())

@@ -1,5 +1,7 @@
 //! Where names occur in one outline, other than as the names of symbols.
 
+use std::collections::BTreeMap;
+
 use rustc_hash::FxHashMap;
 
 use crate::scanner::{Call, Import, Mention, MentionForm, Outline};
@@ -14,7 +16,8 @@ pub(super) struct Survey<'e> {
 /// The occurrences of one name.
 #[derive(Default)]
 pub(super) struct Occurrences<'e> {
-    pub mentions: Vec<&'e Mention>,
+    /// The lines that mention it, in each form.
+    pub mentions: BTreeMap<MentionForm, Vec<u32>>,
     /// Its calls outside all functions.
     pub loose_calls: Vec<&'e Call>,
     pub import: Option<&'e Import>,
@@ -28,7 +31,8 @@ impl<'e> Survey<'e> {
     pub fn new(outline: &'e Outline) -> Self {
         let mut survey = Self::default();
         for mention in &outline.mentions {
-            survey.note(&mention.name).mentions.push(mention);
+            let lines = survey.note(&mention.name).mentions.entry(mention.form);
+            lines.or_default().push(mention.line);
             if let Some(symbol) = mention.symbol {
                 survey.by_symbol.entry(symbol).or_default().push(mention);
             }
@@ -60,7 +64,7 @@ impl<'e> Survey<'e> {
 
     pub fn of(&self, name: &str) -> &Occurrences<'e> {
         static NONE: Occurrences = Occurrences {
-            mentions: Vec::new(),
+            mentions: BTreeMap::new(),
             loose_calls: Vec::new(),
             import: None,
             alias: None,
@@ -74,9 +78,8 @@ impl<'e> Survey<'e> {
     }
 }
 
-impl<'e> Occurrences<'e> {
-    pub fn in_form(&self, form: MentionForm) -> impl Iterator<Item = &'e Mention> {
-        let mentions = self.mentions.iter().copied();
-        mentions.filter(move |mention| mention.form == form)
+impl Occurrences<'_> {
+    pub fn in_form(&self, form: MentionForm) -> &[u32] {
+        self.mentions.get(&form).map_or(&[], Vec::as_slice)
     }
 }

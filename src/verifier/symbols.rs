@@ -87,9 +87,9 @@ impl Subject<'_, '_> {
         };
         let occurrences = direction.orient(self.occurrences(&self.name));
         let new = forms.iter().find_map(|&form| {
-            let mention = occurrences.after.in_form(form).last()?;
-            let counts = occurrences.map(|side| side.in_form(form).count());
-            let place = Position::new(direction.orient(self.paths()).after, mention.line);
+            let &line = occurrences.after.in_form(form).last()?;
+            let counts = occurrences.map(|side| side.in_form(form).len());
+            let place = Position::new(direction.orient(self.paths()).after, line);
             (counts.after > counts.before).then(|| self.unseen(form).at(place))
         });
         let lasting = [MentionForm::Member, MentionForm::InMacro];
@@ -138,11 +138,11 @@ impl Subject<'_, '_> {
         } else if let Some(import) = occurrences.import.or(occurrences.alias) {
             ruling.reason = format!("{} is only imported, not defined", self.title());
             return ruling.at(place(import.line));
-        } else if let Some(mention) = occurrences.mentions.first()
+        } else if let Some(lines) = occurrences.mentions.values().next()
             && matcher.named(self.file, &self.name, None).is_empty()
         {
             ruling.reason = format!("{} is only used, not defined", self.title());
-            return ruling.at(place(mention.line));
+            return ruling.at(place(lines[0]));
         }
         ruling
     }

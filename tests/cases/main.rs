@@ -2,26 +2,36 @@
 
 mod case;
 mod checks;
+mod generated;
+mod properties;
 
 use std::fs;
 use std::path::Path;
 
 use libtest_mimic::{Arguments, Trial};
 
+use case::Case;
+
 fn main() {
+    let cases = all_cases();
+    let mut trials = properties::trials(&cases);
+    let trial = |case: Case| Trial::test(case.title.clone(), move || checks::run(&case));
+    trials.extend(cases.into_iter().map(trial));
+    libtest_mimic::run(&Arguments::from_args(), trials).exit();
+}
+
+/// Each title starts with the name of its file.
+fn all_cases() -> Vec<Case> {
     let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("fixtures/cases");
-    let mut trials = Vec::new();
-    for file in fs::read_dir(folder).unwrap() {
-        let path = file.unwrap().path();
-        if path.extension().is_none_or(|extension| extension != "txt") {
-            continue;
-        }
+    let paths = fs::read_dir(folder).unwrap().map(|it| it.unwrap().path());
+    let mut cases = Vec::new();
+    for path in paths.filter(|path| path.extension().is_some_and(|it| it == "txt")) {
         let topic = path.file_stem().unwrap().to_string_lossy();
-        for case in case::parse(&fs::read_to_string(&path).unwrap()) {
-            let name = format!("{topic}: {}", case.title);
-            trials.push(Trial::test(name, move || checks::run(&case)));
+        for mut case in case::parse(&fs::read_to_string(&path).unwrap()) {
+            case.title = format!("{topic}: {}", case.title);
+            cases.push(case);
         }
     }
-    trials.sort_by(|a, b| a.name().cmp(b.name()));
-    libtest_mimic::run(&Arguments::from_args(), trials).exit();
+    cases.sort_by(|a, b| a.title.cmp(&b.title));
+    cases
 }

@@ -1,0 +1,142 @@
+//! Seeded programs and edits of them. So few names are used that namesakes abound.
+
+use fastrand::Rng;
+
+use crate::case::{Case, Section};
+
+const FUNCTIONS: [&str; 4] = ["load", "save", "run", "Cart"];
+const TYPES: [&str; 3] = ["Cart", "Order", "run"];
+const VARIABLES: [&str; 2] = ["LIMIT", "load"];
+const DEPTH: usize = 3;
+
+#[derive(Clone)]
+struct Item {
+    role: Role,
+    name: &'static str,
+    number: u8,
+    items: Vec<Item>,
+}
+
+#[derive(Clone, Copy)]
+enum Role {
+    Function,
+    Type,
+    Block,
+    Variable,
+    Call,
+    Import,
+}
+
+/// How a language writes each [`Role`]. `NAME` and `#` stand for the item's name and number, and
+/// `...` for a line of its own with the items inside.
+const LANGUAGES: [(&str, [&str; 6]); 3] = [
+    (
+        "py",
+        [
+            "def NAME(a#):\n...\n  pass",
+            "class NAME:\n...\n  pass",
+            "if flag#:\n...\n  pass",
+            "NAME = #",
+            "NAME(#)",
+            "from lib# import NAME",
+        ],
+    ),
+    (
+        "ts",
+        [
+            "function NAME(a#) {\n...\n}",
+            "class NAME { size = #; NAME() {\n...\n} }",
+            "if (flag#) {\n...\n}",
+            "var NAME = #;",
+            "NAME(#);",
+            "const NAME = require('lib#');",
+        ],
+    ),
+    (
+        "rs",
+        [
+            "fn NAME(a#: u8) {\n...\n}",
+            "struct NAME;\nimpl NAME { fn save(a#: u8) {\n...\n} }",
+            "mod part# {\n...\n}",
+            "const NAME: u8 = #;",
+            "NAME!(#);",
+            "use lib#::NAME;",
+        ],
+    ),
+];
+
+/// A few files in each language, some edited, some only on one side.
+pub fn case(seed: u64) -> Case {
+    let random = &mut Rng::with_seed(seed);
+    let mut sections = Vec::new();
+    for (extension, templates) in LANGUAGES {
+        for stem in ["app", "lib/app", "lib/other"] {
+            let before = items(random, 0);
+            let mut after = before.clone();
+            (0..random.usize(..4)).for_each(|_| edit(random, &mut after, 0));
+            for (kind, items) in [("pre", before), ("post", after)] {
+                let mut lines = Vec::new();
+                write(&items, &templates, "", &mut lines);
+                let (kind, args) = (kind.to_owned(), vec![format!("{stem}.{extension}")]);
+                sections.extend((random.u8(..10) > 0).then_some(Section { kind, args, lines }));
+            }
+        }
+    }
+    let title = format!("seed {seed}");
+    Case { title, sections }
+}
+
+fn items(random: &mut Rng, depth: usize) -> Vec<Item> {
+    let count = random.usize(..=2 * (DEPTH - depth));
+    (0..count).map(|_| item(random, depth)).collect()
+}
+
+fn item(random: &mut Rng, depth: usize) -> Item {
+    let (role, names): (_, &[_]) = match random.u8(..10) {
+        0..4 => (Role::Function, &FUNCTIONS),
+        4 => (Role::Type, &TYPES),
+        5 => (Role::Block, &TYPES),
+        6 => (Role::Variable, &VARIABLES),
+        7 => (Role::Import, &FUNCTIONS),
+        _ => (Role::Call, &FUNCTIONS),
+    };
+    let holds_items = matches!(role, Role::Function | Role::Type | Role::Block);
+    Item {
+        role,
+        name: names[random.usize(..names.len())],
+        number: random.u8(..3),
+        items: if holds_items && depth < DEPTH {
+            items(random, depth + 1)
+        } else {
+            Vec::new()
+        },
+    }
+}
+
+fn edit(random: &mut Rng, items: &mut Vec<Item>, depth: usize) {
+    if items.is_empty() {
+        return items.push(item(random, depth));
+    }
+    let (at, other) = (random.usize(..items.len()), random.usize(..items.len()));
+    match random.u8(..8) {
+        0 => items.insert(at, item(random, depth)),
+        1 => items.insert(other, items[at].clone()),
+        2 => _ = items.remove(at),
+        3 => items.swap(at, other),
+        4 => items[at].number += 1,
+        _ if depth < DEPTH => edit(random, &mut items[at].items, depth + 1),
+        _ => {}
+    }
+}
+
+fn write(items: &[Item], templates: &[&str; 6], indent: &str, lines: &mut Vec<String>) {
+    for item in items {
+        let text = templates[item.role as usize].replace("NAME", item.name);
+        for line in text.replace('#', &item.number.to_string()).lines() {
+            match line {
+                "..." => write(&item.items, templates, &format!("{indent}  "), lines),
+                _ => lines.push(format!("{indent}{line}")),
+            }
+        }
+    }
+}
