@@ -144,11 +144,12 @@ impl FromStr for ClaimType {
             LazyLock::new(|| ClaimType::all().map(|it| (it.to_string(), it)).collect());
         let upper = text.trim().to_ascii_uppercase();
         TYPES.get(&upper).copied().ok_or_else(|| {
-            let nearest = TYPES.keys().min_by_key(|it| strsim::levenshtein(it, &upper));
+            let likeness = |name: &&String| strsim::jaro_winkler(name, &upper);
+            let nearest = TYPES
+                .keys()
+                .max_by(|a, b| likeness(a).total_cmp(&likeness(b)));
             let nearest = nearest.expect("there are types");
-            anyhow::anyhow!(
-                "{text:?} is no claim type; the nearest is {nearest}, and `nowreck fix --help` lists all"
-            )
+            anyhow::anyhow!("{text:?} is no claim type; the nearest is {nearest} (see --help)")
         })
     }
 }

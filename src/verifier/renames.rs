@@ -122,8 +122,12 @@ impl<'e> Matcher<'e> {
         let is_qualified = !Spelling::forgiven(name).qualifiers.is_empty();
         let parent = new.parent.as_deref().filter(|_| !is_qualified);
         let beside = self.subject(file, name, parent)?;
-        if parent.is_some() && beside.all().next().is_none() {
-            return self.subject(file, name, None);
+        let is_paired = |entry: &Entry| entry.renamed.is_some() && entry.is_on_both_sides();
+        if parent.is_some() && beside.all().all(is_paired) {
+            let alone = self.subject(file, name, None)?;
+            if beside.fitting.is_empty() || !alone.with(Fate::Removed).is_empty() {
+                return Ok(alone);
+            }
         }
         Ok(beside)
     }

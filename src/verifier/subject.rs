@@ -166,25 +166,29 @@ impl<'m, 'e> Subject<'m, 'e> {
 
     /// The name is no symbol, but occurs in one of `forms`, where it may be defined all the same.
     pub fn doubt_from_mentions(&self, forms: &[MentionForm]) -> Option<Ruling> {
-        let by_form = forms.iter().find_map(|&form| {
+        let by_form = self.doubt_from_forms(forms);
+        by_form.or_else(|| self.doubt_from_scope())
+    }
+
+    pub fn doubt_from_forms(&self, forms: &[MentionForm]) -> Option<Ruling> {
+        forms.iter().find_map(|&form| {
             let place = self.first_place(&self.name, |it| it.in_form(form).first().copied())?;
             Some(self.unseen(form).at(place))
-        });
-        by_form.or_else(|| self.doubt_from_scope())
+        })
     }
 
     pub fn unseen(&self, form: MentionForm) -> Ruling {
         let what = match form {
             MentionForm::Member => "a field or variant; claim the change of its type",
             MentionForm::InMacro => "a name in a macro, which may define it unseen",
-            MentionForm::Assigned => "assigned to, which may define it unseen",
+            MentionForm::Assigned => "the target of an assignment; claim the change around it",
             _ => "a string, which may define it unseen",
         };
         Ruling::unverifiable(format!("{} is no symbol here, but {what}", self.title()))
     }
 
     /// The name is that of a namespace, or of a type whose methods alone are in this file.
-    fn doubt_from_scope(&self) -> Option<Ruling> {
+    pub fn doubt_from_scope(&self) -> Option<Ruling> {
         let Self { matcher, file, .. } = *self;
         let &member = matcher.scoped(file, &self.name).first()?;
         let is_no_symbol = matcher.named(file, &self.name, None).is_empty();

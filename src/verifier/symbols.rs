@@ -93,7 +93,13 @@ impl Subject<'_, '_> {
             (counts.after > counts.before).then(|| self.unseen(form).at(place))
         });
         let lasting = [MentionForm::Member, MentionForm::InMacro];
-        new.or_else(|| self.doubt_from_mentions(&lasting).filter(|_| !is_symbol))
+        let scope = || {
+            let mut members = self.entries(self.matcher.scoped(self.file, &self.name));
+            let is_new = members.all(|member| member.fate == direction.fate);
+            self.doubt_from_scope().filter(|_| is_new)
+        };
+        new.or_else(|| self.doubt_from_forms(&lasting).filter(|_| !is_symbol))
+            .or_else(scope)
     }
 
     /// The symbol stayed, or did the opposite.

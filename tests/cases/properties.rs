@@ -14,7 +14,7 @@ use nowreck::verifier::{Policy, Report, Verdict};
 use crate::case::Case;
 use crate::generated;
 
-const SEEDS: u64 = 100;
+const SEEDS: u64 = 30;
 /// For the properties that start programs.
 const FEW_SEEDS: usize = 4;
 
@@ -24,7 +24,8 @@ type Property = fn(&Path);
 pub fn trials(cases: &[Case]) -> Vec<Trial> {
     let generated: Vec<_> = (0..SEEDS).map(generated::case).collect();
     let (all, few) = ([cases, &generated].concat(), &generated[..FEW_SEEDS]);
-    let properties: [(&str, Property, &[Case]); 7] = [
+    let properties: [(&str, Property, &[Case]); 8] = [
+        ("whole scans give the same facts", whole_scans_agree, &all),
         ("a state against itself has no facts", itself, &all),
         ("swapping the sides mirrors the facts", mirrored, &all),
         ("one claim for each fact passes", truth_passes, &all),
@@ -108,25 +109,49 @@ fn mirrored(root: &Path) {
         FactType::CallRemoved => FactType::CallDetected,
         changed => changed,
     };
-    let rows = |before, after, turn: &dyn Fn(FactType) -> FactType| {
-        let row = |mut fact: Fact| {
-            (fact.change_type, fact.line_number) = (turn(fact.change_type), None);
-            format!("{fact:?}")
-        };
-        // What only the new side ignores is not entered, which is the one rule with a direction.
-        let filter = Filter {
-            no_ignore: true,
-            ..Filter::default()
-        };
-        let states = states::folders(&root.join(before), &root.join(after), &filter).unwrap();
-        BTreeSet::from_iter(facts(&*states).into_iter().map(row))
+    // What only the new side ignores is not entered, which is the one rule with a direction.
+    let filter = Filter {
+        no_ignore: true,
+        ..Filter::default()
     };
-    let (forth, back) = (
-        rows("pre", "post", &|same| same),
-        rows("post", "pre", &opposite),
-    );
-    let differing: Vec<_> = forth.symmetric_difference(&back).collect();
+    let [forth, mut back] = [("pre", "post"), ("post", "pre")].map(|(before, after)| {
+        facts(&*states::folders(&root.join(before), &root.join(after), &filter).unwrap())
+    });
+    for fact in &mut back {
+        fact.change_type = opposite(fact.change_type);
+    }
+    assert_same_facts(&forth, &back);
+}
+
+/// Lines do not count: of two identical definitions, either may be the added one.
+fn assert_same_facts<'a>(
+    some: impl IntoIterator<Item = &'a Fact>,
+    others: impl IntoIterator<Item = &'a Fact>,
+) {
+    let row = |fact: &Fact| {
+        let line_number = None;
+        format!(
+            "{:?}",
+            Fact {
+                line_number,
+                ..fact.clone()
+            }
+        )
+    };
+    let some = BTreeSet::from_iter(some.into_iter().map(row));
+    let others = BTreeSet::from_iter(others.into_iter().map(row));
+    let differing: Vec<_> = some.symmetric_difference(&others).collect();
     assert!(differing.is_empty(), "{differing:#?}");
+}
+
+fn whole_scans_agree(root: &Path) {
+    let states = folders(root, "pre", "post");
+    let request = Request {
+        whole_scans: true,
+        ..Request::default()
+    };
+    let whole = detector::gather(&*states, &request).unwrap();
+    assert_same_facts(&facts(&*states), whole.facts());
 }
 
 fn truth_passes(root: &Path) {

@@ -1,6 +1,7 @@
 //! End-to-end tests. They share one binary, because linking is most of their build time.
 
 mod config;
+mod fix;
 mod formats;
 #[cfg(unix)]
 mod interactive;
