@@ -11,6 +11,7 @@ pub mod claims;
 pub mod config;
 pub mod detector;
 mod fix;
+pub mod hook;
 pub mod own_folder;
 pub mod prompt;
 pub mod provider;

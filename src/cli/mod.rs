@@ -5,6 +5,7 @@ mod completions;
 mod config;
 mod examples;
 mod fix;
+mod hook;
 mod input;
 mod interactive;
 mod output;
@@ -36,6 +37,8 @@ struct Cli {
 enum Command {
     /// Check claims against what really changed
     Fix(Box<fix::Options>),
+    /// Check each turn of a coding agent; without a command, answer one event on standard input
+    Hook(hook::Options),
     /// Show or set which model `fix "PROMPT"` calls
     #[command(subcommand)]
     Config(config::Action),
@@ -48,6 +51,9 @@ enum Command {
 
 pub fn run() -> ExitCode {
     parse().and_then(dispatch).unwrap_or_else(|error| {
+        if std::env::args_os().nth(1).is_some_and(|it| it == "hook") {
+            return hook::fail(&error);
+        }
         print_error(&error);
         ExitCode::from(COULD_NOT_RUN)
     })
@@ -82,6 +88,7 @@ fn dispatch(cli: Cli) -> anyhow::Result<ExitCode> {
         None if cli.interactive => interactive::run(),
         None => banner(),
         Some(Command::Fix(options)) => fix::run(&options),
+        Some(Command::Hook(options)) => hook::run(options),
         Some(Command::Config(action)) => config::run(action),
         Some(Command::Schema { document }) => schema::run(document),
         Some(Command::Completions { shell }) => completions::run(shell),

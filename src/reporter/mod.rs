@@ -9,7 +9,7 @@ mod page;
 mod sarif;
 mod sarif_rules;
 mod text;
-mod wording;
+pub(crate) mod wording;
 
 pub use json::schema;
 

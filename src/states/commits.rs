@@ -153,7 +153,7 @@ fn as_commit(git: &gix::Repository, id: ObjectId) -> Option<ObjectId> {
     Some(git.find_object(id).ok()?.peel_to_commit().ok()?.id)
 }
 
-fn tree_of(git: &gix::Repository, id: ObjectId) -> Result<ObjectId> {
+pub fn tree_of(git: &gix::Repository, id: ObjectId) -> Result<ObjectId> {
     let object = git.find_object(id)?.peel_tags_to_end()?;
     match object.kind {
         gix::objs::Kind::Commit => Ok(object.into_commit().tree_id()?.detach()),

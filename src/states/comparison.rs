@@ -113,15 +113,8 @@ impl Comparison {
 
     /// Tells what happened at a path. A file that git would convert is replaced by the result.
     pub fn status(&self, path: &BStr, entries: &mut Sides<Option<Entry>>) -> Result<Status> {
-        Ok(match (&entries.before, &mut entries.after) {
-            (None, None) => Status::Absent,
-            (None, Some(_)) => Status::Created,
-            (Some(_), None) => Status::Deleted,
-            (Some(before), Some(after)) => match self.is_same(path, before, after)? {
-                true => Status::Same,
-                false => Status::Modified,
-            },
-        })
+        let entries = Sides::new(entries.before.as_mut(), entries.after.as_mut());
+        Status::of(entries, |before, after| self.is_same(path, before, after))
     }
 
     fn is_same(&self, path: &BStr, before: &Entry, after: &mut Entry) -> Result<bool> {

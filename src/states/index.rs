@@ -79,6 +79,12 @@ impl Index {
         entries.map(|entry| entry.path(&self.state))
     }
 
+    pub fn submodules(&self) -> impl Iterator<Item = &BStr> {
+        let entries = self.state.entries().iter();
+        let submodules = entries.filter(|entry| entry.mode.is_submodule());
+        submodules.map(|entry| entry.path(&self.state))
+    }
+
     /// What a folder holds, and whether git tracks it. An untouched file is given as its blob.
     pub fn list(&self, prefix: &BStr, folder: &Path) -> Result<Vec<(BString, (Entry, bool))>> {
         let mut on_disk = disk::list(folder)?;
@@ -259,7 +265,7 @@ fn checked_out(folder: &Path) -> Option<ObjectId> {
 }
 
 #[cfg(unix)]
-fn status_changed(metadata: &Metadata) -> Option<Time> {
+pub fn status_changed(metadata: &Metadata) -> Option<Time> {
     use std::os::unix::fs::MetadataExt;
     Some(Time {
         secs: metadata.ctime() as u32,
@@ -268,6 +274,6 @@ fn status_changed(metadata: &Metadata) -> Option<Time> {
 }
 
 #[cfg(not(unix))]
-fn status_changed(_: &Metadata) -> Option<Time> {
+pub fn status_changed(_: &Metadata) -> Option<Time> {
     None
 }

@@ -8,7 +8,9 @@ mod index;
 mod listing;
 mod repository;
 mod skips;
+mod snapshot;
 mod walk;
+mod working_tree;
 
 use std::path::{Path, PathBuf};
 
@@ -18,6 +20,8 @@ use crate::sides::Sides;
 pub use commits::{Commit, commits, compare};
 pub use comparison::folders;
 pub use listing::{path_from_top, unignored_files};
+pub use snapshot::Snapshot;
+pub use working_tree::{Standing, WorkingTree};
 
 /// Two states of a project. Paths are relative to the compared root, with `/`.
 pub trait States: Sync {
@@ -60,6 +64,23 @@ pub enum Status {
     Same,
     /// On neither side.
     Absent,
+}
+
+impl Status {
+    fn of<T>(
+        entries: Sides<Option<T>>,
+        is_same: impl FnOnce(T, T) -> Result<bool>,
+    ) -> Result<Self> {
+        Ok(match (entries.before, entries.after) {
+            (None, None) => Self::Absent,
+            (None, Some(_)) => Self::Created,
+            (Some(_), None) => Self::Deleted,
+            (Some(before), Some(after)) => match is_same(before, after)? {
+                true => Self::Same,
+                false => Self::Modified,
+            },
+        })
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -107,7 +128,7 @@ impl Entry {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 pub enum EntryKind {
     File,
     Link,

@@ -194,12 +194,8 @@ impl Comparison {
     }
 
     fn folder_status(&self, folder: Folder, skipped: Option<Skipped>) -> Result<Status> {
-        let present = folder.locations.as_ref().map(Option::is_some);
-        Ok(match (present.before, present.after) {
-            (false, _) => Status::Created,
-            (_, false) => Status::Deleted,
-            _ if skipped.is_some() || self.changes_in(folder)?.is_empty() => Status::Same,
-            _ => Status::Modified,
+        Status::of(folder.locations.clone(), |_, _| {
+            Ok(skipped.is_some() || self.changes_in(folder)?.is_empty())
         })
     }
 

@@ -3,6 +3,7 @@
 mod config;
 mod fix;
 mod formats;
+mod hook;
 #[cfg(unix)]
 mod interactive;
 mod model_server;

@@ -1,0 +1,148 @@
+//! One working tree of a repository, and how its `HEAD` moves.
+
+use std::collections::BTreeSet;
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use anyhow::Result;
+use gix::ObjectId;
+use gix::bstr::BStr;
+use serde::{Deserialize, Serialize};
+
+use super::commits::tree_of;
+use super::comparison::Comparison;
+use super::index::Index;
+use super::repository::Repository;
+use super::{EntryKind, Filter, Location, States};
+
+pub struct WorkingTree {
+    repository: Arc<Repository>,
+    top: PathBuf,
+}
+
+/// Where a working tree stood at one moment.
+#[derive(Serialize, Deserialize)]
+pub struct Standing {
+    top: PathBuf,
+    head: Option<String>,
+    /// The length of `HEAD`'s reflog.
+    logged: usize,
+    worktrees: BTreeSet<String>,
+}
+
+impl WorkingTree {
+    /// The working tree that holds `folder`, if one does.
+    pub fn discover(folder: &Path) -> Result<Option<Self>> {
+        Ok(Repository::discover(folder)?.and_then(|repository| {
+            let top = repository.top.clone()?;
+            Some(Self { repository, top })
+        }))
+    }
+
+    pub fn top(&self) -> &Path {
+        &self.top
+    }
+
+    /// The git folder that all worktrees of the repository share.
+    pub fn shared_folder(&self) -> Result<PathBuf> {
+        Ok(self
+            .repository
+            .with(|git| git.common_dir().canonicalize())?)
+    }
+
+    /// `None` before the first commit.
+    pub(super) fn head(&self) -> Result<Option<String>> {
+        self.repository
+            .with(|git| Ok(git.head()?.id().map(|id| id.to_string())))
+    }
+
+    /// Compares a commit, or the empty tree, with the working tree.
+    pub(super) fn against(&self, commit: Option<&str>) -> Result<Box<dyn States>> {
+        let before = self.repository.with(|git| match commit {
+            Some(commit) => tree_of(git, commit.parse()?),
+            None => Ok(ObjectId::empty_tree(git.object_hash())),
+        })?;
+        let after = Location::Disk(self.top.clone());
+        let comparison = Comparison::in_git(&self.repository, before, after, &Filter::default());
+        Ok(Box::new(comparison?))
+    }
+
+    pub fn standing(&self) -> Result<Standing> {
+        let linked = fs::read_dir(self.shared_folder()?.join("worktrees"));
+        let linked = linked.into_iter().flatten().flatten();
+        Ok(Standing {
+            top: self.top.clone(),
+            head: self.head()?,
+            logged: self.reflog().len(),
+            worktrees: linked
+                .map(|it| it.file_name().to_string_lossy().into())
+                .collect(),
+        })
+    }
+
+    fn reflog(&self) -> Vec<u8> {
+        let path = self.repository.with(|git| git.git_dir().join("logs/HEAD"));
+        fs::read(path).unwrap_or_default()
+    }
+
+    /// Whether this is the same worktree, none was added, and only new commits moved `HEAD`.
+    pub fn has_only_committed_since(&self, then: &Standing) -> Result<bool> {
+        let now = self.standing()?;
+        // History alone cannot tell a fast-forward pull from commits made here.
+        let log = self.reflog();
+        let mut head = then.head.clone();
+        for line in gix::refs::file::log::iter::forward(log.get(then.logged..).unwrap_or_default())
+        {
+            let Ok(line) = line else { return Ok(false) };
+            let commits = [
+                "commit:",
+                "commit (amend):",
+                "commit (initial):",
+                "revert:",
+                "cherry-pick:",
+            ];
+            let reached = Some(line.new_oid.to_string());
+            if commits
+                .iter()
+                .any(|it| line.message.starts_with(it.as_bytes()))
+            {
+                head = reached;
+            } else if reached != head && !line.new_oid().is_null() {
+                return Ok(false);
+            }
+        }
+        Ok(now.top == then.top && now.head == head && now.worktrees.is_subset(&then.worktrees))
+    }
+
+    /// Whether a repository inside this one holds work that `states` cannot see.
+    pub fn has_work_in_submodules(&self, states: &dyn States) -> Result<bool> {
+        if !changed_submodules(states)?.is_empty() {
+            return Ok(true);
+        }
+        let index = Index::open(self.repository.clone(), &self.top)?;
+        let untracked = changed_submodules(&*self.uncommitted()?)?;
+        for path in index.submodules().map(BStr::to_string).chain(untracked) {
+            let folder = self.top.join(path);
+            if folder.join(".git").exists()
+                && let Some(inner) = Self::discover(&folder)?
+                && !inner.uncommitted()?.changes()?.is_empty()
+            {
+                return Ok(true);
+            }
+        }
+        Ok(false)
+    }
+
+    fn uncommitted(&self) -> Result<Box<dyn States>> {
+        self.against(self.head()?.as_deref())
+    }
+}
+
+fn changed_submodules(states: &dyn States) -> Result<Vec<String>> {
+    let changes = states.changes()?.into_iter().filter(|change| {
+        let after = change.entries.after.as_ref();
+        after.is_some_and(|entry| entry.kind == EntryKind::Submodule)
+    });
+    Ok(changes.map(|change| change.path).collect())
+}
