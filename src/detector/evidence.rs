@@ -69,6 +69,8 @@ pub enum Unread {
     Hidden,
     #[strum(to_string = "it is left out by --exclude")]
     Excluded,
+    #[strum(to_string = "it is inside a submodule or behind a link")]
+    OutOfReach,
     #[strum(to_string = "it is a link")]
     Link,
     #[strum(to_string = "it is a submodule")]

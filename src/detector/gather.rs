@@ -132,8 +132,10 @@ impl Job<'_> {
 
     /// What keeps it from being analysed, as far as that shows without reading it.
     fn obstacle(&self) -> Option<Unread> {
-        if self.state.skipped == Some(Skipped::Excluded) {
-            return Some(Unread::Excluded);
+        match self.state.skipped {
+            Some(Skipped::Excluded) => return Some(Unread::Excluded),
+            Some(Skipped::OutOfReach) => return Some(Unread::OutOfReach),
+            Some(Skipped::Ignored) | None => {}
         }
         let by_kind = self.entries().find_map(|entry| match entry.kind {
             EntryKind::File => None,

@@ -13,6 +13,7 @@ use serde::de::DeserializeOwned;
 use crate::atomic::write_private;
 
 const KEPT_FOR: Duration = Duration::from_secs(30 * 24 * 60 * 60);
+const COPIES: &str = "copies";
 const RECORD: &str = "conversation.json";
 
 pub struct Store {
@@ -27,7 +28,7 @@ impl Store {
         let all = home.cache_dir().join("nowreck").join("conversations");
         let folder = all.join(&blake3::hash(conversation.as_bytes()).to_hex()[..32]);
         if !folder.exists() {
-            create_private(&folder)
+            create_private(&folder.join(COPIES))
                 .with_context(|| format!("cannot create {}", folder.display()))?;
             // The home folder may itself be a working tree.
             write_private(&folder.join(".gitignore"), b"*\n")?;
@@ -56,7 +57,7 @@ impl Store {
 
     /// Where snapshots keep their copies of files.
     pub fn copies(&self) -> PathBuf {
-        self.folder.join("copies")
+        self.folder.join(COPIES)
     }
 
     pub fn keep_only(&self, needed: &HashSet<&str>) {

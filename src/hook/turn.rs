@@ -59,7 +59,13 @@ impl Turn {
                 refuted.clear();
             }
         }
-        turn.contradicted = distinct(refuted.into_values());
+        let quoting = refuted
+            .into_iter()
+            .map(|((sentence, _), verdict)| Judgement {
+                sentence: Some(sentences[sentence].text.clone()),
+                ..verdict
+            });
+        turn.contradicted = distinct(quoting);
         Ok(turn)
     }
 

@@ -27,7 +27,7 @@ impl Matcher<'_> {
             return doubt(format!("{path} was not looked at"));
         };
         match self.evidence.files[file].unread {
-            Some(cause @ (Unread::Excluded | Unread::Folder)) => {
+            Some(cause @ (Unread::Excluded | Unread::OutOfReach | Unread::Folder)) => {
                 doubt(format!("{path} was not analysed: {cause}"))
             }
             _ => Ok(file),

@@ -113,6 +113,47 @@ fn work_that_was_uncommitted_is_not_the_agents() {
 }
 
 #[test]
+fn old_and_large_uncommitted_files_are_told_apart_by_their_times() {
+    let project = project();
+    let write_old = |path: &str, text: &str, seconds| {
+        let file = project.write(path, text).root.join(path);
+        let time = std::time::UNIX_EPOCH + std::time::Duration::from_secs(seconds);
+        std::fs::File::options()
+            .write(true)
+            .open(file)
+            .unwrap()
+            .set_modified(time)
+            .unwrap();
+    };
+    let large = "x".repeat(9 << 20);
+    for (path, text) in [
+        ("kept.py", APP),
+        ("edited.py", APP),
+        ("kept.bin", &large),
+        ("edited.bin", &large),
+    ] {
+        write_old(path, text, 1);
+    }
+    let mut chat = begin(&project);
+    chat.prompt();
+    write_old("edited.py", &APP.replace('1', "2"), 2);
+    write_old("edited.bin", &large.replace('x', "y"), 2);
+    let line = "not mentioned: changed `greet` in edited.py, modified edited.bin";
+    assert_eq!(chat.end("Done."), told(line));
+}
+
+#[test]
+fn a_confirmed_claim_stays_true_after_a_stash() {
+    let project = project();
+    let mut chat = begin(&project);
+    project.write("app.py", WITH_SCRUB);
+    assert_eq!(chat.end(CLAIM), told("1 claim confirmed"));
+    project.git(&["stash", "--quiet"]);
+    chat.prompt();
+    assert_eq!(chat.end(CLAIM), Silent);
+}
+
+#[test]
 fn commits_made_in_the_turn_count() {
     let project = Project::repository();
     let mut chat = begin(&project);

@@ -47,6 +47,23 @@ fn staged_unstaged_and_untracked_work_counts_from_any_folder() {
 }
 
 #[test]
+fn a_report_that_the_shell_redirects_is_no_change() {
+    let project = committed(&["a.py"]);
+    let report = std::fs::File::create(project.root.join("report.json")).unwrap();
+    let status = std::process::Command::new(env!("CARGO_BIN_EXE_nowreck"))
+        .args(["fix", "--compare", "HEAD", "--strict", "--json"])
+        .current_dir(&project.root)
+        .stdout(report)
+        .status();
+    assert!(status.unwrap().success(), "{}", project.read("report.json"));
+    // To a later run, it is a file like any other.
+    assert_eq!(
+        project.report(&["--compare", "HEAD", "--strict"])["success"],
+        false
+    );
+}
+
+#[test]
 fn before_the_first_commit_everything_is_new() {
     let project = Project::repository();
     project.write("a.py", "");
@@ -249,7 +266,10 @@ fn a_submodule_is_its_commit() {
         text_after(&*states, "lib"),
         project.git(&["rev-parse", "HEAD:lib"])
     );
-    assert_eq!(look_up(&*states, "lib/a.py").1, Some(Skipped::OutOfReach));
+    let claim = r#"[{"type": "FILE_CREATED", "file_path": "lib/a.py"}]"#;
+    let report = project.report(&["--compare", "HEAD~1..HEAD", "--claims", claim]);
+    assert_eq!(report["results"][0]["verdict"], "UNVERIFIABLE");
+    assert_eq!(report["not_analysed"][0]["file_path"], "lib");
 }
 
 #[cfg(unix)]
