@@ -137,7 +137,7 @@ pub fn syntax_error(error: &Position) -> Finding<'_> {
     Finding {
         kind: Kind::SyntaxError,
         subject: error.path.clone(),
-        message: format!("{error} does not parse since this change"),
+        message: format!("{error} {}", wording::SYNTAX_ERROR),
         place: Some((&error.path, error.line)),
     }
 }

@@ -79,7 +79,7 @@ struct PromptMode<'a> {
 
 #[derive(Serialize, JsonSchema)]
 struct Evidence<'a> {
-    /// Always true: the facts come from the patch's effect, never from the claims.
+    /// Whether there was a second state to read facts from. They never come from the claims.
     independent: bool,
     /// Whether the patch applied in memory. Only `--apply` writes it.
     patch_applied: bool,
@@ -214,7 +214,7 @@ impl<'a> From<&'a verifier::PatchOutcome> for PromptMode<'a> {
         Self {
             mode: "prompt_v10",
             evidence: Evidence {
-                independent: true,
+                independent: patch.failure.is_none(),
                 patch_applied: patch.failure.is_none(),
                 patch_files: &patch.files,
                 patch_error: patch.failure.as_deref().or(patch.refusal.as_deref()),

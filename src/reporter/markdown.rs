@@ -113,8 +113,9 @@ impl Page {
 
     fn files(&mut self, report: &Report) {
         let errors = report.syntax_errors.iter();
-        let places = errors.map(|error| code(&error.to_string()));
-        self.folded_list("New syntax errors", places.len(), places);
+        let places =
+            errors.map(|error| format!("{} {}", code(&error.to_string()), wording::SYNTAX_ERROR));
+        self.folded_list("Syntax errors", places.len(), places);
         let files = report.not_analysed.iter().map(|file| {
             let why = prose(&wording::why_not_analysed(file));
             format!("{} {why}", code(&file.file_path))

@@ -181,10 +181,10 @@ fn files(page: &mut Page, report: &Report) {
         page.item(NOTE, if file.needs_claim { "  ! " } else { "  - " }, &text);
     }
     if !report.syntax_errors.is_empty() {
-        page.heading(DOUBT, "NEW SYNTAX ERRORS");
+        page.heading(DOUBT, "SYNTAX ERRORS");
     }
     for error in &report.syntax_errors {
-        page.item(DOUBT, "  - ", &error.to_string());
+        page.item(DOUBT, "  - ", &format!("{error} {}", wording::SYNTAX_ERROR));
     }
 }
 

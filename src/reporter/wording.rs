@@ -6,6 +6,9 @@ use crate::states::Status;
 use crate::text::printable;
 use crate::verifier::{Judgement, NotAnalysed, PatchOutcome, Report, Unexplained, Verdict};
 
+/// Grammars trail their languages, so a syntax error is no accusation.
+pub const SYNTAX_ERROR: &str = "has a new syntax error, or syntax that nowreck cannot read";
+
 /// `1 claim`, `2 claims`.
 pub fn counted(count: usize, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })

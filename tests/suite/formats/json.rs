@@ -44,6 +44,11 @@ fn prompt_mode_adds_its_keys() {
         report["evidence"],
         json!({"independent": true, "patch_applied": true, "patch_files": ["app.py"]})
     );
+    let evidence = &parsed(&with_patch(Some("empty")))["evidence"];
+    assert_eq!(
+        [&evidence["independent"], &evidence["patch_applied"]],
+        [false, false]
+    );
 }
 
 #[test]

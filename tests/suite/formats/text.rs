@@ -39,9 +39,9 @@ fn keeps_the_layout_and_ends_with_the_verdict() {
   ────────────
   - logo.png (modified: binary)
 
-  NEW SYNTAX ERRORS
-  ─────────────────
-  - broken.py:2
+  SYNTAX ERRORS
+  ─────────────
+  - broken.py:2 has a new syntax error, or syntax that nowreck cannot read
 
   FAILED: 1 claim contradicted, 1 unverifiable, 1 confirmed; 2 changes unexplained
   Next: Do the work that was claimed, or correct the claim.
