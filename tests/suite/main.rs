@@ -1,5 +1,7 @@
 //! End-to-end tests. They share one binary, because linking is most of their build time.
 
+#[cfg(unix)]
+mod ci;
 mod config;
 mod fix;
 mod formats;
