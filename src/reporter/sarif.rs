@@ -8,7 +8,7 @@ use super::findings::{self, Finding, Kind};
 use super::sarif_rules::{self, RULES};
 use super::wording;
 use crate::text::printable;
-use crate::verifier::Report;
+use crate::verifier::{Report, Verdict};
 
 const SCHEMA: &str =
     "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json";
@@ -22,7 +22,11 @@ const ESCAPED_IN_URIS: &AsciiSet = &NON_ALPHANUMERIC
 
 pub fn render(report: &Report) -> String {
     let mut findings = findings::findings(report, true);
-    let shown: Vec<_> = findings.by_ref().take(MOST_RESULTS).collect();
+    let mut shown: Vec<_> = findings.by_ref().take(MOST_RESULTS).collect();
+    let spare = first_change(report);
+    for finding in &mut shown {
+        finding.place = finding.place.or(spare);
+    }
     let run = Run {
         tool: json!({"driver": {
             "name": "nowreck",
@@ -86,16 +90,25 @@ fn invocation(report: &Report, left_out: usize) -> Value {
 
 /// Writes one result at a time: as one tree, 25,000 of them would take 100 MB.
 fn results<S: Serializer>(findings: &[Finding], serializer: S) -> Result<S::Ok, S::Error> {
-    // GitHub shows no result without a location, so one that has none borrows the first change's.
-    let changes = findings.iter().filter(|f| f.kind == Kind::Unexplained);
-    let spare = changes.filter_map(|change| change.place).next();
-    serializer.collect_seq(findings.iter().map(|finding| {
-        let (path, line) = finding.place.or(spare).unwrap_or((".", 1));
-        result(finding, path, line.max(1))
-    }))
+    serializer.collect_seq(findings.iter().map(result))
 }
 
-fn result(finding: &Finding, path: &str, line: u32) -> Value {
+/// GitHub shows no result without a location, so one that names no file borrows a changed one.
+fn first_change(report: &Report) -> Option<(&str, u32)> {
+    let unexplained = report
+        .unexplained
+        .iter()
+        .map(|it| (&it.fact.file_path, it.line));
+    let confirmed = wording::with_verdict(report, Verdict::Confirmed)
+        .filter_map(|it| it.position.as_ref().map(|at| (&at.path, at.line)));
+    let unread = report.not_analysed.iter().map(|file| (&file.file_path, 1));
+    let (path, line) = unexplained.chain(confirmed).chain(unread).next()?;
+    Some((path, line))
+}
+
+fn result(finding: &Finding) -> Value {
+    let (path, line) = finding.place.unwrap_or((".", 1));
+    let line = line.max(1);
     let index = sarif_rules::index(finding.kind);
     let identity = blake3::hash(format!("{index}\0{path}\0{}", finding.subject).as_bytes());
     json!({

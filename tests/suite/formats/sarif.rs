@@ -74,7 +74,11 @@ fn paths_are_encoded_and_messages_hold_no_link_or_placeholder() {
 
 #[test]
 fn a_sentence_without_a_file_is_placed_at_the_first_change() {
-    assert_eq!(place(&run(&from_prose())["results"][0]), ("app.py", 7));
+    let mut report = from_prose();
+    report.not_analysed.push(unread("notes.md"));
+    assert_eq!(place(&run(&report)["results"][0]), ("app.py", 7));
+    report.unexplained.clear();
+    assert_eq!(place(&run(&report)["results"][0]), ("notes.md", 1));
 }
 
 #[test]
