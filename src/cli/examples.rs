@@ -23,6 +23,18 @@ Examples:
 
 Exit status: 0 passed, 1 failed, 2 could not run.";
 
+pub const HOOK: &str = "\
+Examples:
+  nowreck hook install claude
+  nowreck hook install codex --user
+  nowreck hook uninstall claude";
+
+pub const CONFIG: &str = "\
+Examples:
+  nowreck config set --global api_key YOUR_KEY
+  nowreck config set base_url http://localhost:11434/v1
+  nowreck config show";
+
 pub const COMPLETIONS: &str = "\
 Examples:
   bash, in ~/.bashrc:  eval \"$(nowreck completions bash)\"

@@ -38,9 +38,10 @@ enum Command {
     /// Check claims against what really changed
     Fix(Box<fix::Options>),
     /// Check each turn of a coding agent; without a command, answer one event on standard input
+    #[command(after_help = examples::HOOK)]
     Hook(hook::Options),
     /// Show or set which model `fix "PROMPT"` calls
-    #[command(subcommand)]
+    #[command(subcommand, after_help = examples::CONFIG)]
     Config(config::Action),
     /// Print the JSON Schema of the claims or of the report
     Schema { document: schema::Document },

@@ -5,6 +5,7 @@ mod ci;
 mod config;
 mod fix;
 mod formats;
+mod help;
 mod hook;
 #[cfg(unix)]
 mod interactive;
