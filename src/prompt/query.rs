@@ -7,9 +7,12 @@ use memchr::memmem::Finder;
 const MAX_WORDS: usize = 32;
 /// More hits of one word in one file say no more.
 const MAX_HITS: usize = 16;
-const COMMON_WORDS: &str = "add all also and any are but call can change class code create delete does \
-    each file fix for from function has have implement into its make method new not please remove rename \
-    return should than that the their them then there they this update use when where which will with";
+const COMMON_WORDS: &str = "\
+    add after all also an and any are as at be before but by call can change class code create \
+    delete do does each every file first fix for from function get has have if implement in \
+    instead into is it its keep last let make many method more new not of on only or please \
+    remove rename return see set should so some than that the their them then there they this to \
+    too update use when where which will with";
 
 pub struct Query {
     /// In lower case, with `/` in paths.
