@@ -7,6 +7,7 @@
 //! ```
 
 pub mod atomic;
+pub mod behaviour;
 pub mod claims;
 pub mod config;
 pub mod detector;

@@ -40,3 +40,13 @@ Examples:
   bash, in ~/.bashrc:  eval \"$(nowreck completions bash)\"
   zsh, in ~/.zshrc:    source <(nowreck completions zsh)
   fish:                nowreck completions fish | source";
+
+pub const VERIFY: &str = "\
+Examples:
+  Show that a bug is real:
+    nowreck verify --mode trusted_local --target tests/test_add.py \\
+      --claim 'add() raises on a string' --match-pattern TypeError
+  Prove that the working tree fixes it:
+    nowreck verify --mode sandbox --target tests/test_add.py --fixed-since HEAD
+
+Exit status: 0 supported, 1 error, 2 refuted, 3 inconclusive, 4 blocked.";

@@ -12,6 +12,7 @@ mod output;
 mod progress;
 mod prompt;
 mod schema;
+mod verify;
 
 use std::process::ExitCode;
 
@@ -40,6 +41,8 @@ enum Command {
     /// Check each turn of a coding agent; without a command, answer one event on standard input
     #[command(after_help = examples::HOOK)]
     Hook(hook::Options),
+    /// Check a claim about behaviour by running a test
+    Verify(verify::Options),
     /// Show or set which model `fix "PROMPT"` calls
     #[command(subcommand, after_help = examples::CONFIG)]
     Config(config::Action),
@@ -56,7 +59,7 @@ pub fn run() -> ExitCode {
             return hook::fail(&error);
         }
         print_error(&error);
-        ExitCode::from(COULD_NOT_RUN)
+        ExitCode::from(verify::error_status().unwrap_or(COULD_NOT_RUN))
     })
 }
 
@@ -90,6 +93,7 @@ fn dispatch(cli: Cli) -> anyhow::Result<ExitCode> {
         None => banner(),
         Some(Command::Fix(options)) => fix::run(&options),
         Some(Command::Hook(options)) => hook::run(options),
+        Some(Command::Verify(options)) => verify::run(&options),
         Some(Command::Config(action)) => config::run(action),
         Some(Command::Schema { document }) => schema::run(document),
         Some(Command::Completions { shell }) => completions::run(shell),

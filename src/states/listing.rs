@@ -1,6 +1,7 @@
 //! The files of one working tree.
 
 use std::collections::BTreeSet;
+use std::fs::FileType;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
@@ -14,6 +15,15 @@ use crate::own_folder::NAME as OWN_FOLDER;
 /// The regular files under `folder` that git tracks or does not ignore, sorted and relative to it.
 /// Outside a repository, the `.gitignore` files under `folder` decide.
 pub fn unignored_files(folder: &Path) -> Result<Vec<PathBuf>> {
+    unignored(folder, |kind| kind.is_file())
+}
+
+/// As [`unignored_files`], with the links among them, which are not followed.
+pub fn unignored_files_and_links(folder: &Path) -> Result<Vec<PathBuf>> {
+    unignored(folder, |kind| kind.is_file() || kind.is_symlink())
+}
+
+fn unignored(folder: &Path, is_wanted: fn(FileType) -> bool) -> Result<Vec<PathBuf>> {
     let folder = (folder.canonicalize()).with_context(|| disk::cannot_read(folder))?;
     let repository = Repository::discover(&folder).unwrap_or_default();
     let in_git = repository.is_some();
@@ -28,7 +38,7 @@ pub fn unignored_files(folder: &Path) -> Result<Vec<PathBuf>> {
     let mut files = BTreeSet::new();
     for item in walk {
         let item = item.context("cannot list the project's files")?;
-        if item.file_type().is_some_and(|kind| kind.is_file()) {
+        if item.file_type().is_some_and(is_wanted) {
             files.insert(item.into_path());
         }
     }

@@ -19,7 +19,7 @@ use anyhow::Result;
 use crate::sides::Sides;
 pub use commits::{Commit, commits, compare};
 pub use comparison::folders;
-pub use listing::{path_from_top, unignored_files};
+pub use listing::{path_from_top, unignored_files, unignored_files_and_links};
 pub use snapshot::Snapshot;
 pub use working_tree::{Standing, WorkingTree};
 

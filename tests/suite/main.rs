@@ -15,3 +15,4 @@ mod prompt_mode;
 mod providers;
 mod states;
 mod support;
+mod verify;

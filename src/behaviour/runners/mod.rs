@@ -1,0 +1,160 @@
+//! The known test runners. Each is one table, and a function that builds its command line.
+
+mod cargo;
+mod go;
+mod job;
+mod node;
+mod pytest;
+
+use std::ffi::OsString;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, bail, ensure};
+use regex::Regex;
+
+pub use job::Job;
+
+use super::input::CheckType;
+use super::process::Output;
+use super::target::Target;
+use super::tree::has_extension;
+
+static RUNNERS: [&Runner; 4] = [&pytest::PYTEST, &cargo::CARGO, &go::GO, &node::NODE];
+
+pub struct Runner {
+    pub check_type: CheckType,
+    /// Of the targets that choose this runner.
+    extensions: &'static [&'static str],
+    /// The options that a request may add. Others could run or delete something else.
+    flags: &'static [&'static str],
+    options_with_value: &'static [&'static str],
+    /// The variables that it needs to find its toolchain and packages.
+    pub variables: &'static [&'static str],
+    pub timeout_seconds: u64,
+    pub invocation: fn(&Job) -> Result<Invocation>,
+    /// The exit status when a test fails.
+    pub failure_code: i32,
+    signs: Signs,
+}
+
+/// Regular expressions for lines of a runner's output, as an exit status alone proves nothing.
+/// `{test}` stands for the test's name, if the target gives one.
+struct Signs {
+    /// At least one test passed.
+    passed: &'static str,
+    /// The line that names one passing test.
+    passed_line: &'static str,
+    failed: &'static str,
+    broken: &'static str,
+    /// No test ran, whatever else the output says.
+    empty: &'static str,
+    /// A test started, and then failed to import something.
+    lacks_import: Option<&'static str>,
+}
+
+#[derive(Default)]
+pub struct Invocation {
+    pub program: PathBuf,
+    pub args: Vec<OsString>,
+    /// The folder to start in.
+    pub folder: PathBuf,
+    pub variables: Vec<(&'static str, OsString)>,
+    /// What the sandbox must show.
+    pub toolchain: Vec<PathBuf>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Outcome {
+    Passed,
+    Failed,
+    /// It did not compile or import.
+    Broken,
+    NoTests,
+    TimedOut,
+    /// The runner crashed, was misused, or is not installed.
+    Aborted,
+}
+
+impl Runner {
+    pub fn choose(wanted: Option<CheckType>, target: &Target) -> Result<&'static Self> {
+        let fits = |runner: &&Self| match wanted {
+            Some(wanted) => runner.check_type == wanted,
+            None => has_extension(Path::new(&target.path), runner.extensions),
+        };
+        RUNNERS
+            .into_iter()
+            .find(fits)
+            .with_context(|| match wanted {
+                Some(_) => "The check type runs no test. Use pytest, cargo, go or node".into(),
+                None => format!(
+                    "No runner is known for '{}'. Name one with --runner",
+                    target.path
+                ),
+            })
+    }
+
+    /// Fails on any argument that is not one of this runner's allowed options.
+    pub fn approve(&self, args: &[String]) -> Result<()> {
+        let mut args = args.iter().map(String::as_str);
+        while let Some(arg) = args.next() {
+            let (name, attached) = arg
+                .split_once('=')
+                .map_or((arg, None), |(a, b)| (a, Some(b)));
+            if self.options_with_value.contains(&name) {
+                let value = attached.or_else(|| args.next());
+                let is_plain = value.is_some_and(|value| !value.starts_with(['-', '@']));
+                ensure!(is_plain, "the option {name} needs a value");
+            } else if !self.flags.contains(&arg) {
+                let allowed = [self.flags, self.options_with_value].concat().join(" ");
+                bail!(
+                    "'{arg}' is not among the arguments allowed for {}: {allowed}",
+                    self.check_type
+                );
+            }
+        }
+        Ok(())
+    }
+
+    pub fn outcome(&self, output: &Output, target: &Target) -> Outcome {
+        let test = regex::escape(target.test.as_deref().unwrap_or_default()).replace(' ', "[ _]");
+        let shows = |sign: &str| {
+            let sign = compile(&sign.replace("{test}", &test));
+            sign.is_match(&output.stdout) || sign.is_match(&output.stderr)
+        };
+        let Signs {
+            passed,
+            failed,
+            broken,
+            empty,
+            ..
+        } = self.signs;
+        match output.exit_code {
+            _ if output.timed_out => Outcome::TimedOut,
+            0 if shows(passed) && !shows(empty) => Outcome::Passed,
+            0 => Outcome::NoTests,
+            _ if shows(broken) => Outcome::Broken,
+            code if code == self.failure_code && shows(failed) => Outcome::Failed,
+            _ if shows(empty) => Outcome::NoTests,
+            _ => Outcome::Aborted,
+        }
+    }
+
+    pub fn passed_line(&self) -> Regex {
+        compile(self.signs.passed_line)
+    }
+
+    pub fn lacks_an_import(&self, output: &str) -> bool {
+        self.signs
+            .lacks_import
+            .is_some_and(|sign| compile(sign).is_match(output))
+    }
+}
+
+fn compile(sign: &str) -> Regex {
+    Regex::new(&format!("(?m){sign}")).expect("the tables hold valid expressions")
+}
+
+/// A command line's words, from text that has no space within a word.
+fn words(text: &str) -> Vec<OsString> {
+    text.split(' ').map(OsString::from).collect()
+}

@@ -1,0 +1,168 @@
+//! pytest, in the project's own Python environment.
+
+use std::env;
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use anyhow::Result;
+
+use super::{CheckType, Invocation, Job, Runner, Signs, words};
+
+pub static PYTEST: Runner = Runner {
+    check_type: CheckType::Pytest,
+    extensions: &["py"],
+    flags: &[
+        "-v",
+        "-vv",
+        "--verbose",
+        "-q",
+        "-qq",
+        "--quiet",
+        "-x",
+        "--exitfirst",
+        "-s",
+        "-l",
+        "--showlocals",
+        "--no-header",
+        "--disable-warnings",
+        "--strict-markers",
+        "--runxfail",
+        "--doctest-modules",
+        "-ra",
+        "-rA",
+    ],
+    options_with_value: &[
+        "-k",
+        "-m",
+        "-W",
+        "--tb",
+        "--maxfail",
+        "--capture",
+        "--deselect",
+        "--durations",
+    ],
+    variables: &["VIRTUAL_ENV", "PYTHONPATH", "PYENV_ROOT", "PYENV_VERSION"],
+    timeout_seconds: 30,
+    invocation,
+    failure_code: 1,
+    signs: Signs {
+        passed: r"^PASSED ",
+        passed_line: r"^PASSED |::\S+ PASSED ",
+        failed: r"^(FAILED|ERROR) .*::",
+        broken: r"^!+ Interrupted: \d+ errors? during collection|^ImportError while loading conftest|^ERROR: found no collectors",
+        empty: r"^(=+ )?no tests ran in ",
+        lacks_import: Some(r"^E +(ImportError|ModuleNotFoundError)\b"),
+    },
+};
+
+const PYTHON_IN_VENV: &str = if cfg!(windows) {
+    "Scripts/python.exe"
+} else {
+    "bin/python"
+};
+
+fn invocation(job: &Job) -> Result<Invocation> {
+    let mut target = job.relative_path()?;
+    if let Some(test) = job.test {
+        target.push(format!("::{test}"));
+    }
+    let mut args = words("-m pytest");
+    args.extend(job.options());
+    // `-r` lists each result, however quiet the project's settings are.
+    args.extend(words("-rpfE --color=no -o"));
+    args.extend([
+        format!("cache_dir={}", job.work.join("cache").display()).into(),
+        target,
+    ]);
+
+    let mut run = Invocation {
+        args,
+        folder: job.repo.into(),
+        variables: vec![("PYTHONDONTWRITEBYTECODE", "1".into())],
+        program: match virtual_environment(job) {
+            Some(venv) => venv.join(PYTHON_IN_VENV),
+            None => python_on_path(job)?,
+        },
+        toolchain: Vec::new(),
+    };
+    if job.sandboxed {
+        run.toolchain = toolchain(job, &run.program);
+    }
+    if let Some(copy) = job.copy {
+        redirect_imports(job, copy, &mut run)?;
+    }
+    Ok(run)
+}
+
+fn virtual_environment(job: &Job) -> Option<PathBuf> {
+    let active = env::var_os("VIRTUAL_ENV").map(PathBuf::from);
+    let around = job
+        .path
+        .ancestors()
+        .take_while(|folder| folder.starts_with(&job.tree.root));
+    let own = around.flat_map(|folder| [".venv", "venv"].map(|name| folder.join(name)));
+    let venv = active
+        .into_iter()
+        .chain(own)
+        .find(|venv| venv.join(PYTHON_IN_VENV).is_file());
+    dunce::canonicalize(venv?).ok()
+}
+
+/// The Python that the `pytest` command belongs to, or else the first.
+fn python_on_path(job: &Job) -> Result<PathBuf> {
+    let pytest = job
+        .find("pytest")
+        .ok()
+        .and_then(|pytest| dunce::canonicalize(pytest).ok());
+    let python = match pytest.map(|pytest| pytest.with_file_name("python3")) {
+        Some(python) if python.is_file() => python,
+        _ => job.find(if cfg!(windows) { "python" } else { "python3" })?,
+    };
+    if !job.sandboxed || python.starts_with(&job.tree.root) {
+        return Ok(python);
+    }
+    // With `-S`, nothing that was installed runs.
+    let question = ["-I", "-S", "-c", "import sys; print(sys.executable)"];
+    Ok(job.ask(&python, &question)?.remove(0))
+}
+
+fn toolchain(job: &Job, python: &Path) -> Vec<PathBuf> {
+    let mut shown = job.installation(python);
+    if let Some(venv) = python.ancestors().nth(2)
+        && let Some(file) = Some(venv.join("pyvenv.cfg")).filter(|file| file.is_file())
+        && let Ok(settings) = fs::read_to_string(file)
+    {
+        // The environment's `python` may be a copy, which finds its library through `home`.
+        let homes = settings
+            .lines()
+            .filter_map(|line| line.strip_prefix("home = "));
+        let bases = homes.map(Path::new).filter(|home| home.ends_with("bin"));
+        shown.extend(bases.flat_map(|home| job.installation(&home.join("python3"))));
+        shown.extend(venv.starts_with(&job.tree.root).then(|| venv.to_owned()));
+    }
+    // What `pip install --user` installed.
+    let user_library = env::home_dir().and_then(|home| fs::read_dir(home.join(".local/lib")).ok());
+    let versions = user_library.into_iter().flatten().flatten();
+    shown.extend(versions.map(|version| version.path().join("site-packages")));
+    shown
+}
+
+/// An installed project is imported from the working tree, wherever Python starts.
+fn redirect_imports(job: &Job, copy: &Path, run: &mut Invocation) -> Result<()> {
+    let folder = job.work.join("python");
+    fs::create_dir(&folder)?;
+    fs::write(
+        folder.join("sitecustomize.py"),
+        include_str!("sitecustomize.py"),
+    )?;
+    let inherited = env::var_os("PYTHONPATH");
+    let search_path = [folder]
+        .into_iter()
+        .chain(inherited.iter().flat_map(env::split_paths));
+    run.variables.extend([
+        ("PYTHONPATH", env::join_paths(search_path)?),
+        ("NOWRECK_TREE", job.tree.root.clone().into()),
+        ("NOWRECK_COPY", copy.into()),
+    ]);
+    Ok(())
+}
