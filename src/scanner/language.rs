@@ -103,6 +103,8 @@ pub struct Definition {
     pub scopes: Vec<String>,
     /// The id of a node inside that is part of this definition, not one of its own.
     pub absorbs: Option<usize>,
+    /// Where the name of an earlier symbol starts that it is part of, though the tree has it beside.
+    pub part_of: Option<usize>,
     /// Whether its position matters, as in an expression. Its name then counts for the code around.
     pub holds_position: bool,
     /// Whatever else its meaning depends on, such as a position in an `iota` group.
@@ -123,6 +125,7 @@ impl Definition {
             owner: None,
             scopes: Vec::new(),
             absorbs: None,
+            part_of: None,
             holds_position: false,
             salt: 0,
             is_test: false,

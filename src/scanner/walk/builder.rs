@@ -155,6 +155,10 @@ impl<'t> Builder<'t> {
             .into_iter()
             .chain(owner.as_ref().map(|owner| owner.text.clone()));
         let scope = self.add_scopes(self.owner.scope, qualifiers);
+        let is_whole = |written: &Written| Some(written.name.start) == definition.part_of;
+        let whole = definition
+            .part_of
+            .and_then(|_| self.written.iter().rposition(is_whole));
         let first = self.outline.symbols.len();
         let salt = Digest::from(definition.salt);
         // With several names, which is which matters, so they stay in the digest.
@@ -180,7 +184,7 @@ impl<'t> Builder<'t> {
                 also_kind,
                 name: name.text,
                 parent_class: type_name.as_deref().map(str::to_owned),
-                container: self.owner.symbol,
+                container: whole.or(self.owner.symbol),
                 nested_end: self.outline.symbols.len() + 1,
                 scope,
                 line,
@@ -223,6 +227,11 @@ impl<'t> Builder<'t> {
         let code = combine(self.stream.take(start.stream), owner.unordered);
         let last = symbols.end - 1;
         self.outline.symbols[last].nested_end = self.outline.symbols.len();
+        // A container that has closed already grows by its later parts.
+        if let Some(container) = self.outline.symbols[last].container {
+            self.outline.symbols[container].nested_end = self.outline.symbols.len();
+            self.written[container].range.end = end;
+        }
         self.claim_calls(last, start);
         for index in symbols {
             if index != last {

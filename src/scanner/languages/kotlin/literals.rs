@@ -10,6 +10,8 @@
 
 use std::ops::Range;
 
+use tree_sitter::Node;
+
 use crate::scanner::language::Role;
 use crate::scanner::languages::common::number;
 use crate::scanner::layout::lexer::{Kind, Quote, Special, Spot};
@@ -18,6 +20,8 @@ use crate::scanner::site::Site;
 
 /// A byte that the grammar has no use for.
 pub const WRONG: u8 = b'#';
+
+const RAW: &[u8] = b"\"\"\"";
 
 pub fn lexicon<'s>(spot: &Spot<'s>) -> Option<Special<'s>> {
     // After `$$`, one dollar sign starts no template.
@@ -35,7 +39,7 @@ pub fn lexicon<'s>(spot: &Spot<'s>) -> Option<Special<'s>> {
         [b'/', b'*', ..] => block_comment(spot),
         // A raw string ends with the last three of a run of quotes.
         [b'"', ..] if follows_text => Some(Special::Token(Kind::Text, spot.at + 1)),
-        [b'"', b'"', b'"', ..] => string(Quote::raw(b"\"\"\"")),
+        [b'"', b'"', b'"', ..] => string(Quote::raw(RAW)),
         [b'"', ..] => string(Quote::one_line(b"\"")),
         [b'`', name @ ..] => {
             let length = memchr::memchr2(b'`', b'\n', name)?;
@@ -111,12 +115,87 @@ fn joined_text(source: &Source, index: usize) -> Option<usize> {
 /// A number, or the text that is disguised as one.
 pub fn literal<'t>(site: &Site<'_, 't>) -> Role<'t> {
     let range = site.node.byte_range();
-    if site.source.parser_text()[range.clone()] == *site.bytes(site.node)
-        && site.source.tokens[site.source.token_index(range.start)].kind != Kind::Text
-    {
+    let source = site.source;
+    if source.tokens[source.token_index(range.end.saturating_sub(1))].kind != Kind::Text {
         return number(site);
     }
-    Role::Text(without_needless_braces(site.source, range).into())
+    let text = without_needless_braces(source, range);
+    Role::Text(trimmed(site, &text).unwrap_or(text).into())
+}
+
+/// A piece of a raw string as `trimIndent()` or `trimMargin()` leaves it, if one of them follows.
+/// Formatters indent such strings.
+fn trimmed(site: &Site, piece: &[u8]) -> Option<Vec<u8>> {
+    let string = whole_string(site);
+    let content = site.bytes(string).strip_prefix(RAW)?;
+    let after = site.source.token_index(string.end_byte());
+    let is_followed_by = |method| site.source.reads(after, &[".", method, "(", ")"]);
+    let has_margin = is_followed_by("trimMargin");
+    if !has_margin && !is_followed_by("trimIndent") {
+        return None;
+    }
+    let start = if site.node.start_byte() == string.start_byte() {
+        RAW.len()
+    } else {
+        0
+    };
+    let closing_quotes = (site.node.end_byte() + RAW.len()).saturating_sub(string.end_byte());
+    let mut lines: Vec<_> = piece
+        .get(start..piece.len().checked_sub(closing_quotes)?)?
+        .split(|&byte| byte == b'\n')
+        .collect();
+    let resumed = (start == 0).then(|| lines.remove(0).to_vec());
+    lines.pop_if(|last| last.trim_ascii().is_empty());
+    let is_first_blank = resumed.is_none()
+        && lines
+            .first()
+            .is_some_and(|first| first.trim_ascii().is_empty());
+    let blanks = &content[..indentation(content)];
+    let first_indentation = blanks
+        .iter()
+        .rev()
+        .take_while(|&&byte| byte != b'\n')
+        .count();
+    let lines =
+        lines[usize::from(is_first_blank)..]
+            .iter()
+            .map(|line| match line.trim_ascii_start() {
+                [b'|', rest @ ..] if has_margin => rest.to_vec(),
+                _ if has_margin => line.to_vec(),
+                [] => Vec::new(),
+                // Counting from the first line shows the same moves as counting from the leftmost.
+                rest => [
+                    &indentation(line)
+                        .wrapping_sub(first_indentation)
+                        .to_le_bytes(),
+                    rest,
+                ]
+                .concat(),
+            });
+    let lines = resumed.into_iter().chain(lines);
+    Some(
+        lines
+            .flat_map(|line| line.into_iter().chain([b'\n']))
+            .collect(),
+    )
+}
+
+fn indentation(line: &[u8]) -> usize {
+    line.len() - line.trim_ascii_start().len()
+}
+
+/// The template that a piece of text is part of, or else the piece itself.
+fn whole_string<'t>(site: &Site<'_, 't>) -> Node<'t> {
+    let piece = site.node;
+    if site.source.text[..piece.start_byte()].ends_with(b"}")
+        && site.parent().kind() == "indexing_suffix"
+    {
+        site.ancestor(2)
+    } else if site.bytes(piece).ends_with(b"$") {
+        site.parent()
+    } else {
+        piece
+    }
 }
 
 /// `${name}` as `$name`, where no letter follows.

@@ -6,14 +6,12 @@ mod repair;
 
 use tree_sitter::Node;
 
-use super::common::{closure, group, has_any, skip, starts_with_any};
+use super::common::{closure, group, has_any, skip, skip_if, starts_with_any, without_parentheses};
 use crate::scanner::language::{Definition, Imported, Language, Name, Role};
 use crate::scanner::layout::lexer::Kind;
 use crate::scanner::layout::units::{Ending, Shape};
 use crate::scanner::outline::SymbolKind;
-use crate::scanner::site::{
-    Level, Site, child_of_kind, children, descend, only_part, parts, spell,
-};
+use crate::scanner::site::{Level, Site, child_of_kind, children, descend, parts, spell};
 
 pub static KOTLIN: Language = Language {
     name: "Kotlin",
@@ -80,15 +78,15 @@ const CONTINUING: &[&str] = &["else", "catch", "finally", "while", "as", "by", "
 
 fn classify(header: &[&[u8]]) -> Shape {
     let declares = |token: &&[u8]| has_any(&[token], DECLARING);
-    let Some(keyword) = header.iter().rposition(declares) else {
-        let continues =
-            starts_with_any(header, CONTINUING) || has_any(header, &["get", "set", "constructor"]);
-        return if continues {
-            Shape::Continuation
-        } else {
-            Shape::Whole
-        };
-    };
+    let lead = &header[..header.iter().position(declares).unwrap_or(header.len())];
+    let is_part = |pair: &[&[u8]]| matches!(pair, [b"get" | b"set" | b"constructor", b"("]);
+    if starts_with_any(header, CONTINUING)
+        || lead.windows(2).any(is_part)
+        || matches!(lead, [.., b"get" | b"set"])
+    {
+        return Shape::Continuation;
+    }
+    let keyword = header.iter().rposition(declares).unwrap_or(0);
     // An enum's methods do not parse without its entries.
     match header.split_at(keyword) {
         ([.., b"companion"], _) => Shape::Container,
@@ -191,11 +189,9 @@ fn property<'t>(site: &Site<'_, 't>) -> Role<'t> {
 fn holds_function(property: Node) -> bool {
     let mut value = children(property).skip_while(|child| child.kind() != "=");
     value.nth(1).is_some_and(|value| {
-        let value = descend(value, |node| match node.kind() {
-            "parenthesized_expression" => only_part(node),
-            // A label or an annotation.
-            "prefix_expression" => parts(node).nth(1),
-            _ => None,
+        // Past a label or an annotation.
+        let value = descend(without_parentheses(value), |node| {
+            (node.kind() == "prefix_expression").then(|| parts(node).nth(1))?
         });
         matches!(value.kind(), "lambda_literal" | "anonymous_function")
     })
@@ -225,9 +221,21 @@ fn accessor<'t>(site: &Site<'_, 't>) -> Role<'t> {
         return child_of_kind(site.node, keyword)
             .map_or(Role::Plain, |callee| Role::Call(site.name(callee)));
     }
-    let name = accessed_property(site).and_then(|property| property_names(site, property).pop());
-    name.and_then(|name| named_after(site, &name.text, keyword))
-        .into()
+    let property =
+        accessed_property(site).and_then(|property| property_names(site, property).pop());
+    let definition = property.and_then(|property| {
+        let accessor = named_after(site, &property.text, keyword)?;
+        // On a line of its own, it is the sibling of its variable.
+        if site.level == Level::Top {
+            return Some(Definition {
+                part_of: Some(property.range.start),
+                scopes: vec![property.text],
+                ..accessor
+            });
+        }
+        Some(accessor)
+    });
+    definition.into()
 }
 
 fn accessed_property<'t>(site: &Site<'_, 't>) -> Option<Node<'t>> {
@@ -281,11 +289,9 @@ fn supertype_call<'t>(site: &Site<'_, 't>) -> Role<'t> {
 /// Empty parentheses before a trailing lambda are formatting.
 fn arguments<'t>(site: &Site<'_, 't>) -> Role<'t> {
     let is_empty = site.node.named_child_count() == 0;
-    if is_empty && site.next_token() == b"{" && site.node.end_byte() < site.parent().end_byte() {
-        Role::Skip
-    } else {
-        Role::Plain
-    }
+    skip_if(
+        is_empty && site.next_token() == b"{" && site.node.end_byte() < site.parent().end_byte(),
+    )
 }
 
 fn path(site: &Site) -> String {

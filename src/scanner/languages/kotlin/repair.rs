@@ -31,8 +31,10 @@ enum Holds {
     Block,
     /// A block with a declaration in it, and so perhaps the body of a type.
     Declarations,
-    /// What `if`, `while` or `for` asks.
+    /// What `if` or `while` asks.
     Condition,
+    /// What `for` goes through.
+    Loop,
     /// The code in `${}`.
     Template,
     List,
@@ -83,7 +85,8 @@ impl<'s> Repairer<'s> {
                 Holds::Template
             }
             [_, b"{"] => Holds::Block,
-            [b"if" | b"while" | b"for", _] => Holds::Condition,
+            [b"if" | b"while", _] => Holds::Condition,
+            [b"for", _] => Holds::Loop,
             _ => Holds::List,
         };
         // The grammar would take it for a call or an index of the line before.
@@ -101,6 +104,10 @@ impl<'s> Repairer<'s> {
     fn close(&mut self, index: usize) {
         let outer = self.outer_brackets.pop().unwrap_or_default();
         self.closed = std::mem::replace(&mut self.bracket, outer);
+        // The grammar would end a loop at the line break before its body.
+        if self.closed.holds == Holds::Loop {
+            self.join_to_line_before(index + 1);
+        }
         // The grammar wants the last member of `class A { val a = 1 }` ended too.
         if self.closed.holds == Holds::Declarations
             && self.source.tokens[index].line_break().is_none()
@@ -125,6 +132,7 @@ impl<'s> Repairer<'s> {
             b":" if after(1) == b":" && self.starts_statement(index) => {
                 return self.end_statement_before(index);
             }
+            b"-" if after(1) == b">" => return self.join_to_line_before(index),
             b"?" if after(1) == b":" && after(2) == b":" => Mend::Hide(range),
             b";" if self.is_empty_statement(index) => Mend::Fill(range, b'\t'),
             b"\"" => Mend::Fill(range, WRONG),
@@ -165,10 +173,13 @@ impl<'s> Repairer<'s> {
             return None;
         }
         let (mut end, annotations_end) = modifiers::run_ends(self.source, first);
-        if end == first || self.before(first) == b"." {
+        let tokens = &self.source.tokens;
+        // As in `return override`.
+        let ends_line =
+            || tokens[first].line_break().is_none() && tokens[first + 1].line_break().is_some();
+        if end == first || self.before(first) == b"." || ends_line() {
             return None;
         }
-        let tokens = &self.source.tokens;
         if modifiers::takes_modifiers(self.source, end) {
             self.join_lines(first, end);
         } else {
@@ -188,13 +199,17 @@ impl<'s> Repairer<'s> {
 
     /// Keeps a declaration in one unit with its modifiers, and a class with its constructor.
     fn join_lines(&mut self, first: usize, keyword: usize) {
-        if self.source.tokens[keyword].line_break().is_some() {
-            self.mends.push(Mend::Fill(self.gap_before(keyword), b' '));
-        }
+        self.join_to_line_before(keyword);
         if self.source.token(keyword) == b"constructor"
             && self.before(first.wrapping_sub(1)) == b"class"
         {
-            self.mends.push(Mend::Fill(self.gap_before(first), b' '));
+            self.join_to_line_before(first);
+        }
+    }
+
+    fn join_to_line_before(&mut self, index: usize) {
+        if self.source.tokens[index].line_break().is_some() {
+            self.mends.push(Mend::Fill(self.gap_before(index), b' '));
         }
     }
 
@@ -248,7 +263,9 @@ impl<'s> Repairer<'s> {
                     return !is_operand;
                 }
                 (Kind::Word, _) if token.line_break().is_none() => is_operand = !is_operand,
-                (Kind::Close, _) if self.closed.holds == Holds::Condition => return !is_operand,
+                (Kind::Close, _) if matches!(self.closed.holds, Holds::Condition | Holds::Loop) => {
+                    return !is_operand;
+                }
                 (Kind::Word | Kind::Close | Kind::Text, _) | (_, b"?") => return is_operand,
                 (_, mark @ (b"!" | b"+" | b"-")) if self.before(index) == mark => {
                     return is_operand;
