@@ -70,7 +70,7 @@ pub enum Role<'t> {
     /// Belongs to the next sibling, as a Rust attribute does.
     Prefix,
     Block(BlockHead<'t>),
-    /// Starts a section among its siblings, as `public:` does.
+    /// Starts a section among its siblings, as `public:` does. A bare token only marks the place.
     Label,
     /// Stands for these imports, whatever is in it.
     Import(Vec<Imported>),

@@ -1,6 +1,7 @@
 //! One file for each language: its table, and the few functions that the table names.
 
 mod common;
+mod cpp;
 mod go;
 mod java;
 mod javascript;
@@ -24,6 +25,7 @@ const LANGUAGES: &[&Language] = &[
     &java::JAVA,
     &kotlin::KOTLIN,
     &php::PHP,
+    &cpp::CPP,
 ];
 
 /// The language that a path's extension stands for.

@@ -46,6 +46,14 @@ impl Token {
         self.start()..self.end()
     }
 
+    pub fn first_byte(self) -> Self {
+        Self {
+            kind: Kind::Mark,
+            end: self.start + 1,
+            ..self
+        }
+    }
+
     /// Where the line of the token before ends, if this token starts another.
     pub fn line_break(self) -> Option<usize> {
         (self.line_break > 0).then_some(self.line_break as usize)

@@ -147,6 +147,8 @@ impl<'s> Splitter<'s> {
             || matches!(self.source.token(index), [b'@' | b'#' | b'~', ..]);
         let has_ended = match (previous, self.source.token(index - 1)) {
             (Kind::Directive, _) | (_, b";" | b"}") | (Kind::Close, [b'#', ..]) => true,
+            // A label, such as `public:`.
+            (_, b":") => self.ending == Ending::Semicolon && index == first + 2,
             (Kind::Close | Kind::Word | Kind::Text, _) => {
                 self.ending == Ending::SemicolonOrLineEnd && lines_up()
             }

@@ -115,7 +115,10 @@ impl<'t> Builder<'t> {
         self.trace_holes();
         self.stream
             .token(if self.is_own_name(offset) { b"" } else { token });
-        if let (b")", true, Some(index)) = (token, self.owner.awaits_signature, self.owner.symbol) {
+        // A parenthesis that a repair hid ends no parameters.
+        if let (b")", true, Some(index)) = (token, self.owner.awaits_signature, self.owner.symbol)
+            && self.source.parser_text()[offset] != b' '
+        {
             self.outline.symbols[index].signature = self.stream.digest(self.owner.stream_start);
             self.owner.awaits_signature = false;
         }

@@ -15,6 +15,7 @@ use tree_sitter::{Node, Tree};
 pub use mentions::Names;
 
 use self::builder::{Builder, ImportContext, Mark};
+use self::unparsed::Unparsed;
 use super::language::{Imported, Language, Name, Role, Rules};
 use super::layout::source::Source;
 use super::outline::{Call, MentionForm, Outline, Test};
@@ -183,7 +184,11 @@ impl<'t> Walker<'t> {
             }
             Role::Token(token) => self.token(node, &token),
             Role::Text(text) => self.text(node, &text),
-            Role::Opaque => self.unparsed_up_to(node.end_byte()),
+            Role::Opaque => self.unparsed(node.end_byte(), Unparsed::Code),
+            Role::Label if node.child_count() == 0 => {
+                self.pass(node);
+                self.frame.section = self.builder.stream.position();
+            }
             Role::Import(imports) if !node.has_error() => self.import(node, imports),
             role => {
                 self.open(node, role);
@@ -366,10 +371,14 @@ impl<'t> Walker<'t> {
 
     fn text(&mut self, node: Node<'t>, text: &[u8]) {
         self.pass(node);
-        if !self.builder.text(text, node.start_byte()) {
+        self.join_text(text, node.start_byte());
+    }
+
+    fn join_text(&mut self, text: &[u8], offset: usize) {
+        if !self.builder.text(text, offset) {
             self.frame.items += 1;
         }
-        self.note_text(text, node.start_byte());
+        self.note_text(text, offset);
     }
 
     fn call(&mut self, name: Name) {
@@ -412,13 +421,13 @@ impl<'t> Walker<'t> {
             if cut.range.start < self.consumed && matches!(cut.filling, Filling::Hidden) {
                 continue;
             }
-            self.unparsed(cut.range.start);
+            self.unparsed(cut.range.start, Unparsed::Header);
             match &cut.filling {
                 Filling::Hole => {
                     self.builder.holes += 1;
                     self.holes_outside_functions += usize::from(!self.builder.in_function());
                 }
-                Filling::Hidden => self.unparsed(cut.range.end),
+                Filling::Hidden => self.unparsed(cut.range.end, Unparsed::Code),
                 Filling::Island(tree) => self.visit_island(tree, cut.range.clone()),
             }
             self.consumed = self.consumed.max(cut.range.end);
@@ -428,7 +437,7 @@ impl<'t> Walker<'t> {
     fn unparsed_up_to(&mut self, offset: usize) {
         if self.consumed < offset {
             self.pass_cuts(offset);
-            self.unparsed(offset);
+            self.unparsed(offset, Unparsed::Header);
         }
     }
 

@@ -5,34 +5,32 @@ use std::ops::Range;
 
 use super::Walker;
 use crate::scanner::language::Name;
-use crate::scanner::layout::lexer::{self, Kind};
+use crate::scanner::layout::lexer::{self, Kind, Token};
 use crate::scanner::layout::units::Ending;
 use crate::scanner::outline::MentionForm;
 use crate::scanner::site::spell;
 
 /// Words that a parenthesis follows without a call.
-const KEYWORDS: &[&str] = &[
-    "alignas",
-    "alignof",
-    "catch",
-    "constexpr",
-    "decltype",
-    "defined",
-    "elif",
-    "for",
-    "if",
-    "noexcept",
-    "requires",
-    "return",
-    "sizeof",
-    "switch",
-    "void",
-    "while",
-];
+const KEYWORDS: &str = "alignas alignof __attribute__ bool catch char const_cast constexpr \
+    decltype __declspec defined double dynamic_cast elif float for if int long noexcept operator \
+    reinterpret_cast requires short size_t sizeof static_assert static_cast switch unsigned void while";
+/// Words that a call may follow. After any other, a name is being declared.
+const LEAD_INS: &str = "and case co_await co_return co_yield do else new not or return throw";
+
+/// How far past a name its template arguments may end.
+const MAX_GENERIC_TOKENS: usize = 64;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Unparsed {
+    /// Types, parameters and modifiers. Only a default value or an annotation calls anything.
+    Header,
+    /// It may call or define anything.
+    Code,
+}
 
 impl Walker<'_> {
     /// Accounts for the text from the last token up to `end`.
-    pub(super) fn unparsed(&mut self, end: usize) {
+    pub(super) fn unparsed(&mut self, end: usize, kind: Unparsed) {
         let gap = self.consumed..end;
         self.consumed = self.consumed.max(end);
         if self
@@ -41,45 +39,89 @@ impl Walker<'_> {
             .get(gap.clone())
             .is_some_and(|gap| !gap.iter().all(u8::is_ascii_whitespace))
         {
-            self.lex_unparsed(gap);
+            self.count_tokens(&self.tokens_in(gap), kind);
         }
     }
 
-    fn lex_unparsed(&mut self, range: Range<usize>) {
+    /// With each preprocessor line taken apart.
+    fn tokens_in(&self, range: Range<usize>) -> Vec<Token> {
+        let lex = |range| lexer::lex(self.language.lexicon, &self.source.text, range);
+        let mut tokens = Vec::new();
+        for token in lex(range) {
+            if let [b'#', _, ..] = self.source.text[token.range()] {
+                tokens.push(token.first_byte());
+                tokens.extend(lex(token.start() + 1..token.end()));
+            } else {
+                tokens.push(token);
+            }
+        }
+        tokens
+    }
+
+    fn count_tokens(&mut self, tokens: &[Token], kind: Unparsed) {
         let text = &*self.source.text;
-        let mut pending = lexer::lex(self.language.lexicon, text, range);
-        pending.reverse();
-        while let Some(token) = pending.pop() {
-            let (bytes, start) = (&text[token.range()], token.start());
+        let words: Vec<&[u8]> = tokens.iter().map(|token| &text[token.range()]).collect();
+        let mut may_call = kind == Unparsed::Code;
+        let form = if may_call || self.frame.context.in_macro {
+            MentionForm::InMacro
+        } else {
+            MentionForm::Used
+        };
+        for (index, token) in tokens.iter().enumerate() {
+            let (bytes, start) = (words[index], token.start());
             match (token.kind, bytes) {
                 (Kind::End, _) => {}
                 (_, b";") if self.language.ending == Ending::SemicolonOrLineEnd => {}
-                (_, [b'#', _, ..]) => {
-                    self.emit(b"#", start);
-                    let inside = lexer::lex(self.language.lexicon, text, start + 1..token.end());
-                    pending.extend(inside.into_iter().rev());
-                }
+                (Kind::Text, [b'"', content @ .., b'"']) => self.join_text(content, start),
                 (Kind::Text, _) => {
                     self.emit(bytes, start);
                     self.note_text(bytes, start);
                 }
-                (kind, _) => {
+                (_, [b'0'..=b'9', ..]) => self.emit(&bytes.to_ascii_lowercase(), start),
+                (Kind::Word, _) if !self.builder.is_own_name(start) => {
                     self.emit(bytes, start);
-                    self.note(bytes, MentionForm::InMacro, start);
-                    let opens_arguments = pending
-                        .last()
-                        .is_some_and(|next| &text[next.range()] == b"(");
-                    if kind == Kind::Word
-                        && opens_arguments
-                        && !KEYWORDS.iter().any(|word| word.as_bytes() == bytes)
-                    {
-                        self.call(Name {
-                            text: spell(bytes),
-                            range: token.range(),
-                        });
+                    self.note(bytes, form, start);
+                    let previous = index
+                        .checked_sub(1)
+                        .filter(|&at| tokens[at].kind == Kind::Word);
+                    if may_call && is_called(previous.map(|at| words[at]), &words[index..]) {
+                        let (text, range) = (spell(bytes), token.range());
+                        self.call(Name { text, range });
                     }
+                }
+                _ => {
+                    may_call |= matches!(bytes, b"=" | b"@");
+                    self.emit(bytes, start);
                 }
             }
         }
     }
+}
+
+/// Whether `words` start with a called name. A name in capitals before it is a macro, no type.
+fn is_called(word_before: Option<&[u8]>, words: &[&[u8]]) -> bool {
+    let is_in = |list: &str, word: &[u8]| list.split(' ').any(|listed| listed.as_bytes() == word);
+    let is_type = |word: &[u8]| word.iter().any(u8::is_ascii_lowercase) && !is_in(LEAD_INS, word);
+    let opens_arguments = match after_generics(&words[1..]) {
+        // A pointer to a function: `Result (*name)(int)`.
+        [b"(", b"*", _, b")", b"(", ..] | [b"(", b"*", b")", ..] => false,
+        rest => rest.first().is_some_and(|next| next == b"("),
+    };
+    opens_arguments
+        && !is_in(KEYWORDS, words[0])
+        && !is_in(LEAD_INS, words[0])
+        && !word_before.is_some_and(is_type)
+}
+
+fn after_generics<'a, 'w>(words: &'a [&'w [u8]]) -> &'a [&'w [u8]] {
+    let mut depth = 0;
+    let length = words
+        .iter()
+        .take(MAX_GENERIC_TOKENS)
+        .take_while(|&&word| word != b";")
+        .position(|&word| {
+            depth += i32::from(word == b"<") - i32::from(word == b">");
+            depth <= 0
+        });
+    &words[length.filter(|&last| last > 0).map_or(0, |last| last + 1)..]
 }

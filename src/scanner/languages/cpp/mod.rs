@@ -1,0 +1,176 @@
+//! C++, and the C that its headers hold.
+
+mod definitions;
+mod lexicon;
+mod names;
+mod repair;
+
+use tree_sitter::Node;
+
+use self::definitions::{
+    alias, block, declarator, directive, field, function, import, last_name, type_specifier,
+};
+use super::common::{
+    call_of, closure, declaration, group, number, skip, skip_if, verbatim, without_parentheses,
+};
+use crate::scanner::language::{Language, Role};
+use crate::scanner::layout::units::Ending;
+use crate::scanner::site::Site;
+
+pub static CPP: Language = Language {
+    name: "C++",
+    extensions: &["cpp", "cc", "cxx", "c++", "hpp", "hh", "hxx", "h++", "h"],
+    grammar: || tree_sitter_cpp::LANGUAGE.into(),
+    nodes: &[&[
+        ("function_definition", function),
+        ("declaration", definitions::declaration),
+        ("type_definition", definitions::declaration),
+        ("field_declaration", field),
+        ("template_declaration", declaration),
+        ("identifier", declarator),
+        ("type_identifier", declarator),
+        ("qualified_identifier", declarator),
+        ("init_declarator", declarator),
+        ("function_declarator", declarator),
+        ("pointer_declarator", declarator),
+        ("reference_declarator", declarator),
+        ("array_declarator", declarator),
+        ("class_specifier", type_specifier),
+        ("struct_specifier", type_specifier),
+        ("union_specifier", type_specifier),
+        ("enum_specifier", type_specifier),
+        ("alias_declaration", alias),
+        ("namespace_definition", block),
+        ("linkage_specification", block),
+        ("access_specifier", |_| Role::Label),
+        ("enumerator_list", |_| Role::Macro(None)),
+        ("preproc_call", directive),
+        ("preproc_directive", opaque),
+        ("using_declaration", import),
+        ("namespace_alias_definition", import),
+        ("compound_statement", compound_statement),
+        ("lambda_expression", closure),
+        ("call_expression", call),
+        ("new_expression", new),
+        ("parenthesized_expression", group),
+        ("comment", skip),
+        ("number_literal", number_or_condition),
+        ("string_literal", string),
+        ("raw_string_literal", verbatim),
+        ("char_literal", |site| {
+            Role::Token(site.bytes(site.node).into())
+        }),
+    ]],
+    tokens: &[
+        (",", comma),
+        (";", semicolon),
+        ("#if", opaque),
+        ("#elif", opaque),
+        ("#else", opaque),
+        ("#endif", opaque),
+        // Only a condition ends in one. It sets the first branch apart from the code before.
+        ("\n", |_| Role::Label),
+    ],
+    members: &[("field_declaration", "declarator"), ("enumerator", "name")],
+    targets: &[
+        ("assignment_expression", "left"),
+        ("init_declarator", "declarator"),
+        ("declaration", "declarator"),
+    ],
+    lexicon: lexicon::lexicon,
+    ending: Ending::Semicolon,
+    classify: lexicon::classify,
+    repair: Some(repair::repair),
+};
+
+fn opaque<'t>(_: &Site<'_, 't>) -> Role<'t> {
+    Role::Opaque
+}
+
+/// The body of a macro such as `TEST_CASE("title")` is in no symbol, and still local.
+fn compound_statement<'t>(site: &Site<'_, 't>) -> Role<'t> {
+    match site.parent().kind() {
+        "function_definition" => Role::Closure,
+        _ => Role::Plain,
+    }
+}
+
+fn call<'t>(site: &Site<'_, 't>) -> Role<'t> {
+    let is_call = |callee: &Node| {
+        // `(Type)(value)` is a cast, and `(std::max)(a, b)` a call.
+        callee.kind() != "parenthesized_expression"
+            || (without_parentheses(*callee).kind() == "qualified_identifier"
+                && !site.bytes(*callee).ends_with(b"_t)"))
+    };
+    let name = site
+        .field("function")
+        .filter(is_call)
+        .map(without_parentheses)
+        .map(last_name);
+    call_of(
+        site,
+        name.filter(|&name| {
+            matches!(
+                name.kind(),
+                "identifier" | "field_identifier" | "destructor_name"
+            ) && !matches!(
+                site.bytes(name),
+                b"static_cast" | b"dynamic_cast" | b"const_cast" | b"reinterpret_cast"
+            )
+        }),
+    )
+}
+
+fn new<'t>(site: &Site<'_, 't>) -> Role<'t> {
+    let name = site.field("type").map(last_name);
+    call_of(site, name.filter(|name| name.kind() == "type_identifier"))
+}
+
+/// The repair shows each condition of an `#if` as a number.
+fn number_or_condition<'t>(site: &Site<'_, 't>) -> Role<'t> {
+    if site.parent().kind().starts_with("preproc") {
+        Role::Opaque
+    } else {
+        number(site)
+    }
+}
+
+/// Adjacent strings are one, and the first has the prefix of all.
+fn string<'t>(site: &Site<'_, 't>) -> Role<'t> {
+    let literal = site.bytes(site.node);
+    let literal = literal.strip_suffix(b"\"").unwrap_or(literal);
+    let prefix = &literal[..literal
+        .iter()
+        .position(|&byte| byte == b'"')
+        .map_or(0, |quote| quote + 1)];
+    let whole = site.parent();
+    let repeats_prefix = site.position > 0
+        && whole.kind() == "concatenated_string"
+        && site.bytes(whole).starts_with(prefix);
+    let start = if prefix.len() == 1 || repeats_prefix {
+        prefix.len()
+    } else {
+        0
+    };
+    Role::Text(literal[start..].into())
+}
+
+/// A comma after the last item is formatting, and one between declarators belongs to neither.
+fn comma<'t>(site: &Site<'_, 't>) -> Role<'t> {
+    skip_if(
+        matches!(site.parent().kind(), "declaration" | "type_definition")
+            || site.next_token() == b"}",
+    )
+}
+
+/// After a definition a semicolon says nothing, and one more may follow it.
+fn semicolon<'t>(site: &Site<'_, 't>) -> Role<'t> {
+    let holder = match site.parent().kind() {
+        "expression_statement" => site.ancestor(2),
+        _ => site.parent(),
+    };
+    skip_if(
+        site.level != crate::scanner::site::Level::Local
+            || holder.kind() == "field_declaration_list",
+    )
+}

@@ -1,0 +1,112 @@
+//! Shows the parser only the skeleton of C++, since no grammar knows what a macro stands for.
+//!
+//! ```text
+//! template <class T> API const Box<T>& Shelf<T>::top(int n = {}) const NOEXCEPT { return f(n); }
+//!                                  T   Shelf   ::top(          )                { return f(n); }
+//! ```
+//!
+//! Hidden text still counts, token by token. Only what reads as valid code is hidden: the rest is
+//! left for the parser to reject.
+
+mod code;
+mod conditionals;
+mod declarations;
+mod expressions;
+mod heads;
+mod statements;
+
+use std::ops::Range;
+
+use self::code::Code;
+use crate::scanner::layout::source::{Mend, Source};
+
+pub fn repair(source: &Source) -> Vec<Mend> {
+    let tokens = &source.tokens;
+    let hidden = conditionals::hidden_tokens(source);
+    let starts = std::iter::once(0).chain(hidden.iter().map(|range| range.end));
+    let ends = hidden.iter().map(|range| range.start).chain([tokens.len()]);
+    let visible = starts
+        .zip(ends)
+        .flat_map(|(start, end)| &tokens[start..end]);
+    let code = Code::new(&source.text, visible.copied());
+    let mut mender = Mender {
+        code: &code,
+        mends: Vec::new(),
+        bodies: vec![(0..code.end(), Scope::Namespace)],
+    };
+    while let Some((body, scope)) = mender.bodies.pop() {
+        let mut at = body.start;
+        while at < body.end {
+            at = mender.statement(at, scope);
+        }
+    }
+    let bytes = |range: &Range<usize>| tokens[range.start].start()..tokens[range.end - 1].end();
+    mender
+        .mends
+        .extend(hidden.iter().map(bytes).map(Mend::HideStatement));
+    mender.mends
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Scope<'s> {
+    Namespace,
+    /// With its name.
+    Class(&'s [u8]),
+    Function,
+}
+
+/// Works in indices of [`Code`]. A method that reads something returns the index after it.
+struct Mender<'s> {
+    code: &'s Code<'s>,
+    mends: Vec<Mend>,
+    /// Those still to read. They wait here, so that deep input costs no stack.
+    bodies: Vec<(Range<usize>, Scope<'s>)>,
+}
+
+impl<'s> Mender<'s> {
+    /// Takes back all that `read` did if it finds nothing.
+    fn attempt<T>(&mut self, read: impl FnOnce(&mut Self) -> Option<T>) -> Option<T> {
+        let (mends, bodies) = (self.mends.len(), self.bodies.len());
+        let found = read(self);
+        if found.is_none() {
+            self.mends.truncate(mends);
+            self.bodies.truncate(bodies);
+        }
+        found
+    }
+
+    fn body(&mut self, brace: usize, scope: Scope<'s>) -> usize {
+        self.bodies.push((self.code.inside(brace), scope));
+        self.code.after(brace)
+    }
+
+    /// Hides words that describe a definition, which neither call nor define anything.
+    fn hide(&mut self, pieces: Range<usize>) -> usize {
+        if !pieces.is_empty() {
+            self.mends.push(Mend::Hide(self.code.bytes(pieces.clone())));
+        }
+        pieces.end
+    }
+
+    /// Hides code that may call or define anything.
+    fn hide_code(&mut self, pieces: Range<usize>) -> usize {
+        if !pieces.is_empty() {
+            self.mends
+                .push(Mend::HideStatement(self.code.bytes(pieces.clone())));
+        }
+        pieces.end
+    }
+
+    /// Makes one plain name of some pieces, whatever they are.
+    fn show_as_name(&mut self, pieces: Range<usize>) {
+        self.mends.push(Mend::Fill(self.code.bytes(pieces), b'x'));
+    }
+
+    /// Shows `text` in place of a piece that is at least as long.
+    fn show_as(&mut self, at: usize, text: &[u8]) {
+        let bytes = self.code.bytes(at..at + 1);
+        let padded = text.iter().chain(std::iter::repeat(&b' '));
+        self.mends
+            .extend(bytes.zip(padded).map(|(at, &byte)| Mend::Replace(at, byte)));
+    }
+}

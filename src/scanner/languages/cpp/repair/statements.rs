@@ -1,0 +1,215 @@
+//! Tells the kinds of statement apart, and repairs those that declare nothing.
+
+use super::code::Sort;
+use super::{Mender, Scope};
+use crate::scanner::languages::common::starts_with_any;
+use crate::scanner::languages::cpp::lexicon::{ACCESS_LABELS, keyword_of};
+use crate::scanner::languages::cpp::names::{is_attribute_macro, is_statement_macro};
+use crate::scanner::layout::source::Mend;
+
+impl<'s> Mender<'s> {
+    pub(super) fn statement(&mut self, at: usize, scope: Scope<'s>) -> usize {
+        let code = self.code;
+        match (code.sort(at), code.text(at)) {
+            (Sort::Directive, _) => self.directive(at, scope),
+            (Sort::Close, _) | (_, b";") => at + 1,
+            (_, b"{") => self.body(at, scope),
+            _ => self
+                .label(at, scope)
+                .or_else(|| self.control(at))
+                .or_else(|| self.introduced(at, scope))
+                .or_else(|| self.standalone_macro(at, scope))
+                .or_else(|| self.attempt(|mender| mender.declaration(at, scope)))
+                .or_else(|| self.macro_statement(at, scope))
+                .unwrap_or_else(|| self.other_statement(at, scope)),
+        }
+    }
+
+    /// The parser sees `#if 000`, `#else`, `#endif` or `#xxx`, each on one line.
+    fn directive(&mut self, at: usize, scope: Scope) -> usize {
+        let (line, bytes) = (self.code.text(at), self.code.bytes(at..at + 1));
+        let keyword_start = bytes.end - line[1..].trim_ascii_start().len();
+        let keyword = ["if", "elif", "else", "endif"]
+            .into_iter()
+            .find(|keyword| keyword_of(line).starts_with(keyword.as_bytes()));
+        match keyword {
+            None => self
+                .mends
+                .push(Mend::Fill(bytes.start + 1..bytes.end, b'x')),
+            // Here a branch may hold half of an `if`, and no symbol needs its place.
+            Some(_) if scope == Scope::Function => return self.hide_code(at..at + 1),
+            Some(keyword) => {
+                let rest = keyword_start + keyword.len()..bytes.end;
+                self.mends.push(Mend::Fill(rest.clone(), b' '));
+                if matches!(keyword, "if" | "elif") && !rest.is_empty() {
+                    self.mends.push(Mend::Fill(rest.start + 1..rest.end, b'0'));
+                }
+            }
+        }
+        at + 1
+    }
+
+    fn label(&mut self, at: usize, scope: Scope) -> Option<usize> {
+        let code = self.code;
+        // Qt has `public slots:`.
+        let colon = at + 1 + usize::from(code.is_name(at + 1));
+        if code.text(colon) != b":" {
+            return None;
+        }
+        match scope {
+            Scope::Function if colon == at + 1 && code.is_word(at) => {
+                Some(self.hide(at..colon + 1))
+            }
+            Scope::Class(_) if starts_with_any(&[code.text(at)], ACCESS_LABELS) => {
+                self.show_as(at, b"public");
+                Some(self.hide(at + 1..colon) + 1)
+            }
+            Scope::Class(_) if colon == at + 1 && code.sort(at) == Sort::Macro => {
+                Some(self.hide_code(at..colon + 1))
+            }
+            _ => None,
+        }
+    }
+
+    /// A macro may stand for either half of `if … else` or `try … catch`, so each half is shown
+    /// as a statement of its own. The order of the tokens still tells how they nest.
+    fn control(&mut self, at: usize) -> Option<usize> {
+        let code = self.code;
+        match code.text(at) {
+            b"else" | b"do" | b"try" => Some(self.hide(at..at + 1)),
+            b"emit" | b"Q_EMIT" if code.is_word(at + 1) => Some(self.hide(at..at + 1)),
+            b"catch" => Some(self.hide(at..code.after_call(at))),
+            b"case" => {
+                let colon = code.outermost(at).find(|&at| code.text(at) == b":")?;
+                Some(self.hide(at..colon + 1))
+            }
+            b"if" | b"for" | b"while" | b"switch" => {
+                let bracket = (at + 1..at + 4).find(|&at| code.sort(at) == Sort::Open)?;
+                if code.text(bracket) == b"{" {
+                    return (code.text(bracket - 1) == b"consteval")
+                        .then(|| self.hide(at..bracket));
+                }
+                let end = code.after(bracket);
+                if self.expression(code.inside(bracket)) {
+                    self.hide(at + 1..bracket);
+                } else {
+                    self.hide_code(at..end);
+                }
+                Some(end)
+            }
+            _ => None,
+        }
+    }
+
+    /// The statements that a keyword introduces, perhaps after `export` or `inline`.
+    fn introduced(&mut self, start: usize, scope: Scope<'s>) -> Option<usize> {
+        let code = self.code;
+        let at = (start..start + 3).find(|&at| !matches!(code.text(at), b"export" | b"inline"))?;
+        let (word, next) = (code.text(at), code.text(at + 1));
+        let end = || Some(code.statement_end(at)).filter(|&end| code.text(end) == b";");
+        match (word, next) {
+            (b"{", _) => Some(self.hide_code(start..at)),
+            (b"namespace", _) => self.namespace(start, at),
+            (b"extern", [b'"', ..]) if code.text(at + 2) == b"{" => Some(self.body(at + 2, scope)),
+            (b"import" | b"module", _) if scope == Scope::Namespace && next != b";" => {
+                let names_module = code.is_name(at + 1) || matches!(next, [b'<' | b'"' | b':', ..]);
+                let end = end().filter(|_| names_module)?;
+                self.hide(start..at);
+                self.show_as(at, b"using");
+                self.show_as_name(at + 1..end);
+                Some(end + 1)
+            }
+            (b"template", _) | (b"extern", b"template") if next != b"<" => {
+                end().map(|end| self.hide_code(start..end + 1))
+            }
+            (b"static_assert" | b"asm" | b"__asm__" | b"__asm", _) => {
+                end().map(|end| self.hide_code(start..end + 1))
+            }
+            _ => None,
+        }
+    }
+
+    fn namespace(&mut self, start: usize, keyword: usize) -> Option<usize> {
+        let code = self.code;
+        let brace = code.outermost(keyword).find(|&at| code.text(at) == b"{")?;
+        let is_plain = |&at: &usize| code.is_name(at) && code.text(at + 1) != b"(";
+        let header = || code.outermost(keyword).take_while(|&at| at < brace);
+        let name = header()
+            .filter(is_plain)
+            .min_by_key(|&at| code.sort(at) == Sort::Macro);
+        let name = name.unwrap_or(brace);
+        let mut end = (name + 1).min(brace);
+        while code.text(end) == b"::" && code.is_name(end + 1) {
+            end += 2;
+        }
+        self.hide(start..keyword);
+        self.hide(keyword + 1..name);
+        self.hide(end..brace);
+        Some(self.body(brace, Scope::Namespace))
+    }
+
+    /// A macro without a semicolon that is no part of the declaration after it.
+    fn standalone_macro(&mut self, at: usize, scope: Scope) -> Option<usize> {
+        let code = self.code;
+        if code.sort(at) != Sort::Macro {
+            return None;
+        }
+        let (name, next) = (code.text(at), code.after_call(at));
+        let has_arguments = next > at + 1;
+        if !code.may_start_statement(next) || (has_arguments && scope == Scope::Class(name)) {
+            return None;
+        }
+        let stands_alone = if has_arguments {
+            scope == Scope::Function || is_statement_macro(name) || !is_attribute_macro(name)
+        } else {
+            is_statement_macro(name)
+        };
+        let is_type =
+            || !(has_arguments && scope == Scope::Function) && code.needs_type(next, scope);
+        (code.follows_empty_line(next) || (stands_alone && !is_type()))
+            .then(|| self.hide_code(at..next))
+    }
+
+    /// A statement that reads as no declaration, but starts with what may be a macro.
+    fn macro_statement(&mut self, start: usize, scope: Scope) -> Option<usize> {
+        let code = self.code;
+        let at = (start..start + 4).find(|&at| code.sort(at) != Sort::Specifier)?;
+        let next = code.after_call(at);
+        let is_macro = code.sort(at) == Sort::Macro;
+        if !(is_macro || (code.is_name(at) && next > at + 1)) {
+            return None;
+        }
+        let opens_block = code.text(next) == b"{";
+        let is_loop = || matches!(code.text(at), b"foreach" | b"forever");
+        let ends_here = code.may_start_statement(next) || code.sort(next) == Sort::Close;
+        if scope == Scope::Function {
+            return (opens_block || (ends_here && (is_macro || is_loop())))
+                .then(|| self.hide_code(start..next));
+        }
+        if ends_here || opens_block {
+            return Some(self.hide_code(start..next));
+        }
+        let end = code.statement_end(next);
+        (code.text(end) == b";").then(|| self.hide_code(start..end + 1))
+    }
+
+    /// An expression, or else code that is not valid, which ends where anything else may start.
+    fn other_statement(&mut self, start: usize, scope: Scope<'s>) -> usize {
+        let code = self.code;
+        if scope == Scope::Function {
+            let end = code.statement_end(start);
+            if !self.expression(start..end) {
+                self.hide_code(start..end);
+            }
+            return end;
+        }
+        let stop = code
+            .outermost(start)
+            .find(|&at| matches!(code.text(at), [b'{' | b'#', ..]));
+        match stop.filter(|&at| at > start) {
+            Some(brace) if code.text(brace) == b"{" => self.body(brace, Scope::Function),
+            Some(directive) => directive,
+            None => code.statement_end(start),
+        }
+    }
+}
