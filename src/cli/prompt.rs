@@ -81,7 +81,7 @@ pub fn propose(options: &fix::Options, text: &str) -> Result<Proposal> {
     let settings = Config::read(root())?.settings()?;
     let project = states::folders(root(), root(), &options.filter())?;
     let context = progress::while_doing("Outlining the project", || {
-        Context::gather(root(), &*project, text, &settings)
+        Context::gather(root(), &options.filter(), text, &settings)
     })?;
     if !context.withheld.is_empty() {
         tell(&format!(

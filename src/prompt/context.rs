@@ -9,10 +9,10 @@ use super::file_text::FileText;
 use super::patch::Snapshot;
 use super::query::Query;
 use super::secrets::holds_secret;
-use super::survey::{Candidate, read_bytes, survey};
+use super::survey::{Candidate, Survey, read_bytes, survey};
 use crate::config::Settings;
 use crate::scanner::MAX_FILE_BYTES;
-use crate::states::{Skipped, States};
+use crate::states::Filter;
 
 const MAX_FILES: usize = 20;
 /// Files that only share words with the prompt are added up to this many in all.
@@ -24,7 +24,6 @@ const EXCERPT_LINES: usize = 40;
 /// Shorter keys are stand-ins such as `ollama`, which any file may hold.
 const MIN_KEY_BYTES: usize = 12;
 
-#[derive(Default)]
 pub struct Context {
     /// The outline, the files and the task.
     pub message: String,
@@ -35,37 +34,24 @@ pub struct Context {
 }
 
 impl Context {
-    pub fn gather(
-        root: &Path,
-        project: &dyn States,
-        prompt: &str,
-        settings: &Settings,
-    ) -> Result<Self> {
+    pub fn gather(root: &Path, filter: &Filter, prompt: &str, settings: &Settings) -> Result<Self> {
         let query = Query::new(prompt);
-        let survey = survey(root, &query)?;
-        let is_included = |file: &&Candidate| {
-            project
-                .look_up(&file.path)
-                .is_ok_and(|state| state.skipped != Some(Skipped::Excluded))
-        };
-        let files = || survey.candidates.iter().filter(is_included);
-        let outline = outline(files(), settings.context_bytes / OUTLINE_SHARE);
+        let Survey {
+            candidates,
+            withheld,
+        } = survey(root, filter, &query)?;
+        let message = outline(&candidates, settings.context_bytes / OUTLINE_SHARE);
         let mut context = Self {
-            message: outline,
-            withheld: survey.withheld.clone(),
-            ..Self::default()
+            message,
+            withheld,
+            seen: Snapshot::new(),
         };
 
         // A prompt that matches nothing may still be about a project that fits whole.
-        let has_match = survey
-            .candidates
-            .first()
-            .is_some_and(Candidate::is_relevant);
-        let wanted = files().take_while(|file| file.is_relevant() || !has_match);
-        for file in wanted
-            .filter(|file| has_match || file.definitions.is_some())
-            .take(MAX_FILES)
-        {
+        let has_match = candidates.iter().any(Candidate::is_relevant);
+        let is_wanted =
+            |file: &&Candidate| file.is_relevant() || (!has_match && file.definitions.is_some());
+        for file in candidates.iter().filter(is_wanted).take(MAX_FILES) {
             if file.is_named() || context.seen.len() < ENOUGH_FILES {
                 context.add(root, file, &query, settings);
             }
@@ -108,7 +94,7 @@ impl Context {
 }
 
 /// One line for each file, the most relevant first, until the room is used up.
-fn outline<'a>(files: impl Iterator<Item = &'a Candidate>, room: usize) -> String {
+fn outline(files: &[Candidate], room: usize) -> String {
     let mut lines = String::new();
     for file in files {
         let line = match file.definitions.as_deref() {

@@ -12,12 +12,12 @@ const CACHE_FILE: &str = "cache/outline";
 const VERSION: &str = concat!(env!("CARGO_PKG_VERSION"), "/1");
 
 /// The definitions of a file, as in `User User.save() MAX`. `None` if the file holds a secret.
-pub type Definitions = Option<String>;
+type Definitions = Option<String>;
+type Entries = BTreeMap<String, Definitions>;
 
 /// One file that is replaced whole, so two runs at once leave a sound cache. Its first line is a
 /// checksum of the rest.
-#[derive(Default, PartialEq)]
-pub struct Cache(pub BTreeMap<String, Definitions>);
+pub struct Cache(Entries);
 
 impl Cache {
     /// A cache that is missing or damaged is empty.
@@ -30,8 +30,12 @@ impl Cache {
         Self(read().unwrap_or_default())
     }
 
-    pub fn save(&self, root: &Path) {
-        let entries = serde_json::to_string(&self.0).expect("strings make valid JSON");
+    /// Keeps the entries that are in use, which drops the stale ones.
+    pub fn replace(self, root: &Path, in_use: &Entries) {
+        if *in_use == self.0 {
+            return;
+        }
+        let entries = serde_json::to_string(in_use).expect("strings make valid JSON");
         let text = format!("{}\n{entries}", checksum(&entries));
         // A project that cannot be written to still works, only not as fast.
         let _ = own_folder::write(root, CACHE_FILE, text.as_bytes());

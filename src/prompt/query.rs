@@ -4,6 +4,8 @@ use std::collections::BTreeSet;
 
 use memchr::memmem::Finder;
 
+use crate::text::words_of;
+
 const MAX_WORDS: usize = 32;
 /// More hits of one word in one file say no more.
 const MAX_HITS: usize = 16;
@@ -87,18 +89,6 @@ pub fn spells(text: &str, name: &str) -> bool {
 
 fn is_name_char(c: char) -> bool {
     c.is_alphanumeric() || c == '_'
-}
-
-/// `parseRow_id` has the words `parse`, `row` and `id`.
-fn words_of(identifier: &str) -> Vec<String> {
-    let mut spaced = String::new();
-    for c in identifier.chars() {
-        if c.is_uppercase() && spaced.ends_with(char::is_lowercase) {
-            spaced.push('_');
-        }
-        spaced.push(c);
-    }
-    spaced.split('_').map(str::to_ascii_lowercase).collect()
 }
 
 /// Lets `validation` find `validate`.

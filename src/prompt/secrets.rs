@@ -4,11 +4,13 @@ use std::sync::LazyLock;
 
 use regex::bytes::Regex;
 
+use crate::scanner::language_of;
+
 /// Matched against a whole path in lower case.
 const NAMES: &str = r"(?x-u)
     \.(pem|key|p8|p12|pfx|jks|keystore|ppk|kdbx|gpg|asc|ovpn|keytab|env|tfvars|tfstate)(\.(bak|backup|old|orig|json|txt|local))?$
-  | (^|/) (id_(rsa|dsa|ecdsa|ed25519) | env\. | _?netrc$ | kubeconfig | htpasswd$ | wp-config\.php$ | local_settings\.py$)
-  | (^|/) (secrets?|credentials?) (/|$|\.)
+  | (^|/) (id_(rsa|dsa|ecdsa|ed25519) | env\.(local|dev|prod|stag) | _?netrc$ | kubeconfig | htpasswd$ | wp-config\.php$ | local_settings\.py$)
+  | (^|/) (secrets?|credentials?) (\.[^/]*)?$
   | (^|[/_.-]) (secrets?|credentials?|creds|passwords?|tokens?|(api|private)[_-]?keys?|service[_-]?account)
     ([_.-][^/]*)? \.(json|ya?ml|toml|ini|cfg|conf|properties|xml|txt|csv)$
 ";
@@ -30,7 +32,12 @@ const ASSIGNMENTS: &str = r#"(?xi-u)
 
 pub fn is_secret_name(path: &str) -> bool {
     static PATTERN: LazyLock<Regex> = LazyLock::new(|| compile(NAMES));
-    PATTERN.is_match(path.to_ascii_lowercase().as_bytes())
+    let path = path.to_ascii_lowercase();
+    // Source code in such a folder is a package that handles secrets.
+    let is_in_vault = path
+        .split('/')
+        .any(|name| matches!(name, "secrets" | "credentials"));
+    PATTERN.is_match(path.as_bytes()) || (is_in_vault && language_of(&path).is_none())
 }
 
 pub fn holds_secret(text: &str) -> bool {
@@ -71,6 +78,8 @@ mod tests {
         for path in [
             "auth/tokens.py",
             "keyboard.rs",
+            "src/env.rs",
+            "credentials/tls.go",
             "password_reset.ts",
             "environment.yml",
             "secretary.json",

@@ -10,11 +10,12 @@ use anyhow::Result;
 use rayon::prelude::*;
 
 use super::file_text::FileText;
-use super::outline::{self, Cache, Definitions};
+use super::outline::{self, Cache};
 use super::query::Query;
 use super::secrets::is_secret_name;
 use crate::scanner::{MAX_FILE_BYTES, language_of};
-use crate::states::unignored_files;
+use crate::states::{Filter, unignored_files};
+use crate::text::file_name;
 
 /// Of the files that are no source code, this many are searched, those nearest the root first.
 const MAX_OTHER_FILES: usize = 200;
@@ -58,42 +59,38 @@ pub struct Survey {
     pub withheld: Vec<String>,
 }
 
-pub fn survey(root: &Path, query: &Query) -> Result<Survey> {
-    let (paths, cache) = rayon::join(|| visible_paths(root), || Cache::load(root));
-    let (mut secret, paths): (Vec<_>, Vec<_>) =
-        paths?.into_iter().partition(|path| is_secret_name(path));
-    let (source, other): (Vec<_>, Vec<_>) = paths
-        .into_iter()
-        .partition(|path| language_of(path).is_some());
-
-    let read_source = |path: String| {
-        let text = read_text(root, &path, MAX_FILE_BYTES).unwrap_or_default();
-        let entry = language_of(&path).map(|language| cache.entry(language, &text));
-        (candidate(query, path, &text), entry)
-    };
-    let mut candidates = Vec::new();
-    let mut entries_in_use = Cache::default();
-    for (found, entry) in source.into_par_iter().map(read_source).collect::<Vec<_>>() {
-        let definitions: Definitions = entry
-            .as_ref()
-            .and_then(|(_, definitions)| definitions.clone());
-        match definitions {
-            Some(_) => candidates.push(Candidate {
-                definitions,
-                ..found
-            }),
-            None => secret.push(found.path),
+pub fn survey(root: &Path, filter: &Filter, query: &Query) -> Result<Survey> {
+    let (paths, cache) = rayon::join(|| visible_paths(root, filter), || Cache::load(root));
+    let (mut source, mut other, mut secret) = (Vec::new(), Vec::new(), Vec::new());
+    for path in paths? {
+        match language_of(&path) {
+            _ if is_secret_name(&path) => secret.push(path),
+            Some(language) => source.push((path, language)),
+            None => other.push(path),
         }
-        entries_in_use.0.extend(entry);
     }
-    if entries_in_use != cache {
-        entries_in_use.save(root);
-    }
+
+    let outlined = source.into_par_iter().map(|(path, language)| {
+        let text = read_text(root, &path, MAX_FILE_BYTES);
+        let (key, definitions) = cache.entry(language, &text);
+        let file = Candidate {
+            definitions: definitions.clone(),
+            ..candidate(query, path, &text)
+        };
+        (file, (key, definitions))
+    });
+    let (mut candidates, entries): (Vec<_>, _) = outlined.unzip();
+    cache.replace(root, &entries);
+    secret.extend(
+        candidates
+            .extract_if(.., |file| file.definitions.is_none())
+            .map(|file| file.path),
+    );
+
     candidates.par_extend(other.into_par_iter().enumerate().map(|(index, path)| {
         let text = (index < MAX_OTHER_FILES).then(|| read_text(root, &path, MAX_OTHER_FILE_BYTES));
-        candidate(query, path, &text.flatten().unwrap_or_default())
+        candidate(query, path, &text.unwrap_or_default())
     }));
-
     rank(&mut candidates, query);
     secret.retain(|path| query.names_path(path) > 0);
     Ok(Survey {
@@ -102,11 +99,17 @@ pub fn survey(root: &Path, query: &Query) -> Result<Survey> {
     })
 }
 
-/// Regular files that are neither ignored nor hidden, those nearest the root first.
-fn visible_paths(root: &Path) -> Result<Vec<String>> {
+/// Regular files that are not ignored, hidden or excluded, those nearest the root first.
+fn visible_paths(root: &Path, filter: &Filter) -> Result<Vec<String>> {
+    let excluded = filter.excluded()?;
     let visible = |file: &Path| {
         let path = file.to_str()?.replace(std::path::MAIN_SEPARATOR, "/");
-        (!path.starts_with('.') && !path.contains("/.")).then_some(path)
+        let is_hidden = path.starts_with('.') || path.contains("/.");
+        let is_excluded = || {
+            file.ancestors()
+                .any(|part| excluded.matched(part, part != file).is_ignore())
+        };
+        (!is_hidden && (excluded.is_empty() || !is_excluded())).then_some(path)
     };
     let mut paths: Vec<String> = unignored_files(root)?
         .iter()
@@ -116,15 +119,16 @@ fn visible_paths(root: &Path) -> Result<Vec<String>> {
     Ok(paths)
 }
 
-/// `None` for a file that is binary, larger than the limit or cannot be read.
+/// `None` for a file that is larger than the limit or cannot be read.
 pub fn read_bytes(root: &Path, path: &str, limit: u64) -> Option<Vec<u8>> {
     let mut file = File::open(root.join(path)).ok()?;
     let mut bytes = Vec::new();
     (file.metadata().ok()?.len() <= limit && file.read_to_end(&mut bytes).is_ok()).then_some(bytes)
 }
 
-fn read_text(root: &Path, path: &str, limit: u64) -> Option<String> {
-    Some(FileText::decode(&read_bytes(root, path, limit)?)?.text)
+fn read_text(root: &Path, path: &str, limit: u64) -> String {
+    let file = read_bytes(root, path, limit).and_then(|bytes| FileText::decode(&bytes));
+    file.map(|file| file.text).unwrap_or_default()
 }
 
 fn candidate(query: &Query, path: String, text: &str) -> Candidate {
@@ -153,7 +157,7 @@ fn rank(candidates: &mut [Candidate], query: &Query) {
 fn keep_best_named_paths(candidates: &mut [Candidate]) {
     let mut by_name: HashMap<String, Vec<&mut usize>> = HashMap::new();
     for file in candidates.iter_mut().filter(|file| file.is_named_by_path()) {
-        let name = file.path.rsplit('/').next().unwrap_or_default().to_owned();
+        let name = file_name(&file.path).to_owned();
         by_name
             .entry(name)
             .or_default()

@@ -1,11 +1,11 @@
 //! The files of one working tree.
 
-use std::collections::BTreeSet;
 use std::fs::FileType;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
-use ignore::WalkBuilder;
+use ignore::{WalkBuilder, WalkState};
+use rustc_hash::FxHashSet;
 
 use super::disk;
 use super::index::Index;
@@ -34,9 +34,17 @@ fn unignored(folder: &Path, is_wanted: fn(FileType) -> bool) -> Result<Vec<PathB
         .require_git(in_git)
         .git_global(in_git)
         .filter_entry(|item| item.file_name() != ".git" && item.file_name() != OWN_FOLDER)
-        .build();
-    let mut files = BTreeSet::new();
-    for item in walk {
+        .build_parallel();
+    let (found, items) = std::sync::mpsc::channel();
+    walk.run(|| {
+        Box::new(|item| {
+            found
+                .send(item)
+                .map_or(WalkState::Quit, |()| WalkState::Continue)
+        })
+    });
+    let mut files = FxHashSet::default();
+    for item in items.try_iter() {
         let item = item.context("cannot list the project's files")?;
         if item.file_type().is_some_and(is_wanted) {
             files.insert(item.into_path());
@@ -54,10 +62,9 @@ fn unignored(folder: &Path, is_wanted: fn(FileType) -> bool) -> Result<Vec<PathB
     }
     let inside = files.iter().filter_map(|it| it.strip_prefix(&folder).ok());
     let is_own = |file: &&Path| file.iter().any(|name| name == OWN_FOLDER);
-    Ok(inside
-        .filter(|file| !is_own(file))
-        .map(Path::to_owned)
-        .collect())
+    let mut files = Vec::from_iter(inside.filter(|file| !is_own(file)).map(Path::to_owned));
+    files.sort_unstable_by(|one, other| one.as_os_str().cmp(other.as_os_str()));
+    Ok(files)
 }
 
 /// A regular file with no link on the way to it.

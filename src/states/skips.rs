@@ -30,7 +30,7 @@ impl Skips {
         let streams = [Handle::stdin(), Handle::stdout(), Handle::stderr()];
         let is_file = |stream: &Handle| stream.as_file().metadata().is_ok_and(|it| it.is_file());
         Ok(Self {
-            excluded: globs(&filter.exclude).context("--exclude needs a valid glob")?,
+            excluded: filter.excluded()?,
             own_files,
             streams: streams.into_iter().flatten().filter(is_file).collect(),
             hidden_folders: false,
@@ -58,6 +58,13 @@ impl Skips {
             }
             _ => false,
         }
+    }
+}
+
+impl Filter {
+    /// What `--exclude` matches.
+    pub fn excluded(&self) -> Result<Gitignore> {
+        globs(&self.exclude).context("--exclude needs a valid glob")
     }
 }
 

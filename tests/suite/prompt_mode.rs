@@ -91,6 +91,7 @@ fn a_killed_run_has_touched_nothing() {
     let mut child = project
         .process(env!("CARGO_BIN_EXE_nowreck"))
         .args(["fix", "Add greet", "--apply"])
+        .stderr(std::process::Stdio::null())
         .spawn()
         .unwrap();
     has_asked
