@@ -165,18 +165,29 @@ impl Fields<'_> {
         Ok(text.map(str::to_owned))
     }
 
-    fn line_number(&self) -> Result<Option<u32>> {
-        let line = self.get("line_number").map(|value| {
-            let line = value.as_u64().and_then(|line| line.try_into().ok());
-            line.context(r#""line_number" must be a whole number, or left out"#)
+    /// Models often put a number in quotes.
+    fn number(&self, field: &str) -> Result<Option<f64>> {
+        let number = self.get(field).map(|value| {
+            let number = value
+                .as_f64()
+                .or_else(|| value.as_str()?.trim().parse().ok());
+            number.with_context(|| format!("{field:?} must be a number, or left out"))
         });
-        line.transpose()
+        number.transpose()
+    }
+
+    /// It is only a hint, so a number that no line can have is as good as none.
+    fn line_number(&self) -> Result<Option<u32>> {
+        let line = self.number("line_number")?;
+        Ok(line.and_then(|line| line.to_string().parse().ok()))
     }
 
     fn confidence(&self) -> Result<f64> {
-        let confidence = self.get("confidence").map_or(Some(1.0), Value::as_f64);
-        confidence
-            .filter(|confidence| (0.0..=1.0).contains(confidence))
-            .context(r#""confidence" must be a number from 0 to 1, such as 0.95"#)
+        let confidence = self.number("confidence")?.unwrap_or(1.0);
+        ensure!(
+            (0.0..=1.0).contains(&confidence),
+            r#""confidence" must be a number from 0 to 1, such as 0.95"#
+        );
+        Ok(confidence)
     }
 }

@@ -25,7 +25,7 @@ const COULD_NOT_RUN: u8 = 2;
 /// Checks what a coding agent said against what really changed.
 #[derive(Parser)]
 #[command(name = "nowreck", version, args_conflicts_with_subcommands = true)]
-#[command(after_help = examples::NOWRECK)]
+#[command(after_help = examples::NOWRECK, infer_long_args = true)]
 struct Cli {
     /// Choose what to do from a menu
     #[arg(long)]

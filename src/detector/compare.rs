@@ -1,15 +1,13 @@
 //! The facts of one file.
 
 use std::collections::BTreeMap;
-use std::hash::BuildHasher;
-
-use rustc_hash::FxBuildHasher;
 
 use super::damage::TouchedDamage;
+use super::nodes::whole_digest;
 use super::pairing::{pair_all, pair_renamed};
 use super::top_level::{compare_imports, module_differs};
 use super::{Fact, FactType, Fate, Pair, Selection};
-use crate::scanner::{Digest, Outline, Symbol, SymbolKind};
+use crate::scanner::{Digest, Outline, Symbol};
 use crate::sides::Sides;
 
 /// How two versions of a file, or of a renamed symbol, differ.
@@ -217,16 +215,4 @@ fn called_names(symbol: &Symbol) -> BTreeMap<&str, u32> {
     let mut names = BTreeMap::new();
     names.extend(calls.map(|call| (call.name.as_str(), call.line)));
     names
-}
-
-/// A symbol's digest together with its members, in any order.
-fn whole_digest(outline: &Outline, index: usize) -> Digest {
-    let symbol = &outline.symbols[index];
-    if symbol.kind == SymbolKind::Function {
-        return symbol.digest;
-    }
-    let members = outline.symbols[outline.nested_in(index)].iter();
-    members
-        .map(|member| FxBuildHasher.hash_one((&member.name, member.digest)))
-        .fold(symbol.digest, |sum, member| sum.wrapping_add(member.into()))
 }

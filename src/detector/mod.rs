@@ -8,6 +8,7 @@ mod damage;
 mod evidence;
 mod fact;
 mod gather;
+mod nodes;
 mod pairing;
 mod request;
 mod top_level;

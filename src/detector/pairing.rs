@@ -5,11 +5,11 @@
 //! surest first.
 
 use std::collections::VecDeque;
-use std::hash::{BuildHasher, Hash};
 
-use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
+use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::scanner::{Outline, Symbol, SymbolKind};
+use super::nodes::{Node, hash, nodes, whole_digest};
+use crate::scanner::{Digest, Outline, Symbol, SymbolKind};
 use crate::sides::Sides;
 
 /// One symbol, on the sides that have it.
@@ -81,110 +81,6 @@ pub(super) fn pair_renamed(selections: Sides<&Selection>) -> Vec<Pair> {
     pair(selections.map(|side| nodes(side.outline, &side.symbols, Some(side.root)))).pairs
 }
 
-/// What two symbols must share to be paired. It sorts a holder before what it holds.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-struct Key<'a> {
-    depth: usize,
-    is_function: bool,
-    /// A hash of the names of the symbols around it.
-    chain: u64,
-    kind: Option<SymbolKind>,
-    name: &'a str,
-    parent: Option<&'a str>,
-}
-
-/// A symbol that takes part. `container` and `holder` are positions in its side's list of nodes.
-struct Node<'a> {
-    index: usize,
-    symbol: &'a Symbol,
-    key: Key<'a>,
-    /// A hash of the names of its scopes.
-    scope: u64,
-    container: Option<usize>,
-    holder: Option<usize>,
-}
-
-fn hash(value: impl Hash) -> u64 {
-    FxBuildHasher.hash_one(value)
-}
-
-fn nodes<'a>(outline: &'a Outline, indices: &[usize], renamed: Option<&Symbol>) -> Vec<Node<'a>> {
-    let mut scopes: Vec<u64> = Vec::new();
-    if renamed.is_none() {
-        for scope in &outline.scopes {
-            scopes.push(hash((scope.outer.map(|outer| scopes[outer]), &scope.name)));
-        }
-    }
-    let mut nodes: Vec<Node> = Vec::with_capacity(indices.len());
-    for &index in indices {
-        let symbol = &outline.symbols[index];
-        let container = symbol
-            .container
-            .and_then(|container| indices.binary_search(&container).ok());
-        let outer = container.map(|container| nodes[container].key);
-        let mut key = Key {
-            depth: outer.map_or(0, |outer| outer.depth + 1),
-            is_function: symbol.kind == SymbolKind::Function,
-            chain: outer.map_or(0, |outer| hash((outer.chain, outer.name, outer.depth + 1))),
-            kind: Some(symbol.kind),
-            name: &symbol.name,
-            parent: symbol.parent_class.as_deref(),
-        };
-        if let Some(root) = renamed {
-            key.forget(root);
-        }
-        let scope = symbol.scope.and_then(|scope| scopes.get(scope));
-        nodes.push(Node {
-            index,
-            symbol,
-            key,
-            scope: scope.copied().unwrap_or_default(),
-            container,
-            holder: container,
-        });
-    }
-    attach_methods(&mut nodes);
-    nodes
-}
-
-impl Key<'_> {
-    /// Blanks what a rename may change, in the symbol itself, its members and its constructors.
-    fn forget(&mut self, root: &Symbol) {
-        let is_member = self.parent == Some(&root.name);
-        let is_in_place = self.parent == root.parent_class.as_deref();
-        if self.name == root.name && is_in_place && self.depth == 0 {
-            (self.name, self.kind, self.is_function) = ("", None, false);
-        } else if self.name == root.name && is_member {
-            self.name = "";
-        }
-        if is_member || is_in_place {
-            self.parent = None;
-        }
-    }
-}
-
-/// Gives a method that is written beside its type, as in Go and Rust, that type as its holder.
-fn attach_methods(nodes: &mut [Node]) {
-    let mut types: FxHashMap<_, Vec<usize>> = FxHashMap::default();
-    for (position, node) in nodes.iter().enumerate() {
-        let Symbol { kind, name, .. } = node.symbol;
-        if kind.is_type() || *kind == SymbolKind::TypeAlias {
-            let namesakes = types.entry((node.container, name)).or_default();
-            namesakes.push(position);
-        }
-    }
-    for (position, node) in nodes.iter_mut().enumerate() {
-        if node.key.is_function
-            && let Some(parent) = &node.symbol.parent_class
-            && let Some(namesakes) = types.get(&(node.container, parent))
-        {
-            // Where several modules of a file have a type of that name, the nearest above.
-            let above = namesakes.partition_point(|&candidate| candidate < position);
-            node.holder = Some(namesakes[above.saturating_sub(1)]);
-        }
-    }
-}
-
 /// Positions in the two lists of nodes.
 type Positions = Sides<Vec<usize>>;
 
@@ -216,28 +112,21 @@ fn pair(nodes: Sides<Vec<Node>>) -> Pairing {
     pairer.pairing
 }
 
-/// The stages, each as what two symbols must share. The second argument is the container's pair.
-const STAGES: [fn(&Node, Option<usize>) -> u64; 6] = [
-    |node, within| hash((within, node.scope, node.symbol.place, node.symbol.digest)),
-    |node, within| {
-        hash((
-            within,
-            node.scope,
-            node.symbol.place.block,
-            node.symbol.digest,
-        ))
-    },
-    |node, within| {
-        hash((
-            within,
-            node.scope,
-            node.symbol.place.block,
-            node.symbol.signature,
-        ))
-    },
-    |node, _| hash(node.symbol.digest),
-    |node, _| hash((node.scope, node.symbol.signature)),
-    |node, _| node.scope,
+/// What two symbols must share to be paired in one stage.
+type Stage = fn(&Node, Whereabouts) -> u64;
+
+/// The pair of a symbol's container, its scopes and its block.
+type Whereabouts = (Option<usize>, u64, Digest);
+
+const STAGES: [Stage; 8] = [
+    |it, at| hash((at, it.symbol.place, whole_digest(it.outline, it.index))),
+    |it, at| hash((at, whole_digest(it.outline, it.index))),
+    |it, at| hash((at, it.symbol.place, it.symbol.digest)),
+    |it, at| hash((at, it.symbol.digest)),
+    |it, at| hash((at, it.symbol.signature)),
+    |it, _| hash(it.symbol.digest),
+    |it, _| hash((it.scope, it.symbol.signature)),
+    |it, _| it.scope,
 ];
 
 impl Pairer<'_, '_> {
@@ -270,10 +159,8 @@ impl Pairer<'_, '_> {
                 break;
             }
             let mark = |node: &Node, pair_of: &[Option<usize>]| {
-                stage(
-                    node,
-                    node.container.and_then(|container| pair_of[container]),
-                )
+                let container = node.container.and_then(|container| pair_of[container]);
+                stage(node, (container, node.scope, node.symbol.place.block))
             };
             let mut waiting: FxHashMap<u64, VecDeque<usize>> = FxHashMap::default();
             for &old in &rest.before {
@@ -297,13 +184,20 @@ impl Pairer<'_, '_> {
         let is_same = before.symbol.digest == after.symbol.digest;
         let fate = if is_same { Fate::Same } else { Fate::Changed };
         self.push(positions.map(Some), fate, false);
-        if before.symbol.place == after.symbol.place && before.scope == after.scope {
+        let containers = Sides::new(before, after).zip(self.pair_of.as_ref());
+        let containers = containers.map(|(node, pair_of)| pair_of[node.container?]);
+        let is_in_place = before.symbol.place == after.symbol.place
+            && before.scope == after.scope
+            && containers.before == containers.after;
+        if is_in_place {
             return;
         }
         // A move changes the code around the symbol, even where no digest shows it.
-        match after.container.and_then(|at| self.pair_of.after[at]) {
-            Some(container) => self.mark_changed(container),
-            None => _ = self.pairing.moved_at.get_or_insert(after.symbol.line),
+        for container in containers {
+            match container {
+                Some(container) => self.mark_changed(container),
+                None => _ = self.pairing.moved_at.get_or_insert(after.symbol.line),
+            }
         }
     }
 

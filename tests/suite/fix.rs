@@ -117,7 +117,7 @@ fn an_invalid_claim_is_refused_by_its_number_and_field() {
     for (changes, cause) in [
         (json!({"confidence": 95}), r#""confidence" must be"#),
         (json!({"confidence": "high"}), r#""confidence" must be"#),
-        (json!({"line_number": -1}), r#""line_number" must be"#),
+        (json!({"line_number": "top"}), r#""line_number" must be"#),
         (
             json!({"symbol_name": null, "name": "f"}),
             r#"ADD_FUNCTION needs "symbol_name""#,
@@ -194,6 +194,29 @@ fn claims_are_read_however_they_were_saved() {
             .assert()
             .success();
     }
+}
+
+#[test]
+fn what_nowreck_0_17_forgives_is_forgiven() {
+    let project = project();
+    let claim = |line: Value| json!({"type": "FILE_MODIFIED", "file_path": "app.py", "line_number": line, "confidence": "0.5", "note": 1});
+    let claims = json!([json!("3"), json!(3.0), json!(-1)].map(claim)).to_string();
+    let args = [
+        "--claims",
+        &claims,
+        "--form",
+        "json",
+        "--out",
+        "new/folder/report",
+    ];
+    fix(&project, &args).assert().code(1);
+    let report: Value = serde_json::from_str(&project.read("new/folder/report")).unwrap();
+    let claims = [0, 1, 2].map(|at| &report["results"][at]["claim"]);
+    assert_eq!(
+        claims.map(|it| it["line_number"].as_u64()),
+        [Some(3), Some(3), None]
+    );
+    assert_eq!(claims[0]["confidence"], 0.5);
 }
 
 #[test]
@@ -311,7 +334,7 @@ fn a_new_syntax_error_is_named() {
     project.write("post/app.py", "A = 1\ndef broken(a, b:\n    return 1\n");
     let run = fix(&project, &[]).assert().code(1);
     let text = String::from_utf8_lossy(&run.get_output().stdout);
-    let (_, errors) = text.split_once("NEW SYNTAX ERRORS").expect(&text);
+    let (_, errors) = text.split_once("SYNTAX ERRORS").expect(&text);
     assert!(errors.contains("app.py:2"), "{text}");
 }
 
@@ -338,7 +361,7 @@ fn a_report_that_cannot_be_saved_is_an_error_and_an_earlier_one_stays() {
     let project = project();
     assert_refused(&mut fix(&project, &["--output", "pre"]), "--output");
     assert_refused(
-        &mut fix(&project, &["--output", "absent/report"]),
+        &mut fix(&project, &["--output", "pre/app.py/report"]),
         "--output",
     );
     project.write("report.txt", "earlier");
