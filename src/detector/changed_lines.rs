@@ -1,10 +1,13 @@
 //! The lines that came or went in all changed files, data and documents included.
 
+use std::borrow::Cow;
+
 use anyhow::Result;
 use imara_diff::{Algorithm, Diff, InternedInput};
 use memchr::{memchr, memmem};
 
 use super::Evidence;
+use crate::scanner::language_of;
 use crate::sides::Sides;
 use crate::states::{EntryKind, States};
 use crate::text::{decode, without_bom};
@@ -19,6 +22,8 @@ pub struct ChangedLines {
     /// The same without `_` and `-`, and then the changed paths.
     folded: String,
     lines: Vec<Line>,
+    /// All of each changed source file, as it is now.
+    sources: String,
     /// A submodule or a very large file changed, so some changed lines are not here.
     pub has_gaps: bool,
 }
@@ -62,7 +67,11 @@ impl ChangedLines {
                     Some(entry) if entry.kind == EntryKind::File => states.read(&entry),
                     _ => Ok(Vec::new()),
                 })?;
-            changed.add_differences(index, bytes.as_ref().map(Vec::as_slice));
+            let texts = bytes.as_ref().map(|bytes| text_of(bytes));
+            changed.add_differences(index, texts.as_ref().map(|text| &**text));
+            if language_of(&file.path).is_some() {
+                changed.sources.push_str(&texts.after);
+            }
         }
         changed.folded = fold(&changed.text);
         changed
@@ -71,11 +80,7 @@ impl ChangedLines {
         Ok(changed)
     }
 
-    fn add_differences(&mut self, file: usize, bytes: Sides<&[u8]>) {
-        let is_binary = |bytes| memchr(0, &without_bom(bytes)).is_some();
-        // A NUL in a string literal does not keep a source file from defining things.
-        let is_text = |bytes| !is_binary(bytes) || str::from_utf8(bytes).is_ok();
-        let texts = bytes.map(|bytes| decode(if is_text(bytes) { bytes } else { &[] }));
+    fn add_differences(&mut self, file: usize, texts: Sides<&str>) {
         let mut input = InternedInput::default();
         input.update_before(texts.before.lines());
         input.update_after(texts.after.lines());
@@ -115,6 +120,11 @@ impl ChangedLines {
         found.map(line_at).collect()
     }
 
+    /// Whether any line of a changed source file holds this text, changed or not.
+    pub fn is_in_a_source(&self, text: &str) -> bool {
+        memmem::find(self.sources.as_bytes(), text.as_bytes()).is_some()
+    }
+
     pub fn all(&self) -> impl Iterator<Item = ChangedLine<'_>> {
         (0..self.lines.len()).map(|index| self.line(index))
     }
@@ -135,6 +145,12 @@ impl ChangedLines {
             text: self.text[start..end].trim(),
         }
     }
+}
+
+/// A binary file has no lines, but a NUL in a string literal does not make a file binary.
+fn text_of(bytes: &[u8]) -> Cow<'_, str> {
+    let is_binary = memchr(0, &without_bom(bytes)).is_some() && str::from_utf8(bytes).is_err();
+    decode(if is_binary { &[] } else { bytes })
 }
 
 /// Drops what differs between the spellings of one name: letter case, `_` and `-`.

@@ -31,7 +31,9 @@ pub fn passages(markdown: &str) -> Vec<Passage> {
         Options::ENABLE_TABLES | Options::ENABLE_TASKLISTS | Options::ENABLE_STRIKETHROUGH;
     let mut layout = Layout::default();
     for (event, range) in Parser::new_ext(markdown, options).into_offset_iter() {
-        layout.take(event, &markdown[range]);
+        let is_in_word = markdown[..range.start].ends_with(char::is_alphanumeric)
+            || markdown[range.end..].starts_with(char::is_alphanumeric);
+        layout.take(event, &markdown[range], is_in_word);
     }
     layout.passages
 }
@@ -59,7 +61,7 @@ struct Line {
 }
 
 impl Layout {
-    fn take(&mut self, event: Event, source: &str) {
+    fn take(&mut self, event: Event, source: &str, is_in_word: bool) {
         match event {
             Event::Start(tag) if hides(tag.to_end()) => self.hidden += 1,
             Event::End(tag) if hides(tag) => self.hidden -= 1,
@@ -67,6 +69,10 @@ impl Layout {
             // Markdown takes a bare `__init__` for bold.
             Event::Start(Tag::Strong) | Event::End(TagEnd::Strong) if is_dunder(source) => {
                 self.write("__");
+            }
+            // And the stars of `Get*Args and Set*Args` for italics.
+            Event::Start(Tag::Emphasis) | Event::End(TagEnd::Emphasis) if is_in_word => {
+                self.write("*")
             }
             Event::Start(Tag::Strong) => self.bold += 1,
             Event::End(TagEnd::Strong) => self.bold -= 1,

@@ -6,6 +6,7 @@
 //! ```
 
 mod clauses;
+mod history;
 mod layout;
 mod lists;
 mod objects;
@@ -19,10 +20,11 @@ mod vocabulary;
 use anyhow::{Result, ensure};
 use rustc_hash::FxHashSet;
 
+use self::history::is_history;
 use self::layout::Passage;
 use self::sections::Sections;
 use self::tokens::Token;
-use self::vocabulary::{HISTORY_LINES, SCRATCH_WORDS, UNDOINGS};
+use self::vocabulary::{SCRATCH_WORDS, UNDOINGS};
 use super::{Action, LooseClaim, Sentence, Stance, Subject};
 use crate::text::file_name;
 
@@ -150,24 +152,4 @@ fn key(claim: &LooseClaim) -> &str {
         Subject::File(path) => file_name(path),
         Subject::Tests => "tests",
     }
-}
-
-/// A squash, a revert or a cherry-pick describes other commits than the one it is on.
-fn is_history(text: &str) -> bool {
-    let lines = || text.trim_start().lines().map(str::trim_end);
-    let ends_with_number = |subject: &str| {
-        let number = subject
-            .strip_suffix(')')
-            .and_then(|rest| rest.rsplit_once("(#"));
-        number.is_some_and(|(_, number)| number.parse::<u64>().is_ok())
-    };
-    let mut pairs = lines().zip(lines().skip(1));
-    let is_squash = lines().next().is_some_and(ends_with_number)
-        && pairs.any(|(blank, line)| blank.is_empty() && line.starts_with("* "));
-    is_squash
-        || lines().any(|line| {
-            HISTORY_LINES
-                .iter()
-                .any(|start| line.trim_start().starts_with(start))
-        })
 }

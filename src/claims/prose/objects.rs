@@ -6,7 +6,7 @@ use super::terms::{Name, Term};
 use super::tokens::{Token, word_at};
 use super::vocabulary::{AFTER_AN_OBJECT, CALL_VERBS, HEDGES, PLACE_PREPOSITIONS, RELATIVES};
 use crate::claims::{Action, LooseClaim, Stance, Subject};
-use crate::scanner::{SymbolKind, language_of};
+use crate::scanner::language_of;
 
 /// A verb, as one clause uses it.
 #[derive(Clone, Copy)]
@@ -181,7 +181,7 @@ fn claim(action: Action, item: &Item, list: &List, stance: Stance) -> Option<Loo
         (Term::Name(name), _) => Subject::Symbol {
             name: name.name.clone(),
             owner: name.owner.clone(),
-            kind: item.kind.or(name.is_type().then_some(SymbolKind::Class)),
+            kind: item.kind.or(name.kind()),
         },
         (Term::File(path), None | Some(Term::Folder(_))) => Subject::File(path.clone()),
         _ => return None,

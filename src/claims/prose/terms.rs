@@ -3,7 +3,7 @@
 use super::vocabulary::{
     BRANDS, DEFINING_KEYWORDS, EXTENSIONS, FILES_WITHOUT_EXTENSION, FUNCTION_PREFIXES,
 };
-use crate::scanner::language_of;
+use crate::scanner::{SymbolKind, language_of};
 use crate::text::words_of;
 
 #[derive(Clone, Debug)]
@@ -61,7 +61,7 @@ impl Term {
     /// Reads a word of running text, which may be several names: `read_all/write_all`.
     pub fn from_bare(word: &str) -> Vec<Self> {
         let word = word.replace('’', "'");
-        let word = word.trim_matches(['\'', '*']);
+        let word = word.trim_matches('\'');
         let lower = word.to_lowercase();
         if word.bytes().all(|b| b.is_ascii_lowercase()) || BRANDS.has(&lower) {
             return vec![Self::Word(lower)];
@@ -96,7 +96,8 @@ impl Name {
         let has_keyword = rest.len() < code.len();
         // `<Button />` is a component, and `(*Store).Get` a method.
         let rest = rest
-            .trim_start_matches(['<', '(', '*'])
+            .trim_start_matches("(*")
+            .trim_start_matches(['<', '('])
             .replacen(").", ".", 1);
         let rest = rest.replace("->", ".").replace("::", ".");
         let is_in_name = |c: char| c.is_alphanumeric() || "_$.#\\".contains(c);
@@ -149,7 +150,20 @@ impl Name {
     }
 
     pub fn is_type(&self) -> bool {
-        self.name.starts_with(char::is_uppercase) && !self.has_syntax && !self.is_test()
+        self.name.starts_with(char::is_uppercase)
+            && !self.has_syntax
+            && !self.is_test()
+            && !self.is_constant()
+    }
+
+    fn is_constant(&self) -> bool {
+        self.name.contains('_') && !self.name.contains(char::is_lowercase)
+    }
+
+    /// What the way it is written suggests.
+    pub fn kind(&self) -> Option<SymbolKind> {
+        let constant = self.is_constant().then_some(SymbolKind::Variable);
+        constant.or(self.is_type().then_some(SymbolKind::Class))
     }
 }
 

@@ -184,6 +184,12 @@ impl<'a, 'e> Refuter<'a, 'e> {
             (Action::Add, Status::Same) => "was already there, and is unchanged",
             (Action::Remove, Status::Same) => "is still there",
             (Action::Change | Action::Touch, Status::Same) => "is unchanged",
+            // The program may write this file, and its template have changed.
+            (Action::Change | Action::Touch, Status::Absent)
+                if self.lines.is_in_a_source(stated) =>
+            {
+                return None;
+            }
             (Action::Add | Action::Change | Action::Touch, Status::Absent) => {
                 "is not among the changed files, in any folder"
             }
