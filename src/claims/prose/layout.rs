@@ -10,8 +10,8 @@ use super::vocabulary::OPEN_MARKS;
 pub struct Passage {
     pub text: String,
     pub role: Role,
-    /// An unchecked box, or the like.
-    pub is_open: bool,
+    /// A trailer, an unchecked box, or the like.
+    pub is_skipped: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -147,9 +147,10 @@ impl Layout {
         let text = without_marker(whole);
         let is_marked = text.len() < whole.len();
         let starts_item = is_marked || (self.depth > 0 && !self.continues);
-        if text.is_empty() || (!starts_item && !line.has_bold && is_trailer(text)) {
+        if text.is_empty() {
             return;
         }
+        let is_trailer = !starts_item && !line.has_bold && is_trailer(text);
         let is_label = label_of(text).is_some_and(|label| label.len() + 1 == text.len());
         let is_title = !line.has_plain && line.has_bold || is_label;
         let starts_afresh = is_marked || is_title || starts_sentence(text);
@@ -158,7 +159,8 @@ impl Layout {
             _ => self.passages.push(Passage {
                 text: text.to_owned(),
                 role: self.role(starts_item, is_marked, is_title),
-                is_open: line.is_unchecked
+                is_skipped: is_trailer
+                    || line.is_unchecked
                     || whole.starts_with("[ ]")
                     || whole.contains(OPEN_MARKS),
             }),

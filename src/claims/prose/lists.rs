@@ -67,6 +67,15 @@ impl List {
         if let Some((place, length)) = place_at(rest) {
             self.place = Some(place);
             self.length += length;
+        } else if let [bar, file, ..] = rest
+            && (bar.word() == "|" && file.path().is_some())
+            && self
+                .items
+                .iter()
+                .all(|item| matches!(item.term, Term::Name(_)))
+        {
+            self.place = Some(file.term.clone());
+            self.length += 2;
         }
         self
     }

@@ -63,7 +63,7 @@ impl Reader {
     fn read(&mut self, passage: &Passage) {
         let tokens = tokens::tokens(&passage.text);
         let mut setting = self.sections.enter(passage.role, &tokens);
-        setting.is_skipped |= passage.is_open;
+        setting.is_skipped |= passage.is_skipped;
         let mut last: &[Token] = &[];
         for tokens in tokens.split_inclusive(Token::ends_sentence) {
             let text = &passage.text[tokens[0].span.start..tokens[tokens.len() - 1].span.end];

@@ -118,6 +118,7 @@ impl Deed {
             || rest.first().is_none_or(Token::is_punctuation)
             || AFTER_AN_OBJECT.starts(rest);
         item.is_whole()
+            && !matches!(word_at(rest, 0), "if" | "unless" | "once")
             && match &item.term {
                 Term::Name(name) => {
                     (is_complete || item.has_kind) && self.is_definition(name, item, list, rest)

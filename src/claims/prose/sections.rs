@@ -8,7 +8,7 @@ use super::terms::Term;
 use super::tokens::{Token, word_at};
 use super::vocabulary::{
     ADVISING_SECTIONS, AUTHORS, CHANGE_SECTIONS, FILLERS, HEDGES, PLACE_PREPOSITIONS,
-    SKIPPED_SECTION_OPENERS, SKIPPED_SECTIONS, TEST_NOUNS,
+    SKIPPED_SECTION_OPENERS, SKIPPED_SECTIONS, TEST_NOUNS, TITLE_WORDS,
 };
 
 /// How to take the sentences of one passage.
@@ -46,20 +46,21 @@ impl Sections {
             role
         };
         self.open.retain(|(outer, _)| *outer < rank);
+        let (outer, mut setting) = self
+            .open
+            .last()
+            .cloned()
+            .unwrap_or((role, Setting::default()));
         // Nothing but the next title shows where a title's section ends, and a later paragraph may
         // have left it.
-        if let Some((Role::Title, setting)) = self.open.last_mut()
-            && role == Role::Paragraph
-            && self.previous != Some(Role::Title)
-        {
-            *setting = Setting {
+        let follows_title = self.previous.replace(role) == Some(Role::Title);
+        if (outer, role) == (Role::Title, Role::Paragraph) && !follows_title {
+            setting = Setting {
                 advises: setting.advises || setting.is_skipped,
+                is_of_another_time: setting.is_skipped && !AUTHORS.occurs_in(tokens),
                 ..Setting::default()
             };
         }
-        self.previous = Some(role);
-        let outer = self.open.last().map(|(_, setting)| setting.clone());
-        let mut setting = outer.unwrap_or_default();
         if !matches!(role, Role::Item(_)) {
             (setting.list_verb, setting.place) = (None, None);
             let is_title = role <= Role::Title && CHANGE_SECTIONS.occurs_in(tokens);
@@ -116,11 +117,12 @@ impl Setting {
         if is_claim || title.len() > MAX_LABEL_TOKENS {
             return;
         }
-        let noun = &title[usize::from(matches!(word_at(title, 0), "the" | "root" | "example"))..];
+        let is_title_word =
+            |it: &Token| SKIPPED_SECTIONS.has(it.word()) || TITLE_WORDS.has(it.word());
+        let is_compound = SKIPPED_SECTIONS.occurs_in(title) && title.iter().all(is_title_word);
         self.advises |= ADVISING_SECTIONS.ends(title) || SKIPPED_SECTIONS.ends(title);
-        self.is_skipped |= SKIPPED_SECTION_OPENERS.starts(title)
-            || SKIPPED_SECTIONS.is(title)
-            || SKIPPED_SECTIONS.is(noun);
+        self.is_skipped |=
+            SKIPPED_SECTION_OPENERS.starts(title) || SKIPPED_SECTIONS.is(title) || is_compound;
     }
 
     /// "You could also:" makes advice of a list, and "The script:" a description.
@@ -134,7 +136,8 @@ impl Setting {
             .next();
         self.is_skipped |=
             lead_in.is_some_and(|it| HEDGES.occurs_in(it)) && !is_account && !is_claim;
-        self.advises |= is_hedged || word_at(words, 0) == "to";
+        self.advises |=
+            is_hedged || word_at(words, 0) == "to" || words.iter().any(|it| it.word() == "how");
         self.is_of_another_time |= is_of_another_time(words) && !is_claim;
         self.describes = !CHANGE_SECTIONS.occurs_in(words);
     }

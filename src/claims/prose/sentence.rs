@@ -238,7 +238,7 @@ pub fn is_of_another_time(tokens: &[Token]) -> bool {
             word.is_empty()
                 || next.is_punctuation()
                 || is_grammar
-                || is_noun(word)
+                || is_noun(word) && own[..at].iter().all(Token::is_word)
                 || is_adjective(word)
                 || Verb::of(word).is_some()
         })

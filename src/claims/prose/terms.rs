@@ -2,6 +2,7 @@
 
 use super::vocabulary::{
     BRANDS, DEFINING_KEYWORDS, EXTENSIONS, FILES_WITHOUT_EXTENSION, FUNCTION_PREFIXES,
+    SYSTEM_FOLDERS,
 };
 use crate::scanner::{SymbolKind, language_of};
 use crate::text::words_of;
@@ -185,7 +186,11 @@ fn path(written: &str) -> Option<Term> {
     if is_file_name(file) && !is_host(folder) {
         Some(Term::File(path.to_owned()))
     } else {
-        path.contains('/').then(|| Term::Folder(path.to_owned()))
+        let top = path
+            .strip_prefix('/')
+            .and_then(|rest| rest.split('/').next());
+        let is_route = top.is_some_and(|top| !SYSTEM_FOLDERS.has(&top.to_lowercase()));
+        (path.contains('/') && !is_route).then(|| Term::Folder(path.to_owned()))
     }
 }
 

@@ -196,7 +196,7 @@ pub static PASSIVES: Table = Table::new(
 
 pub static THE_READER: Table = Table::new("you, your, you'll, you're, you've, yourself");
 
-/// A sentence with one of these may be about another change, or about an attempt.
+/// A sentence with one of these may be about another change, an attempt, or what is not compared.
 pub static OTHER_TIMES: Table = Table::new(
     "at first, yesterday, ago, last turn, last time, last week, last session, last commit,
      previous commit, previous turn, previous pr, previous session, previous message,
@@ -204,7 +204,9 @@ pub static OTHER_TIMES: Table = Table::new(
      next commit, separate pr, separate commit, another pr, another branch, other branch, on main,
      on master, not done, not yet, not started, optional step, not committed, outside the repo,
      outside the repository, other repo, separate repo, already existed, already there,
-     already done, a follow-up, a followup, a later, an earlier",
+     already done, a follow-up, a followup, a later, an earlier, i said, claimed, i thought,
+     i wrote that, wrongly, mistakenly, by mistake, accidentally, was wrong, was false,
+     earlier message, executable, chmod",
 );
 
 /// So may one with one of these, but for where they describe something else ("pending jobs").
@@ -238,6 +240,12 @@ pub static SKIPPED_SECTIONS: Table = Table::new(
      recommendations, ideas, limitations, known issues, out of scope, non-goals, left, remaining,
      deferred, skipped, pending, later, reproduce, repro, reproduction, workaround, instructions,
      migration guide, upgrading, action items, action required, questions, tip, try it",
+);
+
+/// They may go with the titles above, as in "Problem statement".
+pub static TITLE_WORDS: Table = Table::new(
+    "the, and, root, statement, description, analysis, notes, work, items, tasks, steps, guide,
+     implementation, migration, rollout, local, basic, quick, other, further, additional",
 );
 
 /// A section is also skipped if its title begins with one of these.
@@ -290,6 +298,10 @@ pub static EXTENSIONS: Table = Table::new(
      pdf, sh, bash, zsh, ps1, bat, c, cs, rb, swift, scala, lua, dart, ex, exs, zig, tf, nix, db,
      gradle, properties, cmake, ipynb, prisma, tmpl, j2, example, snap",
 );
+
+/// Any other folder that begins with a slash is taken for the path of a URL.
+pub static SYSTEM_FOLDERS: Table =
+    Table::new("tmp, home, users, root, etc, usr, var, opt, mnt, private, workspace");
 
 pub static FILES_WITHOUT_EXTENSION: Table =
     Table::new("makefile, dockerfile, justfile, gemfile, rakefile, procfile, jenkinsfile");
