@@ -9,6 +9,7 @@ mod help;
 mod hook;
 #[cfg(unix)]
 mod interactive;
+mod large_source;
 mod model_server;
 mod patches;
 mod prompt_mode;

@@ -1,0 +1,116 @@
+"""The definitions of a file, according to judges that share no code with nowreck."""
+
+import ast
+import json
+import tempfile
+import warnings
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+
+from harness import Files, output_of, write_files
+
+JUDGES = Path(__file__).resolve().parent / "judges"
+PROJECT = JUDGES.parent.parent
+
+
+@dataclass
+class Definition:
+    kind: str
+    parent: str
+    name: str
+    # Its code without formatting. Ctags does not know it, nor the calls.
+    code: str | None
+    calls: list[str]
+
+
+# None for a file that the judge cannot parse.
+Outline = list[Definition] | None
+
+
+def outlines(language: str, files: Files) -> dict[str, Outline]:
+    with tempfile.TemporaryDirectory() as scratch:
+        return dict(zip(files, JUDGE_OF[language][1](write_files(Path(scratch), files)), strict=True))
+
+
+def python_outline(path: Path) -> Outline:
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            module = ast.parse(path.read_bytes())
+    except SyntaxError:
+        return None
+    for node in ast.walk(module):
+        if isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant) and isinstance(node.value.value, str):
+            node.value.value = "\n".join(line.strip() for line in node.value.value.strip().splitlines())
+        if isinstance(node, ast.Constant):
+            node.kind = None
+    return list(python_definitions(module, ""))
+
+
+def python_definitions(holder: ast.AST, parent: str) -> Iterator[Definition]:
+    for node in ast.iter_child_nodes(holder):
+        if isinstance(node, ast.FunctionDef | ast.AsyncFunctionDef):
+            callees = (call.func for call in ast.walk(node) if isinstance(call, ast.Call))
+            calls = [getattr(callee, "attr", getattr(callee, "id", "")) for callee in callees]
+            yield Definition("FUNCTION", parent, node.name, ast.dump(node), [call for call in calls if call])
+        elif isinstance(node, ast.ClassDef):
+            yield Definition("CLASS", parent, node.name, ast.dump(node), [])
+            yield from python_definitions(node, node.name)
+        else:
+            yield from python_definitions(node, parent)
+
+
+def by_program(command: Callable[[], list[str | Path]]) -> Callable[[list[Path]], list[Outline]]:
+    """A program in `judges/` prints one line of JSON for each path."""
+
+    def judge(paths: list[Path]) -> list[Outline]:
+        answers = map(json.loads, output_of(*command(), *paths).splitlines())
+        return [answer and [Definition(**entry) for entry in answer] for answer in answers]
+
+    return judge
+
+
+@cache
+def go_judge() -> list[str | Path]:
+    program = PROJECT / "target/go-judge"
+    output_of("go", "build", "-o", program, JUDGES / "judge.go")
+    return [program]
+
+
+@cache
+def rust_judge() -> list[str | Path]:
+    output_of("cargo", "build", "--quiet", "--example", "rust-judge", cwd=PROJECT)
+    return [PROJECT / "target/debug/examples/rust-judge"]
+
+
+CTAGS_KINDS = {
+    **dict.fromkeys(["function", "method", "prototype"], "FUNCTION"),
+    **dict.fromkeys(["class", "struct", "union", "object", "trait"], "CLASS"),
+    "interface": "INTERFACE",
+    "enum": "ENUM",
+}
+
+
+def ctags_outlines(paths: list[Path]) -> list[Outline]:
+    options = ["--output-format=json", "--sort=no", "--kinds-C++=+p", "--extras=-{anonymous}", "-o", "-"]
+    found: dict[str, list[Definition]] = {str(path): [] for path in paths}
+    for tag in map(json.loads, output_of("ctags-universal", *options, *paths).decode(errors="replace").splitlines()):
+        if tag.get("kind") in CTAGS_KINDS and "<lambda>" not in tag["name"]:
+            is_member = tag.get("scopeKind") in CTAGS_KINDS.keys() - {"function", "method"}
+            parent = tag["scope"].replace("::", ".").replace("\\", ".").split(".")[-1] if is_member else ""
+            name = tag["name"].strip("`").replace("operator ", "operator")
+            found[tag["path"]].append(Definition(CTAGS_KINDS[tag["kind"]], parent, name, None, []))
+    return list(found.values())
+
+
+TYPESCRIPT = ("the TypeScript compiler", by_program(lambda: ["node", JUDGES / "judge.cjs"]))
+CTAGS = ("Universal Ctags", ctags_outlines)
+JUDGE_OF: dict[str, tuple[str, Callable[[list[Path]], list[Outline]]]] = {
+    "Python": ("`ast`", lambda paths: [python_outline(path) for path in paths]),
+    "JavaScript": TYPESCRIPT,
+    "TypeScript": TYPESCRIPT,
+    "Rust": ("`syn`", by_program(rust_judge)),
+    "Go": ("`go/ast`", by_program(go_judge)),
+    **dict.fromkeys(["Java", "Kotlin", "PHP", "C++"], CTAGS),
+}

@@ -1,0 +1,63 @@
+"""Formatting is no change: real files through each language's formatter, in unusual styles."""
+
+import shlex
+import subprocess
+import tempfile
+from pathlib import Path
+
+from harness import Files, Nowreck, Tally, write_files
+
+PRETTIER = [
+    "prettier --write --embedded-language-formatting=off --print-width=50 --no-semi --single-quote"
+    " --trailing-comma=none --arrow-parens=avoid --jsx-single-quote",
+    "prettier --write --embedded-language-formatting=off --print-width=160 --use-tabs --quote-props=consistent",
+]
+CLANG_STYLES = ["BasedOnStyle: GNU, ColumnLimit: 60", "BasedOnStyle: WebKit, ColumnLimit: 160"]
+RUSTFMT = "rustfmt --edition 2021 --config"
+FORMATTERS = {
+    "Python": [
+        "ruff format --isolated --line-length 50 --config format.quote-style='\"single\"'",
+        "ruff format --isolated --line-length 160 --config format.indent-style='\"tab\"'"
+        " --config format.skip-magic-trailing-comma=true",
+    ],
+    "JavaScript": PRETTIER,
+    "TypeScript": PRETTIER,
+    "Rust": [f"{RUSTFMT} max_width=60,tab_spaces=2", f"{RUSTFMT} max_width=160,hard_tabs=true,use_small_heuristics=Max"],
+    "Go": ["gofmt -w"],
+    "Java": [f"clang-format -i '--style={{{style}, BreakStringLiterals: false}}'" for style in CLANG_STYLES],
+    "C++": [f"clang-format -i '--style={{{style}}}'" for style in CLANG_STYLES],
+    "PHP": ["prettier --write --plugin={php_plugin} --print-width=50 --single-quote --brace-style=1tbs"],
+}
+
+
+def try_formatters(nowreck: Nowreck, language: str, files: Files, tally: Tally) -> None:
+    if language == "Go":
+        # gofmt has one style, which real files are in already.
+        files = {path: without_go_layout(content) for path, content in files.items()}
+    for formatter in FORMATTERS.get(language, []):
+        formatted = {path: content for path, content in reformatted(formatter, files).items() if content != files[path]}
+        facts = nowreck.files({path: files[path] for path in formatted}, formatted)["unexplained_changes"]
+        for path in formatted:
+            shown = [fact for fact in facts if fact["file_path"] == path]
+            tally.count("reformatted without a fact", not shown, f"{formatter}: {shown[:1]}")
+
+
+def reformatted(formatter: str, files: Files) -> Files:
+    if "{php_plugin}" in formatter:
+        plugin = subprocess.check_output(["node", "-p", "require.resolve('@prettier/plugin-php')"], text=True)
+        formatter = formatter.format(php_plugin=plugin.strip())
+    command = shlex.split(formatter)
+    if command[0] == "rustfmt":
+        # Given a path, it would follow the file's `mod` lines.
+        runs = {path: subprocess.run(command, input=content, capture_output=True) for path, content in files.items()}
+        return {path: run.stdout for path, run in runs.items() if run.returncode == 0}
+    with tempfile.TemporaryDirectory() as scratch:
+        paths = write_files(Path(scratch), files)
+        # A file that the formatter rejects stays as it is, and is not counted.
+        subprocess.run([*command, *files], cwd=scratch, capture_output=True)
+        return {name: path.read_bytes() for name, path in zip(files, paths, strict=True)}
+
+
+def without_go_layout(content: bytes) -> bytes:
+    """Files with a raw string stay as they are, since its white space counts."""
+    return content if b"`" in content else b"\n".join(line.strip() for line in content.splitlines())

@@ -1,0 +1,110 @@
+//! Source that is too long, too deep or too odd to write out as a case.
+
+use serde_json::{Value, json};
+
+use crate::support::Project;
+
+fn compare(path: &str, before: impl AsRef<[u8]>, after: impl AsRef<[u8]>) -> Value {
+    let project = Project::new();
+    project.write(format!("pre/{path}"), before).write(format!("post/{path}"), after);
+    project.report(&["--pre", "pre", "--post", "post"])
+}
+
+/// Compares `source` with `MARK` spelled as 1 and as 2.
+fn edit(path: &str, source: &str) -> Value {
+    compare(path, source.replace("MARK", "1"), source.replace("MARK", "2"))
+}
+
+fn facts(report: &Value) -> Vec<&str> {
+    let changes = report["unexplained_changes"].as_array().unwrap();
+    changes.iter().map(|change| change["change_type"].as_str().unwrap()).collect()
+}
+
+#[track_caller]
+fn assert_one_function_changed(report: &Value) {
+    assert_eq!(facts(report), ["CHANGED_FUNCTION"]);
+    assert_eq!(report["not_analysed"], json!([]));
+}
+
+#[track_caller]
+fn assert_refused(report: &Value, cause: &str) {
+    assert_eq!(facts(report), ["CHANGED_MODULE"]);
+    let reason = report["not_analysed"][0]["reason"].as_str().unwrap();
+    assert!(reason.contains(cause), "{reason}");
+}
+
+/// A function of each language that returns `...`.
+const FUNCTIONS: [(&str, &str); 9] = [
+    ("a.py", "def f():\n    return ...\n"),
+    ("a.js", "function f() { return ...; }"),
+    ("a.ts", "function f() { return ...; }"),
+    ("a.rs", "fn f() -> u8 { ... }"),
+    ("a.go", "package a\nfunc f() int { return ... }"),
+    ("A.java", "class A { int f() { return ...; } }"),
+    ("a.kt", "fun f() = ..."),
+    ("a.php", "<?php function f() { return ...; }"),
+    ("a.cpp", "int f() { return ...; }"),
+];
+
+fn in_every_language(expression: &str) {
+    for (path, function) in FUNCTIONS {
+        assert_one_function_changed(&edit(path, &function.replace("...", expression)));
+    }
+}
+
+#[test]
+fn five_thousand_nested_brackets() {
+    in_every_language(&format!("{}MARK{}", "(1 + ".repeat(5_000), ")".repeat(5_000)));
+}
+
+#[test]
+fn twelve_hundred_joined_strings() {
+    in_every_language(&format!("MARK{}", " + \"text\"".repeat(1_200)));
+}
+
+#[test]
+fn a_chain_of_five_thousand_calls() {
+    in_every_language(&format!("start(MARK){}", ".next()".repeat(5_000)));
+}
+
+#[test]
+fn five_hundred_elifs() {
+    let branches = "    elif x == 0:\n        return 0\n".repeat(500);
+    let source = format!("def f(x):\n    if x:\n        pass\n{branches}    else:\n        return MARK\n");
+    assert_one_function_changed(&edit("a.py", &source));
+}
+
+#[test]
+fn two_thousand_overloads() {
+    let overloads: String = (0..2_000).map(|n| format!("int f(T{n} x) {{ return 0; }} ")).collect();
+    let source = format!("class A {{ {overloads} int f() {{ return MARK; }} }}");
+    assert_one_function_changed(&edit("A.java", &source));
+}
+
+#[test]
+fn brackets_past_the_limit_are_refused() {
+    let source = format!("x = {}MARK{}", "[".repeat(10_001), "]".repeat(10_001));
+    assert_refused(&edit("a.js", &source), "10,000");
+}
+
+#[test]
+fn ten_megabytes_of_minified_code_are_refused() {
+    assert_refused(&edit("a.min.js", &("function a(){b()};".repeat(600_000) + "x=MARK")), "8 MiB");
+}
+
+#[test]
+fn a_binary_file_with_a_source_name_is_refused() {
+    assert_refused(&edit("video.ts", "G@\0\u{10}\0MARK"), "binary");
+}
+
+#[test]
+fn a_missing_last_line_end_and_old_mac_line_ends_are_formatting() {
+    let report = compare("a.py", "def f():\n    return 1\n", "def f():\r    return 1");
+    assert_eq!(report["success"], true);
+}
+
+#[test]
+fn a_new_syntax_error_is_named_with_its_line() {
+    let report = compare("a.py", "x = 1\n", "x = 1\n\ndef f(:\n    pass\n");
+    assert_eq!(report["syntax_errors"], json!([{"file_path": "a.py", "line_number": 3}]));
+}
