@@ -8,7 +8,10 @@ use syn::{Expr, Ident, ImplItem, Item, TraitItem, Type};
 fn main() -> std::io::Result<()> {
     for path in std::env::args().skip(1) {
         let file = syn::parse_file(&std::fs::read_to_string(path)?).ok();
-        println!("{}", json!(file.map(|mut file| definitions(&mut file.items))));
+        println!(
+            "{}",
+            json!(file.map(|mut file| definitions(&mut file.items)))
+        );
     }
     Ok(())
 }
@@ -18,23 +21,47 @@ fn definitions(items: &mut [Item]) -> Vec<Value> {
     let mut found = Vec::new();
     for item in items {
         match item {
-            Item::Fn(item) => found.push(function("", &item.sig.ident.clone(), item, Body::visit_item_fn_mut)),
+            Item::Fn(item) => found.push(function(
+                "",
+                &item.sig.ident.clone(),
+                item,
+                Body::visit_item_fn_mut,
+            )),
             Item::Struct(item) => found.push(of_type("CLASS", &item.ident)),
             Item::Enum(item) => found.push(of_type("ENUM", &item.ident)),
-            Item::Mod(syn::ItemMod { content: Some((_, items)), .. }) => found.extend(definitions(items)),
+            Item::Mod(syn::ItemMod {
+                content: Some((_, items)),
+                ..
+            }) => found.extend(definitions(items)),
             Item::Trait(item) => {
                 found.push(of_type("INTERFACE", &item.ident));
                 for member in &mut item.items {
-                    let TraitItem::Fn(method) = member else { continue };
+                    let TraitItem::Fn(method) = member else {
+                        continue;
+                    };
                     let name = method.sig.ident.clone();
-                    found.push(function(&item.ident.to_string(), &name, method, Body::visit_trait_item_fn_mut));
+                    found.push(function(
+                        &item.ident.to_string(),
+                        &name,
+                        method,
+                        Body::visit_trait_item_fn_mut,
+                    ));
                 }
             }
             Item::Impl(item) => {
-                let Some(parent) = type_name(&item.self_ty) else { continue };
+                let Some(parent) = type_name(&item.self_ty) else {
+                    continue;
+                };
                 for member in &mut item.items {
-                    let ImplItem::Fn(method) = member else { continue };
-                    found.push(function(&parent, &method.sig.ident.clone(), method, Body::visit_impl_item_fn_mut));
+                    let ImplItem::Fn(method) = member else {
+                        continue;
+                    };
+                    found.push(function(
+                        &parent,
+                        &method.sig.ident.clone(),
+                        method,
+                        Body::visit_impl_item_fn_mut,
+                    ));
                 }
             }
             _ => {}
@@ -51,11 +78,19 @@ fn type_name(written: &Type) -> Option<String> {
     }
 }
 
-fn function<T: ToTokens>(parent: &str, name: &Ident, node: &mut T, visit: fn(&mut Body, &mut T)) -> Value {
+fn function<T: ToTokens>(
+    parent: &str,
+    name: &Ident,
+    node: &mut T,
+    visit: fn(&mut Body, &mut T),
+) -> Value {
     let mut body = Body::default();
     visit(&mut body, node);
     // rustfmt adds and drops these.
-    let code = node.to_token_stream().to_string().replace([',', '{', '}', ' '], "");
+    let code = node
+        .to_token_stream()
+        .to_string()
+        .replace([',', '{', '}', ' '], "");
     definition("FUNCTION", parent, name, &code, &body.calls)
 }
 
@@ -71,7 +106,8 @@ struct Body {
 
 impl Body {
     fn call(&mut self, path: &syn::Path) {
-        self.calls.extend(path.segments.last().map(|last| last.ident.to_string()));
+        self.calls
+            .extend(path.segments.last().map(|last| last.ident.to_string()));
     }
 }
 
@@ -82,8 +118,12 @@ impl VisitMut for Body {
 
     fn visit_macro_mut(&mut self, invocation: &mut syn::Macro) {
         self.call(&invocation.path);
-        if let Ok(mut arguments) = invocation.parse_body_with(syn::punctuated::Punctuated::<Expr, syn::Token![,]>::parse_terminated) {
-            arguments.iter_mut().for_each(|argument| self.visit_expr_mut(argument));
+        if let Ok(mut arguments) = invocation
+            .parse_body_with(syn::punctuated::Punctuated::<Expr, syn::Token![,]>::parse_terminated)
+        {
+            arguments
+                .iter_mut()
+                .for_each(|argument| self.visit_expr_mut(argument));
         }
     }
 

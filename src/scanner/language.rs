@@ -57,7 +57,7 @@ pub enum Role<'t> {
     Text(Cow<'t, [u8]>),
     /// Plain, but its own parentheses or braces are formatting.
     Group,
-    /// Its children count as its parent's.
+    /// Its children count as its parent's, and its own parentheses or braces are formatting.
     Splice,
     /// Text that the grammar does not parse, such as the body of a C++ macro.
     Opaque,

@@ -6,18 +6,27 @@ use crate::support::Project;
 
 fn compare(path: &str, before: impl AsRef<[u8]>, after: impl AsRef<[u8]>) -> Value {
     let project = Project::new();
-    project.write(format!("pre/{path}"), before).write(format!("post/{path}"), after);
+    project
+        .write(format!("pre/{path}"), before)
+        .write(format!("post/{path}"), after);
     project.report(&["--pre", "pre", "--post", "post"])
 }
 
 /// Compares `source` with `MARK` spelled as 1 and as 2.
 fn edit(path: &str, source: &str) -> Value {
-    compare(path, source.replace("MARK", "1"), source.replace("MARK", "2"))
+    compare(
+        path,
+        source.replace("MARK", "1"),
+        source.replace("MARK", "2"),
+    )
 }
 
 fn facts(report: &Value) -> Vec<&str> {
     let changes = report["unexplained_changes"].as_array().unwrap();
-    changes.iter().map(|change| change["change_type"].as_str().unwrap()).collect()
+    changes
+        .iter()
+        .map(|change| change["change_type"].as_str().unwrap())
+        .collect()
 }
 
 #[track_caller]
@@ -54,7 +63,11 @@ fn in_every_language(expression: &str) {
 
 #[test]
 fn five_thousand_nested_brackets() {
-    in_every_language(&format!("{}MARK{}", "(1 + ".repeat(5_000), ")".repeat(5_000)));
+    in_every_language(&format!(
+        "{}MARK{}",
+        "(1 + ".repeat(5_000),
+        ")".repeat(5_000)
+    ));
 }
 
 #[test]
@@ -70,13 +83,16 @@ fn a_chain_of_five_thousand_calls() {
 #[test]
 fn five_hundred_elifs() {
     let branches = "    elif x == 0:\n        return 0\n".repeat(500);
-    let source = format!("def f(x):\n    if x:\n        pass\n{branches}    else:\n        return MARK\n");
+    let source =
+        format!("def f(x):\n    if x:\n        pass\n{branches}    else:\n        return MARK\n");
     assert_one_function_changed(&edit("a.py", &source));
 }
 
 #[test]
 fn two_thousand_overloads() {
-    let overloads: String = (0..2_000).map(|n| format!("int f(T{n} x) {{ return 0; }} ")).collect();
+    let overloads: String = (0..2_000)
+        .map(|n| format!("int f(T{n} x) {{ return 0; }} "))
+        .collect();
     let source = format!("class A {{ {overloads} int f() {{ return MARK; }} }}");
     assert_one_function_changed(&edit("A.java", &source));
 }
@@ -89,7 +105,13 @@ fn brackets_past_the_limit_are_refused() {
 
 #[test]
 fn ten_megabytes_of_minified_code_are_refused() {
-    assert_refused(&edit("a.min.js", &("function a(){b()};".repeat(600_000) + "x=MARK")), "8 MiB");
+    assert_refused(
+        &edit(
+            "a.min.js",
+            &("function a(){b()};".repeat(600_000) + "x=MARK"),
+        ),
+        "8 MiB",
+    );
 }
 
 #[test]
@@ -106,5 +128,8 @@ fn a_missing_last_line_end_and_old_mac_line_ends_are_formatting() {
 #[test]
 fn a_new_syntax_error_is_named_with_its_line() {
     let report = compare("a.py", "x = 1\n", "x = 1\n\ndef f(:\n    pass\n");
-    assert_eq!(report["syntax_errors"], json!([{"file_path": "a.py", "line_number": 3}]));
+    assert_eq!(
+        report["syntax_errors"],
+        json!([{"file_path": "a.py", "line_number": 3}])
+    );
 }

@@ -8,6 +8,9 @@ use crate::scanner::language::{Definition, Imported, Role};
 use crate::scanner::outline::SymbolKind;
 use crate::scanner::site::{Site, descend, only_part};
 
+/// How many parentheses may stand between two links of a chain.
+const MAX_WRAPPERS: usize = 4;
+
 pub fn skip<'t>(_: &Site<'_, 't>) -> Role<'t> {
     Role::Skip
 }
@@ -105,6 +108,33 @@ pub fn without_parentheses(expression: Node) -> Node {
     descend(expression, |node| {
         (node.kind() == "parenthesized_expression").then(|| only_part(node))?
     })
+}
+
+/// Makes one flat list of a chain such as `a && (b && c)`, which formatters and grammars nest as
+/// they like. `link` gives the operator of a node that forms such chains.
+pub fn chained<'t>(
+    site: &Site<'_, 't>,
+    link: fn(Node<'t>) -> Option<&'t str>,
+    otherwise: Role<'t>,
+) -> Role<'t> {
+    let is_wrapper = |node: Node| node.kind().starts_with("parenthesized") || node.kind() == "type";
+    let inner = std::iter::successors(Some(site.node), |&node| only_part(node))
+        .take(MAX_WRAPPERS)
+        .find(|&node| !is_wrapper(node));
+    let outer = || {
+        site.ancestors
+            .iter()
+            .rev()
+            .take(MAX_WRAPPERS)
+            .copied()
+            .find(|&node| !is_wrapper(node))
+    };
+    let operator = inner.and_then(link);
+    if operator.is_some() && operator == outer().and_then(link) {
+        Role::Splice
+    } else {
+        otherwise
+    }
 }
 
 /// Lines without the indentation that they share, which a text block or heredoc drops.

@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use tree_sitter::Node;
 
 use super::common::{
-    closure, declaration, function, group, has_any, named, number, skip, starts_with_any,
+    chained, closure, declaration, function, group, has_any, named, number, skip, starts_with_any,
     without_parentheses,
 };
 use crate::scanner::language::{Definition, Imported, Language, Role};
@@ -34,7 +34,11 @@ pub static PYTHON: Language = Language {
         ("future_import_statement", import),
         ("comment", skip),
         ("line_continuation", skip),
-        ("parenthesized_expression", group),
+        ("parenthesized_expression", parenthesized),
+        ("binary_operator", union),
+        ("union_type", union),
+        ("type", union),
+        ("type_parameter", type_arguments),
         ("parenthesized_list_splat", group),
         ("tuple", group),
         ("tuple_pattern", group),
@@ -245,6 +249,32 @@ fn arguments<'t>(site: &Site<'_, 't>) -> Role<'t> {
     };
     if is_formatting {
         Role::Group
+    } else {
+        Role::Plain
+    }
+}
+
+fn parenthesized<'t>(site: &Site<'_, 't>) -> Role<'t> {
+    chained(site, union_operator, Role::Group)
+}
+
+/// The grammar nests `A | B | C` in one way as a type, and in another within parentheses.
+fn union<'t>(site: &Site<'_, 't>) -> Role<'t> {
+    chained(site, union_operator, Role::Plain)
+}
+
+fn union_operator(node: Node<'_>) -> Option<&str> {
+    let is_union = node.kind() == "union_type"
+        || node
+            .child_by_field_name("operator")
+            .is_some_and(|operator| operator.kind() == "|");
+    is_union.then_some("|")
+}
+
+/// Within parentheses, the grammar reads `list[T]` as a subscript, which is flat.
+fn type_arguments<'t>(site: &Site<'_, 't>) -> Role<'t> {
+    if site.parent().kind() == "generic_type" {
+        Role::Splice
     } else {
         Role::Plain
     }

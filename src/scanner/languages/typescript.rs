@@ -1,6 +1,6 @@
 //! TypeScript and TSX: what they add to JavaScript.
 
-use super::common::{class, enumeration, function, group, interface, skip_if, type_alias};
+use super::common::{class, enumeration, function, interface, skip_if, type_alias};
 use super::javascript::{self, mend_ampersands, method, unquoted};
 use crate::scanner::language::{BlockHead, Language, Role, Rule};
 use crate::scanner::layout::lexer::Kind;
@@ -49,7 +49,9 @@ const NODES: &[(&str, Rule)] = &[
     ("module", namespace),
     ("ambient_declaration", ambient),
     ("decorator", decorator),
-    ("parenthesized_type", group),
+    ("parenthesized_type", javascript::parenthesized),
+    ("union_type", javascript::link),
+    ("intersection_type", javascript::link),
 ];
 
 /// The methods of an unnamed object type are part of whatever that type is written in.

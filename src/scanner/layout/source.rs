@@ -13,7 +13,7 @@ use crate::text::without_bom;
 const BINARY_PROBE: usize = 8000;
 
 /// Each `<` may be a comparison that nothing closes, so the search for a `>` needs a bound.
-const MAX_GENERIC_TOKENS: usize = 512;
+const MAX_GENERIC_TOKENS: usize = 1024;
 
 /// Finds the valid code that a grammar gets wrong, and says what to show the parser instead.
 pub type Repair = fn(&Source) -> Vec<Mend>;
@@ -104,9 +104,11 @@ impl<'b> Source<'b> {
 
     /// The index of the `>` that closes the `<` at `index`, if one comes soon enough.
     pub fn closing_angle(&self, index: usize) -> Option<usize> {
+        let is_inside = |&at: &usize| !matches!(self.token(at), b"" | b";" | b")" | b"]" | b"}");
         let mut depth = 0;
-        (index..self.tokens.len())
+        self.outermost(index)
             .take(MAX_GENERIC_TOKENS)
+            .take_while(is_inside)
             .find(|&at| {
                 match self.token(at) {
                     b"<" => depth += 1,
@@ -115,6 +117,13 @@ impl<'b> Source<'b> {
                 }
                 depth == 0
             })
+    }
+
+    /// The indices from `first` on, without what stands in brackets and the brackets that close.
+    pub fn outermost(&self, first: usize) -> impl Iterator<Item = usize> {
+        std::iter::successors(Some(first), |&index| {
+            Some(self.partner(index).max(index) + 1)
+        })
     }
 
     pub fn is_balanced(&self) -> bool {

@@ -114,12 +114,10 @@ impl<'s> Splitter<'s> {
         }
     }
 
-    /// The tokens of a range that are in none of its brackets, and the opening brackets.
     fn outermost(&self, tokens: Range<usize>) -> impl Iterator<Item = usize> {
-        std::iter::successors(Some(tokens.start), |&index| {
-            Some(self.source.partner(index) + 1)
-        })
-        .take_while(move |&index| index < tokens.end)
+        self.source
+            .outermost(tokens.start)
+            .take_while(move |&index| index < tokens.end)
     }
 
     fn unit_end(&self, tokens: Range<usize>) -> usize {

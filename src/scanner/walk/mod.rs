@@ -344,8 +344,8 @@ impl<'t> Walker<'t> {
 
     fn leaf(&mut self, node: Node<'t>) {
         let token = &self.source.text[node.byte_range()];
-        let is_grouping =
-            self.frame.close == Close::Group && matches!(token, b"(" | b")" | b"{" | b"}");
+        let is_grouping = matches!(self.frame.close, Close::Group | Close::Splice)
+            && matches!(token, b"(" | b")" | b"{" | b"}");
         if token.is_empty() || (is_grouping && !node.is_named()) {
             self.pass(node);
         } else {

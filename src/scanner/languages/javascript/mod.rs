@@ -7,7 +7,7 @@ mod literals;
 use tree_sitter::Node;
 
 use super::common::{
-    call_of, class, closure, function, group, group_if, has_any, number, skip, skip_if,
+    call_of, chained, class, closure, function, group_if, has_any, number, skip, skip_if,
     starts_with_any, verbatim,
 };
 use crate::scanner::language::{Language, Role, Rule};
@@ -58,7 +58,9 @@ pub const NODES: &[(&str, Rule)] = &[
     ("jsx_self_closing_element", element),
     ("comment", skip),
     ("html_comment", skip),
-    ("parenthesized_expression", group),
+    ("parenthesized_expression", parenthesized),
+    ("binary_expression", link),
+    ("sequence_expression", link),
     ("formal_parameters", parameters),
     ("arguments", arguments),
     ("number", number),
@@ -177,6 +179,23 @@ fn last_name(expression: Node) -> Option<Node> {
         _ => None,
     });
     name.kind().ends_with("identifier").then_some(name)
+}
+
+pub fn parenthesized<'t>(site: &Site<'_, 't>) -> Role<'t> {
+    chained(site, associative_operator, Role::Group)
+}
+
+pub fn link<'t>(site: &Site<'_, 't>) -> Role<'t> {
+    chained(site, associative_operator, Role::Plain)
+}
+
+fn associative_operator(node: Node<'_>) -> Option<&str> {
+    match node.kind() {
+        kind @ ("sequence_expression" | "union_type" | "intersection_type") => Some(kind),
+        "binary_expression" => Some(node.child_by_field_name("operator")?.kind())
+            .filter(|operator| matches!(*operator, "&&" | "||" | "??")),
+        _ => None,
+    }
 }
 
 fn parameters<'t>(site: &Site<'_, 't>) -> Role<'t> {

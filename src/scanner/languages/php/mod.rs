@@ -44,6 +44,7 @@ pub static PHP: Language = Language {
         ("object_creation_expression", construction),
         ("comment", skip),
         ("parenthesized_expression", group),
+        ("exit_statement", group),
         ("arguments", arguments),
         ("integer", number),
         ("float", number),

@@ -48,20 +48,16 @@ pub fn word<'t>(site: &Site<'_, 't>) -> Role<'t> {
 }
 
 pub fn tree<'t>(site: &Site<'_, 't>) -> Role<'t> {
-    if is_optional_block(site, site.node) {
+    if site.in_macro && is_optional_block(site, site.node) {
         Role::Splice
     } else {
         Role::Plain
     }
 }
 
-pub fn brace<'t>(site: &Site<'_, 't>) -> Role<'t> {
-    skip_if(site.in_macro && is_optional_block(site, site.parent()))
-}
-
 /// The braces around the one expression of a closure or a match arm.
 fn is_optional_block(site: &Site, tree: Node) -> bool {
-    if tree.kind() != "token_tree" || !site.bytes(tree).starts_with(b"{") {
+    if !site.bytes(tree).starts_with(b"{") {
         return false;
     }
     let opener = site.source.token_index(tree.start_byte());

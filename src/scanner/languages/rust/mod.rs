@@ -51,15 +51,13 @@ pub static RUST: Language = Language {
         ("block", block),
         ("integer_literal", number),
         ("float_literal", number),
-        ("string_literal", verbatim),
+        ("string_literal", string),
         ("raw_string_literal", verbatim),
     ]],
     tokens: &[
         (",", comma),
         (";", semicolon),
         ("|", leading_bar),
-        ("{", macros::brace),
-        ("}", macros::brace),
         ("default", macros::word),
         ("union", macros::word),
     ],
@@ -263,6 +261,29 @@ fn block<'t>(site: &Site<'_, 't>) -> Role<'t> {
         site.parent().kind(),
         "match_arm" | "closure_expression"
     ))
+}
+
+/// After a backslash at the end of a line, indentation is no part of a string.
+fn string<'t>(site: &Site<'_, 't>) -> Role<'t> {
+    let written = site.bytes(site.node);
+    if !written.contains(&b'\n') {
+        return verbatim(site);
+    }
+    let mut text = Vec::new();
+    for line in written.split_inclusive(|&byte| byte == b'\n') {
+        let backslashes = text
+            .iter()
+            .rev()
+            .skip(1)
+            .take_while(|&&byte| byte == b'\\')
+            .count();
+        text.extend(if backslashes % 2 == 1 {
+            line.trim_ascii_start()
+        } else {
+            line
+        });
+    }
+    Role::Text(text.into())
 }
 
 fn parenthesized<'t>(site: &Site<'_, 't>) -> Role<'t> {
