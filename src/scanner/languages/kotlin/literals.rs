@@ -12,6 +12,7 @@ use std::ops::Range;
 
 use tree_sitter::Node;
 
+use super::identifier;
 use crate::scanner::language::Role;
 use crate::scanner::languages::common::number;
 use crate::scanner::layout::lexer::{Kind, Quote, Special, Spot};
@@ -112,12 +113,17 @@ fn joined_text(source: &Source, index: usize) -> Option<usize> {
     (touches && source.tokens[next].kind == Kind::Text).then_some(next)
 }
 
-/// A number, or the text that is disguised as one.
+/// A number, or the text or name that is disguised as one.
 pub fn literal<'t>(site: &Site<'_, 't>) -> Role<'t> {
     let range = site.node.byte_range();
     let source = site.source;
     if source.tokens[source.token_index(range.end.saturating_sub(1))].kind != Kind::Text {
-        return number(site);
+        let is_number = matches!(site.bytes(site.node), [b'0'..=b'9' | b'.', ..]);
+        return if is_number {
+            number(site)
+        } else {
+            identifier(site)
+        };
     }
     let text = without_needless_braces(source, range);
     Role::Text(trimmed(site, &text).unwrap_or(text).into())

@@ -258,7 +258,8 @@ fn call<'t>(site: &Site<'_, 't>) -> Role<'t> {
         .token_index(site.node.start_byte())
         .saturating_sub(1);
     let (callee, word) = (site.source.tokens[index], site.source.token(index));
-    if callee.kind != Kind::Word || matches!(word, b"this" | b"super") {
+    let is_label = site.source.token(index.wrapping_sub(1)) == b"@";
+    if callee.kind != Kind::Word || matches!(word, b"this" | b"super") || is_label {
         return Role::Plain;
     }
     Role::Call(Name {

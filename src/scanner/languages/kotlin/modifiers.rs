@@ -10,43 +10,84 @@ use crate::scanner::layout::lexer::Kind;
 use crate::scanner::layout::source::Source;
 use crate::scanner::site::Site;
 
-/// The token after the modifiers that start at `first`, and the one after the last annotation
-/// that no mere word comes before.
-pub fn run_ends(source: &Source, first: usize) -> (usize, usize) {
-    let (mut end, mut annotations_end) = (first, first);
-    loop {
-        if let Some(next) = annotation_end(source, end) {
-            if annotations_end == end {
-                annotations_end = next;
-            }
-            end = next;
-        } else if let Some(next) = modifier_end(source, end) {
-            end = next;
-        } else {
-            return (end, annotations_end);
-        }
-    }
+/// Each of them may start a search for the declaration, so the search needs a bound.
+const MAX_MODIFIERS: usize = 64;
+
+/// The token that starts the declaration, if its modifiers start at `first`.
+pub fn declaration_after(source: &Source, first: usize) -> Option<usize> {
+    let next =
+        |&index: &usize| annotation_end(source, index).or_else(|| modifier_end(source, index));
+    let keyword = std::iter::successors(next(&first), next)
+        .take(MAX_MODIFIERS)
+        .last()?;
+    let starts_line = |index: usize| index == 0 || source.tokens[index].line_break().is_some();
+    // As in `return override`.
+    let is_name = matches!(source.token(first.wrapping_sub(1)), b"." | b"val" | b"var")
+        || (!starts_line(first) && starts_line(first + 1));
+    (!is_name && takes_modifiers(source, keyword)).then_some(keyword)
+}
+
+pub fn is_modifier(word: &[u8]) -> bool {
+    is_likely_name(word)
+        || matches!(
+            word,
+            b"public"
+                | b"private"
+                | b"protected"
+                | b"internal"
+                | b"abstract"
+                | b"override"
+                | b"sealed"
+                | b"lateinit"
+                | b"const"
+                | b"inline"
+                | b"suspend"
+                | b"tailrec"
+                | b"infix"
+                | b"vararg"
+        )
+}
+
+/// The modifiers that are taken for names at the end of a line.
+fn is_likely_name(word: &[u8]) -> bool {
+    matches!(
+        word,
+        b"value"
+            | b"data"
+            | b"open"
+            | b"final"
+            | b"inner"
+            | b"actual"
+            | b"expect"
+            | b"external"
+            | b"operator"
+            | b"annotation"
+    )
 }
 
 fn modifier_end(source: &Source, index: usize) -> Option<usize> {
-    let next = index + 1;
-    match source.token(index) {
-        b"public" | b"private" | b"protected" | b"internal" | b"abstract" | b"override"
-        | b"sealed" | b"lateinit" | b"const" | b"inline" | b"suspend" | b"tailrec" | b"infix"
-        | b"vararg" => Some(next),
-        // At the end of a line, these are more likely names.
-        b"value" | b"data" | b"open" | b"final" | b"inner" | b"actual" | b"expect"
-        | b"external" | b"operator" | b"annotation" => {
-            source.tokens[next].line_break().is_none().then_some(next)
-        }
-        b"context" if source.token(next) == b"(" && source.tokens[index].line_break().is_some() => {
-            bracket_end(source, next)
-        }
-        _ => None,
+    let (word, next) = (source.token(index), index + 1);
+    if word == b"context" && source.token(next) == b"(" {
+        let is_call = matches!(
+            source.token(index.wrapping_sub(1)),
+            b"=" | b"fun" | b"return"
+        );
+        return bracket_end(source, next).filter(|_| !is_call);
     }
+    let is_name = || is_likely_name(word) && source.tokens[next].line_break().is_some();
+    (is_modifier(word) && !is_name()).then_some(next)
 }
 
-fn annotation_end(source: &Source, at: usize) -> Option<usize> {
+/// The token after the `context(A)` of a function type.
+pub fn context_end(source: &Source, index: usize) -> Option<usize> {
+    let is_in_type = source.token(index) == b"context"
+        && matches!(source.token(index.wrapping_sub(1)), b":" | b"suspend");
+    let end = is_in_type.then(|| modifier_end(source, index))??;
+    let goes_on = source.token(end) == b"(" || source.tokens[end].kind == Kind::Word;
+    (goes_on && source.tokens[end].line_break().is_none()).then_some(end)
+}
+
+pub fn annotation_end(source: &Source, at: usize) -> Option<usize> {
     let touches =
         |index: usize| index > 0 && source.tokens[index - 1].end() == source.tokens[index].start();
     if source.token(at) != b"@" || (touches(at) && source.tokens[at - 1].kind == Kind::Word) {
@@ -91,7 +132,7 @@ fn bracket_end(source: &Source, opener: usize) -> Option<usize> {
 }
 
 /// Whether the token after some modifiers is one that takes them.
-pub fn takes_modifiers(source: &Source, index: usize) -> bool {
+fn takes_modifiers(source: &Source, index: usize) -> bool {
     match [source.token(index), source.token(index + 1)] {
         [b"enum", b"class"]
         | [b"companion", b"object"]

@@ -14,7 +14,6 @@ pub fn repair(source: &Source) -> Vec<Mend> {
         bracket: Bracket::default(),
         outer_brackets: Vec::new(),
         closed: Bracket::default(),
-        plain_until: 0,
     };
     let mut index = 0;
     while index < source.tokens.len() {
@@ -44,6 +43,8 @@ enum Holds {
 struct Bracket {
     holds: Holds,
     has_enum: bool,
+    /// Whether its last declaration is a property that has no value so far.
+    awaits_value: bool,
 }
 
 /// Works in token indices.
@@ -54,8 +55,6 @@ struct Repairer<'s> {
     outer_brackets: Vec<Bracket>,
     /// The one that closed last.
     closed: Bracket,
-    /// The words before this token look like modifiers, but no declaration follows.
-    plain_until: usize,
 }
 
 impl<'s> Repairer<'s> {
@@ -72,6 +71,7 @@ impl<'s> Repairer<'s> {
                 if let Some(end) = self.merge_modifiers(index) {
                     return end;
                 }
+                self.note(index);
                 self.mend_token(index);
             }
             Kind::Directive | Kind::End => {}
@@ -93,9 +93,33 @@ impl<'s> Repairer<'s> {
         if holds == Holds::List && self.starts_statement(index) {
             self.end_statement_before(index);
         }
+        if self.is_name_in_parentheses(index) {
+            self.mends
+                .push(Mend::Fill(self.source.tokens[index + 1].range(), b'0'));
+        } else if self.source.reads(index.saturating_sub(1), &["=", "[", "]"]) {
+            let brackets = self.source.tokens[index].start()..self.source.tokens[index + 1].end();
+            self.mends.push(Mend::Fill(brackets, b'_'));
+        }
+        self.enter(holds);
+    }
+
+    /// Where it starts a statement, the grammar takes `(name)` for a pattern, but not a number.
+    fn is_name_in_parentheses(&self, index: usize) -> bool {
+        let source = self.source;
+        source.token(index) == b"("
+            && source.token(index + 2) == b")"
+            && source.tokens[index + 1].kind == Kind::Word
+            && !matches!(source.token(index + 3), b"=" | b"," | b":")
+            && !source.reads(index + 3, &["-", ">"])
+            && (matches!(self.before(index), b"{" | b";" | b"else" | b"")
+                || self.before(index.wrapping_sub(1)) == b"-" && self.before(index) == b">"
+                || self.starts_statement(index))
+    }
+
+    fn enter(&mut self, holds: Holds) {
         let inner = Bracket {
             holds,
-            has_enum: false,
+            ..Bracket::default()
         };
         self.outer_brackets
             .push(std::mem::replace(&mut self.bracket, inner));
@@ -116,31 +140,57 @@ impl<'s> Repairer<'s> {
         }
     }
 
-    fn mend_token(&mut self, index: usize) {
-        let range = self.source.tokens[index].range();
-        let after = |count: usize| self.source.token(index + count);
-        let mend = match self.source.token(index) {
-            b"class" | b"interface" | b"object" | b"fun" | b"val" | b"var" | b"typealias"
-            | b"init" | b"constructor" => {
+    fn note(&mut self, index: usize) {
+        match self.source.token(index) {
+            b"=" | b"by" => self.bracket.awaits_value = false,
+            keyword @ (b"class" | b"interface" | b"object" | b"fun" | b"val" | b"var"
+            | b"typealias" | b"init" | b"constructor") => {
                 if self.bracket.holds == Holds::Block {
                     self.bracket.holds = Holds::Declarations;
                 }
                 self.bracket.has_enum |= self.before(index) == b"enum";
-                return;
+                self.bracket.awaits_value = matches!(keyword, b"val" | b"var");
             }
-            b"@" if after(1) == b"file" && index > 0 => return self.end_statement_before(index),
-            b":" if after(1) == b":" && self.starts_statement(index) => {
-                return self.end_statement_before(index);
+            _ => {}
+        }
+    }
+
+    fn mend_token(&mut self, index: usize) {
+        let source = self.source;
+        let range = source.tokens[index].range();
+        match source.token(index) {
+            b"@" if source.reads(index, &["@", "file"]) && index > 0 => {
+                self.end_statement_before(index)
             }
-            b"-" if after(1) == b">" => return self.join_to_line_before(index),
-            b"?" if after(1) == b":" && after(2) == b":" => Mend::Hide(range),
-            b";" if self.is_empty_statement(index) => Mend::Fill(range, b'\t'),
-            b"\"" => Mend::Fill(range, WRONG),
-            [b'`', _, ..] => Mend::Fill(range.start + 1..range.end - 1, b'_'),
-            _ if self.is_misread_name(index) => Mend::Fill(range, b'_'),
-            _ => return,
-        };
-        self.mends.push(mend);
+            b":" if source.reads(index, &[":", ":"]) && self.starts_statement(index) => {
+                self.end_statement_before(index)
+            }
+            b"-" if source.reads(index, &["-", ">"]) => self.join_to_line_before(index),
+            b"?" if source.reads(index, &["?", ":", ":"]) => self.mends.push(Mend::Hide(range)),
+            // A tab keeps the token, which a space would drop.
+            b";" if self.is_empty_statement(index) => self.mends.push(Mend::Fill(range, b'\t')),
+            b"\"" => self.mends.push(Mend::Fill(range, WRONG)),
+            [b'`', _, ..] => self
+                .mends
+                .push(Mend::Fill(range.start + 1..range.end - 1, b'_')),
+            b"field" => self.mend_backing_field(index),
+            _ if self.is_misread_name(index) => self.mends.push(Mend::Fill(range, b'_')),
+            _ => {}
+        }
+    }
+
+    /// Shows the `field: B = b` below `val a: A` as `val a: A & B = b`.
+    fn mend_backing_field(&mut self, index: usize) {
+        let [field, next] = [index, index + 1].map(|at| self.source.tokens[at]);
+        let is_below_property = self.bracket.holds == Holds::Declarations
+            && self.bracket.awaits_value
+            && field.line_break().is_some();
+        if is_below_property && matches!(self.source.token(index + 1), b"=" | b":") {
+            self.mends.push(Mend::Hide(field.range()));
+            if self.source.token(index + 1) == b":" {
+                self.mends.push(Mend::Replace(next.start(), b'&'));
+            }
+        }
     }
 
     /// An enum without entries starts with a semicolon.
@@ -163,47 +213,45 @@ impl<'s> Repairer<'s> {
             b"get" => {
                 after(1) == b"(" && !matches!([after(2), after(3)], [b")", b"=" | b"{" | b":"])
             }
-            _ => false,
+            word => {
+                modifiers::is_modifier(word) && matches!(after(1), b":" | b"=" | b"." | b"," | b")")
+            }
         }
     }
 
     /// Returns the token after the modifiers, if some start here.
     fn merge_modifiers(&mut self, first: usize) -> Option<usize> {
-        if first < self.plain_until && self.source.token(first) != b"@" {
-            return None;
-        }
-        let (mut end, annotations_end) = modifiers::run_ends(self.source, first);
-        let tokens = &self.source.tokens;
-        // As in `return override`.
-        let ends_line =
-            || tokens[first].line_break().is_none() && tokens[first + 1].line_break().is_some();
-        if end == first || self.before(first) == b"." || ends_line() {
-            return None;
-        }
-        if modifiers::takes_modifiers(self.source, end) {
-            self.join_lines(first, end);
-        } else {
-            self.plain_until = end;
-            end = Some(annotations_end).filter(|&end| end > first)?;
-        }
-        let range = tokens[first].start()..tokens[end - 1].end();
-        if self.source.token(end) == b"(" {
-            // In `@Composable () -> Unit` the grammar takes the parentheses for arguments.
-            self.mends.push(Mend::Hide(range));
-        } else {
-            self.mends.push(Mend::Fill(range.clone(), b'_'));
-            self.mends.push(Mend::Replace(range.start, b'@'));
+        let source = self.source;
+        let keyword = modifiers::declaration_after(source, first);
+        let end = keyword
+            .or_else(|| modifiers::annotation_end(source, first))
+            .or_else(|| modifiers::context_end(source, first))?;
+        let range = source.tokens[first].start()..source.tokens[end - 1].end();
+        self.mends.push(Mend::Fill(range.clone(), b'_'));
+        self.mends.push(Mend::Replace(range.start, b'@'));
+        if keyword.is_some() {
+            // No unit may end among the modifiers, or before a primary constructor.
+            self.join_to_line_before(end);
+            if source.token(end) == b"constructor" && self.before(first.wrapping_sub(1)) == b"class"
+            {
+                self.join_to_line_before(first);
+            }
+        } else if source.token(end) == b"(" {
+            self.shield_parentheses(range);
+            self.join_to_line_before(end);
+            self.enter(Holds::List);
+            return Some(end + 1);
         }
         Some(end)
     }
 
-    /// Keeps a declaration in one unit with its modifiers, and a class with its constructor.
-    fn join_lines(&mut self, first: usize, keyword: usize) {
-        self.join_to_line_before(keyword);
-        if self.source.token(keyword) == b"constructor"
-            && self.before(first.wrapping_sub(1)) == b"class"
-        {
-            self.join_to_line_before(first);
+    /// Ends an annotation, so that it does not take the `()` of `@Composable () -> Unit`.
+    fn shield_parentheses(&mut self, annotation: Range<usize>) {
+        if annotation.len() < "@A()".len() {
+            self.mends.push(Mend::Hide(annotation));
+        } else {
+            self.mends.push(Mend::Replace(annotation.end - 2, b'('));
+            self.mends.push(Mend::Replace(annotation.end - 1, b')'));
         }
     }
 
@@ -262,6 +310,12 @@ impl<'s> Repairer<'s> {
                 (Kind::Word, b"return" | b"val" | b"var") if index + 1 < next => {
                     return !is_operand;
                 }
+                (Kind::Word, _)
+                    if self.before(index) == b"@" && self.before(index - 1) == b"return" =>
+                {
+                    return index + 1 == next || !is_operand;
+                }
+                (_, b"?") if self.before(index) == b"as" => return !is_operand,
                 (Kind::Word, _) if token.line_break().is_none() => is_operand = !is_operand,
                 (Kind::Close, _) if matches!(self.closed.holds, Holds::Condition | Holds::Loop) => {
                     return !is_operand;
