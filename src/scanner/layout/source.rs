@@ -15,6 +15,9 @@ const BINARY_PROBE: usize = 8000;
 /// Each `<` may be a comparison that nothing closes, so the search for a `>` needs a bound.
 const MAX_GENERIC_TOKENS: usize = 1024;
 
+/// A form feed, which is white space to every grammar.
+const DROPPED: u8 = 0x0c;
+
 /// Finds the valid code that a grammar gets wrong, and says what to show the parser instead.
 pub type Repair = fn(&Source) -> Vec<Mend>;
 
@@ -25,6 +28,8 @@ pub enum Mend {
     Hide(Range<usize>),
     /// Hides whole tokens, which count as a statement of their own.
     HideStatement(Range<usize>),
+    /// Hides a bracket or mark that is only formatting, so that it counts for nothing.
+    Drop(usize),
     Replace(usize, u8),
     /// Replaces each byte, line ends too.
     Fill(Range<usize>, u8),
@@ -85,6 +90,24 @@ impl<'b> Source<'b> {
             .map_or(&[], |token| &self.text[token.range()])
     }
 
+    pub fn token_before(&self, index: usize) -> &[u8] {
+        self.token(index.wrapping_sub(1))
+    }
+
+    /// Whether no space stands between the token at `index` and the one before.
+    pub fn touches_previous(&self, index: usize) -> bool {
+        index > 0 && self.tokens[index - 1].end() == self.tokens[index].start()
+    }
+
+    /// The bytes of the tokens in a range of indices.
+    pub fn span(&self, tokens: Range<usize>) -> Range<usize> {
+        self.tokens[tokens.start].start()..self.tokens[tokens.end - 1].end()
+    }
+
+    pub fn is_dropped(&self, offset: usize) -> bool {
+        self.parser_text()[offset] == DROPPED
+    }
+
     /// The index of the first token that ends after `offset`.
     pub fn token_index(&self, offset: usize) -> usize {
         self.tokens.partition_point(|token| token.end() <= offset)
@@ -99,7 +122,7 @@ impl<'b> Source<'b> {
 
     /// Hides the tokens in a range of indices.
     pub fn hide(&self, tokens: Range<usize>) -> Mend {
-        Mend::Hide(self.tokens[tokens.start].start()..self.tokens[tokens.end - 1].end())
+        Mend::Hide(self.span(tokens))
     }
 
     /// The index of the `>` that closes the `<` at `index`, if one comes soon enough.
@@ -182,6 +205,10 @@ impl<'b> Source<'b> {
                     mended[at] = byte;
                     continue;
                 }
+                Mend::Drop(at) => {
+                    mended[at] = DROPPED;
+                    continue;
+                }
                 Mend::Fill(range, byte) => {
                     mended[range].fill(byte);
                     continue;
@@ -199,7 +226,7 @@ impl<'b> Source<'b> {
         }
         self.hidden_statements.sort_by_key(|range| range.start);
         lexer::drop_tokens(&mut self.tokens, |token| {
-            mended.get(token.start()) == Some(&b' ')
+            matches!(mended.get(token.start()), Some(&(b' ' | DROPPED)))
         });
     }
 }

@@ -71,6 +71,7 @@ impl Walker<'_> {
             let (bytes, start) = (words[index], token.start());
             match (token.kind, bytes) {
                 (Kind::End, _) => {}
+                (Kind::Open | Kind::Close | Kind::Mark, _) if self.source.is_dropped(start) => {}
                 (_, b";") if self.language.ending == Ending::SemicolonOrLineEnd => {}
                 (Kind::Text, [b'"', content @ .., b'"']) => self.join_text(content, start),
                 (Kind::Text, _) => {

@@ -12,7 +12,6 @@ use std::ops::Range;
 
 use tree_sitter::Node;
 
-use super::identifier;
 use crate::scanner::language::Role;
 use crate::scanner::languages::common::number;
 use crate::scanner::layout::lexer::{Kind, Quote, Special, Spot};
@@ -67,22 +66,21 @@ pub fn disguise(source: &Source, first: usize, resumes: bool, mends: &mut Vec<Me
     while let Some(next) = joined_text(source, last) {
         last = next;
     }
-    let mut range = source.tokens[first].start()..source.tokens[last].end();
+    let mut range = source.span(first..last + 1);
     if range.end == source.text.len() {
         mends.push(Mend::Fill(range, WRONG));
         return last + 1;
     }
-    let before = first
-        .checked_sub(1)
-        .filter(|&before| source.tokens[before].end() == range.start);
-    let before = before.map(|before| (source.tokens[before], source.token(before)));
-    if let Some((prefix, [b'$', ..])) = before {
-        range.start = prefix.start();
+    let touches_word =
+        source.touches_previous(first) && source.tokens[first - 1].kind == Kind::Word;
+    let has_dollars = touches_word && source.token_before(first).starts_with(b"$");
+    if has_dollars {
+        range.start = source.tokens[first - 1].start();
     }
     mends.push(Mend::Fill(range.clone(), b'0'));
     if resumes {
         mends.push(Mend::Replace(range.start - 1, b','));
-    } else if before.is_some_and(|(word, _)| word.kind == Kind::Word && word.end() == range.start) {
+    } else if touches_word && !has_dollars {
         // Digits would join the word in `return"a"`.
         mends.push(Mend::Replace(range.start, b'.'));
     }
@@ -109,21 +107,15 @@ fn joined_text(source: &Source, index: usize) -> Option<usize> {
             .is_some_and(|&byte| byte.is_ascii_alphabetic() || byte == b'_')
         && source.token(index + 3) == b"}";
     let next = index + if holds_name { 4 } else { 1 };
-    let touches = source.tokens[next].start() == source.tokens[next - 1].end();
-    (touches && source.tokens[next].kind == Kind::Text).then_some(next)
+    (source.touches_previous(next) && source.tokens[next].kind == Kind::Text).then_some(next)
 }
 
-/// A number, or the text or name that is disguised as one.
+/// A number, or the text that is disguised as one.
 pub fn literal<'t>(site: &Site<'_, 't>) -> Role<'t> {
     let range = site.node.byte_range();
     let source = site.source;
     if source.tokens[source.token_index(range.end.saturating_sub(1))].kind != Kind::Text {
-        let is_number = matches!(site.bytes(site.node), [b'0'..=b'9' | b'.', ..]);
-        return if is_number {
-            number(site)
-        } else {
-            identifier(site)
-        };
+        return number(site);
     }
     let text = without_needless_braces(source, range);
     Role::Text(trimmed(site, &text).unwrap_or(text).into())

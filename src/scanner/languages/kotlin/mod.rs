@@ -2,6 +2,7 @@
 
 mod literals;
 mod modifiers;
+mod nesting;
 mod repair;
 
 use tree_sitter::Node;
@@ -258,7 +259,7 @@ fn call<'t>(site: &Site<'_, 't>) -> Role<'t> {
         .token_index(site.node.start_byte())
         .saturating_sub(1);
     let (callee, word) = (site.source.tokens[index], site.source.token(index));
-    let is_label = site.source.token(index.wrapping_sub(1)) == b"@";
+    let is_label = site.source.token_before(index) == b"@";
     if callee.kind != Kind::Word || matches!(word, b"this" | b"super") || is_label {
         return Role::Plain;
     }

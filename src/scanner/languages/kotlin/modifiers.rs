@@ -22,7 +22,7 @@ pub fn declaration_after(source: &Source, first: usize) -> Option<usize> {
         .last()?;
     let starts_line = |index: usize| index == 0 || source.tokens[index].line_break().is_some();
     // As in `return override`.
-    let is_name = matches!(source.token(first.wrapping_sub(1)), b"." | b"val" | b"var")
+    let is_name = matches!(source.token_before(first), b"." | b"val" | b"var")
         || (!starts_line(first) && starts_line(first + 1));
     (!is_name && takes_modifiers(source, keyword)).then_some(keyword)
 }
@@ -68,10 +68,7 @@ fn is_likely_name(word: &[u8]) -> bool {
 fn modifier_end(source: &Source, index: usize) -> Option<usize> {
     let (word, next) = (source.token(index), index + 1);
     if word == b"context" && source.token(next) == b"(" {
-        let is_call = matches!(
-            source.token(index.wrapping_sub(1)),
-            b"=" | b"fun" | b"return"
-        );
+        let is_call = matches!(source.token_before(index), b"=" | b"fun" | b"return");
         return bracket_end(source, next).filter(|_| !is_call);
     }
     let is_name = || is_likely_name(word) && source.tokens[next].line_break().is_some();
@@ -81,16 +78,16 @@ fn modifier_end(source: &Source, index: usize) -> Option<usize> {
 /// The token after the `context(A)` of a function type.
 pub fn context_end(source: &Source, index: usize) -> Option<usize> {
     let is_in_type = source.token(index) == b"context"
-        && matches!(source.token(index.wrapping_sub(1)), b":" | b"suspend");
+        && matches!(source.token_before(index), b":" | b"suspend");
     let end = is_in_type.then(|| modifier_end(source, index))??;
     let goes_on = source.token(end) == b"(" || source.tokens[end].kind == Kind::Word;
     (goes_on && source.tokens[end].line_break().is_none()).then_some(end)
 }
 
 pub fn annotation_end(source: &Source, at: usize) -> Option<usize> {
-    let touches =
-        |index: usize| index > 0 && source.tokens[index - 1].end() == source.tokens[index].start();
-    if source.token(at) != b"@" || (touches(at) && source.tokens[at - 1].kind == Kind::Word) {
+    if source.token(at) != b"@"
+        || (source.touches_previous(at) && source.tokens[at - 1].kind == Kind::Word)
+    {
         return None;
     }
     let mut name = at + 1;
@@ -107,11 +104,22 @@ pub fn annotation_end(source: &Source, at: usize) -> Option<usize> {
         .tokens
         .get(name)
         .filter(|token| token.kind == Kind::Word)?;
-    match source.token(name + 1) {
-        b"(" if touches(name + 1) => bracket_end(source, name + 1),
-        b"<" => None,
-        _ => Some(name + 1),
+    if source.token(name + 1) == b"<" {
+        name = source.closing_angle(name + 1)?;
     }
+    if source.token(name + 1) != b"(" {
+        return Some(name + 1);
+    }
+    let end = bracket_end(source, name + 1).unwrap_or(name + 1);
+    // After a space, the parentheses mostly belong to a type or an expression.
+    let heads_declaration = source.tokens[at].line_break().is_some()
+        && source.tokens[name + 1].line_break().is_none()
+        && source.tokens[end].kind == Kind::Word;
+    Some(if source.touches_previous(name + 1) || heads_declaration {
+        end
+    } else {
+        name + 1
+    })
 }
 
 /// Counts for itself, so that a bracket left open elsewhere in the file makes no difference.
