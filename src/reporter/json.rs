@@ -73,7 +73,7 @@ struct PromptMode<'a> {
     /// `prompt_v10`, when a model wrote the change.
     mode: &'a str,
     evidence: Evidence<'a>,
-    /// The model's patch, as it wrote it.
+    /// The effect of the model's patch as a unified diff, or its own words if it does not apply.
     patch: &'a str,
 }
 

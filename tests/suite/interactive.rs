@@ -195,6 +195,8 @@ fn ctrl_c_leaves_the_terminal_as_it_was() {
     for mut terminal in [at_menu, at_key] {
         assert_eq!(terminal.ends().signal(), Some(libc::SIGINT));
         assert!(terminal.echoes());
+        terminal.device.write_all(b"the end").unwrap();
+        terminal.shows("the end");
         assert!(
             !terminal.screen().contains("\x1b[?25l"),
             "the cursor was hidden"

@@ -259,6 +259,24 @@ fn the_cache_follows_the_files_and_survives_damage() {
 }
 
 #[test]
+fn the_cache_feeds_the_outline_and_no_verdict() {
+    let (project, server) = app_and_server(&[says(adds_greet())]);
+    fix(&project, &[]).exits(0);
+    let cache = project.read(CACHE);
+    let (header, entries) = cache.split_once('\n').unwrap();
+    let forged = entries.replace("main()", "greet()");
+    let version = header.split(' ').next().unwrap();
+    for (version, is_used) in [(version, true), ("0.0.0/1", false)] {
+        project.write(
+            CACHE,
+            format!("{version} {}\n{forged}", blake3::hash(forged.as_bytes())),
+        );
+        fix(&project, &[]).exits(0);
+        assert_eq!(server.message().contains("app.py: greet()"), is_used);
+    }
+}
+
+#[test]
 fn a_description_is_judged_without_the_model_seeing_the_change() {
     let claims = json!({"claims": [
         {"type": "ADD_FUNCTION", "symbol_name": "greet", "file_path": "guessed.py"},
