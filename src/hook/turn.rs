@@ -55,7 +55,7 @@ impl Turn {
             let since_start = place.start.compare(&place.tree, copies)?;
             let also = judge(&since_start, sentences)?.refuted;
             refuted.retain(|claim, _| also.contains_key(claim));
-            if !refuted.is_empty() && place.tree.has_work_in_submodules(&since_start)? {
+            if !refuted.is_empty() && since_start.has_work_in_submodules()? {
                 refuted.clear();
             }
         }

@@ -40,7 +40,7 @@ pub struct Comparison {
     roots: Vec<PathBuf>,
     repository: Option<Arc<Repository>>,
     /// Set when the new side is a working tree.
-    index: Option<Index>,
+    pub index: Option<Index>,
 }
 
 impl Comparison {

@@ -1,30 +1,27 @@
 //! The working tree as git sees it: the disk, read with the help of the index.
 
 use std::fs::Metadata;
-use std::io::Read;
 use std::path::Path;
 use std::sync::{Arc, Mutex};
 
 use anyhow::{Context, Result};
 use gix::ObjectId;
 use gix::bstr::{BStr, BString, ByteSlice};
-use gix::filter::plumbing::{Pipeline, pipeline};
 use gix::index::entry::{Flags, Mode, Stage, stat::Time};
-use gix::objs::{Find, Kind};
-use gix::worktree::stack::state::attributes::Source;
 
+use super::conversions::Filters;
+use super::names::pair_up;
 use super::repository::{self, Repository};
-use super::walk::pair_up;
 use super::{Entry, EntryKind, Location, disk};
 
 pub struct Index {
-    repository: Arc<Repository>,
-    state: gix::index::State,
+    pub repository: Arc<Repository>,
+    pub state: gix::index::State,
     trusts_ctime: bool,
     has_links: bool,
     precomposes: bool,
     /// Made for the first file that needs them.
-    filters: Mutex<Option<(Pipeline, gix::worktree::Stack)>>,
+    pub filters: Mutex<Option<Filters>>,
 }
 
 /// What the index holds under one name of a folder.
@@ -172,71 +169,6 @@ impl Index {
             && changed.is_none_or(|changed| agrees(entry.stat.ctime, changed))
             // An edit in the instant that the index was written may have left the time as it was.
             && modified < self.state.timestamp()
-    }
-
-    /// A file as `git add` would store it, if line ends, `ident` or an encoding make that differ.
-    /// Filter programs are not run.
-    pub fn converted(&self, path: &BStr, file: &Path) -> Result<Option<Vec<u8>>> {
-        let mut filters = self.filters.lock().unwrap();
-        self.repository.with(|git| {
-            let (pipeline, attributes) = match &mut *filters {
-                Some(filters) => filters,
-                empty => empty.insert(self.filters(git)?),
-            };
-            let attributes = attributes.at_entry(path, None, &git.objects)?;
-            let outcome = pipeline.convert_to_git(
-                disk::open(file)?,
-                &gix::path::from_bstr(path)?,
-                &mut |_, found| _ = attributes.matching_attributes(found),
-                &mut |buffer| match self.state.entry_by_path(path) {
-                    Some(entry) => Ok(git.objects.try_find(&entry.id, buffer)?.map(|_| ())),
-                    None => Ok(None),
-                },
-            );
-            // A file that is not in the encoding that its attributes name is taken as it is.
-            let converted = outcome.ok();
-            Ok(converted.and_then(|outcome| outcome.as_bytes().map(<[u8]>::to_vec)))
-        })
-    }
-
-    fn filters(&self, git: &gix::Repository) -> Result<(Pipeline, gix::worktree::Stack)> {
-        let options = pipeline::Options {
-            drivers: Vec::new(),
-            crlf_roundtrip_check: pipeline::CrlfRoundTripCheck::Skip,
-            ..gix::filter::Pipeline::options(git)?
-        };
-        let attributes = git.attributes_only(&self.state, Source::WorktreeThenIdMapping)?;
-        let pipeline = Pipeline::new(Default::default(), git.object_hash(), options);
-        Ok((pipeline, attributes.detach()))
-    }
-
-    /// Whether a file has the bytes of a blob, or those that the blob points to in Git LFS.
-    pub fn holds(&self, file: &Path, size: u64, blob: ObjectId) -> Result<bool> {
-        const LARGEST_POINTER: u64 = 1024;
-        let digest = |mut hasher: gix::hash::io::Write<_>| -> Result<ObjectId> {
-            std::io::copy(&mut disk::open(file)?.take(size), &mut hasher)?;
-            Ok(hasher.hash.try_finalize()?)
-        };
-        let hasher = |kind| gix::hash::io::Write::new(std::io::sink(), kind);
-        match self.repository.size(blob)? {
-            Some(other) if other != size && other > LARGEST_POINTER => Ok(false),
-            Some(other) if other != size => {
-                let pointer = self.repository.read(blob)?;
-                let has = |line: String| pointer.lines().any(|it| it == line.as_bytes());
-                Ok(has(format!("size {size}"))
-                    && has(format!(
-                        "oid sha256:{}",
-                        digest(hasher(gix::hash::Kind::Sha256))?
-                    )))
-            }
-            _ => {
-                let mut hasher = hasher(blob.kind());
-                hasher
-                    .hash
-                    .update(&gix::objs::encode::loose_header(Kind::Blob, size));
-                Ok(digest(hasher)? == blob)
-            }
-        }
     }
 }
 

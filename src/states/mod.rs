@@ -2,10 +2,12 @@
 
 mod commits;
 mod comparison;
+mod conversions;
 mod disk;
 mod ignores;
 mod index;
 mod listing;
+mod names;
 mod repository;
 mod skips;
 mod snapshot;
@@ -20,7 +22,7 @@ use crate::sides::Sides;
 pub use commits::{Commit, commits, compare};
 pub use comparison::folders;
 pub use listing::{path_from_top, unignored_files, unignored_files_and_links};
-pub use snapshot::Snapshot;
+pub use snapshot::{Since, Snapshot};
 pub use working_tree::{Standing, WorkingTree};
 
 /// Two states of a project. Paths are relative to the compared root, with `/`.

@@ -25,6 +25,7 @@ pub struct Repository {
 impl Repository {
     /// The repository that holds `folder`, if one does.
     pub fn discover(folder: &Path) -> Result<Option<Arc<Self>>> {
+        let folder = &std::path::absolute(folder)?;
         let shared = match gix::ThreadSafeRepository::discover_with_environment_overrides(folder) {
             Ok(shared) => shared,
             Err(_) if gix::discover::upwards(folder).is_err() => return Ok(None),

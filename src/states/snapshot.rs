@@ -2,12 +2,14 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::{Result, ensure};
 use serde::{Deserialize, Serialize};
 
 use super::index::status_changed;
+use super::working_tree::Walked;
 use super::{Entry, EntryKind, Location, PathState, Skipped, States, Status, WorkingTree};
 use crate::atomic::write_private;
 use crate::sides::Sides;
@@ -36,8 +38,7 @@ impl Snapshot {
     /// Copies go into the folder `store`, unless an earlier snapshot left them there.
     pub fn take(tree: &WorkingTree, store: &Path) -> Result<Self> {
         let commit = tree.head()?;
-        let states = tree.against(commit.as_deref())?;
-        let changes = states.changes()?;
+        let Walked { states, changes } = &*tree.against(&commit)?;
         let sizes = changes
             .iter()
             .filter_map(|it| Some(it.entries.after.as_ref()?.size));
@@ -49,8 +50,9 @@ impl Snapshot {
         let mut files = BTreeMap::new();
         for change in changes {
             let file = tree.top().join(&change.path);
-            let saved = (change.entries.after).map(|entry| save(&*states, &entry, &file, store));
-            files.insert(change.path, saved.transpose()?);
+            let saved =
+                (change.entries.after.as_ref()).map(|entry| save(states, entry, &file, store));
+            files.insert(change.path.clone(), saved.transpose()?);
         }
         Ok(Self { commit, files })
     }
@@ -61,9 +63,9 @@ impl Snapshot {
     }
 
     /// Compares this snapshot with the working tree as it is now.
-    pub fn compare(&self, tree: &WorkingTree, store: &Path) -> Result<impl States + use<'_>> {
+    pub fn compare(&self, tree: &WorkingTree, store: &Path) -> Result<Since<'_>> {
         Ok(Since {
-            since_commit: tree.against(self.commit.as_deref())?,
+            since_commit: tree.against(&self.commit)?,
             files: &self.files,
             top: tree.top().into(),
             store: store.into(),
@@ -101,14 +103,34 @@ fn stamp(entry: &Entry, file: &Path) -> Option<String> {
 }
 
 /// The working tree against the snapshot's commit, with the copies laid over the old side.
-struct Since<'a> {
-    since_commit: Box<dyn States>,
+pub struct Since<'a> {
+    since_commit: Arc<Walked>,
     files: &'a BTreeMap<String, Option<Saved>>,
     top: PathBuf,
     store: PathBuf,
 }
 
 impl Since<'_> {
+    /// Whether a repository inside this one has moved, or holds uncommitted work.
+    pub fn has_work_in_submodules(&self) -> Result<bool> {
+        let is_submodule = |change: &&PathState| {
+            let after = change.entries.after.as_ref();
+            after.is_some_and(|entry| entry.kind == EntryKind::Submodule)
+        };
+        let Walked { states, changes } = &*self.since_commit;
+        let tracked = states.index.iter().flat_map(|index| index.submodules());
+        let others = changes
+            .iter()
+            .filter(is_submodule)
+            .map(|it| it.path.clone());
+        for path in tracked.map(ToString::to_string).chain(others) {
+            if WorkingTree::has_work_in(&self.top.join(path))? {
+                return Ok(true);
+            }
+        }
+        Ok(self.changes()?.iter().any(|it| is_submodule(&it)))
+    }
+
     fn with_copy(&self, state: PathState) -> Result<PathState> {
         let Some(saved) = self.files.get(&state.path) else {
             return Ok(state);
@@ -144,10 +166,10 @@ impl Since<'_> {
 
 impl States for Since<'_> {
     fn changes(&self) -> Result<Vec<PathState>> {
-        let mut candidates = self.since_commit.changes()?;
+        let mut candidates = self.since_commit.changes.clone();
         let listed = BTreeSet::from_iter(candidates.iter().map(|it| it.path.clone()));
         for path in self.files.keys().filter(|path| !listed.contains(*path)) {
-            candidates.push(self.since_commit.look_up(path)?);
+            candidates.push(self.since_commit.states.look_up(path)?);
         }
         let states = candidates.into_iter().map(|state| self.with_copy(state));
         let mut changes = states.collect::<Result<Vec<_>>>()?;
@@ -157,7 +179,7 @@ impl States for Since<'_> {
     }
 
     fn look_up(&self, path: &str) -> Result<PathState> {
-        let state = self.with_copy(self.since_commit.look_up(path)?)?;
+        let state = self.with_copy(self.since_commit.states.look_up(path)?)?;
         let mut folders = path.match_indices('/').map(|(slash, _)| &path[..slash]);
         let was_listed = |folder| matches!(self.files.get(folder), Some(Some(saved)) if saved.kind == EntryKind::Folder);
         if state.skipped.is_none() && !folders.any(was_listed) {
@@ -173,10 +195,10 @@ impl States for Since<'_> {
     }
 
     fn read(&self, entry: &Entry) -> Result<Vec<u8>> {
-        self.since_commit.read(entry)
+        self.since_commit.states.read(entry)
     }
 
     fn roots(&self) -> Vec<&Path> {
-        self.since_commit.roots()
+        self.since_commit.states.roots()
     }
 }

@@ -1,24 +1,29 @@
 //! One working tree of a repository, and how its `HEAD` moves.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashMap};
 use std::fs;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::sync::{Arc, Mutex};
 
 use anyhow::Result;
 use gix::ObjectId;
-use gix::bstr::BStr;
 use serde::{Deserialize, Serialize};
 
 use super::commits::tree_of;
 use super::comparison::Comparison;
-use super::index::Index;
 use super::repository::Repository;
-use super::{EntryKind, Filter, Location, States};
+use super::{Filter, Location, PathState, States};
 
 pub struct WorkingTree {
     repository: Arc<Repository>,
     top: PathBuf,
+    walks: Mutex<HashMap<Option<String>, Arc<Walked>>>,
+}
+
+/// The working tree against one commit.
+pub(super) struct Walked {
+    pub states: Comparison,
+    pub changes: Vec<PathState>,
 }
 
 /// Where a working tree stood at one moment.
@@ -36,7 +41,11 @@ impl WorkingTree {
     pub fn discover(folder: &Path) -> Result<Option<Self>> {
         Ok(Repository::discover(folder)?.and_then(|repository| {
             let top = repository.top.clone()?;
-            Some(Self { repository, top })
+            Some(Self {
+                repository,
+                top,
+                walks: Mutex::default(),
+            })
         }))
     }
 
@@ -57,15 +66,32 @@ impl WorkingTree {
             .with(|git| Ok(git.head()?.id().map(|id| id.to_string())))
     }
 
-    /// Compares a commit, or the empty tree, with the working tree.
-    pub(super) fn against(&self, commit: Option<&str>) -> Result<Box<dyn States>> {
+    /// Compares a commit, or the empty tree, with the working tree. Each is walked only once.
+    pub(super) fn against(&self, commit: &Option<String>) -> Result<Arc<Walked>> {
+        let mut walks = self.walks.lock().unwrap();
+        if let Some(walked) = walks.get(commit) {
+            return Ok(walked.clone());
+        }
         let before = self.repository.with(|git| match commit {
             Some(commit) => tree_of(git, commit.parse()?),
             None => Ok(ObjectId::empty_tree(git.object_hash())),
         })?;
         let after = Location::Disk(self.top.clone());
-        let comparison = Comparison::in_git(&self.repository, before, after, &Filter::default());
-        Ok(Box::new(comparison?))
+        let states = Comparison::in_git(&self.repository, before, after, &Filter::default())?;
+        let changes = states.changes()?;
+        let walked = Arc::new(Walked { states, changes });
+        walks.insert(commit.clone(), walked.clone());
+        Ok(walked)
+    }
+
+    /// Whether `folder` is the top of a repository, and holds uncommitted work.
+    pub(super) fn has_work_in(folder: &Path) -> Result<bool> {
+        if folder.join(".git").exists()
+            && let Some(tree) = Self::discover(folder)?
+        {
+            return Ok(!tree.against(&tree.head()?)?.changes.is_empty());
+        }
+        Ok(false)
     }
 
     pub fn standing(&self) -> Result<Standing> {
@@ -114,35 +140,4 @@ impl WorkingTree {
         }
         Ok(now.top == then.top && now.head == head && now.worktrees.is_subset(&then.worktrees))
     }
-
-    /// Whether a repository inside this one holds work that `states` cannot see.
-    pub fn has_work_in_submodules(&self, states: &dyn States) -> Result<bool> {
-        if !changed_submodules(states)?.is_empty() {
-            return Ok(true);
-        }
-        let index = Index::open(self.repository.clone(), &self.top)?;
-        let untracked = changed_submodules(&*self.uncommitted()?)?;
-        for path in index.submodules().map(BStr::to_string).chain(untracked) {
-            let folder = self.top.join(path);
-            if folder.join(".git").exists()
-                && let Some(inner) = Self::discover(&folder)?
-                && !inner.uncommitted()?.changes()?.is_empty()
-            {
-                return Ok(true);
-            }
-        }
-        Ok(false)
-    }
-
-    fn uncommitted(&self) -> Result<Box<dyn States>> {
-        self.against(self.head()?.as_deref())
-    }
-}
-
-fn changed_submodules(states: &dyn States) -> Result<Vec<String>> {
-    let changes = states.changes()?.into_iter().filter(|change| {
-        let after = change.entries.after.as_ref();
-        after.is_some_and(|entry| entry.kind == EntryKind::Submodule)
-    });
-    Ok(changes.map(|change| change.path).collect())
 }

@@ -64,6 +64,15 @@ fn a_report_that_the_shell_redirects_is_no_change() {
 }
 
 #[test]
+fn the_git_folder_is_a_folder_to_run_in() {
+    let project = committed(&["a.py"]);
+    let mut fix = project.nowreck(&["fix", "--compare", "HEAD"]);
+    fix.current_dir(project.root.join(".git"))
+        .assert()
+        .success();
+}
+
+#[test]
 fn before_the_first_commit_everything_is_new() {
     let project = Project::repository();
     project.write("a.py", "");
