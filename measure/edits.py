@@ -11,7 +11,23 @@ from pygments.lexers import get_lexer_for_filename
 from pygments.token import Comment, Keyword, Name, Number, Operator, String
 
 EDITS_PER_KIND = 2
-OTHER_OPERATOR = {"+": "-", "-": "+", "*": "/", "/": "*", "<": ">", ">": "<", "==": "!=", "!=": "==", "&&": "||", "||": "&&", "<=": "<", ">=": ">", "+=": "-=", "and": "or", "or": "and"}
+OTHER_OPERATOR = {
+    "+": "-",
+    "-": "+",
+    "*": "/",
+    "/": "*",
+    "<": ">",
+    ">": "<",
+    "==": "!=",
+    "!=": "==",
+    "&&": "||",
+    "||": "&&",
+    "<=": "<",
+    ">=": ">",
+    "+=": "-=",
+    "and": "or",
+    "or": "and",
+}
 # A line that is one call and nothing else, so that its order always matters.
 CALL_STATEMENT = re.compile(r"\s+[\w$.>:-]+\([^(){}]*\);?\n")
 
@@ -48,7 +64,9 @@ def try_edits(nowreck: Nowreck, files: Files, chance: random.Random, tally: Tall
 def possible_edits(path: str, text: str) -> Iterator[Edit]:
     code_starts = set()
     is_python = path.endswith(".py")
-    for start, kind, token in get_lexer_for_filename(path.replace(".mts", ".ts").replace(".cts", ".ts"), text).get_tokens_unprocessed(text):
+    for start, kind, token in get_lexer_for_filename(
+        path.replace(".mts", ".ts").replace(".cts", ".ts"), text
+    ).get_tokens_unprocessed(text):
         is_comment = kind in Comment or (kind in String.Doc and not is_python)
         if is_comment or not token.strip():
             continue

@@ -22,7 +22,10 @@ FORMATTERS = {
     ],
     "JavaScript": PRETTIER,
     "TypeScript": PRETTIER,
-    "Rust": [f"{RUSTFMT} max_width=60,tab_spaces=2", f"{RUSTFMT} max_width=160,hard_tabs=true,use_small_heuristics=Max"],
+    "Rust": [
+        f"{RUSTFMT} max_width=60,tab_spaces=2",
+        f"{RUSTFMT} max_width=160,hard_tabs=true,use_small_heuristics=Max",
+    ],
     "Go": ["gofmt -w"],
     "Java": [f"clang-format -i '--style={{{style}, BreakStringLiterals: false}}'" for style in CLANG_STYLES],
     "C++": [f"clang-format -i '--style={{{style}}}'" for style in CLANG_STYLES],

@@ -104,8 +104,20 @@ def prompt_rows(nowreck: Path, project: Path) -> Iterator[Row]:
 
 
 def verify_rows(nowreck: Path, verifycraft: Path | None, folder: Path) -> Iterator[Row]:
-    write_files(folder, {"test_it.py": b"def test_it():\n    assert 1 == 2\n"} | {f"m{n}.py": module(n) for n in range(400)})
-    request = ["verify", "--repo", str(folder), "--target", "test_it.py", "--claim", "It fails", "--match-pattern", "1 == 2"]
+    write_files(
+        folder, {"test_it.py": b"def test_it():\n    assert 1 == 2\n"} | {f"m{n}.py": module(n) for n in range(400)}
+    )
+    request = [
+        "verify",
+        "--repo",
+        str(folder),
+        "--target",
+        "test_it.py",
+        "--claim",
+        "It fails",
+        "--match-pattern",
+        "1 == 2",
+    ]
     peer = Command([verifycraft, *request], folder, statuses=[4]) if verifycraft else None
     yield "`verify`, dry", Command([nowreck, *request], folder, statuses=[4]), "VerifyCraft", peer
     run = Command([nowreck, *request, "--mode", "trusted_local"], folder, statuses=[0])
@@ -121,14 +133,20 @@ class Interfaces:
     rounds: int
 
     def rows(self, scratch: Path) -> Iterator[list[str]]:
-        ENVIRONMENT.update({name: str(scratch / "home") for name in ("HOME", "XDG_CONFIG_HOME", "XDG_STATE_HOME", "XDG_CACHE_HOME")})
+        ENVIRONMENT.update(
+            {name: str(scratch / "home") for name in ("HOME", "XDG_CONFIG_HOME", "XDG_STATE_HOME", "XDG_CACHE_HOME")}
+        )
         for files in (1_000, 100_000):
-            yield from self.timed(f"{files:,} files, one edit", tree_rows(self.nowreck, tree(scratch / f"tree{files}", files)))
+            yield from self.timed(
+                f"{files:,} files, one edit", tree_rows(self.nowreck, tree(scratch / f"tree{files}", files))
+            )
         for count in (1, 10_000):
             yield from self.timed(f"{count:,} claimed", claim_rows(self.nowreck, scratch / f"claims{count}", count))
         for count in (1, 1_000):
             oldest = self.history.git("rev-list", "--no-merges", f"--skip={count}", "-1", "HEAD").strip()
-            command = Command([self.nowreck, "fix", "--compare", f"{oldest}..HEAD", "--commit-messages"], self.history.path)
+            command = Command(
+                [self.nowreck, "fix", "--compare", f"{oldest}..HEAD", "--commit-messages"], self.history.path
+            )
             commits = int(self.history.git("rev-list", "--count", "--no-merges", f"{oldest}..HEAD"))
             yield from self.timed(f"{commits:,} of {self.history.name}", iter([("Commit messages", command, "", None)]))
         yield from self.timed("1,000 files", prompt_rows(self.nowreck, scratch / "tree1000"))

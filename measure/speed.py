@@ -10,6 +10,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from xml.sax.saxutils import escape
 
+from growth import growth_rows
 from harness import LANGUAGE_OF, Repository, markdown_table, output_of
 from interfaces import Interfaces
 from timing import Command, race
@@ -45,7 +46,9 @@ def beside_sem(options: argparse.Namespace, django: Repository | None) -> Iterat
     def pair(repository: Repository, compared: str) -> list[Command]:
         return [
             Command([options.nowreck, "fix", "--compare", compared, "--json"], repository.path),
-            Command([options.sem, "diff", compared, "--json", "--file-exts", *LANGUAGE_OF], repository.path, statuses=[0]),
+            Command(
+                [options.sem, "diff", compared, "--json", "--file-exts", *LANGUAGE_OF], repository.path, statuses=[0]
+            ),
         ]
 
     for repository in map(Repository, options.repositories):
@@ -61,7 +64,9 @@ def beside_old_nowreck(options: argparse.Namespace, django: Repository) -> Itera
     for workload, tag in (("Django 5.1 to 5.2", "5.2"), ("One function added to Django", "added")):
         django.git("checkout", "--quiet", tag)
         programs = (options.nowreck, options.old_nowreck)
-        yield measure(workload, [[Command([program, "fix", "--compare", "HEAD~1"], django.path) for program in programs]], 1)
+        yield measure(
+            workload, [[Command([program, "fix", "--compare", "HEAD~1"], django.path) for program in programs]], 1
+        )
 
 
 def django_releases(folder: Path) -> Repository:
@@ -103,7 +108,9 @@ def chart(results: list[Result]) -> str:
         f'<path d="M{goal} 26V{height - 16}" stroke="#c0392b" stroke-dasharray="4 3"/>',
         f'<text x="{goal}" y="20" text-anchor="middle" fill="#c0392b">goal: {GOAL}x</text>',
     ]
-    opening = f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 680 {height}" font-family="sans-serif" font-size="13">'
+    opening = (
+        f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 680 {height}" font-family="sans-serif" font-size="13">'
+    )
     return "\n".join([opening, *shapes, "</svg>\n"])
 
 
@@ -125,6 +132,7 @@ def main() -> None:
     parser.add_argument("--verifycraft", type=program, help="time a dry run beside VerifyCraft")
     parser.add_argument("--django", action="store_true", help="download two Django wheels with pip")
     parser.add_argument("--interfaces", action="store_true", help="time every interface")
+    parser.add_argument("--growth", action="store_true", help="time hard shapes of input at two sizes")
     parser.add_argument("--chart", type=Path, help="where to draw the times beside sem, as SVG")
     parser.add_argument("--rounds", type=int, default=7)
     options = parser.parse_args()
@@ -140,6 +148,9 @@ def main() -> None:
             interfaces = Interfaces(options.nowreck, options.verifycraft, history, django, options.rounds)
             rows = list(interfaces.rows(Path(scratch)))
             print(*markdown_table(["Interface", "Input", "ms", "Beside"], rows), "", sep="\n", flush=True)
+        if options.growth:
+            rows = list(growth_rows(options.nowreck, Path(scratch)))
+            print(*markdown_table(["Shape", "Size", "At that size", "At ten times"], rows), "", sep="\n", flush=True)
         if django and options.old_nowreck:
             print_results("NoWreck 0.17", list(beside_old_nowreck(options, django)))
 

@@ -78,7 +78,9 @@ def claim_every_fact(nowreck: Nowreck, repository: Repository, commit: str, tall
     unclaimed = nowreck.commit(repository, commit, [])
     facts = unclaimed["unexplained_changes"]
     claims = [claim_of(fact) for fact in facts]
-    others = [{"type": f"FILE_{file['status'].upper()}", "file_path": file["file_path"]} for file in unclaimed["not_analysed"]]
+    others = [
+        {"type": f"FILE_{file['status'].upper()}", "file_path": file["file_path"]} for file in unclaimed["not_analysed"]
+    ]
     for check, report in (
         ("passing", nowreck.commit(repository, commit, claims)),
         ("passing with --strict", nowreck.commit(repository, commit, claims + others, "--strict")),

@@ -117,6 +117,9 @@ impl VisitMut for Body {
     }
 
     fn visit_macro_mut(&mut self, invocation: &mut syn::Macro) {
+        if invocation.path.is_ident("macro_rules") {
+            return;
+        }
         self.call(&invocation.path);
         if let Ok(mut arguments) = invocation
             .parse_body_with(syn::punctuated::Punctuated::<Expr, syn::Token![,]>::parse_terminated)

@@ -1,10 +1,16 @@
 //! What the scanner refuses to read.
 
+use super::outline::Outline;
+
 /// Source files above this size are not analysed.
 pub const MAX_FILE_BYTES: u64 = 8 << 20;
 
 /// The deepest nesting of brackets that is analysed.
 pub const MAX_NESTING: usize = 10_000;
+
+/// The deepest nesting of definitions that is analysed. A claim may name any scope of a symbol,
+/// so the work for each symbol grows with its depth.
+const MAX_SCOPE_DEPTH: usize = 256;
 
 /// Why a source file has no outline.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, strum::Display)]
@@ -15,4 +21,14 @@ pub enum Unreadable {
     TooLarge,
     #[strum(to_string = "its brackets nest more than 10,000 deep")]
     TooDeep,
+    #[strum(to_string = "its definitions nest more than 256 deep")]
+    TooManyScopes,
+}
+
+pub fn within_limits(outline: Outline) -> Result<Outline, Unreadable> {
+    let mut depths = Vec::with_capacity(outline.scopes.len());
+    for scope in &outline.scopes {
+        depths.push(scope.outer.map_or(1, |outer| depths[outer] + 1));
+    }
+    if depths.iter().any(|&depth: &usize| depth > MAX_SCOPE_DEPTH) { Err(Unreadable::TooManyScopes) } else { Ok(outline) }
 }

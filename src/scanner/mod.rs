@@ -22,6 +22,7 @@ pub use limits::{MAX_FILE_BYTES, Unreadable};
 pub use outline::*;
 pub use walk::Names;
 
+use self::limits::within_limits;
 use crate::sides::Sides;
 
 /// Outlines a whole file, and notes where each of `names` is mentioned.
@@ -30,7 +31,7 @@ pub fn scan(
     bytes: &[u8],
     names: &Names,
 ) -> Result<Outline, Unreadable> {
-    Ok(walk::walk(language, &language.read(bytes)?, &[], names).outline)
+    within_limits(walk::walk(language, &language.read(bytes)?, &[], names).outline)
 }
 
 /// Outlines two versions of a file, leaving out definitions that have the same bytes in both.
@@ -42,5 +43,6 @@ pub fn scan_differences(
 ) -> Result<Sides<Outline>, Unreadable> {
     let sources = bytes.try_map(|bytes| language.read(bytes))?;
     let whole = |source| walk::walk(language, source, &[], &Names::new()).outline;
-    Ok(shortcut::scan(language, sources.as_ref()).unwrap_or_else(|| sources.as_ref().map(whole)))
+    let outlines = shortcut::scan(language, sources.as_ref());
+outlines.unwrap_or_else(|| sources.as_ref().map(whole)).try_map(within_limits)
 }

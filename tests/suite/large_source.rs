@@ -104,6 +104,12 @@ fn brackets_past_the_limit_are_refused() {
 }
 
 #[test]
+fn definitions_past_the_limit_are_refused() {
+    let source = format!("{}MARK{}", "function f() {".repeat(257), "}".repeat(257));
+    assert_refused(&edit("a.js", &source), "256");
+}
+
+#[test]
 fn ten_megabytes_of_minified_code_are_refused() {
     assert_refused(
         &edit(
