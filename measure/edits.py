@@ -8,7 +8,7 @@ from itertools import pairwise
 
 from harness import Files, Nowreck, Tally
 from pygments.lexers import get_lexer_for_filename
-from pygments.token import Comment, Keyword, Name, Number, Operator, String
+from pygments.token import Comment, Keyword, Name, Number, Operator, String, is_token_subtype
 
 EDITS_PER_KIND = 2
 OTHER_OPERATOR = {
@@ -43,7 +43,7 @@ class Edit:
 def try_edits(nowreck: Nowreck, files: Files, chance: random.Random, tally: Tally) -> None:
     before: Files = {}
     after: Files = {}
-    cases = {}
+    cases: dict[str, tuple[str, str]] = {}
     for path, content in files.items():
         text = content.decode(errors="replace").replace("\r\n", "\n")
         by_kind: dict[str, list[Edit]] = {}
@@ -67,20 +67,20 @@ def possible_edits(path: str, text: str) -> Iterator[Edit]:
     for start, kind, token in get_lexer_for_filename(
         path.replace(".mts", ".ts").replace(".cts", ".ts"), text
     ).get_tokens_unprocessed(text):
-        is_comment = kind in Comment or (kind in String.Doc and not is_python)
+        is_comment = is_token_subtype(kind, Comment) or (is_token_subtype(kind, String.Doc) and not is_python)
         if is_comment or not token.strip():
             continue
-        if kind in String:
+        if is_token_subtype(kind, String):
             if len(token) > 3 and (letter := re.search(r"(?<=[a-z]{2})[a-z]", token)):
                 yield Edit("string", start + letter.start(), letter[0], letter[0] + "q")
             continue
         code_starts.add(start)
-        if kind in Name or kind in Keyword.Type:
+        if is_token_subtype(kind, Name) or is_token_subtype(kind, Keyword.Type):
             if token.isidentifier():
                 yield Edit("name", start, token, token + "q")
-        elif kind in Number and token.isdigit():
+        elif is_token_subtype(kind, Number) and token.isdigit():
             yield Edit("number", start, token, str(int(token) + 1))
-        elif kind in Operator and token in OTHER_OPERATOR:
+        elif is_token_subtype(kind, Operator) and token in OTHER_OPERATOR:
             yield Edit("operator", start, token, OTHER_OPERATOR[token])
     yield from statement_edits(text, code_starts, is_python)
 

@@ -8,8 +8,10 @@ from pathlib import Path
 from harness import Files, Nowreck, Tally, write_files
 
 PRETTIER = [
-    "prettier --write --embedded-language-formatting=off --print-width=50 --no-semi --single-quote"
-    " --trailing-comma=none --arrow-parens=avoid --jsx-single-quote",
+    (
+        "prettier --write --embedded-language-formatting=off --print-width=50 --no-semi --single-quote"
+        " --trailing-comma=none --arrow-parens=avoid --jsx-single-quote"
+    ),
     "prettier --write --embedded-language-formatting=off --print-width=160 --use-tabs --quote-props=consistent",
 ]
 CLANG_STYLES = ["BasedOnStyle: GNU, ColumnLimit: 60", "BasedOnStyle: WebKit, ColumnLimit: 160"]
@@ -17,8 +19,10 @@ RUSTFMT = "rustfmt --edition 2021 --config"
 FORMATTERS = {
     "Python": [
         "ruff format --isolated --line-length 50 --config format.quote-style='\"single\"'",
-        "ruff format --isolated --line-length 160 --config format.indent-style='\"tab\"'"
-        " --config format.skip-magic-trailing-comma=true",
+        (
+            "ruff format --isolated --line-length 160 --config format.indent-style='\"tab\"'"
+            " --config format.skip-magic-trailing-comma=true"
+        ),
     ],
     "JavaScript": PRETTIER,
     "TypeScript": PRETTIER,
@@ -52,12 +56,15 @@ def reformatted(formatter: str, files: Files) -> Files:
     command = shlex.split(formatter)
     if command[0] == "rustfmt":
         # Given a path, it would follow the file's `mod` lines.
-        runs = {path: subprocess.run(command, input=content, capture_output=True) for path, content in files.items()}
+        runs = {
+            path: subprocess.run(command, input=content, capture_output=True, check=False)
+            for path, content in files.items()
+        }
         return {path: run.stdout for path, run in runs.items() if run.returncode == 0}
     with tempfile.TemporaryDirectory() as scratch:
         paths = write_files(Path(scratch), files)
         # A file that the formatter rejects stays as it is, and is not counted.
-        subprocess.run([*command, *files], cwd=scratch, capture_output=True)
+        subprocess.run([*command, *files], cwd=scratch, capture_output=True, check=False)
         return {name: path.read_bytes() for name, path in zip(files, paths, strict=True)}
 
 

@@ -29,8 +29,9 @@ LANGUAGE_OF = {extension: name for name, listed in EXTENSIONS.items() for extens
 
 
 def language_of(path: str) -> str | None:
-    is_hidden = any(folder.startswith(".") for folder in path.split("/")[:-1])
-    return None if is_hidden else LANGUAGE_OF.get(PurePosixPath(path).suffix)
+    """Bundles do not count: their one-letter names repeat in scopes that the judges do not enter."""
+    is_left_out = any(folder.startswith(".") or folder == "dist" for folder in path.split("/")[:-1])
+    return None if is_left_out else LANGUAGE_OF.get(PurePosixPath(path).suffix)
 
 
 def output_of(*command: str | Path, stdin: bytes = b"", cwd: Path | None = None) -> bytes:
@@ -98,7 +99,9 @@ class Nowreck:
 
     def fix(self, *arguments: str, claims: list[Json] | None = None, cwd: Path | None = None) -> Json:
         command = [str(self.program), "fix", "--json", "--claims", "@-", *arguments]
-        run = subprocess.run(command, input=json.dumps(claims or []).encode(), cwd=cwd, capture_output=True)
+        run = subprocess.run(
+            command, input=json.dumps(claims or []).encode(), cwd=cwd, capture_output=True, check=False
+        )
         if run.returncode not in (0, 1):
             raise RuntimeError(f"{command}: {run.stderr.decode()}")
         report: Json = json.loads(run.stdout)

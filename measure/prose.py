@@ -123,10 +123,7 @@ def measure(binary: Path, commit: Commit, *, verbose: bool) -> Counter[str]:
 
 
 def row(title: str, counts: Counter[str]) -> str:
-    shares = [
-        f"{counts[key]} ({counts[key] / max(counts['claims'], 1):.1%})"
-        for key in ("confirmed", "contradicted")
-    ]
+    shares = [f"{counts[key]} ({counts[key] / max(counts['claims'], 1):.1%})" for key in ("confirmed", "contradicted")]
     cells = [title, *(str(counts[key]) for key in ("messages", "accused", "claims")), *shares]
     return f"| {' | '.join(cells)} |"
 

@@ -29,6 +29,7 @@ class Command:
             input=self.stdin.encode(),
             stdout=subprocess.DEVNULL,
             stderr=subprocess.PIPE,
+            check=False,
         )
         if done.returncode not in self.statuses:
             raise RuntimeError(f"{self.arguments} exited with {done.returncode}: {done.stderr.decode()}")

@@ -18,7 +18,8 @@ function spelling(node) {
   if (ts.isParenthesizedExpression(node)) return spelling(node.expression);
   if (ts.isParenthesizedTypeNode(node)) return spelling(node.type);
   if (ts.isJsxText(node)) return node.text.replace(/\s+/g, "");
-  if (ts.isEmptyStatement(node) || /^\{(" "|' '|\/\*.*\*\/)\}$/s.test(ts.isJsxExpression(node) ? node.getText() : "")) return "";
+  if (ts.isEmptyStatement(node) || /^\{(" "|' '|\/\*.*\*\/)\}$/s.test(ts.isJsxExpression(node) ? node.getText() : ""))
+    return "";
   if (ts.isMemberName(node) || ts.isLiteralExpression(node) || ts.isTemplateLiteralToken(node)) return `<${node.text}>`;
   const operator = "operator" in node ? node.operator : "";
   const keyword = ts.isVariableDeclarationList(node) ? node.flags & ts.NodeFlags.BlockScoped : "";
@@ -50,7 +51,9 @@ function kindOf(node) {
     return isFunctionValue(node.initializer) ? "FUNCTION" : undefined;
   }
   const assignsProperty = ts.isBinaryExpression(node) && ts.isPropertyAccessExpression(node.left);
-  return assignsProperty && node.operatorToken.kind === ts.SyntaxKind.EqualsToken && isFunctionValue(node.right) ? "FUNCTION" : undefined;
+  return assignsProperty && node.operatorToken.kind === ts.SyntaxKind.EqualsToken && isFunctionValue(node.right)
+    ? "FUNCTION"
+    : undefined;
 }
 
 /** The definitions outside functions and values. @param {ts.Node} holder @param {string} parent @returns {Definition[]} */
@@ -58,12 +61,15 @@ function definitionsIn(holder, parent) {
   return childrenOf(holder).flatMap((node) => {
     const kind = kindOf(node);
     if (!kind) return ts.isExpression(node) || ts.isTypeNode(node) ? [] : definitionsIn(node, parent);
-    const written = ts.isBinaryExpression(node) ? node.left : ts.getNameOfDeclaration(/** @type {ts.Declaration} */ (node));
+    const written = ts.isBinaryExpression(node)
+      ? node.left
+      : ts.getNameOfDeclaration(/** @type {ts.Declaration} */ (node));
     const path = ts.isConstructorDeclaration(node) ? "constructor" : (written?.getText() ?? "");
     const [, owner = parent, name] = /^(?:(\w+)\.prototype\.|[\w.]+\.)?([\w$#]+)$/.exec(path) ?? [];
     if (!name || path === "module.exports") return [];
     // A binding's `const` and `export` are part of its function.
-    const whole = ts.isVariableDeclaration(node) && node.parent.getChildAt(1).getChildCount() === 1 ? node.parent.parent : node;
+    const whole =
+      ts.isVariableDeclaration(node) && node.parent.getChildAt(1).getChildCount() === 1 ? node.parent.parent : node;
     const own = { kind, parent: owner, name, code: spelling(whole), calls: kind === "FUNCTION" ? callsIn(node) : [] };
     return kind === "CLASS" || kind === "INTERFACE" ? [own, ...definitionsIn(node, name)] : [own];
   });
