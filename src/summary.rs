@@ -6,9 +6,9 @@ use anyhow::{Context, Result};
 use rayon::prelude::*;
 
 use crate::claims::{Sentence, Stance, loose_request, prose};
-use crate::detector::{self, ChangedLines, Evidence};
+use crate::detector::{self, ChangedLines, Evidence, Request};
 use crate::states::{Commit, Filter, States};
-use crate::verifier::{ClaimId, Judgement, LooseVerdicts, Policy, Report, Unexplained};
+use crate::verifier::{ClaimId, Judgement, LooseVerdicts, Policy, Report, Unexplained, Verdict};
 
 /// How to judge loose claims.
 #[derive(Clone, Copy)]
@@ -21,6 +21,8 @@ pub struct Options<'a> {
     pub wider: Option<&'a dyn States>,
     /// A claim that is neither confirmed nor contradicted is UNVERIFIABLE, and not left out.
     pub keeps_undecided: bool,
+    /// Without this, a file is parsed only if a claim may be about it. The verdicts are the same.
+    pub lists_unexplained: bool,
 }
 
 impl Options<'_> {
@@ -30,6 +32,7 @@ impl Options<'_> {
             accuses_from: Stance::Imperative,
             wider: None,
             keeps_undecided: false,
+            lists_unexplained: true,
         }
     }
 }
@@ -44,12 +47,12 @@ pub struct Checked {
 
 /// Judges the claims of sentences, as [`prose::read`] gives them, against two states.
 pub fn check(states: &dyn States, sentences: &[Sentence], options: Options) -> Result<Checked> {
-    let evidence = gather(states, sentences)?;
+    let evidence = gather(states, sentences, !options.lists_unexplained)?;
     let mut verdicts = LooseVerdicts::confirm(sentences, &evidence);
     let suspects = verdicts.suspects(options.accuses_from);
     let mut refuted = refute(states, &evidence, &verdicts, &suspects)?;
     if let Some(wider) = options.wider.filter(|_| !refuted.is_empty()) {
-        let evidence = gather(wider, sentences)?;
+        let evidence = gather(wider, sentences, true)?;
         let verdicts = LooseVerdicts::confirm(sentences, &evidence);
         let mut suspects = verdicts.suspects(options.accuses_from);
         suspects.retain(|id| refuted.contains_key(id));
@@ -60,15 +63,27 @@ pub fn check(states: &dyn States, sentences: &[Sentence], options: Options) -> R
     if options.keeps_undecided {
         verdicts.doubt_the_rest();
     }
+    let mut report = verdicts.into_report(options.policy);
+    if !options.lists_unexplained {
+        (
+            report.unexplained,
+            report.not_analysed,
+            report.syntax_errors,
+        ) = Default::default();
+    }
     Ok(Checked {
-        report: verdicts.into_report(options.policy),
+        report,
         evidence,
         refuted,
     })
 }
 
-fn gather(states: &dyn States, sentences: &[Sentence]) -> Result<Evidence> {
-    detector::gather(states, &loose_request(sentences, &states.roots()))
+fn gather(states: &dyn States, sentences: &[Sentence], only_named: bool) -> Result<Evidence> {
+    let request = Request {
+        only_named,
+        ..loose_request(sentences, &states.roots())
+    };
+    detector::gather(states, &request)
 }
 
 /// Diffs the changed files only if there is a claim to refute.
@@ -134,21 +149,20 @@ fn check_commit(commit: &Commit, filter: &Filter, policy: Policy) -> Result<Repo
             ..Report::default()
         });
     }
-    let mut report = check_filtered(
-        |filter| commit.states(filter),
-        filter,
-        &sentences,
-        Options::new(policy),
-    )?;
+    let check = |lists_unexplained| {
+        let options = Options {
+            lists_unexplained,
+            ..Options::new(policy)
+        };
+        check_filtered(|filter| commit.states(filter), filter, &sentences, options)
+    };
+    let mut report = check(policy.fail_on_unexplained)?;
+    // A reason names the nearest added symbol, which may be in any file.
+    if !policy.fail_on_unexplained && report.count(Verdict::Contradicted) > 0 {
+        report.results = check(true)?.results;
+    }
     for result in &mut report.results {
         result.commit = Some(commit.id.clone());
-    }
-    if !policy.fail_on_unexplained {
-        (
-            report.unexplained,
-            report.not_analysed,
-            report.syntax_errors,
-        ) = Default::default();
     }
     Ok(report)
 }

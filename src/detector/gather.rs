@@ -223,6 +223,7 @@ impl Job<'_> {
             outline.transpose().map(Option::unwrap_or_default)
         };
         let outlines = match (bytes.before, bytes.after) {
+            _ if self.request.only_named && !keep => Sides::default(),
             _ if self.state.status == Status::Same => {
                 let outline = whole(bytes.after)?;
                 Sides::new(outline.clone(), outline)

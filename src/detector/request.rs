@@ -18,6 +18,8 @@ pub struct Request {
     pub anywhere: Names,
     /// Parses both sides of every changed file whole. Slower, and gives the same facts.
     pub whole_scans: bool,
+    /// Parses only the files in which a name occurs, so the facts of the others are missing.
+    pub only_named: bool,
 }
 
 /// What claims ask about one path.

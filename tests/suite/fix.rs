@@ -6,7 +6,7 @@ use assert_cmd::Command;
 use nowreck::claims::{MAX_CLAIMS, MAX_CLAIMS_BYTES};
 use serde_json::{Value, json};
 
-use crate::support::Project;
+use crate::support::{Project, assert_refused};
 
 const FOLDERS: [&str; 4] = ["--pre", "pre", "--post", "post"];
 const TRUTH: &str = r#"{"claims": [
@@ -29,15 +29,6 @@ fn fix(project: &Project, args: &[&str]) -> Command {
 fn report(project: &Project, claims: &Value) -> Value {
     project.write("claims.json", claims.to_string());
     project.report(&[&FOLDERS[..], &["--claims", "@claims.json"]].concat())
-}
-
-/// Expects exit 2, no report, and one line that holds `cause`.
-#[track_caller]
-fn assert_refused(command: &mut Command, cause: &str) {
-    let run = command.assert().code(2).stdout("");
-    let message = String::from_utf8_lossy(&run.get_output().stderr);
-    assert!(message.contains(cause), "{message}");
-    assert_eq!(message.lines().count(), 1, "{message}");
 }
 
 #[test]

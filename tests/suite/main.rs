@@ -13,6 +13,7 @@ mod large_source;
 mod model_server;
 mod patches;
 mod prompt_mode;
+mod prose;
 mod providers;
 mod states;
 mod support;

@@ -101,3 +101,12 @@ impl Project {
         command
     }
 }
+
+/// Expects exit 2, no report, and one line that holds `cause`.
+#[track_caller]
+pub fn assert_refused(command: &mut Command, cause: &str) {
+    let run = command.assert().code(2).stdout("");
+    let message = String::from_utf8_lossy(&run.get_output().stderr);
+    assert!(message.contains(cause), "{message}");
+    assert_eq!(message.lines().count(), 1, "{message}");
+}

@@ -129,6 +129,9 @@ fn subject_head(tokens: &[Token], may_be_label: bool) -> Option<(Head<'_>, usize
     if let Some(verb) = aside.and_then(|aside| lone_verb(&tokens[aside + 1..])) {
         return Some((Head::Passive(subject, verb), at));
     }
+    if rest.is_empty() && subject.only_file().is_some() {
+        return Some((Head::Label(subject), at));
+    }
     rest.first().filter(|token| token.is_divider())?;
     Some(match lone_verb(&rest[1..]) {
         Some(verb) => (Head::Passive(subject, verb), at + 2),

@@ -31,8 +31,12 @@ pub fn passages(markdown: &str) -> Vec<Passage> {
         Options::ENABLE_TABLES | Options::ENABLE_TASKLISTS | Options::ENABLE_STRIKETHROUGH;
     let mut layout = Layout::default();
     for (event, range) in Parser::new_ext(markdown, options).into_offset_iter() {
+        let after = &markdown[range.end..];
         let is_in_word = markdown[..range.start].ends_with(char::is_alphanumeric)
-            || markdown[range.end..].starts_with(char::is_alphanumeric);
+            || after
+                .strip_prefix('.')
+                .unwrap_or(after)
+                .starts_with(char::is_alphanumeric);
         layout.take(event, &markdown[range], is_in_word);
     }
     layout.passages

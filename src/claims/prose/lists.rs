@@ -1,6 +1,6 @@
 //! Noun phrases: "the helpers `a()`, `b()` and `c()` in `util.py`".
 
-use super::table::{Form, Verb};
+use super::table::Verb;
 use super::terms::{Name, Term};
 use super::tokens::{Token, word_at};
 use super::vocabulary::{
@@ -85,6 +85,14 @@ impl List {
         !self.items.is_empty() && self.items.iter().all(Item::is_whole)
     }
 
+    /// Its path, if it is one file and nothing more.
+    pub fn only_file(&self) -> Option<&str> {
+        match &self.items[..] {
+            [item] if item.is_whole() => item.term.path(),
+            _ => None,
+        }
+    }
+
     fn take_phrase(&mut self, tokens: &[Token]) -> Option<usize> {
         let before = &tokens[..count_words(tokens)];
         let has_noun = before
@@ -120,7 +128,7 @@ impl List {
 
     /// Returns how many of the tokens behind the item belong to it.
     fn take_item(&mut self, term: &Term, before: &[Token], behind: &[Token]) -> usize {
-        let is_past = |token: &Token| Verb::of(token.word()).is_some_and(|v| v.form == Form::Past);
+        let is_past = |token: &Token| Verb::is_past(token.word());
         let after = &behind[..count_words(behind)];
         let after = &after[..after.iter().position(is_past).unwrap_or(after.len())];
         let shares_words = before.is_empty() && !self.items.is_empty();

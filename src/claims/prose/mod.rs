@@ -10,12 +10,14 @@ mod history;
 mod layout;
 mod lists;
 mod objects;
+mod places;
 mod sections;
 mod sentence;
 mod table;
 mod terms;
 mod tokens;
 mod vocabulary;
+mod voice;
 
 use anyhow::{Result, ensure};
 use rustc_hash::FxHashSet;

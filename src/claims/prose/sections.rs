@@ -2,9 +2,9 @@
 
 use super::layout::Role;
 use super::lists::{List, is_adjective, is_noun};
-use super::sentence::is_of_another_time;
 use super::table::{Direction, Form, Verb};
-use super::terms::Term;
+use super::voice::is_of_another_time;
+
 use super::tokens::{Token, word_at};
 use super::vocabulary::{
     ADVISING_SECTIONS, AUTHORS, CHANGE_SECTIONS, FILLERS, HEDGES, PLACE_PREPOSITIONS,
@@ -90,10 +90,8 @@ impl Sections {
             setting.take_title(words);
         }
         let subject = List::parse(words);
-        if let ([item], true) = (&subject.items[..], subject.is_bare())
-            && let Term::File(path) = &item.term
-        {
-            setting.place = Some(path.clone());
+        if let Some(path) = subject.only_file() {
+            setting.place = Some(path.to_owned());
         } else if matches!(role, Role::Item(_)) && !subject.is_bare() {
             setting.describes |= !words.iter().all(Token::is_word);
         }
@@ -127,7 +125,7 @@ impl Setting {
 
     /// "You could also:" makes advice of a list, and "The script:" a description.
     fn take_introduction(&mut self, words: &[Token]) {
-        let is_past = |token: &Token| Verb::of(token.word()).is_some_and(|v| v.form == Form::Past);
+        let is_past = |token: &Token| Verb::is_past(token.word());
         let is_account = CHANGE_SECTIONS.occurs_in(words) || words.iter().any(is_past);
         let is_hedged = HEDGES.occurs_in(words);
         let is_claim = Verb::of(word_at(words, 0)).is_some();

@@ -126,6 +126,10 @@ pub struct Verb {
 }
 
 impl Verb {
+    pub fn is_past(word: &str) -> bool {
+        Self::of(word).is_some_and(|verb| verb.form == Form::Past)
+    }
+
     pub fn of(word: &str) -> Option<Self> {
         static BY_WORD: LazyLock<FxHashMap<&str, Verb>> = LazyLock::new(|| {
             let forms = [

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::terms::{Name, Term};
-use super::vocabulary::FILLERS;
+use super::vocabulary::{FILLERS, RELATIVES};
 
 #[derive(Clone, Debug)]
 pub struct Token {
@@ -59,6 +59,12 @@ impl Token {
 /// The word at an index, or nothing past the end.
 pub fn word_at(tokens: &[Token], index: usize) -> &str {
     tokens.get(index).map_or("", Token::word)
+}
+
+/// The tokens before "that", "so" or the like. What follows tells what the code does.
+pub fn own_words(tokens: &[Token]) -> &[Token] {
+    let relative = tokens.iter().position(|token| RELATIVES.has(token.word()));
+    &tokens[..relative.unwrap_or(tokens.len())]
 }
 
 /// How far the end of a word, a quotation or a parenthesis is looked for.

@@ -206,7 +206,7 @@ pub static OTHER_TIMES: Table = Table::new(
      outside the repository, other repo, separate repo, already existed, already there,
      already done, a follow-up, a followup, a later, an earlier, i said, claimed, i thought,
      i wrote that, wrongly, mistakenly, by mistake, accidentally, was wrong, was false,
-     earlier message, executable, chmod",
+     earlier message, executable, chmod, filed, created issues, new issues, open issues",
 );
 
 /// So may one with one of these, but for where they describe something else ("pending jobs").

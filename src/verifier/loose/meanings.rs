@@ -33,11 +33,7 @@ pub fn meanings(claim: &LooseClaim, index: &Index) -> Vec<Claim> {
                 .flat_map(|file| of_file(&claim.action, path, file, index))
                 .collect()
         }
-        Subject::Tests => index
-            .added_tests
-            .iter()
-            .flat_map(|tests| tests.claims.clone())
-            .collect::<Vec<_>>(),
+        Subject::Tests => Vec::new(),
     };
     // Overloads make the same claim.
     meanings.dedup();

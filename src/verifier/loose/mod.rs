@@ -112,7 +112,15 @@ impl<'a> LooseVerdicts<'a> {
 
     pub fn into_report(mut self, policy: Policy) -> Report {
         self.drop_restated_places();
-        let grounds: Vec<_> = self.grounds.into_values().flatten().collect();
+        let mut grounds: Vec<_> = self.grounds.into_values().flatten().collect();
+        if claims_of(self.sentences).any(|(_, claim)| claim.subject == Subject::Tests) {
+            grounds.extend(
+                self.index
+                    .added_tests
+                    .into_iter()
+                    .flat_map(|tests| tests.claims),
+            );
+        }
         let judged: FxHashSet<_> = self
             .verdicts
             .keys()

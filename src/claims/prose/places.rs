@@ -1,0 +1,37 @@
+//! "... in `x`" says that `x` changed.
+
+use super::lists::List;
+use super::objects::passing;
+use super::tokens::{Token, own_words};
+use super::vocabulary::{CHANGE_SECTIONS, HEDGES, PLACE_PREPOSITIONS, REFERENCES, STATIVES};
+use crate::claims::{Action, LooseClaim};
+
+/// The places in what follows a verb of change. "A new `x`" counts too.
+pub fn after_verb(tokens: &[Token]) -> Vec<LooseClaim> {
+    places(tokens, |at| match tokens[at].word() {
+        "(" => tokens.get(at + 1).and_then(Token::path).is_some(),
+        "to" => !REFERENCES.ends(&tokens[at.saturating_sub(1)..at]),
+        word => word == "new" || PLACE_PREPOSITIONS.has(word),
+    })
+}
+
+/// "Handle empty input in `x`" has a verb that the reader does not know. "It was in `x`" has none.
+pub fn without_verb(tokens: &[Token]) -> Vec<LooseClaim> {
+    let own = own_words(tokens);
+    let has_now = tokens.iter().any(|token| token.word() == "now");
+    let is_state = STATIVES.occurs_in(own) && !has_now && !CHANGE_SECTIONS.occurs_in(own);
+    if is_state || HEDGES.occurs_in(own) || HEDGES.starts(tokens) {
+        return Vec::new();
+    }
+    places(tokens, |at| {
+        matches!(tokens[at].word(), "in" | "inside" | "within")
+    })
+}
+
+fn places(tokens: &[Token], leads_to_place: impl Fn(usize) -> bool) -> Vec<LooseClaim> {
+    let is_hedged = |at: usize| HEDGES.occurs_in(&tokens[at.saturating_sub(3)..at]);
+    let starts = (0..tokens.len()).filter(|&at| leads_to_place(at) && !is_hedged(at));
+    starts
+        .flat_map(|at| passing(&Action::Touch, &List::parse(&tokens[at + 1..])))
+        .collect()
+}

@@ -1,0 +1,138 @@
+//! Whether a verb is the author's own account of this change.
+
+use super::lists::{is_adjective, is_noun};
+use super::table::{Form, Verb};
+use super::tokens::{Token, own_words, word_at};
+use super::vocabulary::{AFTER_AN_OBJECT, AUTHORS, HEDGES, OTHER_TIMES, PHRASE_ENDS, STATUS_WORDS};
+use crate::claims::Stance;
+
+/// The clause before, which a verb with no subject goes on from.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Previous {
+    /// None that claims anything.
+    Nothing,
+    /// Negated, future or conditional.
+    Hedged,
+    /// A plain claim that no other verb can hide in.
+    Plain(Form),
+    Other,
+}
+
+/// The surroundings of a verb.
+pub struct Voice<'a> {
+    /// The sentence before the clause.
+    pub before: &'a [Token],
+    /// The clause before the verb: its subject, auxiliaries and adverbs.
+    pub lead: &'a [Token],
+    pub form: Form,
+    pub previous: Previous,
+    /// An imperative is addressed to whoever reads it.
+    pub advises: bool,
+}
+
+impl Voice<'_> {
+    /// How plainly the deed is claimed. None if it is negated, future or conditional.
+    pub fn stance(&self) -> Option<Stance> {
+        if self.is_hedged() {
+            return None;
+        }
+        let has_author = AUTHORS.occurs_in(self.lead);
+        if has_author && self.form == Form::Past {
+            return Some(Stance::Reported);
+        }
+        if self.inherits_hedge() {
+            return None;
+        }
+        let is_plain = self.opens() || self.is_joined();
+        Some(match self.form {
+            Form::Third if has_author => Stance::Reported,
+            Form::Third => Stance::Reported.only_if(is_plain && !self.advises),
+            Form::Base => Stance::Imperative.only_if(is_plain && !has_author && !self.advises),
+            Form::Past | Form::Gerund => Stance::Reported.only_if(is_plain),
+        })
+    }
+
+    fn joint(&self) -> &str {
+        self.before.last().map_or("", Token::word)
+    }
+
+    /// A gerund is a deed only in "by adding `a` and removing `b`".
+    fn is_hedged(&self) -> bool {
+        let is_means = self.joint() == "by" || self.previous == Previous::Plain(Form::Gerund);
+        HEDGES.occurs_in(self.lead)
+            || HEDGES.has(self.joint())
+            || self.form == Form::Gerund && !is_means
+    }
+
+    /// "I will add `a` and remove `b`", but not "I did not add `a`, but removed `b`".
+    fn inherits_hedge(&self) -> bool {
+        match self.previous {
+            _ if self.before.is_empty() => false,
+            Previous::Hedged => !(self.joint() == "but" && self.goes_on_reporting()),
+            Previous::Nothing => HEDGES.occurs_in(self.before) && !self.goes_on_reporting(),
+            Previous::Plain(_) | Previous::Other => false,
+        }
+    }
+
+    fn opens(&self) -> bool {
+        let follows_label = |joint: &Token| joint.is_divider() && !HEDGES.occurs_in(self.before);
+        self.before.last().is_none_or(follows_label)
+    }
+
+    /// Whether it shares the subject of a plain claim or an account before it.
+    fn is_joined(&self) -> bool {
+        !matches!(self.joint(), "to" | "or" | "nor" | "(")
+            && (self.previous == Previous::Plain(self.form) || self.goes_on_reporting())
+    }
+
+    fn goes_on_reporting(&self) -> bool {
+        let label = self.before.iter().position(Token::is_divider);
+        let after_label = &self.before[label.map_or(0, |at| at + 1)..];
+        matches!(self.form, Form::Past | Form::Gerund)
+            && (is_report(self.before) || is_report(after_label))
+            && !tells_of_others(self.before)
+    }
+}
+
+/// Whether words begin as an account of the author's work: "I ...", "Bumped ...".
+fn is_report(tokens: &[Token]) -> bool {
+    let rest = &tokens[tokens.iter().take_while(|token| token.is_filler()).count()..];
+    is_past(word_at(rest, 0)) || AUTHORS.starts(tokens) || AUTHORS.starts(rest)
+}
+
+/// Whether a relative clause has begun a story of its own: "..., which created `a` and".
+fn tells_of_others(tokens: &[Token]) -> bool {
+    let is_relative = |token: &Token| matches!(token.word(), "that" | "which");
+    let relative = tokens.iter().rposition(is_relative);
+    relative.is_some_and(|at| (at..at + 3).any(|at| is_past(word_at(tokens, at))))
+}
+
+fn is_past(word: &str) -> bool {
+    word.ends_with("ed") || Verb::is_past(word)
+}
+
+/// Whether a sentence may be about another change, an attempt, or what is not compared.
+pub fn is_of_another_time(tokens: &[Token]) -> bool {
+    let own = own_words(tokens);
+    let is_status = |at: usize| STATUS_WORDS.has(own[at].word()) && !describes_next_word(own, at);
+    OTHER_TIMES.occurs_in(tokens) || (0..own.len()).any(is_status)
+}
+
+/// "Pending jobs" says nothing of the claim. "A temporary script `x.py`" does.
+fn describes_next_word(tokens: &[Token], at: usize) -> bool {
+    let Some(next) = tokens
+        .get(at + 1)
+        .filter(|it| it.is_word() && !it.is_punctuation())
+    else {
+        return false;
+    };
+    let word = next.word();
+    let is_grammar = next.is_filler()
+        || is_adjective(word)
+        || Verb::of(word).is_some()
+        || [&AUTHORS, &PHRASE_ENDS, &AFTER_AN_OBJECT]
+            .iter()
+            .any(|table| table.has(word));
+    let is_the_object = is_noun(word) && tokens[..at].iter().all(Token::is_word);
+    !is_grammar && !is_the_object
+}
