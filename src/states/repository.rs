@@ -72,11 +72,11 @@ impl Repository {
 
     pub fn read(&self, id: ObjectId) -> Result<Vec<u8>> {
         let object = self.with(|git| git.try_find_object(id).map(|it| it.map(|it| it.detach())))?;
-        Ok(object.map(|object| object.data).with_context(|| {
+        object.map(|object| object.data).with_context(|| {
             format!(
                 "git object {id} is missing: in a partial clone, `git diff` of the same commits fetches it"
             )
-        })?)
+        })
     }
 
     /// A partial clone may lack the object, which is no error until it is read.
