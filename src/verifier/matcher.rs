@@ -1,12 +1,14 @@
 //! The evidence, indexed so that a claim costs the same however large the change is.
 
 use std::borrow::Cow;
-use std::cell::OnceCell;
+use std::cell::{OnceCell, RefCell};
+use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
 
 use super::Position;
 use super::entry::{Definition, Entry, Found, Standing};
+use super::renames::{End, EndKey};
 use super::survey::Survey;
 use super::traffic::Traffic;
 use crate::claims::Claim;
@@ -30,6 +32,7 @@ pub struct Matcher<'e> {
     by_name: FxHashMap<(FileId, &'e str, Option<&'e str>), Vec<EntryId>>,
     by_scope: FxHashMap<(FileId, &'e str), Vec<EntryId>>,
     traffic: OnceCell<Traffic>,
+    pub(super) ends: RefCell<FxHashMap<EndKey, Rc<End>>>,
 }
 
 #[derive(Default)]
@@ -65,12 +68,18 @@ impl<'e> Matcher<'e> {
             by_name: FxHashMap::default(),
             by_scope: FxHashMap::default(),
             traffic: OnceCell::new(),
+            ends: RefCell::default(),
         };
         matcher.pair_renamed_files(claims);
         (0..evidence.files.len()).for_each(|file| matcher.add_file(file));
         matcher.pair_renamed_symbols(claims);
-        matcher.traffic.take();
         matcher
+    }
+
+    /// Drops what was looked up before a rename was paired.
+    pub(super) fn forget_lookups(&mut self) {
+        self.traffic.take();
+        self.ends.take();
     }
 
     fn add_file(&mut self, file: FileId) {

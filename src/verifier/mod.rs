@@ -9,6 +9,7 @@ mod explain;
 mod files;
 mod loose;
 mod matcher;
+mod pairs;
 mod renames;
 mod report;
 mod ruling;

@@ -1,25 +1,20 @@
-//! Pairs what was renamed with what it became, so that a rename cannot hide a rewrite.
+//! Claims that a symbol was renamed or moved.
 
-use std::borrow::Cow;
+use std::rc::Rc;
 
-use super::entry::{Definition, Entry, Standing};
-use super::matcher::{Compared, EntryId, FileId};
+use super::entry::Entry;
+use super::matcher::{EntryId, FileId};
 use super::ruling::Ruling;
-use super::subject::Subject;
-use super::symbols::{CAME, WENT};
+use super::symbols::{CAME, Direction, WENT};
 use super::wording::title;
 use super::{Matcher, Verdict};
-use crate::claims::{Claim, ClaimType, Spelling};
-use crate::detector::{Fate, Selection, compare_renamed};
+use crate::claims::{Claim, Spelling};
 use crate::sides::Sides;
-
-/// How deep renames may lie in one another: a method of a renamed class is at depth two.
-const ROUNDS: usize = 8;
 
 /// A true rename of a symbol.
 pub(super) struct Rename {
     /// The overloads that went and came. Within a renamed pair, both sides are the same entry.
-    halves: Sides<Vec<EntryId>>,
+    pub halves: Sides<Vec<EntryId>>,
     files: Sides<FileId>,
 }
 
@@ -45,181 +40,121 @@ impl Rename {
     }
 }
 
-impl<'e> Matcher<'e> {
-    pub(super) fn pair_renamed_files(&mut self, claims: &[Claim]) {
-        let renames = claims
-            .iter()
-            .filter(|it| it.claim_type == ClaimType::FileRenamed);
-        let mut pairs = Vec::from_iter(renames.filter_map(|it| self.find_file_rename(it).ok()));
-        // Of two renames that share a file, the same one is paired in any order of the claims.
-        pairs.sort_unstable_by_key(|pair| (pair.after, pair.before));
-        for pair in pairs {
-            if pair.into_iter().all(|it| self.files[it].renamed.is_none()) {
-                pair.map(|file| self.files[file].renamed = Some(pair));
-            }
-        }
-    }
+/// What became of the old or of the new name. Many claims may share one.
+pub(super) struct End {
+    name: String,
+    parent: Option<String>,
+    /// The symbols that went, at the old end, or that came, at the new one.
+    symbols: Vec<EntryId>,
+    /// The symbols on both sides, which the rename of a file or type may have taken along.
+    carried: Vec<EntryId>,
+    /// Some symbol has this name and parent, and not only through a rename.
+    is_taken: bool,
+    /// The ruling on this half alone.
+    ruling: Ruling,
+}
 
-    /// Each round pairs the outermost renames, which may make those inside them true.
-    pub(super) fn pair_renamed_symbols(&mut self, claims: &[Claim]) {
-        let renames = claims
-            .iter()
-            .filter(|it| it.claim_type == ClaimType::RenameSymbol);
-        let mut renames: Vec<_> = renames.collect();
-        renames.sort_by_key(|claim| super::question(claim));
-        renames.dedup_by_key(|claim| super::question(claim));
-        for _ in 0..ROUNDS {
-            let found = renames.iter().filter_map(|it| self.find_rename(it).ok());
-            let mut halves: Vec<_> = found.map(|rename| rename.halves).collect();
-            halves.sort_unstable_by_key(|it| (it.after[0], it.before[0]));
-            let entries_before = self.entries.len();
-            halves.iter().for_each(|halves| self.pair(halves));
-            if self.entries.len() == entries_before {
-                break;
-            }
-        }
-    }
+/// The file, name and parent of an end, as they are claimed.
+pub(super) type EndKey = (FileId, String, Option<String>, Direction);
 
+impl Matcher<'_> {
     /// Finds the old symbol gone and the new one come, or says which half is untrue.
     pub(super) fn find_rename(&self, claim: &Claim) -> Result<Rename, Ruling> {
         let name = claim.symbol_name.as_deref().unwrap_or_default();
         let paths = Sides::new(claim.old_file_path.as_ref(), None);
         let paths = paths.map(|path| path.unwrap_or(&claim.file_path));
         let files = paths.try_map(|path| self.locate(path, claim.claim_type))?;
-        let new = self.subject(files.after, name, claim.parent_class.as_deref())?;
-        let old = self.old_subject(claim, &new, files.before)?;
-        let mut paired = new
-            .fitting
-            .iter()
-            .filter(|id| old.fitting.binary_search(id).is_ok());
-        let is_renamed = |&&id: &&EntryId| {
-            let Sides { before, after } = self.entries[id].definitions;
-            before.zip(after).is_some_and(|(before, after)| {
-                let names = Sides::new(&before.symbol().name, &after.symbol().name);
-                names == Sides::new(&old.name, &new.name)
-                    && Sides::new(before.file, after.file) == files
-                    && files.before != files.after
-            })
+        let new = self.end(files.after, name, claim.parent_class.as_deref(), CAME)?;
+        let old = self.old_end(claim, &new, files.before)?;
+        let halves = match self.carried_along(Sides::new(&old, &new), files) {
+            Some(id) => Sides::new(vec![id], vec![id]),
+            None if old.symbols.is_empty() || new.symbols.is_empty() => {
+                return Err(untrue_half(&old, &new));
+            }
+            None => Sides::new(old.symbols.clone(), new.symbols.clone()),
         };
-        let halves = match paired.find(is_renamed) {
-            Some(&id) => Sides::new(vec![id], vec![id]),
-            None => Sides::new(old.with(Fate::Removed), new.with(Fate::Added)),
-        };
-        if halves.before.is_empty() || halves.after.is_empty() {
-            return Err(untrue_half(&old, &new));
-        }
         Ok(Rename { halves, files })
     }
 
     /// The old symbol has the new one's parent, unless its name says otherwise or it had none.
-    fn old_subject<'m>(
-        &'m self,
-        claim: &Claim,
-        new: &Subject,
-        file: FileId,
-    ) -> Result<Subject<'m, 'e>, Ruling> {
+    fn old_end(&self, claim: &Claim, new: &End, file: FileId) -> Result<Rc<End>, Ruling> {
         let name = claim.old_name.as_ref().unwrap_or(&new.name);
         let is_qualified = !Spelling::forgiven(name).qualifiers.is_empty();
         let parent = new.parent.as_deref().filter(|_| !is_qualified);
-        let beside = self.subject(file, name, parent)?;
+        let beside = self.end(file, name, parent, WENT)?;
+        if beside.is_taken {
+            return Ok(beside);
+        }
+        let alone = self.end(file, name, None, WENT)?;
+        let is_alone = beside.carried.is_empty() || !alone.symbols.is_empty();
+        Ok(if is_alone { alone } else { beside })
+    }
+
+    fn end(
+        &self,
+        file: FileId,
+        name: &str,
+        parent: Option<&str>,
+        direction: Direction,
+    ) -> Result<Rc<End>, Ruling> {
+        let key = (file, name.to_owned(), parent.map(str::to_owned), direction);
+        if let Some(known) = self.ends.borrow().get(&key) {
+            return Ok(Rc::clone(known));
+        }
+        let subject = self.subject(file, name, parent)?;
+        let those = |test: &dyn Fn(&Entry) -> bool| {
+            let fitting = subject.fitting.iter().copied();
+            fitting.filter(|&id| test(&self.entries[id])).collect()
+        };
         let is_paired = |entry: &Entry| entry.renamed.is_some() && entry.is_on_both_sides();
-        if parent.is_some() && beside.all().all(is_paired) {
-            let alone = self.subject(file, name, None)?;
-            if beside.fitting.is_empty() || !alone.with(Fate::Removed).is_empty() {
-                return Ok(alone);
-            }
-        }
-        Ok(beside)
+        let mut ruling = subject.came_or_went(direction, None);
+        ruling.settles = Vec::new();
+        let end = Rc::new(End {
+            name: subject.name.clone(),
+            parent: subject.parent.clone(),
+            symbols: those(&|entry| entry.fate == direction.fate),
+            carried: those(&has_travelled),
+            is_taken: !subject.all().all(is_paired),
+            ruling,
+        });
+        self.ends.borrow_mut().insert(key, Rc::clone(&end));
+        Ok(end)
     }
 
-    /// Replaces a removal and an addition, and all that lies in them, with their comparison.
-    fn pair(&mut self, halves: &Sides<Vec<EntryId>>) {
-        let is_free =
-            |entry: &Entry| entry.standing == Standing::Untouched && !entry.is_on_both_sides();
-        let mut roots = halves.as_ref().into_iter().flatten();
-        if !roots.all(|&id| is_free(&self.entries[id])) {
-            return;
+    /// A symbol that another rename has already taken from the old end to the new one.
+    fn carried_along(&self, ends: Sides<&End>, files: Sides<FileId>) -> Option<EntryId> {
+        if files.before == files.after && ends.before.parent == ends.after.parent {
+            return None;
         }
-        let taken = halves.as_ref().map(|roots| self.take(roots));
-        let roots = halves.as_ref().map(|ids| self.entries[ids[0]].last_seen());
-        let selections = roots.zip(taken).map(|(root, symbols)| Selection {
-            outline: root.outline,
-            root: root.symbol(),
-            symbols,
-        });
-        let files = roots.map(|root| root.file);
-        let comparison = compare_renamed(self.path(self.home(files.after)), selections.as_ref());
-        let arrival = &self.entries[halves.after[0]];
-        let (holder, first) = (arrival.holder, self.entries.len());
-        self.add(Compared {
-            comparison: Cow::Owned(comparison),
-            files,
-            renamed: Some(roots.map(|root| root.symbol().name.as_str())),
-            inside: arrival.found.and_then(|found| self.found[found].inside),
-        });
-        if let Some(holder) = holder {
-            let roots = (first..self.entries.len()).filter(|&id| self.entries[id].holder.is_none());
-            let roots: Vec<_> = roots.collect();
-            self.entries[holder].members.extend(roots);
-        }
-    }
-
-    /// Retires one half of a rename, and returns the indices of its symbols in their outline.
-    fn take(&mut self, roots: &[EntryId]) -> Vec<usize> {
-        let root = &self.entries[roots[0]];
-        let (fate, file) = (root.fate, root.last_seen().file);
-        let members = roots.iter().flat_map(|&root| self.with_members(root));
-        let mut symbols = Vec::new();
-        for id in Vec::from_iter(members) {
-            let entry = &mut self.entries[id];
-            let Definition {
-                file: own, index, ..
-            } = entry.last_seen();
-            if entry.fate != fate || entry.standing != Standing::Untouched || own != file {
-                continue;
-            }
-            symbols.push(index);
-            for call in std::mem::take(&mut entry.calls) {
-                self.found[call].standing = Standing::Replaced;
-            }
-            let (standing, found) = match roots.binary_search(&id) {
-                Ok(_) => (Standing::Half, entry.found),
-                Err(_) => (Standing::Replaced, entry.found.take()),
-            };
-            entry.standing = standing;
-            if let Some(found) = found {
-                self.found[found].standing = standing;
-            }
-        }
-        symbols.sort_unstable();
-        symbols
+        let is_between_the_ends = |id: &EntryId| {
+            let sides = self.entries[*id].definitions.zip(ends).zip(files);
+            sides.into_iter().all(|((definition, end), file)| {
+                end.carried.binary_search(id).is_ok()
+                    && definition.is_some_and(|it| it.file == file && it.symbol().name == end.name)
+            })
+        };
+        let fewer = ends.into_iter().min_by_key(|end| end.carried.len())?;
+        fewer.carried.iter().copied().find(is_between_the_ends)
     }
 }
 
-impl Subject<'_, '_> {
-    fn with(&self, fate: Fate) -> Vec<EntryId> {
-        let entries = &self.matcher.entries;
-        let with_fate = self.fitting.iter().filter(|&&id| entries[id].fate == fate);
-        with_fate.copied().collect()
-    }
+/// Whether a symbol is on both sides, in a renamed type or file.
+fn has_travelled(entry: &Entry) -> bool {
+    let files = entry.definitions.map(|definition| Some(definition?.file));
+    entry.is_on_both_sides() && (entry.renamed.is_some() || files.before != files.after)
 }
 
 /// One false half makes a rename false, even where the other is in doubt.
-fn untrue_half(old: &Subject, new: &Subject) -> Ruling {
-    let halves = [
-        (old.came_or_went(WENT, None), "the old symbol did not go"),
-        (new.came_or_went(CAME, None), "the new symbol did not come"),
-    ];
-    let weight = |verdict| match verdict {
-        Verdict::Contradicted => 0,
-        Verdict::Unverifiable => 1,
-        Verdict::Confirmed => 2,
+fn untrue_half(old: &End, new: &End) -> Ruling {
+    let (end, untrue) = match (old.ruling.verdict, new.ruling.verdict) {
+        (Verdict::Confirmed, _) | (Verdict::Unverifiable, Verdict::Contradicted) => {
+            (new, "the new symbol did not come")
+        }
+        _ => (old, "the old symbol did not go"),
     };
-    let worst = halves.into_iter().min_by_key(|(it, _)| weight(it.verdict));
-    let (mut ruling, untrue) = worst.expect("there are two halves");
+    let mut ruling = end.ruling.clone();
     if ruling.verdict == Verdict::Contradicted {
         ruling.reason = format!("{untrue}: {}", ruling.reason);
     }
-    ruling.settles.clear();
     ruling
 }

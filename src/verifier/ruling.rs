@@ -5,6 +5,7 @@ use super::wording::describe;
 use super::{Judgement, Matcher, Position, Verdict};
 use crate::claims::Claim;
 
+#[derive(Clone)]
 pub(super) struct Ruling {
     pub verdict: Verdict,
     pub reason: String,

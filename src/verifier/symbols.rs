@@ -11,9 +11,9 @@ use crate::scanner::{MentionForm, SymbolKind};
 use crate::sides::Sides;
 
 /// An addition, or a removal, which is the same with the sides swapped.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) struct Direction {
-    fate: Fate,
+    pub fate: Fate,
     opposite: Fate,
     stays: &'static str,
 }
@@ -213,11 +213,15 @@ impl Subject<'_, '_> {
     /// The type is defined in another file, and its methods in this one.
     fn changed_out_of_line(&self, kind: SymbolKind) -> Option<Ruling> {
         let Self { matcher, file, .. } = *self;
-        let is_elsewhere = matcher.named(file, &self.name, None).iter().all(|&id| {
-            let symbol = matcher.entries[id].symbol();
+        let is_method = |entry: &Entry| {
+            let symbol = entry.symbol();
             symbol.kind == SymbolKind::Function && symbol.parent_class.is_some()
-        });
-        if !is_elsewhere || !matches!(kind, SymbolKind::Class | SymbolKind::Enum) {
+        };
+        let mut namesakes = self.entries(matcher.named(file, &self.name, None));
+        if !matches!(kind, SymbolKind::Class | SymbolKind::Enum)
+            || matcher.scoped(file, &self.name).is_empty()
+            || !namesakes.all(is_method)
+        {
             return None;
         }
         let methods = self.entries(matcher.scoped(file, &self.name));
