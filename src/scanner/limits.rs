@@ -30,5 +30,9 @@ pub fn within_limits(outline: Outline) -> Result<Outline, Unreadable> {
     for scope in &outline.scopes {
         depths.push(scope.outer.map_or(1, |outer| depths[outer] + 1));
     }
-    if depths.iter().any(|&depth: &usize| depth > MAX_SCOPE_DEPTH) { Err(Unreadable::TooManyScopes) } else { Ok(outline) }
+    if depths.iter().any(|&depth: &usize| depth > MAX_SCOPE_DEPTH) {
+        Err(Unreadable::TooManyScopes)
+    } else {
+        Ok(outline)
+    }
 }

@@ -44,5 +44,7 @@ pub fn scan_differences(
     let sources = bytes.try_map(|bytes| language.read(bytes))?;
     let whole = |source| walk::walk(language, source, &[], &Names::new()).outline;
     let outlines = shortcut::scan(language, sources.as_ref());
-outlines.unwrap_or_else(|| sources.as_ref().map(whole)).try_map(within_limits)
+    outlines
+        .unwrap_or_else(|| sources.as_ref().map(whole))
+        .try_map(within_limits)
 }

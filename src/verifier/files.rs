@@ -48,8 +48,7 @@ impl Matcher<'_> {
 
     /// What became of a file, as a verdict that rests on its `FILE_*` fact.
     fn by_status(&self, file: FileId, verdict: Verdict) -> Ruling {
-        let mut ruling = Ruling::confirmed(self.fate_of(file));
-        ruling.verdict = verdict;
+        let ruling = Ruling::new(verdict, self.fate_of(file));
         ruling.settling(self, self.files[file].whole.into_iter().collect())
     }
 
@@ -100,9 +99,7 @@ impl Matcher<'_> {
             None => (Verdict::Unverifiable, "is too large to compare with"),
         };
         let Sides { before, after } = pair.map(|file| self.path(file));
-        let mut ruling = Ruling::confirmed(format!("{after} {finding} {before}"));
-        ruling.verdict = verdict;
-        ruling
+        Ruling::new(verdict, format!("{after} {finding} {before}"))
     }
 
     fn unchanged(&self, file: FileId) -> Ruling {

@@ -19,7 +19,7 @@ pub(super) struct Ruling {
 }
 
 impl Ruling {
-    fn new(verdict: Verdict, reason: String) -> Self {
+    pub fn new(verdict: Verdict, reason: String) -> Self {
         Self {
             verdict,
             reason,

@@ -1,6 +1,7 @@
 //! The symbols that a claimed name may mean, and the doubts that all claims about symbols share.
 
 use std::cell::OnceCell;
+use std::path::Path;
 
 use super::calls::CallTable;
 use super::entry::{Entry, Standing};
@@ -89,9 +90,15 @@ impl<'e> Matcher<'e> {
 
     /// Whether a qualifier is only the file's module or package, as in `utils.slug`.
     fn names_the_file(&self, file: FileId, qualifier: &str) -> bool {
-        let mut parts = self.path(file).split(['/', '.']);
-        let is_module = parts.any(|part| part.eq_ignore_ascii_case(qualifier));
-        (is_module || EMPTY_QUALIFIERS.contains(&qualifier))
+        let path = Path::new(self.path(file));
+        let mut folders = path.iter().rev().skip(1);
+        // `User.js` is named after a class, which a claim about `User.save` says is there.
+        let is_module = path.file_stem().is_some_and(|stem| stem == qualifier)
+            && !qualifier.starts_with(char::is_uppercase);
+        let mut surveys = self.surveys(file).as_ref().into_iter();
+        let is_package = folders.any(|folder| folder == qualifier)
+            || surveys.any(|survey| survey.packages.contains(qualifier));
+        (is_module || is_package || EMPTY_QUALIFIERS.contains(&qualifier))
             && self.scoped(file, qualifier).is_empty()
             && self.named(file, qualifier, None).is_empty()
     }

@@ -2,13 +2,15 @@
 
 use std::collections::BTreeMap;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::scanner::{Call, Import, Mention, MentionForm, Outline};
 
 #[derive(Default)]
 pub(super) struct Survey<'e> {
     by_name: FxHashMap<&'e str, Occurrences<'e>>,
+    /// The last name of each import that binds none, as a package line does.
+    pub packages: FxHashSet<&'e str>,
     /// The mentions that lie directly in each symbol.
     by_symbol: FxHashMap<usize, Vec<&'e Mention>>,
 }
@@ -42,7 +44,11 @@ impl<'e> Survey<'e> {
         }
         for import in &outline.imports {
             survey.note(&import.name).import.get_or_insert(import);
-            if !import.name.is_empty() && import.original != import.name {
+            if import.name.is_empty() {
+                survey
+                    .packages
+                    .extend(import.source.rsplit(['.', '\\', ' ']).next());
+            } else if import.original != import.name {
                 survey.note(&import.original).alias.get_or_insert(import);
             }
         }
