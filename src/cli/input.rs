@@ -12,13 +12,13 @@ use nowreck::text::decode;
 pub enum Input {
     Text(String),
     File(PathBuf),
-    StandardInput,
+    Stdin,
 }
 
 impl From<String> for Input {
     fn from(value: String) -> Self {
         match value.strip_prefix('@') {
-            Some("-") => Self::StandardInput,
+            Some("-") => Self::Stdin,
             Some(path) => Self::File(path.into()),
             None => Self::Text(value),
         }
@@ -43,7 +43,7 @@ impl Input {
                     path.display()
                 )
             })?,
-            Self::StandardInput => read_bounded(io::stdin())
+            Self::Stdin => read_bounded(io::stdin())
                 .with_context(|| format!("cannot read {option} from standard input"))?,
         };
         ensure!(

@@ -180,7 +180,7 @@ impl<'m, 'e> Subject<'m, 'e> {
             name: called.name.clone(),
         };
         let other_qualifier = || {
-            let written = [&called.qualifiers[..], &[called.name.clone()]].concat();
+            let written = [&called.qualifiers[..], std::slice::from_ref(&called.name)].concat();
             let ruling = confirm(self, fitting, &bare)?;
             Some(ruling.doubted(&format!("it is not written `{}`", written.join("."))))
         };

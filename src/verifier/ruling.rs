@@ -15,7 +15,7 @@ pub(super) struct Ruling {
     /// The findings that confirm the claim, or are its opposite, in the order of their lines.
     pub settles: Vec<FoundId>,
     /// The files that the claim names.
-    pub files: Vec<FileId>,
+    pub files: Box<[FileId]>,
 }
 
 impl Ruling {
@@ -26,7 +26,7 @@ impl Ruling {
             position: None,
             matched: None,
             settles: Vec::new(),
-            files: Vec::new(),
+            files: Box::default(),
         }
     }
 
@@ -81,7 +81,7 @@ impl Ruling {
     }
 
     pub fn in_files(mut self, files: impl IntoIterator<Item = FileId>) -> Self {
-        self.files.extend(files);
+        self.files = files.into_iter().collect();
         self
     }
 

@@ -56,7 +56,8 @@ impl<'e> Matcher<'e> {
         let parent = parent.map(|parent| Spelling::choose(parent, is_known));
         let parent = parent.map(|it| [it.qualifiers, vec![it.name]].concat());
         let mut scopes = [parent.unwrap_or_default(), qualifiers].concat();
-        scopes.retain(|scope| !self.names_the_file(file, scope));
+        let module = scopes.iter().rposition(|it| self.names_the_file(file, it));
+        scopes.drain(..module.map_or(0, |at| at + 1));
         let mut subject = Subject {
             matcher: self,
             file,
