@@ -3,7 +3,12 @@
 use super::lists::{List, is_noun};
 use super::table::{Form, Verb};
 use super::tokens::{Token, word_at};
-use super::vocabulary::{AUTHORS, CONJUNCTIONS, FILLERS, HEDGES, PASSIVES, PLACE_PREPOSITIONS};
+use super::vocabulary::{
+    AUTHORS, CONJUNCTIONS, FILLERS, HEDGES, PASSIVES, PLACE_PREPOSITIONS, ROLE_NOUNS,
+};
+
+/// A subject is looked for after every comma, so a long list must not be read each time.
+const MAX_SUBJECT_TOKENS: usize = 32;
 
 pub struct Clause<'a> {
     /// All of the sentence before it, back to a semicolon.
@@ -100,7 +105,10 @@ fn lead_length(tokens: &[Token]) -> usize {
 }
 
 fn subject_head(tokens: &[Token], may_be_label: bool) -> Option<(Head<'_>, usize)> {
-    let subject = List::parse(tokens);
+    if let Some(now) = now_beside_a_name(tokens) {
+        return Some(now);
+    }
+    let subject = List::parse(&tokens[..tokens.len().min(MAX_SUBJECT_TOKENS)]);
     if !subject.is_bare() && !subject.has_tests {
         return None;
     }
@@ -137,6 +145,17 @@ fn subject_head(tokens: &[Token], may_be_label: bool) -> Option<(Head<'_>, usize
         Some(verb) => (Head::Passive(subject, verb), at + 2),
         None => (Head::Label(subject), at + 1),
     })
+}
+
+/// Reads "now `x`" and "the `x` handler now".
+fn now_beside_a_name(tokens: &[Token]) -> Option<(Head<'_>, usize)> {
+    let length = match word_at(tokens, 0) {
+        "now" => 2,
+        "the" if ROLE_NOUNS.has(word_at(tokens, 2)) && word_at(tokens, 3) == "now" => 4,
+        _ => return None,
+    };
+    tokens.get(1)?.name()?;
+    Some((Head::Now(List::parse(&tokens[1..2])), length))
 }
 
 /// Reads "has been removed" or "removed from", and returns its length too.

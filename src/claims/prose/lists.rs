@@ -4,8 +4,8 @@ use super::table::Verb;
 use super::terms::{Name, Term};
 use super::tokens::{Token, word_at};
 use super::vocabulary::{
-    AFTER_AN_OBJECT, ARTICLES_AND_ADJECTIVES, FILE_NOUNS, HEDGES, KIND_NOUNS, KINDS, PHRASE_ENDS,
-    PLACE_PREPOSITIONS, PLURAL_KIND_NOUNS, TEST_NOUNS,
+    AFTER_AN_OBJECT, AMOUNTS, ARTICLES_AND_ADJECTIVES, CALL_VERBS, FILE_NOUNS, HEDGES, KIND_NOUNS,
+    KINDS, PHRASE_ENDS, PLACE_PREPOSITIONS, PLURAL_KIND_NOUNS, SEPARATORS, TEST_NOUNS,
 };
 
 use crate::scanner::SymbolKind;
@@ -50,11 +50,10 @@ impl List {
         let mut at = 0;
         while let Some(length) = list.take_phrase(&tokens[at..]) {
             list.length = at + length;
-            let separators = tokens[list.length..].iter().take(2);
-            let is_separator = |token: &&Token| matches!(token.word(), "," | "and" | "plus");
-            match separators.take_while(is_separator).count() {
-                0 => break,
-                count => at = list.length + count,
+            at = list.length + usize::from(word_at(tokens, list.length) == ",");
+            at += SEPARATORS.length_at(&tokens[at..]).unwrap_or(0);
+            if at == list.length {
+                break;
             }
         }
         let rest = &tokens[list.length..];
@@ -128,9 +127,7 @@ impl List {
 
     /// Returns how many of the tokens behind the item belong to it.
     fn take_item(&mut self, term: &Term, before: &[Token], behind: &[Token]) -> usize {
-        let is_past = |token: &Token| Verb::is_past(token.word());
-        let after = &behind[..count_words(behind)];
-        let after = &after[..after.iter().position(is_past).unwrap_or(after.len())];
+        let after = words_behind(behind);
         let shares_words = before.is_empty() && !self.items.is_empty();
         let kind_after = is_kind_of(term, after, shares_words || is_plural(before));
         let named = before
@@ -140,6 +137,9 @@ impl List {
         let kind_before =
             named.is_some_and(|token| is_noun(token.word())) || is_test_of(term, before);
         let inherited = self.items.last().filter(|_| shares_words);
+        // Whatever stands between "the" and `f()` describes a function.
+        let is_described = matches!(term, Term::Name(name) if name.has_syntax)
+            && matches!(word_at(before, 0), "a" | "an" | "the");
         let aside = aside_length(&behind[after.len()..]);
         let item = Item {
             term: term.clone(),
@@ -151,6 +151,7 @@ impl List {
             has_kind: kind_before || kind_after || inherited.is_some_and(|item| item.has_kind),
             is_introduced: kind_before
                 || kind_after
+                || is_described
                 || inherited.is_none_or(|item| item.is_introduced)
                     && named.is_none_or(|token| is_adjective(token.word())),
             qualifies: !after.is_empty() && !kind_after,
@@ -256,6 +257,17 @@ fn kind_of(words: &[Token]) -> Option<SymbolKind> {
     named.or(is_noun.then_some(SymbolKind::Function))
 }
 
+/// The words behind a name that belong to its phrase, which ends at a verb or an adverb.
+fn words_behind(tokens: &[Token]) -> &[Token] {
+    let is_end = |&at: &usize| {
+        let has_callee = tokens.get(at + 1).and_then(Token::name).is_some();
+        let word = tokens[at].word();
+        Verb::is_past(word) || tokens[at].is_filler() || CALL_VERBS.has(word) && has_callee
+    };
+    let count = count_words(tokens);
+    &tokens[..(0..count).find(is_end).unwrap_or(count)]
+}
+
 /// How many words lead up to a name, to punctuation, or to the end of the phrase.
 fn count_words(tokens: &[Token]) -> usize {
     let ends_phrase = |at: usize| {
@@ -275,7 +287,11 @@ fn count_words(tokens: &[Token]) -> usize {
                 .any(|table| table.starts(rest))
     };
     let limit = tokens.len().min(MAX_WORDS_IN_PHRASE);
-    (0..limit).find(|&at| ends_phrase(at)).unwrap_or(limit)
+    let is_amount =
+        |at: usize| at > 0 && AMOUNTS.has(tokens[at - 1].word()) && tokens[at].word() == "of";
+    (0..limit)
+        .find(|&at| ends_phrase(at) && !is_amount(at))
+        .unwrap_or(limit)
 }
 
 /// The length of the parenthesis that the tokens begin with, if they do.

@@ -2,7 +2,7 @@
 //! rules and knowing nothing of the change.
 //!
 //! ```text
-//! layout ──► tokens ──► sections ──► clauses ──► sentence ──► objects
+//! layout ──► tokens, terms ──► sections ──► clauses, lists ──► sentence, voice ──► objects, places
 //! ```
 
 mod clauses;
@@ -67,8 +67,10 @@ impl Reader {
         let mut setting = self.sections.enter(passage.role, &tokens);
         setting.is_skipped |= passage.is_skipped;
         let mut last: &[Token] = &[];
+        let mut start = 0;
         for tokens in tokens.split_inclusive(Token::ends_sentence) {
-            let text = &passage.text[tokens[0].span.start..tokens[tokens.len() - 1].span.end];
+            let end = tokens[tokens.len() - 1].span.end;
+            let text = passage.text[std::mem::replace(&mut start, end)..end].trim();
             if tokens.iter().all(Token::is_punctuation) {
                 continue;
             }

@@ -115,7 +115,9 @@ impl Deed {
     /// Whether the words leave no doubt that the definition or file itself came, went or changed.
     fn is_plain(self, item: &Item, list: &List, rest: &[Token]) -> bool {
         let is_complete = list.place.is_some()
-            || rest.first().is_none_or(Token::is_punctuation)
+            || rest
+                .first()
+                .is_none_or(|next| next.is_punctuation() || next.is_filler())
             || AFTER_AN_OBJECT.starts(rest);
         item.is_whole()
             && !matches!(word_at(rest, 0), "if" | "unless" | "once")

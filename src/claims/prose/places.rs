@@ -6,7 +6,7 @@ use super::tokens::{Token, own_words};
 use super::vocabulary::{CHANGE_SECTIONS, HEDGES, PLACE_PREPOSITIONS, REFERENCES, STATIVES};
 use crate::claims::{Action, LooseClaim};
 
-/// The places in what follows a verb of change. "A new `x`" counts too.
+/// The places in what follows a verb of change. "A new `x`" was added.
 pub fn after_verb(tokens: &[Token]) -> Vec<LooseClaim> {
     places(tokens, |at| match tokens[at].word() {
         "(" => tokens.get(at + 1).and_then(Token::path).is_some(),
@@ -30,8 +30,12 @@ pub fn without_verb(tokens: &[Token]) -> Vec<LooseClaim> {
 
 fn places(tokens: &[Token], leads_to_place: impl Fn(usize) -> bool) -> Vec<LooseClaim> {
     let is_hedged = |at: usize| HEDGES.occurs_in(&tokens[at.saturating_sub(3)..at]);
+    let action = |at: usize| match tokens[at].word() {
+        "new" => Action::Add,
+        _ => Action::Touch,
+    };
     let starts = (0..tokens.len()).filter(|&at| leads_to_place(at) && !is_hedged(at));
     starts
-        .flat_map(|at| passing(&Action::Touch, &List::parse(&tokens[at + 1..])))
+        .flat_map(|at| passing(&action(at), &List::parse(&tokens[at + 1..])))
         .collect()
 }

@@ -165,9 +165,14 @@ impl Reader<'_> {
                 claim.place = claim.place.or_else(|| self.place.clone());
             }
             // "Added `a` to `x.py` and `b` to `y.py`" has `b` in no place.
-            let restates =
-                |other: &LooseClaim| key(other) == key(&claim) && other.action != Action::Touch;
-            if claim.action != Action::Touch || !self.claims.iter().any(restates) {
+            let restates = |other: &LooseClaim| {
+                let is_guess = other.stance == Stance::Passing
+                    && !matches!(other.action, Action::Rename { .. } | Action::Move { .. });
+                key(other) == key(&claim) && !is_guess
+            };
+            let is_aside = claim.stance == Stance::Passing
+                && matches!(claim.action, Action::Touch | Action::Add);
+            if !is_aside || !self.claims.iter().any(restates) {
                 self.claims.push(claim);
             }
         }

@@ -100,6 +100,7 @@ fn next_terms(text: &str) -> (usize, Vec<Term>) {
         "-" | "--" => one(word_length(text), "—"),
         "->" | "=>" => one(2, "→"),
         "&" | "+" | "/" => one(1, "and"),
+        "" if text.starts_with("!:") => one(2, ":"),
         "" => match first {
             '–' => one(first.len_utf8(), "—"),
             ',' | ';' | ':' | '.' | '!' | '?' | '(' | ')' | '|' | '—' | '→' => {

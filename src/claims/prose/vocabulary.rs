@@ -111,6 +111,15 @@ pub static KINDS: [(SymbolKind, Table); 5] = [
     ),
 ];
 
+/// They mark no definition, but "the `login` endpoint now ..." is about `login`.
+pub static ROLE_NOUNS: Table =
+    Table::new("handler, endpoint, route, command, view, middleware, callback");
+
+pub static SEPARATORS: Table = Table::new("and, plus, as well as, along with");
+
+/// With "of", they only count: "a couple of tests".
+pub static AMOUNTS: Table = Table::new("couple, pair, handful, number, set, suite, series");
+
 /// After one of these, "to `x`" names what is called or linked, and no place that changed.
 pub static REFERENCES: Table =
     Table::new("call, calls, reference, references, link, links, similar");
@@ -132,23 +141,25 @@ pub static ARTICLES_AND_ADJECTIVES: Table = Table::new(
      unused, dead, legacy, deprecated, obsolete, redundant, duplicate, stale, now-unused,
      existing, missing, comprehensive, standalone, top-level, called, named, following, custom,
      data, error, react, test, abstract, sealed, all, these, batch, convenience, extension,
-     factory, member, instance, free",
+     factory, member, instance, free, empty, basic, main, root, your, minimal, initial, short,
+     detailed",
 );
 
 /// What may follow a verb's whole object. After any other word, the name only qualifies that word
 /// ("`parse_row()` tests") or tells of a call or of run time ("`flush()` after each write").
 pub static AFTER_AN_OBJECT: Table = Table::new(
-    "to, in, into, from, for, with, as, so, that, which, because, since, and, but, plus, by, using,
-     under, inside, alongside, next to, too, entirely, completely, altogether, accordingly, along,
-     covering, verifying, returning, containing, providing, describing, documenting, explaining,
-     implementing, wrapping, exposing, holding, per",
+    "to, in, into, from, for, with, as, so, that, which, because, since, and, but, plus, by,
+     using, under, inside, alongside, next to, too, entirely, completely, altogether, accordingly,
+     along, covering, verifying, returning, containing, providing, describing, documenting,
+     explaining, implementing, wrapping, exposing, holding, per, rather than, instead, without,
+     everywhere",
 );
 
 /// Words that end a noun phrase, besides those above.
 pub static PHRASE_ENDS: Table = Table::new(
     "on, at, of, after, before, around, when, if, unless, until, while, during, over, via, about,
-     across, between, within, without, against, through, where, or, than, instead, like, is, are,
-     was, were, has, have, now, also, does, then",
+     across, between, within, against, through, where, or, than, like, is, are, was, were, has,
+     have, now, also, does, then",
 );
 
 /// They lead to where a change was made.

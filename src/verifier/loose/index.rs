@@ -15,7 +15,8 @@ pub struct Index<'e> {
     by_name: FxHashMap<&'e str, Vec<Definition<'e>>>,
     /// The files that hold members of a type, which may be defined in another.
     by_parent: FxHashMap<&'e str, Vec<&'e FileEvidence>>,
-    /// The files that differ, by their last component in lower case.
+    /// The files that differ, by their name in lower case, and by that without its extensions:
+    /// people call `Dockerfile.dev` a `Dockerfile`.
     by_file_name: FxHashMap<String, Vec<&'e FileEvidence>>,
 }
 
@@ -40,7 +41,14 @@ impl<'e> Index<'e> {
         for file in &evidence.files {
             if !matches!(file.status, Status::Same | Status::Absent) {
                 let name = file_name(&file.path).to_lowercase();
-                index.by_file_name.entry(name).or_default().push(file);
+                let ends = name.match_indices('.').map(|(dot, _)| dot);
+                for end in ends.chain([name.len()]) {
+                    index
+                        .by_file_name
+                        .entry(name[..end].to_owned())
+                        .or_default()
+                        .push(file);
+                }
             }
             index.add_symbols(file);
         }

@@ -2,14 +2,14 @@
 
 use std::cell::OnceCell;
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashSet;
 
 use super::index::{Definition, Index};
 use super::meanings::as_stated;
 use super::tests_claim::any_test_changed;
 use crate::claims::{Action, ClaimType, LooseClaim, Sentence, Subject};
 use crate::detector::{ChangedLine, ChangedLines, FactType, Fate, FileEvidence, fold};
-use crate::scanner::{Outline, SymbolKind};
+use crate::scanner::SymbolKind;
 use crate::states::Status;
 use crate::text::file_name;
 use crate::verifier::wording::{describe, list, nearest, quoted, title};
@@ -116,9 +116,7 @@ impl<'a, 'e> Refuter<'a, 'e> {
             .iter()
             .find(|it| it.symbol().kind == SymbolKind::Function)?;
         let is_of_callee = |line: &ChangedLine| self.is_in_definition(line, callee);
-        if callers
-            .iter()
-            .any(|it| may_reach(it.outline, it.index, callee))
+        if callers.iter().any(|it| may_reach(self.index, **it, callee))
             || !self.lines.naming(callee).iter().all(is_of_callee)
         {
             return None;
@@ -247,23 +245,27 @@ fn spellings(path: &str) -> impl Iterator<Item = String> {
 }
 
 /// Whether a function names `callee`, or any function of its file that it leads to does.
-fn may_reach(outline: &Outline, caller: usize, callee: &str) -> bool {
-    let mut by_name = FxHashMap::<&str, Vec<usize>>::default();
-    for (index, symbol) in outline.symbols.iter().enumerate() {
-        by_name.entry(&symbol.name).or_default().push(index);
-    }
+fn may_reach(index: &Index, caller: Definition, callee: &str) -> bool {
+    let outline = caller.outline;
+    let is_beside = |it: &&Definition| std::ptr::eq(it.outline, outline);
     let folded = fold(callee);
-    let (mut waiting, mut reached) = (vec![caller], FxHashSet::default());
-    while let Some(index) = waiting.pop() {
-        if !reached.insert(index) {
+    let (mut waiting, mut reached) = (vec![caller.index], FxHashSet::default());
+    while let Some(at) = waiting.pop() {
+        if !reached.insert(at) {
             continue;
         }
-        waiting.extend(outline.nested_in(index));
-        for call in &outline.symbols[index].calls {
+        waiting.extend(outline.nested_in(at));
+        for call in &outline.symbols[at].calls {
             if fold(&call.name).contains(&folded) {
                 return true;
             }
-            waiting.extend(by_name.remove(call.name.as_str()).unwrap_or_default());
+            waiting.extend(
+                index
+                    .named(&call.name)
+                    .iter()
+                    .filter(is_beside)
+                    .map(|it| it.index),
+            );
         }
     }
     let mut mentions = outline
