@@ -219,7 +219,8 @@ impl Pairer<'_, '_> {
             .iter()
             .flat_map(|positions| [&before[positions.before], &after[positions.after]]);
         let scopes: FxHashSet<_> = staying.clone().map(|node| node.scope).collect();
-        let blocks: FxHashSet<_> = staying.map(|node| node.symbol.place.block).collect();
+        let home = |node: &Node| hash((node.symbol.place.block, &node.symbol.receiver));
+        let homes: FxHashSet<_> = staying.map(home).collect();
         let removed = rest.before.iter().map(|&old| {
             let positions = Sides::new(Some(old), None);
             (&before[old], positions, Fate::Removed)
@@ -229,8 +230,8 @@ impl Pairer<'_, '_> {
             (&after[new], positions, Fate::Added)
         });
         for (node, positions, fate) in removed.chain(added) {
-            let is_assignment = node.symbol.kind == SymbolKind::Variable
-                && blocks.contains(&node.symbol.place.block);
+            let is_assignment =
+                node.symbol.kind == SymbolKind::Variable && homes.contains(&home(node));
             let fate = if is_assignment { Fate::Changed } else { fate };
             self.push(positions, fate, scopes.contains(&node.scope));
         }

@@ -99,6 +99,8 @@ pub struct Definition {
     pub names: Vec<Name>,
     /// The type that it belongs to from outside: a Go receiver, `A` in `A::f`.
     pub owner: Option<Name>,
+    /// A name that it is reached through without belonging to it, as `A` is for `fun A.f()`.
+    pub receiver: Option<String>,
     /// The objects or namespaces that its name is qualified with, outermost first.
     pub scopes: Vec<String>,
     /// The id of a node inside that is part of this definition, not one of its own.
@@ -123,6 +125,7 @@ impl Definition {
             also_kind: None,
             names,
             owner: None,
+            receiver: None,
             scopes: Vec::new(),
             absorbs: None,
             part_of: None,

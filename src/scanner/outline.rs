@@ -26,9 +26,10 @@ pub struct Outline {
 
 impl Outline {
     /// The names of the types, functions, objects and namespaces around a symbol, innermost first.
-    pub fn scope_names(&self, symbol: &Symbol) -> impl Iterator<Item = &str> {
-        std::iter::successors(symbol.scope, |&scope| self.scopes[scope].outer)
-            .map(|scope| self.scopes[scope].name.as_str())
+    pub fn scope_names<'a>(&'a self, symbol: &'a Symbol) -> impl Iterator<Item = &'a str> {
+        let scopes = std::iter::successors(symbol.scope, |&scope| self.scopes[scope].outer);
+        let names = scopes.map(|scope| self.scopes[scope].name.as_str());
+        symbol.receiver.as_deref().into_iter().chain(names)
     }
 
     /// The indices of the symbols written inside the one at `index`, at any depth.
@@ -78,6 +79,8 @@ pub struct Symbol {
     pub name: String,
     /// The innermost enclosing type, or the `impl` or receiver type.
     pub parent_class: Option<String>,
+    /// What else claims may give as its parent: the type that it extends, or its companion object.
+    pub receiver: Option<String>,
     /// The symbol that this one is written in, as an index into [`Outline::symbols`].
     pub container: Option<usize>,
     /// One past the index of the last symbol written inside this one.

@@ -131,6 +131,20 @@ fn a_missing_last_line_end_and_old_mac_line_ends_are_formatting() {
     assert_eq!(report["success"], true);
 }
 
+/// The scanner of one Kotlin grammar never returns on this.
+#[test]
+fn a_kotlin_annotation_that_ends_the_file() {
+    let report = edit("a.kt", "val x = MARK\n@Foo");
+    assert_eq!(facts(&report), ["CHANGED_VARIABLE"]);
+}
+
+/// The Kotlin grammar's scanner aborts the process at 512.
+#[test]
+fn a_thousand_nested_kotlin_templates() {
+    let (opening, closing) = ("\"a ${".repeat(1_000), "} b\"".repeat(1_000));
+    assert_one_function_changed(&edit("a.kt", &format!("fun f() = {opening}MARK{closing}")));
+}
+
 #[test]
 fn a_new_syntax_error_is_named_with_its_line() {
     let report = compare("a.py", "x = 1\n", "x = 1\n\ndef f(:\n    pass\n");

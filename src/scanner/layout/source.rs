@@ -238,7 +238,6 @@ fn pairs(opener: u8, closer: u8) -> bool {
     )
 }
 
-/// The last line end matters: a Kotlin grammar's scanner loops forever without one.
 fn with_plain_line_ends(mut text: Cow<'_, [u8]>) -> Cow<'_, [u8]> {
     if text.contains(&b'\r') {
         let mut lines = text.split(|&byte| byte == b'\r');

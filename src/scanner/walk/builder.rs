@@ -187,6 +187,7 @@ impl<'t> Builder<'t> {
                 also_kind,
                 name: name.text,
                 parent_class: type_name.as_deref().map(str::to_owned),
+                receiver: definition.receiver.clone(),
                 container: whole.or(self.owner.symbol),
                 nested_end: self.outline.symbols.len() + 1,
                 scope,

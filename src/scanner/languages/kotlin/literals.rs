@@ -67,6 +67,7 @@ pub fn disguise(source: &Source, first: usize, resumes: bool, mends: &mut Vec<Me
         last = next;
     }
     let mut range = source.span(first..last + 1);
+    // Only a literal that is never closed takes in the last line end.
     if range.end == source.text.len() {
         mends.push(Mend::Fill(range, WRONG));
         return last + 1;

@@ -63,6 +63,9 @@ pub static KOTLIN: Language = Language {
     repair: Some(repair::repair),
 };
 
+/// The name of a companion object that states none.
+const COMPANION: &str = "Companion";
+
 /// The words that start a declaration.
 const DECLARING: &[&str] = &[
     "class",
@@ -115,9 +118,9 @@ fn identifier<'t>(site: &Site<'_, 't>) -> Role<'t> {
     Role::Token(without_backticks(site.bytes(site.node)).into())
 }
 
-/// Spelled as the name that a companion has by default, so that a claim can find it.
+/// Spelled as its name, so that a claim about it is not called false.
 fn companion<'t>(_: &Site<'_, 't>) -> Role<'t> {
-    Role::Token(b"Companion".into())
+    Role::Token(COMPANION.as_bytes().into())
 }
 
 /// The grammar has no fields: a declaration's name is the identifier among its children.
@@ -153,9 +156,33 @@ fn function<'t>(site: &Site<'_, 't>) -> Role<'t> {
     let entry = Some(site.ancestor(2)).filter(|holder| holder.kind() == "enum_entry");
     let entry = entry.and_then(|entry| declared_name(site, entry));
     let scopes = entry.into_iter().map(|entry| entry.text).collect();
+    let receiver = extended_type(site).or_else(|| companion_name(site));
     named(site, SymbolKind::Function)
-        .map(|function| Definition { scopes, ..function })
+        .map(|function| Definition {
+            scopes,
+            receiver,
+            ..function
+        })
         .into()
+}
+
+/// `List` of `fun List<T>?.second()`.
+fn extended_type(site: &Site) -> Option<String> {
+    let path = descend(site.field("receiver")?, |node| {
+        parts(node).find(|part| part.kind().ends_with("_type"))
+    });
+    last_type_name(path).map(|node| name(site, node).text)
+}
+
+fn last_type_name(path: Node) -> Option<Node> {
+    parts(path)
+        .filter(|part| part.kind() == "type_identifier")
+        .last()
+}
+
+fn companion_name(site: &Site) -> Option<String> {
+    let companion = Some(site.ancestor(2)).filter(|holder| holder.kind() == "companion_object")?;
+    Some(declared_name(site, companion).map_or_else(|| COMPANION.to_owned(), |name| name.text))
 }
 
 /// A function with the name of its class or property, which `keyword` stands for.
@@ -184,7 +211,12 @@ fn property<'t>(site: &Site<'_, 't>) -> Role<'t> {
         (false, Level::Top) => SymbolKind::Variable,
         _ => return Role::Plain,
     };
-    Some(Definition::of_each(kind, property_names(site, site.node))).into()
+    let variable = Definition::of_each(kind, property_names(site, site.node));
+    Some(Definition {
+        receiver: extended_type(site),
+        ..variable
+    })
+    .into()
 }
 
 fn holds_function(property: Node) -> bool {
@@ -280,11 +312,7 @@ fn supertype_call<'t>(site: &Site<'_, 't>) -> Role<'t> {
         .node
         .child(0)
         .filter(|_| site.parent().kind() == "delegation_specifier");
-    let callee = supertype.and_then(|path| {
-        parts(path)
-            .filter(|part| part.kind() == "type_identifier")
-            .last()
-    });
+    let callee = supertype.and_then(last_type_name);
     callee.map_or(Role::Plain, |callee| Role::Call(name(site, callee)))
 }
 
