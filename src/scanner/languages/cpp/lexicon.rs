@@ -70,7 +70,7 @@ fn directive<'s>(spot: &Spot<'s>) -> Special<'s> {
     match keyword_of(&spot.text[spot.at..end]) {
         b"if" | b"ifdef" | b"ifndef" => Special::Token(Kind::Open, end),
         b"endif" => Special::Token(Kind::Close, end),
-        [] if end == spot.at + 1 => Special::Blank(end),
+
         _ => Special::Token(Kind::Directive, end),
     }
 }

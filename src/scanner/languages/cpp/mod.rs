@@ -5,17 +5,13 @@ mod lexicon;
 mod names;
 mod repair;
 
-use tree_sitter::Node;
-
 use self::definitions::{
     alias, block, declarator, directive, field, function, import, last_name, type_specifier,
 };
-use super::common::{
-    call_of, closure, declaration, group, number, skip, skip_if, verbatim, without_parentheses,
-};
+use super::common::{call_of, closure, declaration, group, number, skip, skip_if, verbatim};
 use crate::scanner::language::{Language, Role};
 use crate::scanner::layout::units::Ending;
-use crate::scanner::site::Site;
+use crate::scanner::site::{Level, Site};
 
 pub static CPP: Language = Language {
     name: "C++",
@@ -54,6 +50,7 @@ pub static CPP: Language = Language {
         ("new_expression", new),
         ("parenthesized_expression", group),
         ("comment", skip),
+        ("concatenated_string", |_| Role::Splice),
         ("number_literal", number_or_condition),
         ("string_literal", string),
         ("raw_string_literal", verbatim),
@@ -95,30 +92,21 @@ fn compound_statement<'t>(site: &Site<'_, 't>) -> Role<'t> {
     }
 }
 
+/// A name in parentheses is none: `(Type)(value)` is a cast.
 fn call<'t>(site: &Site<'_, 't>) -> Role<'t> {
-    let is_call = |callee: &Node| {
-        // `(Type)(value)` is a cast, and `(std::max)(a, b)` a call.
-        callee.kind() != "parenthesized_expression"
-            || (without_parentheses(*callee).kind() == "qualified_identifier"
-                && !site.bytes(*callee).ends_with(b"_t)"))
+    let is_cast = |name| {
+        matches!(
+            site.bytes(name),
+            b"static_cast" | b"dynamic_cast" | b"const_cast" | b"reinterpret_cast"
+        )
     };
-    let name = site
-        .field("function")
-        .filter(is_call)
-        .map(without_parentheses)
-        .map(last_name);
-    call_of(
-        site,
-        name.filter(|&name| {
-            matches!(
-                name.kind(),
-                "identifier" | "field_identifier" | "destructor_name"
-            ) && !matches!(
-                site.bytes(name),
-                b"static_cast" | b"dynamic_cast" | b"const_cast" | b"reinterpret_cast"
-            )
-        }),
-    )
+    let name = site.field("function").map(last_name).filter(|&name| {
+        matches!(
+            name.kind(),
+            "identifier" | "field_identifier" | "destructor_name"
+        ) && !is_cast(name)
+    });
+    call_of(site, name)
 }
 
 fn new<'t>(site: &Site<'_, 't>) -> Role<'t> {
@@ -169,8 +157,5 @@ fn semicolon<'t>(site: &Site<'_, 't>) -> Role<'t> {
         "expression_statement" => site.ancestor(2),
         _ => site.parent(),
     };
-    skip_if(
-        site.level != crate::scanner::site::Level::Local
-            || holder.kind() == "field_declaration_list",
-    )
+    skip_if(site.level != Level::Local || holder.kind() == "field_declaration_list")
 }

@@ -92,6 +92,10 @@ impl<'s> Code<'s> {
         )
     }
 
+    pub fn opens_attribute(&self, at: usize) -> bool {
+        self.text(at) == b"[" && self.text(at + 1) == b"["
+    }
+
     pub fn bytes(&self, pieces: Range<usize>) -> Range<usize> {
         let last = &self.pieces[pieces.end - 1];
         self.pieces[pieces.start].start as usize..last.start as usize + last.text.len()

@@ -172,13 +172,15 @@ impl<'s> Mender<'s> {
         let (name, next) = (&declarator.name, code.text(declarator.end));
         let is_macro = code.sort(name.last.start) == Sort::Macro
             && code.text(name.last.start).contains(&b'_')
+            && !code
+                .text(name.last.start)
+                .iter()
+                .any(u8::is_ascii_lowercase)
             && words.iter().all(|word| word.sort == Sort::Macro);
         let has_body = matches!(next, b"{" | b":" | b"try");
-        if !has_body && (words.is_empty() || is_macro) && !code.is_special_member(name, scope) {
-            return None;
-        }
-        if matches!(scope, Scope::Class(_)) && name.owner.is_some() && !has_body {
-            // A friend that is a member of another class.
+        let is_macro_call = (words.is_empty() || is_macro) && !code.is_special_member(name, scope);
+        let is_foreign_friend = matches!(scope, Scope::Class(_)) && name.owner.is_some();
+        if !has_body && (is_macro_call || is_foreign_friend) {
             return (next == b";").then(|| self.hide_code(head.start..declarator.end + 1));
         }
         // The grammar takes a constructor's initialisers only where there is no type.
@@ -281,7 +283,11 @@ impl<'s> Mender<'s> {
                 }
                 _ => {}
             }
-            self.hide(shown..declarator.end);
+            if scope == Scope::Function && code.text(shown) == b"[" {
+                self.hide_list(shown..declarator.end)
+            } else {
+                self.hide(shown..declarator.end)
+            };
             let end = self.value(declarator.end)?;
             match code.text(end) {
                 b";" => return Some(end + 1),

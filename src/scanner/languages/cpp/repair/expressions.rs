@@ -24,15 +24,24 @@ impl Mender<'_> {
         let previous = at.wrapping_sub(1);
         match (code.sort(at), code.text(at)) {
             (Sort::Directive, _) => None,
-            (_, b"[") if code.text(at + 1) == b"[" => Some(self.hide(at..code.after(at))),
+            _ if code.opens_attribute(at) => Some(self.hide(at..code.after(at))),
             (_, b"[") => Some(self.lambda(at).unwrap_or(at + 1)),
             (_, b"<") => Some(
                 code.after_template_arguments(at)
                     .map_or(at + 1, |end| self.hide(at..end)),
             ),
+            (Sort::Name | Sort::Macro, _) if code.joins_string(at) => {
+                Some(self.hide_code(at..code.after_call(at)))
+            }
             (_, b"template" | b"typename") => Some(self.hide(at..at + 1)),
             (_, b"(") if at > start && code.is_name(previous) && code.has_odd_arguments(at) => {
                 Some(self.hide_code(code.inside(at)))
+            }
+            (_, b"(") if code.guards_name(at) => {
+                let closer = code.inside(at).end;
+                self.hide(at..at + 1);
+                self.hide(closer..closer + 1);
+                Some(at + 1)
             }
             _ => (!code.trips_grammar(at, start)).then_some(at + 1),
         }
@@ -47,13 +56,7 @@ impl Mender<'_> {
         let header = code.after(bracket);
         let brace = code.after_trailer(code.after_angles(header).unwrap_or(header))?;
         (code.text(brace) == b"{").then(|| {
-            let captures = code.inside(bracket);
-            let has_values = captures.clone().any(|at| code.text(at) == b"(");
-            if has_values {
-                self.hide_code(captures)
-            } else {
-                self.hide(captures)
-            };
+            self.hide_list(code.inside(bracket));
             self.hide(header..brace);
             self.body(brace, Scope::Function)
         })
@@ -147,6 +150,29 @@ impl Code<'_> {
         }
     }
 
+    /// Whether this is the macro of `"%" PRIu64`, and no prefix or suffix of the string.
+    fn joins_string(&self, name: usize) -> bool {
+        let is_apart = |first: usize| {
+            self.bytes(first..first + 1).end < self.bytes(first + 1..first + 2).start
+        };
+        let is_string = |at| self.text(at).starts_with(b"\"");
+        let end = self.after_call(name);
+        if is_string(end) {
+            is_apart(end - 1) || self.text(name).len() > "u8R".len()
+        } else {
+            is_string(name.wrapping_sub(1))
+                && (is_apart(name - 1) || self.sort(name) == Sort::Macro)
+        }
+    }
+
+    /// `(std::max)(a, b)` keeps a macro of Windows away, and is no cast.
+    fn guards_name(&self, parenthesis: usize) -> bool {
+        let end = self.after(parenthesis);
+        self.text(end) == b"("
+            && matches!(self.text(end.wrapping_sub(2)), b"min" | b"max")
+            && self.text(end.wrapping_sub(3)) == b"::"
+    }
+
     fn ends_operand(&self, at: usize) -> bool {
         self.is_name(at)
             || matches!(self.sort(at), Sort::Literal | Sort::Builtin)
@@ -206,11 +232,17 @@ impl Code<'_> {
         match (self.sort(at), self.text(at)) {
             (
                 _,
-                b"requires" | b"decltype" | b"operator" | b"typeid" | b"offsetof" | b"noexcept",
+                b"requires" | b"decltype" | b"operator" | b"typeid" | b"offsetof" | b"noexcept"
+                | b"alignof" | b"__alignof" | b"__alignof__",
             ) => true,
             (_, b"throw") => at > start,
-            (_, b"->" | b"::" | b".") => next == b"*",
-            (_, b"(") => next == b"{",
+            (_, b"->" | b"::") => next == b"*",
+            (_, b".") => next == b"*" || self.text(at + 2) == b"{",
+            (_, b"(") => {
+                next == b"{"
+                    || (self.text(at + 2) == b"="
+                        && self.outermost(at + 1).any(|at| self.text(at) == b","))
+            }
             (_, b"new") => {
                 let name = self.path(at + 1).map_or(at + 2, |path| path.pieces.end);
                 follows == Sort::Specifier || self.text(name) == b"*"
@@ -220,12 +252,9 @@ impl Code<'_> {
             }
             (Sort::Macro, _) => {
                 let end = self.after_call(at);
-                let is_next_to_string = |at| matches!(self.text(at), [b'"', ..]);
+
                 self.sort(end) == Sort::Macro
-                    || (end > at + 1
-                        && (self.is_word(end)
-                            || is_next_to_string(end)
-                            || is_next_to_string(at.wrapping_sub(1))))
+                    || (end > at + 1 && self.is_word(end))
                     || matches!(
                         self.sort(end),
                         Sort::Builtin | Sort::Specifier | Sort::Keyword

@@ -56,7 +56,7 @@ impl Code<'_> {
                 (_, b"template") => self.after_angles(at + 1)?,
                 (_, b"requires") => self.after_constraint(at)?,
                 (_, b"using") => return is_one_type(&words).then_some(Head::Using(at)),
-                (_, b"[") if self.text(at + 1) == b"[" => self.after(at),
+                _ if self.opens_attribute(at) => self.after(at),
                 (Sort::Literal, _) if self.text(at.wrapping_sub(1)) == b"extern" => at + 1,
                 (Sort::Specifier, _) => self.after_specifier(at),
                 (Sort::ClassKey, _) => match self.type_head(at) {
@@ -144,7 +144,7 @@ impl Code<'_> {
             at = match (self.sort(at), self.text(at)) {
                 _ if names.len() == MAX_WORDS => return None,
                 (_, b"final") => at + 1,
-                (_, b"[") if self.text(at + 1) == b"[" => self.after(at),
+                _ if self.opens_attribute(at) => self.after(at),
                 (Sort::Specifier, b"alignas" | [b'_', ..]) => self.after_call(at),
                 (Sort::Macro, _) if self.text(at + 1) == b"(" => self.after_call(at),
                 _ => {
@@ -190,6 +190,12 @@ impl Code<'_> {
                 }
                 (Sort::Specifier, _) => self.after_specifier(at),
                 (Sort::Macro, _) if self.precedes_name(at) => self.after_call(at),
+                // Not every macro is in capitals: `T* nonnull name`.
+                (Sort::Name, _)
+                    if self.text(at.wrapping_sub(1)) == b"*" && self.may_name_next(at) =>
+                {
+                    at + 1
+                }
                 _ => match self.path(at)? {
                     owner if self.text(owner.pieces.end) == b"::" => owner.pieces.end,
                     name => break name,
@@ -209,6 +215,11 @@ impl Code<'_> {
             parameters,
             end,
         })
+    }
+
+    fn may_name_next(&self, at: usize) -> bool {
+        self.sort(at + 1) == Sort::Name
+            || matches!(self.text(at + 1), b"operator" | b"const" | b"*")
     }
 
     /// Whether the macro at `at` qualifies a name that is still to come.
@@ -249,6 +260,9 @@ impl Code<'_> {
         let first = keyword + 1;
         let end = match self.sort(first) {
             Sort::Open => self.after(first),
+            Sort::Mark if self.text(first) == b"::" => {
+                self.find_outside_angles(first, |text| text == b"(")?
+            }
             // Up to any template arguments: `operator<< <T>`.
             Sort::Mark if self.text(first + 1) == b"<" => first + 1,
             Sort::Mark => self
@@ -322,29 +336,29 @@ impl Code<'_> {
 
     /// Whether these are the first parentheses of `(*f)(int)`, `(&a)[3]` or `(max)()`.
     fn groups_declarator(&self, parenthesis: usize) -> bool {
-        let inside = self.inside(parenthesis);
-        let is_pointer = |at| matches!(self.text(at), b"*" | b"&" | b"&&" | b"^");
-        let first = inside.start;
-        let first_name = self.path(first).map(|path| path.pieces.end);
-        matches!(self.text(self.after(parenthesis)), b"(" | b"[")
-            && (is_pointer(first)
-                || (self.sort(first) == Sort::Macro
-                    && is_pointer(first + 1)
-                    && self.is_name(first + 2))
-                || first_name.is_some_and(|end| {
-                    self.text(end) == b"::" || (end == inside.end && self.text(end + 1) == b"(")
-                }))
+        let next = self.after(parenthesis);
+        matches!(self.text(next), b"(" | b"[")
+            && !self.opens_attribute(next)
+            && self.find_outside_angles(parenthesis + 1, |text| text == b",") == Some(next - 1)
     }
 
     /// Whether these parentheses hold the arguments of `Type name(1, 2);`, and no parameters.
     pub fn holds_arguments(&self, parenthesis: usize) -> bool {
-        let first = parenthesis + 1;
-        let Some(path) = self.path(first) else {
-            return self.sort(first) == Sort::Literal
+        let next_item = |&item: &usize| {
+            let comma = self.find_outside_angles(item, |text| text == b",")?;
+            (self.text(comma) == b",").then_some(comma + 1)
+        };
+        std::iter::successors(Some(parenthesis + 1), next_item).any(|item| self.starts_value(item))
+    }
+
+    fn starts_value(&self, at: usize) -> bool {
+        let Some(path) = self.path(at) else {
+            return self.sort(at) == Sort::Literal
                 || matches!(
-                    self.text(first),
+                    self.text(at),
                     b"&" | b"*" | b"-" | b"!" | b"{" | b"new" | b"sizeof"
-                );
+                )
+                || (self.text(at) == b"[" && !self.opens_attribute(at));
         };
         let (name, end) = (path.last.start, path.pieces.end);
         match self.text(end) {
@@ -360,7 +374,7 @@ impl Code<'_> {
     pub fn may_start_statement(&self, at: usize) -> bool {
         self.is_word(at)
             || matches!(self.text(at), [b'#' | b'~', ..] | b"::")
-            || self.text(at + 1) == b"[" && self.text(at) == b"["
+            || self.opens_attribute(at)
     }
 
     /// Whether a declarator starts at `at`, so that the macro before it is its type.

@@ -97,6 +97,15 @@ impl<'s> Mender<'s> {
         pieces.end
     }
 
+    /// Hides a list of sizes or captures, which is code only where it calls something.
+    fn hide_list(&mut self, pieces: Range<usize>) -> usize {
+        if pieces.clone().any(|at| self.code.text(at) == b"(") {
+            self.hide_code(pieces)
+        } else {
+            self.hide(pieces)
+        }
+    }
+
     /// Makes one plain name of some pieces, whatever they are.
     fn show_as_name(&mut self, pieces: Range<usize>) {
         self.mends.push(Mend::Fill(self.code.bytes(pieces), b'x'));

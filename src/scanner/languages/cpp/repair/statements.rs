@@ -33,6 +33,7 @@ impl<'s> Mender<'s> {
             .into_iter()
             .find(|keyword| keyword_of(line).starts_with(keyword.as_bytes()));
         match keyword {
+            None if line == b"#" => return self.hide(at..at + 1),
             None => self
                 .mends
                 .push(Mend::Fill(bytes.start + 1..bytes.end, b'x')),
@@ -77,6 +78,7 @@ impl<'s> Mender<'s> {
         let code = self.code;
         match code.text(at) {
             b"else" | b"do" | b"try" => Some(self.hide(at..at + 1)),
+            b"forever" if code.text(at + 1) == b"{" => Some(self.hide(at..at + 1)),
             b"emit" | b"Q_EMIT" if code.is_word(at + 1) => Some(self.hide(at..at + 1)),
             b"catch" => Some(self.hide(at..code.after_call(at))),
             b"case" => {
@@ -92,6 +94,10 @@ impl<'s> Mender<'s> {
                 let end = code.after(bracket);
                 if self.expression(code.inside(bracket)) {
                     self.hide(at + 1..bracket);
+                    if code.text(at) == b"switch" {
+                        // The grammar wants braces after a `switch`.
+                        self.show_as(at, b"while");
+                    }
                 } else {
                     self.hide_code(at..end);
                 }
@@ -180,10 +186,10 @@ impl<'s> Mender<'s> {
             return None;
         }
         let opens_block = code.text(next) == b"{";
-        let is_loop = || matches!(code.text(at), b"foreach" | b"forever");
+
         let ends_here = code.may_start_statement(next) || code.sort(next) == Sort::Close;
         if scope == Scope::Function {
-            return (opens_block || (ends_here && (is_macro || is_loop())))
+            return (opens_block || (ends_here && (is_macro || code.text(at) == b"foreach")))
                 .then(|| self.hide_code(start..next));
         }
         if ends_here || opens_block {
@@ -208,8 +214,16 @@ impl<'s> Mender<'s> {
             .find(|&at| matches!(code.text(at), [b'{' | b'#', ..]));
         match stop.filter(|&at| at > start) {
             Some(brace) if code.text(brace) == b"{" => self.body(brace, Scope::Function),
+            // The rest of this declaration depends on a condition.
+            Some(directive) if is_conditional(code.text(directive)) => {
+                self.hide_code(start..directive)
+            }
             Some(directive) => directive,
             None => code.statement_end(start),
         }
     }
+}
+
+fn is_conditional(line: &[u8]) -> bool {
+    matches!(keyword_of(line), [b'i', b'f', ..] | [b'e', b'l' | b'n', ..])
 }
