@@ -144,17 +144,33 @@ fn one_sided_names(outlines: Sides<&Outline>) -> FxHashSet<&[u8]> {
     let one_sided = names.before.symmetric_difference(&names.after);
     one_sided
         .filter_map(|(name, source)| {
-            words(name.as_bytes())
-                .chain(words(source.as_bytes()).last())
-                .next()
+            let source = source.as_bytes();
+            included_path(source).or(words(name.as_bytes()).chain(words(source).last()).next())
         })
         .collect()
+}
+
+/// The `<vector>` of `#include <vector>`, which is no use of the word `vector`.
+fn included_path(line: &[u8]) -> Option<&[u8]> {
+    let start = line
+        .iter()
+        .position(|byte| b"<\"".contains(byte))
+        .filter(|_| line[0] == b'#')?;
+    let length = line[start + 1..]
+        .iter()
+        .position(|byte| b">\"".contains(byte))?;
+    Some(&line[start..start + length + 2])
 }
 
 fn holds_any(source: &Source, holes: &Holes, names: &FxHashSet<&[u8]>) -> bool {
     let holds = |index: usize| match source.tokens[index].kind {
         Kind::Word => names.contains(source.token(index)),
-        Kind::Text | Kind::Directive => words(source.token(index)).any(|word| names.contains(word)),
+        Kind::Text | Kind::Directive => {
+            let token = source.token(index);
+            words(token)
+                .chain(included_path(token))
+                .any(|word| names.contains(word))
+        }
         _ => false,
     };
     !names.is_empty()

@@ -11,7 +11,9 @@ use crate::scanner::outline::SymbolKind;
 use crate::scanner::site::{Level, Site, descend, parts, spell};
 
 /// Qualifiers that are taken for namespaces. Any other may be a class.
-const NAMESPACES: &[&str] = &["std", "detail", "details", "internal"];
+const NAMESPACES: &[&str] = &[
+    "std", "ranges", "fmt", "boost", "detail", "details", "internal",
+];
 
 pub fn function<'t>(site: &Site<'_, 't>) -> Role<'t> {
     let Some(declarator) = site.field("declarator") else {
@@ -193,7 +195,10 @@ pub fn directive<'t>(site: &Site<'_, 't>) -> Role<'t> {
                 .iter()
                 .map(|token| spell(&text[token.range()]))
                 .collect();
-            Role::Import(vec![Imported::unnamed(path).with(&spell(keyword))])
+            Role::Import(vec![Imported::unnamed(format!(
+                "#{} {path}",
+                spell(keyword)
+            ))])
         }
         _ => Role::Plain,
     }

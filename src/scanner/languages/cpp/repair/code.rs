@@ -2,11 +2,14 @@
 
 use std::ops::Range;
 
+use crate::scanner::languages::common::has_any;
 use crate::scanner::languages::cpp::names::is_macro;
 use crate::scanner::layout::lexer::{Kind, Token};
 
-/// Each `<` may be a comparison that nothing closes, so the search for a `>` needs a bound.
-const MAX_TEMPLATE_ARGUMENT_TOKENS: usize = 512;
+/// No declaration has more words in a row. This bound and the next keep junk from costing more.
+pub const MAX_WORDS: usize = 48;
+/// How far a `>`, or the end of a header, is looked for.
+const MAX_LOOKAHEAD: usize = 512;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Sort {
@@ -65,6 +68,12 @@ impl<'s> Code<'s> {
                 sort,
             });
         }
+        // Nothing reads past a bracket that is never closed, so no repair hides it.
+        for (index, piece) in pieces.iter_mut().enumerate() {
+            if matches!(piece.text, b"(" | b"[") && piece.last as usize == index {
+                (piece.sort, piece.text) = (Sort::Close, b")");
+            }
+        }
         Self { file, pieces }
     }
 
@@ -101,12 +110,17 @@ impl<'s> Code<'s> {
         self.pieces[pieces.start].start as usize..last.start as usize + last.text.len()
     }
 
+    pub fn touches_next(&self, at: usize) -> bool {
+        self.bytes(at..at + 1).end == self.bytes(at + 1..at + 2).start
+    }
+
     /// Formatters keep an empty line, where they would join or break any other.
     pub fn follows_empty_line(&self, at: usize) -> bool {
         let gap = &self.file[self.bytes(at - 1..at).end..self.pieces[at].start as usize];
-        let mut whole_lines = gap.split(|&byte| byte == b'\n').skip(1).peekable();
-        std::iter::from_fn(|| whole_lines.next().filter(|_| whole_lines.peek().is_some()))
-            .any(|line| line.trim_ascii().is_empty())
+        let lines = gap.split_inclusive(|&byte| byte == b'\n');
+        lines
+            .skip(1)
+            .any(|line| line.ends_with(b"\n") && line.trim_ascii().is_empty())
     }
 
     /// The index after a piece, and after all that it opens.
@@ -140,24 +154,33 @@ impl<'s> Code<'s> {
             .map_or(at, |last| self.after(last))
     }
 
+    /// The first of `wanted` outside brackets and template arguments, or else the statement's end.
+    pub fn find(&self, start: usize, wanted: &[&str]) -> Option<usize> {
+        let step = |&at: &usize| Some(self.after_angles(at).unwrap_or(self.after(at)));
+        std::iter::successors(Some(start), step)
+            .take(MAX_LOOKAHEAD)
+            .find(|&at| {
+                has_any(&[self.text(at)], wanted)
+                    || self.text(at) == b";"
+                    || self.sort(at) == Sort::Close
+            })
+    }
+
     /// The index after the template arguments that start at `at`.
     pub fn after_angles(&self, at: usize) -> Option<usize> {
         if self.text(at) != b"<" {
             return None;
         }
         let mut depth = 0;
-        let closer = self
-            .outermost(at)
-            .take(MAX_TEMPLATE_ARGUMENT_TOKENS)
-            .find(|&at| {
-                match self.text(at) {
-                    // Only a name has arguments: any other `<` compares.
-                    b"<" if depth == 0 || self.is_word(at - 1) => depth += 1,
-                    b">" => depth -= 1,
-                    _ => {}
-                }
-                depth == 0
-            })?;
+        let closer = self.outermost(at).take(MAX_LOOKAHEAD).find(|&at| {
+            match self.text(at) {
+                // Only a name has arguments: any other `<` compares.
+                b"<" if depth == 0 || self.is_word(at - 1) => depth += 1,
+                b">" => depth -= 1,
+                _ => {}
+            }
+            depth == 0
+        })?;
         Some(closer + 1)
     }
 }

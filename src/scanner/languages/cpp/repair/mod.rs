@@ -11,8 +11,13 @@
 mod code;
 mod conditionals;
 mod declarations;
+mod declarators;
 mod expressions;
+mod functions;
 mod heads;
+mod macros;
+mod operands;
+mod paths;
 mod statements;
 
 use std::ops::Range;
@@ -88,6 +93,12 @@ impl<'s> Mender<'s> {
         pieces.end
     }
 
+    /// Hides `pieces`, but for some in their middle.
+    fn hide_around(&mut self, pieces: Range<usize>, shown: Range<usize>) -> usize {
+        self.hide(pieces.start..shown.start);
+        self.hide(shown.end..pieces.end)
+    }
+
     /// Hides code that may call or define anything.
     fn hide_code(&mut self, pieces: Range<usize>) -> usize {
         if !pieces.is_empty() {
@@ -107,8 +118,17 @@ impl<'s> Mender<'s> {
     }
 
     /// Makes one plain name of some pieces, whatever they are.
-    fn show_as_name(&mut self, pieces: Range<usize>) {
-        self.mends.push(Mend::Fill(self.code.bytes(pieces), b'x'));
+    fn show_as_name(&mut self, pieces: Range<usize>) -> usize {
+        self.mends
+            .push(Mend::Fill(self.code.bytes(pieces.clone()), b'x'));
+        pieces.end
+    }
+
+    /// Lets the first word of a type stand in for it.
+    fn show_first_word(&mut self, pieces: Range<usize>) -> Option<usize> {
+        let word = pieces.clone().find(|&at| self.code.is_word(at))?;
+        self.show_as_name(word..word + 1);
+        Some(self.hide_around(pieces, word..word + 1))
     }
 
     /// Shows `text` in place of a piece that is at least as long.

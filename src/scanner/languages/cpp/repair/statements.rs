@@ -4,7 +4,6 @@ use super::code::Sort;
 use super::{Mender, Scope};
 use crate::scanner::languages::common::starts_with_any;
 use crate::scanner::languages::cpp::lexicon::{ACCESS_LABELS, keyword_of};
-use crate::scanner::languages::cpp::names::{is_attribute_macro, is_statement_macro};
 use crate::scanner::layout::source::Mend;
 
 impl<'s> Mender<'s> {
@@ -112,7 +111,7 @@ impl<'s> Mender<'s> {
         let code = self.code;
         let at = (start..start + 3).find(|&at| !matches!(code.text(at), b"export" | b"inline"))?;
         let (word, next) = (code.text(at), code.text(at + 1));
-        let end = || Some(code.statement_end(at)).filter(|&end| code.text(end) == b";");
+        let end = || code.find(at, &["{"]).filter(|&end| code.text(end) == b";");
         match (word, next) {
             (b"{", _) => Some(self.hide_code(start..at)),
             (b"namespace", _) => self.namespace(start, at),
@@ -128,16 +127,18 @@ impl<'s> Mender<'s> {
             (b"template", _) | (b"extern", b"template") if next != b"<" => {
                 end().map(|end| self.hide_code(start..end + 1))
             }
-            (b"static_assert" | b"asm" | b"__asm__" | b"__asm", _) => {
-                end().map(|end| self.hide_code(start..end + 1))
-            }
+            (b"static_assert" | b"asm" | b"__asm__" | b"__asm", _) => code
+                .semicolon(at + 1)
+                .map(|end| self.hide_code(start..end + 1)),
             _ => None,
         }
     }
 
     fn namespace(&mut self, start: usize, keyword: usize) -> Option<usize> {
         let code = self.code;
-        let brace = code.outermost(keyword).find(|&at| code.text(at) == b"{")?;
+        let brace = code
+            .find(keyword, &["{"])
+            .filter(|&at| code.text(at) == b"{")?;
         let is_plain = |&at: &usize| code.is_name(at) && code.text(at + 1) != b"(";
         let header = || code.outermost(keyword).take_while(|&at| at < brace);
         let name = header()
@@ -149,54 +150,8 @@ impl<'s> Mender<'s> {
             end += 2;
         }
         self.hide(start..keyword);
-        self.hide(keyword + 1..name);
-        self.hide(end..brace);
+        self.hide_around(keyword + 1..brace, name..end);
         Some(self.body(brace, Scope::Namespace))
-    }
-
-    /// A macro without a semicolon that is no part of the declaration after it.
-    fn standalone_macro(&mut self, at: usize, scope: Scope) -> Option<usize> {
-        let code = self.code;
-        if code.sort(at) != Sort::Macro {
-            return None;
-        }
-        let (name, next) = (code.text(at), code.after_call(at));
-        let has_arguments = next > at + 1;
-        if !code.may_start_statement(next) || (has_arguments && scope == Scope::Class(name)) {
-            return None;
-        }
-        let stands_alone = if has_arguments {
-            scope == Scope::Function || is_statement_macro(name) || !is_attribute_macro(name)
-        } else {
-            is_statement_macro(name)
-        };
-        let is_type =
-            || !(has_arguments && scope == Scope::Function) && code.needs_type(next, scope);
-        (code.follows_empty_line(next) || (stands_alone && !is_type()))
-            .then(|| self.hide_code(at..next))
-    }
-
-    /// A statement that reads as no declaration, but starts with what may be a macro.
-    fn macro_statement(&mut self, start: usize, scope: Scope) -> Option<usize> {
-        let code = self.code;
-        let at = (start..start + 4).find(|&at| code.sort(at) != Sort::Specifier)?;
-        let next = code.after_call(at);
-        let is_macro = code.sort(at) == Sort::Macro;
-        if !(is_macro || (code.is_name(at) && next > at + 1)) {
-            return None;
-        }
-        let opens_block = code.text(next) == b"{";
-
-        let ends_here = code.may_start_statement(next) || code.sort(next) == Sort::Close;
-        if scope == Scope::Function {
-            return (opens_block || (ends_here && (is_macro || code.text(at) == b"foreach")))
-                .then(|| self.hide_code(start..next));
-        }
-        if ends_here || opens_block {
-            return Some(self.hide_code(start..next));
-        }
-        let end = code.statement_end(next);
-        (code.text(end) == b";").then(|| self.hide_code(start..end + 1))
     }
 
     /// An expression, or else code that is not valid, which ends where anything else may start.
