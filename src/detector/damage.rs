@@ -60,8 +60,13 @@ impl<'a> TouchedDamage<'a> {
                 _ => continue,
             };
             let name = pair.symbol(outlines).name.as_str();
+            // Damage knows `~T`, `#p` and `operator==` by their words.
+            let mut words =
+                name.split(|c: char| c.is_ascii_punctuation() && !"_$".contains(c) || c == ' ');
             // A name that is unpaired on both sides has only lost its parent.
-            if hidden.contains(name)
+            if words
+                .find(|word| !word.is_empty())
+                .is_some_and(|word| hidden.contains(word))
                 || elsewhere.contains(name)
                 || pair.holder.is_some_and(|at| pairs[at].fate == Fate::Lost)
             {

@@ -4,6 +4,7 @@ use tree_sitter::Node;
 
 use super::lexicon::{keyword_of, lexicon};
 use super::names::{is_macro, is_test_macro};
+use super::repair::NAME_FILLER;
 use crate::scanner::language::{BlockHead, Definition, Imported, Name, Role};
 use crate::scanner::languages::common::without_parentheses;
 use crate::scanner::layout::lexer::{self, Kind, Token, words};
@@ -108,10 +109,11 @@ pub fn declarator<'t>(site: &Site<'_, 't>) -> Role<'t> {
     let declaration = site.parent();
     let is_declared = matches!(declaration.kind(), "declaration" | "type_definition")
         && declaration.child_by_field_name("type") != Some(site.node);
-    is_declared
-        .then(|| declared(site, declaration, site.node))
-        .flatten()
-        .into()
+    // Near a syntax error, the parser takes local variables and parameters for global ones.
+    let was_repaired =
+        |found: &Definition| site.source.parser_text()[found.names[0].range.start] == NAME_FILLER;
+    let found = is_declared.then(|| declared(site, declaration, site.node));
+    found.flatten().filter(was_repaired).into()
 }
 
 fn declared(site: &Site, declaration: Node, declarator: Node) -> Option<Definition> {

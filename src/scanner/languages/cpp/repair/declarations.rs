@@ -116,6 +116,7 @@ impl<'s> Mender<'s> {
         let code = self.code;
         let name = match declared {
             Declared::Objects(Scope::Namespace) => self.show_path(&declarator.name),
+            Declared::Objects(Scope::Function) => declarator.name.pieces.end,
             _ => self.show_last_name(declarator.name.pieces.start, &declarator.name),
         };
         let rest = name..declarator.end;

@@ -33,9 +33,8 @@ impl<'s> Mender<'s> {
         self.show_declarator(declarator, Declared::Objects(scope));
         match (next, code.text(end + 1)) {
             (b"=", b"0" | b"default" | b"delete") => {
-                let semicolon = code.after_call(end + 1);
-                self.hide(if has_type { end } else { end + 2 }..semicolon);
-                (code.text(semicolon) == b";").then_some(semicolon + 1)
+                let shown = if has_type { end } else { end + 2 };
+                Some(self.hide(shown..code.after_call(end + 1)))
             }
             (b";", _) => Some(end + 1),
             (b",", _) => self.declarators(end + 1, end + 1, Declared::Objects(scope)),

@@ -127,9 +127,11 @@ impl Code<'_> {
         }
         let likelihood = |name: &Path| (!self.is_macro(name), !is_attribute(name));
         let name = names.into_iter().max_by_key(likelihood);
-        let end = self
-            .find(next, &["{"])
-            .filter(|&end| self.sort(end) != Sort::Close)?;
+        let end = self.find(next, &["{"]).filter(|&end| {
+            end == next
+                || self.text(end) == b"{"
+                || (self.text(key), self.text(end)) == (b"enum", b";")
+        })?;
         Some(TypeHead { key, name, end })
     }
 

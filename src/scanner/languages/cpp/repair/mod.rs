@@ -2,7 +2,7 @@
 //!
 //! ```text
 //! template <class T> API const Box<T>& Shelf<T>::top(int n = {}) const NOEXCEPT { return f(n); }
-//!                                  T   Shelf   ::top(          )                { return f(n); }
+//! $$$$$$$$                             $$$$$   ::$$$(          )                { return f(n); }
 //! ```
 //!
 //! Hidden text still counts, token by token. Only what reads as valid code is hidden: the rest is
@@ -24,6 +24,9 @@ use std::ops::Range;
 
 use self::code::Code;
 use crate::scanner::layout::source::{Mend, Source};
+
+/// What the parser sees for each byte of a name that the repair has read.
+pub const NAME_FILLER: u8 = b'$';
 
 pub fn repair(source: &Source) -> Vec<Mend> {
     let tokens = &source.tokens;
@@ -120,7 +123,7 @@ impl<'s> Mender<'s> {
     /// Makes one plain name of some pieces, whatever they are.
     fn show_as_name(&mut self, pieces: Range<usize>) -> usize {
         self.mends
-            .push(Mend::Fill(self.code.bytes(pieces.clone()), b'x'));
+            .push(Mend::Fill(self.code.bytes(pieces.clone()), NAME_FILLER));
         pieces.end
     }
 

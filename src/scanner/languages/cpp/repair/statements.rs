@@ -11,8 +11,13 @@ impl<'s> Mender<'s> {
         let code = self.code;
         match (code.sort(at), code.text(at)) {
             (Sort::Directive, _) => self.directive(at, scope),
-            (Sort::Close, _) | (_, b";") => at + 1,
-            (_, b"{") => self.body(at, scope),
+            (_, b";" | b"}") => at + 1,
+            (Sort::Close, _) => {
+                // A bracket without a partner. The parser is to stumble here, not pages later.
+                self.show_as(at, b"@");
+                at + 1
+            }
+            (_, b"{") => self.body(at, Scope::Function),
             _ => self
                 .label(at, scope)
                 .or_else(|| self.control(at))
@@ -113,7 +118,10 @@ impl<'s> Mender<'s> {
         let (word, next) = (code.text(at), code.text(at + 1));
         let end = || code.find(at, &["{"]).filter(|&end| code.text(end) == b";");
         match (word, next) {
-            (b"{", _) => Some(self.hide_code(start..at)),
+            (b"{", _) => {
+                self.hide_code(start..at);
+                Some(self.body(at, scope))
+            }
             (b"namespace", _) => self.namespace(start, at),
             (b"extern", [b'"', ..]) if code.text(at + 2) == b"{" => Some(self.body(at + 2, scope)),
             (b"import" | b"module", _) if scope == Scope::Namespace && next != b";" => {
