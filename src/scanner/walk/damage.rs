@@ -78,11 +78,13 @@ fn describe_one(source: &Source, range: Range<usize>, recognised: &FxHashSet<usi
         .copied()
         .filter(|byte| !byte.is_ascii_whitespace())
         .collect();
-    let mut offset = range.start;
-    let runs = text
+    // Misled by the brackets, a repair may have hidden anything before the error.
+    let mut offset = if source.is_balanced() { range.start } else { 0 };
+    let runs = source.text[offset..range.end]
         .chunk_by(|&a, &b| is_word_byte(a) == is_word_byte(b))
         .filter(|run| {
-            let is_lost_word = is_word_byte(run[0]) && !recognised.contains(&offset);
+            let is_unread = offset >= range.start || source.parser_text()[offset] == b' ';
+            let is_lost_word = is_word_byte(run[0]) && is_unread && !recognised.contains(&offset);
             offset += run.len();
             is_lost_word
         });

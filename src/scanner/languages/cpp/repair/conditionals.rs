@@ -11,14 +11,15 @@ use crate::scanner::layout::source::Source;
 /// How far back the name before a closing parenthesis is looked for.
 const MAX_MACRO_TOKENS: usize = 256;
 
+/// An `#if` that is still open.
 struct Group {
-    start: usize,
-    /// The depth of brackets at its start.
+    /// Its `#if`, `#elif` and `#else` lines so far.
+    lines: Vec<usize>,
+    /// How many brackets each branch leaves open.
+    branches: Vec<isize>,
+    /// The depth of brackets at its start, and the least since.
     depth: isize,
-    /// The least depth so far.
     lowest: isize,
-    /// Its first `#elif` or `#else`, and the depth there.
-    first_branch_end: Option<(usize, isize)>,
     holds_statements: bool,
 }
 
@@ -29,45 +30,28 @@ pub fn hidden_tokens(source: &Source) -> Vec<Range<usize>> {
         if !matches!(token.kind, Kind::Open | Kind::Close | Kind::Directive) {
             continue;
         }
+        let mut lowest = depth;
         match (
             token.kind,
             keyword_of(source.token(index)),
             groups.last_mut(),
         ) {
             (Kind::Open, [], _) => depth += 1,
-            (Kind::Close, [], group) => {
-                depth -= 1;
-                group
-                    .into_iter()
-                    .for_each(|group| group.lowest = group.lowest.min(depth));
-            }
-            (Kind::Open, ..) => groups.push(Group {
-                start: index,
-                depth,
-                lowest: depth,
-                first_branch_end: None,
-                holds_statements: is_between_statements(source, index),
-            }),
+            (Kind::Close, [], _) => (depth, lowest) = (depth - 1, depth - 1),
+            (Kind::Open, ..) => groups.push(Group::new(source, index, depth)),
             (Kind::Close, _, Some(group)) => {
                 group.end_branch(source, index, depth);
-                let (first_branch_end, depth_after) =
-                    group.first_branch_end.unwrap_or((index, depth));
-                depth = depth_after;
-                if !group.holds_statements {
-                    hidden.extend([group.start..group.start + 1, first_branch_end..index + 1]);
-                }
-                let lowest = group.lowest;
+                (depth, lowest) = (group.close(&mut hidden), group.lowest);
                 groups.pop();
-                groups
-                    .last_mut()
-                    .into_iter()
-                    .for_each(|outer| outer.lowest = outer.lowest.min(lowest));
             }
             (_, [b'e', b'l', ..], Some(group)) => {
                 group.end_branch(source, index, depth);
                 depth = group.depth;
             }
             _ => {}
+        }
+        if let Some(group) = groups.last_mut() {
+            group.lowest = group.lowest.min(lowest);
         }
     }
     hidden.sort_by_key(|range| range.start);
@@ -76,11 +60,39 @@ pub fn hidden_tokens(source: &Source) -> Vec<Range<usize>> {
 }
 
 impl Group {
+    fn new(source: &Source, index: usize, depth: isize) -> Self {
+        let holds_statements = is_between_statements(source, index);
+        Self {
+            lines: vec![index],
+            branches: Vec::new(),
+            depth,
+            lowest: depth,
+            holds_statements,
+        }
+    }
+
     fn end_branch(&mut self, source: &Source, index: usize, depth: isize) {
-        self.first_branch_end.get_or_insert((index, depth));
+        self.lines.push(index);
+        self.branches.push(depth - self.depth);
         self.holds_statements &= depth == self.depth
             && self.lowest == self.depth
             && is_between_statements(source, index);
+    }
+
+    /// Returns the depth after the group.
+    fn close(&self, hidden: &mut Vec<Range<usize>>) -> isize {
+        let open: isize = self.branches.iter().sum();
+        if open != 0 && self.branches.contains(&0) {
+            // These are no alternatives for one bracket, and one may hold a syntax error.
+            hidden.extend(self.lines.iter().map(|&line| line..line + 1));
+            return self.depth + open;
+        }
+        if let ([start, second, ..], Some(end), false) =
+            (&self.lines[..], self.lines.last(), self.holds_statements)
+        {
+            hidden.extend([*start..start + 1, *second..end + 1]);
+        }
+        self.depth + self.branches[0]
     }
 }
 

@@ -1,6 +1,7 @@
 //! Hides the macros that are statements, with or without a semicolon.
 
 use super::code::Sort;
+use super::paths::Path;
 use super::{Mender, Scope};
 use crate::scanner::languages::cpp::names::{is_attribute_macro, is_statement_macro};
 
@@ -16,14 +17,17 @@ impl Mender<'_> {
         {
             return None;
         }
-        let stands_alone = match scope {
-            Scope::Function => has_arguments || is_statement_macro(name),
-            _ => {
-                (is_statement_macro(name) || (has_arguments && !is_attribute_macro(name)))
-                    && !self.needs_type(next, scope)
-            }
+        let is_statement = is_statement_macro(name) || (has_arguments && !is_attribute_macro(name));
+        let stands_alone = if scope == Scope::Function {
+            let is_called = |path: Path| code.text(path.pieces.end) == b"(";
+            is_statement || (name.contains(&b'_') && code.path(next).is_some_and(is_called))
+        } else {
+            // As in `TEST(Suite, Name) NO_ANALYSIS {`.
+            let has_body = code.text(next + 1) == b"{" && code.sort(next) == Sort::Macro;
+            code.follows_empty_line(next)
+                || (is_statement && !has_body && !self.needs_type(next, scope))
         };
-        (stands_alone || code.follows_empty_line(next)).then(|| self.hide_code(at..next))
+        stands_alone.then(|| self.hide_code(at..next))
     }
 
     /// A statement that reads as no declaration, but starts with what may be a macro.
