@@ -19,7 +19,12 @@ pub fn is_macro(name: &[u8]) -> bool {
     }
 }
 
-pub fn is_capitals(name: &[u8]) -> bool {
+/// `LIB_LOCK`, which is less likely a type or a function than `DWORD` is.
+pub fn is_compound_macro(name: &[u8]) -> bool {
+    is_capitals(name) && name.contains(&b'_')
+}
+
+fn is_capitals(name: &[u8]) -> bool {
     !name.iter().any(u8::is_ascii_lowercase) && name.iter().any(u8::is_ascii_uppercase)
 }
 

@@ -5,7 +5,7 @@ use super::declarations::Declared;
 use super::declarators::Declarator;
 use super::heads::Word;
 use super::{Mender, Scope};
-use crate::scanner::languages::cpp::names::is_capitals;
+use crate::scanner::languages::cpp::names::is_compound_macro;
 
 impl<'s> Mender<'s> {
     pub(super) fn function(
@@ -45,9 +45,8 @@ impl<'s> Mender<'s> {
     /// A macro call looks like a prototype, and so does a friend that is another class's member.
     fn declares_no_function(&self, words: &[Word], declarator: &Declarator, scope: Scope) -> bool {
         let name = self.code.text(declarator.name.last.start);
-        let is_all_macros = is_capitals(name)
-            && name.contains(&b'_')
-            && words.iter().all(|word| word.sort == Sort::Macro);
+        let is_all_macros =
+            is_compound_macro(name) && words.iter().all(|word| word.sort == Sort::Macro);
         let lacks_type = (words.is_empty() || is_all_macros)
             && !self.code.is_special_member(&declarator.name, scope);
         lacks_type || (matches!(scope, Scope::Class(_)) && declarator.name.owner.is_some())

@@ -3,7 +3,9 @@
 use super::code::Sort;
 use super::paths::Path;
 use super::{Mender, Scope};
-use crate::scanner::languages::cpp::names::{is_attribute_macro, is_statement_macro};
+use crate::scanner::languages::cpp::names::{
+    is_attribute_macro, is_compound_macro, is_statement_macro,
+};
 
 impl Mender<'_> {
     /// A macro that could be read as part of the declaration after it, and is not.
@@ -20,7 +22,9 @@ impl Mender<'_> {
         let is_statement = is_statement_macro(name) || (has_arguments && !is_attribute_macro(name));
         let stands_alone = if scope == Scope::Function {
             let is_called = |path: Path| code.text(path.pieces.end) == b"(";
-            is_statement || (name.contains(&b'_') && code.path(next).is_some_and(is_called))
+            is_statement
+                || has_arguments
+                || (is_compound_macro(name) && code.path(next).is_some_and(is_called))
         } else {
             // As in `TEST(Suite, Name) NO_ANALYSIS {`.
             let has_body = code.text(next + 1) == b"{" && code.sort(next) == Sort::Macro;
