@@ -4,6 +4,7 @@
 //! an error is cut out and parsed apart, as an island, and the others are parsed without it.
 
 use std::cell::RefCell;
+use std::cmp::Reverse;
 use std::ops::Range;
 use std::sync::Once;
 
@@ -103,8 +104,9 @@ impl Job<'_> {
     ) {
         let with = |ranges: &[Range<usize>]| {
             let mut all = [context, ranges].concat();
-            all.sort_by_key(|range| range.start);
-            all.dedup();
+            all.sort_by_key(|range| (range.start, Reverse(range.end)));
+            // The opening unit holds its own header and members.
+            all.dedup_by(|next, kept| next.end <= kept.end);
             all
         };
         for unit in units {

@@ -126,61 +126,66 @@ pub fn literal<'t>(site: &Site<'_, 't>) -> Role<'t> {
 /// Formatters indent such strings.
 fn trimmed(site: &Site, piece: &[u8]) -> Option<Vec<u8>> {
     let string = whole_string(site);
-    let content = site.bytes(string).strip_prefix(RAW)?;
-    let after = site.source.token_index(string.end_byte());
-    let is_followed_by = |method| site.source.reads(after, &[".", method, "(", ")"]);
-    let has_margin = is_followed_by("trimMargin");
-    if !has_margin && !is_followed_by("trimIndent") {
-        return None;
-    }
-    let start = if site.node.start_byte() == string.start_byte() {
-        RAW.len()
-    } else {
-        0
-    };
+    let trim = Trim::of(site, string)?;
+    let is_first = site.node.start_byte() == string.start_byte();
+    let opening_quotes = if is_first { RAW.len() } else { 0 };
     let closing_quotes = (site.node.end_byte() + RAW.len()).saturating_sub(string.end_byte());
-    let mut lines: Vec<_> = piece
-        .get(start..piece.len().checked_sub(closing_quotes)?)?
-        .split(|&byte| byte == b'\n')
-        .collect();
-    let resumed = (start == 0).then(|| lines.remove(0).to_vec());
-    lines.pop_if(|last| last.trim_ascii().is_empty());
-    let is_first_blank = resumed.is_none()
-        && lines
-            .first()
-            .is_some_and(|first| first.trim_ascii().is_empty());
-    let blanks = &content[..indentation(content)];
-    let first_indentation = blanks
-        .iter()
-        .rev()
-        .take_while(|&&byte| byte != b'\n')
-        .count();
-    let lines =
-        lines[usize::from(is_first_blank)..]
-            .iter()
-            .map(|line| match line.trim_ascii_start() {
-                [b'|', rest @ ..] if has_margin => rest.to_vec(),
-                _ if has_margin => line.to_vec(),
-                [] => Vec::new(),
-                // Counting from the first line shows the same moves as counting from the leftmost.
-                rest => [
-                    &indentation(line)
-                        .wrapping_sub(first_indentation)
-                        .to_le_bytes(),
-                    rest,
-                ]
-                .concat(),
-            });
-    let lines = resumed.into_iter().chain(lines);
-    Some(
-        lines
-            .flat_map(|line| line.into_iter().chain([b'\n']))
-            .collect(),
-    )
+    let content = piece.get(opening_quotes..piece.len().checked_sub(closing_quotes)?)?;
+    let mut lines = content.split(|&byte| byte == b'\n').peekable();
+    // A later piece starts in the middle of a line. Blank first and last lines are dropped.
+    let resumed = lines
+        .next_if(|line| !is_first || is_blank(line))
+        .filter(|_| !is_first);
+    let mut lines: Vec<_> = lines.collect();
+    lines.pop_if(|line| is_blank(line));
+    let mut text = resumed.unwrap_or_default().to_vec();
+    for line in lines {
+        text.push(b'\n');
+        trim.write(line, &mut text);
+    }
+    Some(text)
+}
+
+fn is_blank(line: &[u8]) -> bool {
+    line.trim_ascii().is_empty()
 }
 
 fn indentation(line: &[u8]) -> usize {
     line.len() - line.trim_ascii_start().len()
+}
+
+#[derive(Clone, Copy)]
+enum Trim {
+    Margin,
+    /// That of the first line. Counting from it shows the same moves as counting from the leftmost.
+    Indentation(usize),
+}
+
+impl Trim {
+    fn of(site: &Site, string: Node) -> Option<Self> {
+        let content = site.bytes(string).strip_prefix(RAW)?;
+        let after = site.source.token_index(string.end_byte());
+        let is_followed_by = |method| site.source.reads(after, &[".", method, "(", ")"]);
+        if is_followed_by("trimIndent") {
+            let blanks = content[..indentation(content)]
+                .rsplit(|&byte| byte == b'\n')
+                .next();
+            return blanks.map(|blanks| Self::Indentation(blanks.len()));
+        }
+        is_followed_by("trimMargin").then_some(Self::Margin)
+    }
+
+    fn write(self, line: &[u8], text: &mut Vec<u8>) {
+        match (self, line.trim_ascii_start()) {
+            (Self::Margin, [b'|', rest @ ..]) => text.extend(rest),
+            (Self::Margin, _) => text.extend(line),
+            (Self::Indentation(_), []) => {}
+            (Self::Indentation(first), rest) => {
+                text.extend(indentation(line).wrapping_sub(first).to_le_bytes());
+                text.extend(rest);
+            }
+        }
+    }
 }
 
 /// The template that a piece of text is part of, or else the piece itself.
