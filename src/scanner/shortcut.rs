@@ -32,7 +32,8 @@ pub fn scan(language: &'static Language, sources: Sides<&Source>) -> Option<Side
             .into_iter()
             .all(|walked| walked.holes_outside_functions == holes.after.len())
             && keeps_order(walked.as_ref())
-            && empty_blocks_have_twins(outlines)
+            && outlines.into_iter().all(has_distinct_types)
+&& empty_blocks_have_twins(outlines)
             && !holds_any(sources.after, &holes.after, &one_sided_names(outlines)));
     is_safe.then(|| walked.map(|walked| walked.outline))
 }
@@ -103,6 +104,13 @@ fn keeps_order(walked: Sides<&Walked>) -> bool {
         .before
         .iter()
         .all(|(code, trace)| traces.after.get(code).is_none_or(|other| other == trace))
+}
+
+/// Of two classes with one header, the holes may have been cut from one here and the other there.
+fn has_distinct_types(outline: &Outline) -> bool {
+    let mut seen = FxHashSet::default();
+    let mut types = outline.symbols.iter().filter(|symbol| symbol.kind.is_type());
+    types.all(|symbol| seen.insert((&symbol.name, &symbol.parent_class)))
 }
 
 /// An empty block is no change if the other side has one with its header, perhaps in a hole.

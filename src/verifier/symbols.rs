@@ -163,6 +163,7 @@ impl Subject<'_, '_> {
             .or_else(|| self.doubt_from_damage(&self.name))
             .or_else(|| self.doubt_from_near_miss(Some(kind), confirm))
             .or_else(|| self.doubt_from_replacement())
+.or_else(|| self.doubt_from_namesake())
             .or_else(|| {
                 self.doubt_from_mentions(&UNSEEN_FORMS)
                     .filter(|_| !is_symbol)
@@ -265,6 +266,14 @@ impl Subject<'_, '_> {
         let removed = describe(self.matcher.finding(removed));
         let added = Ruling::stated_by(self.matcher, vec![added])?;
         Some(added.doubted(&format!("{removed}, so claim both")))
+    }
+
+    /// One symbol of this name stayed, and another came or went in another scope.
+    fn doubt_from_namesake(&self) -> Option<Ruling> {
+        let mut entries = self.entries(&self.fitting);
+        entries.clone().find(|entry| entry.is_on_both_sides())?;
+        let namesake = entries.find_map(|entry| entry.found)?;
+        Some(Ruling::stated_by(self.matcher, vec![namesake])?.doubted("claim that instead"))
     }
 
     fn did_not_change(&self, kind: SymbolKind) -> Ruling {
