@@ -21,7 +21,6 @@ SHAPES: dict[str, tuple[int, Callable[[int], tuple[str, str]]]] = {
     ),
     "Functions with a syntax error": (1_000, lambda n: ("a.cpp", lines("int f{}() {{ return MARK + ; }}", n))),
 }
-# A claimed name has the file parsed whole, which is the slower way.
 CLAIM = {"type": "CALLS_FUNCTION", "caller_name": "f", "called_name": "g"}
 
 

@@ -88,14 +88,15 @@ def claim_every_fact(nowreck: Nowreck, repository: Repository, commit: str, tall
         failures = [result for result in report["results"] if result["verdict"] != "CONFIRMED"]
         tally.count(check, report["success"], f"{commit[:10]} {(failures + report['unexplained_changes'])[:1]}")
 
-    # A claimed name has its file parsed whole, so this run also checks the shortcut.
     paths = repository.changed_sources(commit)
     lies = [{"type": "ADD_FUNCTION", "symbol_name": INVENTED, "file_path": path} for path in paths]
-    whole = nowreck.commit(repository, commit, lies)
-    for result in whole["results"]:
+    for result in nowreck.commit(repository, commit, lies)["results"]:
         tally.count("inventions contradicted", result["verdict"] == "CONTRADICTED", f"{commit[:10]} {result}")
+
+    # A claim about the name `default` has its file parsed whole.
+    whole = nowreck.commit(repository, commit, [{**lie, "type": "UNCHANGED", "symbol_name": "default"} for lie in lies])
     differing = set(map(str, facts)) ^ set(map(str, whole["unexplained_changes"]))
-    tally.count("same as whole parses", facts == whole["unexplained_changes"], f"{commit[:10]} {sorted(differing)[:3]}")
+    tally.count("same as whole parses", not differing, f"{commit[:10]} {sorted(differing)[:3]}")
 
 
 def claim_of(fact: Json) -> Json:

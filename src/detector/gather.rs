@@ -224,12 +224,8 @@ impl Job<'_> {
         };
         let outlines = match (bytes.before, bytes.after) {
             _ if self.request.only_named && !keep => Sides::default(),
-            _ if self.state.status == Status::Same => {
-                let outline = whole(bytes.after)?;
-                Sides::new(outline.clone(), outline)
-            }
-            (Some(before), Some(after)) if !keep && !self.request.whole_scans => {
-                scanner::scan_differences(language, Sides::new(before, after))?
+            (Some(before), Some(after)) if !self.is_renamed() && !self.request.whole_scans => {
+                scanner::scan_differences(language, Sides::new(before, after), &names)?
             }
             _ => bytes.try_map(whole)?,
         };

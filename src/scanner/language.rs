@@ -15,6 +15,9 @@ use super::site::Site;
 /// Decides the role of one node.
 pub type Rule = for<'a, 't> fn(&Site<'a, 't>) -> Role<'t>;
 
+/// The name of a function or class that a file exports as a whole, without a name.
+pub const DEFAULT_EXPORT: &str = "default";
+
 /// In a table of tokens, stands for each one that has no rule of its own.
 pub const ANY_TOKEN: &str = "";
 

@@ -34,17 +34,15 @@ pub fn scan(
     within_limits(walk::walk(language, &language.read(bytes)?, &[], names).outline)
 }
 
-/// Outlines two versions of a file, leaving out definitions that have the same bytes in both.
+/// Outlines two versions of a file, leaving out the definitions that have the same bytes in both
+/// and hold none of `names`.
 ///
-/// Comparing the two gives the facts that two whole scans give, for a fraction of the parsing.
+/// The two give the same facts and verdicts as two whole scans, for a fraction of the parsing.
 pub fn scan_differences(
     language: &'static Language,
     bytes: Sides<&[u8]>,
+    names: &Names,
 ) -> Result<Sides<Outline>, Unreadable> {
     let sources = bytes.try_map(|bytes| language.read(bytes))?;
-    let whole = |source| walk::walk(language, source, &[], &Names::new()).outline;
-    let outlines = shortcut::scan(language, sources.as_ref());
-    outlines
-        .unwrap_or_else(|| sources.as_ref().map(whole))
-        .try_map(within_limits)
+    shortcut::scan(language, sources.as_ref(), names).try_map(within_limits)
 }

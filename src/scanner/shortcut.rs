@@ -1,54 +1,110 @@
 //! Leaves out of both parses the units that have the same bytes on both sides.
 //!
-//! Equal units cancel out, unless what is left depends on them: on its order around them, or on
-//! a name that they hold too. [`scan`] checks for that, and then gives way to two whole parses.
+//! Equal units cancel out, unless what is left depends on them. So those that hold a name which
+//! matters are parsed after all, and where their order matters, both sides are parsed whole.
 
 use std::ops::Range;
 
 use imara_diff::{Algorithm, Diff, InternedInput};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::language::Language;
-use super::layout::lexer::{Kind, words};
+use super::language::{DEFAULT_EXPORT, Language};
+use super::layout::lexer::words;
 use super::layout::source::Source;
 use super::layout::units::{self, Unit};
 use super::outline::{Digest, Outline, SymbolKind};
 use super::walk::{Names, Walked, walk};
 use crate::sides::Sides;
 
-type Holes = Vec<Range<usize>>;
+/// With less than this to parse on either side, a second thread costs more than it saves.
+const BYTES_WORTH_A_THREAD: usize = 4 << 10;
 
-pub fn scan(language: &'static Language, sources: Sides<&Source>) -> Option<Sides<Outline>> {
+type Holes = Sides<Vec<Range<usize>>>;
+type Words<'a> = FxHashSet<&'a [u8]>;
+
+pub fn scan(language: &'static Language, sources: Sides<&Source>, names: &Names) -> Sides<Outline> {
     let units = sources.map(|source| units::split(source, language.ending, language.classify));
-    let mut holes = Sides::<Holes>::default();
-    find_holes(sources, units.as_ref().map(Vec::as_slice), &mut holes);
-    let walked = sources
-        .zip(holes.as_ref())
-        .map(|(source, holes)| walk(language, source, holes, &Names::new()));
-    let outlines = walked.as_ref().map(|walked| &walked.outline);
-    let is_safe = holes.after.is_empty()
-        || (walked
-            .as_ref()
-            .into_iter()
-            .all(|walked| walked.holes_outside_functions == holes.after.len())
-            && keeps_order(walked.as_ref())
-            && outlines.into_iter().all(has_distinct_types)
-&& empty_blocks_have_twins(outlines)
-            && !holds_any(sources.after, &holes.after, &one_sided_names(outlines)));
-    is_safe.then(|| walked.map(|walked| walked.outline))
+    let holes_without = |needed: &Words| {
+        let mut holes = Holes::default();
+        // A default export need not spell its name.
+        if !names.contains(DEFAULT_EXPORT) {
+            find_holes(
+                sources,
+                units.as_ref().map(Vec::as_slice),
+                needed,
+                &mut holes,
+            );
+        }
+        holes
+    };
+    let walk_without = |holes: &Holes| walk_both(language, sources, holes, names);
+
+    let claimed: Words = names
+        .iter()
+        .filter_map(|name| words(name.as_bytes()).next())
+        .collect();
+    let mut holes = holes_without(&claimed);
+    let mut walked = walk_without(&holes);
+    let one_sided = one_sided_names(walked.as_ref().map(|walked| &walked.outline));
+    if holes
+        .after
+        .iter()
+        .any(|hole| holds_any(&sources.after.text[hole.clone()], &one_sided))
+    {
+        holes = holes_without(&(&claimed | &one_sided));
+        walked = walk_without(&holes);
+    }
+    if !holes.after.is_empty() && !holes_cancel_out(walked.as_ref(), holes.after.len()) {
+        walked = walk_without(&Holes::default());
+    }
+    walked.map(|walked| walked.outline)
 }
 
-fn find_holes(sources: Sides<&Source>, units: Sides<&[Unit]>, holes: &mut Sides<Holes>) {
+fn walk_both(
+    language: &'static Language,
+    sources: Sides<&Source>,
+    holes: &Holes,
+    names: &Names,
+) -> Sides<Walked> {
+    let jobs = sources.zip(holes.as_ref());
+    let run = |(source, holes): (&Source, &Vec<_>)| walk(language, source, holes, names);
+    let in_holes: usize = holes.after.iter().map(Range::len).sum();
+    if sources
+        .into_iter()
+        .any(|source| source.text.len() - in_holes < BYTES_WORTH_A_THREAD)
+    {
+        return jobs.map(run);
+    }
+    let (before, after) = rayon::join(|| run(jobs.before), || run(jobs.after));
+    Sides::new(before, after)
+}
+
+fn find_holes(sources: Sides<&Source>, units: Sides<&[Unit]>, needed: &Words, holes: &mut Holes) {
     for pair in align(sources, units) {
         let text = sources
             .zip(pair)
             .map(|(source, unit)| &source.text[unit.range.clone()]);
-        if text.before == text.after && !pair.before.is_pinned && !pair.after.is_pinned {
+        let is_pinned = pair.before.is_pinned || pair.after.is_pinned;
+        if text.before == text.after && !is_pinned && !holds_any(text.after, needed) {
             add_hole(holes, pair.map(|unit| unit.range.clone()));
-        } else if let (Some(before), Some(after)) = (&pair.before.body, &pair.after.body) {
-            find_holes(sources, Sides::new(&before.members, &after.members), holes);
+        } else if let (Some(before), Some(after)) = (&pair.before.body, &pair.after.body)
+            && !holds_any(
+                &sources.after.text[pair.after.code_start..after.range.start],
+                needed,
+            )
+        {
+            find_holes(
+                sources,
+                Sides::new(&before.members, &after.members),
+                needed,
+                holes,
+            );
         }
     }
+}
+
+fn holds_any(text: &[u8], needed: &Words) -> bool {
+    !needed.is_empty() && words(text).any(|word| needed.contains(word))
 }
 
 /// Pairs units in order: containers by their header, and the others by all of their text.
@@ -75,7 +131,7 @@ fn align<'u>(sources: Sides<&Source>, units: Sides<&'u [Unit]>) -> Vec<Sides<&'u
         .collect()
 }
 
-fn add_hole(holes: &mut Sides<Holes>, hole: Sides<Range<usize>>) {
+fn add_hole(holes: &mut Holes, hole: Sides<Range<usize>>) {
     match (holes.before.last_mut(), holes.after.last_mut()) {
         (Some(before), Some(after))
             if before.end == hole.before.start && after.end == hole.after.start =>
@@ -87,6 +143,16 @@ fn add_hole(holes: &mut Sides<Holes>, hole: Sides<Range<usize>>) {
             holes.after.push(hole.after);
         }
     }
+}
+
+fn holes_cancel_out(walked: Sides<&Walked>, holes: usize) -> bool {
+    let outlines = walked.map(|walked| &walked.outline);
+    walked
+        .into_iter()
+        .all(|walked| walked.holes_outside_functions == holes)
+        && keeps_order(walked)
+        && outlines.into_iter().all(has_distinct_types)
+        && empty_blocks_have_twins(outlines)
 }
 
 /// Whether code that looks the same on both sides also stands between the same holes.
@@ -109,7 +175,10 @@ fn keeps_order(walked: Sides<&Walked>) -> bool {
 /// Of two classes with one header, the holes may have been cut from one here and the other there.
 fn has_distinct_types(outline: &Outline) -> bool {
     let mut seen = FxHashSet::default();
-    let mut types = outline.symbols.iter().filter(|symbol| symbol.kind.is_type());
+    let mut types = outline
+        .symbols
+        .iter()
+        .filter(|symbol| symbol.kind.is_type());
     types.all(|symbol| seen.insert((&symbol.name, &symbol.parent_class)))
 }
 
@@ -134,7 +203,7 @@ fn empty_blocks_have_twins(outlines: Sides<&Outline>) -> bool {
 }
 
 /// The variables and imports of one side only. In a hole, each may be there a second time.
-fn one_sided_names(outlines: Sides<&Outline>) -> FxHashSet<&[u8]> {
+fn one_sided_names(outlines: Sides<&Outline>) -> Words<'_> {
     let names = outlines.map(|outline| {
         let variables = outline
             .symbols
@@ -152,37 +221,9 @@ fn one_sided_names(outlines: Sides<&Outline>) -> FxHashSet<&[u8]> {
     let one_sided = names.before.symmetric_difference(&names.after);
     one_sided
         .filter_map(|(name, source)| {
-            let source = source.as_bytes();
-            included_path(source).or(words(name.as_bytes()).chain(words(source).last()).next())
+            words(name.as_bytes())
+                .chain(words(source.as_bytes()))
+                .next()
         })
         .collect()
-}
-
-/// The `<vector>` of `#include <vector>`, which is no use of the word `vector`.
-fn included_path(line: &[u8]) -> Option<&[u8]> {
-    let start = line
-        .iter()
-        .position(|byte| b"<\"".contains(byte))
-        .filter(|_| line[0] == b'#')?;
-    let length = line[start + 1..]
-        .iter()
-        .position(|byte| b">\"".contains(byte))?;
-    Some(&line[start..start + length + 2])
-}
-
-fn holds_any(source: &Source, holes: &Holes, names: &FxHashSet<&[u8]>) -> bool {
-    let holds = |index: usize| match source.tokens[index].kind {
-        Kind::Word => names.contains(source.token(index)),
-        Kind::Text | Kind::Directive => {
-            let token = source.token(index);
-            words(token)
-                .chain(included_path(token))
-                .any(|word| names.contains(word))
-        }
-        _ => false,
-    };
-    !names.is_empty()
-        && holes
-            .iter()
-            .any(|hole| (source.token_index(hole.start)..source.token_index(hole.end)).any(holds))
 }

@@ -131,6 +131,10 @@ impl<'a> Range<'a> {
 
 /// Before the first commit, `HEAD` is the empty tree.
 fn resolve(git: &gix::Repository, name: &str) -> Result<ObjectId> {
+    // Otherwise each id that might be short has the list of packs read again.
+    let mut git = git.clone();
+    git.objects.refresh_never();
+    let git = &git;
     match git.rev_parse_single(name) {
         Ok(id) if git.find_object(id).is_ok() => Ok(id.detach()),
         _ if name == "HEAD" && git.head()?.is_unborn() => {

@@ -163,7 +163,7 @@ impl Subject<'_, '_> {
             .or_else(|| self.doubt_from_damage(&self.name))
             .or_else(|| self.doubt_from_near_miss(Some(kind), confirm))
             .or_else(|| self.doubt_from_replacement())
-.or_else(|| self.doubt_from_namesake())
+            .or_else(|| self.doubt_from_namesake())
             .or_else(|| {
                 self.doubt_from_mentions(&UNSEEN_FORMS)
                     .filter(|_| !is_symbol)
@@ -268,9 +268,12 @@ impl Subject<'_, '_> {
         Some(added.doubted(&format!("{removed}, so claim both")))
     }
 
-    /// One symbol of this name stayed, and another came or went in another scope.
+    /// One symbol of this name stayed, and another came or went in another module.
     fn doubt_from_namesake(&self) -> Option<Ruling> {
-        let mut entries = self.entries(&self.fitting);
+        let is_plain = |entry: &&Entry| {
+            entry.standing == Standing::Untouched && entry.symbol().container.is_none()
+        };
+        let mut entries = self.entries(&self.fitting).filter(is_plain);
         entries.clone().find(|entry| entry.is_on_both_sides())?;
         let namesake = entries.find_map(|entry| entry.found)?;
         Some(Ruling::stated_by(self.matcher, vec![namesake])?.doubted("claim that instead"))

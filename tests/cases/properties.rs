@@ -8,8 +8,9 @@ use libtest_mimic::Trial;
 use nowreck::claims::{Claim, ClaimType};
 use nowreck::detector::{self, Fact, FactType, Request};
 use nowreck::reporter::{self, Format, Style};
+use nowreck::scanner::{self, Names};
 use nowreck::states::{self, Filter, States, Status};
-use nowreck::verifier::{Policy, Report, Verdict};
+use nowreck::verifier::{self, Policy, Report, Verdict};
 
 use crate::case::Case;
 use crate::generated;
@@ -24,8 +25,13 @@ type Property = fn(&Path);
 pub fn trials(cases: &[Case]) -> Vec<Trial> {
     let generated: Vec<_> = (0..SEEDS).map(generated::case).collect();
     let (all, few) = ([cases, &generated].concat(), &generated[..FEW_SEEDS]);
-    let properties: [(&str, Property, &[Case]); 8] = [
+    let properties: [(&str, Property, &[Case]); 9] = [
         ("whole scans give the same facts", whole_scans_agree, &all),
+        (
+            "whole scans give the same verdicts",
+            whole_scans_judge_alike,
+            &all,
+        ),
         ("a state against itself has no facts", itself, &all),
         ("swapping the sides mirrors the facts", mirrored, &all),
         ("one claim for each fact passes", truth_passes, &all),
@@ -152,6 +158,52 @@ fn whole_scans_agree(root: &Path) {
     };
     let whole = detector::gather(&*states, &request).unwrap();
     assert_same_facts(&facts(&*states), whole.facts());
+}
+
+/// One symbol at a time, because each claimed name has more of its file parsed.
+fn whole_scans_judge_alike(root: &Path) {
+    const SYMBOLS: usize = 3;
+    let states = folders(root, "pre", "post");
+    let mut symbols = Vec::new();
+    for change in states.changes().unwrap() {
+        let (Some(language), Some(entry)) =
+            (scanner::language_of(&change.path), change.entries.before)
+        else {
+            continue;
+        };
+        let outline = scanner::scan(language, &states.read(&entry).unwrap(), &Names::new());
+        symbols.extend(
+            outline
+                .unwrap_or_default()
+                .symbols
+                .into_iter()
+                .map(|symbol| (change.path.clone(), symbol)),
+        );
+    }
+    for (path, symbol) in fastrand::Rng::with_seed(1).choose_multiple(symbols.into_iter(), SYMBOLS)
+    {
+        let types =
+            [ClaimType::Add, ClaimType::Remove, ClaimType::Changed].map(|of| of(symbol.kind));
+        let claims = Vec::from_iter(types.into_iter().chain([ClaimType::Unchanged]).map(
+            |claim_type| Claim {
+                symbol_name: Some(symbol.name.clone()),
+                ..Claim::new(claim_type, &path)
+            },
+        ));
+        let [short, whole] = [false, true].map(|whole_scans| {
+            let request = Request {
+                whole_scans,
+                ..nowreck::claims::request(&claims, &[]).unwrap()
+            };
+            let report = verifier::verify(
+                &claims,
+                &detector::gather(&*states, &request).unwrap(),
+                Policy::default(),
+            );
+            Vec::from_iter(report.results.iter().map(|result| result.verdict))
+        });
+        assert_eq!(short, whole, "{} in {path}", symbol.name);
+    }
 }
 
 fn truth_passes(root: &Path) {

@@ -51,7 +51,7 @@ struct Owner {
     /// The sum of the digests of what it holds in no order: blocks and local imports.
     unordered: Digest,
     holds_definitions: bool,
-    holes_seen: usize,
+    /// The sum of the traces of its blocks.
     trace: u64,
 }
 
@@ -59,7 +59,6 @@ pub struct Builder<'t> {
     pub outline: Outline,
     pub written: Vec<Written>,
     pub stream: Stream,
-    pub holes: usize,
     source: &'t Source<'t>,
     owner: Owner,
     outer_owners: Vec<Owner>,
@@ -73,7 +72,6 @@ impl<'t> Builder<'t> {
             outline: Outline::default(),
             written: Vec::new(),
             stream: Stream::default(),
-            holes: 0,
             source,
             owner: Owner::default(),
             outer_owners: Vec::new(),
@@ -112,7 +110,6 @@ impl<'t> Builder<'t> {
     }
 
     pub fn token(&mut self, token: &[u8], offset: usize) {
-        self.trace_holes();
         self.stream
             .token(if self.is_own_name(offset) { b"" } else { token });
         // A parenthesis that a repair hid ends no parameters.
@@ -126,7 +123,6 @@ impl<'t> Builder<'t> {
 
     /// Returns whether it joined the text before it.
     pub fn text(&mut self, text: &[u8], offset: usize) -> bool {
-        self.trace_holes();
         self.stream
             .text(if self.is_own_name(offset) { b"" } else { text })
     }
@@ -173,7 +169,7 @@ impl<'t> Builder<'t> {
         for name in names {
             let line = self.source.line(name.range.start);
             let trace = if kind == SymbolKind::Variable {
-                self.holes as u64
+                self.stream.holes as u64
             } else {
                 0
             };
@@ -228,6 +224,8 @@ impl<'t> Builder<'t> {
         in_declaration: bool,
     ) {
         let owner = self.pop_owner();
+        // Its first token may follow a hole, which lies outside it.
+        let trace = self.stream.trace(start.stream + 1) ^ owner.trace;
         let code = combine(self.stream.take(start.stream), owner.unordered);
         let last = symbols.end - 1;
         self.outline.symbols[last].nested_end = self.outline.symbols.len();
@@ -244,7 +242,7 @@ impl<'t> Builder<'t> {
             let symbol = &mut self.outline.symbols[index];
             symbol.digest = combine(code, symbol.digest);
             self.written[index].range.end = end;
-            self.written[index].trace ^= owner.trace;
+            self.written[index].trace ^= trace;
             if in_declaration {
                 self.declared.push(Declared::Symbol(index));
             }
@@ -305,6 +303,7 @@ impl<'t> Builder<'t> {
 
     pub fn close_block(&mut self, is_top_level: bool) {
         let block = self.pop_owner();
+        let trace = self.stream.trace(block.stream_start) ^ block.trace;
         let code = combine(self.stream.take(block.stream_start), block.unordered);
         let header = combine(
             block.base.block,
@@ -317,7 +316,7 @@ impl<'t> Builder<'t> {
         if code != 0 || !is_top_level {
             self.add_unordered(combine(combine(header, block.base.section.into()), code));
         }
-        self.owner.trace = self.owner.trace.wrapping_add(block.trace);
+        self.owner.trace = self.owner.trace.wrapping_add(trace);
     }
 
     /// An import below the top level is part of the code around it, in no order.
@@ -356,6 +355,7 @@ impl<'t> Builder<'t> {
 
     /// Returns between which holes the top-level code stands.
     pub fn finish(&mut self) -> u64 {
+        let trace = self.stream.trace(0) ^ self.owner.trace;
         self.outline.module = combine(self.stream.take(0), self.owner.unordered);
         let symbols = &mut self.outline.symbols;
         let mut nested: Vec<Digest> = vec![0; symbols.len()];
@@ -372,7 +372,7 @@ impl<'t> Builder<'t> {
                 nested[container] = nested[container].wrapping_add(entry);
             }
         }
-        self.owner.trace
+        trace
     }
 
     fn place(&self, section: usize) -> Place {
@@ -418,10 +418,6 @@ impl<'t> Builder<'t> {
 
     fn push_owner(&mut self, inner: Owner) {
         self.owner.holds_definitions = true;
-        let inner = Owner {
-            holes_seen: self.holes,
-            ..inner
-        };
         self.outer_owners
             .push(std::mem::replace(&mut self.owner, inner));
     }
@@ -432,14 +428,6 @@ impl<'t> Builder<'t> {
             .pop()
             .expect("each owner that closes was opened");
         std::mem::replace(&mut self.owner, outer)
-    }
-
-    fn trace_holes(&mut self) {
-        if self.owner.holes_seen != self.holes {
-            let offset = self.stream.position() - self.owner.stream_start;
-            self.owner.trace = mix(mix(self.owner.trace, self.holes), offset);
-            self.owner.holes_seen = self.holes;
-        }
     }
 }
 

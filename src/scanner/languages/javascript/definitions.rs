@@ -3,7 +3,7 @@
 use tree_sitter::Node;
 
 use super::{imports, last_name, unquoted};
-use crate::scanner::language::{Definition, Name, Role};
+use crate::scanner::language::{DEFAULT_EXPORT, Definition, Name, Role};
 use crate::scanner::outline::SymbolKind;
 use crate::scanner::site::{Level, Site, descend, leaves, parts};
 
@@ -166,7 +166,7 @@ fn callable<'t>(site: &Site<'_, 't>, value: Node<'t>) -> Option<Node<'t>> {
 /// A default export keeps the name that it gives itself.
 fn default_name<'t>(site: &Site<'_, 't>, value: Node<'t>) -> Name {
     let own_name = callable(site, value).and_then(|callable| callable.child_by_field_name("name"));
-    own_name.map_or_else(|| site.implied_name("default"), |name| site.name(name))
+    own_name.map_or_else(|| site.implied_name(DEFAULT_EXPORT), |name| site.name(name))
 }
 
 fn key_name(site: &Site, key: Node) -> Name {
