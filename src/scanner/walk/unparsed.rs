@@ -13,7 +13,8 @@ use crate::scanner::site::spell;
 /// Words that a parenthesis follows without a call.
 const KEYWORDS: &str = "alignas alignof __attribute__ bool catch char const_cast constexpr \
     decltype __declspec defined double dynamic_cast elif float for if int long noexcept operator \
-    reinterpret_cast requires short size_t sizeof static_assert static_cast switch unsigned void while";
+    _Pragma __pragma reinterpret_cast requires short size_t sizeof static_assert static_cast \
+    switch typeid unsigned void while";
 /// Words that a call may follow. After any other, a name is being declared.
 const LEAD_INS: &str = "and case co_await co_return co_yield do else new not or return throw";
 

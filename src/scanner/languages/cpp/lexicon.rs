@@ -30,7 +30,7 @@ pub fn classify(header: &[&[u8]]) -> Shape {
         .windows(2)
         .any(|pair| pair[1] == b":" && starts_with_any(pair, ACCESS_LABELS));
     let opens_scope = has_any(header, &["namespace", "extern", "class", "struct", "union"])
-        && !has_any(header, &["typedef", "(", "="]);
+        && !has_any(header, &["typedef", "enum", "(", "="]);
     match (keyword, header) {
         (Some([b'e', b'l', ..]), _) => Shape::Pinned,
         _ if has_label => Shape::Pinned,
