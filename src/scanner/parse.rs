@@ -51,7 +51,7 @@ pub fn parse(language: &Language, source: &Source, holes: &[Range<usize>]) -> Pa
         // An opening tag tells a parser which language follows.
         let opening = units
             .first()
-            .filter(|unit| unit.is_pinned)
+            .filter(|unit| unit.is_pinned && unit.body.is_none())
             .map(|unit| unit.range.clone());
         job.isolate(
             &units,

@@ -23,13 +23,12 @@ pub fn function<'t>(site: &Site<'_, 't>) -> Role<'t> {
     let Some(function) = define(site, SymbolKind::Function, declarator) else {
         return Role::Plain;
     };
-    let name = &function.names[0];
-    let needs_no_type = function.owner.is_some() || site.level == Level::Member;
-    let is_typeless =
-        site.field("type").is_none() && !needs_no_type && is_macro(name.text.as_bytes());
+    let name = function.names[0].text.as_bytes();
+    let is_member = function.owner.is_some() || site.level == Level::Member;
+    let is_call = is_test_macro(name) || (is_macro(name) && site.field("type").is_none());
     match declarator.child_by_field_name("parameters") {
-        Some(arguments) if is_typeless || is_test_macro(name.text.as_bytes()) && !needs_no_type => {
-            macro_with_body(site, name.clone(), arguments)
+        Some(arguments) if is_call && !is_member => {
+            macro_with_body(site, function.names[0].clone(), arguments)
         }
         _ => Role::Define(function),
     }

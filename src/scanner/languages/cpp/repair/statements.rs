@@ -89,26 +89,26 @@ impl<'s> Mender<'s> {
                 let colon = code.outermost(at).find(|&at| code.text(at) == b":")?;
                 Some(self.hide(at..colon + 1))
             }
-            b"if" | b"for" | b"while" | b"switch" => {
-                let bracket = (at + 1..at + 4).find(|&at| code.sort(at) == Sort::Open)?;
-                if code.text(bracket) == b"{" {
-                    return (code.text(bracket - 1) == b"consteval")
-                        .then(|| self.hide(at..bracket));
-                }
-                let end = code.after(bracket);
-                if self.expression(code.inside(bracket)) {
-                    self.hide(at + 1..bracket);
-                    if code.text(at) == b"switch" {
-                        // The grammar wants braces after a `switch`.
-                        self.show_as(at, b"while");
-                    }
-                } else {
-                    self.hide_code(at..end);
-                }
-                Some(end)
-            }
+            b"if" if code.text(at + 1) == b"consteval" => Some(self.hide(at..at + 2)),
+            b"if" | b"for" | b"while" | b"switch" => self.condition(at),
             _ => None,
         }
+    }
+
+    fn condition(&mut self, keyword: usize) -> Option<usize> {
+        let code = self.code;
+        // Past `constexpr`, or a macro for it.
+        let parenthesis = (keyword + 1..keyword + 3).find(|&at| code.text(at) == b"(")?;
+        let end = code.after(parenthesis);
+        if !self.expression(code.inside(parenthesis)) {
+            return Some(self.hide_code(keyword..end));
+        }
+        if code.text(keyword) == b"switch" {
+            // The grammar wants braces after a `switch`.
+            self.show_as(keyword, b"while");
+        }
+        self.hide(keyword + 1..parenthesis);
+        Some(end)
     }
 
     /// The statements that a keyword introduces, perhaps after `export` or `inline`.
