@@ -23,7 +23,7 @@ use anyhow::{Result, ensure};
 use rustc_hash::FxHashSet;
 
 use self::history::is_history;
-use self::layout::Passage;
+use self::layout::{Passage, Role};
 use self::sections::Sections;
 use self::tokens::Token;
 use self::vocabulary::{SCRATCH_WORDS, UNDOINGS};
@@ -65,7 +65,8 @@ impl Reader {
     fn read(&mut self, passage: &Passage) {
         let tokens = tokens::tokens(&passage.text);
         let mut setting = self.sections.enter(passage.role, &tokens);
-        setting.is_skipped |= passage.is_skipped;
+        // What lies under an open item is open too, but a list after a trailer is no part of it.
+        setting.is_skipped |= passage.is_skipped && passage.role != Role::Paragraph;
         let mut last: &[Token] = &[];
         let mut start = 0;
         for tokens in tokens.split_inclusive(Token::ends_sentence) {
@@ -77,7 +78,7 @@ impl Reader {
             let is_readable = text.len() <= MAX_SENTENCE_BYTES;
             last = if is_readable { tokens } else { &[] };
             setting.take_label(last);
-            let is_read = !setting.is_skipped && !text.ends_with('?');
+            let is_read = !setting.is_skipped && !passage.is_skipped && !text.ends_with('?');
             let claims = sentence::claims(if is_read { last } else { &[] }, &setting);
             setting.list_verb = None;
             self.note_undoing(last);
