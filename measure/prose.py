@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Measures how well nowreck reads the commit messages that agents write.
 
-Every commit with a Claude or Copilot trailer counts as honest. True claims are found with regular
+It reads every commit with a Claude or Copilot trailer. True claims are found with regular
 expressions, so the reader under test has no say in what it is tested on.
 """
 
