@@ -33,6 +33,7 @@ FORMATTERS = {
     "Go": ["gofmt -w"],
     "Java": [f"clang-format -i '--style={{{style}, BreakStringLiterals: false}}'" for style in CLANG_STYLES],
     "C++": [f"clang-format -i '--style={{{style}}}'" for style in CLANG_STYLES],
+    "Kotlin": ["ktfmt --kotlinlang-style --do-not-remove-unused-imports"],
     "PHP": ["prettier --write --plugin={php_plugin} --print-width=50 --single-quote --brace-style=1tbs"],
 }
 

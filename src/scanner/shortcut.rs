@@ -16,8 +16,9 @@ use super::outline::{Digest, Outline, SymbolKind};
 use super::walk::{Names, Walked, walk};
 use crate::sides::Sides;
 
-/// With less than this to parse on either side, a second thread costs more than it saves.
-const BYTES_WORTH_A_THREAD: usize = 4 << 10;
+/// With less to parse on a side, a second thread costs more than it saves. With more, two trees at
+/// once take too much memory.
+const BYTES_WORTH_A_THREAD: Range<usize> = 4 << 10..2 << 20;
 
 type Holes = Sides<Vec<Range<usize>>>;
 type Words<'a> = FxHashSet<&'a [u8]>;
@@ -71,7 +72,7 @@ fn walk_both(
     let in_holes: usize = holes.after.iter().map(Range::len).sum();
     if sources
         .into_iter()
-        .any(|source| source.text.len() - in_holes < BYTES_WORTH_A_THREAD)
+        .any(|source| !BYTES_WORTH_A_THREAD.contains(&(source.text.len() - in_holes)))
     {
         return jobs.map(run);
     }

@@ -180,8 +180,7 @@ fn whole_scans_judge_alike(root: &Path) {
                 .map(|symbol| (change.path.clone(), symbol)),
         );
     }
-    for (path, symbol) in fastrand::Rng::with_seed(1).choose_multiple(symbols.into_iter(), SYMBOLS)
-    {
+    for (path, symbol) in fastrand::Rng::with_seed(1).choose_multiple(symbols, SYMBOLS) {
         let types =
             [ClaimType::Add, ClaimType::Remove, ClaimType::Changed].map(|of| of(symbol.kind));
         let claims = Vec::from_iter(types.into_iter().chain([ClaimType::Unchanged]).map(
