@@ -5,11 +5,10 @@ use std::cmp::Reverse;
 use std::mem::take;
 
 use anyhow::Result;
-use memchr::memmem;
 use rayon::iter::{ParallelBridge, ParallelIterator};
 use rustc_hash::FxHashMap;
 
-use super::request::locate;
+use super::request::{NameSearch, locate};
 use super::{Comparison, Evidence, FactType, FileEvidence, Finding, Request, Unread, compare};
 use crate::scanner::{self, Language, MAX_FILE_BYTES, Names, Outline, Unreadable};
 use crate::sides::Sides;
@@ -39,11 +38,13 @@ pub fn gather(states: &dyn States, request: &Request) -> Result<Evidence> {
         let asked = asked.get(path)?;
         Some(if asked.is_renamed { &in_renamed } else { asked })
     };
+    let anywhere = &NameSearch::new(&request.anywhere)?;
     let changes = changes.iter().map(|state| (state, true));
     let others = others.iter().map(|state| (state, false));
     let jobs = changes.chain(others).map(|(state, is_change)| Job {
         states,
         request,
+        anywhere,
         state,
         is_change,
         asked: asked_of(&state.path),
@@ -76,6 +77,7 @@ struct Asked {
 struct Job<'a> {
     states: &'a dyn States,
     request: &'a Request,
+    anywhere: &'a NameSearch<'a>,
     state: &'a PathState,
     is_change: bool,
     asked: Option<&'a Asked>,
@@ -237,8 +239,8 @@ impl Job<'_> {
         let asked = self.asked.map(|asked| Cow::Borrowed(&asked.names));
         let mut names = asked.unwrap_or_default();
         for text in bytes.into_iter().flatten().map(without_bom) {
-            for name in &self.request.anywhere {
-                if !names.contains(name) && memmem::find(&text, name.as_bytes()).is_some() {
+            for name in self.anywhere.found_in(&text) {
+                if !names.contains(name) {
                     names.to_mut().insert(name.clone());
                 }
             }

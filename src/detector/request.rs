@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use aho_corasick::AhoCorasick;
 use anyhow::Result;
 use rustc_hash::FxHashMap;
 
@@ -30,6 +31,32 @@ pub struct Interest {
     pub names: Names,
     /// A rename or a move is said to start or end in it.
     pub is_renamed: bool,
+}
+
+/// Finds any number of names in one pass over a text.
+pub(super) struct NameSearch<'a> {
+    names: Vec<&'a String>,
+    searcher: Option<AhoCorasick>,
+}
+
+impl<'a> NameSearch<'a> {
+    pub fn new(names: &'a Names) -> Result<Self> {
+        let searcher = (!names.is_empty())
+            .then(|| AhoCorasick::new(names))
+            .transpose()?;
+        Ok(Self {
+            names: names.iter().collect(),
+            searcher,
+        })
+    }
+
+    pub fn found_in(&self, text: &[u8]) -> impl Iterator<Item = &'a String> {
+        let matches = self
+            .searcher
+            .iter()
+            .flat_map(move |searcher| searcher.find_overlapping_iter(text));
+        matches.map(|found| self.names[found.pattern()])
+    }
 }
 
 /// Finds the file for each path of a request, and those of them that are not among the changes.
