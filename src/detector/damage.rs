@@ -52,11 +52,23 @@ impl<'a> TouchedDamage<'a> {
                 _ => continue,
             };
         }
+        // Where brackets no longer pair up, a local name or a call may pass for a definition.
+        let others = self.regions.as_ref().zip(outlines).swapped();
+        let misread_from = self
+            .regions
+            .as_ref()
+            .zip(others)
+            .map(|(own, (other, outline))| {
+                let is_new = other.is_empty() && !outline.symbols.is_empty();
+                own.first()
+                    .filter(|region| is_new && region.is_endless)
+                    .map(|region| region.line)
+            });
         for index in 0..pairs.len() {
             let pair = &pairs[index];
-            let (hidden, elsewhere) = match pair.fate {
-                Fate::Removed => (&self.words.after, &unpaired.after),
-                Fate::Added => (&self.words.before, &unpaired.before),
+            let (hidden, elsewhere, misread_from) = match pair.fate {
+                Fate::Removed => (&self.words.after, &unpaired.after, misread_from.before),
+                Fate::Added => (&self.words.before, &unpaired.before, misread_from.after),
                 _ => continue,
             };
             let name = pair.symbol(outlines).name.as_str();
@@ -68,6 +80,7 @@ impl<'a> TouchedDamage<'a> {
                 .find(|word| !word.is_empty())
                 .is_some_and(|word| hidden.contains(word))
                 || elsewhere.contains(name)
+                || misread_from.is_some_and(|line| line <= pair.symbol(outlines).line)
                 || pair.holder.is_some_and(|at| pairs[at].fate == Fate::Lost)
             {
                 pairs[index].fate = Fate::Lost;

@@ -181,9 +181,11 @@ pub enum MentionForm {
 #[derive(Clone, Debug)]
 pub struct Damage {
     pub line: u32,
+    /// Brackets do not pair up, so it runs to the end of the file.
+    pub is_endless: bool,
     /// The same for a region that the change did not touch.
     pub digest: Digest,
-    /// The words in the region, but for the names of the symbols that were recognised in it.
+    /// The words in it and in the function around it, but for the names of recognised symbols.
     pub words: BTreeSet<String>,
 }
 

@@ -62,7 +62,7 @@ pub fn walk(
         frame,
         outer_frames: Vec::new(),
         consumed: 0,
-        damaged: Vec::new(),
+        errors: Vec::new(),
         island: None,
         holes_outside_functions: 0,
     };
@@ -91,7 +91,7 @@ struct Frame {
     section: usize,
     /// The start and items of attributes that wait for the next child.
     prefix: Option<(Mark, usize)>,
-    damaged_before: usize,
+    errors_before: usize,
 }
 
 /// What to do when a node ends.
@@ -113,7 +113,7 @@ enum Close {
 }
 
 impl Frame {
-    fn new(start: Mark, context: Context, damaged_before: usize) -> Self {
+    fn new(start: Mark, context: Context, errors_before: usize) -> Self {
         let section = start.stream;
         Self {
             start,
@@ -123,7 +123,7 @@ impl Frame {
             named_children: 0,
             section,
             prefix: None,
-            damaged_before,
+            errors_before,
         }
     }
 }
@@ -142,7 +142,7 @@ struct Walker<'t> {
     outer_frames: Vec<Frame>,
     /// Each byte before this offset is accounted for, whether the tree shows it or not.
     consumed: usize,
-    damaged: Vec<Range<usize>>,
+    errors: Vec<damage::Error>,
     island: Option<Range<usize>>,
     holes_outside_functions: usize,
 }
@@ -233,7 +233,7 @@ impl<'t> Walker<'t> {
         };
         let mut frame = Frame {
             items,
-            ..Frame::new(start, self.frame.context, self.damaged.len())
+            ..Frame::new(start, self.frame.context, self.errors.len())
         };
         let section = self.frame.section;
         match role {
@@ -450,13 +450,16 @@ impl<'t> Walker<'t> {
         let nodes = leaves(root, |node| {
             (!is_inside(node)).then(|| children(node).filter(overlaps).collect())
         });
-        let damaged_before = self.damaged.len();
+        let errors_before = self.errors.len();
         self.island = Some(range.clone());
         nodes.into_iter().for_each(|node| self.visit(node));
         self.unparsed_up_to(range.end);
         self.island = None;
-        if self.damaged.len() == damaged_before {
-            self.damaged.push(range);
+        if self.errors.len() == errors_before {
+            self.errors.push(damage::Error {
+                range,
+                within: None,
+            });
         }
     }
 
@@ -469,7 +472,7 @@ impl<'t> Walker<'t> {
             written,
             ..
         } = self.builder;
-        outline.damage = damage::describe(self.source, self.damaged, &written);
+        outline.damage = damage::describe(self.source, self.errors, &written);
         test_marks::mark(&mut outline, self.source, &written);
         let traces = written.iter().map(|written| written.trace).collect();
         Walked {
