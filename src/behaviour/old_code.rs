@@ -66,8 +66,7 @@ impl OldCode {
             .and_then(|id| id.object().ok()?.peel_to_commit().ok())
             .with_context(|| format!("unknown ref `{revision}`: give --fixed-since a commit that `git log` shows, or fetch it"))?;
         // A tree is compared as it is, where a commit would stand for its merge base.
-        let tree = commit.tree()?;
-        let states = states::compare(&root, &tree.id.to_string(), &Filter::default())?;
+        let states = states::compare(&root, &commit.tree_id()?.to_string(), &Filter::default())?;
 
         let target = repo.join(&target.path);
         let target = dunce::canonicalize(&target).unwrap_or(target);
@@ -84,9 +83,7 @@ impl OldCode {
                 change.path
             );
             if !old.carries_back(&change, &target, &*states)? {
-                let entry = tree.lookup_entry_by_path(&change.path)?;
-                let executable = entry.is_some_and(|entry| entry.mode().is_executable());
-                old.take_back(&change, executable, &*states)?;
+                old.take_back(&change, &*states)?;
             }
         }
         Ok(old)
@@ -170,12 +167,7 @@ impl OldCode {
         Ok(true)
     }
 
-    fn take_back(
-        &mut self,
-        change: &PathState,
-        executable: bool,
-        states: &dyn States,
-    ) -> Result<()> {
+    fn take_back(&mut self, change: &PathState, states: &dyn States) -> Result<()> {
         let path = Path::new(&change.path);
         let old = match &change.entries.before {
             // Packages that nobody thought to ignore are still installed, and no part of the fix.
@@ -190,7 +182,7 @@ impl OldCode {
             Some(entry) => match entry.kind {
                 EntryKind::File => OldFile::File {
                     bytes: states.read(entry)?,
-                    executable,
+                    executable: entry.is_executable,
                 },
                 EntryKind::Link => OldFile::Link(decode(&states.read(entry)?).into_owned().into()),
                 EntryKind::Submodule | EntryKind::Special | EntryKind::Folder => {

@@ -114,10 +114,12 @@ impl Comparison {
     /// Tells what happened at a path. A file that git would convert is replaced by the result.
     pub fn status(&self, path: &BStr, entries: &mut Sides<Option<Entry>>) -> Result<Status> {
         let entries = Sides::new(entries.before.as_mut(), entries.after.as_mut());
-        Status::of(entries, |before, after| self.is_same(path, before, after))
+        Status::of(entries, |before, after| {
+            Ok(self.has_same_bytes(path, before, after)? && before.is_like(after))
+        })
     }
 
-    fn is_same(&self, path: &BStr, before: &Entry, after: &mut Entry) -> Result<bool> {
+    fn has_same_bytes(&self, path: &BStr, before: &Entry, after: &mut Entry) -> Result<bool> {
         if before.kind != after.kind {
             return Ok(false);
         }
@@ -133,8 +135,8 @@ impl Comparison {
                 let Some(bytes) = index.converted(path, file)? else {
                     return Ok(false);
                 };
-                *after = Entry::in_memory(after.kind, &bytes);
-                self.is_same(path, before, after)
+                (after.size, after.location) = (bytes.len() as u64, Location::Memory(bytes.into()));
+                self.has_same_bytes(path, before, after)
             }
             (Location::Git(blob), Location::Memory(bytes), _) => {
                 Ok(gix::objs::compute_hash(blob.kind(), gix::objs::Kind::Blob, bytes)? == *blob)

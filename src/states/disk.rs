@@ -1,6 +1,6 @@
 //! Files and folders on disk. No link is followed, and no special file opened.
 
-use std::fs::{self, File, Metadata};
+use std::fs::{self, File, Metadata, Permissions};
 use std::io::{self, ErrorKind, Read};
 use std::path::{Path, PathBuf};
 
@@ -39,6 +39,7 @@ fn entry(path: PathBuf, metadata: &Metadata) -> io::Result<Entry> {
     Ok(if metadata.is_file() {
         Entry {
             size: metadata.len(),
+            is_executable: is_executable(&metadata.permissions()),
             ..Entry::at(EntryKind::File, Location::Disk(path))
         }
     } else if metadata.is_dir() {
@@ -49,6 +50,16 @@ fn entry(path: PathBuf, metadata: &Metadata) -> io::Result<Entry> {
     } else {
         Entry::in_memory(EntryKind::Special, b"")
     })
+}
+
+#[cfg(unix)]
+pub fn is_executable(permissions: &Permissions) -> bool {
+    std::os::unix::fs::PermissionsExt::mode(permissions) & 0o100 != 0
+}
+
+#[cfg(not(unix))]
+pub fn is_executable(_: &Permissions) -> bool {
+    false
 }
 
 fn if_present<T>(result: io::Result<T>) -> io::Result<Option<T>> {

@@ -19,6 +19,7 @@ pub struct Index {
     pub state: gix::index::State,
     trusts_ctime: bool,
     has_links: bool,
+    has_modes: bool,
     precomposes: bool,
     /// Made for the first file that needs them.
     pub filters: Mutex<Option<Filters>>,
@@ -40,6 +41,7 @@ impl Index {
             state: file.into(),
             trusts_ctime: repository.flag("core.trustCTime").unwrap_or(true),
             has_links: repository.flag("core.symlinks").unwrap_or(true),
+            has_modes: cfg!(unix) && repository.flag("core.fileMode").unwrap_or(true),
             precomposes: repository.flag("core.precomposeUnicode").unwrap_or(false),
             filters: Mutex::default(),
             repository,
@@ -148,7 +150,15 @@ impl Index {
             }
             _ => None,
         };
-        Ok(known.unwrap_or(found))
+        let is_executable = match tracked {
+            _ if self.has_modes => found.is_executable,
+            Some(Tracked::Entry(entry)) => entry.mode == Mode::FILE_EXECUTABLE,
+            _ => false,
+        };
+        Ok(Entry {
+            is_executable,
+            ..known.unwrap_or(found)
+        })
     }
 
     /// `assume-unchanged` and `skip-worktree` are not believed: they would hide an edit.

@@ -21,6 +21,7 @@ use anyhow::Result;
 use crate::sides::Sides;
 pub use commits::{Commit, commits, compare};
 pub use comparison::folders;
+pub(crate) use disk::is_executable;
 pub use listing::{path_from_top, unignored_files, unignored_files_and_links};
 pub use snapshot::{Since, Snapshot};
 pub use working_tree::{Standing, WorkingTree};
@@ -100,15 +101,16 @@ pub struct Entry {
     pub kind: EntryKind,
     /// In bytes, so that limits apply before reading and the largest file starts first.
     pub size: u64,
+    /// The one part of a file's mode that git records.
+    pub is_executable: bool,
     pub location: Location,
 }
 
 impl Entry {
     pub fn in_memory(kind: EntryKind, bytes: &[u8]) -> Self {
         Self {
-            kind,
             size: bytes.len() as u64,
-            location: Location::Memory(bytes.into()),
+            ..Self::at(kind, Location::Memory(bytes.into()))
         }
     }
 
@@ -117,12 +119,18 @@ impl Entry {
         Self {
             kind,
             size: 0,
+            is_executable: false,
             location,
         }
     }
 
     fn submodule(commit: &gix::oid) -> Self {
         Self::in_memory(EntryKind::Submodule, commit.to_string().as_bytes())
+    }
+
+    /// Whether only their bytes could tell two entries apart.
+    fn is_like(&self, other: &Self) -> bool {
+        self.kind == other.kind && self.is_executable == other.is_executable
     }
 
     fn is_folder(&self) -> bool {

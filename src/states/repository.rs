@@ -119,13 +119,17 @@ impl Repository {
 }
 
 pub fn entry(kind: tree::EntryKind, id: ObjectId) -> Entry {
+    let is_executable = kind == tree::EntryKind::BlobExecutable;
     let kind = match kind {
         tree::EntryKind::Commit => return Entry::submodule(&id),
         tree::EntryKind::Tree => EntryKind::Folder,
         tree::EntryKind::Link => EntryKind::Link,
         tree::EntryKind::Blob | tree::EntryKind::BlobExecutable => EntryKind::File,
     };
-    Entry::at(kind, Location::Git(id))
+    Entry {
+        is_executable,
+        ..Entry::at(kind, Location::Git(id))
+    }
 }
 
 /// Unpacked objects that others are deltas of. One thread's work serves all of them.

@@ -30,6 +30,7 @@ pub struct Snapshot {
 struct Saved {
     kind: EntryKind,
     size: u64,
+    is_executable: bool,
     /// The name of the copy: the file's stamp, or else a hash of its bytes.
     name: String,
 }
@@ -77,6 +78,7 @@ fn save(states: &dyn States, entry: &Entry, file: &Path, store: &Path) -> Result
     let saved = |name| Saved {
         kind: entry.kind,
         size: entry.size,
+        is_executable: entry.is_executable,
         name,
     };
     let stamp = stamp(entry, file);
@@ -138,6 +140,7 @@ impl Since<'_> {
         let before = saved.as_ref().map(|saved| Entry {
             kind: saved.kind,
             size: saved.size,
+            is_executable: saved.is_executable,
             location: match saved.size {
                 ..=LARGEST_COPY => Location::Disk(self.store.join(&saved.name)),
                 _ => Location::Memory([].into()),
@@ -149,7 +152,7 @@ impl Since<'_> {
         let entries = Sides::new(before, after);
         let status = Status::of(entries.as_ref().map(Option::as_ref), |before, after| {
             let stamp = stamp(after, &self.top.join(&state.path));
-            Ok(before.kind == after.kind
+            Ok(before.is_like(after)
                 && (stamp.as_ref() == saved.as_ref().map(|saved| &saved.name)
                     || (before.size == after.size
                         && before.size <= LARGEST_COPY

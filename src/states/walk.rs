@@ -46,7 +46,7 @@ impl Child {
         let (Some(before), Some(after)) = (&self.entries.before, &self.entries.after) else {
             return false;
         };
-        before.kind == after.kind
+        before.is_like(after)
             && matches!((&before.location, &after.location),
                 (Location::Git(one), Location::Git(other)) if one == other)
     }

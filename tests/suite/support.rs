@@ -39,6 +39,13 @@ impl Project {
         self
     }
 
+    #[cfg(unix)]
+    pub fn make_executable(&self, path: &str) -> &Self {
+        let mode = std::os::unix::fs::PermissionsExt::from_mode(0o755);
+        std::fs::set_permissions(self.root.join(path), mode).unwrap();
+        self
+    }
+
     pub fn read(&self, path: impl AsRef<Path>) -> String {
         std::fs::read_to_string(self.root.join(path)).unwrap()
     }

@@ -6,6 +6,7 @@ use diffy::{Hunk, Line};
 
 use super::{Patch, PatchedFile};
 use crate::prompt::file_text::FileText;
+use crate::states;
 
 impl Patch {
     /// For people to read.
@@ -19,7 +20,7 @@ impl Patch {
 
     /// For `git apply`, which wants the bytes as they are and paths from the top of the repository.
     pub fn for_git(&self) -> Vec<u8> {
-        self.unified(&crate::states::path_from_top(&self.root), |bytes| {
+        self.unified(&states::path_from_top(&self.root), |bytes| {
             Cow::Borrowed(bytes)
         })
     }
@@ -62,11 +63,9 @@ fn header(path: &str, file: &PatchedFile, has_hunks: bool) -> String {
     let [a, b] = ["a", "b"].map(|side| {
         gix::quote::ansi_c::quote(format!("{side}/{path}").as_str().into()).to_string()
     });
-    let mode = if file.is_executable() {
-        "100755"
-    } else {
-        "100644"
-    };
+    let is_executable =
+        (file.permissions.as_ref()).map_or(file.is_executable, states::is_executable);
+    let mode = if is_executable { "100755" } else { "100644" };
     let (mode_line, old, new) = match (&file.bytes.before, &file.bytes.after) {
         (None, _) => (format!("new file mode {mode}\n"), "/dev/null", b.as_str()),
         (_, None) => (
@@ -82,14 +81,4 @@ fn header(path: &str, file: &PatchedFile, has_hunks: bool) -> String {
         String::new()
     };
     format!("diff --git {a} {b}\n{mode_line}{path_lines}")
-}
-
-impl PatchedFile {
-    fn is_executable(&self) -> bool {
-        #[cfg(unix)]
-        if let Some(permissions) = &self.permissions {
-            return std::os::unix::fs::PermissionsExt::mode(permissions) & 0o100 != 0;
-        }
-        self.is_executable
-    }
 }

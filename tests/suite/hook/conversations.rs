@@ -393,3 +393,17 @@ fn baselines_are_private_and_pruned_and_the_repository_is_untouched() {
     .prompt();
     assert!(!old.exists());
 }
+
+#[cfg(unix)]
+#[test]
+fn making_a_file_executable_is_work_of_that_turn_alone() {
+    let project = Project::repository();
+    project.write("run.sh", "make\n");
+    let mut chat = Chat::new(Agent::Claude, &project);
+    chat.prompt();
+    project.make_executable("run.sh");
+    let confirmed = Outcome::Told("nowreck: 1 claim confirmed".into());
+    assert_eq!(chat.end("Updated `run.sh`."), confirmed);
+    chat.prompt();
+    assert_eq!(chat.end("That is all."), Outcome::Silent);
+}

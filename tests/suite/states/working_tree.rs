@@ -338,3 +338,23 @@ fn folders_commits_and_the_working_tree_agree() {
         assert_eq!(by_git.lines().count(), expected.len());
     }
 }
+
+#[cfg(unix)]
+#[test]
+fn the_executable_bit_is_a_change_where_git_trusts_it() {
+    let project = committed(&["run.sh", "run.py"]);
+    project.make_executable("run.sh").make_executable("run.py");
+    let expected = ["Modified run.py", "Modified run.sh"];
+    assert_eq!(uncommitted(&project), expected);
+    let report = project.report(&["--compare", "HEAD", "--summary", "Updated `run.sh`."]);
+    assert_eq!(report["results"][0]["verdict"], "CONFIRMED");
+    assert_eq!(report["summary"]["unexplained_count"], 0);
+
+    project.git(&["config", "core.fileMode", "false"]);
+    assert_eq!(uncommitted(&project), NONE);
+    project.git(&["update-index", "--chmod=+x", "run.sh", "run.py"]);
+    assert_eq!(uncommitted(&project), expected);
+    project.commit("Make them executable");
+    assert_eq!(uncommitted(&project), NONE);
+    assert_eq!(changes(&*compare(&project, "HEAD~..HEAD")), expected);
+}
