@@ -9,7 +9,8 @@ use crate::scanner::language_of;
 /// Matched against a whole path in lower case.
 const NAMES: &str = r"(?x-u)
     \.(pem|key|p8|p12|pfx|jks|keystore|ppk|kdbx|gpg|asc|ovpn|keytab|env|tfvars|tfstate)(\.(bak|backup|old|orig|json|txt|local))?$
-  | (^|/) (id_(rsa|dsa|ecdsa|ed25519) | env\.(local|dev|prod|stag) | _?netrc$ | kubeconfig | htpasswd$ | wp-config\.php$ | local_settings\.py$)
+  | (^|/) (id_(rsa|dsa|ecdsa|ed25519) | kubeconfig | wp-config\.php$ | local_settings\.py$)
+  | (^|/) [._]? (env\.(local|dev|prod|stag) | (envrc|netrc|npmrc|pypirc|pgpass|htpasswd)$)
   | (^|/) (secrets?|credentials?) (\.[^/]*)?$
   | (^|[/_.-]) (secrets?|credentials?|creds|passwords?|tokens?|(api|private)[_-]?keys?|service[_-]?account)
     ([_.-][^/]*)? \.(json|ya?ml|toml|ini|cfg|conf|properties|xml|txt|csv)$
@@ -69,6 +70,8 @@ mod tests {
             "tls/Server.PEM",
             "id_rsa",
             "prod.env",
+            "web/.env.production",
+            ".npmrc",
             "secrets.py",
             "secrets/db.txt",
             "gcp-service-account.json",
@@ -79,6 +82,7 @@ mod tests {
             "auth/tokens.py",
             "keyboard.rs",
             "src/env.rs",
+            ".env.example",
             "credentials/tls.go",
             "password_reset.ts",
             "environment.yml",

@@ -246,6 +246,36 @@ fn a_patch_stays_inside_the_project() {
 }
 
 #[test]
+fn ignored_files_and_credentials_are_neither_shown_nor_lost() {
+    let project = project_with_notes();
+    let token = format!("TOKEN = 'hunter2-{}'\n", "q8Zt3".repeat(4));
+    project
+        .write(".gitignore", "*.db\n")
+        .write("data.db", "hunter2\n")
+        .write(".env", "DB=hunter2\n")
+        .write("client.py", token);
+    for (path, cause) in [
+        ("data.db", "git ignores"),
+        (".env", "looks like credentials"),
+        ("client.py", "looks like credentials"),
+    ] {
+        for patch in [
+            format!("*** Delete File: {path}\n"),
+            format!("*** Update File: {path}\n*** Move to: public.txt\n"),
+        ] {
+            let run = apply(&project, &patch, &[&format!("FILE_DELETED {path}")], &[]).exits(1);
+            assert!(
+                run.out.contains(&format!("{path}, which {cause}")),
+                "{}",
+                run.out
+            );
+            assert!(!run.out.contains("hunter2"));
+            assert!(project.read(path).contains("hunter2"));
+        }
+    }
+}
+
+#[test]
 fn a_folder_named_a_is_no_prefix() {
     let project = project_with_notes();
     project.write("a/n.txt", NOTES);

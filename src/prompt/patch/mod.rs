@@ -6,7 +6,7 @@ mod parse;
 mod unified;
 mod write;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 use std::fs::{self, Permissions};
 use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
@@ -17,9 +17,12 @@ pub use overlay::Overlay;
 use parse::FileDiff;
 
 use super::file_text::FileText;
+use super::secrets::{holds_secret, is_secret_name};
 use crate::own_folder;
 use crate::scanner::MAX_FILE_BYTES;
 use crate::sides::Sides;
+use crate::states::unignored_files;
+use crate::text::decode;
 
 /// The files that a patch changes, before and after. Only [`Patch::write`] touches the disk.
 pub struct Patch {
@@ -57,11 +60,38 @@ impl Patch {
             !patch.files.is_empty(),
             "the patch is empty: it changes nothing"
         );
+        patch.spare_private_files(seen)?;
         Ok(patch)
     }
 
     pub fn paths(&self) -> impl Iterator<Item = &String> {
         self.files.keys()
+    }
+
+    /// The report would show such a file, and git could not bring it back.
+    fn spare_private_files(&self, seen: &Snapshot) -> Result<()> {
+        let unseen = self
+            .files
+            .iter()
+            .filter(|(path, _)| !seen.contains_key(*path));
+        let unseen = Vec::from_iter(
+            unseen.filter_map(|(path, file)| Some((path, file.bytes.before.as_ref()?))),
+        );
+        if unseen.is_empty() {
+            return Ok(());
+        }
+        let unignored = HashSet::<_>::from_iter(unignored_files(&self.root)?);
+        for (path, bytes) in unseen {
+            ensure!(
+                !is_secret_name(path) && !holds_secret(&decode(bytes)),
+                "the patch may not touch {path}, which looks like credentials"
+            );
+            ensure!(
+                unignored.contains(Path::new(path)),
+                "the patch may not touch {path}, which git ignores"
+            );
+        }
+        Ok(())
     }
 
     fn apply_all(&mut self, seen: &Snapshot, diff: &str) -> Result<()> {

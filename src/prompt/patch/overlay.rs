@@ -38,7 +38,7 @@ impl States for Overlay<'_> {
             (_, None) => Status::Deleted,
             _ => Status::Modified,
         };
-        // The model cannot hide an edit by making it in an ignored file.
+        // The model cannot hide new code by putting it at an ignored path.
         let skipped = on_disk.skipped.filter(|&why| why == Skipped::Excluded);
         Ok(PathState {
             entries,
