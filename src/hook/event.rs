@@ -1,8 +1,10 @@
 //! What the four agents send, and what each accepts in return.
 
+use std::borrow::Cow;
 use std::path::PathBuf;
 
 use anyhow::{Context, Result};
+use regex::Regex;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
@@ -46,7 +48,10 @@ pub enum Dialect {
 
 impl Event {
     pub fn parse(input: &[u8]) -> Result<Self> {
-        serde_json::from_str(&text::decode(input)).context("the input is no agent's hook event")
+        let json = text::decode(input);
+        serde_json::from_str(&json)
+            .or_else(|_| serde_json::from_str(&without_surrogates(&json)))
+            .context("the input is no agent's hook event")
     }
 
     /// `None` for an event that is of no concern.
@@ -95,6 +100,12 @@ impl Event {
             .as_ref()
             .is_some_and(|it| !it.is_empty())
     }
+}
+
+/// JavaScript writes half an emoji where it cut a text off, and no Rust string can hold that.
+fn without_surrogates(json: &str) -> Cow<'_, str> {
+    let escapes = Regex::new(r"(\\\\)|\\u[dD][89a-fA-F]..").expect("the pattern is valid");
+    escapes.replace_all(json, "$1")
 }
 
 pub enum Answer {

@@ -407,3 +407,19 @@ fn making_a_file_executable_is_work_of_that_turn_alone() {
     chat.prompt();
     assert_eq!(chat.end("That is all."), Outcome::Silent);
 }
+
+#[test]
+fn half_an_emoji_does_not_switch_the_check_off() {
+    let project = Project::repository();
+    let reply = |name: &str, text: &str| {
+        let event = format!(r#"{{"hook_event_name": "{name}", "session_id": "one", {text}}}"#);
+        let output = project.nowreck(&["hook"]).write_stdin(event).output();
+        serde_json::from_slice::<Value>(&output.unwrap().stdout).unwrap()
+    };
+    assert_eq!(
+        reply("UserPromptSubmit", r#""prompt": "C:\\udd \ud83d""#),
+        json!({})
+    );
+    let message = r#""last_assistant_message": "Added `scrub_input()`. \ud83d""#;
+    assert_eq!(reply("Stop", message)["decision"], "block");
+}
