@@ -1,12 +1,10 @@
 //! One POST, tried again a few times when the failure may pass.
 
 use std::io::ErrorKind;
-use std::sync::Arc;
 use std::time::Duration;
 
 use serde_json::Value;
 use ureq::http::HeaderMap;
-use ureq::tls::TlsConfig;
 use ureq::{Agent, Proxy};
 
 use super::BaseUrl;
@@ -29,13 +27,7 @@ pub struct Failure {
 }
 
 pub fn agent(base_url: &BaseUrl) -> Agent {
-    let crypto = Arc::new(rustls::crypto::ring::default_provider());
     Agent::config_builder()
-        .tls_config(
-            TlsConfig::builder()
-                .unversioned_rustls_crypto_provider(crypto)
-                .build(),
-        )
         .user_agent(concat!("nowreck/", env!("CARGO_PKG_VERSION")))
         // A proxy has its own loopback, and no business with a local model's traffic.
         .proxy(Proxy::try_from_env().filter(|_| !base_url.is_loopback()))
