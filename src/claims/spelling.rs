@@ -52,8 +52,8 @@ impl Spelling {
             })
             .map(|part| part.trim_matches([' ', '*', '&', '?', '!']))
             .filter(|part| !part.is_empty())
-            .chain(operator)
             .map(str::to_owned)
+            .chain(operator)
             .collect();
         Self {
             name: parts.pop().unwrap_or_else(|| written.to_owned()),
@@ -63,16 +63,26 @@ impl Spelling {
 }
 
 /// Sets a C++ operator's name aside, since its brackets are part of it.
-fn split_off_operator(written: &str) -> (&str, Option<&str>) {
+fn split_off_operator(written: &str) -> (&str, Option<String>) {
     let start = written.rfind("::operator").map_or(0, |at| at + 2);
     let (path, name) = written.split_at(start);
     let sign = name.strip_prefix("operator").unwrap_or_default();
     if !sign.starts_with(|c: char| !c.is_alphanumeric() && !matches!(c, '_' | '.' | ':')) {
         return (written, None);
     }
-    let parameters = sign.char_indices().skip(1).find(|&(_, c)| c == '(');
+    let first = sign.len() - sign.trim_start().len();
+    let parameters = sign.char_indices().skip(first + 1).find(|&(_, c)| c == '(');
     let end = parameters.map_or(name.len(), |(at, _)| "operator".len() + at);
-    (path, Some(name[..end].trim_end()))
+    let is_word = sign.trim_start().starts_with(char::is_alphabetic);
+    let name = name[..end].trim_end();
+    (
+        path,
+        Some(if is_word {
+            name.to_owned()
+        } else {
+            name.replace(' ', "")
+        }),
+    )
 }
 
 /// Drops arguments and generics. Brackets that open a name, as in `(*Cart).Total`, only go themselves.
@@ -147,6 +157,9 @@ mod tests {
             ("Cart::~Cart()", "Cart ~Cart"),
             ("Cart::operator<(const Cart&)", "Cart operator<"),
             ("Cart::operator()", "Cart operator()"),
+            ("Cart::operator ()(int)", "Cart operator()"),
+            ("operator ==", "operator=="),
+            ("operator bool()", "operator bool"),
             ("operator.add", "operator add"),
             ("()", "()"),
         ] {

@@ -91,6 +91,10 @@ impl Walker<'_> {
                         self.call(Name { text, range });
                     }
                 }
+                // `a - -b` is not `a--b`.
+                (_, b"+" | b"-") if text[token.end()] == bytes[0] => {
+                    self.emit(&text[start..=token.end()], start);
+                }
                 _ => {
                     may_call |= matches!(bytes, b"=" | b"@");
                     self.emit(bytes, start);

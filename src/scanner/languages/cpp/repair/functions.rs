@@ -6,6 +6,7 @@ use super::declarators::Declarator;
 use super::heads::Word;
 use super::{Mender, Scope};
 use crate::scanner::languages::cpp::names::is_compound_macro;
+use crate::scanner::layout::source::Mend;
 
 impl<'s> Mender<'s> {
     pub(super) fn function(
@@ -63,6 +64,11 @@ impl<'s> Mender<'s> {
         while code.text(at) == b"catch" && code.text(at + 1) == b"(" {
             self.hide(code.inside(at + 1));
             at = self.body(code.after_call(at), Scope::Function);
+        }
+        // The grammar would read the braces of `void f() {};` as an initialiser.
+        if code.text(at) == b";" {
+            self.mends.push(Mend::Drop(code.bytes(at..at + 1).start));
+            at += 1;
         }
         Some(at)
     }
