@@ -321,3 +321,19 @@ fn a_description_can_claim_files_calls_and_renames() {
             .contains("symbol_name")
     );
 }
+
+#[test]
+fn every_type_offered_for_a_description_is_accepted() {
+    let (project, server) = app_and_server(&[says(json!({"claims": []}))]);
+    let check = || run(&project, &["fix", "Changed a", "--pre", ".", "--post", "."]);
+    check().exits(0);
+    let body = &server.requests()[0].body;
+    let claim = &body["response_format"]["json_schema"]["schema"]["properties"]["claims"]["items"];
+    let types = claim["properties"]["type"]["enum"].as_array().unwrap();
+    let claims = Vec::from_iter(types.iter().map(|claim_type| {
+        json!({"type": claim_type, "symbol_name": "a", "caller_name": "a", "called_name": "b",
+            "file_path": "a.py", "old_file_path": "b.py"})
+    }));
+    Server::playing(&[says(json!({"claims": claims}))]).serve(&project);
+    check().exits(1);
+}

@@ -7,7 +7,8 @@ use crate::provider::Form;
 
 /// Claims and a patch.
 pub fn change() -> Form {
-    let fields = json!({"claims": claims(&["type", "file_path"]), "patch": {"type": "string"}});
+    let claims = claims(ClaimType::all(), &["type", "file_path"]);
+    let fields = json!({"claims": claims, "patch": {"type": "string"}});
     Form {
         instructions: include_str!("change.txt"),
         schema: object(fields, &["claims", "patch"]),
@@ -16,15 +17,18 @@ pub fn change() -> Form {
 
 /// The claims that a description makes.
 pub fn description() -> Form {
-    let fields = json!({"claims": claims(&["type"])});
+    // Prose has no such claims, so a reply that held one would be sent back.
+    let types =
+        ClaimType::all().filter(|it| !matches!(it, ClaimType::RemoveCall | ClaimType::Unchanged));
+    let fields = json!({"claims": claims(types, &["type"])});
     Form {
         instructions: include_str!("description.txt"),
         schema: object(fields, &["claims"]),
     }
 }
 
-fn claims(required: &[&str]) -> Value {
-    let types = Vec::from_iter(ClaimType::all().map(|it| it.to_string()));
+fn claims(types: impl Iterator<Item = ClaimType>, required: &[&str]) -> Value {
+    let types = Vec::from_iter(types.map(|it| it.to_string()));
     // A server that enforces the schema also enforces this order, so the examples keep to it.
     let names = [
         "file_path",
