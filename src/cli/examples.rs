@@ -43,6 +43,8 @@ Examples:
 
 pub const VERIFY: &str = "\
 Examples:
+  Check the request, and run nothing:
+    nowreck verify --target tests/test_add.py --claim 'add() raises on a string'
   Show that a bug is real:
     nowreck verify --mode trusted_local --target tests/test_add.py \\
       --claim 'add() raises on a string' --match-pattern TypeError

@@ -9,7 +9,7 @@ use anyhow::{Context, Result};
 use nowreck::behaviour::{self, CheckType, Input, Mode, Policy};
 use nowreck::text::decode;
 
-use super::{examples, output};
+use super::{examples, output, progress};
 
 #[derive(clap::Args)]
 #[command(
@@ -83,7 +83,7 @@ pub fn run(options: &Options) -> Result<ExitCode> {
     for &signal in signal_hook::consts::TERM_SIGNALS {
         signal_hook::flag::register(signal, Arc::clone(&policy.cancel))?;
     }
-    let report = behaviour::verify(&input, &policy)?;
+    let report = progress::while_doing("Running the test", || behaviour::verify(&input, &policy))?;
     let text = match options.format {
         Format::Summary => report.to_string(),
         Format::Json => serde_json::to_string_pretty(&report)? + "\n",
