@@ -16,7 +16,7 @@ use super::prompt::{self, Prompt};
 use super::{examples, progress};
 
 #[derive(Args, Default)]
-#[command(after_help = examples::FIX, after_long_help = long_help())]
+#[command(args_override_self = true, after_help = examples::FIX, after_long_help = long_help())]
 pub struct Options {
     /// The folder before the change
     #[arg(long, value_name = "DIR", requires = "post")]

@@ -430,3 +430,16 @@ fn thousands_of_namesakes_and_claims_are_judged() {
     let counts = ["confirmed", "contradicted", "unexplained_count"].map(|key| &summary[key]);
     assert_eq!(counts, [3 * COUNT, COUNT, 0]);
 }
+
+#[test]
+fn the_last_of_a_repeated_option_counts_and_excludes_add_up() {
+    let project = Project::repository();
+    project
+        .write("a.py", "")
+        .write("b.py", "")
+        .write("c.py", "");
+    let compare = ["--compare", "nowhere", "--compare", "HEAD"];
+    let report = project.report(&[compare, ["--exclude", "a.py", "--exclude", "b.py"]].concat());
+    assert_eq!(report["summary"]["unexplained_count"], 1);
+    assert_eq!(report["unexplained_changes"][0]["file_path"], "c.py");
+}
