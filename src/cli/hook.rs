@@ -3,12 +3,15 @@
 //! Nothing here exits with 2, which agents take as an order to erase the prompt or to go on working.
 
 use std::io::{self, IsTerminal, Read, Write};
+use std::path::Path;
 use std::process::ExitCode;
 
 use anyhow::{Result, bail, ensure};
 use clap::{Args, Subcommand};
 use nowreck::hook::{self, Agent, Reply};
 use nowreck::text::printable;
+
+use super::output;
 
 #[derive(Args)]
 pub struct Options {
@@ -42,9 +45,10 @@ pub fn run(options: Options) -> Result<ExitCode> {
     Ok(ExitCode::SUCCESS)
 }
 
-/// Ends any `nowreck hook` that could not run, wrong arguments included.
+/// Ends any `nowreck hook` that could not run: with an error for a person, or a reply for an agent.
 pub fn fail(error: &anyhow::Error) -> ExitCode {
-    if std::env::args_os().any(|it| it == "install" || it == "uninstall") {
+    let is_setup = std::env::args_os().any(|it| it == "install" || it == "uninstall");
+    if is_setup || io::stdin().is_terminal() {
         super::print_error(error);
         return ExitCode::FAILURE;
     }
@@ -73,27 +77,30 @@ fn print(reply: &Reply) {
 
 fn install(target: &Target) -> Result<()> {
     let file = target.agent.settings_file(target.user)?;
-    let shown = printable(&file.to_string_lossy()).into_owned();
     if !hook::install(target.agent, &file)? {
-        anstream::println!("The hook is already in {shown}");
-        return Ok(());
+        return tell("The hook is already in", &file);
     }
-    anstream::println!("Added the hook to {shown}");
+    tell("Added the hook to", &file)?;
     if target.agent == Agent::Codex {
-        anstream::println!("Codex skips it until you approve it with /hooks");
+        output::print("Codex skips it until you approve it with /hooks\n")?;
     }
     if which::which("nowreck").is_err() {
-        anstream::println!("It does nothing until `nowreck` is on your PATH");
+        output::print("It does nothing until `nowreck` is on your PATH\n")?;
     }
     Ok(())
 }
 
 fn uninstall(target: &Target) -> Result<()> {
     let file = target.agent.settings_file(target.user)?;
-    let outcome = match hook::uninstall(target.agent, &file)? {
-        true => "Removed the hook from",
-        false => "The hook is not in",
-    };
-    anstream::println!("{outcome} {}", printable(&file.to_string_lossy()));
-    Ok(())
+    match hook::uninstall(target.agent, &file)? {
+        true => tell("Removed the hook from", &file),
+        false => tell("The hook is not in", &file),
+    }
+}
+
+fn tell(outcome: &str, file: &Path) -> Result<()> {
+    output::print(&format!(
+        "{outcome} {}\n",
+        printable(&file.to_string_lossy())
+    ))
 }
