@@ -6,7 +6,7 @@ use std::path::Path;
 
 use anyhow::{Context, Result};
 
-/// Replaces or creates a file in a folder that exists. An old file keeps its mode.
+/// Replaces or creates a file, and the folders above it. An old file keeps its mode.
 pub fn write(path: &Path, bytes: &[u8]) -> Result<()> {
     let written = match fs::metadata(path) {
         Ok(old) if old.is_file() => replace(path, bytes, 0o600, Some(old.permissions())),
@@ -19,21 +19,21 @@ pub fn write(path: &Path, bytes: &[u8]) -> Result<()> {
 
 /// Replaces or creates a file that only the user can read, and the folders above it.
 pub fn write_private(path: &Path, bytes: &[u8]) -> Result<()> {
-    fs::create_dir_all(folder_of(path))
-        .and_then(|()| replace(path, bytes, 0o600, None))
-        .with_context(|| cannot_write(path))
+    replace(path, bytes, 0o600, None).with_context(|| cannot_write(path))
 }
 
 /// The umask narrows `mode`, but not `kept`.
 fn replace(path: &Path, bytes: &[u8], mode: u32, kept: Option<Permissions>) -> io::Result<()> {
     // A link stays a link: its target is what gets replaced.
     let target = path.canonicalize().unwrap_or_else(|_| path.to_owned());
+    let folder = target.parent().unwrap_or(&target);
+    fs::create_dir_all(folder)?;
     let mut options = fs::File::options();
     options.write(true).create_new(true);
     set_mode(&mut options, mode);
     let mut draft = tempfile::Builder::new()
         .prefix(".nowreck-")
-        .make_in(folder_of(&target), |draft| options.open(draft))?;
+        .make_in(folder, |draft| options.open(draft))?;
     draft.as_file_mut().write_all(bytes)?;
     if let Some(permissions) = kept {
         draft.as_file().set_permissions(permissions)?;
@@ -49,10 +49,6 @@ fn set_mode(options: &mut fs::OpenOptions, mode: u32) {
 
 #[cfg(not(unix))]
 fn set_mode(_: &mut fs::OpenOptions, _: u32) {}
-
-fn folder_of(path: &Path) -> &Path {
-    path.parent().unwrap_or(path)
-}
 
 fn cannot_write(path: &Path) -> String {
     format!("cannot write {}", path.display())

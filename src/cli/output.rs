@@ -1,7 +1,7 @@
 //! Where a report goes, and in which format.
 
 use std::io::{self, ErrorKind, IsTerminal, Write};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::process::ExitCode;
 
 use anstream::{AutoStream, ColorChoice};
@@ -37,7 +37,7 @@ impl Output {
         let format = if self.json { Format::Json } else { self.format };
         let rendered = reporter::render(report, format, &self.style());
         match &self.path {
-            Some(path) => save(path, &rendered)
+            Some(path) => atomic::write(path, rendered.as_bytes())
                 .context("the report was not saved; give --output a file that can be written")?,
             None => print(&rendered)?,
         }
@@ -56,11 +56,6 @@ impl Output {
             width: width.flatten().map(|(width, _)| width.0.into()),
         }
     }
-}
-
-fn save(path: &Path, text: &str) -> Result<()> {
-    path.parent().map_or(Ok(()), std::fs::create_dir_all)?;
-    atomic::write(path, text.as_bytes())
 }
 
 /// Writes to standard output. A reader that has seen enough, such as `head`, is no failure.

@@ -35,18 +35,8 @@ pub fn report(options: &fix::Options, text: &str) -> Result<Report> {
         !text.trim().is_empty(),
         "the prompt is empty; say what the change is"
     );
-    // A reply costs money, so there must be a place to keep it.
-    for (option, path) in [
-        ("--save-patch", &options.prompt.save_patch),
-        ("--output", &options.output.path),
-    ] {
-        let can_be_file =
-            |path: &PathBuf| !path.is_dir() && root().join(path).parent().is_some_and(Path::is_dir);
-        ensure!(
-            path.as_ref().is_none_or(can_be_file),
-            "give {option} a file in a folder that exists"
-        );
-    }
+    ensure_room("--save-patch", &options.prompt.save_patch)?;
+    ensure_room("--output", &options.output.path)?;
     if options.pre.is_some() || options.compare.is_some() {
         return check_description(options, text);
     }
@@ -61,6 +51,16 @@ pub fn report(options: &fix::Options, text: &str) -> Result<Report> {
         apply(&mut proposal);
     }
     Ok(proposal.report)
+}
+
+/// A reply costs money, so there must be a place to keep it.
+fn ensure_room(option: &str, file: &Option<PathBuf>) -> Result<()> {
+    let is_blocked = |file: &PathBuf| file.is_dir() || file.ancestors().skip(1).any(Path::is_file);
+    ensure!(
+        !file.iter().any(is_blocked),
+        "give {option} the path of a file"
+    );
+    Ok(())
 }
 
 fn check_description(options: &fix::Options, text: &str) -> Result<Report> {

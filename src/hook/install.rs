@@ -136,7 +136,6 @@ fn edit(file: &Path, change: impl FnOnce(&mut Settings) -> Result<()>) -> Result
     if new == old {
         return Ok(false);
     }
-    fs::create_dir_all(file.parent().unwrap_or(file))?;
     atomic::write(file, laid_out_like(old_text, &new)?.as_bytes())?;
     Ok(true)
 }

@@ -143,7 +143,8 @@ fn an_unreadable_reply_is_saved_and_never_passes() {
 fn a_run_that_cannot_finish_asks_no_model() {
     let (project, server) = app_and_server(&[says(adds_greet())]);
     run(&project, &["fix", " "]).stops_with(&["empty"]);
-    fix(&project, &["--save-patch", "no/such/folder"]).stops_with(&["--save-patch"]);
+    fix(&project, &["--save-patch", "app.py/no/folder"]).stops_with(&["--save-patch"]);
+    fix(&project, &["--output", "."]).stops_with(&["--output"]);
     run(&project, &["fix", "Added greet", "--compare", "nowhere"]).stops_with(&["nowhere"]);
     fix(&project, &["--apply", "--compare", "HEAD"]).exits(2);
     fix(&project, &["--claims", "[]"]).exits(2);
@@ -336,4 +337,16 @@ fn every_type_offered_for_a_description_is_accepted() {
     }));
     Server::playing(&[says(json!({"claims": claims}))]).serve(&project);
     check().exits(1);
+}
+
+#[test]
+fn the_report_and_the_patch_get_their_folders() {
+    let (project, _) = app_and_server(&[says(adds_greet())]);
+    fix(
+        &project,
+        &["--output", "a/report", "--save-patch", "b/patch"],
+    )
+    .exits(0);
+    assert!(project.read("a/report").contains("PASSED"));
+    assert!(project.read("b/patch").contains("+def greet():"));
 }

@@ -38,8 +38,6 @@ impl Patch {
             return fs::remove_file(target).with_context(|| format!("cannot delete {path}"));
         };
         let is_new = !target.exists();
-        let folder = target.parent().unwrap_or(&self.root);
-        fs::create_dir_all(folder).with_context(|| format!("cannot make the folder of {path}"))?;
         atomic::write(&target, bytes)?;
         match &file.permissions {
             Some(permissions) if is_new => fs::set_permissions(target, permissions.clone())?,
