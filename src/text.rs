@@ -46,6 +46,26 @@ pub fn file_name(path: &str) -> &str {
     path.rsplit('/').next().unwrap_or(path)
 }
 
+/// The folders that a path lies in, outermost first: `a` and `a/b` for `a/b/c`.
+pub fn folders_of(path: &str) -> impl Iterator<Item = &str> {
+    path.match_indices('/').map(|(slash, _)| &path[..slash])
+}
+
+/// The ends of a path, longest first: `a/b/c`, `b/c` and `c`.
+pub fn ends_of(path: &str) -> impl DoubleEndedIterator<Item = &str> {
+    let shorter = path.match_indices('/').map(|(slash, _)| &path[slash + 1..]);
+    std::iter::once(path).chain(shorter)
+}
+
+/// The text before and after each place that holds `name`, and not just a longer name.
+pub fn around_name<'a>(text: &'a str, name: &'a str) -> impl Iterator<Item = (&'a str, &'a str)> {
+    // Chinese and Japanese put no space around a name.
+    let goes_on = |c: char| c.is_ascii_alphanumeric() || c == '_';
+    text.match_indices(name)
+        .map(move |(start, _)| (&text[..start], &text[start + name.len()..]))
+        .filter(move |(before, after)| !before.ends_with(goes_on) && !after.starts_with(goes_on))
+}
+
 /// The words of a name or path in lower case: `src/HTTPClientTest` has src, http, client and test.
 pub fn words_of(name: &str) -> Vec<String> {
     let mut words = Vec::new();

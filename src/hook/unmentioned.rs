@@ -6,7 +6,7 @@ use crate::detector::{Evidence, Fact, FactType};
 use crate::reporter::wording;
 use crate::sides::Sides;
 use crate::states::Status;
-use crate::text::file_name;
+use crate::text::{around_name, file_name};
 use crate::verifier::Report;
 
 #[derive(Default)]
@@ -131,13 +131,8 @@ fn of_file(weight: Weight, verb: &str, path: &str) -> Change {
 
 /// A name that is also a plain word, such as `update`, only counts where it is marked as a name.
 fn mentions(message: &str, name: &str) -> bool {
-    let is_in_name = |c: char| c.is_alphanumeric() || c == '_';
     let is_plain_word = name.chars().all(|c| c.is_ascii_lowercase());
-    message.match_indices(name).any(|(at, _)| {
-        let (before, after) = (&message[..at], &message[at + name.len()..]);
-        let is_marked = before.ends_with(['`', '"', '\'', '.', ':']) || after.starts_with('(');
-        !before.ends_with(is_in_name)
-            && !after.starts_with(is_in_name)
-            && (is_marked || !is_plain_word)
+    around_name(message, name).any(|(before, after)| {
+        !is_plain_word || before.ends_with(['`', '"', '\'', '.', ':']) || after.starts_with('(')
     })
 }

@@ -10,6 +10,7 @@ use super::query::spells;
 use super::{forms, reply};
 use crate::claims::{Action, ClaimType, LooseClaim, Sentence, Spelling, Stance, Subject, prose};
 use crate::config::Settings;
+use crate::text::ends_of;
 
 /// A claim as the model writes it, in which the file may be missing.
 #[derive(Deserialize)]
@@ -149,9 +150,7 @@ fn bare(name: &Option<String>, field: &str) -> Result<Spelling> {
 
 /// As much of the end of a path as the text spells out.
 fn stated_end(text: &str, path: &str) -> Option<String> {
-    let ends = path.match_indices('/').map(|(slash, _)| &path[slash + 1..]);
-    std::iter::once(path)
-        .chain(ends)
+    ends_of(path)
         .find(|end| !end.is_empty() && spells(text, end))
         .map(str::to_owned)
 }

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use memchr::memmem::Finder;
 
-use crate::text::words_of;
+use crate::text::{around_name, ends_of, words_of};
 
 const MAX_WORDS: usize = 32;
 /// More hits of one word in one file say no more.
@@ -31,7 +31,7 @@ impl Query {
                 .any(|common| common.eq_ignore_ascii_case(word))
         };
         let identifiers = prompt
-            .split(|c| !is_name_char(c))
+            .split(|c: char| !c.is_alphanumeric() && c != '_')
             .filter(|word| word.len() > 1 && is_telling(word));
         let mut seen = BTreeSet::new();
         let stems = (identifiers.clone().flat_map(words_of))
@@ -68,11 +68,9 @@ impl Query {
     /// How many of the last components of a path the prompt spells out, and one more for all.
     pub fn names_path(&self, path: &str) -> usize {
         let path = path.to_lowercase();
-        let tails = path
-            .rmatch_indices('/')
-            .map(|(slash, _)| &path[slash + 1..]);
-        tails
-            .chain([path.as_str(); 2])
+        ends_of(&path)
+            .rev()
+            .chain([path.as_str()])
             .take_while(|tail| spells(&self.prompt, tail))
             .count()
     }
@@ -80,15 +78,7 @@ impl Query {
 
 /// Whether a text holds a name or path, and not just a longer one that contains it.
 pub fn spells(text: &str, name: &str) -> bool {
-    text.match_indices(name).any(|(start, _)| {
-        let (before, after) = (&text[..start], &text[start + name.len()..]);
-        let goes_on = |c: char| c.is_ascii() && is_name_char(c);
-        !before.ends_with(goes_on) && !after.starts_with(goes_on)
-    })
-}
-
-fn is_name_char(c: char) -> bool {
-    c.is_alphanumeric() || c == '_'
+    around_name(text, name).next().is_some()
 }
 
 /// Lets `validation` find `validate`.

@@ -6,6 +6,8 @@ use std::net::IpAddr;
 use anyhow::{Context, Result};
 use ureq::http::Uri;
 
+use crate::text::file_name;
+
 #[derive(
     Clone, Copy, Debug, PartialEq, Eq, strum::Display, strum::EnumString, strum::VariantNames,
 )]
@@ -118,8 +120,8 @@ impl BaseUrl {
 
     /// Adds `/v1` unless the address ends with a version of its own.
     pub(super) fn versioned(&self) -> Self {
-        let last = self.path.rsplit('/').next().unwrap_or_default();
-        self.join(if last.starts_with("v1") { "" } else { "/v1" })
+        let has_version = file_name(&self.path).starts_with("v1");
+        self.join(if has_version { "" } else { "/v1" })
     }
 
     pub(super) fn join(&self, tail: &str) -> Self {

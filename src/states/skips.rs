@@ -8,6 +8,7 @@ use same_file::Handle;
 
 use super::{Entry, EntryKind, Filter, Location, Skipped};
 use crate::own_folder::NAME as OWN_FOLDER;
+use crate::text::file_name;
 
 pub struct Skips {
     excluded: Gitignore,
@@ -42,7 +43,7 @@ impl Skips {
         if self.excluded.matched(path, is_folder).is_ignore() {
             return Some(Skipped::Excluded);
         }
-        let name = path.rsplit('/').next().unwrap_or(path);
+        let name = file_name(path);
         let skipped = if is_folder {
             name == OWN_FOLDER || (self.hidden_folders && name.starts_with('.'))
         } else {

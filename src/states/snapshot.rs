@@ -13,6 +13,7 @@ use super::working_tree::Walked;
 use super::{Entry, EntryKind, Location, PathState, Skipped, States, Status, WorkingTree};
 use crate::atomic::write_private;
 use crate::sides::Sides;
+use crate::text::folders_of;
 
 /// A larger file is never parsed, so its size and times stand for it.
 const LARGEST_COPY: u64 = 8 << 20;
@@ -183,9 +184,8 @@ impl States for Since<'_> {
 
     fn look_up(&self, path: &str) -> Result<PathState> {
         let state = self.with_copy(self.since_commit.states.look_up(path)?)?;
-        let mut folders = path.match_indices('/').map(|(slash, _)| &path[..slash]);
         let was_listed = |folder| matches!(self.files.get(folder), Some(Some(saved)) if saved.kind == EntryKind::Folder);
-        if state.skipped.is_none() && !folders.any(was_listed) {
+        if state.skipped.is_none() && !folders_of(path).any(was_listed) {
             return Ok(state);
         }
         // No copy is kept of what git ignores, so nobody knows what it held.

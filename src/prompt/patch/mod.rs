@@ -22,7 +22,7 @@ use crate::own_folder;
 use crate::scanner::MAX_FILE_BYTES;
 use crate::sides::Sides;
 use crate::states::unignored_files;
-use crate::text::decode;
+use crate::text::{decode, folders_of};
 
 /// The files that a patch changes, before and after. Only [`Patch::write`] touches the disk.
 pub struct Patch {
@@ -107,8 +107,7 @@ impl Patch {
             self.apply_to_file(seen, paths, &diff).context(name)?;
         }
         for path in self.paths() {
-            let mut folders = path.match_indices('/').map(|(end, _)| &path[..end]);
-            if let Some(folder) = folders.find(|folder| self.files.contains_key(*folder)) {
+            if let Some(folder) = folders_of(path).find(|folder| self.files.contains_key(*folder)) {
                 bail!("it uses {folder} as a file and as a folder");
             }
         }
