@@ -11,7 +11,7 @@ pub use key::Key;
 use store::{FILE_NAME, Store};
 
 use crate::provider::{BaseUrl, Format, Model, Service};
-use crate::states::path_from_top;
+use crate::states::is_tracked;
 use crate::{atomic, own_folder};
 
 const KEY_VARIABLE: &str = "NOWRECK_API_KEY";
@@ -204,10 +204,14 @@ pub fn set(root: &Path, global: bool, key: Key, value: &str) -> Result<PathBuf> 
     match key {
         _ if value.is_empty() => {}
         Key::BaseUrl => store::approve(&BaseUrl::parse(value)?)?,
-        Key::ApiKey if !global && is_tracked(root) => bail!(
-            "git tracks {0}, so the key would be committed; use --global, or run `git rm --cached {0}`",
-            path.display()
-        ),
+        Key::ApiKey
+            if !global && is_tracked(root, &format!("{}/{FILE_NAME}", own_folder::NAME))? =>
+        {
+            bail!(
+                "git tracks {0}, so the key would be committed; use --global, or run `git rm --cached {0}`",
+                path.display()
+            )
+        }
         _ => {}
     }
     if global {
@@ -216,18 +220,4 @@ pub fn set(root: &Path, global: bool, key: Key, value: &str) -> Result<PathBuf> 
         own_folder::write(root, FILE_NAME, &bytes)?;
     }
     Ok(path)
-}
-
-/// No ignore rule hides a file that is already in the index.
-fn is_tracked(root: &Path) -> bool {
-    let look_up = || {
-        let repository = gix::discover(root).ok()?;
-        let path = format!("{}{}/{FILE_NAME}", path_from_top(root), own_folder::NAME);
-        repository
-            .index()
-            .ok()?
-            .entry_by_path(path.as_str().into())
-            .map(drop)
-    };
-    look_up().is_some()
 }

@@ -2,6 +2,7 @@
 
 use std::fs::FileType;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use anyhow::{Context, Result};
 use ignore::{WalkBuilder, WalkState};
@@ -50,10 +51,8 @@ fn unignored(folder: &Path, is_wanted: fn(FileType) -> bool) -> Result<Vec<PathB
             files.insert(item.into_path());
         }
     }
-    if let Some(repository) = repository
-        && let Some(top) = repository.top.clone()
-    {
-        for path in Index::open(repository, &top)?.paths() {
+    if let Some((top, index)) = index_of(repository)? {
+        for path in index.paths() {
             let file = top.join(gix::path::from_bstr(path)?);
             if !files.contains(&file) && is_plain_file(&file) {
                 files.insert(file);
@@ -75,10 +74,26 @@ fn is_plain_file(path: &Path) -> bool {
 /// What git puts before the paths in `folder`: `web/app/`, or nothing at the top or outside git.
 pub fn path_from_top(folder: &Path) -> String {
     let below_top = || {
-        let top = gix::discover(folder).ok()?.workdir()?.canonicalize().ok()?;
         let folder = folder.canonicalize().ok()?;
+        let top = Repository::discover(&folder).ok()??.top.clone()?;
         let names = folder.strip_prefix(top).ok()?.iter();
         Some(names.map(|name| format!("{}/", name.display())).collect())
     };
     below_top().unwrap_or_default()
+}
+
+/// Whether git's index has `path`, which is relative to `folder`. No ignore rule hides such a file.
+pub fn is_tracked(folder: &Path, path: &str) -> Result<bool> {
+    let path = path_from_top(folder) + path;
+    Ok(index_of(Repository::discover(folder).unwrap_or_default())?
+        .is_some_and(|(_, index)| index.paths().any(|tracked| tracked == path)))
+}
+
+/// The top of a working tree, and its index.
+fn index_of(repository: Option<Arc<Repository>>) -> Result<Option<(PathBuf, Index)>> {
+    let Some((top, repository)) = repository.and_then(|it| Some((it.top.clone()?, it))) else {
+        return Ok(None);
+    };
+    let index = Index::open(repository, &top)?;
+    Ok(Some((top, index)))
 }

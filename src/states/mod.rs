@@ -22,9 +22,10 @@ use crate::sides::Sides;
 pub use commits::{Commit, commits, compare};
 pub use comparison::folders;
 pub(crate) use disk::is_executable;
-pub use listing::{path_from_top, unignored_files, unignored_files_and_links};
-pub use snapshot::{Since, Snapshot};
-pub use working_tree::{Standing, WorkingTree};
+pub use listing::unignored_files;
+pub(crate) use listing::{is_tracked, path_from_top, unignored_files_and_links};
+pub(crate) use snapshot::Snapshot;
+pub(crate) use working_tree::{Standing, WorkingTree};
 
 /// Two states of a project. Paths are relative to the compared root, with `/`.
 pub trait States: Sync {
