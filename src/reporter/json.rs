@@ -217,7 +217,7 @@ impl<'a> From<&'a verifier::PatchOutcome> for PromptMode<'a> {
                 independent: patch.failure.is_none(),
                 patch_applied: patch.failure.is_none(),
                 patch_files: &patch.files,
-                patch_error: patch.failure.as_deref().or(patch.refusal.as_deref()),
+                patch_error: wording::why_not_applied(patch),
             },
             patch: &patch.text,
         }

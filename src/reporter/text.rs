@@ -84,7 +84,7 @@ fn patch(page: &mut Page, outcome: &PatchOutcome) {
         // The bar keeps a line of the patch from passing for a line of the report.
         page.line(ink, &format!("  │ {line}"));
     }
-    if let Some(failure) = outcome.failure.as_ref().or(outcome.refusal.as_ref()) {
+    if let Some(failure) = wording::why_not_applied(outcome) {
         page.item(BAD, "  ✗ ", failure);
     }
 }

@@ -178,7 +178,10 @@ pub fn patch_lines(outcome: &PatchOutcome) -> impl Iterator<Item = String> {
 }
 
 pub fn patch_failure(report: &Report) -> Option<&str> {
-    let patch = report.patch.as_ref()?;
+    why_not_applied(report.patch.as_ref()?)
+}
+
+pub fn why_not_applied(patch: &PatchOutcome) -> Option<&str> {
     patch.failure.as_deref().or(patch.refusal.as_deref())
 }
 

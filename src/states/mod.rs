@@ -71,7 +71,7 @@ pub enum Status {
 }
 
 impl Status {
-    fn of<T>(
+    pub(crate) fn of<T>(
         entries: Sides<Option<T>>,
         is_same: impl FnOnce(T, T) -> Result<bool>,
     ) -> Result<Self> {

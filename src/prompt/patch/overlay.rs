@@ -33,11 +33,7 @@ impl States for Overlay<'_> {
             .bytes
             .as_ref()
             .map(|side| Some(Entry::in_memory(EntryKind::File, side.as_ref()?)));
-        let status = match (&entries.before, &entries.after) {
-            (None, _) => Status::Created,
-            (_, None) => Status::Deleted,
-            _ => Status::Modified,
-        };
+        let status = Status::of(entries.as_ref().map(Option::as_ref), |_, _| Ok(false))?;
         // The model cannot hide new code by putting it at an ignored path.
         let skipped = on_disk.skipped.filter(|&why| why == Skipped::Excluded);
         Ok(PathState {
