@@ -5,9 +5,8 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 
-use super::scratch::NATIVE_MODULES;
 use super::target::{Target, stays_below};
-use super::tree::{Tree, has_extension, is_dependency};
+use super::tree::{NATIVE_MODULES, Tree, has_extension, is_dependency};
 use crate::detector::{self, FactType, Finding};
 use crate::scanner;
 use crate::sides::Sides;

@@ -12,10 +12,8 @@ use anyhow::{Context, Result};
 use walkdir::{DirEntry, WalkDir};
 
 use super::old_code::{OldCode, OldFile};
-use super::tree::{Tree, has_extension, is_dependency};
+use super::tree::{NATIVE_MODULES, Tree, has_extension, is_dependency};
 
-/// Compiled extension modules.
-pub const NATIVE_MODULES: &[&str] = &["so", "pyd", "node"];
 /// Ignored files that an install writes. Others may hold secrets, and stay out of the sandbox.
 const INSTALLED_FILES: &[&str] = &[
     "Cargo.lock",

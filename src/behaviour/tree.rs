@@ -10,6 +10,9 @@ use rayon::prelude::*;
 
 use crate::states;
 
+/// The extensions of compiled modules.
+pub const NATIVE_MODULES: &[&str] = &["so", "pyd", "node"];
+
 pub struct Tree {
     pub root: PathBuf,
     /// Relative to the root, as are all paths here.

@@ -10,7 +10,7 @@ use nowreck::text::printable;
 use strum::VariantArray;
 
 use super::output::print;
-use super::prompt::root;
+use super::root;
 
 #[derive(Subcommand)]
 pub enum Action {

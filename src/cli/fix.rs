@@ -13,7 +13,7 @@ use nowreck::verifier::{Policy, Report};
 use super::input::Input;
 use super::output::Output;
 use super::prompt::{self, Prompt};
-use super::{examples, progress};
+use super::{examples, progress, root};
 
 #[derive(Args, Default)]
 #[command(args_override_self = true, after_help = examples::FIX, after_long_help = long_help())]
@@ -91,7 +91,7 @@ impl Options {
         }
         if let (true, Some(spec)) = (self.commit_messages, &self.compare) {
             return progress::while_doing("Comparing", || {
-                let commits = states::commits(Path::new("."), spec)?;
+                let commits = states::commits(root(), spec)?;
                 summary::check_commits(&commits, &self.filter(), self.policy())
             });
         }
@@ -126,7 +126,7 @@ impl Options {
     fn open(&self, filter: &Filter) -> Result<Box<dyn States>> {
         match (&self.pre, &self.post, &self.compare) {
             (Some(pre), Some(post), _) => states::folders(pre, post, filter),
-            (_, _, Some(spec)) => states::compare(Path::new("."), spec, filter),
+            (_, _, Some(spec)) => states::compare(root(), spec, filter),
             _ => bail!(
                 "there is nothing to compare; give --compare REF, --pre DIR --post DIR, or a prompt"
             ),

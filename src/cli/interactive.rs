@@ -10,8 +10,7 @@ use nowreck::reporter::{self, Format, Style};
 use nowreck::text::{decode, printable};
 use nowreck::verifier::Report;
 
-use super::prompt::{self, root};
-use super::{ask, config, fix, output};
+use super::{ask, config, fix, output, prompt, root};
 
 const LAST_REPORT: &str = "last-report.txt";
 

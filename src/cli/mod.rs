@@ -14,6 +14,7 @@ mod prompt;
 mod schema;
 mod verify;
 
+use std::path::Path;
 use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser, Subcommand};
@@ -61,6 +62,11 @@ pub fn run() -> ExitCode {
         print_error(&error);
         ExitCode::from(verify::error_status().unwrap_or(COULD_NOT_RUN))
     })
+}
+
+/// The project is the current folder.
+fn root() -> &'static Path {
+    Path::new(".")
 }
 
 fn print_error(error: &anyhow::Error) {

@@ -10,7 +10,7 @@ use nowreck::text::printable;
 use nowreck::verifier::Report;
 use nowreck::{atomic, states, summary};
 
-use super::{fix, progress};
+use super::{fix, progress, root};
 
 #[derive(Args, Default)]
 #[command(next_help_heading = "With a model")]
@@ -24,10 +24,6 @@ pub struct Prompt {
     /// Keep the model's patch, as `git apply` takes it
     #[arg(long, value_name = "PATH", requires = "prompt", conflicts_with_all = ["pre", "post", "compare"])]
     pub save_patch: Option<PathBuf>,
-}
-
-pub fn root() -> &'static Path {
-    Path::new(".")
 }
 
 pub fn report(options: &fix::Options, text: &str) -> Result<Report> {

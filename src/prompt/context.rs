@@ -6,7 +6,7 @@ use std::path::Path;
 use anyhow::Result;
 
 use super::file_text::FileText;
-use super::patch::Snapshot;
+use super::patch::SeenFiles;
 use super::query::Query;
 use super::secrets::holds_secret;
 use super::survey::{Candidate, Survey, read_bytes, survey};
@@ -28,7 +28,7 @@ pub struct Context {
     /// The outline, the files and the task.
     pub message: String,
     /// The files whose text is in the message.
-    pub seen: Snapshot,
+    pub seen: SeenFiles,
     /// Files that the prompt is about, but that look like credentials.
     pub withheld: Vec<String>,
 }
@@ -44,7 +44,7 @@ impl Context {
         let mut context = Self {
             message,
             withheld,
-            seen: Snapshot::new(),
+            seen: SeenFiles::new(),
         };
 
         // A prompt that matches nothing may still be about a project that fits whole.

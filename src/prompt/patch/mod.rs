@@ -40,11 +40,11 @@ struct PatchedFile {
 }
 
 /// The bytes of the files that the model saw, by path.
-pub type Snapshot = BTreeMap<String, Vec<u8>>;
+pub type SeenFiles = BTreeMap<String, Vec<u8>>;
 
 impl Patch {
     /// Applies `diff` to the files as the model saw them, and to all others as they are on disk.
-    pub fn apply(root: &Path, seen: &Snapshot, diff: &str) -> Result<Self> {
+    pub fn apply(root: &Path, seen: &SeenFiles, diff: &str) -> Result<Self> {
         ensure!(!diff.trim().is_empty(), "the patch is empty");
         let mut patch = Self {
             root: root.to_owned(),
@@ -69,7 +69,7 @@ impl Patch {
     }
 
     /// The report would show such a file, and git could not bring it back.
-    fn spare_private_files(&self, seen: &Snapshot) -> Result<()> {
+    fn spare_private_files(&self, seen: &SeenFiles) -> Result<()> {
         let unseen = self
             .files
             .iter()
@@ -94,7 +94,7 @@ impl Patch {
         Ok(())
     }
 
-    fn apply_all(&mut self, seen: &Snapshot, diff: &str) -> Result<()> {
+    fn apply_all(&mut self, seen: &SeenFiles, diff: &str) -> Result<()> {
         for diff in parse::parse(diff)? {
             let paths = self
                 .paths_of(&diff)
@@ -136,7 +136,7 @@ impl Patch {
 
     fn apply_to_file(
         &mut self,
-        seen: &Snapshot,
+        seen: &SeenFiles,
         paths: Sides<Option<String>>,
         diff: &FileDiff,
     ) -> Result<()> {
@@ -173,7 +173,7 @@ impl Patch {
     }
 
     /// A file as the patch has left it so far.
-    fn load(&mut self, seen: &Snapshot, path: &str) -> Result<&mut PatchedFile> {
+    fn load(&mut self, seen: &SeenFiles, path: &str) -> Result<&mut PatchedFile> {
         if !self.files.contains_key(path) {
             let (on_disk, permissions) = read_plain_file(&self.root, path)?.unzip();
             let bytes = seen.get(path).cloned().or(on_disk);
