@@ -5,15 +5,16 @@
 //!                                        ▲
 //!                                      claims
 //! ```
+//!
+//! [`fix()`] runs those stages for claims, and [`summary`] for prose. [`hook`], [`prompt`] and
+//! [`behaviour`] are the commands that are built on them.
 
-pub mod atomic;
 pub mod behaviour;
 pub mod claims;
 pub mod config;
 pub mod detector;
 mod fix;
 pub mod hook;
-pub mod own_folder;
 pub mod prompt;
 pub mod provider;
 pub mod reporter;
@@ -21,7 +22,14 @@ pub mod scanner;
 pub mod sides;
 pub mod states;
 pub mod summary;
-pub mod text;
 pub mod verifier;
+
+// Plumbing that the binary shares, and no part of the API.
+#[doc(hidden)]
+pub mod atomic;
+#[doc(hidden)]
+pub mod own_folder;
+#[doc(hidden)]
+pub mod text;
 
 pub use fix::fix;
