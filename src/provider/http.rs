@@ -134,6 +134,7 @@ impl From<ureq::Error> for Failure {
                 }
                 _ => (cause.to_string(), false),
             },
+            ureq::Error::Timeout(_) => ("it took too long".to_owned(), false),
             other => (other.to_string(), matches!(other, ureq::Error::Protocol(_))),
         };
         Self {
@@ -142,5 +143,37 @@ impl From<ureq::Error> for Failure {
             may_pass,
             pause: None,
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::net::TcpListener;
+
+    use super::*;
+
+    #[test]
+    fn every_request_has_time_limits() {
+        let agent = agent(&BaseUrl::parse("http://localhost").unwrap());
+        let limits = agent.config().timeouts();
+        assert!(limits.connect.is_some() && limits.global.is_some());
+    }
+
+    /// The service may still be writing its answer, which a second try would pay for again.
+    #[test]
+    fn a_silent_server_is_given_up_on_and_not_asked_again() {
+        let server = TcpListener::bind("127.0.0.1:0").unwrap();
+        let request = Request {
+            url: format!("http://{}", server.local_addr().unwrap()),
+            headers: Vec::new(),
+            body: Value::Null,
+        };
+        let impatient = Agent::config_builder()
+            .proxy(None)
+            .timeout_recv_response(Some(Duration::from_millis(50)));
+        let failure = post(&impatient.build().new_agent(), &request).unwrap_err();
+        assert_eq!(failure.message, "it took too long");
+        server.set_nonblocking(true).unwrap();
+        assert!(server.incoming().map_while(Result::ok).count() <= 1);
     }
 }
