@@ -150,14 +150,16 @@ impl Index {
             }
             _ => None,
         };
+        let is_marked = found.is_executable;
+        let entry = known.unwrap_or(found);
         let is_executable = match tracked {
-            _ if self.has_modes => found.is_executable,
-            Some(Tracked::Entry(entry)) => entry.mode == Mode::FILE_EXECUTABLE,
+            _ if self.has_modes => is_marked && entry.kind == EntryKind::File,
+            Some(Tracked::Entry(tracked)) => tracked.mode == Mode::FILE_EXECUTABLE,
             _ => false,
         };
         Ok(Entry {
             is_executable,
-            ..known.unwrap_or(found)
+            ..entry
         })
     }
 
