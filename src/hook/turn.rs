@@ -9,7 +9,7 @@ use anyhow::Result;
 use super::unmentioned::Changes;
 use crate::claims::{Sentence, Stance};
 use crate::reporter::wording::{counted, with_verdict};
-use crate::states::{Snapshot, States, WorkingTree};
+use crate::states::{Snapshot, WorkingTree};
 use crate::summary::{self, Checked, Options};
 use crate::verifier::{Judgement, Policy, Verdict};
 
@@ -39,10 +39,19 @@ impl Turn {
         sentences: &[Sentence],
         sees_all: bool,
     ) -> Result<Self> {
+        let options = Options {
+            accuses_from: Stance::Reported,
+            ..Options::new(Policy::default())
+        };
+        let verdicts_only = Options {
+            lists_unexplained: false,
+            ..options
+        };
         let mut turn = Self::default();
         let mut checks = Vec::new();
         for place in places {
-            let checked = judge(&place.baseline.compare(&place.tree, copies)?, sentences)?;
+            let this_turn = place.baseline.compare(&place.tree, copies)?;
+            let checked = summary::check(&this_turn, sentences, options)?;
             turn.note(&checked);
             checks.push(checked.refuted);
         }
@@ -53,7 +62,7 @@ impl Turn {
                 break;
             }
             let since_start = place.start.compare(&place.tree, copies)?;
-            let also = judge(&since_start, sentences)?.refuted;
+            let also = summary::check(&since_start, sentences, verdicts_only)?.refuted;
             refuted.retain(|claim, _| also.contains_key(claim));
             if !refuted.is_empty() && since_start.has_work_in_submodules()? {
                 refuted.clear();
@@ -102,14 +111,6 @@ impl Turn {
         }
         (!parts.is_empty()).then(|| parts.join("; "))
     }
-}
-
-fn judge(states: &dyn States, sentences: &[Sentence]) -> Result<Checked> {
-    let options = Options {
-        accuses_from: Stance::Reported,
-        ..Options::new(Policy::default())
-    };
-    summary::check(states, sentences, options)
 }
 
 /// A claim that is made twice counts once.
