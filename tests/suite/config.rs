@@ -2,8 +2,8 @@
 
 use serde_json::{Value, json};
 
-use crate::model_server::{KEY, Run, Server, adds_greet, app_and_server, fix, run, says, set};
-use crate::support::Project;
+use crate::model_server::{KEY, Server, adds_greet, app_and_server, fix, says, set};
+use crate::support::{Project, Run, run};
 
 const CONFIG: &str = ".nowreck/config.json";
 

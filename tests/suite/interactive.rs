@@ -9,8 +9,8 @@ use std::ptr::null_mut;
 use std::sync::mpsc::{self, Receiver};
 use std::time::{Duration, Instant};
 
-use crate::model_server::{APP, APP_WITH_GREET, KEY, adds_greet, app_and_server, run, says};
-use crate::support::Project;
+use crate::model_server::{APP, APP_WITH_GREET, KEY, adds_greet, app_and_server, says};
+use crate::support::{Project, run};
 
 const MENU: &str = "What would you like to do?";
 const DOWN: &str = "\x1b[B";

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::support::Project;
+use crate::support::{Project, each};
 
 fn compare(path: &str, before: impl AsRef<[u8]>, after: impl AsRef<[u8]>) -> Value {
     let project = Project::new();
@@ -22,11 +22,7 @@ fn edit(path: &str, source: &str) -> Value {
 }
 
 fn facts(report: &Value) -> Vec<&str> {
-    let changes = report["unexplained_changes"].as_array().unwrap();
-    changes
-        .iter()
-        .map(|change| change["change_type"].as_str().unwrap())
-        .collect()
+    each(&report["unexplained_changes"], "change_type")
 }
 
 #[track_caller]

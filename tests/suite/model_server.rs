@@ -7,7 +7,7 @@ use std::sync::{Arc, Mutex};
 
 use serde_json::{Value, json};
 
-use crate::support::Project;
+use crate::support::{Project, Run};
 
 pub const KEY: &str = "key-0123456789-abcdefghij";
 
@@ -133,45 +133,6 @@ pub fn app_and_server(script: &[String]) -> (Project, Server) {
     project.write("app.py", APP);
     let server = Server::playing(script).serve(&project);
     (project, server)
-}
-
-pub struct Run {
-    pub status: i32,
-    pub out: String,
-    pub err: String,
-}
-
-impl Run {
-    pub fn of(command: &mut assert_cmd::Command) -> Self {
-        let output = command.output().unwrap();
-        let [out, err] =
-            [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
-        Self {
-            status: output.status.code().unwrap(),
-            out,
-            err,
-        }
-    }
-
-    #[track_caller]
-    pub fn exits(self, status: i32) -> Self {
-        assert_eq!(self.status, status, "{}{}", self.out, self.err);
-        self
-    }
-
-    /// Exit status 2 with no report, and a last line that holds each of `words`.
-    #[track_caller]
-    pub fn stops_with(self, words: &[&str]) -> Self {
-        let run = self.exits(2);
-        assert_eq!(run.out, "");
-        let line = run.err.lines().last().unwrap();
-        assert!(words.iter().all(|word| line.contains(word)), "{line}");
-        run
-    }
-}
-
-pub fn run(project: &Project, args: &[&str]) -> Run {
-    Run::of(&mut project.nowreck(args))
 }
 
 pub fn fix(project: &Project, options: &[&str]) -> Run {

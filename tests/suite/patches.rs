@@ -4,10 +4,8 @@ use std::fs;
 
 use serde_json::{Value, json};
 
-use crate::model_server::{
-    APP, APP_WITH_GREET, Run, Server, adds_greet, app_and_server, fix, says,
-};
-use crate::support::Project;
+use crate::model_server::{APP, APP_WITH_GREET, Server, adds_greet, app_and_server, fix, says};
+use crate::support::{Project, Run};
 
 const NOTES: &str = "one\ntwo\nthree\n\nfour\n  five\n";
 

@@ -6,9 +6,9 @@ use std::sync::mpsc;
 use serde_json::{Value, json};
 
 use crate::model_server::{
-    APP, APP_WITH_GREET, KEY, Server, adds_greet, app_and_server, fix, http, run, says, set,
+    APP, APP_WITH_GREET, KEY, Server, adds_greet, app_and_server, fix, http, says, set,
 };
-use crate::support::Project;
+use crate::support::{Project, each, run};
 
 const CACHE: &str = ".nowreck/cache/outline";
 
@@ -25,11 +25,7 @@ fn files_sent(project: &Project, server: &Server, prompt: &str) -> Vec<String> {
 }
 
 fn verdicts(report: &Value) -> Vec<&str> {
-    let results = report["results"].as_array().unwrap();
-    results
-        .iter()
-        .map(|result| result["verdict"].as_str().unwrap())
-        .collect()
+    each(&report["results"], "verdict")
 }
 
 #[test]

@@ -6,7 +6,7 @@ use nowreck::summary::{self, Options};
 use nowreck::verifier::{Policy, Verdict};
 use serde_json::Value;
 
-use crate::support::{Project, assert_refused};
+use crate::support::{Project, assert_refused, each};
 
 const FOLDERS: [&str; 4] = ["--pre", "pre", "--post", "post"];
 const MESSAGE: &str = "Done.\n\n- Added `greet()`\n- Added `grete()` too\n";
@@ -23,21 +23,15 @@ fn report(project: &Project, summary: &str) -> Value {
     project.report(&[&FOLDERS[..], &["--summary", summary]].concat())
 }
 
-/// One field of each result.
-fn each<'a>(report: &'a Value, field: &str) -> Vec<&'a str> {
-    let results = report["results"].as_array().unwrap().iter();
-    results.map(|it| it[field].as_str().unwrap()).collect()
-}
-
 #[test]
 fn each_verdict_quotes_its_sentence_and_the_rest_are_counted() {
     let report = report(&project(), MESSAGE);
     assert_eq!(
-        each(&report, "sentence"),
+        each(&report["results"], "sentence"),
         ["Added `greet()`", "Added `grete()` too"]
     );
     assert_eq!(
-        each(&report, "reason"),
+        each(&report["results"], "reason"),
         [
             "function `greet` was added (app.py:2)",
             "no such name: no changed line holds `grete`; function `greet` was added (app.py:2)",
@@ -72,7 +66,7 @@ fn a_summary_may_be_empty_or_begin_with_a_bullet() {
     let project = project();
     assert_eq!(report(&project, "")["success"], true);
     assert_eq!(
-        each(&report(&project, "- Added `greet()`"), "verdict"),
+        each(&report(&project, "- Added `greet()`")["results"], "verdict"),
         ["CONFIRMED"]
     );
 }
@@ -127,8 +121,11 @@ fn each_commit_message_is_judged_against_its_own_commit() {
     project.write("app.py", "uncommitted = True\n");
     for range in ["start", "start..HEAD", "start...HEAD"] {
         let report = project.report(&["--compare", range, "--commit-messages"]);
-        assert_eq!(each(&report, "verdict"), ["CONTRADICTED", "CONFIRMED"]);
-        assert_eq!(each(&report, "commit"), commits);
+        assert_eq!(
+            each(&report["results"], "verdict"),
+            ["CONTRADICTED", "CONFIRMED"]
+        );
+        assert_eq!(each(&report["results"], "commit"), commits);
         assert_eq!(report["summary"]["sentences_left_alone"], 1);
         assert_eq!(report["summary"]["unexplained_count"], 0);
     }

@@ -2,9 +2,8 @@
 
 use serde_json::{Value, json};
 
-use crate::model_server::{
-    KEY, Request, Run, Server, adds_greet, app_and_server, fix, http, says, set,
-};
+use crate::model_server::{KEY, Request, Server, adds_greet, app_and_server, fix, http, says, set};
+use crate::support::Run;
 
 const PROVIDERS: [&str; 3] = ["openai", "anthropic", "gemini"];
 const AT_ONCE: &str = "Retry-After: 0\r\n";

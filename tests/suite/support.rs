@@ -40,10 +40,16 @@ impl Project {
     }
 
     #[cfg(unix)]
-    pub fn make_executable(&self, path: &str) -> &Self {
+    pub fn make_executable(&self, path: impl AsRef<Path>) -> &Self {
         let mode = std::os::unix::fs::PermissionsExt::from_mode(0o755);
         std::fs::set_permissions(self.root.join(path), mode).unwrap();
         self
+    }
+
+    #[cfg(unix)]
+    pub fn write_script(&self, path: impl AsRef<Path>, body: &str) -> &Self {
+        self.write(&path, format!("#!/bin/sh\n{body}\n"))
+            .make_executable(path)
     }
 
     pub fn read(&self, path: impl AsRef<Path>) -> String {
@@ -116,4 +122,49 @@ pub fn assert_refused(command: &mut Command, cause: &str) {
     let message = String::from_utf8_lossy(&run.get_output().stderr);
     assert!(message.contains(cause), "{message}");
     assert_eq!(message.lines().count(), 1, "{message}");
+}
+
+pub struct Run {
+    pub status: i32,
+    pub out: String,
+    pub err: String,
+}
+
+impl Run {
+    pub fn of(command: &mut Command) -> Self {
+        let output = command.output().unwrap();
+        let [out, err] =
+            [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
+        Self {
+            status: output.status.code().unwrap(),
+            out,
+            err,
+        }
+    }
+
+    #[track_caller]
+    pub fn exits(self, status: i32) -> Self {
+        assert_eq!(self.status, status, "{}{}", self.out, self.err);
+        self
+    }
+
+    /// Exit status 2 with no report, and a last line that holds each of `words`.
+    #[track_caller]
+    pub fn stops_with(self, words: &[&str]) -> Self {
+        let run = self.exits(2);
+        assert_eq!(run.out, "");
+        let line = run.err.lines().last().unwrap();
+        assert!(words.iter().all(|word| line.contains(word)), "{line}");
+        run
+    }
+}
+
+pub fn run(project: &Project, args: &[&str]) -> Run {
+    Run::of(&mut project.nowreck(args))
+}
+
+/// One field of each item in a list of a JSON report.
+pub fn each<'a>(list: &'a serde_json::Value, field: &str) -> Vec<&'a str> {
+    let items = list.as_array().unwrap().iter();
+    items.map(|item| item[field].as_str().unwrap()).collect()
 }

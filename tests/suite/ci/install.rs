@@ -1,5 +1,3 @@
-use std::os::unix::fs::PermissionsExt;
-
 use assert_cmd::assert::Assert;
 
 use super::*;
@@ -10,17 +8,11 @@ const RELEASE: &str = concat!(
 );
 const ARCHIVE: &str = "nowreck-aarch64-unknown-linux-gnu.tar.gz";
 
-fn write_script(project: &Project, path: &str, body: &str) {
-    project.write(path, format!("#!/bin/sh\n{body}\n"));
-    let executable = std::fs::Permissions::from_mode(0o755);
-    std::fs::set_permissions(project.root.join(path), executable).unwrap();
-}
-
 /// A folder that stands for GitHub, with a release whose binary is this script.
 fn server(binary: &str) -> Project {
     let server = Project::new();
-    write_script(&server, "tools/cargo", r#"echo "cargo $*""#);
-    write_script(&server, &format!("{RELEASE}/nowreck"), binary);
+    server.write_script("tools/cargo", r#"echo "cargo $*""#);
+    server.write_script(format!("{RELEASE}/nowreck"), binary);
     let pack = format!(
         "cd {RELEASE} && tar -czf {ARCHIVE} nowreck &&
          {{ sha256sum {ARCHIVE} || shasum -a 256 {ARCHIVE}; }} >SHA256SUMS"

@@ -111,16 +111,10 @@ fn a_file_that_is_not_understood_is_left_alone() {
 #[cfg(unix)]
 #[test]
 fn the_command_blocks_nobody_who_lacks_this_nowreck() {
-    use std::os::unix::fs::PermissionsExt;
     let project = Project::new();
     hook(&project, &["install", "claude"]);
     let entry = &settings(&project, FILES[0].1)["hooks"]["Stop"][0]["hooks"][0];
-    project.write("old/nowreck", "#!/bin/sh\necho usage >&2\nexit 2\n");
-    std::fs::set_permissions(
-        project.root.join("old/nowreck"),
-        PermissionsExt::from_mode(0o755),
-    )
-    .unwrap();
+    project.write_script("old/nowreck", "echo usage >&2\nexit 2");
     for path in ["old", "none"] {
         let mut shell = project.command("/bin/sh");
         shell

@@ -246,27 +246,15 @@ fn a_submodule_is_its_commit() {
     let project = Project::repository();
     project.write("lib/a.py", "");
     project.git(&["-C", "lib", "init", "--quiet"]);
-    project.git(&[
-        "-C",
-        "lib",
-        "commit",
-        "--quiet",
-        "--allow-empty",
-        "--message=One",
-    ]);
+    let commit_inside =
+        |message| project.git(&["-C", "lib", "commit", "--allow-empty", "-m", message]);
+    commit_inside("One");
     assert_eq!(uncommitted(&project), ["Created lib (Submodule)"]);
     project.commit("Add");
     assert_eq!(uncommitted(&project), NONE);
     assert_eq!(uncommitted(&clone_of(&project, &[])), NONE);
 
-    project.git(&[
-        "-C",
-        "lib",
-        "commit",
-        "--quiet",
-        "--allow-empty",
-        "--message=Two",
-    ]);
+    commit_inside("Two");
     assert_eq!(uncommitted(&project), ["Modified lib (Submodule)"]);
     project.commit("Bump");
     let states = compare(&project, "HEAD~1..HEAD");

@@ -1,7 +1,7 @@
 //! The sandbox keeps a test from a file and a loopback port that are set up here.
 
 use std::net::TcpListener;
-use std::os::unix::fs::{PermissionsExt, symlink};
+use std::os::unix::fs::symlink;
 
 use super::*;
 
@@ -52,23 +52,18 @@ fn a_test_reaches_no_port_home_file_or_working_tree() {
 fn without_a_working_bubblewrap_nothing_runs() {
     let project = Project::new();
     project.write("test_a.py", "");
-    let script = |path: PathBuf, body: &str| {
-        std::fs::create_dir_all(path.parent().unwrap()).unwrap();
-        std::fs::write(&path, format!("#!/bin/sh\n{body}\n")).unwrap();
-        std::fs::set_permissions(path, PermissionsExt::from_mode(0o755)).unwrap();
-    };
     let marker = project.home.join("ran");
-    script(
+    project.write_script(
         project.root.join(".venv/bin/python"),
         &format!(": > {marker:?}"),
     );
-    script(project.root.join("bwrap"), &format!(": > {marker:?}"));
+    project.write_script(project.root.join("bwrap"), &format!(": > {marker:?}"));
     let path = std::env::join_paths([&project.root, &project.home]).unwrap();
     let attempt =
         || Verified::of(command(&project, &format!("{SANDBOX} test_a.py")).env("PATH", &path));
 
     attempt().is("blocked", "Install the package");
-    script(
+    project.write_script(
         project.home.join("bwrap"),
         "echo no user namespaces >&2; exit 1",
     );
