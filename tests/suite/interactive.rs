@@ -3,7 +3,7 @@
 use std::fs::File;
 use std::io::{Read, Write};
 use std::os::fd::{AsRawFd, FromRawFd};
-use std::os::unix::process::ExitStatusExt;
+use std::os::unix::process::{CommandExt, ExitStatusExt};
 use std::process::{Child, ExitStatus};
 use std::ptr::null_mut;
 use std::sync::mpsc::{self, Receiver};
@@ -46,6 +46,14 @@ impl Terminal {
             .arg("--interactive")
             .env("TERM", "xterm")
             .env("NO_COLOR", "1");
+        // A shell makes its background jobs ignore Ctrl-C, and their children inherit that.
+        // SAFETY: `signal` may be called between fork and exec.
+        unsafe {
+            command.pre_exec(|| {
+                libc::signal(libc::SIGINT, libc::SIG_DFL);
+                Ok(())
+            });
+        }
         let child = command
             .stdin(stream())
             .stdout(stream())
