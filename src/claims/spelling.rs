@@ -11,12 +11,16 @@ pub struct Spelling {
 }
 
 impl Spelling {
-    /// What a written name may mean, the exact spelling first.
-    pub fn readings(written: &str) -> Vec<Self> {
-        let bare = |name: &str| Self {
+    pub fn bare(name: &str) -> Self {
+        Self {
             qualifiers: Vec::new(),
             name: name.to_owned(),
-        };
+        }
+    }
+
+    /// What a written name may mean, the exact spelling first.
+    pub fn readings(written: &str) -> Vec<Self> {
+        let bare = Self::bare;
         if written.chars().all(|c| c.is_alphanumeric() || c == '_') {
             return vec![bare(written)];
         }
@@ -32,34 +36,58 @@ impl Spelling {
         readings
     }
 
-    /// The first reading whose name is known, or else the forgiven one.
-    pub fn choose(written: &str, is_known: impl Fn(&str) -> bool) -> Self {
+    /// The first reading whose name is known.
+    pub fn find(written: &str, is_known: impl Fn(&str) -> bool) -> Option<Self> {
         let mut readings = Self::readings(written).into_iter();
-        let known = readings.find(|reading| is_known(&reading.name));
-        known.unwrap_or_else(|| Self::forgiven(written))
+        readings.find(|reading| is_known(&reading.name))
+    }
+
+    /// The same, or else the forgiven reading.
+    pub fn choose(written: &str, is_known: impl Fn(&str) -> bool) -> Self {
+        Self::find(written, is_known).unwrap_or_else(|| Self::forgiven(written))
     }
 
     pub fn forgiven(written: &str) -> Self {
         let written = written.trim().trim_matches('`');
         let written = written.strip_prefix("new ").unwrap_or(written);
         let (path, operator) = split_off_operator(written);
-        let mut parts: Vec<String> = without_brackets(&path.replace("->", "."))
-            .split(['.', ':', '\\'])
-            .flat_map(|part| match part.split_once('#') {
-                // `Cart#total` names a method, while `#total` is a private name.
-                Some((owner, name)) if !owner.is_empty() => [owner, name],
-                _ => [part, ""],
-            })
-            .map(|part| part.trim_matches([' ', '*', '&', '?', '!']))
-            .filter(|part| !part.is_empty())
-            .map(str::to_owned)
-            .chain(operator)
-            .collect();
+        let path = without_trait(path);
+        let mut parts: Vec<String> =
+            without_brackets(&path.replace("->", ".").replace(".prototype.", "."))
+                .split(['.', ':', '\\'])
+                .flat_map(|part| match part.split_once('#') {
+                    // `Cart#total` names a method, while `#total` is a private name.
+                    Some((owner, name)) if !owner.is_empty() => [owner, name],
+                    _ => [part, ""],
+                })
+                .map(|part| part.trim_matches([' ', '*', '&', '?', '!']))
+                .filter(|part| !part.is_empty())
+                .map(str::to_owned)
+                .chain(operator)
+                .collect();
         Self {
             name: parts.pop().unwrap_or_else(|| written.to_owned()),
             qualifiers: parts,
         }
     }
+}
+
+/// The type alone of `<Cart as Display>::fmt` and `impl Display for Cart`.
+fn without_trait(path: &str) -> String {
+    let qualified = path.strip_prefix('<').and_then(|it| it.split_once(" as "));
+    if let Some((owner, rest)) = qualified
+        && let Some((_, name)) = rest.rsplit_once(">::")
+    {
+        return format!("{owner}::{name}");
+    }
+    // The name of a test may be a sentence.
+    let is_trait = |head: &str| {
+        head.starts_with("impl") || head.starts_with(char::is_uppercase) && !head.contains(' ')
+    };
+    let header = path
+        .split_once(" for ")
+        .filter(|(head, owner)| is_trait(head) && !owner.contains(' '));
+    header.map_or(path, |(_, owner)| owner).to_owned()
 }
 
 /// Sets a C++ operator's name aside, since its brackets are part of it.
@@ -70,11 +98,12 @@ fn split_off_operator(written: &str) -> (&str, Option<String>) {
     if !sign.starts_with(|c: char| !c.is_alphanumeric() && !matches!(c, '_' | '.' | ':')) {
         return (written, None);
     }
-    let first = sign.len() - sign.trim_start().len();
-    let parameters = sign.char_indices().skip(first + 1).find(|&(_, c)| c == '(');
+    let visible = sign.char_indices().filter(|&(_, c)| c != ' ');
+    let parameters = visible.skip(1).find(|&(_, c)| c == '(');
     let end = parameters.map_or(name.len(), |(at, _)| "operator".len() + at);
-    let is_word = sign.trim_start().starts_with(char::is_alphabetic);
     let name = name[..end].trim_end();
+    // Only an operator that is a word, such as `operator bool`, keeps its space.
+    let is_word = sign.trim_start().starts_with(char::is_alphabetic);
     (
         path,
         Some(if is_word {
@@ -160,6 +189,9 @@ mod tests {
             ("Cart::operator ()(int)", "Cart operator()"),
             ("operator ==", "operator=="),
             ("operator bool()", "operator bool"),
+            ("Cart.prototype.total", "Cart total"),
+            ("<Cart<T> as fmt::Display>::fmt", "Cart fmt"),
+            ("impl<T> Display for Cart<T>", "Cart"),
             ("operator.add", "operator add"),
             ("()", "()"),
         ] {

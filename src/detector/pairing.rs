@@ -54,6 +54,7 @@ pub enum Fate {
 /// A renamed symbol and what belongs to it, on one side.
 #[derive(Clone, Debug)]
 pub struct Selection<'a> {
+    pub path: &'a str,
     pub outline: &'a Outline,
     /// The symbol, or one of its overloads.
     pub root: &'a Symbol,
@@ -76,9 +77,24 @@ pub(super) fn pair_all(outlines: Sides<&Outline>) -> Pairing {
     }))
 }
 
-/// Pairs a renamed symbol and its members, as if the name and the place had stayed.
+/// Pairs a renamed symbol and its members, as if the name had stayed.
 pub(super) fn pair_renamed(selections: Sides<&Selection>) -> Vec<Pair> {
-    pair(selections.map(|side| nodes(side.outline, &side.symbols, Some(side.root)))).pairs
+    let nodes = selections.map(|side| nodes(side.outline, &side.symbols, Some(side.root)));
+    let mut pairs = pair(nodes).pairs;
+    let Sides { before, after } = selections;
+    let stays = before.path == after.path && before.root.parent_class == after.root.parent_class;
+    if !stays && before.root.place.block != after.root.place.block {
+        return pairs;
+    }
+    // An `impl` or `mod` went and came with the symbols in it, so no other fact shows its edit.
+    for pair in pairs.iter_mut().filter(|pair| pair.fate == Fate::Same) {
+        let blocks = selections.zip(pair.symbols);
+        let blocks = blocks.map(|(side, index)| Some(side.outline.symbols[index?].place.block));
+        if blocks.before != blocks.after {
+            pair.fate = Fate::Changed;
+        }
+    }
+    pairs
 }
 
 /// Positions in the two lists of nodes.

@@ -1,5 +1,6 @@
 //! Claims that a function calls another, or no longer does.
 
+use std::cell::RefCell;
 use std::collections::BTreeMap;
 
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -10,7 +11,7 @@ use super::ruling::Ruling;
 use super::subject::{Subject, UNSEEN_FORMS};
 use super::wording::{list, quoted};
 use super::{Matcher, Position, Verdict};
-use crate::claims::Spelling;
+use crate::claims::{ClaimType, Spelling};
 use crate::detector::{FactType, Fate};
 use crate::scanner::{Call, SymbolKind};
 use crate::sides::Sides;
@@ -21,17 +22,22 @@ pub(super) struct CallTable<'e> {
     fitting: Calls<'e>,
     /// In those that lack only their `parent_class`, and in symbols of other kinds.
     near: Calls<'e>,
+    /// What the last name alone would get, which any number of qualified claims may fall back on.
+    by_last_name: RefCell<FxHashMap<(ClaimType, String), [Option<Ruling>; 2]>>,
 }
 
 #[derive(Default)]
 struct Calls<'e> {
     callers: Vec<EntryId>,
     sites: Sides<BTreeMap<&'e str, Vec<Site<'e>>>>,
+    /// The same, under each qualified ending of the call: `codec.loads` and `ctx.codec.loads`.
+    qualified: Sides<FxHashMap<String, Vec<Site<'e>>>>,
     /// The names that the callers now use in any way, with a place for each.
     mentions: FxHashMap<&'e str, (&'e str, u32)>,
 }
 
 /// One call as it is written.
+#[derive(Clone, Copy)]
 struct Site<'e> {
     call: &'e Call,
     path: &'e str,
@@ -69,22 +75,28 @@ impl<'e> Calls<'e> {
         let name_of = |found| matcher.finding(found).fact.called_name.as_deref();
         let found: FxHashMap<_, _> = entry.calls.clone().map(|id| (name_of(id), id)).collect();
         let sites = Sides::new(&mut self.sites.before, &mut self.sites.after);
-        for (sites, definition) in sites.zip(entry.definitions) {
+        let qualified = Sides::new(&mut self.qualified.before, &mut self.qualified.after);
+        for ((sites, qualified), definition) in sites.zip(qualified).zip(entry.definitions) {
             let Some(definition) = definition else {
                 continue;
             };
             for call in &definition.symbol().calls {
-                sites.entry(&call.name).or_default().push(Site {
+                let site = Site {
                     call,
                     path: matcher.path(definition.file),
                     is_own,
                     caller_changed,
                     found: found.get(&Some(call.name.as_str())).copied(),
-                });
+                };
+                sites.entry(&call.name).or_default().push(site);
+                for first in 0..call.qualifiers.len() {
+                    let ending = dotted(&call.qualifiers[first..], &call.name);
+                    qualified.entry(ending).or_default().push(site);
+                }
             }
         }
-        if let Some(Definition { file, index, .. }) = entry.definitions.after {
-            for mention in matcher.surveys(file).after.mentions_in(index) {
+        if let Some(definition @ Definition { file, .. }) = entry.definitions.after {
+            for mention in matcher.surveys(file).after.mentions_in(definition) {
                 let place = (matcher.path(file), mention.line);
                 self.mentions.entry(&mention.name).or_insert(place);
             }
@@ -97,22 +109,21 @@ impl<'e> Calls<'e> {
     }
 
     /// The calls that end as `called` is written.
-    fn of(&self, called: &Spelling) -> Sides<Vec<&Site<'e>>> {
-        self.sites.as_ref().map(|sites| {
-            let sites = sites.get(called.name.as_str()).into_iter().flatten();
-            sites.filter(|site| ends_with(site.call, called)).collect()
-        })
+    fn of(&self, Spelling { qualifiers, name }: &Spelling) -> Sides<&[Site<'e>]> {
+        let sites = match qualifiers[..] {
+            [] => self.sites.as_ref().map(|it| it.get(name.as_str())),
+            _ => self
+                .qualified
+                .as_ref()
+                .map(|it| it.get(&dotted(qualifiers, name))),
+        };
+        sites.map(|sites| sites.map_or(&[][..], Vec::as_slice))
     }
 }
 
-fn ends_with(call: &Call, called: &Spelling) -> bool {
-    let mut written = call.qualifiers.iter().rev();
-    called.qualifiers.iter().rev().all(|claimed| {
-        let claimed = claimed.trim_start_matches('$');
-        written
-            .next()
-            .is_some_and(|it| it.trim_start_matches('$') == claimed)
-    })
+fn dotted(qualifiers: &[String], name: &str) -> String {
+    let qualifiers = qualifiers.iter().map(|it| it.trim_start_matches('$'));
+    Vec::from_iter(qualifiers.chain([name])).join(".")
 }
 
 impl Site<'_> {
@@ -122,16 +133,13 @@ impl Site<'_> {
 }
 
 /// The findings of the caller's own calls, or else of those in its nested functions.
-fn findings(sites: &[&Site]) -> Vec<FoundId> {
+fn findings(sites: &[Site]) -> Vec<FoundId> {
     let has_own = sites.iter().any(|site| site.is_own && site.found.is_some());
     let sites = sites.iter().filter(|site| site.is_own || !has_own);
     sites.filter_map(|site| site.found).collect()
 }
 
-/// Confirms a call claim from some calls, if they bear it out.
-type Confirm<'m, 'e> = fn(&Subject<'m, 'e>, &Calls<'e>, &Spelling) -> Option<Ruling>;
-
-impl<'m, 'e> Subject<'m, 'e> {
+impl<'e> Subject<'_, 'e> {
     fn table(&self) -> &CallTable<'e> {
         self.call_table.get_or_init(|| {
             let entries = &self.matcher.entries;
@@ -144,6 +152,7 @@ impl<'m, 'e> Subject<'m, 'e> {
             CallTable {
                 fitting: Calls::new(self.matcher, functions),
                 near: Calls::new(self.matcher, near),
+                by_last_name: RefCell::default(),
             }
         })
     }
@@ -156,14 +165,14 @@ impl<'m, 'e> Subject<'m, 'e> {
     pub fn calls(&self, written: &str) -> Ruling {
         let called = self.read_called(written);
         self.confirm_call(&self.table().fitting, &called)
-            .or_else(|| self.doubt_call(Self::confirm_call, &called))
+            .or_else(|| self.doubt_call(ClaimType::CallsFunction, &called))
             .or_else(|| self.doubt_unproven_call(&called))
             .or_else(|| self.doubt_caller(&called, |counts| counts.after > 0))
             .unwrap_or_else(|| self.does_not_call(&called))
     }
 
     fn confirm_call(&self, calls: &Calls<'e>, called: &Spelling) -> Option<Ruling> {
-        let mut sites = calls.of(called).after;
+        let mut sites = calls.of(called).after.to_vec();
         sites.retain(|site| site.caller_changed);
         let site = sites.first()?;
         Ruling::stated_by(self.matcher, findings(&sites)).or_else(|| {
@@ -173,21 +182,26 @@ impl<'m, 'e> Subject<'m, 'e> {
     }
 
     /// The doubts that both kinds of call claim share.
-    fn doubt_call(&self, confirm: Confirm<'m, 'e>, called: &Spelling) -> Option<Ruling> {
-        let CallTable { fitting, near } = self.table();
-        let bare = Spelling {
-            qualifiers: Vec::new(),
-            name: called.name.clone(),
+    fn doubt_call(&self, claim_type: ClaimType, called: &Spelling) -> Option<Ruling> {
+        let table = self.table();
+        let bare = Spelling::bare(&called.name);
+        let confirm = |calls| match claim_type {
+            ClaimType::RemoveCall => self.confirm_removed_call(calls, &bare),
+            _ => self.confirm_call(calls, &bare),
         };
+        let mut known = table.by_last_name.borrow_mut();
+        let [fitting, near] = known
+            .entry((claim_type, called.name.clone()))
+            .or_insert_with(|| [&table.fitting, &table.near].map(confirm));
         let other_qualifier = || {
-            let written = [&called.qualifiers[..], std::slice::from_ref(&called.name)].concat();
-            let ruling = confirm(self, fitting, &bare)?;
-            Some(ruling.doubted(&format!("it is not written `{}`", written.join("."))))
+            let written = dotted(&called.qualifiers, &called.name);
+            Some(
+                fitting
+                    .as_ref()?
+                    .doubted(&format!("it is not written `{written}`")),
+            )
         };
-        let other_caller = || {
-            let ruling = confirm(self, near, &bare)?;
-            Some(ruling.doubted("name the calling function, with its type as parent_class"))
-        };
+        let other_caller = || Some(near.as_ref()?.doubted(self.parent_advice()));
         other_qualifier()
             .or_else(other_caller)
             .or_else(|| self.doubt_from_damage(&self.name))
@@ -196,7 +210,7 @@ impl<'m, 'e> Subject<'m, 'e> {
 
     /// The call is old, or may be made in a way that does not show as one.
     fn doubt_unproven_call(&self, Spelling { name, .. }: &Spelling) -> Option<Ruling> {
-        let CallTable { fitting, near } = self.table();
+        let CallTable { fitting, near, .. } = self.table();
         let caller = self.title();
         let doubt = |reason, place| Some(Ruling::unverifiable(reason).at(place));
         for calls in [fitting, near] {
@@ -235,7 +249,7 @@ impl<'m, 'e> Subject<'m, 'e> {
 
     fn does_not_call(&self, called: &Spelling) -> Ruling {
         let calls = self.meant_calls();
-        let removed = findings(&self.table().fitting.of(called).before);
+        let removed = findings(self.table().fitting.of(called).before);
         if let Some(ruling) = self.opposite(removed) {
             return ruling;
         }
@@ -253,7 +267,7 @@ impl<'m, 'e> Subject<'m, 'e> {
     }
 
     fn meant_calls(&self) -> &Calls<'e> {
-        let CallTable { fitting, near } = self.table();
+        let CallTable { fitting, near, .. } = self.table();
         if fitting.callers.is_empty() {
             near
         } else {
@@ -279,7 +293,7 @@ impl<'m, 'e> Subject<'m, 'e> {
     pub fn no_longer_calls(&self, written: &str) -> Ruling {
         let called = self.read_called(written);
         self.confirm_removed_call(&self.table().fitting, &called)
-            .or_else(|| self.doubt_call(Self::confirm_removed_call, &called))
+            .or_else(|| self.doubt_call(ClaimType::RemoveCall, &called))
             .or_else(|| self.doubt_removed_call(&called))
             .or_else(|| self.doubt_caller(&called, |counts| counts.after < counts.before))
             .unwrap_or_else(|| self.kept_the_call(&called))
@@ -295,7 +309,7 @@ impl<'m, 'e> Subject<'m, 'e> {
         if !is_stated && (!is_fewer || may_be_hidden) {
             return None;
         }
-        Ruling::stated_by(self.matcher, findings(&before)).or_else(|| {
+        Ruling::stated_by(self.matcher, findings(before)).or_else(|| {
             let (caller, name, counts) = (self.title(), &called.name, (before.len(), after.len()));
             let reason = format!(
                 "calls of `{name}` in {caller} fell from {} to {}",
@@ -325,7 +339,7 @@ impl<'m, 'e> Subject<'m, 'e> {
 
     fn kept_the_call(&self, called: &Spelling) -> Ruling {
         let calls = self.meant_calls();
-        let added = findings(&self.table().fitting.of(called).after);
+        let added = findings(self.table().fitting.of(called).after);
         if let Some(ruling) = self.opposite(added) {
             return ruling;
         }

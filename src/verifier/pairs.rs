@@ -59,6 +59,7 @@ impl<'e> Matcher<'e> {
         let taken = halves.as_ref().map(|roots| self.take(roots));
         let roots = halves.as_ref().map(|ids| self.entries[ids[0]].last_seen());
         let selections = roots.zip(taken).map(|(root, symbols)| Selection {
+            path: self.path(self.home(root.file)),
             outline: root.outline,
             root: root.symbol(),
             symbols,

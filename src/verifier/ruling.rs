@@ -73,9 +73,9 @@ impl Ruling {
     }
 
     /// The same finding as a doubt: the claim would hold, but for what `restate` says.
-    pub fn doubted(self, restate: &str) -> Self {
+    pub fn doubted(&self, restate: &str) -> Self {
         Self {
-            position: self.position,
+            position: self.position.clone(),
             ..Self::unverifiable(format!("{}; {restate}", self.reason))
         }
     }

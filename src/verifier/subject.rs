@@ -52,17 +52,30 @@ impl<'e> Matcher<'e> {
         let evidence = &self.evidence.files[file];
         let file = self.home(file);
         let is_known = |name: &str| self.knows(file, name);
-        let Spelling { qualifiers, name } = Spelling::choose(name, is_known);
+        let is_symbol = |name: &str| !self.named(file, name, None).is_empty();
+        let Spelling { qualifiers, name } =
+            Spelling::find(name, is_symbol).unwrap_or_else(|| Spelling::choose(name, is_known));
         let parent = parent.map(|parent| Spelling::choose(parent, is_known));
         let parent = parent.map(|it| [it.qualifiers, vec![it.name]].concat());
         let mut scopes = [parent.unwrap_or_default(), qualifiers].concat();
         let module = scopes.iter().rposition(|it| self.names_the_file(file, it));
         scopes.drain(..module.map_or(0, |at| at + 1));
+        let parent = scopes.pop();
+        // Many languages name a constructor as its class.
+        let is_constructor = |class: &&String| {
+            name == "constructor"
+                && !is_symbol(&name)
+                && !self.named(file, class, Some(class)).is_empty()
+        };
         let mut subject = Subject {
             matcher: self,
             file,
-            name,
-            parent: scopes.pop(),
+            name: parent
+                .as_ref()
+                .filter(is_constructor)
+                .unwrap_or(&name)
+                .clone(),
+            parent,
             fitting: Vec::new(),
             near: Vec::new(),
             lost: None,
@@ -112,9 +125,8 @@ impl<'m, 'e> Subject<'m, 'e> {
         let is_defined = |scope: &str| {
             !matcher.scoped(file, scope).is_empty() || !matcher.named(file, scope, None).is_empty()
         };
-        // A parent from outside the file may be a trait, or the receiver of an extension.
-        let is_foreign = parent.is_some_and(|it| !is_defined(it) && matcher.knows(file, it));
-        let named = matcher.named(file, &self.name, parent.filter(|_| !is_foreign));
+        let foreign = parent.filter(|it| !is_defined(it));
+        let named = matcher.named(file, &self.name, parent.filter(|_| foreign.is_none()));
         let lies_in = |id: &EntryId, scope: &str| {
             let within = matcher.named(file, &self.name, Some(scope));
             matcher.scoped(file, scope).is_empty() || within.binary_search(id).is_ok()
@@ -123,7 +135,30 @@ impl<'m, 'e> Subject<'m, 'e> {
             .iter()
             .filter(|&&id| matcher.entries[id].standing != Standing::Replaced)
             .filter(|id| outer_scopes.iter().all(|scope| lies_in(id, scope)))
-            .partition(|&&id| !is_foreign && is_placed_by(&matcher.entries[id], parent))
+            .filter(|&&id| foreign.is_none_or(|it| self.may_lie_in(&matcher.entries[id], it)))
+            .partition(|&&id| foreign.is_none() && is_placed_by(&matcher.entries[id], parent))
+    }
+
+    /// A parent that the file does not define may still head an expression around the symbol, as
+    /// the base of an anonymous class does.
+    fn may_lie_in(&self, entry: &Entry, parent: &str) -> bool {
+        let mut sides = entry.definitions.zip(self.occurrences(parent)).into_iter();
+        sides.any(|(definition, parent)| {
+            definition.is_some_and(|definition| {
+                let container = definition.symbol().container;
+                parent.users.contains(&container)
+                    || container.is_some() && !parent.loose_calls.is_empty()
+            })
+        })
+    }
+
+    /// How to name the symbols that are only near.
+    pub fn parent_advice(&self) -> &'static str {
+        match self.entries(&self.near).next().map(Entry::symbol) {
+            None => "name the function itself, with its type as parent_class",
+            Some(symbol) if symbol.parent_class.is_some() => "give its type as parent_class",
+            Some(_) => "leave parent_class out",
+        }
     }
 
     pub fn entries<'a>(
@@ -179,10 +214,27 @@ impl<'m, 'e> Subject<'m, 'e> {
     }
 
     pub fn doubt_from_forms(&self, forms: &[MentionForm]) -> Option<Ruling> {
-        forms.iter().find_map(|&form| {
+        self.possible(forms).find_map(|form| {
             let place = self.first_place(&self.name, |it| it.in_form(form).first().copied())?;
             Some(self.unseen(form).at(place))
         })
+    }
+
+    /// `forms`, but for a field where only other types than the claimed one have it.
+    pub fn possible(&self, forms: &[MentionForm]) -> impl Iterator<Item = MentionForm> {
+        let lacks_field = self.parent.as_deref().is_some_and(|parent| {
+            let mut types = self.entries(self.matcher.named(self.file, parent, None));
+            let mut owners = self
+                .occurrences(&self.name)
+                .map(|it| &it.owners)
+                .into_iter();
+            types.any(|it| it.symbol().kind.is_type() && it.renamed.is_none())
+                && !owners.any(|it| it.contains(&None) || it.contains(&Some(parent)))
+        });
+        forms
+            .iter()
+            .copied()
+            .filter(move |&form| form != MentionForm::Member || !lacks_field)
     }
 
     pub fn unseen(&self, form: MentionForm) -> Ruling {
@@ -207,19 +259,26 @@ impl<'m, 'e> Subject<'m, 'e> {
         })
     }
 
-    /// The claim would hold with another `parent_class`, or with any kind for `None`.
+    /// The claim would hold with another `parent_class`, as a private name, or with any kind for `None`.
     pub fn doubt_from_near_miss(
         &self,
         kind: Option<SymbolKind>,
         confirm: impl Fn(&[EntryId], Option<SymbolKind>) -> Option<Ruling>,
     ) -> Option<Ruling> {
-        let parent = || Some(confirm(&self.near, kind)?.doubted("give its type as parent_class"));
+        let parent = || Some(confirm(&self.near, kind)?.doubted(self.parent_advice()));
         let other_kind = || {
             let near = confirm(&self.fitting, None).or_else(|| confirm(&self.near, None))?;
             let noun = kind?.noun();
             Some(near.doubted(&format!("it is no {noun}, so claim it as what it is")))
         };
-        parent().or_else(other_kind)
+        let private_name = format!("#{}", self.name);
+        let private = || {
+            let private = self
+                .matcher
+                .named(self.file, &private_name, self.parent.as_deref());
+            Some(confirm(private, kind)?.doubted("its name includes the `#`"))
+        };
+        parent().or_else(other_kind).or_else(private)
     }
 
     /// Says that there is no such symbol, and names one that the claim may have meant.

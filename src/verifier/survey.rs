@@ -1,18 +1,20 @@
 //! Where names occur in one outline, other than as the names of symbols.
 
-use std::collections::BTreeMap;
+use std::cell::LazyCell;
+use std::collections::{BTreeMap, BTreeSet};
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::scanner::{Call, Import, Mention, MentionForm, Outline};
+use super::entry::Definition;
+use crate::scanner::{Call, Import, Mention, MentionForm, Outline, SymbolKind};
 
 #[derive(Default)]
 pub(super) struct Survey<'e> {
     by_name: FxHashMap<&'e str, Occurrences<'e>>,
     /// The last name of each import that binds none, as a package line does.
     pub packages: FxHashSet<&'e str>,
-    /// The mentions that lie directly in each symbol.
-    by_symbol: FxHashMap<usize, Vec<&'e Mention>>,
+    /// The mentions that lie directly in each symbol, or in none.
+    by_symbol: FxHashMap<Option<usize>, Vec<&'e Mention>>,
 }
 
 /// The occurrences of one name.
@@ -20,6 +22,10 @@ pub(super) struct Survey<'e> {
 pub(super) struct Occurrences<'e> {
     /// The lines that mention it, in each form.
     pub mentions: BTreeMap<MentionForm, Vec<u32>>,
+    /// The types that have a field or variant of this name. `None` is one that is not known.
+    pub owners: BTreeSet<Option<&'e str>>,
+    /// The symbols in which an expression has it. `None` is top-level code.
+    pub users: BTreeSet<Option<usize>>,
     /// Its calls outside all functions.
     pub loose_calls: Vec<&'e Call>,
     pub import: Option<&'e Import>,
@@ -32,13 +38,7 @@ pub(super) struct Occurrences<'e> {
 impl<'e> Survey<'e> {
     pub fn new(outline: &'e Outline) -> Self {
         let mut survey = Self::default();
-        for mention in &outline.mentions {
-            let lines = survey.note(&mention.name).mentions.entry(mention.form);
-            lines.or_default().push(mention.line);
-            if let Some(symbol) = mention.symbol {
-                survey.by_symbol.entry(symbol).or_default().push(mention);
-            }
-        }
+        survey.note_mentions(outline);
         for call in &outline.loose_calls {
             survey.note(&call.name).loose_calls.push(call);
         }
@@ -60,6 +60,41 @@ impl<'e> Survey<'e> {
         survey
     }
 
+    fn note_mentions(&mut self, outline: &'e Outline) {
+        let calls = LazyCell::new(|| {
+            let calls = outline.symbols.iter().flat_map(|symbol| &symbol.calls);
+            FxHashSet::from_iter(calls.map(|call| (&call.name, call.line)))
+        });
+        for mention @ Mention {
+            name, symbol, line, ..
+        } in &outline.mentions
+        {
+            let around = symbol.map(|index| &outline.symbols[index]);
+            let is_local = around.is_some_and(|it| it.kind == SymbolKind::Function);
+            let form = match mention.form {
+                // Some grammars declare fields and locals alike.
+                MentionForm::Member if is_local => MentionForm::Assigned,
+                // `assert!(valid(x))` defines nothing.
+                MentionForm::InMacro if is_local && calls.contains(&(name, *line)) => {
+                    MentionForm::Used
+                }
+                form => form,
+            };
+            let owner = around
+                .filter(|it| it.kind.is_type())
+                .map(|it| it.name.as_str());
+            let occurrences = self.note(name);
+            occurrences.mentions.entry(form).or_default().push(*line);
+            if form == MentionForm::Member {
+                occurrences.owners.insert(owner);
+            }
+            if form == MentionForm::Member || owner.is_none() {
+                occurrences.users.insert(*symbol);
+            }
+            self.by_symbol.entry(*symbol).or_default().push(mention);
+        }
+    }
+
     fn note(&mut self, name: &'e str) -> &mut Occurrences<'e> {
         self.by_name.entry(name).or_default()
     }
@@ -71,6 +106,8 @@ impl<'e> Survey<'e> {
     pub fn of(&self, name: &str) -> &Occurrences<'e> {
         static NONE: Occurrences = Occurrences {
             mentions: BTreeMap::new(),
+            owners: BTreeSet::new(),
+            users: BTreeSet::new(),
             loose_calls: Vec::new(),
             import: None,
             alias: None,
@@ -79,8 +116,20 @@ impl<'e> Survey<'e> {
         self.by_name.get(name).unwrap_or(&NONE)
     }
 
-    pub fn mentions_in(&self, symbol: usize) -> &[&'e Mention] {
-        self.by_symbol.get(&symbol).map_or(&[], Vec::as_slice)
+    /// The mentions in a symbol and in the decorators above it.
+    pub fn mentions_in(&self, definition: Definition) -> impl Iterator<Item = &'e Mention> {
+        let directly_in = |symbol| self.by_symbol.get(&symbol).map_or(&[][..], Vec::as_slice);
+        let symbol = definition.symbol();
+        let around = directly_in(symbol.container);
+        let above = &around[..around.partition_point(|it| it.line < symbol.line)];
+        let decorators = above
+            .iter()
+            .rev()
+            .take_while(|it| symbol.lines.contains(&it.line));
+        directly_in(Some(definition.index))
+            .iter()
+            .chain(decorators)
+            .copied()
     }
 }
 

@@ -86,7 +86,7 @@ impl Subject<'_, '_> {
             _ => &[],
         };
         let occurrences = direction.orient(self.occurrences(&self.name));
-        let new = forms.iter().find_map(|&form| {
+        let new = self.possible(forms).find_map(|form| {
             let &line = occurrences.after.in_form(form).last()?;
             let counts = occurrences.map(|side| side.in_form(form).len());
             let place = Position::new(direction.orient(self.paths()).after, line);
@@ -164,6 +164,7 @@ impl Subject<'_, '_> {
             .or_else(|| self.doubt_from_near_miss(Some(kind), confirm))
             .or_else(|| self.doubt_from_replacement())
             .or_else(|| self.doubt_from_namesake())
+            .or_else(|| self.doubt_from_class_header())
             .or_else(|| {
                 self.doubt_from_mentions(&UNSEEN_FORMS)
                     .filter(|_| !is_symbol)
@@ -279,6 +280,17 @@ impl Subject<'_, '_> {
         Some(Ruling::stated_by(self.matcher, vec![namesake])?.doubted("claim that instead"))
     }
 
+    /// A constructor that is no symbol may be the header of its class, which has changed.
+    fn doubt_from_class_header(&self) -> Option<Ruling> {
+        let class = self.parent.as_deref().filter(|_| self.fitting.is_empty())?;
+        if ![class, "constructor"].contains(&self.name.as_str()) {
+            return None;
+        }
+        let classes = self.matcher.named(self.file, class, None);
+        let changed = self.with_fate(classes, Some(SymbolKind::Class), Fate::Changed);
+        Some(Ruling::stated_by(self.matcher, changed)?.doubted("claim that instead"))
+    }
+
     fn did_not_change(&self, kind: SymbolKind) -> Ruling {
         let matcher = self.matcher;
         if let Some(entry) = self.all().find(|entry| entry.is_on_both_sides()) {
@@ -348,6 +360,6 @@ impl Subject<'_, '_> {
         };
         let reason = format!("{} is unchanged", title(same.symbol()));
         let ruling = Ruling::confirmed(reason).at(self.matcher.position(same.last_seen()));
-        Some(ruling.doubted("give its type as parent_class"))
+        Some(ruling.doubted(self.parent_advice()))
     }
 }

@@ -42,6 +42,11 @@ pub fn number<'t>(site: &Site<'_, 't>) -> Role<'t> {
     Role::Token(plain.into_bytes().into())
 }
 
+/// A number whose digits no formatter touches.
+pub fn caseless<'t>(site: &Site<'_, 't>) -> Role<'t> {
+    Role::Token(site.bytes(site.node).to_ascii_lowercase().into())
+}
+
 /// A definition whose name is its `name` field.
 pub fn named(site: &Site, kind: SymbolKind) -> Option<Definition> {
     let name = site.field("name").filter(|name| !name.is_missing())?;

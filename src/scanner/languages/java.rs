@@ -1,8 +1,8 @@
 //! Java.
 
 use super::common::{
-    call_of, class, closure, dedented, enumeration, function, group, has_any, interface, named,
-    number, skip, skip_if, starts_with_any, verbatim, whole_import, without_parentheses,
+    call_of, caseless, class, closure, dedented, enumeration, function, group, has_any, interface,
+    named, skip, skip_if, starts_with_any, verbatim, whole_import, without_parentheses,
 };
 use crate::scanner::language::{Imported, Language, Role};
 use crate::scanner::layout::lexer::{Kind, Quote, Special, Spot};
@@ -36,15 +36,15 @@ pub static JAVA: Language = Language {
         ("block_comment", skip),
         ("parenthesized_expression", group),
         ("inferred_parameters", group),
-        ("decimal_integer_literal", number),
-        ("hex_integer_literal", number),
-        ("octal_integer_literal", number),
-        ("binary_integer_literal", number),
-        ("decimal_floating_point_literal", number),
-        ("hex_floating_point_literal", number),
+        ("decimal_integer_literal", caseless),
+        ("hex_integer_literal", caseless),
+        ("octal_integer_literal", caseless),
+        ("binary_integer_literal", caseless),
+        ("decimal_floating_point_literal", caseless),
+        ("hex_floating_point_literal", caseless),
         ("string_literal", string),
     ]],
-    tokens: &[(",", skip), (";", semicolon)],
+    tokens: &[(",", comma), (";", semicolon)],
     members: &[("enum_constant", "name"), ("variable_declarator", "name")],
     targets: &[
         ("assignment_expression", "left"),
@@ -155,11 +155,16 @@ fn string<'t>(site: &Site<'_, 't>) -> Role<'t> {
     )
 }
 
-/// Among members, a semicolon of its own means nothing.
+fn comma<'t>(site: &Site<'_, 't>) -> Role<'t> {
+    skip_if(matches!(site.next_token(), b"}" | b";"))
+}
+
+/// A semicolon of its own means nothing among members or in a block, nor after the last resource.
 fn semicolon<'t>(site: &Site<'_, 't>) -> Role<'t> {
     let parent = site.parent().kind();
     skip_if(
-        parent.ends_with("_body") && parent != "constructor_body"
-            || matches!(parent, "enum_body_declarations" | "program"),
+        parent.ends_with("_body")
+            || matches!(parent, "enum_body_declarations" | "program" | "block")
+            || parent == "resource_specification" && site.next_token() == b")",
     )
 }

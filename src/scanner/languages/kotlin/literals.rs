@@ -13,7 +13,7 @@ use std::ops::Range;
 use tree_sitter::Node;
 
 use crate::scanner::language::Role;
-use crate::scanner::languages::common::number;
+use crate::scanner::languages::common::caseless;
 use crate::scanner::layout::lexer::{Kind, Quote, Special, Spot};
 use crate::scanner::layout::source::{Mend, Source};
 use crate::scanner::site::Site;
@@ -116,7 +116,7 @@ pub fn literal<'t>(site: &Site<'_, 't>) -> Role<'t> {
     let range = site.node.byte_range();
     let source = site.source;
     if source.tokens[source.token_index(range.end.saturating_sub(1))].kind != Kind::Text {
-        return number(site);
+        return caseless(site);
     }
     let text = without_needless_braces(source, range);
     Role::Text(trimmed(site, &text).unwrap_or(text).into())

@@ -49,12 +49,19 @@ pub static KOTLIN: Language = Language {
         ("hex_literal", literals::literal),
         ("bin_literal", literals::literal),
     ]],
-    tokens: &[(",", skip), (";", skip), ("companion", companion)],
+    tokens: &[
+        (",", comma),
+        (";", skip),
+        ("companion", companion),
+        ("return", jump),
+        ("return@", jump),
+    ],
     members: &[
         ("class_parameter", ""),
         ("variable_declaration", ""),
         ("enum_entry", ""),
         ("companion_object", ""),
+        ("anonymous_initializer", ""),
     ],
     targets: &[("directly_assignable_expression", "")],
     lexicon: literals::lexicon,
@@ -116,6 +123,25 @@ fn name(site: &Site, node: Node) -> Name {
 
 fn identifier<'t>(site: &Site<'_, 't>) -> Role<'t> {
     Role::Token(without_backticks(site.bytes(site.node)).into())
+}
+
+/// A trailing one is formatting, and one that disguises a template is none at all.
+fn comma<'t>(site: &Site<'_, 't>) -> Role<'t> {
+    let next = site.source.token_index(site.node.end_byte());
+    skip_if(
+        site.bytes(site.node) != b","
+            || matches!(site.source.token(next), b")" | b"]" | b"}" | b">" | b";")
+            || site.source.reads(next, &["-", ">"]),
+    )
+}
+
+/// Tells `return f()` from a bare `return` above `f()`, which nest alike.
+fn jump<'t>(site: &Site<'_, 't>) -> Role<'t> {
+    if parts(site.parent()).any(|part| part.kind() != "label") {
+        Role::Plain
+    } else {
+        Role::Token([site.bytes(site.node), b";"].concat().into())
+    }
 }
 
 /// Spelled as its name, so that a claim about it is not called false.

@@ -4,12 +4,12 @@ use tree_sitter::Node;
 
 use super::last_name;
 use crate::scanner::language::Role;
-use crate::scanner::languages::common::skip_if;
-use crate::scanner::layout::lexer::is_word_byte;
+use crate::scanner::languages::common::{call_of, skip_if};
+use crate::scanner::layout::lexer::{Kind, is_word_byte};
 use crate::scanner::site::{Site, children};
 
 pub fn invocation<'t>(site: &Site<'_, 't>) -> Role<'t> {
-    Role::Macro(site.field("macro").map(|path| site.name(last_name(path))))
+    call_of(site, site.field("macro").map(last_name))
 }
 
 pub fn rule<'t>(_: &Site<'_, 't>) -> Role<'t> {
@@ -18,7 +18,7 @@ pub fn rule<'t>(_: &Site<'_, 't>) -> Role<'t> {
 
 /// A name before `(`, `::<T>(` or `!(` is a call.
 pub fn word<'t>(site: &Site<'_, 't>) -> Role<'t> {
-    if !site.in_macro || site.parent().kind() == "macro_invocation" {
+    if !site.in_macro {
         return Role::Plain;
     }
     let source = site.source;
@@ -39,8 +39,7 @@ pub fn word<'t>(site: &Site<'_, 't>) -> Role<'t> {
     );
     let is_declared = matches!(source.token(index.wrapping_sub(1)), b"fn" | b"struct")
         || (index > 1 && source.reads(index - 2, &["#", "["]));
-    let is_in_path = site.parent().kind() == "scoped_identifier";
-    if has_arguments && !(is_keyword || is_declared || is_in_path) {
+    if has_arguments && !(is_keyword || is_declared) {
         Role::Call(site.name(site.node))
     } else {
         Role::Plain
@@ -48,10 +47,24 @@ pub fn word<'t>(site: &Site<'_, 't>) -> Role<'t> {
 }
 
 pub fn tree<'t>(site: &Site<'_, 't>) -> Role<'t> {
-    if site.in_macro && is_optional_block(site, site.node) {
-        Role::Splice
-    } else {
-        Role::Plain
+    match site.parent().kind() {
+        "macro_invocation" => Role::Macro(None),
+        "macro_rule" => Role::Group,
+        _ if site.in_macro && is_optional_block(site, site.node) => Role::Splice,
+        _ => Role::Plain,
+    }
+}
+
+/// rustfmt writes `vec!(..)` as `vec![..]`.
+pub fn parenthesis<'t>(site: &Site<'_, 't>) -> Role<'t> {
+    if !site.in_macro {
+        return Role::Plain;
+    }
+    let opener = site.source.token_index(site.parent().start_byte());
+    match site.bytes(site.node) {
+        _ if !site.source.reads(opener.saturating_sub(2), &["vec", "!"]) => Role::Plain,
+        b"(" => Role::Token(b"[".into()),
+        _ => Role::Token(b"]".into()),
     }
 }
 
@@ -60,11 +73,12 @@ fn is_optional_block(site: &Site, tree: Node) -> bool {
     if !site.bytes(tree).starts_with(b"{") {
         return false;
     }
-    let opener = site.source.token_index(tree.start_byte());
-    let follows_head =
-        site.token_before(tree) == b"|" || site.source.reads(opener.saturating_sub(2), &["=", ">"]);
+    let next = site.source.token(site.source.token_index(tree.end_byte()));
+    let ends_closure =
+        site.token_before(tree) == b"|" && matches!(next, b"," | b";" | b")" | b"]" | b"}");
     let statements = || children(tree).filter(|child| child.kind() == ";").count();
-    follows_head && statements() <= usize::from(starts_with_jump(site, tree))
+    (ends_closure || follows(site, tree, "="))
+        && statements() <= usize::from(starts_with_jump(site, tree))
 }
 
 fn starts_with_jump(site: &Site, tree: Node) -> bool {
@@ -79,19 +93,39 @@ pub fn ends_jump(site: &Site) -> bool {
 /// Trailing commas are formatting, and so are those after match arms, which come and go with braces.
 pub fn comma<'t>(site: &Site<'_, 't>) -> Role<'t> {
     let tree = site.parent();
+    let commas = || children(tree).filter(|child| child.kind() == ",");
     skip_if(match site.next_token() {
-        b")" => {
-            let holds_arguments = site
-                .token_before(tree)
-                .last()
-                .is_some_and(|&byte| is_word_byte(byte) || b"!>)".contains(&byte));
-            holds_arguments
-                || children(tree)
-                    .filter(|child| child.kind() == ",")
-                    .nth(1)
-                    .is_some()
-        }
-        b"]" | b">" => true,
-        _ => site.bytes(tree).starts_with(b"{"),
+        b")" => holds_arguments(site, tree) || commas().nth(1).is_some(),
+        b"]" | b"}" | b">" => true,
+        _ => site.bytes(tree).starts_with(b"{") && precedes_arm(site),
     })
+}
+
+/// As opposed to a tuple, which needs the comma after its only element.
+fn holds_arguments(site: &Site, tree: Node) -> bool {
+    match site.token_before(tree) {
+        b"return" | b"in" | b"let" | b"mut" | b"match" | b"break" | b"as" => false,
+        b">" => !follows(site, tree, "=") && !follows(site, tree, "-"),
+        [.., last] => is_word_byte(*last) || b"!)".contains(last),
+        [] => false,
+    }
+}
+
+/// Whether the arrow `=>` or `->` with this shaft comes right before `tree`.
+fn follows(site: &Site, tree: Node, shaft: &str) -> bool {
+    let opener = site.source.token_index(tree.start_byte());
+    site.source.reads(opener.saturating_sub(2), &[shaft, ">"])
+}
+
+/// Whether a `=>` comes before the next comma.
+fn precedes_arm(site: &Site) -> bool {
+    let source = site.source;
+    let after = |&index: &usize| match source.tokens.get(index)?.kind {
+        Kind::Open => Some(source.partner(index).max(index) + 1),
+        Kind::Close | Kind::End => None,
+        _ => Some(index + 1),
+    };
+    std::iter::successors(Some(source.token_index(site.node.end_byte())), after)
+        .take_while(|&index| source.token(index) != b",")
+        .any(|index| source.reads(index, &["=", ">"]))
 }

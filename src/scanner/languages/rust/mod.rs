@@ -5,8 +5,8 @@ mod macros;
 use tree_sitter::Node;
 
 use super::common::{
-    call_of, class, closure, enumeration, function, group, group_if, has_any, interface, named,
-    number, prefix, skip, skip_if, starts_with_any, verbatim, whole_import,
+    call_of, caseless, class, closure, enumeration, function, group_if, has_any, interface, named,
+    prefix, skip, skip_if, starts_with_any, verbatim, whole_import, without_parentheses,
 };
 use crate::scanner::language::{BlockHead, Definition, Imported, Language, Name, Role};
 use crate::scanner::layout::lexer::{Kind, Quote, Special, Spot};
@@ -45,12 +45,12 @@ pub static RUST: Language = Language {
         ("identifier", macros::word),
         ("line_comment", skip),
         ("block_comment", skip),
-        ("parenthesized_expression", group),
+        ("parenthesized_expression", grouping),
         ("tuple_pattern", parenthesized),
         ("tuple_type", parenthesized),
         ("block", block),
-        ("integer_literal", number),
-        ("float_literal", number),
+        ("integer_literal", caseless),
+        ("float_literal", caseless),
         ("string_literal", string),
         ("raw_string_literal", verbatim),
     ]],
@@ -58,6 +58,8 @@ pub static RUST: Language = Language {
         (",", comma),
         (";", semicolon),
         ("|", leading_bar),
+        ("(", macros::parenthesis),
+        (")", macros::parenthesis),
         ("default", macros::word),
         ("union", macros::word),
     ],
@@ -131,16 +133,26 @@ fn type_alias<'t>(site: &Site<'_, 't>) -> Role<'t> {
 fn variable<'t>(site: &Site<'_, 't>) -> Role<'t> {
     let variable = named(site, SymbolKind::Variable)
         .filter(|variable| site.level == Level::Top && variable.names[0].text != "_");
-    variable.map_or(Role::Closure, Role::Define)
+    match variable {
+        Some(variable) if holds_closure(site) => Role::Define(Definition {
+            kind: SymbolKind::Function,
+            also_kind: Some(SymbolKind::Variable),
+            ..variable
+        }),
+        Some(variable) => Role::Define(variable),
+        None => Role::Closure,
+    }
+}
+
+fn holds_closure(site: &Site) -> bool {
+    site.field("value")
+        .is_some_and(|value| without_parentheses(value).kind() == "closure_expression")
 }
 
 fn named_closure<'t>(site: &Site<'_, 't>) -> Role<'t> {
-    let is_closure = site
-        .field("value")
-        .is_some_and(|value| value.kind() == "closure_expression");
     let name = site
         .field("pattern")
-        .filter(|pattern| is_closure && pattern.kind() == "identifier");
+        .filter(|pattern| pattern.kind() == "identifier" && holds_closure(site));
     name.map(|name| Definition::new(SymbolKind::Function, site.name(name)))
         .into()
 }
@@ -250,22 +262,32 @@ fn last_name(path: Node) -> Node {
         "dynamic_type" => node.child_by_field_name("trait"),
         "generic_function" => node.child_by_field_name("function"),
         "field_expression" => node.child_by_field_name("field"),
+        "bounded_type" => parts(node).next(),
         "parenthesized_expression" => only_part(node),
         _ => None,
     })
 }
 
-/// rustfmt adds and drops the braces of a match arm or a closure.
-fn block<'t>(site: &Site<'_, 't>) -> Role<'t> {
-    group_if(matches!(
-        site.parent().kind(),
-        "match_arm" | "closure_expression"
-    ))
+/// `(a.f)()` calls a field, and `a.f()` a method.
+fn grouping<'t>(site: &Site<'_, 't>) -> Role<'t> {
+    let calls_field = site.parent().kind() == "call_expression"
+        && without_parentheses(site.node).kind() == "field_expression";
+    group_if(!calls_field)
 }
 
-/// After a backslash at the end of a line, indentation is no part of a string.
+/// rustfmt adds and drops the braces of a match arm or a closure.
+fn block<'t>(site: &Site<'_, 't>) -> Role<'t> {
+    let is_body = matches!(site.parent().kind(), "match_arm" | "closure_expression");
+    group_if(is_body && only_part(site.node).is_some())
+}
+
+/// After a backslash at the end of a line, indentation is no part of a string. The `"C"` that
+/// rustfmt puts after `extern` is the default.
 fn string<'t>(site: &Site<'_, 't>) -> Role<'t> {
     let written = site.bytes(site.node);
+    if written == b"\"C\"" && site.parent().kind() == "extern_modifier" {
+        return Role::Skip;
+    }
     if !written.contains(&b'\n') {
         return verbatim(site);
     }
@@ -294,10 +316,15 @@ fn comma<'t>(site: &Site<'_, 't>) -> Role<'t> {
     match site.parent().kind() {
         "token_tree" => macros::comma(site),
         "token_tree_pattern" | "token_repetition" | "token_repetition_pattern" => Role::Plain,
-        "tuple_expression" | "tuple_pattern" | "tuple_type" => {
-            skip_if(only_part(site.parent()).is_none())
+        "tuple_expression" | "tuple_pattern" | "tuple_type"
+            if only_part(site.parent()).is_some() =>
+        {
+            Role::Plain
         }
-        _ => Role::Skip,
+        _ => skip_if(
+            matches!(site.next_token(), b")" | b"]" | b"}" | b">")
+                || site.node.end_byte() == site.parent().end_byte(),
+        ),
     }
 }
 
@@ -307,10 +334,14 @@ fn semicolon<'t>(site: &Site<'_, 't>) -> Role<'t> {
         "expression_statement" => statement.child(0).is_some_and(|first| {
             matches!(
                 first.kind(),
-                "return_expression" | "break_expression" | "continue_expression"
+                "return_expression"
+                    | "break_expression"
+                    | "continue_expression"
+                    | "for_expression"
+                    | "while_expression"
             )
         }),
-        "empty_statement" => site.token_before(site.node) == b";",
+        "empty_statement" => site.token_before(site.node) == b";" || site.next_token() != b"}",
         "token_tree" => macros::ends_jump(site),
         "macro_definition" => true,
         _ => false,
