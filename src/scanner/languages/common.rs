@@ -29,9 +29,13 @@ pub fn declaration<'t>(_: &Site<'_, 't>) -> Role<'t> {
 
 /// A number as formatters spell it: in lower case, `1.50` as `1.5`, `.5` as `0.5`, `1e+3` as `1e3`.
 pub fn number<'t>(site: &Site<'_, 't>) -> Role<'t> {
+    Role::Token(plain_number(site))
+}
+
+pub fn plain_number<'t>(site: &Site<'_, 't>) -> Cow<'t, [u8]> {
     let written = site.bytes(site.node);
     if written.iter().all(u8::is_ascii_digit) {
-        return Role::Token(written.into());
+        return written.into();
     }
     let mut plain = site.text(site.node).to_ascii_lowercase().replace("e+", "e");
     if let Some((whole, rest)) = plain.split_once('.').filter(|_| !plain.starts_with("0x")) {
@@ -39,7 +43,7 @@ pub fn number<'t>(site: &Site<'_, 't>) -> Role<'t> {
             rest.split_at(rest.find(char::is_alphabetic).unwrap_or(rest.len()));
         plain = format!("{whole:0>1}.{}{suffix}", fraction.trim_end_matches('0'));
     }
-    Role::Token(plain.into_bytes().into())
+    plain.into_bytes().into()
 }
 
 /// A number whose digits no formatter touches.
@@ -75,6 +79,15 @@ pub fn type_alias<'t>(site: &Site<'_, 't>) -> Role<'t> {
 
 pub fn prefix<'t>(_: &Site<'_, 't>) -> Role<'t> {
     Role::Prefix
+}
+
+/// A `return` on its own differs from one that takes the next line as its value.
+pub fn bare_keyword<'t>(site: &Site<'_, 't>) -> Role<'t> {
+    if site.node.child_count() == 1 {
+        Role::Token([site.bytes(site.node), b";"].concat().into())
+    } else {
+        Role::Plain
+    }
 }
 
 /// Text in which each byte counts.
@@ -122,24 +135,34 @@ pub fn chained<'t>(
     link: fn(Node<'t>) -> Option<&'t str>,
     otherwise: Role<'t>,
 ) -> Role<'t> {
-    let is_wrapper = |node: Node| node.kind().starts_with("parenthesized") || node.kind() == "type";
-    let inner = std::iter::successors(Some(site.node), |&node| only_part(node))
-        .take(MAX_WRAPPERS)
-        .find(|&node| !is_wrapper(node));
-    let outer = || {
-        site.ancestors
-            .iter()
-            .rev()
-            .take(MAX_WRAPPERS)
-            .copied()
-            .find(|&node| !is_wrapper(node))
-    };
-    let operator = inner.and_then(link);
-    if operator.is_some() && operator == outer().and_then(link) {
+    let operator = inside_parentheses(site).and_then(link);
+    if operator.is_some() && operator == outside_parentheses(site).and_then(link) {
         Role::Splice
     } else {
         otherwise
     }
+}
+
+/// The node, or what it wraps.
+pub fn inside_parentheses<'t>(site: &Site<'_, 't>) -> Option<Node<'t>> {
+    std::iter::successors(Some(site.node), |&node| only_part(node))
+        .take(MAX_WRAPPERS)
+        .find(|&node| !is_wrapper(node))
+}
+
+/// The nearest ancestor that is no mere wrapper.
+pub fn outside_parentheses<'t>(site: &Site<'_, 't>) -> Option<Node<'t>> {
+    let ancestors = site.ancestors.iter().rev().take(MAX_WRAPPERS);
+    ancestors.copied().find(|&node| !is_wrapper(node))
+}
+
+fn is_wrapper(node: Node) -> bool {
+    let kind = node.kind();
+    kind.starts_with("parenthesized") || kind == "type"
+}
+
+pub fn operator(node: Node<'_>) -> Option<&str> {
+    Some(node.child_by_field_name("operator")?.kind())
 }
 
 /// Lines without the indentation that they share, which a text block or heredoc drops.

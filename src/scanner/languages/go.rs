@@ -3,8 +3,8 @@
 use tree_sitter::Node;
 
 use super::common::{
-    call_of, closure, function, group, group_if, named, number, skip, skip_if, verbatim,
-    whole_import, without_parentheses,
+    bare_keyword, call_of, closure, function, group, group_if, named, number, skip, skip_if,
+    verbatim, whole_import, without_parentheses,
 };
 use crate::scanner::language::{Definition, Imported, Language, Role};
 use crate::scanner::layout::lexer::{Quote, Special, Spot, words};
@@ -41,6 +41,9 @@ pub static GO: Language = Language {
         ("parenthesized_type", group),
         ("parameter_list", result),
         ("empty_statement", skip),
+        ("return_statement", bare_keyword),
+        ("break_statement", bare_keyword),
+        ("continue_statement", bare_keyword),
         ("int_literal", number),
         ("float_literal", number),
         ("imaginary_literal", number),
@@ -100,21 +103,32 @@ fn lexicon<'s>(spot: &Spot<'s>) -> Option<Special<'s>> {
     }
 }
 
-/// The grammar takes only a type after `new`, so `new(1 + 2)` is shown to it as any other call.
 fn repair(source: &Source) -> Vec<Mend> {
-    let takes_value = |&index: &usize| {
-        let starts_type = || {
-            matches!(
-                source.token(index + 2),
-                b"[" | b"*" | b"(" | b"<" | b"map" | b"chan" | b"func" | b"struct" | b"interface"
-            )
-        };
-        source.reads(index, &["new", "("]) && !starts_type()
+    let mend = |index: usize| match source.token(index) {
+        b"new" => mend_new(source, index),
+        b"func" => mend_generic_method(source, index),
+        _ => None,
     };
-    (0..source.tokens.len())
-        .filter(takes_value)
-        .map(|index| Mend::Replace(source.tokens[index].start(), b'_'))
-        .collect()
+    (0..source.tokens.len()).filter_map(mend).collect()
+}
+
+/// The grammar takes only a type after `new`, so `new(1 + 2)` is shown to it as any other call.
+fn mend_new(source: &Source, new: usize) -> Option<Mend> {
+    let starts_type = matches!(
+        source.token(new + 2),
+        b"[" | b"*" | b"(" | b"<" | b"map" | b"chan" | b"func" | b"struct" | b"interface"
+    );
+    (source.token(new + 1) == b"(" && !starts_type)
+        .then(|| Mend::Replace(source.tokens[new].start(), b'_'))
+}
+
+/// The grammar knows no type parameters after a method's name.
+fn mend_generic_method(source: &Source, func: usize) -> Option<Mend> {
+    let open = source.partner(func + 1) + 2;
+    let end = source.partner(open) + 1;
+    let is_method = source.tokens[func].line_break().is_some() && source.token(func + 1) == b"(";
+    (is_method && source.token(open) == b"[" && source.token(end) == b"(")
+        .then(|| source.hide(open..end))
 }
 
 fn method<'t>(site: &Site<'_, 't>) -> Role<'t> {
@@ -237,7 +251,9 @@ fn import<'t>(site: &Site<'_, 't>) -> Role<'t> {
 fn call<'t>(site: &Site<'_, 't>) -> Role<'t> {
     let is_basic_type = |name: &[u8]| BASIC_TYPES.iter().any(|basic| basic.as_bytes() == name);
     let holds_type = |index: Node| {
-        words(site.bytes(index)).any(|word| word[0].is_ascii_uppercase() || is_basic_type(word))
+        (index.kind() == "type_arguments" && parts(index).nth(1).is_some())
+            || words(site.bytes(index))
+                .any(|word| word[0].is_ascii_uppercase() || is_basic_type(word))
     };
     let name = site.node.child(0).map(|callee| {
         descend(callee, |node| match node.kind() {
@@ -271,12 +287,23 @@ fn comment<'t>(site: &Site<'_, 't>) -> Role<'t> {
     }
 }
 
-/// gofmt drops the parentheses around one unnamed result.
+/// gofmt drops the parentheses around one unnamed result, or none.
 fn result<'t>(site: &Site<'_, 't>) -> Role<'t> {
     let is_result = site.parent().child_by_field_name("result") == Some(site.node);
-    group_if(is_result && only_part(site.node).is_some_and(|only| only.child_count() == 1))
+    let is_bare = || {
+        parts(site.node)
+            .enumerate()
+            .all(|(at, only)| at == 0 && only.child_count() == 1)
+    };
+    group_if(is_result && is_bare())
 }
 
+/// Semicolons count in a header, but gofmt drops those of `for ; more; {`.
 fn semicolon<'t>(site: &Site<'_, 't>) -> Role<'t> {
-    skip_if(site.parent().kind() != "for_clause")
+    let header = site.parent();
+    let has = |field| header.child_by_field_name(field).is_some();
+    skip_if(match header.kind() {
+        "for_clause" | "expression_switch_statement" => !has("initializer") && !has("update"),
+        _ => true,
+    })
 }

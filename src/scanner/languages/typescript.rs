@@ -1,11 +1,16 @@
 //! TypeScript and TSX: what they add to JavaScript.
 
-use super::common::{class, enumeration, function, interface, skip_if, type_alias};
+use tree_sitter::Node;
+
+use super::common::{
+    class, enumeration, function, inside_parentheses, interface, operator, outside_parentheses,
+    skip_if, type_alias,
+};
 use super::javascript::{self, mend_ampersands, method, unquoted};
 use crate::scanner::language::{BlockHead, Language, Role, Rule};
 use crate::scanner::layout::lexer::Kind;
 use crate::scanner::layout::source::{Mend, Source};
-use crate::scanner::site::{Site, child_of_kind};
+use crate::scanner::site::{Site, child_of_kind, only_part};
 
 pub static TYPESCRIPT: Language = Language {
     name: "TypeScript",
@@ -49,6 +54,15 @@ const NODES: &[(&str, Rule)] = &[
     ("module", namespace),
     ("ambient_declaration", ambient),
     ("decorator", decorator),
+    ("parenthesized_expression", |site| {
+        operand(site, javascript::parenthesized)
+    }),
+    ("binary_expression", |site| operand(site, javascript::link)),
+    ("await_expression", |site| operand(site, |_| Role::Plain)),
+    ("as_expression", |site| operand(site, |_| Role::Plain)),
+    ("satisfies_expression", |site| {
+        operand(site, |_| Role::Plain)
+    }),
     ("parenthesized_type", javascript::parenthesized),
     ("union_type", javascript::link),
     ("intersection_type", javascript::link),
@@ -86,12 +100,17 @@ fn ambient<'t>(site: &Site<'_, 't>) -> Role<'t> {
             body,
         })
     };
+    if only_part(site.node).is_some_and(|only| only.kind().ends_with("module")) {
+        return Role::Splice;
+    }
     child_of_kind(site.node, "statement_block").map_or(Role::Declaration, global)
 }
 
 /// Before a namespace, `export` and `declare` are part of its header.
 fn modifier<'t>(site: &Site<'_, 't>) -> Role<'t> {
-    if matches!(site.next_token(), b"namespace" | b"module") {
+    let next = site.source.token_index(site.node.end_byte());
+    let keyword = next + usize::from(site.source.token(next) == b"declare");
+    if matches!(site.source.token(keyword), b"namespace" | b"module") {
         Role::Prefix
     } else {
         Role::Plain
@@ -104,6 +123,39 @@ fn decorator<'t>(site: &Site<'_, 't>) -> Role<'t> {
         Role::Prefix
     } else {
         Role::Plain
+    }
+}
+
+/// The grammar reads `a ?? b as T` as `(a ?? b) as T`, `await a as T` as `await (a as T)`, and
+/// `a + b!` as `(a + b)!`. Each becomes one flat list, and so does its true grouping.
+fn operand<'t>(site: &Site<'_, 't>, otherwise: Rule) -> Role<'t> {
+    let (Some(inner), Some(outer)) = (inside_parentheses(site), outside_parentheses(site)) else {
+        return otherwise(site);
+    };
+    let is_bare = inner == site.node && outer == site.parent();
+    let is_looser_than_as = |binary: Node| {
+        matches!(
+            operator(binary),
+            Some("??" | "||" | "&&" | "|" | "^" | "&" | "==" | "!=" | "===" | "!==")
+        )
+    };
+    let kinds = [inner, outer].map(|node| match node.kind() {
+        "satisfies_expression" => "as_expression",
+        kind => kind,
+    });
+    let is_flat = match kinds {
+        ["as_expression" | "await_expression", "as_expression"] => true,
+        ["as_expression", "binary_expression"] => is_looser_than_as(outer),
+        ["binary_expression", "as_expression"] => is_bare && is_looser_than_as(inner),
+        ["as_expression", "await_expression"] | ["binary_expression", "non_null_expression"] => {
+            is_bare
+        }
+        _ => false,
+    };
+    if is_flat {
+        Role::Splice
+    } else {
+        otherwise(site)
     }
 }
 

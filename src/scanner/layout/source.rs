@@ -33,6 +33,8 @@ pub enum Mend {
     Replace(usize, u8),
     /// Replaces each byte, line ends too.
     Fill(Range<usize>, u8),
+    /// Makes a syntax error of a token that the grammar accepts and the language does not.
+    Reject(usize),
 }
 
 pub struct Source<'b> {
@@ -44,6 +46,8 @@ pub struct Source<'b> {
     partners: Vec<u32>,
     mended: Option<Vec<u8>>,
     pub hidden_statements: Vec<Range<usize>>,
+    /// Where the tokens start that a repair rejected, in order.
+    pub rejected: Vec<usize>,
     line_starts: Vec<u32>,
 }
 
@@ -66,6 +70,7 @@ impl<'b> Source<'b> {
             partners: Vec::new(),
             mended: as_utf8(&text),
             hidden_statements: Vec::new(),
+            rejected: Vec::new(),
             line_starts: std::iter::once(0).chain(line_ends).collect(),
             text,
         };
@@ -168,6 +173,14 @@ impl<'b> Source<'b> {
         Point::new(row, offset - self.line_starts[row] as usize)
     }
 
+    /// How many spaces and tabs stand right before `offset`.
+    pub fn indentation(&self, offset: usize) -> usize {
+        let before = self.text[..offset].iter().rev();
+        before
+            .take_while(|byte| matches!(byte, b' ' | b'\t'))
+            .count()
+    }
+
     pub fn line(&self, offset: usize) -> u32 {
         self.point(offset).row as u32 + 1
     }
@@ -211,6 +224,10 @@ impl<'b> Source<'b> {
                 }
                 Mend::Fill(range, byte) => {
                     mended[range].fill(byte);
+                    continue;
+                }
+                Mend::Reject(at) => {
+                    self.rejected.push(at);
                     continue;
                 }
                 Mend::Hide(range) => range,

@@ -156,12 +156,7 @@ impl<'s> Splitter<'s> {
     }
 
     fn column(&self, index: usize) -> usize {
-        let before = &self.source.text[..self.source.tokens[index].start()];
-        before
-            .iter()
-            .rev()
-            .take_while(|byte| matches!(byte, b' ' | b'\t'))
-            .count()
+        self.source.indentation(self.source.tokens[index].start())
     }
 
     /// Fills `header`, and returns the tokens of the body that follows it.

@@ -16,6 +16,7 @@ pub struct Mark {
     pub offset: usize,
     pub stream: usize,
     calls: usize,
+    mentions: usize,
     declared: usize,
 }
 
@@ -105,6 +106,7 @@ impl<'t> Builder<'t> {
             offset,
             stream: self.stream.position(),
             calls,
+            mentions: self.outline.mentions.len(),
             declared,
         }
     }
@@ -234,7 +236,7 @@ impl<'t> Builder<'t> {
             self.outline.symbols[container].nested_end = self.outline.symbols.len();
             self.written[container].range.end = end;
         }
-        self.claim_calls(last, start);
+        self.claim_uses(last, start);
         for index in symbols {
             if index != last {
                 self.outline.symbols[index].calls = self.outline.symbols[last].calls.clone();
@@ -264,7 +266,7 @@ impl<'t> Builder<'t> {
         }
         if let [Declared::Symbol(only)] = self.declared[start.declared..] {
             self.written[only].range = start.offset..end;
-            self.claim_calls(only, start);
+            self.claim_uses(only, start);
         }
         if !in_declaration {
             self.declared.truncate(start.declared);
@@ -407,12 +409,17 @@ impl<'t> Builder<'t> {
         self.owner.unordered = self.owner.unordered.wrapping_add(digest);
     }
 
-    fn claim_calls(&mut self, index: usize, start: Mark) {
+    /// Gives a function the calls and mentions from `start` on, those in its decorators included.
+    fn claim_uses(&mut self, index: usize, start: Mark) {
         let symbol = &mut self.outline.symbols[index];
         if symbol.kind == SymbolKind::Function {
             symbol
                 .calls
                 .splice(..0, self.outline.loose_calls.drain(start.calls..));
+            let mentions = self.outline.mentions[start.mentions..].iter_mut();
+            mentions
+                .filter(|mention| mention.symbol == self.owner.symbol)
+                .for_each(|mention| mention.symbol = Some(index));
         }
     }
 

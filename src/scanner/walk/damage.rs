@@ -41,6 +41,22 @@ impl Walker<'_> {
         }
     }
 
+    /// Asked as each token passes. Rejected tokens before it lie in a hole.
+    pub(super) fn note_rejected(&mut self, token: Node) {
+        while let [offset, rest @ ..] = self.rejected
+            && *offset < token.end_byte()
+        {
+            self.rejected = rest;
+            if *offset >= token.start_byte() {
+                self.errors.push(Error {
+                    range: token.byte_range(),
+                    within: None,
+                });
+                self.emit(b"", *offset);
+            }
+        }
+    }
+
     /// Where the blocks are lost, only their indentation shows that a statement moved.
     fn indentation(&self, range: Range<usize>) -> Vec<u8> {
         if self.language.ending != Ending::Indentation {

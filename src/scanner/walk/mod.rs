@@ -58,6 +58,7 @@ pub fn walk(
         names,
         builder,
         cuts: &parsed.cuts,
+        rejected: &source.rejected,
         nodes: vec![root],
         frame,
         outer_frames: Vec::new(),
@@ -136,6 +137,8 @@ struct Walker<'t> {
     builder: Builder<'t>,
     /// Those still ahead.
     cuts: &'t [Cut],
+    /// Those still ahead.
+    rejected: &'t [usize],
     /// The node of each frame.
     nodes: Vec<Node<'t>>,
     frame: Frame,
@@ -238,7 +241,10 @@ impl<'t> Walker<'t> {
         let section = self.frame.section;
         match role {
             Role::Group => frame.close = Close::Group,
-            Role::Splice => frame.close = Close::Splice,
+            Role::Splice => {
+                (frame.close, frame.section) = (Close::Splice, section);
+                frame.prefix = self.frame.prefix.take();
+            }
             Role::Prefix => frame.close = Close::Prefix,
             Role::Label => frame.close = Close::Label,
             Role::Closure => frame.context.level = Level::Local,
@@ -355,6 +361,7 @@ impl<'t> Walker<'t> {
 
     fn pass(&mut self, node: Node) {
         self.unparsed_up_to(node.start_byte());
+        self.note_rejected(node);
         self.consumed = self.consumed.max(node.end_byte());
     }
 

@@ -148,6 +148,7 @@ fn bound<'t>(site: &Site<'_, 't>, names: Vec<Name>, value: Node<'t>) -> Option<D
 fn callable<'t>(site: &Site<'_, 't>, value: Node<'t>) -> Option<Node<'t>> {
     let inner = descend(value, |node| match node.kind() {
         "parenthesized_expression" | "as_expression" | "satisfies_expression" => parts(node).next(),
+        "type_assertion" => parts(node).last(),
         "call_expression" => {
             let callee = last_name(node.child_by_field_name("function")?)?;
             WRAPPERS
@@ -170,15 +171,16 @@ fn default_name<'t>(site: &Site<'_, 't>, value: Node<'t>) -> Name {
 }
 
 fn key_name(site: &Site, key: Node) -> Name {
-    let text = match key.kind() {
-        "string" => unquoted(site, key),
-        "computed_property_name" => site.compact(key).replace('\'', "\""),
-        _ => site.text(key),
+    let (text, range) = match key.kind() {
+        "string" => (unquoted(site, key), key.byte_range()),
+        // The words in the brackets stay code, where a claim that spells them otherwise finds them.
+        "computed_property_name" => (
+            site.compact(key).replace('\'', "\""),
+            key.start_byte()..key.start_byte(),
+        ),
+        _ => (site.text(key), key.byte_range()),
     };
-    Name {
-        text,
-        range: key.byte_range(),
-    }
+    Name { text, range }
 }
 
 fn bound_names(pattern: Node) -> Vec<Node> {

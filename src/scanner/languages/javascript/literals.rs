@@ -3,7 +3,7 @@
 use tree_sitter::Node;
 
 use crate::scanner::language::Role;
-use crate::scanner::languages::common::without_quote_escapes;
+use crate::scanner::languages::common::{plain_number, without_quote_escapes};
 use crate::scanner::layout::lexer::{Kind, Quote, Special, Spot, is_word_byte};
 use crate::scanner::layout::source::{Mend, Source};
 use crate::scanner::site::{Site, only_part, parts, spell};
@@ -96,6 +96,7 @@ pub fn string<'t>(site: &Site<'_, 't>) -> Role<'t> {
         "pair"
         | "pair_pattern"
         | "property_signature"
+        | "method_signature"
         | "public_field_definition"
         | "field_definition"
         | "enum_assignment"
@@ -115,6 +116,15 @@ fn with_plain_quotes(attribute: &[u8]) -> Vec<u8> {
         .replace("&quot;", "\"")
         .replace("&apos;", "'")
         .into_bytes()
+}
+
+/// All numbers have one type, so formatters write `5.` as `5`.
+pub fn number<'t>(site: &Site<'_, 't>) -> Role<'t> {
+    let mut plain = plain_number(site);
+    if plain.ends_with(b".") {
+        plain.to_mut().pop();
+    }
+    Role::Token(plain)
 }
 
 pub fn regex_flags<'t>(site: &Site<'_, 't>) -> Role<'t> {

@@ -7,10 +7,11 @@ mod literals;
 use tree_sitter::Node;
 
 use super::common::{
-    call_of, chained, class, closure, function, group_if, has_any, number, skip, skip_if,
+    call_of, chained, class, closure, function, group_if, has_any, operator, skip, skip_if,
     starts_with_any, verbatim,
 };
 use crate::scanner::language::{Language, Role, Rule};
+use crate::scanner::layout::lexer::is_word_byte;
 use crate::scanner::layout::units::{Ending, Shape};
 use crate::scanner::site::{Site, descend, only_part, parts};
 
@@ -45,6 +46,7 @@ pub const NODES: &[(&str, Rule)] = &[
     ("for_in_statement", closure),
     ("lexical_declaration", definitions::variables),
     ("variable_declaration", definitions::variables),
+    ("using_declaration", definitions::variables),
     ("variable_declarator", definitions::variable),
     ("assignment_expression", definitions::assignment),
     ("pair", definitions::property),
@@ -63,7 +65,7 @@ pub const NODES: &[(&str, Rule)] = &[
     ("sequence_expression", link),
     ("formal_parameters", parameters),
     ("arguments", arguments),
-    ("number", number),
+    ("number", literals::number),
     ("string", literals::string),
     ("string_fragment", verbatim),
     ("escape_sequence", verbatim),
@@ -85,6 +87,9 @@ pub const MEMBERS: &[(&str, &str)] = &[
 pub const TARGETS: &[(&str, &str)] = &[
     ("assignment_expression", "left"),
     ("variable_declarator", "name"),
+    ("augmented_assignment_expression", "left"),
+    ("for_in_statement", "left"),
+    ("method_definition", "name"),
     ("pair", "key"),
     ("function_expression", "name"),
     ("class", "name"),
@@ -173,6 +178,7 @@ fn last_name(expression: Node) -> Option<Node> {
     let name = descend(expression, |node| match node.kind() {
         "member_expression" => node.child_by_field_name("property"),
         "parenthesized_expression" | "non_null_expression" => only_part(node),
+        "as_expression" | "satisfies_expression" => parts(node).next(),
         // The TypeScript grammar reads `await f<T>()` as a call of `await f`.
         "await_expression" | "unary_expression" => only_part(node),
         "binary_expression" => node.child_by_field_name("right"),
@@ -182,7 +188,28 @@ fn last_name(expression: Node) -> Option<Node> {
 }
 
 pub fn parenthesized<'t>(site: &Site<'_, 't>) -> Role<'t> {
-    chained(site, associative_operator, Role::Group)
+    chained(site, associative_operator, group_if(!changes_meaning(site)))
+}
+
+/// Whether parentheses matter though the nesting is the same: `() => ({})` and `(a?.b).c`.
+fn changes_meaning(site: &Site) -> bool {
+    let is_optional = |link: Node| link.child(1).is_some_and(|mark| site.bytes(mark) == b"?.");
+    let inner = || parts(site.node).next();
+    match site.parent().kind() {
+        "arrow_function" => inner().is_some_and(|body| body.kind() == "object"),
+        _ if is_access(site.parent()) && site.position == 0 && !is_optional(site.parent()) => {
+            let links = std::iter::successors(inner(), |link| link.child(0));
+            links.take_while(|&link| is_access(link)).any(is_optional)
+        }
+        _ => false,
+    }
+}
+
+fn is_access(node: Node) -> bool {
+    matches!(
+        node.kind(),
+        "member_expression" | "subscript_expression" | "call_expression"
+    )
 }
 
 pub fn link<'t>(site: &Site<'_, 't>) -> Role<'t> {
@@ -192,8 +219,9 @@ pub fn link<'t>(site: &Site<'_, 't>) -> Role<'t> {
 fn associative_operator(node: Node<'_>) -> Option<&str> {
     match node.kind() {
         kind @ ("sequence_expression" | "union_type" | "intersection_type") => Some(kind),
-        "binary_expression" => Some(node.child_by_field_name("operator")?.kind())
-            .filter(|operator| matches!(*operator, "&&" | "||" | "??")),
+        "binary_expression" => {
+            operator(node).filter(|operator| matches!(*operator, "&&" | "||" | "??"))
+        }
         _ => None,
     }
 }
@@ -206,10 +234,11 @@ fn arguments<'t>(site: &Site<'_, 't>) -> Role<'t> {
     group_if(site.parent().kind() == "new_expression" && parts(site.node).next().is_none())
 }
 
-/// A comma only counts where it leaves a hole in an array.
+/// A comma only counts where it follows no item: a hole in an array, and an error elsewhere.
 pub fn comma<'t>(site: &Site<'_, 't>) -> Role<'t> {
-    let in_array = matches!(site.parent().kind(), "array" | "array_pattern");
-    skip_if(!(in_array && matches!(site.token_before(site.node), b"[" | b",")))
+    let before = site.source.text[..site.node.start_byte()].last();
+    let touches_item = before.is_some_and(|&byte| is_word_byte(byte));
+    skip_if(touches_item || !matches!(site.token_before(site.node), b"[" | b"(" | b"{" | b","))
 }
 
 pub fn semicolon<'t>(site: &Site<'_, 't>) -> Role<'t> {

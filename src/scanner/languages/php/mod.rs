@@ -5,8 +5,8 @@ mod literals;
 use tree_sitter::Node;
 
 use super::common::{
-    call_of, class, closure, declaration, enumeration, function, group, group_if, has_any,
-    interface, number, skip, skip_if, starts_with_any, without_parentheses,
+    call_of, chained, class, closure, declaration, enumeration, function, group, group_if, has_any,
+    interface, number, operator, skip, skip_if, starts_with_any, without_parentheses,
 };
 use crate::scanner::language::{ANY_TOKEN, BlockHead, Definition, Imported, Language, Name, Role};
 use crate::scanner::layout::source::{Mend, Source};
@@ -43,7 +43,10 @@ pub static PHP: Language = Language {
         ("scoped_call_expression", method_call),
         ("object_creation_expression", construction),
         ("comment", skip),
-        ("parenthesized_expression", group),
+        ("parenthesized_expression", parenthesized),
+        ("binary_expression", |site| {
+            chained(site, logical_operator, Role::Plain)
+        }),
         ("exit_statement", group),
         ("arguments", arguments),
         ("integer", number),
@@ -66,6 +69,7 @@ pub static PHP: Language = Language {
         (",", comma),
         (";", semicolon),
         ("array", array),
+        ("list", array),
         ("(", array),
         (")", array),
         (ANY_TOKEN, any_case),
@@ -76,7 +80,11 @@ pub static PHP: Language = Language {
         ("enum_case", "name"),
         ("property_promotion_parameter", "name"),
     ],
-    targets: &[("assignment_expression", "left")],
+    targets: &[
+        ("assignment_expression", "left"),
+        ("reference_assignment_expression", "left"),
+        ("static_variable_declaration", "name"),
+    ],
     lexicon: literals::lexicon,
     ending: Ending::Semicolon,
     classify,
@@ -271,23 +279,47 @@ fn any_case<'t>(site: &Site<'_, 't>) -> Role<'t> {
     }
 }
 
-/// Formatters write `array(1)` as `[1]`.
+/// Formatters write `array(1)` and `list($a)` as `[1]` and `[$a]`.
 fn array<'t>(site: &Site<'_, 't>) -> Role<'t> {
-    match (site.parent().kind(), site.bytes(site.node)) {
-        ("array_creation_expression", b"(") => Role::Token(b"[".into()),
-        ("array_creation_expression", b")") => Role::Token(b"]".into()),
-        ("array_creation_expression", _) => Role::Skip,
-        _ => any_case(site),
+    if !matches!(
+        site.parent().kind(),
+        "array_creation_expression" | "list_literal"
+    ) {
+        return any_case(site);
+    }
+    match site.bytes(site.node) {
+        b"(" => Role::Token(b"[".into()),
+        b")" => Role::Token(b"]".into()),
+        _ => Role::Skip,
     }
 }
 
-/// Formatters write `new A` as `new A()`.
+/// `new (A)` and `(A)()` use the value of the constant `A`.
+fn parenthesized<'t>(site: &Site<'_, 't>) -> Role<'t> {
+    let is_callee = matches!(
+        site.parent().kind(),
+        "object_creation_expression" | "function_call_expression"
+    );
+    let holds_constant = || only_part(site.node).is_some_and(|only| only.kind() == "name");
+    chained(
+        site,
+        logical_operator,
+        group_if(!(is_callee && holds_constant())),
+    )
+}
+
+fn logical_operator(node: Node<'_>) -> Option<&str> {
+    operator(node).filter(|operator| matches!(*operator, "&&" | "||" | "??"))
+}
+
+/// Formatters write `new A` as `new A()`, and `die` as `die()`.
 fn arguments<'t>(site: &Site<'_, 't>) -> Role<'t> {
     let is_optional = matches!(
         site.parent().kind(),
         "object_creation_expression" | "anonymous_class" | "attribute"
     );
-    group_if(is_optional && parts(site.node).next().is_none())
+    let ends_script = matches!(site.bytes(site.parent()), b"die()" | b"exit()");
+    group_if((is_optional || ends_script) && parts(site.node).next().is_none())
 }
 
 /// A comma only counts where it skips an element of a list.

@@ -1,20 +1,18 @@
 //! Python.
 
-use std::borrow::Cow;
+mod lines;
+mod literals;
 
 use tree_sitter::Node;
 
 use super::common::{
-    chained, closure, declaration, function, group, has_any, named, number, skip, starts_with_any,
-    without_parentheses,
+    bare_keyword, chained, closure, declaration, function, group, group_if, has_any, named, number,
+    operator, skip, skip_if, starts_with_any, without_parentheses,
 };
 use crate::scanner::language::{Definition, Imported, Language, Role};
-use crate::scanner::layout::lexer::{Quote, Special, Spot};
 use crate::scanner::layout::units::{Ending, Shape};
 use crate::scanner::outline::SymbolKind;
-use crate::scanner::site::{
-    Level, Site, child_of_kind, children, descend, leaves, only_part, parts,
-};
+use crate::scanner::site::{Level, Site, child_of_kind, descend, leaves, only_part, parts};
 
 pub static PYTHON: Language = Language {
     name: "Python",
@@ -32,6 +30,10 @@ pub static PYTHON: Language = Language {
         ("import_statement", import),
         ("import_from_statement", import),
         ("future_import_statement", import),
+        ("pass_statement", pass),
+        ("return_statement", bare_keyword),
+        ("raise_statement", bare_keyword),
+        ("yield", bare_keyword),
         ("comment", skip),
         ("line_continuation", skip),
         ("parenthesized_expression", parenthesized),
@@ -40,43 +42,36 @@ pub static PYTHON: Language = Language {
         ("type", union),
         ("type_parameter", type_arguments),
         ("parenthesized_list_splat", group),
-        ("tuple", group),
-        ("tuple_pattern", group),
+        ("tuple", tuple),
+        ("tuple_pattern", tuple),
         ("with_clause", group),
         ("argument_list", arguments),
         ("generator_expression", group),
         ("integer", number),
         ("float", number),
-        ("string", string),
-        ("string_start", string_start),
-        ("string_content", string_content),
+        ("string", literals::string),
+        ("string_start", literals::string_start),
+        ("string_content", literals::string_content),
         ("string_end", skip),
-        ("format_specifier", format_specifier),
     ]],
-    tokens: &[(",", comma), (";", skip)],
+    tokens: &[
+        (",", comma),
+        (";", skip),
+        (":", literals::field_mark),
+        ("=", literals::field_mark),
+    ],
     members: &[],
     targets: &[
         ("assignment", "left"),
         ("named_expression", "name"),
         ("for_statement", "left"),
+        ("as_pattern", "alias"),
     ],
-    lexicon,
+    lexicon: literals::lexicon,
     ending: Ending::Indentation,
     classify,
-    repair: None,
+    repair: Some(lines::repair),
 };
-
-fn lexicon<'s>(spot: &Spot<'s>) -> Option<Special<'s>> {
-    match spot.rest() {
-        [b'#', ..] => Some(Special::Blank(spot.line_end())),
-        [b'\\', b'\n', ..] => Some(Special::Blank(spot.at + 2)),
-        rest @ ([b'"', b'"', b'"', ..] | [b'\'', b'\'', b'\'', ..]) => {
-            spot.quoted(Quote::multiline(&rest[..3]))
-        }
-        [b'"' | b'\'', ..] => spot.like_c(),
-        _ => None,
-    }
-}
 
 fn classify(header: &[&[u8]]) -> Shape {
     if starts_with_any(header, &["else", "elif", "except", "finally"]) {
@@ -137,7 +132,7 @@ fn assignment<'t>(site: &Site<'_, 't>) -> Role<'t> {
     if site.level == Level::Top && site.bytes(left) == b"__all__" {
         return value
             .and_then(|value| exports(site, value))
-            .unwrap_or_else(|| Role::Import(vec![Imported::unnamed(site.compact(site.node))]));
+            .unwrap_or(Role::Plain);
     }
     let is_lambda = value.is_some_and(|value| value.kind() == "lambda");
     if site.node.kind() != "assignment" || !(is_lambda || site.level == Level::Top) {
@@ -173,13 +168,15 @@ fn assignment<'t>(site: &Site<'_, 't>) -> Role<'t> {
     .into()
 }
 
-/// The names of `__all__`, where it is a plain list.
+/// The names of `__all__`, or the expression that computes them.
 fn exports<'t>(site: &Site<'_, 't>, list: Node<'t>) -> Option<Role<'t>> {
-    if !matches!(list.kind(), "list" | "tuple" | "expression_list") {
-        return None;
-    }
     let statement = site.compact(site.node);
     let (head, _) = statement.split_once('=')?;
+    if !matches!(list.kind(), "list" | "tuple" | "expression_list") {
+        return Some(Role::Import(vec![
+            Imported::unnamed(spelling(site, list)).with(head),
+        ]));
+    }
     let entries = parts(list).map(|entry| match (entry.kind(), entry.child_count()) {
         ("string", 3) => entry
             .child(1)
@@ -191,6 +188,17 @@ fn exports<'t>(site: &Site<'_, 't>, list: Node<'t>) -> Option<Role<'t>> {
         .chain([String::new()])
         .map(|entry| Imported::unnamed(format!("{head} {entry}")));
     Some(Role::Import(entries.collect()))
+}
+
+/// Text without its quote style and trailing commas. That of `(x,)` stays.
+fn spelling(site: &Site, node: Node) -> String {
+    let text = site.compact(node).replace('\'', "\"").replace(",]", "]");
+    let plain = text.replace(",)", ")");
+    if plain.contains(',') || node.kind() == "call" {
+        plain
+    } else {
+        text
+    }
 }
 
 fn import<'t>(site: &Site<'_, 't>) -> Role<'t> {
@@ -217,6 +225,12 @@ fn import<'t>(site: &Site<'_, 't>) -> Role<'t> {
 }
 
 fn call<'t>(site: &Site<'_, 't>) -> Role<'t> {
+    if site.level == Level::Top
+        && site.bytes(site.node).starts_with(b"__all__.")
+        && site.parent().kind() == "expression_statement"
+    {
+        return Role::Import(vec![Imported::unnamed(spelling(site, site.node))]);
+    }
     let callee = site.field("function").map(without_parentheses);
     // The grammar reads `*f(x)` as a call of `*f`.
     let callee = callee.map(|callee| {
@@ -242,20 +256,47 @@ fn last_name(expression: Node) -> Option<Node> {
 
 /// The parentheses of `class A():` and of a call's only generator are formatting.
 fn arguments<'t>(site: &Site<'_, 't>) -> Role<'t> {
-    let is_formatting = match site.node.named_child_count() {
-        0 => site.parent().kind() == "class_definition",
-        _ => only_part(site.node)
-            .is_some_and(|only| without_parentheses(only).kind() == "generator_expression"),
+    group_if(match only_part(site.node) {
+        Some(only) => without_parentheses(only).kind() == "generator_expression",
+        None => site.parent().kind() == "class_definition" && parts(site.node).next().is_none(),
+    })
+}
+
+/// The grammar reads `a ^ b & c` as `(a ^ b) & c`, so those parentheses have to count.
+fn parenthesized<'t>(site: &Site<'_, 't>) -> Role<'t> {
+    let regroups = operator(site.parent()) == Some("&")
+        && only_part(site.node).and_then(operator) == Some("^");
+    chained(site, union_operator, group_if(!regroups))
+}
+
+/// The parentheses of a tuple are formatting, unless they are all there is of it.
+fn tuple<'t>(site: &Site<'_, 't>) -> Role<'t> {
+    let parent = site.parent();
+    let is_whole_list = match parent.kind() {
+        "subscript" => site.position == 1 && parts(parent).nth(2).is_none(),
+        kind => kind == "except_clause",
     };
-    if is_formatting {
-        Role::Group
-    } else {
-        Role::Plain
+    match parts(site.node).next() {
+        None => Role::Token(b"()".into()),
+        Some(_) if is_whole_list => Role::Splice,
+        Some(_) => Role::Group,
     }
 }
 
-fn parenthesized<'t>(site: &Site<'_, 't>) -> Role<'t> {
-    chained(site, union_operator, Role::Group)
+/// The `pass` that fills an empty class goes when its first member comes.
+fn pass<'t>(site: &Site<'_, 't>) -> Role<'t> {
+    let (source, class) = (site.source, site.ancestor(2));
+    // The tree may leave out members that are the same on both sides.
+    let ends_class = || {
+        let next = source.tokens[source
+            .token_index(site.node.end_byte())
+            .min(source.tokens.len() - 1)];
+        next.line_break().is_some()
+            && source.indentation(next.start()) <= source.indentation(class.start_byte())
+    };
+    skip_if(
+        class.kind() == "class_definition" && site.token_before(site.node) == b":" && ends_class(),
+    )
 }
 
 /// The grammar nests `A | B | C` in one way as a type, and in another within parentheses.
@@ -264,11 +305,7 @@ fn union<'t>(site: &Site<'_, 't>) -> Role<'t> {
 }
 
 fn union_operator(node: Node<'_>) -> Option<&str> {
-    let is_union = node.kind() == "union_type"
-        || node
-            .child_by_field_name("operator")
-            .is_some_and(|operator| operator.kind() == "|");
-    is_union.then_some("|")
+    (node.kind() == "union_type" || operator(node) == Some("|")).then_some("|")
 }
 
 /// Within parentheses, the grammar reads `list[T]` as a subscript, which is flat.
@@ -280,116 +317,27 @@ fn type_arguments<'t>(site: &Site<'_, 't>) -> Role<'t> {
     }
 }
 
-/// Nesting already separates the items of a list. A comma only counts where it makes a tuple.
+/// Nesting already separates the items of a list. The comma after the first item makes a tuple.
 fn comma<'t>(site: &Site<'_, 't>) -> Role<'t> {
-    let items = match site.parent().kind() {
-        "tuple" | "tuple_pattern" | "expression_list" | "pattern_list" | "expression_statement" => {
-            1
-        }
+    let first_item = match site.parent().kind() {
+        "tuple" if site.ancestor(2).kind() == "with_item" => return Role::Skip,
+        "tuple"
+        | "tuple_pattern"
+        | "expression_list"
+        | "pattern_list"
+        | "expression_statement"
+        | "match_statement"
+        | "case_clause"
+        | "except_clause" => 1,
+        "type_parameter" if holds_type_arguments(site) => 1,
         "subscript" => 2,
         _ => return Role::Skip,
     };
-    if site.position == items && parts(site.parent()).nth(items as usize).is_none() {
-        Role::Plain
-    } else {
-        Role::Skip
-    }
+    skip_if(site.position != first_item)
 }
 
-/// Adjacent strings are one.
-fn string<'t>(site: &Site<'_, 't>) -> Role<'t> {
-    if site.parent().kind() == "concatenated_string" {
-        Role::Splice
-    } else {
-        Role::Plain
-    }
-}
-
-fn has_prefix(site: &Site, string: Node, letter: u8) -> bool {
-    let mut prefix = site
-        .bytes(string)
-        .iter()
-        .take_while(|byte| byte.is_ascii_alphabetic());
-    prefix.any(|byte| byte.eq_ignore_ascii_case(&letter))
-}
-
-/// The first of adjacent strings stands for the prefixes of all.
-fn string_start<'t>(site: &Site<'_, 't>) -> Role<'t> {
-    let whole = site.ancestor(2);
-    let pieces = match whole.kind() {
-        "concatenated_string" if whole.start_byte() < site.node.start_byte() => return Role::Skip,
-        "concatenated_string" => parts(whole).collect(),
-        _ => vec![site.parent()],
-    };
-    let is_used = |letter: &u8| pieces.iter().any(|piece| has_prefix(site, *piece, *letter));
-    Role::Token(
-        b"bft"
-            .iter()
-            .copied()
-            .filter(is_used)
-            .chain([b'"'])
-            .collect(),
-    )
-}
-
-fn string_content<'t>(site: &Site<'_, 't>) -> Role<'t> {
-    let (string, mut content) = (site.parent(), Cow::Borrowed(site.bytes(site.node)));
-    if content.iter().any(|byte| b"\\{}".contains(byte)) {
-        let has_fields = has_prefix(site, string, b'f') || has_prefix(site, string, b't');
-        content = Cow::Owned(as_one_style(
-            &content,
-            has_prefix(site, string, b'r'),
-            has_fields,
-        ));
-    }
-    // Formatters indent and trim every string that is a statement.
-    let holder = site.ancestor(2);
-    if holder.kind() == "expression_statement"
-        && holder.child_count() == 1
-        && string.child_count() == 3
-    {
-        let lines: Vec<_> = content
-            .trim_ascii()
-            .split(|&byte| byte == b'\n')
-            .map(<[u8]>::trim_ascii)
-            .collect();
-        content = Cow::Owned(lines.join(&b'\n'));
-    }
-    Role::Text(content)
-}
-
-/// Spells content the same way whatever the string's quotes and prefix.
-fn as_one_style(mut rest: &[u8], is_raw: bool, has_fields: bool) -> Vec<u8> {
-    let mut plain = Vec::with_capacity(rest.len());
-    while !rest.is_empty() {
-        let hex_escape = |digits: usize| {
-            let length = rest.len().min(2 + digits);
-            (
-                Cow::Owned([&rest[..2], &rest[2..length].to_ascii_lowercase()].concat()),
-                length,
-            )
-        };
-        let (kept, length): (Cow<[u8]>, usize) = match rest {
-            [b'{', b'{', ..] | [b'}', b'}', ..] if has_fields => (rest[..1].into(), 2),
-            [b'\\', ..] if is_raw => (br"\\".into(), 1),
-            [b'\\', b'"' | b'\'', ..] => (rest[1..2].into(), 2),
-            [b'\\', b'x', ..] => hex_escape(2),
-            [b'\\', b'u', ..] => hex_escape(4),
-            [b'\\', b'U', ..] => hex_escape(8),
-            [b'\\', b'\\', ..] => (rest[..2].into(), 2),
-            _ => (rest[..1].into(), 1),
-        };
-        plain.extend_from_slice(&kept);
-        rest = &rest[length..];
-    }
-    plain
-}
-
-/// Spaces count in `{x: >8}`.
-fn format_specifier<'t>(site: &Site<'_, 't>) -> Role<'t> {
-    if children(site.node).any(|child| child.is_named()) {
-        Role::Plain
-    } else {
-        Role::Token(site.bytes(site.node).into())
-    }
+/// Whether a token stands in the brackets of `list[T]`, and not in those of a definition.
+fn holds_type_arguments(site: &Site) -> bool {
+    let generic = site.ancestor(2);
+    generic.kind() == "generic_type" && site.token_before(generic) != b"type"
 }
