@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use super::damage::TouchedDamage;
 use super::nodes::whole_digest;
 use super::pairing::{pair_all, pair_renamed};
-use super::top_level::{compare_imports, module_differs};
+use super::top_level::{compare_imports, module_change};
 use super::{Fact, FactType, Fate, Pair, Selection};
 use crate::scanner::{Digest, Outline, Symbol};
 use crate::sides::Sides;
@@ -83,7 +83,7 @@ pub fn compare(path: &str, outlines: Sides<Option<&Outline>>) -> Comparison {
         }
         let lost_any = comparison.pairs.iter().any(|pair| pair.fate == Fate::Lost);
         let changed_at = (damage.line().filter(|_| lost_any))
-            .or(module_differs(outlines).then_some(1))
+            .or(module_change(outlines))
             .or(pairing.moved_at)
             .or(imports.moved_at);
         if let Some(line) = changed_at {

@@ -7,17 +7,18 @@ use rustc_hash::FxHashSet;
 use crate::scanner::{Digest, Import, Outline, Place};
 use crate::sides::Sides;
 
-/// Whether code outside symbols and imports differs.
-pub(super) fn module_differs(outlines: Sides<&Outline>) -> bool {
-    let has_own_empty_block = |own: &Outline, other: &Outline| {
-        let headers: FxHashSet<_> = other.blocks.iter().map(|block| block.header).collect();
-        let mut blocks = own.blocks.iter();
-        blocks.any(|block| block.is_empty && !headers.contains(&block.header))
-    };
+/// Where code outside symbols and imports first differs, if it does.
+pub(super) fn module_change(outlines: Sides<&Outline>) -> Option<u32> {
     let Sides { before, after } = outlines;
-    before.module != after.module
-        || has_own_empty_block(before, after)
-        || has_own_empty_block(after, before)
+    let differs = before.module != after.module
+        || before.has_own_empty_block(after)
+        || after.has_own_empty_block(before);
+    differs.then(|| {
+        let pairs = before.loose_tokens.iter().zip(&after.loose_tokens);
+        let same = pairs.take_while(|(old, new)| old.hash == new.hash).count();
+        let near = after.loose_tokens.get(same).or(after.loose_tokens.last());
+        near.map_or(1, |token| token.line)
+    })
 }
 
 #[derive(Default)]

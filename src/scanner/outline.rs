@@ -3,6 +3,8 @@
 use std::collections::BTreeSet;
 use std::ops::RangeInclusive;
 
+use rustc_hash::FxHashSet;
+
 /// A hash of code that ignores its formatting.
 pub type Digest = u128;
 
@@ -15,6 +17,8 @@ pub struct Outline {
     pub imports: Vec<Import>,
     /// All code outside symbols and imports. An empty file has 0.
     pub module: Digest,
+    /// The tokens outside symbols and imports, which say where `module` differs.
+    pub loose_tokens: Vec<LooseToken>,
     pub blocks: Vec<Block>,
     /// The calls that belong to no function.
     pub loose_calls: Vec<Call>,
@@ -25,6 +29,14 @@ pub struct Outline {
 }
 
 impl Outline {
+    /// Whether it has an empty block whose header no block of `other` has.
+    pub fn has_own_empty_block(&self, other: &Self) -> bool {
+        let headers: FxHashSet<_> = other.blocks.iter().map(|block| block.header).collect();
+        self.blocks
+            .iter()
+            .any(|block| block.is_empty && !headers.contains(&block.header))
+    }
+
     /// The names of the types, functions, objects and namespaces around a symbol, innermost first.
     pub fn scope_names<'a>(&'a self, symbol: &'a Symbol) -> impl Iterator<Item = &'a str> {
         let scopes = std::iter::successors(symbol.scope, |&scope| self.scopes[scope].outer);
@@ -109,6 +121,12 @@ pub struct Place {
     pub block: Digest,
     /// The branch or access section. Comparable only where the code around it has the same digest.
     pub section: u64,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct LooseToken {
+    pub hash: u32,
+    pub line: u32,
 }
 
 /// Anything with a name that definitions lie in.

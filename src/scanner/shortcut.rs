@@ -153,7 +153,8 @@ fn holes_cancel_out(walked: Sides<&Walked>, holes: usize) -> bool {
         .all(|walked| walked.holes_outside_functions == holes)
         && keeps_order(walked)
         && outlines.into_iter().all(has_distinct_types)
-        && empty_blocks_have_twins(outlines)
+        // The other side may have such a block in a hole.
+        && !outlines.zip(outlines.swapped()).into_iter().any(|(own, other)| own.has_own_empty_block(other))
 }
 
 /// Whether code that looks the same on both sides also stands between the same holes.
@@ -181,26 +182,6 @@ fn has_distinct_types(outline: &Outline) -> bool {
         .iter()
         .filter(|symbol| symbol.kind.is_type());
     types.all(|symbol| seen.insert((&symbol.name, &symbol.parent_class)))
-}
-
-/// An empty block is no change if the other side has one with its header, perhaps in a hole.
-fn empty_blocks_have_twins(outlines: Sides<&Outline>) -> bool {
-    let headers = outlines.map(|outline| {
-        outline
-            .blocks
-            .iter()
-            .map(|block| block.header)
-            .collect::<FxHashSet<_>>()
-    });
-    outlines
-        .zip(headers.swapped())
-        .into_iter()
-        .all(|(outline, others)| {
-            outline
-                .blocks
-                .iter()
-                .all(|block| !block.is_empty || others.contains(&block.header))
-        })
 }
 
 /// The variables and imports of one side only. In a hole, each may be there a second time.

@@ -443,3 +443,18 @@ fn the_last_of_a_repeated_option_counts_and_excludes_add_up() {
     assert_eq!(report["summary"]["unexplained_count"], 1);
     assert_eq!(report["unexplained_changes"][0]["file_path"], "c.py");
 }
+
+#[test]
+fn a_change_of_top_level_code_points_to_its_line() {
+    let project = Project::new();
+    let source = "function f() {}\nit('adds', () => {\n  add(1);\n  check(MARK);\n});\n";
+    project
+        .write("pre/a.js", source.replace("MARK", "1"))
+        .write("post/a.js", source.replace("MARK", "2"));
+    let run = project
+        .nowreck(&["fix", "--pre", "pre", "--post", "post"])
+        .assert()
+        .code(1);
+    let report = String::from_utf8_lossy(&run.get_output().stdout);
+    assert!(report.contains("a.js:4"), "{report}");
+}

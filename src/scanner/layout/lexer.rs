@@ -181,6 +181,20 @@ pub const fn is_word_byte(byte: u8) -> bool {
     byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'$' | 0x80..)
 }
 
+/// The position of the angle bracket that pairs with the first of `tokens`, in either direction.
+pub fn matching_angle<'t>(tokens: impl Iterator<Item = &'t [u8]>) -> Option<usize> {
+    // Each `<` may be a comparison that nothing closes, so the search needs a bound.
+    const MAX_GENERIC_TOKENS: usize = 1024;
+    let mut depth = 0;
+    tokens
+        .take(MAX_GENERIC_TOKENS)
+        .take_while(|token| token != b";")
+        .position(|token| {
+            depth += i32::from(token == b"<") - i32::from(token == b">");
+            depth == 0
+        })
+}
+
 /// The runs of word bytes in any text.
 pub fn words(text: &[u8]) -> impl Iterator<Item = &[u8]> {
     text.split(|&byte| !is_word_byte(byte))

@@ -12,9 +12,6 @@ use crate::text::without_bom;
 /// Git looks this far for a zero byte to call a file binary.
 const BINARY_PROBE: usize = 8000;
 
-/// Each `<` may be a comparison that nothing closes, so the search for a `>` needs a bound.
-const MAX_GENERIC_TOKENS: usize = 1024;
-
 /// A form feed, which is white space to every grammar.
 const DROPPED: u8 = 0x0c;
 
@@ -132,19 +129,15 @@ impl<'b> Source<'b> {
 
     /// The index of the `>` that closes the `<` at `index`, if one comes soon enough.
     pub fn closing_angle(&self, index: usize) -> Option<usize> {
-        let is_inside = |&at: &usize| !matches!(self.token(at), b"" | b";" | b")" | b"]" | b"}");
-        let mut depth = 0;
-        self.outermost(index)
-            .take(MAX_GENERIC_TOKENS)
-            .take_while(is_inside)
-            .find(|&at| {
-                match self.token(at) {
-                    b"<" => depth += 1,
-                    b">" if !matches!(self.token(at - 1), b"=" | b"-") => depth -= 1,
-                    _ => {}
-                }
-                depth == 0
-            })
+        let is_inside = |&at: &usize| !matches!(self.token(at), b"" | b")" | b"]" | b"}");
+        let ends_arrow =
+            |at: usize| self.token(at) == b">" && matches!(self.token(at - 1), b"=" | b"-");
+        let ahead = || {
+            self.outermost(index)
+                .take_while(is_inside)
+                .filter(|&at| !ends_arrow(at))
+        };
+        ahead().nth(lexer::matching_angle(ahead().map(|at| self.token(at)))?)
     }
 
     /// The indices from `first` on, without what stands in brackets and the brackets that close.

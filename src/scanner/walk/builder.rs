@@ -1,13 +1,16 @@
 //! Builds the outline from what the walker meets. It knows nothing of syntax trees.
 
+use std::hash::BuildHasher;
 use std::ops::Range;
 use std::rc::Rc;
+
+use rustc_hash::FxBuildHasher;
 
 use super::stream::{Stream, combine, digest, mix};
 use crate::scanner::language::{Definition, Imported, Name};
 use crate::scanner::layout::source::Source;
 use crate::scanner::outline::{
-    Block, Call, Digest, Import, Outline, Place, Scope, Symbol, SymbolKind,
+    Block, Call, Digest, Import, LooseToken, Outline, Place, Scope, Symbol, SymbolKind,
 };
 
 /// Where some code starts, in each of the builder's lists.
@@ -17,6 +20,7 @@ pub struct Mark {
     pub stream: usize,
     calls: usize,
     mentions: usize,
+    loose_tokens: usize,
     declared: usize,
 }
 
@@ -107,16 +111,18 @@ impl<'t> Builder<'t> {
             stream: self.stream.position(),
             calls,
             mentions: self.outline.mentions.len(),
+            loose_tokens: self.outline.loose_tokens.len(),
             declared,
         }
     }
 
     pub fn token(&mut self, token: &[u8], offset: usize) {
+        self.note_if_loose(token, offset);
         self.stream
             .token(if self.is_own_name(offset) { b"" } else { token });
         // A parenthesis that a repair hid ends no parameters.
         if let (b")", true, Some(index)) = (token, self.owner.awaits_signature, self.owner.symbol)
-            && self.source.parser_text()[offset] != b' '
+            && self.source.parser_text().get(offset) != Some(&b' ')
         {
             self.outline.symbols[index].signature = self.stream.digest(self.owner.stream_start);
             self.owner.awaits_signature = false;
@@ -125,6 +131,7 @@ impl<'t> Builder<'t> {
 
     /// Returns whether it joined the text before it.
     pub fn text(&mut self, text: &[u8], offset: usize) -> bool {
+        self.note_if_loose(text, offset);
         self.stream
             .text(if self.is_own_name(offset) { b"" } else { text })
     }
@@ -142,80 +149,94 @@ impl<'t> Builder<'t> {
         section: usize,
     ) -> Range<usize> {
         let Definition {
-            kind,
-            also_kind,
-            names,
-            owner,
-            is_test,
-            ..
-        } = definition;
-        let place = self.place(section);
+            kind, owner, names, ..
+        } = &definition;
         let type_name = self.type_name_with(owner.as_ref());
-        let qualifiers = definition
-            .scopes
-            .into_iter()
-            .chain(owner.as_ref().map(|owner| owner.text.clone()));
-        let scope = self.add_scopes(self.owner.scope, qualifiers);
-        let is_whole = |written: &Written| Some(written.name.start) == definition.part_of;
-        let whole = definition
-            .part_of
-            .and_then(|_| self.written.iter().rposition(is_whole));
+        let scope = self.add_scopes(
+            self.owner.scope,
+            definition
+                .scopes
+                .iter()
+                .chain(owner.iter().map(|owner| &owner.text)),
+        );
         let first = self.outline.symbols.len();
-        let salt = Digest::from(definition.salt);
+        for name in names {
+            self.push_symbol(name, &definition, scope, start, section);
+        }
+        let symbols = first..self.outline.symbols.len();
+        let last = &names[names.len() - 1];
         // With several names, which is which matters, so they stay in the digest.
-        let own_name = if let [name] = &names[..] {
-            name.range.clone()
+        let own_name = if names.len() == 1 {
+            last.range.clone()
         } else {
             0..0
         };
-        for name in names {
-            let line = self.source.line(name.range.start);
-            let trace = if kind == SymbolKind::Variable {
-                self.stream.holes as u64
-            } else {
-                0
-            };
-            self.written.push(Written {
-                range: start.offset..start.offset,
-                name: name.range,
-                trace,
-            });
-            self.outline.symbols.push(Symbol {
-                kind,
-                also_kind,
-                name: name.text,
-                parent_class: type_name.as_deref().map(str::to_owned),
-                receiver: definition.receiver.clone(),
-                container: whole.or(self.owner.symbol),
-                nested_end: self.outline.symbols.len() + 1,
-                scope,
-                line,
-                lines: line..=line,
-                digest: salt,
-                signature: 0,
-                place,
-                calls: Vec::new(),
-                is_test,
-            });
-        }
-        let last = self.outline.symbols.len() - 1;
-        let name = self.outline.symbols[last].name.clone();
         let inner = Owner {
             stream_start: start.stream,
-            symbol: Some(last),
+            symbol: Some(symbols.end - 1),
             type_name: if kind.is_type() {
-                Some(name.as_str().into())
+                Some(last.text.as_str().into())
             } else {
                 type_name
             },
-            scope: self.add_scopes(scope, [name]),
-            in_function: self.owner.in_function || kind == SymbolKind::Function,
-            unhashed: [own_name, owner.map_or(0..0, |owner| owner.range)],
-            awaits_signature: kind == SymbolKind::Function,
+            scope: self.add_scopes(scope, [&last.text]),
+            in_function: self.owner.in_function || *kind == SymbolKind::Function,
+            unhashed: [
+                own_name,
+                owner.as_ref().map_or(0..0, |owner| owner.range.clone()),
+            ],
+            awaits_signature: *kind == SymbolKind::Function,
             ..Owner::default()
         };
         self.push_owner(inner);
-        first..last + 1
+        symbols
+    }
+
+    fn push_symbol(
+        &mut self,
+        name: &Name,
+        definition: &Definition,
+        scope: Option<usize>,
+        start: Mark,
+        section: usize,
+    ) {
+        let whole = definition.part_of.and_then(|at| {
+            self.written
+                .iter()
+                .rposition(|whole| whole.name.start == at)
+        });
+        let line = self.source.line(name.range.start);
+        // The order of the assignments to a variable counts.
+        let trace = if definition.kind == SymbolKind::Variable {
+            self.stream.holes as u64
+        } else {
+            0
+        };
+        self.written.push(Written {
+            range: start.offset..start.offset,
+            name: name.range.clone(),
+            trace,
+        });
+        self.outline.symbols.push(Symbol {
+            kind: definition.kind,
+            also_kind: definition.also_kind,
+            name: name.text.clone(),
+            parent_class: self
+                .type_name_with(definition.owner.as_ref())
+                .as_deref()
+                .map(str::to_owned),
+            receiver: definition.receiver.clone(),
+            container: whole.or(self.owner.symbol),
+            nested_end: self.outline.symbols.len() + 1,
+            scope,
+            line,
+            lines: line..=line,
+            digest: definition.salt.into(),
+            signature: 0,
+            place: self.place(section),
+            calls: Vec::new(),
+            is_test: definition.is_test,
+        });
     }
 
     pub fn close_symbol(
@@ -228,7 +249,7 @@ impl<'t> Builder<'t> {
         let owner = self.pop_owner();
         // Its first token may follow a hole, which lies outside it.
         let trace = self.stream.trace(start.stream + 1) ^ owner.trace;
-        let code = combine(self.stream.take(start.stream), owner.unordered);
+        let code = combine(self.take(start), owner.unordered);
         let last = symbols.end - 1;
         self.outline.symbols[last].nested_end = self.outline.symbols.len();
         // A container that has closed already grows by its later parts.
@@ -256,7 +277,7 @@ impl<'t> Builder<'t> {
         if self.declared.len() == start.declared {
             return false;
         }
-        let shared = self.stream.take(start.stream);
+        let shared = self.take(start);
         for &declared in &self.declared[start.declared..] {
             let digest = match declared {
                 Declared::Symbol(index) => &mut self.outline.symbols[index].digest,
@@ -282,9 +303,7 @@ impl<'t> Builder<'t> {
         section: usize,
     ) {
         let type_name = self.type_name_with(owner.as_ref());
-        let names = scopes
-            .into_iter()
-            .chain(owner.as_ref().map(|owner| owner.text.clone()));
+        let names = scopes.iter().chain(owner.iter().map(|owner| &owner.text));
         let inner = Owner {
             stream_start: start.stream,
             symbol: self.owner.symbol,
@@ -323,7 +342,7 @@ impl<'t> Builder<'t> {
 
     /// An import below the top level is part of the code around it, in no order.
     pub fn import(&mut self, imports: Vec<Imported>, start: Mark, context: ImportContext) {
-        let attributes = self.stream.take(start.stream);
+        let attributes = self.take(start);
         let place = self.place(context.section);
         self.owner.holds_definitions = true;
         for Imported {
@@ -377,6 +396,22 @@ impl<'t> Builder<'t> {
         trace
     }
 
+    fn note_if_loose(&mut self, token: &[u8], offset: usize) {
+        if self.owner.symbol.is_none() {
+            let (hash, line) = (
+                FxBuildHasher.hash_one(token) as u32,
+                self.source.line(offset),
+            );
+            self.outline.loose_tokens.push(LooseToken { hash, line });
+        }
+    }
+
+    /// Takes the code from `start` on out of the code around it, and returns its digest.
+    fn take(&mut self, start: Mark) -> Digest {
+        self.outline.loose_tokens.truncate(start.loose_tokens);
+        self.stream.take(start.stream)
+    }
+
     fn place(&self, section: usize) -> Place {
         let base = self.owner.base;
         Place {
@@ -394,13 +429,16 @@ impl<'t> Builder<'t> {
             .or_else(|| self.owner.type_name.clone())
     }
 
-    fn add_scopes(
+    fn add_scopes<'n>(
         &mut self,
         outer: Option<usize>,
-        names: impl IntoIterator<Item = String>,
+        names: impl IntoIterator<Item = &'n String>,
     ) -> Option<usize> {
         names.into_iter().fold(outer, |outer, name| {
-            self.outline.scopes.push(Scope { name, outer });
+            self.outline.scopes.push(Scope {
+                name: name.clone(),
+                outer,
+            });
             Some(self.outline.scopes.len() - 1)
         })
     }

@@ -6,7 +6,7 @@ use tree_sitter::Node;
 
 use super::Walker;
 use crate::scanner::language::Name;
-use crate::scanner::layout::lexer::{Kind, words};
+use crate::scanner::layout::lexer::{Kind, matching_angle, words};
 use crate::scanner::layout::source::Source;
 use crate::scanner::outline::{Mention, MentionForm};
 use crate::scanner::site::spell;
@@ -17,7 +17,6 @@ pub type Names = BTreeSet<String>;
 /// How far above a name the node that declares or assigns it may be.
 const MAX_PATTERN_DEPTH: usize = 4;
 const MAX_QUALIFIERS: usize = 8;
-const MAX_GENERIC_TOKENS: usize = 64;
 
 impl<'t> Walker<'t> {
     pub(super) fn note_name(&mut self, node: Node<'t>, token: &[u8]) {
@@ -134,12 +133,8 @@ fn qualifier_before(source: &Source, name: usize) -> Option<usize> {
         index = last_before(source.partner(index))?;
     }
     if source.token(index) == b">" {
-        let mut depth = 0;
-        index = last_before((0..=index).rev().take(MAX_GENERIC_TOKENS).find(|&index| {
-            depth +=
-                i32::from(source.token(index) == b">") - i32::from(source.token(index) == b"<");
-            depth == 0
-        })?)?;
+        let length = matching_angle((0..=index).rev().map(|index| source.token(index)))?;
+        index = last_before(index - length)?;
     }
     (source.tokens[index].kind == Kind::Word).then_some(index)
 }

@@ -2,7 +2,9 @@
 //! costs heap and never stack.
 
 mod builder;
+mod cuts;
 mod damage;
+mod frame;
 mod mentions;
 mod stream;
 mod test_marks;
@@ -10,17 +12,18 @@ mod unparsed;
 
 use std::ops::Range;
 
-use tree_sitter::{Node, Tree};
+use tree_sitter::Node;
 
 pub use mentions::Names;
 
 use self::builder::{Builder, ImportContext, Mark};
+use self::frame::{Close, Context, Frame};
 use self::unparsed::Unparsed;
 use super::language::{Imported, Language, Name, Role, Rules};
 use super::layout::source::Source;
 use super::outline::{Call, MentionForm, Outline, Test};
-use super::parse::{Cut, Filling, parse};
-use super::site::{Level, Site, children, leaves};
+use super::parse::{Cut, parse};
+use super::site::{Level, Site, children};
 
 /// An outline, with what the shortcut needs in order to check itself.
 pub struct Walked {
@@ -69,64 +72,6 @@ pub fn walk(
     };
     children(root).for_each(|child| walker.visit(child));
     walker.finish(root)
-}
-
-/// What a node takes over from the nodes around it.
-#[derive(Clone, Copy)]
-struct Context {
-    level: Level,
-    in_macro: bool,
-    /// The id of a node that is part of the open definition.
-    absorbed: Option<usize>,
-}
-
-/// An open node.
-struct Frame {
-    start: Mark,
-    context: Context,
-    close: Close,
-    /// How many of its children count in the stream.
-    items: usize,
-    named_children: u32,
-    /// Where the branch or access section of its children starts in the stream.
-    section: usize,
-    /// The start and items of attributes that wait for the next child.
-    prefix: Option<(Mark, usize)>,
-    errors_before: usize,
-}
-
-/// What to do when a node ends.
-#[derive(PartialEq)]
-enum Close {
-    Node,
-    Group,
-    Splice,
-    Prefix,
-    Label,
-    Declaration,
-    Symbols {
-        symbols: Range<usize>,
-        holds_position: bool,
-    },
-    Block {
-        body: usize,
-    },
-}
-
-impl Frame {
-    fn new(start: Mark, context: Context, errors_before: usize) -> Self {
-        let section = start.stream;
-        Self {
-            start,
-            context,
-            close: Close::Node,
-            items: 0,
-            named_children: 0,
-            section,
-            prefix: None,
-            errors_before,
-        }
-    }
 }
 
 struct Walker<'t> {
@@ -414,60 +359,6 @@ impl<'t> Walker<'t> {
             in_declaration,
         };
         self.builder.import(imports, start, context);
-    }
-
-    /// Accounts for what the tree leaves out before `offset`.
-    fn pass_cuts(&mut self, offset: usize) {
-        while let Some((cut, rest)) = self
-            .cuts
-            .split_first()
-            .filter(|(cut, _)| cut.range.start < offset)
-        {
-            self.cuts = rest;
-            // A hidden statement may lie in a hole.
-            if cut.range.start < self.consumed && matches!(cut.filling, Filling::Hidden) {
-                continue;
-            }
-            self.unparsed(cut.range.start, Unparsed::Header);
-            match &cut.filling {
-                Filling::Hole => {
-                    self.builder.stream.holes += 1;
-                    self.holes_outside_functions += usize::from(!self.builder.in_function());
-                }
-                Filling::Hidden => self.unparsed(cut.range.end, Unparsed::Code),
-                Filling::Island(tree) => self.visit_island(tree, cut.range.clone()),
-            }
-            self.consumed = self.consumed.max(cut.range.end);
-        }
-    }
-
-    fn unparsed_up_to(&mut self, offset: usize) {
-        if self.consumed < offset {
-            self.pass_cuts(offset);
-            self.unparsed(offset, Unparsed::Header);
-        }
-    }
-
-    fn visit_island(&mut self, tree: &'t Tree, range: Range<usize>) {
-        let root = tree.root_node();
-        let overlaps = |node: &Node| node.start_byte() < range.end && range.start < node.end_byte();
-        let is_inside = |node: Node| {
-            node != root && range.start <= node.start_byte() && node.end_byte() <= range.end
-        };
-        let nodes = leaves(root, |node| {
-            (!is_inside(node)).then(|| children(node).filter(overlaps).collect())
-        });
-        let errors_before = self.errors.len();
-        self.island = Some(range.clone());
-        nodes.into_iter().for_each(|node| self.visit(node));
-        self.unparsed_up_to(range.end);
-        self.island = None;
-        if self.errors.len() == errors_before {
-            self.errors.push(damage::Error {
-                range,
-                within: None,
-            });
-        }
     }
 
     fn finish(mut self, root: Node<'t>) -> Walked {

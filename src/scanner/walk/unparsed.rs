@@ -18,9 +18,6 @@ const KEYWORDS: &str = "alignas alignof __attribute__ bool catch char const_cast
 /// Words that a call may follow. After any other, a name is being declared.
 const LEAD_INS: &str = "and case co_await co_return co_yield do else new not or return throw";
 
-/// How far past a name its template arguments may end.
-const MAX_GENERIC_TOKENS: usize = 64;
-
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Unparsed {
     /// Types, parameters and modifiers. Only a default value or an annotation calls anything.
@@ -120,14 +117,7 @@ fn is_called(word_before: Option<&[u8]>, words: &[&[u8]]) -> bool {
 }
 
 fn after_generics<'a, 'w>(words: &'a [&'w [u8]]) -> &'a [&'w [u8]] {
-    let mut depth = 0;
-    let length = words
-        .iter()
-        .take(MAX_GENERIC_TOKENS)
-        .take_while(|&&word| word != b";")
-        .position(|&word| {
-            depth += i32::from(word == b"<") - i32::from(word == b">");
-            depth <= 0
-        });
-    &words[length.filter(|&last| last > 0).map_or(0, |last| last + 1)..]
+    let opens_generics = words.first().is_some_and(|first| first == b"<");
+    let last = opens_generics.then(|| lexer::matching_angle(words.iter().copied()));
+    &words[last.flatten().map_or(0, |last| last + 1)..]
 }
