@@ -23,8 +23,11 @@ pub(super) struct CallTable<'e> {
     /// In those that lack only their `parent_class`, and in symbols of other kinds.
     near: Calls<'e>,
     /// What the last name alone would get, which any number of qualified claims may fall back on.
-    by_last_name: RefCell<FxHashMap<(ClaimType, String), [Option<Ruling>; 2]>>,
+    by_last_name: RefCell<FxHashMap<(ClaimType, String), Confirmations>>,
 }
+
+/// From the fitting calls and from the near ones.
+type Confirmations = [Option<Ruling>; 2];
 
 #[derive(Default)]
 struct Calls<'e> {

@@ -1,10 +1,12 @@
 //! Java.
 
+use tree_sitter::Node;
+
 use super::common::{
     call_of, caseless, class, closure, dedented, enumeration, function, group, has_any, interface,
     named, skip, skip_if, starts_with_any, verbatim, whole_import, without_parentheses,
 };
-use crate::scanner::language::{Imported, Language, Role};
+use crate::scanner::language::{Definition, Imported, Language, Role};
 use crate::scanner::layout::lexer::{Kind, Quote, Special, Spot};
 use crate::scanner::layout::source::{Mend, Source};
 use crate::scanner::layout::units::{Ending, Shape};
@@ -91,26 +93,34 @@ fn repair(source: &Source) -> Vec<Mend> {
         .collect()
 }
 
+/// A lambda that is declared alone takes in its type. Its position decides what it captures.
 fn variables<'t>(site: &Site<'_, 't>) -> Role<'t> {
-    let is_single = || {
-        parts(site.node)
-            .filter(|part| part.kind() == "variable_declarator")
-            .count()
-            == 1
-    };
-    if site.level == Level::Top || is_single() {
-        Role::Declaration
-    } else {
-        Role::Plain
+    if site.level == Level::Top {
+        return Role::Declaration;
     }
+    let first = site.field("declarator");
+    let only = first.filter(|&first| {
+        holds_lambda(first) && site.source.token(site.source.token_index(first.end_byte())) == b";"
+    });
+    let lambda = only.and_then(|declarator| {
+        let name = site.name(declarator.child_by_field_name("name")?);
+        Some(Definition {
+            absorbs: Some(declarator.id()),
+            holds_position: true,
+            ..Definition::new(SymbolKind::Function, name)
+        })
+    });
+    lambda.into()
+}
+
+fn holds_lambda(declarator: Node) -> bool {
+    let value = declarator.child_by_field_name("value");
+    value.is_some_and(|value| without_parentheses(value).kind() == "lambda_expression")
 }
 
 /// A lambda bound to a local name, or a variable of a file that has no class.
 fn variable<'t>(site: &Site<'_, 't>) -> Role<'t> {
-    let is_lambda = site
-        .field("value")
-        .is_some_and(|value| without_parentheses(value).kind() == "lambda_expression");
-    let kind = is_lambda
+    let kind = holds_lambda(site.node)
         .then_some(SymbolKind::Function)
         .or((site.level == Level::Top).then_some(SymbolKind::Variable));
     kind.filter(|_| site.parent().kind() == "local_variable_declaration")

@@ -240,6 +240,7 @@ fn property<'t>(site: &Site<'_, 't>) -> Role<'t> {
     let variable = Definition::of_each(kind, property_names(site, site.node));
     Some(Definition {
         receiver: extended_type(site),
+        holds_position: site.level == Level::Local,
         ..variable
     })
     .into()

@@ -149,12 +149,16 @@ fn holds_closure(site: &Site) -> bool {
         .is_some_and(|value| without_parentheses(value).kind() == "closure_expression")
 }
 
+/// Its position decides what it captures.
 fn named_closure<'t>(site: &Site<'_, 't>) -> Role<'t> {
     let name = site
         .field("pattern")
         .filter(|pattern| pattern.kind() == "identifier" && holds_closure(site));
-    name.map(|name| Definition::new(SymbolKind::Function, site.name(name)))
-        .into()
+    name.map(|name| Definition {
+        holds_position: true,
+        ..Definition::new(SymbolKind::Function, site.name(name))
+    })
+    .into()
 }
 
 fn implementation<'t>(site: &Site<'_, 't>) -> Role<'t> {
@@ -341,7 +345,10 @@ fn semicolon<'t>(site: &Site<'_, 't>) -> Role<'t> {
                     | "while_expression"
             )
         }),
-        "empty_statement" => site.token_before(site.node) == b";" || site.next_token() != b"}",
+        "empty_statement" => match site.token_before(site.node) {
+            b"}" => site.next_token() != b"}",
+            before => before == b";",
+        },
         "token_tree" => macros::ends_jump(site),
         "macro_definition" => true,
         _ => false,
