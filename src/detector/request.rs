@@ -9,6 +9,7 @@ use rustc_hash::FxHashMap;
 use super::Located;
 use crate::scanner::Names;
 use crate::states::{PathState, States, Status};
+use crate::text::ends_of;
 
 /// What to find out beyond the facts. It chooses what is read, and is never evidence itself.
 #[derive(Clone, Debug, Default)]
@@ -100,8 +101,8 @@ fn files_ending_with<'a>(
         return found;
     }
     for PathState { path, .. } in changes {
-        for (slash, _) in path.match_indices('/') {
-            if let Some(paths) = found.get_mut(&path[slash + 1..]) {
+        for ending in ends_of(path).skip(1) {
+            if let Some(paths) = found.get_mut(ending) {
                 paths.push(path.clone());
             }
         }

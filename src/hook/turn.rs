@@ -8,7 +8,7 @@ use anyhow::Result;
 
 use super::unmentioned::Changes;
 use crate::claims::{Sentence, Stance};
-use crate::reporter::wording::{counted, with_verdict};
+use crate::reporter::wording::counted;
 use crate::states::{Snapshot, WorkingTree};
 use crate::summary::{self, Checked, Options};
 use crate::verifier::{Judgement, Policy, Verdict};
@@ -79,7 +79,7 @@ impl Turn {
     }
 
     fn note(&mut self, checked: &Checked) {
-        let confirmed = with_verdict(&checked.report, Verdict::Confirmed);
+        let confirmed = checked.report.with_verdict(Verdict::Confirmed);
         self.confirmed.extend(confirmed.cloned());
         self.changes.add(&checked.report, &checked.evidence);
     }

@@ -52,9 +52,11 @@ pub struct Finding<'a> {
 
 /// Worst first. Unless `unfolded`, a change stands for those inside it.
 pub fn findings(report: &Report, unfolded: bool) -> impl Iterator<Item = Finding<'_>> {
-    let contradicted = wording::with_verdict(report, Verdict::Contradicted)
+    let contradicted = report
+        .with_verdict(Verdict::Contradicted)
         .map(|result| claim(result, Kind::Contradicted(result.claim.claim_type)));
-    let unverifiable = wording::with_verdict(report, Verdict::Unverifiable)
+    let unverifiable = report
+        .with_verdict(Verdict::Unverifiable)
         .map(|result| claim(result, Kind::Unverifiable));
     unusable_patch(report)
         .into_iter()
@@ -65,7 +67,7 @@ pub fn findings(report: &Report, unfolded: bool) -> impl Iterator<Item = Finding
 }
 
 pub fn unusable_patch(report: &Report) -> Option<Finding<'_>> {
-    wording::patch_failure(report).map(|failure| Finding {
+    report.patch_failure().map(|failure| Finding {
         kind: Kind::UnusablePatch,
         subject: "not applied".to_owned(),
         message: format!("The model's patch was not applied: {failure}"),

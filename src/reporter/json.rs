@@ -217,7 +217,7 @@ impl<'a> From<&'a verifier::PatchOutcome> for PromptMode<'a> {
                 independent: patch.failure.is_none(),
                 patch_applied: patch.failure.is_none(),
                 patch_files: &patch.files,
-                patch_error: wording::why_not_applied(patch),
+                patch_error: patch.why_not_applied(),
             },
             patch: &patch.text,
         }

@@ -17,7 +17,7 @@ pub fn render(report: &Report) -> String {
         text: opening(report),
         room: ROOM,
     };
-    let results = |verdict| wording::with_verdict(report, verdict).map(judgement);
+    let results = |verdict| report.with_verdict(verdict).map(judgement);
 
     let contradicted = report.count(Verdict::Contradicted);
     if contradicted > 0 {
@@ -42,7 +42,7 @@ fn opening(report: &Report) -> String {
         false => "❌ nowreck failed",
     };
     let mut text = format!("## {verdict}: {}\n", wording::tally(report));
-    if let Some(failure) = wording::patch_failure(report) {
+    if let Some(failure) = report.patch_failure() {
         text += &format!("\nThe patch was not applied: {}\n", prose(failure));
     }
     if let Some(step) = wording::next_step(report) {

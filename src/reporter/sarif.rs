@@ -99,7 +99,8 @@ fn first_change(report: &Report) -> Option<(&str, u32)> {
         .unexplained
         .iter()
         .map(|it| (&it.fact.file_path, it.line));
-    let confirmed = wording::with_verdict(report, Verdict::Confirmed)
+    let confirmed = report
+        .with_verdict(Verdict::Confirmed)
         .filter_map(|it| it.position.as_ref().map(|at| (&at.path, at.line)));
     let unread = report.not_analysed.iter().map(|file| (&file.file_path, 1));
     let (path, line) = unexplained.chain(confirmed).chain(unread).next()?;

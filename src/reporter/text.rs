@@ -84,7 +84,7 @@ fn patch(page: &mut Page, outcome: &PatchOutcome) {
         // The bar keeps a line of the patch from passing for a line of the report.
         page.line(ink, &format!("  │ {line}"));
     }
-    if let Some(failure) = wording::why_not_applied(outcome) {
+    if let Some(failure) = outcome.why_not_applied() {
         page.item(BAD, "  ✗ ", failure);
     }
 }
@@ -101,7 +101,7 @@ fn verdicts(page: &mut Page, report: &Report, verdict: Verdict, verbose: bool) {
     if report.count(verdict) > 0 {
         page.heading(look(verdict).0, &verdict.to_string());
     }
-    for result in wording::with_verdict(report, verdict) {
+    for result in report.with_verdict(verdict) {
         judgement(page, result);
         if verbose {
             details(page, result);
@@ -197,7 +197,8 @@ fn outcome(page: &mut Page, report: &Report, repeat_contradictions: bool) {
     };
     page.item(ink.bold(), label, &wording::tally(report));
     if repeat_contradictions {
-        wording::with_verdict(report, Verdict::Contradicted)
+        report
+            .with_verdict(Verdict::Contradicted)
             .take(CONTRADICTIONS_REPEATED)
             .for_each(|result| judgement(page, result));
     }

@@ -82,11 +82,6 @@ pub fn why_not_analysed(file: &NotAnalysed) -> String {
     format!("{}: {}{demand}", status(file.status), file.reason)
 }
 
-pub fn with_verdict(report: &Report, verdict: Verdict) -> impl Iterator<Item = &Judgement> {
-    let results = report.results.iter();
-    results.filter(move |result| result.verdict == verdict)
-}
-
 /// The sentence that a claim was read from, in quotes, with its commit.
 pub fn quotation(result: &Judgement) -> Option<String> {
     let sentence = result.sentence.as_ref()?;
@@ -141,7 +136,9 @@ pub fn tally(report: &Report) -> String {
     let if_any =
         |count, noun, state| (count > 0).then(|| format!("{} {state}", counted(count, noun)));
     let parts = [
-        patch_failure(report).map(|_| "patch not applied".to_owned()),
+        report
+            .patch_failure()
+            .map(|_| "patch not applied".to_owned()),
         Some(if verdicts.is_empty() {
             "no claims".to_owned()
         } else {
@@ -177,20 +174,12 @@ pub fn patch_lines(outcome: &PatchOutcome) -> impl Iterator<Item = String> {
     outcome.text.lines().map(|line| line.replace('\t', "    "))
 }
 
-pub fn patch_failure(report: &Report) -> Option<&str> {
-    why_not_applied(report.patch.as_ref()?)
-}
-
-pub fn why_not_applied(patch: &PatchOutcome) -> Option<&str> {
-    patch.failure.as_deref().or(patch.refusal.as_deref())
-}
-
 /// What to do about the worst thing that failed the run.
 pub fn next_step(report: &Report) -> Option<&'static str> {
     let fails = |verdict| report.policy.fails_on(verdict) && report.count(verdict) > 0;
     Some(if report.passed() {
         return None;
-    } else if patch_failure(report).is_some() {
+    } else if report.patch_failure().is_some() {
         "No file was changed. See why the patch was not applied, then try again."
     } else if fails(Verdict::Contradicted) {
         "Do the work that was claimed, or correct the claim."

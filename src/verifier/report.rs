@@ -21,11 +21,18 @@ pub struct Report {
 }
 
 impl Report {
-    pub fn count(&self, verdict: Verdict) -> usize {
+    pub fn with_verdict(&self, verdict: Verdict) -> impl Iterator<Item = &Judgement> {
         self.results
             .iter()
-            .filter(|result| result.verdict == verdict)
-            .count()
+            .filter(move |result| result.verdict == verdict)
+    }
+
+    pub fn count(&self, verdict: Verdict) -> usize {
+        self.with_verdict(verdict).count()
+    }
+
+    pub fn patch_failure(&self) -> Option<&str> {
+        self.patch.as_ref()?.why_not_applied()
     }
 
     /// Whether the run exits with 0.
@@ -37,11 +44,7 @@ impl Report {
         let changes_pass = !self.policy.fail_on_unexplained
             || (self.unexplained.is_empty()
                 && !self.not_analysed.iter().any(|file| file.needs_claim));
-        let patch_passes = self
-            .patch
-            .as_ref()
-            .is_none_or(|patch| patch.failure.is_none() && patch.refusal.is_none());
-        verdicts_pass && changes_pass && patch_passes
+        verdicts_pass && changes_pass && self.patch_failure().is_none()
     }
 }
 
@@ -163,4 +166,10 @@ pub struct PatchOutcome {
     pub failure: Option<String>,
     /// Why `--apply` did not write a patch that had passed.
     pub refusal: Option<String>,
+}
+
+impl PatchOutcome {
+    pub fn why_not_applied(&self) -> Option<&str> {
+        self.failure.as_deref().or(self.refusal.as_deref())
+    }
 }

@@ -87,13 +87,9 @@ impl Ruling {
 
     pub fn judgement(&self, claim: &Claim, matcher: &Matcher) -> Judgement {
         let mut judgement = Judgement {
-            claim: claim.clone(),
-            verdict: self.verdict,
             matched: self.matched.map(|id| matcher.finding(id).fact.clone()),
-            reason: self.reason.clone(),
             position: self.position.clone(),
-            sentence: None,
-            commit: None,
+            ..Judgement::new(claim.clone(), self.verdict, &self.reason)
         };
         // Among overloads, the claim's line says which one to show.
         let line_of = |&id: &FoundId| Some(matcher.finding(id).line);

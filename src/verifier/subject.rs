@@ -19,6 +19,9 @@ use crate::states::Status;
 /// Qualifiers that say nothing of where a symbol is.
 const EMPTY_QUALIFIERS: [&str; 7] = ["self", "Self", "this", "$this", "cls", "crate", "super"];
 
+/// What a private or an escaped name starts with, and people leave out.
+const NAME_PREFIXES: [&str; 2] = ["#", "r#"];
+
 /// The forms in which a name may be defined where the scanner sees no symbol.
 pub(super) const UNSEEN_FORMS: [MentionForm; 4] = [
     MentionForm::Member,
@@ -271,14 +274,14 @@ impl<'m, 'e> Subject<'m, 'e> {
             let noun = kind?.noun();
             Some(near.doubted(&format!("it is no {noun}, so claim it as what it is")))
         };
-        let private_name = format!("#{}", self.name);
-        let private = || {
-            let private = self
-                .matcher
-                .named(self.file, &private_name, self.parent.as_deref());
-            Some(confirm(private, kind)?.doubted("its name includes the `#`"))
+        let with_prefix = |prefix: &&str| {
+            let name = format!("{prefix}{}", self.name);
+            let named = self.matcher.named(self.file, &name, self.parent.as_deref());
+            Some(confirm(named, kind)?.doubted(&format!("its name includes the `{prefix}`")))
         };
-        parent().or_else(other_kind).or_else(private)
+        parent()
+            .or_else(other_kind)
+            .or_else(|| NAME_PREFIXES.iter().find_map(with_prefix))
     }
 
     /// Says that there is no such symbol, and names one that the claim may have meant.
