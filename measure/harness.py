@@ -51,7 +51,7 @@ class Repository:
     path: Path
 
     def git(self, *arguments: str) -> str:
-        return output_of("git", "-c", "core.quotePath=false", *arguments, cwd=self.path).decode()
+        return output_of("git", "-c", "core.quotePath=false", *arguments, cwd=self.path).decode(errors="replace")
 
     @property
     def name(self) -> str:
@@ -98,10 +98,11 @@ class Nowreck:
     program: Path
 
     def fix(self, *arguments: str, claims: list[Json] | None = None, cwd: Path | None = None) -> Json:
-        command = [str(self.program), "fix", "--json", "--claims", "@-", *arguments]
-        run = subprocess.run(
-            command, input=json.dumps(claims or []).encode(), cwd=cwd, capture_output=True, check=False
-        )
+        return self.report("--claims", "@-", *arguments, stdin=json.dumps(claims or []), cwd=cwd)
+
+    def report(self, *arguments: str, stdin: str, cwd: Path | None) -> Json:
+        command = [str(self.program), "fix", "--json", *arguments]
+        run = subprocess.run(command, input=stdin.encode(), cwd=cwd, capture_output=True, check=False)
         if run.returncode not in (0, 1):
             raise RuntimeError(f"{command}: {run.stderr.decode()}")
         report: Json = json.loads(run.stdout)

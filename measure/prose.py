@@ -6,16 +6,14 @@ expressions, so the reader under test has no say in what it is tested on.
 """
 
 import argparse
-import json
 import re
-import subprocess
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from subprocess import CalledProcessError
 
-Result = dict[str, Any]
+from harness import Json, Nowreck, Repository, markdown_table
 
 TRAILER = "^co-authored-by:.*(claude|copilot)"
 SOURCE_FILES = ["*.go", "*.py", "*.js", "*.mjs", "*.jsx", "*.ts", "*.tsx", "*.rs"]
@@ -39,23 +37,15 @@ CODE_SHAPE = re.compile(r"_|[a-z][A-Z]|[A-Z]{2}[a-z]{2}")
 
 @dataclass(frozen=True)
 class Commit:
-    repository: Path
+    repository: Repository
     id: str
     message: str
 
-    def judge(self, binary: Path, message: str) -> list[Result]:
+    def judge(self, nowreck: Nowreck, message: str) -> list[Json]:
         """The results for a message, judged against this commit."""
         compared = f"{self.id}^..{self.id}"
-        run = subprocess.run(
-            [binary, "fix", "--json", "--compare", compared, "--summary", "@-"],
-            cwd=self.repository,
-            input=message.encode(),
-            capture_output=True,
-            check=False,
-        )
-        if run.returncode > 1:
-            raise UnreadableError(run.stderr.decode().strip())
-        results: list[Result] = json.loads(run.stdout)["results"]
+        report = nowreck.report("--compare", compared, "--summary", "@-", stdin=message, cwd=self.repository.path)
+        results: list[Json] = report["results"]
         return results
 
     def true_claims(self) -> list[str]:
@@ -67,27 +57,16 @@ class Commit:
         }
         if not claimed:
             return []
-        diff = git(self.repository, "show", "--format=", "-U0", self.id, "--", *SOURCE_FILES)
+        diff = self.repository.git("show", "--format=", "-U0", self.id, "--", *SOURCE_FILES)
         defined: dict[str, set[str]] = {"+": set(), "-": set()}
         for sign, *names in DEFINITION.findall(diff):
             defined[sign].update(names)
         return sorted(claimed & defined["+"] - defined["-"])
 
 
-class UnreadableError(Exception):
-    """The clone lacks something that the commit needs."""
-
-
-def git(repository: Path, *arguments: str) -> str:
-    run = subprocess.run(["git", *arguments], cwd=repository, capture_output=True, check=False)
-    if run.returncode:
-        raise UnreadableError(run.stderr.decode().strip())
-    return run.stdout.decode(errors="replace")
-
-
-def agent_commits(repository: Path) -> Iterator[Commit]:
+def agent_commits(repository: Repository) -> Iterator[Commit]:
     only = ["--min-parents=1", "--max-parents=1", "-i", "-E", f"--grep={TRAILER}"]
-    for entry in git(repository, "log", "-z", "--format=%H %B", *only).split("\0")[:-1]:
+    for entry in repository.git("log", "-z", "--format=%H %B", *only).split("\0")[:-1]:
         commit, _, message = entry.partition(" ")
         yield Commit(repository, commit, message)
 
@@ -99,12 +78,12 @@ def invented(name: str) -> str:
     return name + ("quokka" if name.islower() else "Quokka")
 
 
-def has(results: list[Result], verdict: str, name: str) -> bool:
+def has(results: list[Json], verdict: str, name: str) -> bool:
     return any(r["verdict"] == verdict and r["claim"]["symbol_name"] == name for r in results)
 
 
-def measure(binary: Path, commit: Commit, *, verbose: bool) -> Counter[str]:
-    results = commit.judge(binary, commit.message)
+def measure(nowreck: Nowreck, commit: Commit, *, verbose: bool) -> Counter[str]:
+    results = commit.judge(nowreck, commit.message)
     accusations = [result for result in results if result["verdict"] == "CONTRADICTED"]
     for result in accusations:
         print(f"accused {commit.id[:10]}: {result['sentence']}\n    {result['reason']}")
@@ -113,7 +92,7 @@ def measure(binary: Path, commit: Commit, *, verbose: bool) -> Counter[str]:
         lie = re.sub(rf"\b{name}\b", invented(name), commit.message)
         outcomes = {
             "confirmed": has(results, "CONFIRMED", name),
-            "contradicted": has(commit.judge(binary, lie), "CONTRADICTED", invented(name)),
+            "contradicted": has(commit.judge(nowreck, lie), "CONTRADICTED", invented(name)),
         }
         counts.update(["claims", *(outcome for outcome, held in outcomes.items() if held)])
         for outcome, held in outcomes.items():
@@ -122,10 +101,9 @@ def measure(binary: Path, commit: Commit, *, verbose: bool) -> Counter[str]:
     return counts
 
 
-def row(title: str, counts: Counter[str]) -> str:
+def row(title: str, counts: Counter[str]) -> list[str]:
     shares = [f"{counts[key]} ({counts[key] / max(counts['claims'], 1):.1%})" for key in ("confirmed", "contradicted")]
-    cells = [title, *(str(counts[key]) for key in ("messages", "accused", "claims")), *shares]
-    return f"| {' | '.join(cells)} |"
+    return [title, *(str(counts[key]) for key in ("messages", "accused", "claims")), *shares]
 
 
 def main() -> None:
@@ -134,18 +112,20 @@ def main() -> None:
     parser.add_argument("--binary", type=Path, default=Path("target/release/nowreck"))
     parser.add_argument("--verbose", action="store_true", help="list each missed claim too")
     options = parser.parse_args()
+    nowreck = Nowreck(options.binary.resolve())
     rows, total = [], Counter[str]()
-    for repository in options.repositories:
+    for repository in map(Repository, options.repositories):
         counts = Counter[str]()
         for commit in agent_commits(repository):
             try:
-                counts += measure(options.binary.resolve(), commit, verbose=options.verbose)
-            except UnreadableError as error:
+                counts += measure(nowreck, commit, verbose=options.verbose)
+            except (RuntimeError, CalledProcessError) as error:
+                # A partial clone may lack a file.
                 print(f"left out {commit.id[:10]}: {error}")
-        rows.append(row(str(repository), counts))
+        rows.append(row(repository.name, counts))
         total += counts
-    print("| Repository | Messages | Accused | True claims | Confirmed | Swapped, contradicted |")
-    print("|---|---|---|---|---|---|", *rows, row("All", total), sep="\n")
+    header = ["Repository", "Messages", "Accused", "True claims", "Confirmed", "Swapped, contradicted"]
+    print(*markdown_table(header, [*rows, row("All", total)]), sep="\n")
 
 
 if __name__ == "__main__":

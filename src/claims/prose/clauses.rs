@@ -4,7 +4,7 @@ use super::lists::{List, is_noun};
 use super::table::{Form, Verb};
 use super::tokens::{Token, word_at};
 use super::vocabulary::{
-    AUTHORS, CONJUNCTIONS, FILLERS, HEDGES, PASSIVES, PLACE_PREPOSITIONS, ROLE_NOUNS,
+    ABSENCES, AUTHORS, CONJUNCTIONS, FILLERS, HEDGES, PASSIVES, PLACE_PREPOSITIONS, ROLE_NOUNS,
 };
 
 /// A subject is looked for after every comma, so a long list must not be read each time.
@@ -160,6 +160,9 @@ fn now_beside_a_name(tokens: &[Token]) -> Option<(Head<'_>, usize)> {
 
 /// Reads "has been removed" or "removed from", and returns its length too.
 fn passive(tokens: &[Token]) -> Option<(Verb, usize)> {
+    if let Some(length) = ABSENCES.length_at(tokens) {
+        return Some((Verb::GONE, length));
+    }
     let auxiliary = PASSIVES.length_at(tokens);
     let at = auxiliary.unwrap_or(0);
     let at = at

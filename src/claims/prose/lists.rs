@@ -5,7 +5,8 @@ use super::terms::{Name, Term};
 use super::tokens::{Token, word_at};
 use super::vocabulary::{
     AFTER_AN_OBJECT, AMOUNTS, ARTICLES_AND_ADJECTIVES, CALL_VERBS, FILE_NOUNS, HEDGES, KIND_NOUNS,
-    KINDS, PHRASE_ENDS, PLACE_PREPOSITIONS, PLURAL_KIND_NOUNS, SEPARATORS, TEST_NOUNS,
+    KINDS, PHRASE_ENDS, PLACE_PREPOSITIONS, PLURAL_KIND_NOUNS, SEPARATORS, STATIVES,
+    STRICT_KIND_NOUNS, TEST_NOUNS,
 };
 
 use crate::scanner::SymbolKind;
@@ -79,6 +80,20 @@ impl List {
         self
     }
 
+    /// Takes a name's file from the end of its clause: "`f()` to sort rows (`a.py:3`)".
+    pub fn take_cited_file(&mut self, rest: &[Token]) {
+        let plain = rest
+            .iter()
+            .take_while(|it| it.is_word() && !it.is_punctuation() && it.word() != "and");
+        if let ([item], None, [open, file, close, ..]) =
+            (&mut self.items[..], &self.place, &rest[plain.count()..])
+            && (open.word(), close.word()) == ("(", ")")
+            && matches!((&item.term, &file.term), (Term::Name(_), Term::File(_)))
+        {
+            item.place.get_or_insert_with(|| file.term.clone());
+        }
+    }
+
     /// Whether it is names or files and nothing more, as the subject of a sentence is.
     pub fn is_bare(&self) -> bool {
         !self.items.is_empty() && self.items.iter().all(Item::is_whole)
@@ -140,6 +155,11 @@ impl List {
         // Whatever stands between "the" and `f()` describes a function.
         let is_described = matches!(term, Term::Name(name) if name.has_syntax)
             && matches!(word_at(before, 0), "a" | "an" | "the");
+        let is_introduced = kind_before
+            || kind_after
+            || is_described
+            || inherited.is_none_or(|item| item.is_introduced)
+                && named.is_none_or(|token| is_adjective(token.word()));
         let aside = aside_length(&behind[after.len()..]);
         let item = Item {
             term: term.clone(),
@@ -149,11 +169,7 @@ impl List {
                 .or(kind_of(after))
                 .or(inherited.and_then(|item| item.kind)),
             has_kind: kind_before || kind_after || inherited.is_some_and(|item| item.has_kind),
-            is_introduced: kind_before
-                || kind_after
-                || is_described
-                || inherited.is_none_or(|item| item.is_introduced)
-                    && named.is_none_or(|token| is_adjective(token.word())),
+            is_introduced: is_introduced && !hides_a_verb(before),
             qualifies: !after.is_empty() && !kind_after,
         };
         self.has_tests |= item.qualifies && TEST_NOUNS.ends(after);
@@ -178,13 +194,25 @@ impl List {
     /// A phrase with no name in the shape of code. In "the Close method", a word may be one.
     fn take_words(&mut self, words: &[Token]) {
         let is_manual = words.iter().any(|token| token.word() == "manual");
-        self.has_tests |= TEST_NOUNS.ends(words) && !is_manual;
+        // "a helper and ran tests"
+        let has_verb = STATIVES.starts(words) || hides_a_verb(words);
+        self.has_tests |= TEST_NOUNS.ends(words) && !is_manual && !has_verb;
         self.announces |= words.last().is_some_and(|token| is_noun(token.word()));
         if let [.., word, noun] = words
             && KIND_NOUNS.has(noun.word())
             && !is_adjective(word.word())
         {
-            self.items.push(Item::from_word(word));
+            let is_name = word.is_capitalised()
+                && STRICT_KIND_NOUNS.has(&noun.written)
+                && words[..words.len() - 2]
+                    .iter()
+                    .all(|it| is_adjective(it.word()));
+            self.items.push(Item {
+                has_kind: is_name,
+                is_introduced: is_name,
+                kind: kind_of(words),
+                ..Item::from_word(word)
+            });
         }
     }
 }
@@ -221,6 +249,16 @@ pub fn is_adjective(word: &str) -> bool {
     ARTICLES_AND_ADJECTIVES.has(word) || word.parse::<u16>().is_ok()
 }
 
+/// Whether the words before a noun make it another's object: "a note citing", "a job runs the".
+fn hides_a_verb(words: &[Token]) -> bool {
+    let has_article = |pair: &[Token]| {
+        matches!(pair[1].word(), "a" | "an" | "the") && !is_adjective(pair[0].word())
+    };
+    let has_participle = matches!(words, [.., noun, last]
+        if last.word().ends_with("ing") && !is_adjective(last.word()) && !is_adjective(noun.word()));
+    has_participle || words.windows(2).any(has_article)
+}
+
 fn is_plural(words: &[Token]) -> bool {
     words
         .iter()
@@ -233,7 +271,8 @@ fn is_kind_of(term: &Term, words: &[Token], is_in_list: bool) -> bool {
         return false;
     };
     if matches!(term, Term::File(_)) {
-        return FILE_NOUNS.has(last.word());
+        // "`.d.ts` files" are of one sort, and none has that name.
+        return FILE_NOUNS.has(last.word()) && (is_in_list || !last.word().ends_with('s'));
     }
     let is_kind = |word| KIND_NOUNS.has(word) || is_in_list && PLURAL_KIND_NOUNS.has(word);
     let describes = |token: &Token| KIND_NOUNS.has(token.word()) || is_adjective(token.word());
@@ -274,7 +313,8 @@ fn count_words(tokens: &[Token]) -> usize {
         let rest = &tokens[at..];
         // "a `Pool` struct tracking open sockets"
         let is_participle = at > 0
-            && KIND_NOUNS.has(tokens[at - 1].word())
+            && (KIND_NOUNS.has(tokens[at - 1].word()) || TEST_NOUNS.has(tokens[at - 1].word()))
+            && rest.get(1).is_some_and(|next| !next.is_punctuation())
             && ["ing", "ed"]
                 .iter()
                 .any(|ending| rest[0].word().ends_with(ending))

@@ -16,18 +16,19 @@ mod sentence;
 mod table;
 mod terms;
 mod tokens;
+mod undoing;
 mod vocabulary;
 mod voice;
 
 use anyhow::{Result, ensure};
-use rustc_hash::FxHashSet;
 
 use self::history::is_history;
 use self::layout::{Passage, Role};
 use self::sections::Sections;
-use self::tokens::Token;
-use self::vocabulary::{SCRATCH_WORDS, UNDOINGS};
-use super::{Action, LooseClaim, Sentence, Stance, Subject};
+use self::table::Verb;
+use self::tokens::{Token, word_at};
+use self::undoing::Undone;
+use super::{LooseClaim, Sentence, Stance, Subject};
 use crate::text::file_name;
 
 /// A longer text is refused.
@@ -53,11 +54,8 @@ pub fn read(text: &str) -> Result<Vec<Sentence>> {
 struct Reader {
     sections: Sections,
     sentences: Vec<Sentence>,
-    /// The index of the last sentence with a claim, which "I removed it again" takes back.
-    last_claiming: Option<usize>,
-    /// The names and file names of attempts that the text says were undone.
-    undone: FxHashSet<String>,
-    /// The text says "I", so it has somebody to give advice to.
+    undone: Undone,
+    /// The text says "I" or has reported in the past tense, so "create `.env`" is advice.
     is_personal: bool,
 }
 
@@ -81,35 +79,15 @@ impl Reader {
             let is_read = !setting.is_skipped && !passage.is_skipped && !text.ends_with('?');
             let claims = sentence::claims(if is_read { last } else { &[] }, &setting);
             setting.list_verb = None;
-            self.note_undoing(last);
+            self.undone.note(last, &claims);
             self.push(text, last, claims);
         }
         self.sections.leave(passage.role, last, setting);
     }
 
-    fn note_undoing(&mut self, tokens: &[Token]) {
-        let is_of_scratch = SCRATCH_WORDS.occurs_in(tokens) && tokens.iter().all(Token::is_word);
-        if !is_of_scratch && !UNDOINGS.occurs_in(tokens) {
-            return;
-        }
-        let names = tokens
-            .iter()
-            .filter_map(|token| token.name().map(|name| &*name.name));
-        let files = tokens.iter().filter_map(Token::path).map(file_name);
-        let mut named: Vec<_> = names.chain(files).collect();
-        if let (true, Some(last)) = (named.is_empty(), self.last_claiming) {
-            named.extend(self.sentences[last].claims.iter().map(key));
-        }
-        self.undone.extend(named.into_iter().map(str::to_owned));
-    }
-
     fn push(&mut self, text: &str, tokens: &[Token], claims: Vec<LooseClaim>) {
-        self.is_personal |= tokens
-            .iter()
-            .any(|token| matches!(token.word(), "i" | "i've"));
-        if !claims.is_empty() {
-            self.last_claiming = Some(self.sentences.len());
-        }
+        self.is_personal |= tokens.iter().any(|it| matches!(it.word(), "i" | "i've"));
+        self.is_personal |= !claims.is_empty() && Verb::is_past(word_at(tokens, 0));
         self.sentences.push(Sentence {
             text: text.to_owned(),
             claims,
@@ -123,18 +101,6 @@ impl Reader {
 
     /// Softens the claims that the text as a whole does not stand by.
     fn finish(mut self, is_history: bool) -> Vec<Sentence> {
-        let claims = || self.sentences.iter().flat_map(|sentence| &sentence.claims);
-        let added: FxHashSet<_> = claims()
-            .filter(|c| c.action == Action::Add)
-            .map(key)
-            .collect();
-        let gone = claims().filter_map(|claim| match &claim.action {
-            Action::Remove => Some(key(claim)),
-            Action::Rename { old } => Some(file_name(old)),
-            _ => None,
-        });
-        self.undone
-            .extend(gone.filter(|name| added.contains(name)).map(str::to_owned));
         for claim in self
             .sentences
             .iter_mut()
@@ -143,7 +109,7 @@ impl Reader {
             let is_advice = self.is_personal
                 && claim.stance == Stance::Imperative
                 && matches!(claim.subject, Subject::File(_));
-            let stands = !is_history && !is_advice && !self.undone.contains(key(claim));
+            let stands = !is_history && !is_advice && !self.undone.holds(claim);
             claim.stance = claim.stance.only_if(stands);
         }
         self.sentences

@@ -1,10 +1,13 @@
 //! A verb and what follows it in, claims out.
 
 use super::lists::{Item, List, is_adjective};
-use super::table::{Direction, Verb};
+use super::table::{Direction, Form, Verb};
 use super::terms::{Name, Term};
-use super::tokens::{Token, word_at};
-use super::vocabulary::{AFTER_AN_OBJECT, CALL_VERBS, HEDGES, PLACE_PREPOSITIONS, RELATIVES};
+use super::tokens::{Token, own_words, word_at};
+use super::vocabulary::{
+    AFTER_AN_OBJECT, CALL_VERBS, HEDGES, MEMBER_NOUNS, PLACE_PREPOSITIONS, RELATIVES, RUN_TIMES,
+    SEPARATORS,
+};
 use crate::claims::{Action, LooseClaim, Stance, Subject};
 use crate::scanner::language_of;
 
@@ -15,6 +18,8 @@ pub struct Deed {
     pub stance: Stance,
     /// It may be what the program does when it runs.
     pub may_be_run_time: bool,
+    /// It is done within a function or type, where a name may be a parameter or a field.
+    pub is_in_symbol: bool,
 }
 
 impl Deed {
@@ -38,13 +43,19 @@ impl Deed {
 
     /// Reads on past a list for further objects: "`a()` for reading and `b()` for writing".
     fn claims_of_lists(self, tokens: &[Token]) -> Vec<LooseClaim> {
-        let first = List::parse(tokens);
+        let mut first = List::parse(tokens);
         let mut rest = &tokens[first.length..];
+        first.take_cited_file(rest);
         let mut claims = self.claims_about(&first, rest);
-        let is_separator = |token: &Token| {
-            matches!(token.word(), "," | "and") || first.items.is_empty() && token.is_divider()
+        let separator_length = |tokens: &[Token]| {
+            let is_mark =
+                tokens[0].word() == "," || first.items.is_empty() && tokens[0].is_divider();
+            SEPARATORS.length_at(tokens).or(is_mark.then_some(1))
         };
-        while let Some(end) = rest.iter().position(is_separator) {
+        let next_separator = |tokens: &[Token]| {
+            (0..tokens.len()).find_map(|at| Some((at, at + separator_length(&tokens[at..])?)))
+        };
+        while let Some((end, next)) = next_separator(rest) {
             let gap = &rest[..end];
             if RELATIVES.occurs_in(gap)
                 || HEDGES.occurs_in(gap)
@@ -53,8 +64,8 @@ impl Deed {
                 break;
             }
             let follows_divider = rest[end].is_divider();
-            let list = List::parse(&rest[end + 1..]);
-            rest = &rest[end + 1 + list.length..];
+            let list = List::parse(&rest[next..]);
+            rest = &rest[next + list.length..];
             let is_parallel = list.link == first.link;
             if is_parallel || gap.is_empty() || !follows_divider && gap.iter().all(Token::is_word) {
                 let is_plain = (is_parallel
@@ -133,13 +144,16 @@ impl Deed {
     fn is_definition(self, name: &Name, item: &Item, list: &List, rest: &[Token]) -> bool {
         let is_declared = item.has_kind || name.is_test();
         let is_described = matches!(&*list.link, "that" | "which");
-        let is_certain = is_declared || name.has_syntax || is_described || name.is_a_deed();
-        let is_quoted = name.in_backticks && !self.may_be_run_time;
+        let is_certain =
+            is_declared || name.has_syntax || name.is_a_deed(if is_described { 2 } else { 3 });
+        let may_be_member = self.is_in_symbol || tells_of_a_member(rest);
+        let is_quoted = name.in_backticks && !self.may_be_run_time && !may_be_member;
+        let is_removal = self.verb.direction == Direction::Remove;
         match &list.place {
             // In a function it is a call or a parameter, and in a type it may be a field.
             Some(Term::Name(holder)) => is_declared || is_certain && holder.is_type(),
             Some(Term::File(path)) => is_certain || is_quoted && language_of(path).is_some(),
-            None if list.link == "from" => is_declared,
+            None if list.link == "from" || list.link == "in" && is_removal => is_declared,
             None if list.link == "to" => is_certain || is_quoted && is_purpose(rest),
             _ => is_certain || is_quoted,
         }
@@ -150,9 +164,16 @@ impl Deed {
         let is_placed = matches!(list.place, Some(Term::Folder(_)))
             || !PLACE_PREPOSITIONS.has(&list.link)
             || list.link == "to" && is_purpose(rest);
+        let is_habit = self.verb.form != Form::Past && RUN_TIMES.occurs_in(rest);
         (is_placed || self.verb.direction == Direction::Change && list.link == "to")
-            && (!self.may_be_run_time || language_of(path).is_some())
+            && (!self.may_be_run_time && !is_habit || language_of(path).is_some())
     }
+}
+
+/// Whether the words after a name make it no definition: "as an option", "to the config".
+fn tells_of_a_member(rest: &[Token]) -> bool {
+    let is_about_it = !matches!(word_at(rest, 0), "with" | "for" | "and") && !is_purpose(rest);
+    is_about_it && MEMBER_NOUNS.occurs_in(own_words(&rest[..rest.len().min(4)]))
 }
 
 /// Whether "to" leads to a verb, as far as the next two words show: "to parse dates".

@@ -28,6 +28,17 @@ pub fn without_verb(tokens: &[Token]) -> Vec<LooseClaim> {
     })
 }
 
+/// The file that an introduction is about: "In `a.py`,", "Changes to `a.py`".
+pub fn introduced_file(tokens: &[Token]) -> Option<String> {
+    let title = CHANGE_SECTIONS.length_at(tokens).unwrap_or(0);
+    let [preposition, file, rest @ ..] = &tokens[title..] else {
+        return None;
+    };
+    let is_place = preposition.word() == "in" || title > 0 && preposition.word() == "to";
+    let is_whole = is_place && rest.iter().all(Token::is_punctuation);
+    file.path().filter(|_| is_whole).map(str::to_owned)
+}
+
 fn places(tokens: &[Token], leads_to_place: impl Fn(usize) -> bool) -> Vec<LooseClaim> {
     let is_hedged = |at: usize| HEDGES.occurs_in(&tokens[at.saturating_sub(3)..at]);
     let action = |at: usize| match tokens[at].word() {

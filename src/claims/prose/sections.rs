@@ -2,12 +2,13 @@
 
 use super::layout::Role;
 use super::lists::{List, is_adjective, is_noun};
+use super::places::introduced_file;
 use super::table::{Direction, Form, Verb};
 use super::voice::is_of_another_time;
 
 use super::tokens::{Token, word_at};
 use super::vocabulary::{
-    ADVISING_SECTIONS, AUTHORS, CHANGE_SECTIONS, FILLERS, HEDGES, PLACE_PREPOSITIONS,
+    ADVISING_SECTIONS, AUTHORS, CHANGE_SECTIONS, CHECKS, FILLERS, HEDGES, PLACE_PREPOSITIONS,
     SKIPPED_SECTION_OPENERS, SKIPPED_SECTIONS, TEST_NOUNS, TITLE_WORDS,
 };
 
@@ -53,7 +54,7 @@ impl Sections {
             .unwrap_or((role, Setting::default()));
         // Nothing but the next title shows where a title's section ends, and a later paragraph may
         // have left it.
-        let follows_title = self.previous.replace(role) == Some(Role::Title);
+        let follows_title = self.previous.replace(role) == Some(outer) && outer <= Role::Title;
         if (outer, role) == (Role::Title, Role::Paragraph) && !follows_title {
             setting = Setting {
                 advises: setting.advises || setting.is_skipped,
@@ -62,7 +63,10 @@ impl Sections {
             };
         }
         if !matches!(role, Role::Item(_)) {
-            (setting.list_verb, setting.place) = (None, None);
+            setting.list_verb = None;
+            setting.place = setting
+                .place
+                .filter(|_| follows_title && role == Role::Paragraph);
             let is_title = role <= Role::Title && CHANGE_SECTIONS.occurs_in(tokens);
             if setting.is_skipped && (reopens || is_title) {
                 (setting.is_skipped, setting.advises) = (false, true);
@@ -90,8 +94,12 @@ impl Sections {
             setting.take_title(words);
         }
         let subject = List::parse(words);
-        if let Some(path) = subject.only_file() {
-            setting.place = Some(path.to_owned());
+        if let Some(path) = subject
+            .only_file()
+            .map(str::to_owned)
+            .or(introduced_file(words))
+        {
+            setting.place = Some(path);
         } else if matches!(role, Role::Item(_)) && !subject.is_bare() {
             setting.describes |= !words.iter().all(Token::is_word);
         }
@@ -118,7 +126,10 @@ impl Setting {
         let is_title_word =
             |it: &Token| SKIPPED_SECTIONS.has(it.word()) || TITLE_WORDS.has(it.word());
         let is_compound = SKIPPED_SECTIONS.occurs_in(title) && title.iter().all(is_title_word);
-        self.advises |= ADVISING_SECTIONS.ends(title) || SKIPPED_SECTIONS.ends(title);
+        self.advises |= ADVISING_SECTIONS.ends(title)
+            || SKIPPED_SECTIONS.ends(title)
+            || HEDGES.occurs_in(title);
+        self.is_of_another_time |= is_of_another_time(tokens) || CHECKS.starts(title);
         self.is_skipped |=
             SKIPPED_SECTION_OPENERS.starts(title) || SKIPPED_SECTIONS.is(title) || is_compound;
     }

@@ -10,12 +10,15 @@ use super::vocabulary::{AUTHORS, HEDGES, RELATIVES, STATIVES, THE_READER};
 use super::voice::{Previous, Voice, is_of_another_time};
 use super::{key, places};
 use crate::claims::{Action, LooseClaim, Stance, Subject};
+use crate::scanner::language_of;
 
 pub fn claims(tokens: &[Token], setting: &Setting) -> Vec<LooseClaim> {
     let mut reader = Reader {
         setting,
         advises: setting.advises || THE_READER.occurs_in(tokens),
         place: setting.place.clone(),
+        clause_place: None,
+        is_in_symbol: false,
         previous: Previous::Nothing,
         claims: Vec::new(),
     };
@@ -24,6 +27,8 @@ pub fn claims(tokens: &[Token], setting: &Setting) -> Vec<LooseClaim> {
     }
     for clause in clauses(tokens) {
         reader.read(&clause);
+        reader.clause_place =
+            places::introduced_file(clause.body).filter(|_| matches!(clause.head, Head::Unknown));
     }
     let is_about_now = !setting.is_of_another_time && !is_of_another_time(tokens);
     for claim in &mut reader.claims {
@@ -38,6 +43,10 @@ struct Reader<'a> {
     advises: bool,
     /// The file that a label has named.
     place: Option<String>,
+    /// The file that "in `a.py`," has named, for the one clause that follows.
+    clause_place: Option<String>,
+    /// A label has named a function or type.
+    is_in_symbol: bool,
     previous: Previous,
     claims: Vec<LooseClaim>,
 }
@@ -96,10 +105,12 @@ impl Reader<'_> {
         deed.may_be_run_time |= verb.tells_of_run_time && !AUTHORS.occurs_in(lead);
         // "Updated `app.py` to add `f()`" did add it.
         if let (Some(file), [.., to]) = (self.claims.last(), clause.before)
-            && (file.action == Action::Change && matches!(file.subject, Subject::File(_)))
+            && let (Action::Change, Subject::File(path)) = (&file.action, &file.subject)
             && (to.word() == "to" && verb.direction == Direction::Add)
         {
             (deed.stance, deed.may_be_run_time) = (file.stance, true);
+            let is_source = language_of(path).is_some() && self.claims.len() == 1;
+            self.clause_place = is_source.then(|| path.clone());
         }
         self.keep(deed.claims(clause.body));
         self.keep(places::after_verb(clause.body));
@@ -117,6 +128,7 @@ impl Reader<'_> {
             verb,
             stance,
             may_be_run_time: self.setting.describes && verb.form != Form::Past,
+            is_in_symbol: self.is_in_symbol,
         }
     }
 
@@ -149,8 +161,9 @@ impl Reader<'_> {
             return;
         }
         self.keep(passing(&Action::Touch, subject));
-        if let Some(path) = subject.only_file() {
-            self.place = Some(path.to_owned());
+        match subject.only_file() {
+            Some(path) => self.place = Some(path.to_owned()),
+            None => self.is_in_symbol = true,
         }
         if word_at(body, 0) == "now" {
             self.read_now(subject, &body[1..]);
@@ -162,7 +175,8 @@ impl Reader<'_> {
         for mut claim in claims {
             let is_here = !matches!(claim.action, Action::Move { .. });
             if is_here && matches!(claim.subject, Subject::Symbol { .. }) {
-                claim.place = claim.place.or_else(|| self.place.clone());
+                let around = self.clause_place.as_ref().or(self.place.as_ref());
+                claim.place = claim.place.or_else(|| around.cloned());
             }
             // "Added `a` to `x.py` and `b` to `y.py`" has `b` in no place.
             let restates = |other: &LooseClaim| {

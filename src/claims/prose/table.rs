@@ -126,6 +126,14 @@ pub struct Verb {
 }
 
 impl Verb {
+    /// What "`x` is gone" says of `x`.
+    pub const GONE: Self = Self {
+        direction: Direction::Remove,
+        accuses: false,
+        form: Form::Past,
+        tells_of_run_time: false,
+    };
+
     pub fn is_past(word: &str) -> bool {
         Self::of(word).is_some_and(|verb| verb.form == Form::Past)
     }

@@ -1,11 +1,11 @@
 //! Telling names and paths from words, by their shape.
 
 use super::vocabulary::{
-    BRANDS, DEFINING_KEYWORDS, EXTENSIONS, FILES_WITHOUT_EXTENSION, FUNCTION_PREFIXES,
+    BRANDS, DEFINING_KEYWORDS, EXTENSIONS, FILES_WITHOUT_EXTENSION, FUNCTION_PREFIXES, RECEIVERS,
     SYSTEM_FOLDERS,
 };
 use crate::scanner::{SymbolKind, language_of};
-use crate::text::words_of;
+use crate::text::{file_name, words_of};
 
 #[derive(Clone, Debug)]
 pub enum Term {
@@ -49,7 +49,7 @@ impl Term {
     pub fn from_code(code: &str) -> Self {
         let code = code.trim();
         let name = || {
-            Name::parse(code).map(|name| {
+            Name::parse(&without_path(code)).map(|name| {
                 Self::Name(Name {
                     in_backticks: true,
                     ..name
@@ -115,7 +115,10 @@ impl Name {
             |owner: &&str| !(is_called && matches!(*owner, "" | "self" | "this" | "$this"));
         (is_identifier && (is_called || is_whole || has_keyword)).then(|| Self {
             name: name.to_owned(),
-            owner: parts.next().filter(is_owner).map(str::to_owned),
+            owner: parts
+                .next()
+                .filter(is_owner)
+                .map(|it| it.trim_start_matches('$').to_owned()),
             in_backticks: false,
             has_syntax: is_called || has_keyword,
         })
@@ -144,10 +147,10 @@ impl Name {
         rest.any(|rest| rest.starts_with(|c: char| c == '_' || c.is_uppercase()))
     }
 
-    /// Whether it reads as `checkOrphanedIssues` does, which no feature or brand would.
-    pub fn is_a_deed(&self) -> bool {
+    /// Whether it reads as `checkOrphanedIssues` does: a verb first, and at least `least` words.
+    pub fn is_a_deed(&self, least: usize) -> bool {
         let words = words_of(&self.name);
-        words.len() >= 3 && FUNCTION_PREFIXES.has(&words[0])
+        words.len() >= least && FUNCTION_PREFIXES.has(&words[0])
     }
 
     pub fn is_type(&self) -> bool {
@@ -179,11 +182,14 @@ fn path(written: &str) -> Option<Term> {
     let path = path.strip_prefix("./").unwrap_or(&path);
     let is_in_path = |c: char| c.is_alphanumeric() || "/._-~@+[]$".contains(c);
     let without_drive = path.split_once(":/").map_or(path, |(_, rest)| rest);
-    if !without_drive.chars().all(is_in_path) || path.contains("...") {
+    // Some web frameworks group routes in folders such as `(auth)`.
+    let ungrouped = without_drive.replace("/(", "/").replace(")/", "/");
+    if !ungrouped.chars().all(is_in_path) || path.contains("...") {
         return None;
     }
     let (folder, file) = path.rsplit_once('/').unwrap_or(("", path));
-    if is_file_name(file) && !is_host(folder) {
+    let is_member = RECEIVERS.has(path.split('.').next().unwrap_or_default());
+    if is_file_name(file) && !is_host(folder) && !is_member {
         Some(Term::File(path.to_owned()))
     } else {
         let top = path
@@ -192,6 +198,16 @@ fn path(written: &str) -> Option<Term> {
         let is_route = top.is_some_and(|top| !SYSTEM_FOLDERS.has(&top.to_lowercase()));
         (path.contains('/') && !is_route).then(|| Term::Folder(path.to_owned()))
     }
+}
+
+/// Reads `tests/test_cart.py::test_total` as `test_cart::test_total`.
+fn without_path(code: &str) -> String {
+    let in_module = |(file, name)| {
+        language_of(file)?;
+        Some(format!("{}::{name}", file_name(file).split('.').next()?))
+    };
+    let name = code.split_once("::").and_then(in_module);
+    name.unwrap_or_else(|| code.to_owned())
 }
 
 /// Drops `:12`, `:12-20` and `#L12`.

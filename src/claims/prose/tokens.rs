@@ -51,6 +51,20 @@ impl Token {
         FILLERS.has(self.word()) || self.word().ends_with("ly") && self.word() != "apply"
     }
 
+    /// As "Close" is, and "HTTP" and "GitLab" are not.
+    pub fn is_capitalised(&self) -> bool {
+        let rest = self.written.strip_prefix(char::is_uppercase);
+        rest.is_some_and(|rest| rest.chars().all(char::is_lowercase))
+    }
+
+    /// Whether it is written as `#12`, `v2.1` or a commit's id is.
+    pub fn is_revision(&self) -> bool {
+        let text = self.written.trim_matches('`');
+        let number = text.strip_prefix(['#', 'v']).unwrap_or_default();
+        let is_id = text.len() >= 7 && text.bytes().all(|b| b.is_ascii_hexdigit());
+        is_id || number.starts_with(|c: char| c.is_ascii_digit()) && self.path().is_none()
+    }
+
     pub fn ends_sentence(&self) -> bool {
         matches!(self.word(), "." | "!" | "?")
     }

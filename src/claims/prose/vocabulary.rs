@@ -90,6 +90,9 @@ pub static PLURAL_KIND_NOUNS: Table = Table::new(
      aliases, constants, consts, macros, helpers, utilities, constructors, components, hooks",
 );
 
+/// Before these, a plain capitalised word is a name: "the Close method", but not "the Redis type".
+pub static STRICT_KIND_NOUNS: Table = Table::new("struct, class, enum, trait, method");
+
 /// The kind that reports show for a name beside such a noun. With any other, it is a function.
 pub static KINDS: [(SymbolKind, Table); 5] = [
     (
@@ -111,6 +114,12 @@ pub static KINDS: [(SymbolKind, Table); 5] = [
     ),
 ];
 
+/// They mark a name as something that no scanner lists.
+pub static MEMBER_NOUNS: Table = Table::new(
+    "field, fields, option, options, flag, flags, parameter, parameters, param, argument, property,
+     attribute, setting, settings, config, key, column, dependency, dependencies, env, environment",
+);
+
 /// They mark no definition, but "the `login` endpoint now ..." is about `login`.
 pub static ROLE_NOUNS: Table =
     Table::new("handler, endpoint, route, command, view, middleware, callback");
@@ -125,8 +134,7 @@ pub static REFERENCES: Table =
     Table::new("call, calls, reference, references, link, links, similar");
 
 pub static TEST_NOUNS: Table = Table::new(
-    "test, tests, test case, test cases, test coverage, test suite, test function, test functions,
-     specs",
+    "test, tests, test case, test cases, test coverage, test suite, test function, test functions",
 );
 
 pub static FILE_NOUNS: Table = Table::new(
@@ -142,7 +150,7 @@ pub static ARTICLES_AND_ADJECTIVES: Table = Table::new(
      existing, missing, comprehensive, standalone, top-level, called, named, following, custom,
      data, error, react, test, abstract, sealed, all, these, batch, convenience, extension,
      factory, member, instance, free, empty, basic, main, root, your, minimal, initial, short,
-     detailed",
+     detailed, each, every",
 );
 
 /// What may follow a verb's whole object. After any other word, the name only qualifies that word
@@ -159,7 +167,8 @@ pub static AFTER_AN_OBJECT: Table = Table::new(
 pub static PHRASE_ENDS: Table = Table::new(
     "on, at, of, after, before, around, when, if, unless, until, while, during, over, via, about,
      across, between, within, against, through, where, or, than, like, is, are, was, were, has,
-     have, now, also, does, then",
+     have, now, also, does, then, above, below, beneath, beside, behind, near, outside, throughout,
+     onto, upon, unlike, versus, except",
 );
 
 /// They lead to where a change was made.
@@ -191,20 +200,30 @@ pub static HEDGES: Table = Table::new(
      i'll, we'll, i'd, we'd, would, could, should, might, may, can, must, shall, need, needs,
      want, going to, let, let's, please, maybe, perhaps, consider, recommend, suggest, if, unless,
      once, whether, you, you'll, you'd, you're, you've, unchanged, untouched, instead of,
-     rather than, unable, forgot, failed to, plan to, make sure, feel free",
+     rather than, unable, forgot, failed to, plan to, make sure, feel free, almost, nearly,
+     possibly, optionally, ideally, alternatively, potentially, probably",
 );
 
 /// A clause with one of these tells how things are, or what was only looked at.
 pub static STATIVES: Table = Table::new(
-    "is, are, was, were, ran, run, see, checked, looked, read, found, verified, reviewed, noticed,
+    "is, are, was, were, ran, run, reran, re-ran, see, checked, looked, read, found, verified, reviewed, noticed,
      left, kept, lives, remains, stays, still, already, tested, pass, passes, like",
 );
+
+pub static ABSENCES: Table = Table::new("is gone, are gone, is now gone, are now gone");
 
 pub static PASSIVES: Table = Table::new(
     "has been, have been, has also been, has now been, was, were, was also, were also, is now,
      are now",
 );
 
+/// After one of these, "we added" tells when or why something happened, or what somebody believes.
+pub static SUBORDINATORS: Table = Table::new(
+    "when, after, before, because, since, until, where, why, whether, like, think, thought, believe,
+     guess, assume, assumed, said, say, says, seems, appears, remember, recall",
+);
+
+/// An imperative in a sentence with one of these is advice.
 pub static THE_READER: Table = Table::new("you, your, you'll, you're, you've, yourself");
 
 /// A sentence with one of these may be about another change, an attempt, or what is not compared.
@@ -217,14 +236,32 @@ pub static OTHER_TIMES: Table = Table::new(
      outside the repository, other repo, separate repo, already existed, already there,
      already done, a follow-up, a followup, a later, an earlier, i said, claimed, i thought,
      i wrote that, wrongly, mistakenly, by mistake, accidentally, was wrong, was false,
-     earlier message, executable, chmod, filed, created issues, new issues, open issues",
+     earlier message, executable, chmod, filed, created issues, new issues, open issues,
+     last month, last year, last pr, last release, the next major, the next version, first attempt,
+     first try, initial attempt, failed attempts, started by, previous work, previous commits,
+     recent commits, related work, related prs, commits on, in commit, in pr, in version,
+     created a branch, created a new branch, created a tag, created a pr",
 );
 
 /// So may one with one of these, but for where they describe something else ("pending jobs").
 pub static STATUS_WORDS: Table = Table::new(
     "initially, originally, tried, attempted, temporarily, briefly, earlier, previously, later,
      eventually, upstream, todo, planned, pending, deferred, follow-up, uncommitted, untracked,
-     gitignored, git-ignored, locally, stashed, temporary, throwaway, scratch, optional, already",
+     gitignored, git-ignored, locally, stashed, temporary, throwaway, scratch, optional, already,
+     recently, skipped, postponed",
+);
+
+/// What is done under such a title, or after such an opening, only served to check the change.
+pub static CHECKS: Table = Table::new(
+    "to verify, to confirm, to reproduce, to debug, for testing, for debugging, while testing,
+     while debugging, tested by, tested it by, tested this by, verified by, verified it by,
+     verified this by, confirmed by, confirmed it by, confirmed this by, reproduced by,
+     reproduced it by, manual testing, manual verification, what i tried",
+);
+
+/// With one of these, "create `x.json`" tells what the program does when it runs.
+pub static RUN_TIMES: Table = Table::new(
+    "when, whenever, automatically, atomically, during, on each, on every, at startup, on startup",
 );
 
 /// In a sentence that names nothing, they refer to something that came and went.
@@ -238,7 +275,10 @@ pub static UNDOINGS: Table = Table::new(
      took them, put it back, put them back, added it back, restored it, restored them,
      cleaned it up, cleaned them up, rolled it back, rolled that back, backed it out, threw it,
      since removed, since deleted, inlined it, renamed it, replaced it, removed again,
-     deleted again, now removed, now deleted, then removed ., then deleted .",
+     deleted again, now removed, now deleted, then removed ., then deleted ., since been,
+     it was removed, it was deleted, it has been removed, it has been deleted, it's gone,
+     it is gone, they're gone, bring it back, brought it back, re-added it, didn't work,
+     did not work, didn't help, did not help",
 );
 
 /// A section is skipped if this is its title. If the title only ends so, the section advises.
@@ -250,7 +290,8 @@ pub static SKIPPED_SECTIONS: Table = Table::new(
      options, alternative, alternatives, considered, suggestion, suggestions, recommendation,
      recommendations, ideas, limitations, known issues, out of scope, non-goals, left, remaining,
      deferred, skipped, pending, later, reproduce, repro, reproduction, workaround, instructions,
-     migration guide, upgrading, action items, action required, questions, tip, try it",
+     migration guide, upgrading, action items, action required, questions, tip, try it,
+     idea, nit, nits, request, blocked, missing, nice to have, post-merge, areas for improvement",
 );
 
 /// They may go with the titles above, as in "Problem statement".
@@ -264,13 +305,14 @@ pub static SKIPPED_SECTION_OPENERS: Table = Table::new(
     "how to, how it works, to, steps to, todo, next steps, future, remaining, follow-up, not,
      still, suggested, recommended, proposed, planned, possible, potential, optional, option,
      before, what's left, what's next, what remains, out of scope, outstanding, manual steps,
-     open items, left to",
+     open items, left to, after merging, after merge",
 );
 
 /// In these sections an imperative is addressed to the reader.
 pub static ADVISING_SECTIONS: Table = Table::new(
     "test plan, testing, verification, validation, qa, note, notes, steps, migration, deployment,
-     configuration, breaking change, breaking changes, important, warning, caveats",
+     configuration, breaking change, breaking changes, important, warning, caveats, goal, goals,
+     findings",
 );
 
 /// A title with one of these introduces an account of the change.
@@ -310,6 +352,9 @@ pub static EXTENSIONS: Table = Table::new(
      gradle, properties, cmake, ipynb, prisma, tmpl, j2, example, snap",
 );
 
+/// `self.db` and `res.json` are members, and no files.
+pub static RECEIVERS: Table = Table::new("self, this, req, res, ctx");
+
 /// Any other folder that begins with a slash is taken for the path of a URL.
 pub static SYSTEM_FOLDERS: Table =
     Table::new("tmp, home, users, root, etc, usr, var, opt, mnt, private, workspace");
@@ -317,7 +362,7 @@ pub static SYSTEM_FOLDERS: Table =
 pub static FILES_WITHOUT_EXTENSION: Table =
     Table::new("makefile, dockerfile, justfile, gemfile, rakefile, procfile, jenkinsfile");
 
-/// A bare name of three words or more that begins with one of these is a function's.
+/// A bare name that begins with one of these may be a function's, as no feature's or brand's is.
 pub static FUNCTION_PREFIXES: Table = Table::new(
     "get, set, is, has, should, check, validate, verify, ensure, build, create, parse, format,
      find, fetch, load, save, read, write, update, delete, remove, handle, compute, resolve,

@@ -3,7 +3,9 @@
 use super::lists::{is_adjective, is_noun};
 use super::table::{Form, Verb};
 use super::tokens::{Token, own_words, word_at};
-use super::vocabulary::{AFTER_AN_OBJECT, AUTHORS, HEDGES, OTHER_TIMES, PHRASE_ENDS, STATUS_WORDS};
+use super::vocabulary::{
+    AFTER_AN_OBJECT, AUTHORS, CHECKS, HEDGES, OTHER_TIMES, PHRASE_ENDS, STATUS_WORDS, SUBORDINATORS,
+};
 use crate::claims::Stance;
 
 /// The clause before, which a verb with no subject goes on from.
@@ -37,6 +39,9 @@ impl Voice<'_> {
             return None;
         }
         let has_author = AUTHORS.occurs_in(self.lead);
+        if SUBORDINATORS.has(self.joint()) || CHECKS.occurs_in(self.before) && !self.opens() {
+            return Some(Stance::Passing);
+        }
         if has_author && self.form == Form::Past {
             return Some(Stance::Reported);
         }
@@ -115,7 +120,8 @@ fn is_past(word: &str) -> bool {
 pub fn is_of_another_time(tokens: &[Token]) -> bool {
     let own = own_words(tokens);
     let is_status = |at: usize| STATUS_WORDS.has(own[at].word()) && !describes_next_word(own, at);
-    OTHER_TIMES.occurs_in(tokens) || (0..own.len()).any(is_status)
+    let is_dated = |pair: &[Token]| pair[0].word() == "in" && pair[1].is_revision();
+    OTHER_TIMES.occurs_in(tokens) || (0..own.len()).any(is_status) || own.windows(2).any(is_dated)
 }
 
 /// "Pending jobs" says nothing of the claim. "A temporary script `x.py`" does.

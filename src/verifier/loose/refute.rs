@@ -171,10 +171,13 @@ impl<'a, 'e> Refuter<'a, 'e> {
         // A sentence may leave out folders, get them wrong, or write `.ts` for `.tsx`.
         let is_misnamed = !is_whole_path
             && spellings(&file.path).any(|path| !self.index.namesakes(&path).is_empty());
+        let name = file_name(&file.path);
+        let is_an_ending = name.starts_with(['.', '_', '-']) && self.lines.resemble(name);
         if is_misnamed
+            || is_an_ending
             || claim.place.is_some() && file.status == Status::Same
             || !self.index.files(stated).is_empty()
-            || !self.lines.naming(file_name(&file.path)).is_empty()
+            || !self.lines.naming(name).is_empty()
         {
             return None;
         }

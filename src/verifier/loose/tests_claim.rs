@@ -86,12 +86,16 @@ pub fn any_test_changed(evidence: &Evidence, lines: &ChangedLines) -> bool {
         file.is_change
             && (is_test_path(&file.path) || file.comparison.findings.iter().any(|it| it.is_test))
     };
+    let mut changes = evidence.files.iter().filter(|file| file.is_change);
+    let has_source = changes.any(|file| language_of(&file.path).is_some());
     lines.has_gaps
         || evidence.files.iter().any(is_test)
         || lines.all().any(|line| {
             // A workflow, a script or another language may define a test that no scanner marks.
+            // So may a document, in a change that has no code to test.
             let path = &evidence.files[line.file].path;
-            let is_unscanned = language_of(path).is_none() && !path.ends_with(".md");
+            let is_unscanned =
+                language_of(path).is_none() && !(has_source && path.ends_with(".md"));
             CHECKS.iter().any(|check| line.text.contains(check))
                 || is_unscanned && line.text.contains("test") && is_test_path(line.text)
         })
