@@ -2,6 +2,7 @@
 
 import ast
 import json
+import re
 import tempfile
 import warnings
 from collections.abc import Callable, Iterator
@@ -9,7 +10,7 @@ from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
-from harness import Files, output_of, write_files
+from harness import Files, Json, output_of, write_files
 
 JUDGES = Path(__file__).resolve().parent / "judges"
 PROJECT = JUDGES.parent.parent
@@ -45,7 +46,16 @@ def python_outline(path: Path) -> Outline:
             node.value.value = "\n".join(line.strip() for line in node.value.value.strip().splitlines())
         if isinstance(node, ast.Constant):
             node.kind = None
+        if isinstance(node, ast.FunctionDef | ast.AsyncFunctionDef):
+            node.body = with_imports_sorted(node.body)
     return list(python_definitions(module, ""))
+
+
+def with_imports_sorted(body: list[ast.stmt]) -> list[ast.stmt]:
+    """The order and grouping of imports is formatting."""
+    imports = [each for each in body if isinstance(each, ast.Import | ast.ImportFrom)]
+    names = sorted(f"{getattr(each, 'module', '')} {ast.dump(name)}" for each in imports for name in each.names)
+    return [ast.Expr(ast.Constant(str(names))), *(each for each in body if each not in imports)]
 
 
 def python_definitions(holder: ast.AST, parent: str) -> Iterator[Definition]:
@@ -84,6 +94,8 @@ def rust_judge() -> list[str | Path]:
     return [PROJECT / "target/debug/examples/rust-judge"]
 
 
+# The kind of a tag that only shows that its name is there.
+MISREAD = "MISREAD"
 CTAGS_KINDS = {
     **dict.fromkeys(["function", "method", "prototype"], "FUNCTION"),
     **dict.fromkeys(["class", "struct", "union", "object", "trait"], "CLASS"),
@@ -93,15 +105,28 @@ CTAGS_KINDS = {
 
 
 def ctags_outlines(paths: list[Path]) -> list[Outline]:
-    options = ["--output-format=json", "--sort=no", "--kinds-C++=+p", "--extras=-{anonymous}", "-o", "-"]
-    found: dict[str, list[Definition]] = {str(path): [] for path in paths}
+    options = ["--output-format=json", "--sort=no", "--kinds-C++=+p", "--fields=+n", "--quiet", "-o", "-"]
+    lines = {str(path): path.read_text(errors="replace").split("\n") for path in paths}
+    found: dict[str, list[Definition]] = {path: [] for path in lines}
     for tag in map(json.loads, output_of("ctags-universal", *options, *paths).decode(errors="replace").splitlines()):
-        if tag.get("kind") in CTAGS_KINDS and "<lambda>" not in tag["name"]:
+        if tag.get("kind") in CTAGS_KINDS:
+            is_misread = is_known_misreading(tag, lines[tag["path"]][tag["line"] - 1])
+            kind = MISREAD if is_misread else CTAGS_KINDS[tag["kind"]]
             is_member = tag.get("scopeKind") in CTAGS_KINDS.keys() - {"function", "method"}
-            parent = tag["scope"].replace("::", ".").replace("\\", ".").split(".")[-1] if is_member else ""
-            name = tag["name"].strip("`").replace("operator ", "operator")
-            found[tag["path"]].append(Definition(CTAGS_KINDS[tag["kind"]], parent, name, None, []))
+            parent = re.split(r"::|[.\\]", tag["scope"])[-1] if is_member else ""
+            found[tag["path"]].append(Definition(kind, parent, tag["name"].strip("`"), None, []))
     return list(found.values())
+
+
+def is_known_misreading(tag: Json, line: str) -> bool:
+    name, scope = tag["name"], tag.get("scope", "")
+    has_made_up_name = re.search(r"__anon|AnonymousClass|<lambda>|Companion", name + scope)
+    if not tag["path"].endswith((".kt", ".kts")):
+        is_macro_call = tag["kind"] in ("function", "prototype") and name.isupper()
+        return bool(has_made_up_name or is_macro_call)
+    # Its Kotlin parser tags lambda parameters, prints garbage, and loses a class after an error.
+    is_declared = re.search(rf"\b(fun|class|interface|object)\b.*{re.escape(name)}", line)
+    return bool(has_made_up_name or not is_declared or (line[:1].isspace() and not scope))
 
 
 TYPESCRIPT = ("the TypeScript compiler", by_program(lambda: ["node", JUDGES / "judge.cjs"]))

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator
 
-from definitions import Definition, outlines
+from definitions import MISREAD, Definition, outlines
 from harness import Json, Nowreck, Repository, Tally
 
 INVENTED = "zq_never_written"
@@ -51,7 +51,7 @@ def claims_about(before: list[Definition], after: list[Definition]) -> Iterator[
         symbol = {"symbol_name": name, "parent_class": parent}
         if (old + new)[0].code is None:
             # Ctags loses and misreads scopes, so only a name that is new to the whole file counts.
-            if name not in names_before or name not in names_after:
+            if kind != MISREAD and (name not in names_before or name not in names_after):
                 yield True, {"type": f"{'ADD' if new else 'REMOVE'}_{kind}", **symbol}
         elif not (old and new):
             yield True, {"type": f"{'ADD' if new else 'REMOVE'}_{kind}", **symbol}

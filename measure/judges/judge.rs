@@ -1,9 +1,9 @@
 //! Prints the definitions of each Rust file named, according to `syn`: one line of JSON a file.
 
-use quote::ToTokens;
+use quote::{ToTokens, quote};
 use serde_json::{Value, json};
 use syn::visit_mut::{self, VisitMut};
-use syn::{Expr, Ident, ImplItem, Item, TraitItem, Type};
+use syn::{Expr, Ident, ImplItem, Item, Stmt, TraitItem, Type};
 
 fn main() -> std::io::Result<()> {
     for path in std::env::args().skip(1) {
@@ -114,6 +114,22 @@ impl Body {
 impl VisitMut for Body {
     fn visit_attributes_mut(&mut self, attributes: &mut Vec<syn::Attribute>) {
         attributes.retain(|attribute| !attribute.path().is_ident("doc"));
+    }
+
+    /// rustfmt sorts imports, and ends a `return` with a semicolon.
+    fn visit_block_mut(&mut self, block: &mut syn::Block) {
+        let is_import = |statement: &mut Stmt| matches!(statement, Stmt::Item(Item::Use(_)));
+        let imports: Vec<_> = block.stmts.extract_if(.., is_import).collect();
+        let mut letters: Vec<_> = quote!(#(#imports)*).to_string().chars().collect();
+        letters.sort_unstable();
+        let letters = String::from_iter(letters);
+        if let Some(Stmt::Expr(Expr::Return(_), semicolon)) = block.stmts.last_mut() {
+            *semicolon = None;
+        }
+        block
+            .stmts
+            .extend((!imports.is_empty()).then(|| syn::parse_quote!(#letters;)));
+        visit_mut::visit_block_mut(self, block);
     }
 
     fn visit_macro_mut(&mut self, invocation: &mut syn::Macro) {
