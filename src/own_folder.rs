@@ -29,11 +29,7 @@ pub fn write(root: &Path, name: &str, bytes: &[u8]) -> Result<PathBuf> {
     let rules = fs::read_to_string(&ignore_file).unwrap_or_default();
     // The last rule wins.
     if rules.lines().last() != Some("*") {
-        let rules: String = rules
-            .lines()
-            .chain(["*"])
-            .flat_map(|rule| [rule, "\n"])
-            .collect();
+        let rules: String = rules.lines().chain(["*"]).flat_map(|rule| [rule, "\n"]).collect();
         write_private(&ignore_file, rules.as_bytes())?;
     }
     write_private(&target, bytes)?;

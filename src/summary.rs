@@ -65,24 +65,13 @@ pub fn check(states: &dyn States, sentences: &[Sentence], options: Options) -> R
     }
     let mut report = verdicts.into_report(options.policy);
     if !options.lists_unexplained {
-        (
-            report.unexplained,
-            report.not_analysed,
-            report.syntax_errors,
-        ) = Default::default();
+        (report.unexplained, report.not_analysed, report.syntax_errors) = Default::default();
     }
-    Ok(Checked {
-        report,
-        evidence,
-        refuted,
-    })
+    Ok(Checked { report, evidence, refuted })
 }
 
 fn gather(states: &dyn States, sentences: &[Sentence], only_named: bool) -> Result<Evidence> {
-    let request = Request {
-        only_named,
-        ..loose_request(sentences, &states.roots())
-    };
+    let request = Request { only_named, ..loose_request(sentences, &states.roots()) };
     detector::gather(states, &request)
 }
 
@@ -109,17 +98,9 @@ pub fn check_filtered(
     sentences: &[Sentence],
     options: Options,
 ) -> Result<Report> {
-    let without_exclude = Filter {
-        exclude: Vec::new(),
-        ..filter.clone()
-    };
-    let wider = (!filter.exclude.is_empty())
-        .then(|| open(&without_exclude))
-        .transpose()?;
-    let options = Options {
-        wider: wider.as_deref(),
-        ..options
-    };
+    let without_exclude = Filter { exclude: Vec::new(), ..filter.clone() };
+    let wider = (!filter.exclude.is_empty()).then(|| open(&without_exclude)).transpose()?;
+    let options = Options { wider: wider.as_deref(), ..options };
     Ok(check(&*open(filter)?, sentences, options)?.report)
 }
 
@@ -130,11 +111,7 @@ pub fn check_commits(commits: &[Commit], filter: &Filter, policy: Policy) -> Res
         check_commit(commit, filter, policy).with_context(|| format!("commit {}", commit.id))
     };
     let reports: Vec<_> = commits.par_iter().map(check).collect();
-    let mut all = Report {
-        sentences_left_alone: Some(0),
-        policy,
-        ..Report::default()
-    };
+    let mut all = Report { sentences_left_alone: Some(0), policy, ..Report::default() };
     for report in reports {
         append(&mut all, report?);
     }
@@ -144,16 +121,10 @@ pub fn check_commits(commits: &[Commit], filter: &Filter, policy: Policy) -> Res
 fn check_commit(commit: &Commit, filter: &Filter, policy: Policy) -> Result<Report> {
     let sentences = prose::read(&commit.message)?;
     if !policy.fail_on_unexplained && sentences.iter().all(|it| it.claims.is_empty()) {
-        return Ok(Report {
-            sentences_left_alone: Some(sentences.len()),
-            ..Report::default()
-        });
+        return Ok(Report { sentences_left_alone: Some(sentences.len()), ..Report::default() });
     }
     let check = |lists_unexplained| {
-        let options = Options {
-            lists_unexplained,
-            ..Options::new(policy)
-        };
+        let options = Options { lists_unexplained, ..Options::new(policy) };
         check_filtered(|filter| commit.states(filter), filter, &sentences, options)
     };
     let mut report = check(policy.fail_on_unexplained)?;
@@ -169,11 +140,10 @@ fn check_commit(commit: &Commit, filter: &Filter, policy: Policy) -> Result<Repo
 
 fn append(all: &mut Report, report: Report) {
     let offset = all.unexplained.len();
-    all.unexplained
-        .extend(report.unexplained.into_iter().map(|change| Unexplained {
-            inside: change.inside.map(|inside| inside + offset),
-            ..change
-        }));
+    all.unexplained.extend(report.unexplained.into_iter().map(|change| Unexplained {
+        inside: change.inside.map(|inside| inside + offset),
+        ..change
+    }));
     all.results.extend(report.results);
     all.not_analysed.extend(report.not_analysed);
     all.syntax_errors.extend(report.syntax_errors);

@@ -8,10 +8,7 @@ use syn::{Expr, Ident, ImplItem, Item, Stmt, TraitItem, Type};
 fn main() -> std::io::Result<()> {
     for path in std::env::args().skip(1) {
         let file = syn::parse_file(&std::fs::read_to_string(path)?).ok();
-        println!(
-            "{}",
-            json!(file.map(|mut file| definitions(&mut file.items)))
-        );
+        println!("{}", json!(file.map(|mut file| definitions(&mut file.items))));
     }
     Ok(())
 }
@@ -21,18 +18,14 @@ fn definitions(items: &mut [Item]) -> Vec<Value> {
     let mut found = Vec::new();
     for item in items {
         match item {
-            Item::Fn(item) => found.push(function(
-                "",
-                &item.sig.ident.clone(),
-                item,
-                Body::visit_item_fn_mut,
-            )),
+            Item::Fn(item) => {
+                found.push(function("", &item.sig.ident.clone(), item, Body::visit_item_fn_mut))
+            }
             Item::Struct(item) => found.push(of_type("CLASS", &item.ident)),
             Item::Enum(item) => found.push(of_type("ENUM", &item.ident)),
-            Item::Mod(syn::ItemMod {
-                content: Some((_, items)),
-                ..
-            }) => found.extend(definitions(items)),
+            Item::Mod(syn::ItemMod { content: Some((_, items)), .. }) => {
+                found.extend(definitions(items))
+            }
             Item::Trait(item) => {
                 found.push(of_type("INTERFACE", &item.ident));
                 for member in &mut item.items {
@@ -87,10 +80,7 @@ fn function<T: ToTokens>(
     let mut body = Body::default();
     visit(&mut body, node);
     // rustfmt adds and drops these.
-    let code = node
-        .to_token_stream()
-        .to_string()
-        .replace([',', '{', '}', ' '], "");
+    let code = node.to_token_stream().to_string().replace([',', '{', '}', ' '], "");
     definition("FUNCTION", parent, name, &code, &body.calls)
 }
 
@@ -106,8 +96,7 @@ struct Body {
 
 impl Body {
     fn call(&mut self, path: &syn::Path) {
-        self.calls
-            .extend(path.segments.last().map(|last| last.ident.to_string()));
+        self.calls.extend(path.segments.last().map(|last| last.ident.to_string()));
     }
 }
 
@@ -126,9 +115,7 @@ impl VisitMut for Body {
         if let Some(Stmt::Expr(Expr::Return(_), semicolon)) = block.stmts.last_mut() {
             *semicolon = None;
         }
-        block
-            .stmts
-            .extend((!imports.is_empty()).then(|| syn::parse_quote!(#letters;)));
+        block.stmts.extend((!imports.is_empty()).then(|| syn::parse_quote!(#letters;)));
         visit_mut::visit_block_mut(self, block);
     }
 
@@ -140,9 +127,7 @@ impl VisitMut for Body {
         if let Ok(mut arguments) = invocation
             .parse_body_with(syn::punctuated::Punctuated::<Expr, syn::Token![,]>::parse_terminated)
         {
-            arguments
-                .iter_mut()
-                .for_each(|argument| self.visit_expr_mut(argument));
+            arguments.iter_mut().for_each(|argument| self.visit_expr_mut(argument));
         }
     }
 

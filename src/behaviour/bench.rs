@@ -78,10 +78,7 @@ impl<'a> Bench<'a> {
             .transpose()
             .context("No scratch copy can be made")?;
         // The sandbox shows the copy in the tree's own place.
-        let root = scratch
-            .as_ref()
-            .filter(|_| !sandboxed)
-            .map_or(&tree.root, |copy| &copy.root);
+        let root = scratch.as_ref().filter(|_| !sandboxed).map_or(&tree.root, |copy| &copy.root);
 
         let job = Job {
             tree,
@@ -114,17 +111,9 @@ impl<'a> Bench<'a> {
     /// Runs the test on today's code, or on the old.
     pub fn run(&self, old_code: Option<&OldCode>) -> Result<Run> {
         if let Some(scratch) = &self.scratch {
-            scratch
-                .fill(old_code)
-                .context("No scratch copy can be made")?;
+            scratch.fill(old_code).context("No scratch copy can be made")?;
         }
-        let Invocation {
-            program,
-            args,
-            folder,
-            variables,
-            ..
-        } = &self.invocation;
+        let Invocation { program, args, folder, variables, .. } = &self.invocation;
         let mut command = Command::new(program);
         command
             .args(args)
@@ -135,17 +124,11 @@ impl<'a> Bench<'a> {
         if let Some(sandbox) = &self.sandbox {
             command = sandbox.enclose(&command)?;
         }
-        let timeout = self
-            .policy
-            .timeout
-            .unwrap_or(Duration::from_secs(self.runner.timeout_seconds));
+        let timeout =
+            self.policy.timeout.unwrap_or(Duration::from_secs(self.runner.timeout_seconds));
         let output = process::run(command, timeout, &self.policy.cancel)
             .with_context(|| format!("{} cannot be started", program.display()))?;
-        Ok(Run {
-            runner: self.runner,
-            outcome: self.runner.outcome(&output, self.target),
-            output,
-        })
+        Ok(Run { runner: self.runner, outcome: self.runner.outcome(&output, self.target), output })
     }
 }
 

@@ -24,10 +24,9 @@ impl Run {
             Outcome::Failed => format!("failed (exit code {code})"),
             Outcome::Broken => format!("did not compile or import (exit code {code})"),
             Outcome::NoTests => "was not found, or was skipped".into(),
-            Outcome::TimedOut => format!(
-                "timed out after {:.1?} (see --timeout)",
-                self.output.elapsed
-            ),
+            Outcome::TimedOut => {
+                format!("timed out after {:.1?} (see --timeout)", self.output.elapsed)
+            }
             Outcome::Aborted => match self.output.last_words() {
                 Some(words) => format!("gave no result (exit code {code}: {words})"),
                 None => format!("gave no result (exit code {code})"),
@@ -37,11 +36,7 @@ impl Run {
 
     fn lacks_a_file(&self) -> bool {
         let text = self.text().to_lowercase();
-        let signs = [
-            "no such file",
-            "filenotfounderror",
-            "system cannot find the",
-        ];
+        let signs = ["no such file", "filenotfounderror", "system cannot find the"];
         self.outcome == Outcome::Failed && signs.iter().any(|sign| text.contains(sign))
     }
 
@@ -53,9 +48,7 @@ impl Run {
     fn failure_text(&self) -> String {
         let passed = self.runner.passed_line();
         let text = self.text();
-        text.split_inclusive('\n')
-            .filter(|line| !passed.is_match(line))
-            .collect()
+        text.split_inclusive('\n').filter(|line| !passed.is_match(line)).collect()
     }
 }
 
@@ -91,11 +84,7 @@ impl<'a> Expectation<'a> {
         }
         // An empty pattern, as from a variable that is not set, would match any failure.
         patterns.retain(|pattern| !pattern.trim().is_empty());
-        Self {
-            outcome,
-            exit_codes: expected.expected_exit_codes.as_deref(),
-            patterns,
-        }
+        Self { outcome, exit_codes: expected.expected_exit_codes.as_deref(), patterns }
     }
 
     pub fn judge(&self, run: &Run) -> Judgement {
@@ -135,17 +124,9 @@ impl<'a> Expectation<'a> {
             return Ok(Judgement::new(Inconclusive, doubt));
         }
         let before = run_old_code()?;
-        let doubtful = |doubt| {
-            Judgement::of(
-                Inconclusive,
-                &before,
-                &format!(" on the old code, but {doubt}"),
-            )
-        };
-        if let Some(doubt) = doubts
-            .about_a_missing_file
-            .filter(|_| before.lacks_a_file())
-        {
+        let doubtful =
+            |doubt| Judgement::of(Inconclusive, &before, &format!(" on the old code, but {doubt}"));
+        if let Some(doubt) = doubts.about_a_missing_file.filter(|_| before.lacks_a_file()) {
             return Ok(doubtful(doubt));
         }
         if before.outcome != Outcome::Passed {
@@ -154,11 +135,7 @@ impl<'a> Expectation<'a> {
         }
         Ok(match doubts.about_a_pass {
             Some(doubt) => doubtful(doubt),
-            None => Judgement::of(
-                Refuted,
-                &before,
-                " on the old code too, so it proves nothing",
-            ),
+            None => Judgement::of(Refuted, &before, " on the old code too, so it proves nothing"),
         })
     }
 
@@ -188,15 +165,9 @@ impl<'a> Expectation<'a> {
         let usual = [run.runner.failure_code];
         let codes = self.exit_codes.unwrap_or(&usual);
         if !codes.contains(&run.output.exit_code) {
-            (
-                Inconclusive,
-                format!(", but the exit codes predicted are {codes:?}"),
-            )
+            (Inconclusive, format!(", but the exit codes predicted are {codes:?}"))
         } else if self.patterns.is_empty() {
-            (
-                Inconclusive,
-                ", but only --match-pattern can tie that to the claim".into(),
-            )
+            (Inconclusive, ", but only --match-pattern can tie that to the claim".into())
         } else if let Some(mismatch) = self.mismatch(&run.failure_text()) {
             (Inconclusive, mismatch)
         } else {

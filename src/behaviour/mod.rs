@@ -67,13 +67,8 @@ pub fn verify(input: &Input, policy: &Policy) -> Result<Report> {
         None => None,
     };
 
-    let mut check = Check {
-        input,
-        policy,
-        target,
-        fingerprint: String::new(),
-        evidence: Vec::new(),
-    };
+    let mut check =
+        Check { input, policy, target, fingerprint: String::new(), evidence: Vec::new() };
     let judgement = check
         .carry_out(runner, old_code.as_ref())
         .unwrap_or_else(|error| Judgement::new(Verdict::Blocked, format!("{error:#}.")));

@@ -13,14 +13,8 @@ use crate::sides::Sides;
 use crate::states::{self, EntryKind, Filter, PathState, States};
 use crate::text::decode;
 
-const TEST_FOLDERS: &[&str] = &[
-    "test",
-    "tests",
-    "__tests__",
-    "__fixtures__",
-    "__snapshots__",
-    "testdata",
-];
+const TEST_FOLDERS: &[&str] =
+    &["test", "tests", "__tests__", "__fixtures__", "__snapshots__", "testdata"];
 const NATIVE_SOURCES: &[&str] = &["c", "cc", "cpp", "h", "hpp", "pyx", "rs"];
 
 pub struct OldCode {
@@ -52,12 +46,8 @@ pub struct Doubts {
 
 impl OldCode {
     pub fn at(repo: &Path, revision: &str, target: &Target) -> Result<Self> {
-        let outside = || {
-            format!(
-                "--fixed-since needs git, and {} is in no working tree",
-                repo.display()
-            )
-        };
+        let outside =
+            || format!("--fixed-since needs git, and {} is in no working tree", repo.display());
         let repo = dunce::canonicalize(repo).with_context(outside)?;
         let git = gix::discover(&repo).ok().with_context(outside)?;
         let root = dunce::canonicalize(git.workdir().with_context(outside)?)?;
@@ -90,10 +80,7 @@ impl OldCode {
 
     pub fn doubts(&self, tree: &Tree) -> Doubts {
         let mut doubts = self.doubts.clone();
-        let mut absent = self
-            .files
-            .iter()
-            .filter(|(_, old)| matches!(old, OldFile::Absent));
+        let mut absent = self.files.iter().filter(|(_, old)| matches!(old, OldFile::Absent));
         doubts.about_a_missing_file = absent
             .find(|(file, _)| scanner::language_of(&file.to_string_lossy()).is_none())
             .map(|(file, _)| {
@@ -103,10 +90,7 @@ impl OldCode {
                 )
             });
         let is_built = |file: &PathBuf| has_extension(file, NATIVE_MODULES);
-        if self
-            .files
-            .keys()
-            .any(|file| has_extension(file, NATIVE_SOURCES))
+        if self.files.keys().any(|file| has_extension(file, NATIVE_SOURCES))
             && let Some(built) = tree.ignored().into_iter().flatten().find(is_built)
         {
             doubts.about_a_pass = Some(format!("{} was built from today's", built.display()));
@@ -128,18 +112,14 @@ impl OldCode {
             return Ok(is_test_file);
         }
         let findings = findings(change, states)?;
-        let mut other_code = findings
-            .iter()
-            .flatten()
-            .filter(|it| !it.is_test)
-            .map(|it| it.fact.change_type);
+        let mut other_code =
+            findings.iter().flatten().filter(|it| !it.is_test).map(|it| it.fact.change_type);
         if is_test_file {
             if other_code
                 .any(|change| matches!(change, FactType::Changed(_) | FactType::ChangedModule))
             {
-                self.doubts.about_a_pass = Some(format!(
-                    "other code changed in {path}, and went back with it"
-                ));
+                self.doubts.about_a_pass =
+                    Some(format!("other code changed in {path}, and went back with it"));
             }
             return Ok(true);
         }
@@ -159,9 +139,8 @@ impl OldCode {
             .flatten()
             .any(|it| it.fact.change_type == FactType::ChangedImports)
         {
-            self.doubts.about_a_pass = Some(format!(
-                "the imports of {path} changed, and went back with it"
-            ));
+            self.doubts.about_a_pass =
+                Some(format!("the imports of {path} changed, and went back with it"));
         }
         Ok(true)
     }
@@ -179,10 +158,9 @@ impl OldCode {
             }
             None => OldFile::Absent,
             Some(entry) => match entry.kind {
-                EntryKind::File => OldFile::File {
-                    bytes: states.read(entry)?,
-                    executable: entry.is_executable,
-                },
+                EntryKind::File => {
+                    OldFile::File { bytes: states.read(entry)?, executable: entry.is_executable }
+                }
                 EntryKind::Link => OldFile::Link(decode(&states.read(entry)?).into_owned().into()),
                 EntryKind::Submodule | EntryKind::Special | EntryKind::Folder => {
                     self.doubts.about_a_pass = Some(format!("{} was not taken back", change.path));
@@ -212,14 +190,8 @@ fn findings(change: &PathState, states: &dyn States) -> Result<Option<Vec<Findin
 fn is_test_file(path: &str) -> bool {
     let (folders, name) = path.rsplit_once('/').unwrap_or(("", path));
     let stem = name.rsplit_once('.').map_or(name, |(stem, _)| stem);
-    folders
-        .split('/')
-        .any(|folder| TEST_FOLDERS.contains(&folder))
+    folders.split('/').any(|folder| TEST_FOLDERS.contains(&folder))
         || ["conftest", "test", "tests"].contains(&stem)
-        || ["test_", "test-"]
-            .iter()
-            .any(|start| stem.starts_with(start))
-        || ["_test", "_tests", "-test", ".test", ".spec"]
-            .iter()
-            .any(|end| stem.ends_with(end))
+        || ["test_", "test-"].iter().any(|start| stem.starts_with(start))
+        || ["_test", "_tests", "-test", ".test", ".spec"].iter().any(|end| stem.ends_with(end))
 }

@@ -35,10 +35,7 @@ impl Output {
 }
 
 pub fn run(mut command: Command, timeout: Duration, cancel: &AtomicBool) -> io::Result<Output> {
-    command
-        .stdin(Stdio::null())
-        .stdout(Stdio::piped())
-        .stderr(Stdio::piped());
+    command.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::piped());
     let mut command = CommandWrap::from(command);
     #[cfg(unix)]
     command.wrap(process_wrap::std::ProcessGroup::leader());
@@ -103,8 +100,7 @@ impl Ends {
 
     fn into_text(mut self) -> String {
         if self.dropped > 0 {
-            self.head
-                .extend(format!("\n[{} bytes left out]\n", self.dropped).bytes());
+            self.head.extend(format!("\n[{} bytes left out]\n", self.dropped).bytes());
         }
         self.head.extend(self.tail);
         String::from_utf8_lossy(&self.head).replace("\r\n", "\n")
@@ -115,10 +111,7 @@ struct Sink(Arc<Mutex<Ends>>);
 
 impl Write for Sink {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        self.0
-            .lock()
-            .expect("the waiter does not panic")
-            .push(bytes);
+        self.0.lock().expect("the waiter does not panic").push(bytes);
         Ok(bytes.len())
     }
 

@@ -160,11 +160,8 @@ impl fmt::Display for Report {
         let seconds = self.resource_usage.wall_time_seconds;
         writeln!(f, "Wall Time:     {seconds}s")?;
         for run in &self.evidence {
-            let code = if run.fingerprint == self.fingerprint {
-                "today's code"
-            } else {
-                &run.fingerprint
-            };
+            let code =
+                if run.fingerprint == self.fingerprint { "today's code" } else { &run.fingerprint };
             writeln!(f, "\nRun on {code} (exit code {}):", run.exit_code)?;
             write_last_lines(f, &run.stdout)?;
             write_last_lines(f, &run.stderr)?;

@@ -71,11 +71,7 @@ impl Sandbox {
 
         // Sorted by path, so that a folder is mounted before those in it.
         let mut mounts = BTreeMap::from([("/tmp".into(), Mount::Empty)]);
-        mounts.extend(
-            shown
-                .filter(|path| path.exists())
-                .map(|path| (path, Mount::ReadOnly)),
-        );
+        mounts.extend(shown.filter(|path| path.exists()).map(|path| (path, Mount::ReadOnly)));
         mounts.extend(home.map(|home| (home, Mount::Empty)));
         mounts.insert(root.clone(), Mount::Writable(scratch.root.clone()));
         mounts.insert(job.work.into(), Mount::Writable(job.work.into()));
@@ -112,18 +108,12 @@ impl Sandbox {
         let mut bwrap = Command::new(&self.bwrap);
         bwrap.env_clear().current_dir("/").args(&self.options);
         for (name, value) in inner.get_envs().filter(|(name, _)| *name != "TMPDIR") {
-            bwrap
-                .arg("--setenv")
-                .arg(name)
-                .arg(value.unwrap_or_default());
+            bwrap.arg("--setenv").arg(name).arg(value.unwrap_or_default());
         }
         if let Some(folder) = inner.get_current_dir() {
             bwrap.arg("--chdir").arg(folder);
         }
-        bwrap
-            .arg("--")
-            .arg(inner.get_program())
-            .args(inner.get_args());
+        bwrap.arg("--").arg(inner.get_program()).args(inner.get_args());
         bwrap
     }
 }

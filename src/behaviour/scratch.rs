@@ -15,13 +15,8 @@ use super::old_code::{OldCode, OldFile};
 use super::tree::{NATIVE_MODULES, Tree, has_extension, is_dependency};
 
 /// Ignored files that an install writes. Others may hold secrets, and stay out of the sandbox.
-const INSTALLED_FILES: &[&str] = &[
-    "Cargo.lock",
-    "go.work",
-    "go.work.sum",
-    "_version.py",
-    "version.py",
-];
+const INSTALLED_FILES: &[&str] =
+    &["Cargo.lock", "go.work", "go.work.sum", "_version.py", "version.py"];
 /// Made from today's code, or git's own.
 const GENERATED: &[&str] = &[".git", "__pycache__", "target", "build", "dist", "out"];
 /// The most that is copied of one ignored file or folder.
@@ -60,14 +55,7 @@ impl<'a> Scratch<'a> {
         if !sandboxed {
             link_neighbours(&tree.root, &parent);
         }
-        Ok(Self {
-            root,
-            dependencies,
-            tree,
-            base: base.into(),
-            ignored_files,
-            sandboxed,
-        })
+        Ok(Self { root, dependencies, tree, base: base.into(), ignored_files, sandboxed })
     }
 
     /// Makes the copy afresh, so that no run sees what another left. Its path stays the same, so
@@ -155,10 +143,7 @@ impl<'a> Scratch<'a> {
 fn local_data(tree: &Tree, path: &Path) -> Option<Vec<PathBuf>> {
     let is_kept = |entry: &DirEntry| !GENERATED.iter().any(|name| entry.file_name() == *name);
     let (mut files, mut bytes) = (Vec::new(), 0);
-    for entry in WalkDir::new(tree.root.join(path))
-        .into_iter()
-        .filter_entry(is_kept)
-    {
+    for entry in WalkDir::new(tree.root.join(path)).into_iter().filter_entry(is_kept) {
         let entry = entry.ok()?;
         bytes += entry.metadata().ok()?.len();
         if bytes > MAX_DATA_BYTES || files.len() > MAX_DATA_FILES {
@@ -184,11 +169,7 @@ fn parent_of(file: &Path) -> &Path {
 
 /// Keeps a dependency such as `../library` within reach. Few projects have one, so this may fail.
 fn link_neighbours(root: &Path, copy_parent: &Path) {
-    for entry in fs::read_dir(parent_of(root))
-        .into_iter()
-        .flatten()
-        .flatten()
-    {
+    for entry in fs::read_dir(parent_of(root)).into_iter().flatten().flatten() {
         let (path, link) = (entry.path(), copy_parent.join(entry.file_name()));
         if path.is_dir() {
             let _ = symlink(&path, &link);

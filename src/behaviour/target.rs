@@ -25,17 +25,13 @@ impl Target {
             stays_below(Path::new(&path)),
             "the target '{text}' must be relative to the repository, with no '..'"
         );
-        Ok(Self {
-            path,
-            test: test.map(str::to_owned),
-        })
+        Ok(Self { path, test: test.map(str::to_owned) })
     }
 }
 
 /// Whether the path, as written, leads nowhere above the folder that it is joined to.
 pub fn stays_below(path: &Path) -> bool {
-    path.components()
-        .all(|part| matches!(part, Component::Normal(_) | Component::CurDir))
+    path.components().all(|part| matches!(part, Component::Normal(_) | Component::CurDir))
 }
 
 /// Fails unless `path` exists in `repo` once links are followed.
@@ -48,9 +44,6 @@ pub fn ensure_inside(repo: &Path, path: &str) -> Result<()> {
         stays_below(Path::new(path)) && real.starts_with(repo),
         "'{path}' leads out of the repository"
     );
-    ensure!(
-        real.is_file() || real.is_dir(),
-        "'{path}' is no file or folder"
-    );
+    ensure!(real.is_file() || real.is_dir(), "'{path}' is no file or folder");
     Ok(())
 }

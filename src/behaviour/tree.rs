@@ -23,20 +23,13 @@ impl Tree {
     pub fn list(root: &Path) -> Result<Self> {
         let files =
             states::unignored_files_and_links(root).context("The files cannot be listed")?;
-        Ok(Self {
-            root: root.into(),
-            files: files.into_iter().collect(),
-        })
+        Ok(Self { root: root.into(), files: files.into_iter().collect() })
     }
 
     /// Counts these files in, even if git ignores them.
     pub fn include(&mut self, paths: impl Iterator<Item = PathBuf>) {
         for path in paths.filter_map(|path| dunce::canonicalize(path).ok()) {
-            if let Some(file) = path
-                .strip_prefix(&self.root)
-                .ok()
-                .filter(|_| path.is_file())
-            {
+            if let Some(file) = path.strip_prefix(&self.root).ok().filter(|_| path.is_file()) {
                 self.files.insert(file.into());
             }
         }
@@ -60,11 +53,8 @@ impl Tree {
 
     /// What lies beside the files and is none of them. Such folders are not entered.
     pub fn ignored(&self) -> io::Result<Vec<PathBuf>> {
-        let folders: BTreeSet<_> = self
-            .files
-            .iter()
-            .flat_map(|file| file.ancestors().skip(1))
-            .collect();
+        let folders: BTreeSet<_> =
+            self.files.iter().flat_map(|file| file.ancestors().skip(1)).collect();
         let mut ignored = Vec::new();
         for folder in &folders {
             for entry in fs::read_dir(self.root.join(folder))? {
@@ -100,8 +90,7 @@ pub fn is_dependency(folder: &Path) -> bool {
 }
 
 pub fn has_extension(path: &Path, extensions: &[&str]) -> bool {
-    path.extension()
-        .is_some_and(|own| extensions.iter().any(|one| own.eq_ignore_ascii_case(one)))
+    path.extension().is_some_and(|own| extensions.iter().any(|one| own.eq_ignore_ascii_case(one)))
 }
 
 /// A link's target counts as its bytes.
@@ -110,9 +99,7 @@ fn hash(root: &Path, file: &Path) -> io::Result<blake3::Hash> {
     let mut hasher = blake3::Hasher::new();
     hasher.update(file.as_os_str().as_encoded_bytes());
     match path.read_link() {
-        Ok(target) => hasher
-            .update(b"\0link")
-            .update(target.as_os_str().as_encoded_bytes()),
+        Ok(target) => hasher.update(b"\0link").update(target.as_os_str().as_encoded_bytes()),
         Err(_) => hasher.update(b"\0file").update_reader(File::open(path)?)?,
     };
     Ok(hasher.finalize())

@@ -145,9 +145,7 @@ impl FromStr for ClaimType {
         let upper = text.trim().to_ascii_uppercase();
         TYPES.get(&upper).copied().ok_or_else(|| {
             let likeness = |name: &&String| strsim::jaro_winkler(name, &upper);
-            let nearest = TYPES
-                .keys()
-                .max_by(|a, b| likeness(a).total_cmp(&likeness(b)));
+            let nearest = TYPES.keys().max_by(|a, b| likeness(a).total_cmp(&likeness(b)));
             let nearest = nearest.expect("there are types");
             anyhow::anyhow!("{text:?} is no claim type; the nearest is {nearest} (see --help)")
         })

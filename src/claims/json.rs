@@ -64,10 +64,9 @@ fn fenced_json(text: &str) -> Vec<String> {
                 blocks.push(String::new());
             }
             Event::End(TagEnd::CodeBlock) => is_fenced = false,
-            Event::Text(line) if is_fenced => blocks
-                .last_mut()
-                .into_iter()
-                .for_each(|block| block.push_str(&line)),
+            Event::Text(line) if is_fenced => {
+                blocks.last_mut().into_iter().for_each(|block| block.push_str(&line))
+            }
             // A fence on one line is inline code to Markdown.
             Event::Code(code) if text[range].starts_with("```") => {
                 blocks.push(code.trim_start_matches(char::is_alphabetic).to_owned());
@@ -92,9 +91,7 @@ fn read_all<'a>(values: impl Iterator<Item = &'a Value> + Clone) -> Result<Vec<C
         "there are more than {MAX_CLAIMS} claims; split them over several runs"
     );
     let numbered = values.zip(1..);
-    numbered
-        .map(|(value, number)| read(value).with_context(|| format!("claim {number}")))
-        .collect()
+    numbered.map(|(value, number)| read(value).with_context(|| format!("claim {number}"))).collect()
 }
 
 fn read(value: &Value) -> Result<Claim> {
@@ -168,9 +165,7 @@ impl Fields<'_> {
     /// Models often put a number in quotes.
     fn number(&self, field: &str) -> Result<Option<f64>> {
         let number = self.get(field).map(|value| {
-            let number = value
-                .as_f64()
-                .or_else(|| value.as_str()?.trim().parse().ok());
+            let number = value.as_f64().or_else(|| value.as_str()?.trim().parse().ok());
             number.with_context(|| format!("{field:?} must be a number, or left out"))
         });
         number.transpose()

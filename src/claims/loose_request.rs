@@ -11,15 +11,9 @@ const SIGNS_OF_TESTS: [&str; 3] = ["test", "Test", "TEST"];
 
 /// What to gather for these sentences. A path that lies outside all of `roots` is left out.
 pub fn loose_request(sentences: &[Sentence], roots: &[&Path]) -> Request {
-    let mut asking = Asking {
-        request: Request::default(),
-        roots,
-    };
+    let mut asking = Asking { request: Request::default(), roots };
     for sentence in sentences.iter().filter(|it| !it.claims.is_empty()) {
-        sentence
-            .paths
-            .iter()
-            .for_each(|path| _ = asking.interest(path));
+        sentence.paths.iter().for_each(|path| _ = asking.interest(path));
         sentence.claims.iter().for_each(|claim| asking.ask(claim));
     }
     asking.request
@@ -51,10 +45,8 @@ impl Asking<'_> {
                 self.request.anywhere.extend(names.cloned());
             }
             Subject::File(path) => {
-                let moved = claim
-                    .place
-                    .as_ref()
-                    .map(|folder| format!("{folder}/{}", file_name(path)));
+                let moved =
+                    claim.place.as_ref().map(|folder| format!("{folder}/{}", file_name(path)));
                 let is_renamed =
                     matches!(claim.action, Action::Rename { .. } | Action::Move { .. });
                 for path in [Some(path), other, moved.as_ref()].into_iter().flatten() {
@@ -63,25 +55,14 @@ impl Asking<'_> {
                     }
                 }
             }
-            Subject::Tests => self
-                .request
-                .anywhere
-                .extend(SIGNS_OF_TESTS.map(str::to_owned)),
+            Subject::Tests => self.request.anywhere.extend(SIGNS_OF_TESTS.map(str::to_owned)),
         }
     }
 
     fn interest(&mut self, path: &str) -> Option<&mut Interest> {
         let is_in_home = path.starts_with(['~', '$']);
         let plain_path = plain_path(path, self.roots).filter(|_| !is_in_home)?;
-        let interest = || Interest {
-            plain_path,
-            ..Interest::default()
-        };
-        Some(
-            self.request
-                .files
-                .entry(path.to_owned())
-                .or_insert_with(interest),
-        )
+        let interest = || Interest { plain_path, ..Interest::default() };
+        Some(self.request.files.entry(path.to_owned()).or_insert_with(interest))
     }
 }

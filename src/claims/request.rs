@@ -14,10 +14,7 @@ pub fn request(claims: &[Claim], roots: &[&Path]) -> Result<Request> {
     for (claim, number) in claims.iter().zip(1..) {
         let old_path = claim.old_file_path.as_ref();
         let old_path = old_path.filter(|_| claim.claim_type.is_rename());
-        let paths = [
-            ("file_path", Some(&claim.file_path)),
-            ("old_file_path", old_path),
-        ];
+        let paths = [("file_path", Some(&claim.file_path)), ("old_file_path", old_path)];
         for (field, path) in paths {
             let Some(path) = path else { continue };
             let interest = match request.files.entry(path.clone()) {

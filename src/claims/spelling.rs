@@ -12,10 +12,7 @@ pub struct Spelling {
 
 impl Spelling {
     pub fn bare(name: &str) -> Self {
-        Self {
-            qualifiers: Vec::new(),
-            name: name.to_owned(),
-        }
+        Self { qualifiers: Vec::new(), name: name.to_owned() }
     }
 
     /// What a written name may mean, the exact spelling first.
@@ -25,10 +22,8 @@ impl Spelling {
             return vec![bare(written)];
         }
         let forgiven = Self::forgiven(written);
-        let without_sigil = Self {
-            name: forgiven.name.trim_start_matches('$').to_owned(),
-            ..forgiven.clone()
-        };
+        let without_sigil =
+            Self { name: forgiven.name.trim_start_matches('$').to_owned(), ..forgiven.clone() };
         let unquoted = bare(written.trim().trim_matches('`'));
         let mut readings = vec![bare(written), unquoted, forgiven, without_sigil];
         readings.retain(|reading| !reading.name.is_empty());
@@ -65,10 +60,7 @@ impl Spelling {
                 .map(str::to_owned)
                 .chain(operator)
                 .collect();
-        Self {
-            name: parts.pop().unwrap_or_else(|| written.to_owned()),
-            qualifiers: parts,
-        }
+        Self { name: parts.pop().unwrap_or_else(|| written.to_owned()), qualifiers: parts }
     }
 }
 
@@ -84,9 +76,8 @@ fn without_trait(path: &str) -> String {
     let is_trait = |head: &str| {
         head.starts_with("impl") || head.starts_with(char::is_uppercase) && !head.contains(' ')
     };
-    let header = path
-        .split_once(" for ")
-        .filter(|(head, owner)| is_trait(head) && !owner.contains(' '));
+    let header =
+        path.split_once(" for ").filter(|(head, owner)| is_trait(head) && !owner.contains(' '));
     header.map_or(path, |(_, owner)| owner).to_owned()
 }
 
@@ -104,14 +95,7 @@ fn split_off_operator(written: &str) -> (&str, Option<String>) {
     let name = name[..end].trim_end();
     // Only an operator that is a word, such as `operator bool`, keeps its space.
     let is_word = sign.trim_start().starts_with(char::is_alphabetic);
-    (
-        path,
-        Some(if is_word {
-            name.to_owned()
-        } else {
-            name.replace(' ', "")
-        }),
-    )
+    (path, Some(if is_word { name.to_owned() } else { name.replace(' ', "") }))
 }
 
 /// Drops arguments and generics. Brackets that open a name, as in `(*Cart).Total`, only go themselves.

@@ -37,16 +37,12 @@ pub fn choose<T: Copy>(question: &str, choices: &[(T, &str)]) -> Result<Option<T
 
 /// One line, or `None` if it is left empty.
 pub fn text(question: &str) -> Result<Option<String>> {
-    let input = Input::<String>::new()
-        .with_prompt(question)
-        .allow_empty(true);
+    let input = Input::<String>::new().with_prompt(question).allow_empty(true);
     Ok(filled_in(&input.interact_text()?))
 }
 
 pub fn secret(question: &str) -> Result<Option<String>> {
-    let input = Password::new()
-        .with_prompt(question)
-        .allow_empty_password(true);
+    let input = Password::new().with_prompt(question).allow_empty_password(true);
     Ok(filled_in(&input.with_mask('*').interact()?))
 }
 

@@ -44,11 +44,7 @@ pub fn set(global: bool, key: Key, value: &str) -> Result<()> {
         "" => format!("Unset {key}"),
         _ => format!("Set {key} = {}", shown(key, value)),
     };
-    let place = if global {
-        format!(" in {}", path.display())
-    } else {
-        String::new()
-    };
+    let place = if global { format!(" in {}", path.display()) } else { String::new() };
     print(&format!("{done}{place}\n"))
 }
 
@@ -66,10 +62,7 @@ fn show() -> Result<()> {
     }
     // Their values stay hidden: a misspelt `api_key` is among the likely ones.
     for name in config.unknown_keys() {
-        print(&format!(
-            "{} is not a setting, and is ignored\n",
-            printable(name)
-        ))?;
+        print(&format!("{} is not a setting, and is ignored\n", printable(name)))?;
     }
     match config.settings() {
         _ if !is_configured => print("No configuration found.\n")?,
@@ -82,10 +75,6 @@ fn show() -> Result<()> {
 }
 
 fn shown(key: Key, value: &str) -> String {
-    let value = if key == Key::ApiKey {
-        &mask(value)
-    } else {
-        value
-    };
+    let value = if key == Key::ApiKey { &mask(value) } else { value };
     printable(value).into_owned()
 }

@@ -45,12 +45,7 @@ pub struct Options {
     #[arg(long)]
     pub strict: bool,
     /// What fails the run [default: all three; for prose, contradicted]
-    #[arg(
-        long,
-        value_name = "OUTCOMES",
-        value_delimiter = ',',
-        ignore_case = true
-    )]
+    #[arg(long, value_name = "OUTCOMES", value_delimiter = ',', ignore_case = true)]
     pub fail_on: Option<Vec<Outcome>>,
     /// Leave out the paths that match; may be repeated
     #[arg(long, value_name = "GLOB")]
@@ -103,12 +98,7 @@ impl Options {
 
     pub fn judge(&self, sentences: &[Sentence], options: summary::Options) -> Result<Report> {
         progress::while_doing("Comparing", || {
-            summary::check_filtered(
-                |filter| self.open(filter),
-                &self.filter(),
-                sentences,
-                options,
-            )
+            summary::check_filtered(|filter| self.open(filter), &self.filter(), sentences, options)
         })
     }
 
@@ -134,11 +124,7 @@ impl Options {
     }
 
     pub fn filter(&self) -> Filter {
-        let inputs = self
-            .claims
-            .iter()
-            .chain(&self.summary)
-            .filter_map(Input::file);
+        let inputs = self.claims.iter().chain(&self.summary).filter_map(Input::file);
         let own_files = inputs.chain(self.output.path.as_deref());
         Filter {
             exclude: self.exclude.clone(),

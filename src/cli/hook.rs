@@ -99,8 +99,5 @@ fn uninstall(target: &Target) -> Result<()> {
 }
 
 fn tell(outcome: &str, file: &Path) -> Result<()> {
-    output::print(&format!(
-        "{outcome} {}\n",
-        printable(&file.to_string_lossy())
-    ))
+    output::print(&format!("{outcome} {}\n", printable(&file.to_string_lossy())))
 }

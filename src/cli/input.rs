@@ -38,10 +38,7 @@ impl Input {
         let bytes = match self {
             Self::Text(text) => return Ok(text.clone()),
             Self::File(path) => File::open(path).and_then(read_bounded).with_context(|| {
-                format!(
-                    "cannot read {}; check the path after {option} @",
-                    path.display()
-                )
+                format!("cannot read {}; check the path after {option} @", path.display())
             })?,
             Self::Stdin => read_bounded(io::stdin())
                 .with_context(|| format!("cannot read {option} from standard input"))?,

@@ -46,10 +46,7 @@ fn verify_with_prompt() -> Result<()> {
     };
     let mut proposal = prompt::propose(&fix::Options::default(), &text)?;
     show(&proposal.report)?;
-    let answers = [
-        (false, "No, leave the files as they are"),
-        (true, "Yes, write it"),
-    ];
+    let answers = [(false, "No, leave the files as they are"), (true, "Yes, write it")];
     if proposal.report.passed() && ask::choose("Apply the patch?", &answers)? == Some(true) {
         prompt::apply(&mut proposal);
     }
@@ -71,10 +68,7 @@ fn scan_folders() -> Result<()> {
 
 fn compare_with_git() -> Result<()> {
     let spec = ask::text("Compare with REF or A..B (empty for HEAD)")?;
-    compare(fix::Options {
-        compare: spec.or(Some("HEAD".into())),
-        ..Default::default()
-    })
+    compare(fix::Options { compare: spec.or(Some("HEAD".into())), ..Default::default() })
 }
 
 /// Shows what changed, and then checks any claims about it.
@@ -101,22 +95,15 @@ fn set_up_key() -> Result<()> {
         (Key::BaseUrl, ask_for(Key::BaseUrl, "Address")?),
         (Key::Model, ask_for(Key::Model, "Model")?),
     ];
-    let changes = Vec::from_iter(
-        answers
-            .into_iter()
-            .filter_map(|(key, value)| Some((key, value?))),
-    );
+    let changes =
+        Vec::from_iter(answers.into_iter().filter_map(|(key, value)| Some((key, value?))));
     // A key must not be saved without the address that it is meant for.
-    changes
-        .iter()
-        .try_for_each(|(key, value)| key.check(value))?;
+    changes.iter().try_for_each(|(key, value)| key.check(value))?;
     let places = [(false, "This project"), (true, "Every project")];
     if !changes.is_empty()
         && let Some(global) = ask::choose("Where should it count?", &places)?
     {
-        changes
-            .iter()
-            .try_for_each(|(key, value)| config::set(global, *key, value))?;
+        changes.iter().try_for_each(|(key, value)| config::set(global, *key, value))?;
     }
     Ok(())
 }
@@ -136,8 +123,6 @@ fn view_last_report() -> Result<()> {
     let saved = saved.context("there is no report yet; run one of the checks first")?;
     // The file can arrive with a clone, escape sequences and all.
     output::print(&String::from_iter(
-        decode(&saved)
-            .lines()
-            .map(|line| format!("{}\n", printable(line))),
+        decode(&saved).lines().map(|line| format!("{}\n", printable(line))),
     ))
 }

@@ -77,9 +77,7 @@ fn print_error(error: &anyhow::Error) {
 fn parse() -> anyhow::Result<Cli> {
     Cli::try_parse().map_err(|error| {
         let message = error.to_string();
-        let Some(problem) = message.strip_prefix("error: ") else {
-            error.exit()
-        };
+        let Some(problem) = message.strip_prefix("error: ") else { error.exit() };
         let parts = problem.split("\n\n");
         let parts = parts.take_while(|it| !it.starts_with("Usage:") && !it.starts_with("For more"));
         let parts = parts.map(|part| Vec::from_iter(part.split_whitespace()).join(" "));

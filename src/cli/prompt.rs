@@ -27,10 +27,7 @@ pub struct Prompt {
 }
 
 pub fn report(options: &fix::Options, text: &str) -> Result<Report> {
-    ensure!(
-        !text.trim().is_empty(),
-        "the prompt is empty; say what the change is"
-    );
+    ensure!(!text.trim().is_empty(), "the prompt is empty; say what the change is");
     ensure_room("--save-patch", &options.prompt.save_patch)?;
     ensure_room("--output", &options.output.path)?;
     if options.pre.is_some() || options.compare.is_some() {
@@ -52,10 +49,7 @@ pub fn report(options: &fix::Options, text: &str) -> Result<Report> {
 /// A reply costs money, so there must be a place to keep it.
 fn ensure_room(option: &str, file: &Option<PathBuf>) -> Result<()> {
     let is_blocked = |file: &PathBuf| file.is_dir() || file.ancestors().skip(1).any(Path::is_file);
-    ensure!(
-        !file.iter().any(is_blocked),
-        "give {option} the path of a file"
-    );
+    ensure!(!file.iter().any(is_blocked), "give {option} the path of a file");
     Ok(())
 }
 
@@ -63,13 +57,10 @@ fn check_description(options: &fix::Options, text: &str) -> Result<Report> {
     // A wrong folder or ref fails before the reply is paid for.
     options.states()?;
     let settings = Config::read(root())?.settings()?;
-    let sentences = sending(&settings, "the description alone", || {
-        prompt::claims_in(root(), text, &settings)
-    })?;
-    let judging = summary::Options {
-        keeps_undecided: true,
-        ..summary::Options::new(options.policy())
-    };
+    let sentences =
+        sending(&settings, "the description alone", || prompt::claims_in(root(), text, &settings))?;
+    let judging =
+        summary::Options { keeps_undecided: true, ..summary::Options::new(options.policy()) };
     options.judge(&sentences, judging)
 }
 
@@ -80,18 +71,13 @@ pub fn propose(options: &fix::Options, text: &str) -> Result<Proposal> {
         Context::gather(root(), &options.filter(), text, &settings)
     })?;
     if !context.withheld.is_empty() {
-        tell(&format!(
-            "Not sending what looks like credentials: {}",
-            context.withheld.join(", ")
-        ));
+        tell(&format!("Not sending what looks like credentials: {}", context.withheld.join(", ")));
     }
     let files = Vec::from_iter(context.seen.keys().map(String::as_str)).join(", ");
     let files = if files.is_empty() { "no file" } else { &files };
-    sending(
-        &settings,
-        &format!("the prompt, an outline of the project, and {files}"),
-        || prompt::propose(root(), &*project, context, &settings, options.policy()),
-    )
+    sending(&settings, &format!("the prompt, an outline of the project, and {files}"), || {
+        prompt::propose(root(), &*project, context, &settings, options.policy())
+    })
 }
 
 /// A refusal fails a run that had passed: whoever asked for the patch did not get it.
@@ -108,11 +94,7 @@ pub fn apply(proposal: &mut Proposal) {
 
 fn sending<T>(settings: &Settings, what: &str, ask: impl FnOnce() -> T) -> T {
     let model = &settings.model;
-    tell(&format!(
-        "Sending to {} ({}): {what}",
-        model.service.base_url.host(),
-        model.name
-    ));
+    tell(&format!("Sending to {} ({}): {what}", model.service.base_url.host(), model.name));
     progress::while_doing("Waiting for the model", ask)
 }
 

@@ -118,29 +118,16 @@ fn read_input(file: &Path) -> Result<Input> {
 }
 
 fn claim(text: &str) -> Result<String, &'static str> {
-    if text.is_empty() {
-        Err("say what the test is meant to show")
-    } else {
-        free_text(text)
-    }
+    if text.is_empty() { Err("say what the test is meant to show") } else { free_text(text) }
 }
 
 /// It may start with a hyphen, but a missing value must not swallow `--untrusted`.
 fn free_text(text: &str) -> Result<String, &'static str> {
     let is_option = text.starts_with("--") && !text.contains(' ');
-    if is_option {
-        Err("the value is missing")
-    } else {
-        Ok(text.into())
-    }
+    if is_option { Err("the value is missing") } else { Ok(text.into()) }
 }
 
 fn seconds(text: &str) -> Result<Duration, &'static str> {
-    let seconds = text
-        .parse()
-        .ok()
-        .filter(|seconds| (0.1..=86_400.0).contains(seconds));
-    seconds
-        .map(Duration::from_secs_f64)
-        .ok_or("give seconds, from 0.1 to 86400")
+    let seconds = text.parse().ok().filter(|seconds| (0.1..=86_400.0).contains(seconds));
+    seconds.map(Duration::from_secs_f64).ok_or("give seconds, from 0.1 to 86400")
 }

@@ -29,12 +29,8 @@ pub enum Key {
 
 impl Key {
     pub fn named(name: &str) -> Result<Self> {
-        name.parse().map_err(|_| {
-            anyhow!(
-                "no setting `{name}`; the keys are {}",
-                Self::VARIANTS.join(", ")
-            )
-        })
+        name.parse()
+            .map_err(|_| anyhow!("no setting `{name}`; the keys are {}", Self::VARIANTS.join(", ")))
     }
 
     /// Refuses a value that a run could not use.
@@ -73,10 +69,7 @@ pub fn context_kb(value: &str) -> Result<usize> {
 
 pub fn provider(value: &str) -> Result<Format> {
     value.parse().map_err(|_| {
-        anyhow!(
-            "provider must be one of {}, not `{value}`",
-            Format::VARIANTS.join(", ")
-        )
+        anyhow!("provider must be one of {}, not `{value}`", Format::VARIANTS.join(", "))
     })
 }
 
@@ -84,9 +77,6 @@ fn number<T>(key: Key, value: &str, least: T, most: T) -> Result<T>
 where
     T: std::str::FromStr + std::fmt::Display + PartialOrd + Copy,
 {
-    let parsed = value
-        .parse()
-        .ok()
-        .filter(|number| (least..=most).contains(number));
+    let parsed = value.parse().ok().filter(|number| (least..=most).contains(number));
     parsed.with_context(|| format!("{key} must be a number from {least} to {most}, not `{value}`"))
 }

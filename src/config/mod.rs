@@ -55,14 +55,11 @@ impl Config {
 
     /// The value in force, valid or not, and where it comes from.
     pub fn value(&self, key: Key) -> Option<(String, Source)> {
-        self.given(key)
-            .or_else(|| Some((self.default(key)?, Source::Default)))
+        self.given(key).or_else(|| Some((self.default(key)?, Source::Default)))
     }
 
     pub fn unknown_keys(&self) -> impl Iterator<Item = &str> {
-        self.project
-            .unknown_keys()
-            .chain(self.global.unknown_keys())
+        self.project.unknown_keys().chain(self.global.unknown_keys())
     }
 
     /// Checks every value, and that the key and the code may go where the settings point.
@@ -87,22 +84,14 @@ impl Config {
         let max_retries = self.parsed(Key::MaxRetries, key::max_retries)?;
         let context_kb = self.parsed(Key::ContextKb, key::context_kb)?;
         Ok(Settings {
-            model: Model {
-                service,
-                name,
-                api_key,
-                temperature,
-            },
+            model: Model { service, name, api_key, temperature },
             max_retries: max_retries.unwrap_or(DEFAULT_MAX_RETRIES),
             context_bytes: context_kb.unwrap_or(DEFAULT_CONTEXT_KB) << 10,
         })
     }
 
     fn given(&self, key: Key) -> Option<(String, Source)> {
-        let environment = self
-            .key_from_environment
-            .clone()
-            .filter(|_| key == Key::ApiKey);
+        let environment = self.key_from_environment.clone().filter(|_| key == Key::ApiKey);
         let global = || self.global.get(key).filter(|_| self.inherits(key));
         (self.project.get(key).zip(Some(Source::Project)))
             .or(environment.zip(Some(Source::Environment)))
@@ -111,11 +100,7 @@ impl Config {
 
     /// A global value that belongs to one service does not follow a project to another.
     fn inherits(&self, key: Key) -> bool {
-        let names_service = || {
-            self.global
-                .get(Key::BaseUrl)
-                .or(self.global.get(Key::Provider))
-        };
+        let names_service = || self.global.get(Key::BaseUrl).or(self.global.get(Key::Provider));
         match key {
             Key::ApiKey => self.uses_global_address(),
             Key::Model | Key::Provider => names_service().is_none() || self.uses_global_address(),
@@ -126,20 +111,11 @@ impl Config {
     fn uses_global_address(&self) -> bool {
         let address = |stores: &[&Store]| -> Result<String> {
             let first = |key| stores.iter().find_map(|store| store.get(key));
-            let format = first(Key::Provider)
-                .as_deref()
-                .map(key::provider)
-                .transpose()?;
-            let url = first(Key::BaseUrl)
-                .as_deref()
-                .map(BaseUrl::parse)
-                .transpose()?;
+            let format = first(Key::Provider).as_deref().map(key::provider).transpose()?;
+            let url = first(Key::BaseUrl).as_deref().map(BaseUrl::parse).transpose()?;
             Ok(Service::resolve(format, url).base_url.to_string())
         };
-        let both = (
-            address(&[&self.project, &self.global]),
-            address(&[&self.global]),
-        );
+        let both = (address(&[&self.project, &self.global]), address(&[&self.global]));
         matches!(both, (Ok(used), Ok(global)) if used == global)
     }
 
@@ -156,10 +132,7 @@ impl Config {
 
     fn service(&self) -> Result<Service> {
         let format: Option<Format> = self.parsed(Key::Provider, key::provider)?;
-        Ok(Service::resolve(
-            format,
-            self.parsed(Key::BaseUrl, BaseUrl::parse)?,
-        ))
+        Ok(Service::resolve(format, self.parsed(Key::BaseUrl, BaseUrl::parse)?))
     }
 
     fn parsed<T>(&self, key: Key, parse: fn(&str) -> Result<T>) -> Result<Option<T>> {
@@ -195,11 +168,8 @@ pub fn set(root: &Path, global: bool, key: Key, value: &str) -> Result<PathBuf> 
     if !value.is_empty() {
         key.check(value)?;
     }
-    let path = if global {
-        store::user_file(FILE_NAME)?
-    } else {
-        own_folder::path(root, FILE_NAME)?
-    };
+    let path =
+        if global { store::user_file(FILE_NAME)? } else { own_folder::path(root, FILE_NAME)? };
     let bytes = Store::read(path.clone())?.with(key, value);
     match key {
         _ if value.is_empty() => {}

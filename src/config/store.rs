@@ -48,10 +48,7 @@ impl Store {
     }
 
     pub fn unknown_keys(&self) -> impl Iterator<Item = &str> {
-        self.values
-            .keys()
-            .map(String::as_str)
-            .filter(|name| Key::named(name).is_err())
+        self.values.keys().map(String::as_str).filter(|name| Key::named(name).is_err())
     }
 }
 
@@ -87,14 +84,8 @@ fn read_json<T: DeserializeOwned + Default>(path: &Path) -> Result<T> {
         Err(_) if json.trim().is_empty() => Ok(T::default()),
         // Such an error would quote the value, which may be the key.
         Err(error) if error.is_data() => {
-            bail!(
-                "{} does not hold settings; mend or delete it",
-                path.display()
-            )
+            bail!("{} does not hold settings; mend or delete it", path.display())
         }
-        Err(error) => bail!(
-            "{} is not valid JSON ({error}); mend or delete it",
-            path.display()
-        ),
+        Err(error) => bail!("{} is not valid JSON ({error}); mend or delete it", path.display()),
     }
 }

@@ -48,25 +48,16 @@ pub struct ChangedLine<'a> {
 impl ChangedLines {
     pub fn read(states: &dyn States, evidence: &Evidence) -> Result<Self> {
         let mut changed = Self::default();
-        let files = || {
-            evidence
-                .files
-                .iter()
-                .enumerate()
-                .filter(|(_, file)| file.is_change)
-        };
+        let files = || evidence.files.iter().enumerate().filter(|(_, file)| file.is_change);
         for (index, file) in files() {
-            let bytes = states
-                .look_up(&file.path)?
-                .entries
-                .try_map(|entry| match entry {
-                    Some(entry) if entry.kind == EntryKind::Submodule || entry.size > MAX_BYTES => {
-                        changed.has_gaps = true;
-                        Ok(Vec::new())
-                    }
-                    Some(entry) if entry.kind == EntryKind::File => states.read(&entry),
-                    _ => Ok(Vec::new()),
-                })?;
+            let bytes = states.look_up(&file.path)?.entries.try_map(|entry| match entry {
+                Some(entry) if entry.kind == EntryKind::Submodule || entry.size > MAX_BYTES => {
+                    changed.has_gaps = true;
+                    Ok(Vec::new())
+                }
+                Some(entry) if entry.kind == EntryKind::File => states.read(&entry),
+                _ => Ok(Vec::new()),
+            })?;
             let texts = bytes.as_ref().map(|bytes| text_of(bytes));
             changed.add_differences(index, texts.as_ref().map(|text| &**text));
             if language_of(&file.path).is_some() {
@@ -74,9 +65,7 @@ impl ChangedLines {
             }
         }
         changed.folded = fold(&changed.text);
-        changed
-            .folded
-            .extend(files().map(|(_, file)| fold(&file.path) + "\n"));
+        changed.folded.extend(files().map(|(_, file)| fold(&file.path) + "\n"));
         Ok(changed)
     }
 
@@ -86,18 +75,11 @@ impl ChangedLines {
         input.update_after(texts.after.lines());
         for hunk in Diff::compute(Algorithm::Histogram, &input).hunks() {
             let gone = hunk.before.map(|at| (input.before[at as usize], None));
-            let new = hunk
-                .after
-                .map(|at| (input.after[at as usize], Some(at + 1)));
+            let new = hunk.after.map(|at| (input.after[at as usize], Some(at + 1)));
             for (line, number) in gone.chain(new) {
                 let start = self.text.len();
-                self.lines.push(Line {
-                    start,
-                    file,
-                    number,
-                });
-                self.text
-                    .extend([&input.interner[line].to_lowercase(), "\n"]);
+                self.lines.push(Line { start, file, number });
+                self.text.extend([&input.interner[line].to_lowercase(), "\n"]);
             }
         }
     }
@@ -130,20 +112,9 @@ impl ChangedLines {
     }
 
     fn line(&self, index: usize) -> ChangedLine<'_> {
-        let Line {
-            start,
-            file,
-            number,
-        } = self.lines[index];
-        let end = self
-            .lines
-            .get(index + 1)
-            .map_or(self.text.len(), |next| next.start);
-        ChangedLine {
-            file,
-            number,
-            text: self.text[start..end].trim(),
-        }
+        let Line { start, file, number } = self.lines[index];
+        let end = self.lines.get(index + 1).map_or(self.text.len(), |next| next.start);
+        ChangedLine { file, number, text: self.text[start..end].trim() }
     }
 }
 

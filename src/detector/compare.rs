@@ -91,22 +91,14 @@ pub fn compare(path: &str, outlines: Sides<Option<&Outline>>) -> Comparison {
         }
         comparison.redirects_import = imports.redirects_a_name;
     }
-    let writer = Writer {
-        path,
-        outlines,
-        damage,
-        renamed: None,
-    };
+    let writer = Writer { path, outlines, damage, renamed: None };
     writer.describe(&mut comparison, whole_file.map(|_| 0));
     comparison
 }
 
 /// Compares a renamed symbol with what it became. The facts carry the new name and `path`.
 pub fn compare_renamed(path: &str, selections: Sides<&Selection>) -> Comparison {
-    let mut comparison = Comparison {
-        pairs: pair_renamed(selections),
-        ..Comparison::default()
-    };
+    let mut comparison = Comparison { pairs: pair_renamed(selections), ..Comparison::default() };
     let writer = Writer {
         path,
         outlines: selections.map(|side| side.outline),
@@ -127,9 +119,7 @@ struct Writer<'a> {
 
 impl Writer<'_> {
     fn describe(&self, comparison: &mut Comparison, whole_file: Option<usize>) {
-        let Comparison {
-            findings, pairs, ..
-        } = comparison;
+        let Comparison { findings, pairs, .. } = comparison;
         // For each pair, its own finding or else the nearest one around it.
         let mut nearest: Vec<Option<usize>> = Vec::with_capacity(pairs.len());
         for (index, pair) in pairs.iter().enumerate() {
@@ -196,13 +186,7 @@ impl Writer<'_> {
                     called_name: Some(name.to_owned()),
                     ..Fact::about_file(change_type, self.path)
                 };
-                findings.push(Finding {
-                    fact,
-                    line,
-                    inside: Some(inside),
-                    digest: 0,
-                    ..*caller
-                });
+                findings.push(Finding { fact, line, inside: Some(inside), digest: 0, ..*caller });
             }
         }
         findings

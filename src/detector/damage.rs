@@ -54,16 +54,10 @@ impl<'a> TouchedDamage<'a> {
         }
         // Where brackets no longer pair up, a local name or a call may pass for a definition.
         let others = self.regions.as_ref().zip(outlines).swapped();
-        let misread_from = self
-            .regions
-            .as_ref()
-            .zip(others)
-            .map(|(own, (other, outline))| {
-                let is_new = other.is_empty() && !outline.symbols.is_empty();
-                own.first()
-                    .filter(|region| is_new && region.is_endless)
-                    .map(|region| region.line)
-            });
+        let misread_from = self.regions.as_ref().zip(others).map(|(own, (other, outline))| {
+            let is_new = other.is_empty() && !outline.symbols.is_empty();
+            own.first().filter(|region| is_new && region.is_endless).map(|region| region.line)
+        });
         for index in 0..pairs.len() {
             let pair = &pairs[index];
             let (hidden, elsewhere, misread_from) = match pair.fate {
@@ -76,9 +70,7 @@ impl<'a> TouchedDamage<'a> {
             let mut words =
                 name.split(|c: char| c.is_ascii_punctuation() && !"_$".contains(c) || c == ' ');
             // A name that is unpaired on both sides has only lost its parent.
-            if words
-                .find(|word| !word.is_empty())
-                .is_some_and(|word| hidden.contains(word))
+            if words.find(|word| !word.is_empty()).is_some_and(|word| hidden.contains(word))
                 || elsewhere.contains(name)
                 || misread_from.is_some_and(|line| line <= pair.symbol(outlines).line)
                 || pair.holder.is_some_and(|at| pairs[at].fate == Fate::Lost)

@@ -25,9 +25,7 @@ impl Evidence {
     /// The facts of the change, file by file.
     pub fn facts(&self) -> impl Iterator<Item = &Fact> {
         let files = self.files.iter().filter(|file| file.facts_count());
-        files
-            .flat_map(|file| &file.comparison.findings)
-            .map(|finding| &finding.fact)
+        files.flat_map(|file| &file.comparison.findings).map(|finding| &finding.fact)
     }
 }
 
@@ -95,10 +93,7 @@ pub struct Located {
 
 impl Located {
     pub(super) fn at(path: &str) -> Self {
-        Self {
-            path: path.to_owned(),
-            longer_paths: Vec::new(),
-        }
+        Self { path: path.to_owned(), longer_paths: Vec::new() }
     }
 
     /// The one changed file that ends with the path, or else the path itself.

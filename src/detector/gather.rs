@@ -30,10 +30,8 @@ pub fn gather(states: &dyn States, request: &Request) -> Result<Evidence> {
     }
     // A claim may use either path of a renamed pair, and is judged against both.
     let renamed = asked.values().filter(|asked| asked.is_renamed);
-    let in_renamed = Asked {
-        names: renamed.flat_map(|asked| asked.names.clone()).collect(),
-        is_renamed: true,
-    };
+    let in_renamed =
+        Asked { names: renamed.flat_map(|asked| asked.names.clone()).collect(), is_renamed: true };
     let asked_of = |path: &str| {
         let asked = asked.get(path)?;
         Some(if asked.is_renamed { &in_renamed } else { asked })

@@ -48,9 +48,8 @@ pub(super) fn nodes<'a>(
     let mut nodes: Vec<Node> = Vec::with_capacity(indices.len());
     for &index in indices {
         let symbol = &outline.symbols[index];
-        let container = symbol
-            .container
-            .and_then(|container| indices.binary_search(&container).ok());
+        let container =
+            symbol.container.and_then(|container| indices.binary_search(&container).ok());
         let outer = container.map(|container| nodes[container].key);
         let mut key = Key {
             depth: outer.map_or(0, |outer| outer.depth + 1),

@@ -264,12 +264,7 @@ impl Pairer<'_, '_> {
             holder = node.holder.and_then(|holder| pair_of[holder]);
             Some(node.index)
         });
-        self.pairing.pairs.push(Pair {
-            symbols,
-            fate,
-            holder,
-            is_overload,
-        });
+        self.pairing.pairs.push(Pair { symbols, fate, holder, is_overload });
     }
 
     fn mark_changed(&mut self, pair: usize) {

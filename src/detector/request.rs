@@ -42,20 +42,13 @@ pub(super) struct NameSearch<'a> {
 
 impl<'a> NameSearch<'a> {
     pub fn new(names: &'a Names) -> Result<Self> {
-        let searcher = (!names.is_empty())
-            .then(|| AhoCorasick::new(names))
-            .transpose()?;
-        Ok(Self {
-            names: names.iter().collect(),
-            searcher,
-        })
+        let searcher = (!names.is_empty()).then(|| AhoCorasick::new(names)).transpose()?;
+        Ok(Self { names: names.iter().collect(), searcher })
     }
 
     pub fn found_in(&self, text: &[u8]) -> impl Iterator<Item = &'a String> {
-        let matches = self
-            .searcher
-            .iter()
-            .flat_map(move |searcher| searcher.find_overlapping_iter(text));
+        let matches =
+            self.searcher.iter().flat_map(move |searcher| searcher.find_overlapping_iter(text));
         matches.map(|found| self.names[found.pattern()])
     }
 }
@@ -73,11 +66,7 @@ pub(super) fn locate(
     let mut located = BTreeMap::new();
     let mut others = BTreeMap::new();
     for (spelling, Interest { plain_path, .. }) in &request.files {
-        let path = if is_changed(spelling) {
-            spelling
-        } else {
-            plain_path
-        };
+        let path = if is_changed(spelling) { spelling } else { plain_path };
         if !is_changed(path) && !others.contains_key(path) {
             others.insert(path, states.look_up(path)?);
         }

@@ -37,12 +37,7 @@ type Imports<'a> = BTreeMap<(&'a str, &'a str, &'a str, Digest), (&'a Import, BT
 fn distinct(outline: &Outline) -> Imports<'_> {
     let mut imports = Imports::new();
     for import in &outline.imports {
-        let key = (
-            &*import.name,
-            &*import.original,
-            &*import.source,
-            import.detail,
-        );
+        let key = (&*import.name, &*import.original, &*import.source, import.detail);
         let (_, places) = imports.entry(key).or_insert((import, BTreeSet::new()));
         places.insert(import.place);
     }
@@ -71,10 +66,8 @@ pub(super) fn compare_imports(outlines: Sides<&Outline>) -> ImportChanges {
 
 fn redirects_a_name(lost: &[&Import], gained: &[&Import]) -> bool {
     let names: FxHashSet<_> = lost.iter().map(|import| &import.name).collect();
-    let origins: FxHashSet<_> = lost
-        .iter()
-        .map(|import| (&import.name, &import.original, &import.source))
-        .collect();
+    let origins: FxHashSet<_> =
+        lost.iter().map(|import| (&import.name, &import.original, &import.source)).collect();
     gained.iter().any(|import| {
         !import.name.is_empty()
             && names.contains(&import.name)

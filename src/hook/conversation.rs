@@ -155,11 +155,7 @@ impl Conversation {
             match self.starts.get(&tree.shared_folder()?) {
                 Some(start) if tree.has_only_committed_since(&baseline.standing)? => {
                     let baseline = &baseline.snapshot;
-                    places.push(Place {
-                        tree,
-                        start,
-                        baseline,
-                    });
+                    places.push(Place { tree, start, baseline });
                 }
                 _ => return Ok(None),
             }
@@ -194,10 +190,7 @@ fn request(contradicted: &[Judgement]) -> String {
     let mut text = format!("{REQUEST_OPENING}, and they contradict it:\n");
     for result in contradicted.iter().take(MOST) {
         let sentence = printable(result.sentence.as_deref().unwrap_or_default());
-        text += &format!(
-            "- \"{sentence:.400}\"\n  {:.400}\n",
-            printable(&result.reason)
-        );
+        text += &format!("- \"{sentence:.400}\"\n  {:.400}\n", printable(&result.reason));
     }
     if contradicted.len() > MOST {
         text += &format!("- and {} more\n", contradicted.len() - MOST);

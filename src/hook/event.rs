@@ -87,18 +87,12 @@ impl Event {
     }
 
     pub fn message(&self) -> Option<&str> {
-        let fields = [
-            &self.last_assistant_message,
-            &self.prompt_response,
-            &self.text,
-        ];
+        let fields = [&self.last_assistant_message, &self.prompt_response, &self.text];
         fields.into_iter().find_map(Option::as_deref)
     }
 
     pub fn is_still_working(&self) -> bool {
-        self.background_tasks
-            .as_ref()
-            .is_some_and(|it| !it.is_empty())
+        self.background_tasks.as_ref().is_some_and(|it| !it.is_empty())
     }
 }
 

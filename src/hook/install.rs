@@ -119,12 +119,8 @@ fn edit(file: &Path, change: impl FnOnce(&mut Settings) -> Result<()>) -> Result
         Err(error) if error.kind() == ErrorKind::NotFound => Vec::new(),
         read => read.with_context(|| format!("cannot read {}", file.display()))?,
     };
-    let untouched = || {
-        format!(
-            "{} is left as it is; make it plain JSON and try again",
-            file.display()
-        )
-    };
+    let untouched =
+        || format!("{} is left as it is; make it plain JSON and try again", file.display());
     let bytes = text::without_bom(&bytes);
     let old_text = str::from_utf8(&bytes).with_context(untouched)?;
     let old: Settings = match old_text.trim() {
@@ -142,9 +138,7 @@ fn edit(file: &Path, change: impl FnOnce(&mut Settings) -> Result<()>) -> Result
 
 /// Keeps the indentation and line ends, so that the team's diff shows our entries alone.
 fn laid_out_like(old: &str, settings: &Settings) -> Result<String> {
-    let mut indents = old
-        .lines()
-        .map(|line| &line[..line.len() - line.trim_ascii_start().len()]);
+    let mut indents = old.lines().map(|line| &line[..line.len() - line.trim_ascii_start().len()]);
     let indent = indents.find(|it| !it.is_empty()).unwrap_or("  ");
     let formatter = PrettyFormatter::with_indent(indent.as_bytes());
     let mut bytes = Vec::new();

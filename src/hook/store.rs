@@ -39,10 +39,7 @@ impl Store {
         std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
         let lock = options.write(true).create(true).open(folder.join("lock"))?;
         lock.lock()?;
-        Ok(Self {
-            folder,
-            _lock: lock,
-        })
+        Ok(Self { folder, _lock: lock })
     }
 
     /// A record that is missing, damaged or of another version is a fresh start.

@@ -39,14 +39,8 @@ impl Turn {
         sentences: &[Sentence],
         sees_all: bool,
     ) -> Result<Self> {
-        let options = Options {
-            accuses_from: Stance::Reported,
-            ..Options::new(Policy::default())
-        };
-        let verdicts_only = Options {
-            lists_unexplained: false,
-            ..options
-        };
+        let options = Options { accuses_from: Stance::Reported, ..Options::new(Policy::default()) };
+        let verdicts_only = Options { lists_unexplained: false, ..options };
         let mut turn = Self::default();
         let mut checks = Vec::new();
         for place in places {
@@ -68,12 +62,10 @@ impl Turn {
                 refuted.clear();
             }
         }
-        let quoting = refuted
-            .into_iter()
-            .map(|((sentence, _), verdict)| Judgement {
-                sentence: Some(sentences[sentence].text.clone()),
-                ..verdict
-            });
+        let quoting = refuted.into_iter().map(|((sentence, _), verdict)| Judgement {
+            sentence: Some(sentences[sentence].text.clone()),
+            ..verdict
+        });
         turn.contradicted = distinct(quoting);
         Ok(turn)
     }
@@ -97,10 +89,7 @@ impl Turn {
             parts.push(format!("{claims} contradicted ({:.200})", first.reason));
         }
         if !self.confirmed.is_empty() {
-            parts.push(format!(
-                "{} confirmed",
-                counted(distinct(&self.confirmed).len(), "claim")
-            ));
+            parts.push(format!("{} confirmed", counted(distinct(&self.confirmed).len(), "claim")));
         }
         let mut unmentioned = self.changes.not_in(message);
         let more = unmentioned.len().saturating_sub(MOST_NAMED);

@@ -32,31 +32,23 @@ impl Changes {
     pub fn add(&mut self, report: &Report, evidence: &Evidence) {
         let lost = lost_tests(evidence);
         let titles: HashSet<_> = lost.iter().map(|test| test.names[0].clone()).collect();
-        let is_lost_test = |fact: &&Fact| {
-            fact.symbol_name
-                .as_ref()
-                .is_some_and(|it| titles.contains(it))
-        };
+        let is_lost_test =
+            |fact: &&Fact| fact.symbol_name.as_ref().is_some_and(|it| titles.contains(it));
         let outermost = report.unexplained.iter().filter(|it| it.inside.is_none());
         let facts = outermost.map(|it| &it.fact).filter(|it| !is_lost_test(it));
         self.0.extend(lost);
         self.0.extend(facts.filter_map(of_fact));
-        self.0.extend(report.not_analysed.iter().map(|file| {
-            of_file(
-                Weight::OtherFile,
-                wording::status(file.status),
-                &file.file_path,
-            )
-        }));
+        self.0.extend(
+            report.not_analysed.iter().map(|file| {
+                of_file(Weight::OtherFile, wording::status(file.status), &file.file_path)
+            }),
+        );
         self.0.sort_by_key(|change| change.weight);
     }
 
     pub fn not_in(&self, message: &str) -> Vec<String> {
         let mut seen = HashSet::new();
-        let left = self
-            .0
-            .iter()
-            .filter(|it| !it.names.iter().any(|name| mentions(message, name)));
+        let left = self.0.iter().filter(|it| !it.names.iter().any(|name| mentions(message, name)));
         let words = left.map(|change| &change.words);
         words.filter(|words| seen.insert(*words)).cloned().collect()
     }
@@ -122,11 +114,7 @@ fn of_fact(fact: &Fact) -> Option<Change> {
 }
 
 fn of_file(weight: Weight, verb: &str, path: &str) -> Change {
-    Change {
-        weight,
-        words: format!("{verb} {path}"),
-        names: vec![file_name(path).to_owned()],
-    }
+    Change { weight, words: format!("{verb} {path}"), names: vec![file_name(path).to_owned()] }
 }
 
 /// A name that is also a plain word, such as `update`, only counts where it is marked as a name.

@@ -36,16 +36,9 @@ pub struct Context {
 impl Context {
     pub fn gather(root: &Path, filter: &Filter, prompt: &str, settings: &Settings) -> Result<Self> {
         let query = Query::new(prompt);
-        let Survey {
-            candidates,
-            withheld,
-        } = survey(root, filter, &query)?;
+        let Survey { candidates, withheld } = survey(root, filter, &query)?;
         let message = outline(&candidates, settings.context_bytes / OUTLINE_SHARE);
-        let mut context = Self {
-            message,
-            withheld,
-            seen: SeenFiles::new(),
-        };
+        let mut context = Self { message, withheld, seen: SeenFiles::new() };
 
         // A prompt that matches nothing may still be about a project that fits whole.
         let has_match = candidates.iter().any(Candidate::is_relevant);
@@ -69,11 +62,7 @@ impl Context {
     ) -> Option<()> {
         let bytes = read_bytes(root, &file.path, MAX_FILE_BYTES)?;
         let text = FileText::decode(&bytes)?.text.replace("\r\n", "\n");
-        let key = settings
-            .model
-            .api_key
-            .as_ref()
-            .filter(|key| key.len() >= MIN_KEY_BYTES);
+        let key = settings.model.api_key.as_ref().filter(|key| key.len() >= MIN_KEY_BYTES);
         if holds_secret(&text) || key.is_some_and(|key| text.contains(key)) {
             self.withheld.push(file.path.clone());
             return None;
@@ -118,17 +107,10 @@ fn outline(files: &[Candidate], room: usize) -> String {
 /// The stretches of a long file that best match the prompt. Its top, with the imports, goes first.
 fn excerpts(path: &str, text: &str, query: &Query, mut room: usize) -> Option<String> {
     let lines: Vec<&str> = text.split_inclusive('\n').collect();
-    let mut stretches: Vec<(usize, String)> = lines
-        .chunks(EXCERPT_LINES)
-        .map(<[&str]>::concat)
-        .enumerate()
-        .collect();
+    let mut stretches: Vec<(usize, String)> =
+        lines.chunks(EXCERPT_LINES).map(<[&str]>::concat).enumerate().collect();
     stretches.sort_by_cached_key(|(index, stretch)| {
-        let words = query
-            .hits(stretch)
-            .into_iter()
-            .filter(|&hits| hits > 0)
-            .count();
+        let words = query.hits(stretch).into_iter().filter(|&hits| hits > 0).count();
         Reverse((*index == 0, words))
     });
     let mut chosen = Vec::new();

@@ -33,28 +33,16 @@ pub fn claims_in(root: &Path, text: &str, settings: &Settings) -> Result<Vec<Sen
             Subject::Symbol { name, .. } | Subject::File(name) => name,
             Subject::Tests => "tests",
         };
-        let whole = || Sentence {
-            text: text.to_owned(),
-            ..Sentence::default()
-        };
-        let sentence = sentences
-            .iter()
-            .find(|sentence| spells(&sentence.text, name));
-        Sentence {
-            claims: vec![claim],
-            ..sentence.cloned().unwrap_or_else(whole)
-        }
+        let whole = || Sentence { text: text.to_owned(), ..Sentence::default() };
+        let sentence = sentences.iter().find(|sentence| spells(&sentence.text, name));
+        Sentence { claims: vec![claim], ..sentence.cloned().unwrap_or_else(whole) }
     };
     let read = |answer: &Value| {
         let written =
             Vec::<Written>::deserialize(&answer["claims"]).context("its claims are not valid")?;
         let claims = written.iter().zip(1..);
         claims
-            .map(|(claim, number)| {
-                claim
-                    .loosen(text)
-                    .with_context(|| format!("claim {number}"))
-            })
+            .map(|(claim, number)| claim.loosen(text).with_context(|| format!("claim {number}")))
             .collect()
     };
     let claims: Vec<LooseClaim> =
@@ -68,18 +56,9 @@ impl Written {
     fn loosen(&self, text: &str) -> Result<LooseClaim> {
         let stated = |path: &Option<String>| stated_end(text, filled(path)?);
         let symbol = |name, field, kind| -> Result<Subject> {
-            let Spelling {
-                mut qualifiers,
-                name,
-            } = bare(name, field)?;
-            let owner = filled(&self.parent_class)
-                .map(str::to_owned)
-                .or(qualifiers.pop());
-            Ok(Subject::Symbol {
-                name,
-                owner: owner.filter(|owner| spells(text, owner)),
-                kind,
-            })
+            let Spelling { mut qualifiers, name } = bare(name, field)?;
+            let owner = filled(&self.parent_class).map(str::to_owned).or(qualifiers.pop());
+            Ok(Subject::Symbol { name, owner: owner.filter(|owner| spells(text, owner)), kind })
         };
         let named = |kind| symbol(&self.symbol_name, "symbol_name", kind);
         let path =
@@ -93,29 +72,18 @@ impl Written {
             ClaimType::FileCreated => (Action::Add, file()?),
             ClaimType::FileDeleted => (Action::Remove, file()?),
             ClaimType::FileModified => (Action::Change, file()?),
-            ClaimType::FileRenamed => (
-                Action::Rename {
-                    old: path(&self.old_file_path, "old_file_path")?,
-                },
-                file()?,
-            ),
+            ClaimType::FileRenamed => {
+                (Action::Rename { old: path(&self.old_file_path, "old_file_path")? }, file()?)
+            }
             ClaimType::RenameSymbol => match bare(&self.old_name, "old_name") {
                 Ok(old) if self.old_name != self.symbol_name => {
                     (Action::Rename { old: old.name }, named(None)?)
                 }
-                _ => (
-                    Action::Move {
-                        from: stated(&self.old_file_path),
-                    },
-                    named(None)?,
-                ),
+                _ => (Action::Move { from: stated(&self.old_file_path) }, named(None)?),
             },
             ClaimType::CallsFunction => {
                 let callee = bare(&self.called_name, "called_name")?.name;
-                (
-                    Action::Call { callee },
-                    symbol(&self.caller_name, "caller_name", None)?,
-                )
+                (Action::Call { callee }, symbol(&self.caller_name, "caller_name", None)?)
             }
             other => bail!("{other} is not among the types to use"),
         };
@@ -134,10 +102,7 @@ impl Written {
 }
 
 fn filled(value: &Option<String>) -> Option<&str> {
-    value
-        .as_deref()
-        .map(str::trim)
-        .filter(|value| !value.is_empty())
+    value.as_deref().map(str::trim).filter(|value| !value.is_empty())
 }
 
 fn required<'a>(value: &'a Option<String>, field: &str) -> Result<&'a str> {
@@ -150,7 +115,5 @@ fn bare(name: &Option<String>, field: &str) -> Result<Spelling> {
 
 /// As much of the end of a path as the text spells out.
 fn stated_end(text: &str, path: &str) -> Option<String> {
-    ends_of(path)
-        .find(|end| !end.is_empty() && spells(text, end))
-        .map(str::to_owned)
+    ends_of(path).find(|end| !end.is_empty() && spells(text, end)).map(str::to_owned)
 }

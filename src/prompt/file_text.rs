@@ -13,11 +13,7 @@ impl FileText {
     pub fn decode(bytes: &[u8]) -> Option<Self> {
         // Windows-1252 has a character for every byte, so whatever is not UTF-8 survives in it.
         let guess = || {
-            if str::from_utf8(bytes).is_ok() {
-                UTF_8
-            } else {
-                WINDOWS_1252
-            }
+            if str::from_utf8(bytes).is_ok() { UTF_8 } else { WINDOWS_1252 }
         };
         let (encoding, mark) = Encoding::for_bom(bytes).unwrap_or_else(|| (guess(), 0));
         let (bom, body) = bytes.split_at(mark);

@@ -46,9 +46,9 @@ pub fn propose(
         let claims = claims::from_json(answer)?;
         let written = match &answer["patch"] {
             Value::Null => "",
-            patch => patch
-                .as_str()
-                .context(r#""patch" must be a string that holds a unified diff"#)?,
+            patch => {
+                patch.as_str().context(r#""patch" must be a string that holds a unified diff"#)?
+            }
         };
         let patch = Patch::apply(root, &context.seen, written);
         if patch.is_ok() {
@@ -68,14 +68,7 @@ pub fn propose(
             };
             Report {
                 patch: Some(outcome),
-                ..crate::fix(
-                    &Overlay {
-                        untouched: project,
-                        patch,
-                    },
-                    &claims,
-                    policy,
-                )?
+                ..crate::fix(&Overlay { untouched: project, patch }, &claims, policy)?
             }
         }
         Err(error) => {
@@ -84,33 +77,19 @@ pub fn propose(
                 .into_iter()
                 .map(|claim| Judgement::new(claim, Verdict::Unverifiable, &failure))
                 .collect();
-            let outcome = PatchOutcome {
-                text: written,
-                failure: Some(failure),
-                ..Default::default()
-            };
-            Report {
-                results,
-                patch: Some(outcome),
-                policy,
-                ..Report::default()
-            }
+            let outcome =
+                PatchOutcome { text: written, failure: Some(failure), ..Default::default() };
+            Report { results, patch: Some(outcome), policy, ..Report::default() }
         }
     };
-    Ok(Proposal {
-        report,
-        patch: patch.ok(),
-    })
+    Ok(Proposal { report, patch: patch.ok() })
 }
 
 impl Proposal {
     /// Writes the patch, if the run passed and a confirmed claim names every patched file.
     pub fn apply(&self, root: &Path) -> Result<()> {
-        let patch = self
-            .patch
-            .as_ref()
-            .filter(|_| self.report.passed())
-            .context("the run failed")?;
+        let patch =
+            self.patch.as_ref().filter(|_| self.report.passed()).context("the run failed")?;
         let named = self.claimed_paths(&root.canonicalize()?);
         if let Some(path) = patch.paths().find(|path| !named.contains(*path)) {
             bail!("no confirmed claim names {path}");
@@ -122,25 +101,11 @@ impl Proposal {
         let confirmed = (self.report.results.iter()).filter(|result| {
             result.verdict == Verdict::Confirmed && result.claim.claim_type != ClaimType::Unchanged
         });
-        let paths = confirmed.flat_map(
-            |Judgement {
-                 claim, position, ..
-             }| {
-                let old_path = claim
-                    .old_file_path
-                    .as_ref()
-                    .filter(|_| claim.claim_type.is_rename());
-                // A claim may give only the end of a path. The position has all of it.
-                [
-                    Some(&claim.file_path),
-                    old_path,
-                    position.as_ref().map(|position| &position.path),
-                ]
-            },
-        );
-        paths
-            .flatten()
-            .filter_map(|path| claims::plain_path(path, &[root]))
-            .collect()
+        let paths = confirmed.flat_map(|Judgement { claim, position, .. }| {
+            let old_path = claim.old_file_path.as_ref().filter(|_| claim.claim_type.is_rename());
+            // A claim may give only the end of a path. The position has all of it.
+            [Some(&claim.file_path), old_path, position.as_ref().map(|position| &position.path)]
+        });
+        paths.flatten().filter_map(|path| claims::plain_path(path, &[root])).collect()
     }
 }

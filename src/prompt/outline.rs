@@ -45,10 +45,7 @@ impl Cache {
     pub fn entry(&self, language: &'static Language, text: &str) -> (String, Definitions) {
         let key = format!("{}:{}", language.name, blake3::hash(text.as_bytes()));
         let definitions = self.0.get(&key).cloned();
-        (
-            key,
-            definitions.unwrap_or_else(|| (!holds_secret(text)).then(|| define(language, text))),
-        )
+        (key, definitions.unwrap_or_else(|| (!holds_secret(text)).then(|| define(language, text))))
     }
 }
 
@@ -57,40 +54,25 @@ fn checksum(entries: &str) -> String {
 }
 
 fn define(language: &'static Language, text: &str) -> String {
-    let symbols = scanner::scan(language, text.as_bytes(), &Names::new())
-        .unwrap_or_default()
-        .symbols;
+    let symbols =
+        scanner::scan(language, text.as_bytes(), &Names::new()).unwrap_or_default().symbols;
     let is_local = |symbol: &Symbol| {
-        symbol
-            .container
-            .is_some_and(|outer| symbols[outer].kind == SymbolKind::Function)
+        symbol.container.is_some_and(|outer| symbols[outer].kind == SymbolKind::Function)
     };
-    let mut names: Vec<String> = symbols
-        .iter()
-        .filter(|symbol| !is_local(symbol))
-        .map(spell)
-        .collect();
+    let mut names: Vec<String> =
+        symbols.iter().filter(|symbol| !is_local(symbol)).map(spell).collect();
     names.dedup();
     names.join(" ")
 }
 
 fn spell(symbol: &Symbol) -> String {
-    let parent = symbol
-        .parent_class
-        .as_ref()
-        .map(|parent| format!("{parent}."))
-        .unwrap_or_default();
-    let call = if symbol.kind == SymbolKind::Function {
-        "()"
-    } else {
-        ""
-    };
+    let parent =
+        symbol.parent_class.as_ref().map(|parent| format!("{parent}.")).unwrap_or_default();
+    let call = if symbol.kind == SymbolKind::Function { "()" } else { "" };
     format!("{parent}{}{call}", symbol.name)
 }
 
 /// The bare names in the definitions of a file.
 pub fn names(definitions: &str) -> impl Iterator<Item = &str> {
-    definitions
-        .split(' ')
-        .filter_map(|name| name.trim_end_matches("()").rsplit('.').next())
+    definitions.split(' ').filter_map(|name| name.trim_end_matches("()").rsplit('.').next())
 }

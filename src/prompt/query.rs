@@ -25,11 +25,8 @@ pub struct Query {
 
 impl Query {
     pub fn new(prompt: &str) -> Self {
-        let is_telling = |word: &str| {
-            !COMMON_WORDS
-                .split(' ')
-                .any(|common| common.eq_ignore_ascii_case(word))
-        };
+        let is_telling =
+            |word: &str| !COMMON_WORDS.split(' ').any(|common| common.eq_ignore_ascii_case(word));
         let identifiers = prompt
             .split(|c: char| !c.is_alphanumeric() && c != '_')
             .filter(|word| word.len() > 1 && is_telling(word));
@@ -40,10 +37,7 @@ impl Query {
             .filter(|stem| seen.insert(stem.clone()));
         Self {
             prompt: prompt.to_lowercase().replace('\\', "/"),
-            stems: stems
-                .take(MAX_WORDS)
-                .map(|stem| Finder::new(&stem).into_owned())
-                .collect(),
+            stems: stems.take(MAX_WORDS).map(|stem| Finder::new(&stem).into_owned()).collect(),
             identifiers: identifiers.map(str::to_owned).collect(),
         }
     }
@@ -86,8 +80,5 @@ fn stem(word: &str) -> &str {
     let stems = ["ion", "ing", "ies", "ed", "es", "s", "e", "y"]
         .iter()
         .filter_map(|end| word.strip_suffix(end));
-    stems
-        .into_iter()
-        .find(|stem| stem.len() > 3)
-        .unwrap_or(word)
+    stems.into_iter().find(|stem| stem.len() > 3).unwrap_or(word)
 }

@@ -18,10 +18,7 @@ pub fn ask<T>(
     read: impl Fn(&Value) -> Result<T>,
 ) -> Result<T> {
     let mut client = Client::new(&settings.model);
-    let mut conversation = Conversation {
-        form,
-        messages: vec![message],
-    };
+    let mut conversation = Conversation { form, messages: vec![message] };
     let mut retries = 0..settings.max_retries;
     loop {
         let Reply { text, flaw } = client.ask(&conversation)?;
@@ -46,21 +43,14 @@ pub fn ask<T>(
         // Only the latest try goes back, so that the request does not keep growing.
         conversation.messages.truncate(1);
         conversation.messages.extend([
-            if text.trim().is_empty() {
-                "(no text)".to_owned()
-            } else {
-                text
-            },
+            if text.trim().is_empty() { "(no text)".to_owned() } else { text },
             format!("That reply cannot be used: {error}. Answer again with the JSON object alone."),
         ]);
     }
 }
 
 fn save(root: &Path, model: &Model, reply: &str, error: &str) -> Result<PathBuf> {
-    let name = format!(
-        "failed/{}.json",
-        chrono::Utc::now().format("%Y%m%dT%H%M%S%.6f")
-    );
+    let name = format!("failed/{}.json", chrono::Utc::now().format("%Y%m%dT%H%M%S%.6f"));
     let record = json!({"model": model.name, "error": error, "reply": model.redact(reply)});
     own_folder::write(root, &name, format!("{record:#}\n").as_bytes())
 }
@@ -68,12 +58,7 @@ fn save(root: &Path, model: &Model, reply: &str, error: &str) -> Result<PathBuf>
 /// The last object with claims, be it bare, in a fence or after reasoning. Earlier ones are drafts.
 fn json_in(reply: &str) -> Result<Value> {
     let mut rest = match reply.trim_start().strip_prefix("<think>") {
-        Some(thoughts) => {
-            thoughts
-                .split_once("</think>")
-                .context("its reasoning never ends")?
-                .1
-        }
+        Some(thoughts) => thoughts.split_once("</think>").context("its reasoning never ends")?.1,
         None => reply,
     };
     let mut found = Err(anyhow!(r#"it holds no JSON object with "claims""#));
@@ -81,11 +66,8 @@ fn json_in(reply: &str) -> Result<Value> {
         let mut values = serde_json::Deserializer::from_str(&rest[start..]).into_iter::<Value>();
         let parsed = values.next();
         rest = &rest[start + values.byte_offset().max(1)..];
-        let is_meant = || {
-            [r#""claims""#, r#""patch""#]
-                .iter()
-                .any(|key| rest.trim_start().starts_with(key))
-        };
+        let is_meant =
+            || [r#""claims""#, r#""patch""#].iter().any(|key| rest.trim_start().starts_with(key));
         match parsed {
             Some(Ok(object)) if object.get("claims").is_some() => found = Ok(object),
             Some(Err(error)) if is_meant() => {

@@ -35,18 +35,14 @@ pub fn is_secret_name(path: &str) -> bool {
     static PATTERN: LazyLock<Regex> = LazyLock::new(|| compile(NAMES));
     let path = path.to_ascii_lowercase();
     // Source code in such a folder is a package that handles secrets.
-    let is_in_vault = path
-        .split('/')
-        .any(|name| matches!(name, "secrets" | "credentials"));
+    let is_in_vault = path.split('/').any(|name| matches!(name, "secrets" | "credentials"));
     PATTERN.is_match(path.as_bytes()) || (is_in_vault && language_of(&path).is_none())
 }
 
 pub fn holds_secret(text: &str) -> bool {
     static PATTERNS: LazyLock<[Regex; 2]> = LazyLock::new(|| [TOKENS, ASSIGNMENTS].map(compile));
     let [tokens, assignments] = &*PATTERNS;
-    let mut values = assignments
-        .captures_iter(text.as_bytes())
-        .map(|found| found.extract::<1>().1);
+    let mut values = assignments.captures_iter(text.as_bytes()).map(|found| found.extract::<1>().1);
     tokens.is_match(text.as_bytes()) || values.any(|[value]| looks_random(value))
 }
 

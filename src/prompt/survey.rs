@@ -73,19 +73,13 @@ pub fn survey(root: &Path, filter: &Filter, query: &Query) -> Result<Survey> {
     let outlined = source.into_par_iter().map(|(path, language)| {
         let text = read_text(root, &path, MAX_FILE_BYTES);
         let (key, definitions) = cache.entry(language, &text);
-        let file = Candidate {
-            definitions: definitions.clone(),
-            ..candidate(query, path, &text)
-        };
+        let file = Candidate { definitions: definitions.clone(), ..candidate(query, path, &text) };
         (file, (key, definitions))
     });
     let (mut candidates, entries): (Vec<_>, _) = outlined.unzip();
     cache.replace(root, &entries);
-    secret.extend(
-        candidates
-            .extract_if(.., |file| file.definitions.is_none())
-            .map(|file| file.path),
-    );
+    secret
+        .extend(candidates.extract_if(.., |file| file.definitions.is_none()).map(|file| file.path));
 
     candidates.par_extend(other.into_par_iter().enumerate().map(|(index, path)| {
         let text = (index < MAX_OTHER_FILES).then(|| read_text(root, &path, MAX_OTHER_FILE_BYTES));
@@ -93,10 +87,7 @@ pub fn survey(root: &Path, filter: &Filter, query: &Query) -> Result<Survey> {
     }));
     rank(&mut candidates, query);
     secret.retain(|path| query.names_path(path) > 0);
-    Ok(Survey {
-        candidates,
-        withheld: secret,
-    })
+    Ok(Survey { candidates, withheld: secret })
 }
 
 /// Regular files that are not ignored, hidden or excluded, those nearest the root first.
@@ -105,16 +96,12 @@ fn visible_paths(root: &Path, filter: &Filter) -> Result<Vec<String>> {
     let visible = |file: &Path| {
         let path = file.to_str()?.replace(std::path::MAIN_SEPARATOR, "/");
         let is_hidden = path.starts_with('.') || path.contains("/.");
-        let is_excluded = || {
-            file.ancestors()
-                .any(|part| excluded.matched(part, part != file).is_ignore())
-        };
+        let is_excluded =
+            || file.ancestors().any(|part| excluded.matched(part, part != file).is_ignore());
         (!is_hidden && (excluded.is_empty() || !is_excluded())).then_some(path)
     };
-    let mut paths: Vec<String> = unignored_files(root)?
-        .iter()
-        .filter_map(|file| visible(file))
-        .collect();
+    let mut paths: Vec<String> =
+        unignored_files(root)?.iter().filter_map(|file| visible(file)).collect();
     paths.sort_by_cached_key(|path| path.matches('/').count());
     Ok(paths)
 }
@@ -147,9 +134,7 @@ fn rank(candidates: &mut [Candidate], query: &Query) {
     score(candidates, query);
     candidates.sort_by(|one, other| {
         let tier = |file: &Candidate| Reverse((file.is_named_by_path(), file.defines_named_symbol));
-        tier(one)
-            .cmp(&tier(other))
-            .then(other.score.total_cmp(&one.score))
+        tier(one).cmp(&tier(other)).then(other.score.total_cmp(&one.score))
     });
 }
 
@@ -158,10 +143,7 @@ fn keep_best_named_paths(candidates: &mut [Candidate]) {
     let mut by_name: HashMap<String, Vec<&mut usize>> = HashMap::new();
     for file in candidates.iter_mut().filter(|file| file.is_named_by_path()) {
         let name = file_name(&file.path).to_owned();
-        by_name
-            .entry(name)
-            .or_default()
-            .push(&mut file.named_components);
+        by_name.entry(name).or_default().push(&mut file.named_components);
     }
     for namesakes in by_name.into_values() {
         let best = namesakes.iter().map(|named| **named).max();
@@ -190,11 +172,7 @@ fn mark_definers(candidates: &mut [Candidate], query: &Query) {
 
 /// After BM25: a rare word counts for more, and a hit in a long file for less.
 fn score(candidates: &mut [Candidate], query: &Query) {
-    let read = candidates
-        .iter()
-        .filter(|file| file.size > 0)
-        .count()
-        .max(1) as f64;
+    let read = candidates.iter().filter(|file| file.size > 0).count().max(1) as f64;
     let usual_size = 1.0 + candidates.iter().map(|file| file.size).sum::<usize>() as f64 / read;
     let rarity = |word: usize| {
         let holders = candidates.iter().filter(|file| file.hits[word] > 0).count();
@@ -207,9 +185,6 @@ fn score(candidates: &mut [Candidate], query: &Query) {
         let weights = hits.map(|(in_path, &in_text)| {
             PATH_WEIGHT * in_path.min(1) as f64 + in_text as f64 / (in_text as f64 + damping)
         });
-        file.score = weights
-            .zip(&rarities)
-            .map(|(weight, rarity)| weight * rarity)
-            .sum();
+        file.score = weights.zip(&rarities).map(|(weight, rarity)| weight * rarity).sum();
     }
 }

@@ -62,10 +62,7 @@ fn post_once(agent: &Agent, request: &Request) -> Result<Value, Failure> {
         post = post.header(*name, value);
     }
     let (head, body) = post.send(request.body.to_string())?.into_parts();
-    let bytes = body
-        .into_with_config()
-        .limit(MAX_ANSWER_BYTES)
-        .read_to_vec()?;
+    let bytes = body.into_with_config().limit(MAX_ANSWER_BYTES).read_to_vec()?;
     let text = crate::text::decode(&bytes);
     let answer: Value = serde_json::from_str(&text).unwrap_or_default();
 
@@ -82,11 +79,7 @@ fn post_once(agent: &Agent, request: &Request) -> Result<Value, Failure> {
     let error = error.unwrap_or(&answer);
     let message = match header(&head.headers, "location") {
         Some(target) if head.status.is_redirection() => format!("a redirect to {target}"),
-        _ => error["message"]
-            .as_str()
-            .or(error.as_str())
-            .unwrap_or(&text)
-            .to_owned(),
+        _ => error["message"].as_str().or(error.as_str()).unwrap_or(&text).to_owned(),
     };
     Err(Failure {
         status: Some(status),
@@ -109,19 +102,15 @@ fn requested_pause(headers: &HeaderMap, error: &Value) -> Option<Duration> {
     };
     // Gemini says it in the body.
     let in_details = || {
-        let delay = error["details"]
-            .as_array()?
-            .iter()
-            .find_map(|detail| detail["retryDelay"].as_str())?;
+        let delay =
+            error["details"].as_array()?.iter().find_map(|detail| detail["retryDelay"].as_str())?;
         seconds(delay.trim_end_matches('s'))
     };
     let after = header(headers, "retry-after");
-    (header(headers, "retry-after-ms")
-        .and_then(seconds)
-        .map(|pause| pause / 1000))
-    .or_else(|| after.and_then(seconds))
-    .or_else(|| after.and_then(until))
-    .or_else(in_details)
+    (header(headers, "retry-after-ms").and_then(seconds).map(|pause| pause / 1000))
+        .or_else(|| after.and_then(seconds))
+        .or_else(|| after.and_then(until))
+        .or_else(in_details)
 }
 
 impl From<ureq::Error> for Failure {
@@ -137,12 +126,7 @@ impl From<ureq::Error> for Failure {
             ureq::Error::Timeout(_) => ("it took too long".to_owned(), false),
             other => (other.to_string(), matches!(other, ureq::Error::Protocol(_))),
         };
-        Self {
-            status: None,
-            message,
-            may_pass,
-            pause: None,
-        }
+        Self { status: None, message, may_pass, pause: None }
     }
 }
 

@@ -32,10 +32,7 @@ pub struct Conversation<'a> {
 
 impl Conversation<'_> {
     fn turns(&self, model_role: &'static str) -> impl Iterator<Item = (&str, &str)> {
-        ["user", model_role]
-            .into_iter()
-            .cycle()
-            .zip(self.messages.iter().map(String::as_str))
+        ["user", model_role].into_iter().cycle().zip(self.messages.iter().map(String::as_str))
     }
 }
 
@@ -93,16 +90,8 @@ impl Model {
 
     fn explain(&self, failure: &http::Failure) -> Error {
         let host = self.service.base_url.host();
-        let words = self
-            .redact(&failure.message)
-            .split_whitespace()
-            .collect::<Vec<_>>()
-            .join(" ");
-        let message: String = words
-            .trim_end_matches('.')
-            .chars()
-            .take(MAX_MESSAGE_CHARS)
-            .collect();
+        let words = self.redact(&failure.message).split_whitespace().collect::<Vec<_>>().join(" ");
+        let message: String = words.trim_end_matches('.').chars().take(MAX_MESSAGE_CHARS).collect();
         let Some(status) = failure.status else {
             return anyhow!(
                 "no answer from {host}: {message}; check base_url and that the server is up"

@@ -65,18 +65,12 @@ impl BaseUrl {
         if has_bad_port || authority.contains('@') || uri.host()?.is_empty() {
             return None;
         }
-        let path = uri
-            .path()
-            .trim_end_matches('/')
-            .trim_end_matches("/chat/completions");
+        let path = uri.path().trim_end_matches('/').trim_end_matches("/chat/completions");
         let mut url = Self {
             is_https,
             host: authority.trim_end_matches(usual_port).to_owned(),
             path: path.to_owned(),
-            query: uri
-                .query()
-                .map(|query| format!("?{query}"))
-                .unwrap_or_default(),
+            query: uri.query().map(|query| format!("?{query}")).unwrap_or_default(),
         };
         if let Some(hosted) = url.hosted().filter(|_| path.is_empty()) {
             hosted.path.clone_into(&mut url.path);
@@ -95,27 +89,16 @@ impl BaseUrl {
     /// The address as it is safe to paste into a shell.
     pub fn as_shell_word(&self) -> String {
         let url = self.to_string();
-        if url
-            .chars()
-            .all(|c| c.is_ascii_alphanumeric() || ":/.-_".contains(c))
-        {
+        if url.chars().all(|c| c.is_ascii_alphanumeric() || ":/.-_".contains(c)) {
             return url;
         }
         format!("'{}'", url.replace('\'', r"'\''"))
     }
 
     pub(super) fn is_loopback(&self) -> bool {
-        let without_port = self
-            .host
-            .rsplit_once(':')
-            .filter(|(_, port)| !port.ends_with(']'));
-        let name = without_port
-            .map_or(self.host(), |(name, _)| name)
-            .trim_matches(['[', ']']);
-        name == "localhost"
-            || name
-                .parse()
-                .is_ok_and(|address: IpAddr| address.is_loopback())
+        let without_port = self.host.rsplit_once(':').filter(|(_, port)| !port.ends_with(']'));
+        let name = without_port.map_or(self.host(), |(name, _)| name).trim_matches(['[', ']']);
+        name == "localhost" || name.parse().is_ok_and(|address: IpAddr| address.is_loopback())
     }
 
     /// Adds `/v1` unless the address ends with a version of its own.
@@ -125,10 +108,7 @@ impl BaseUrl {
     }
 
     pub(super) fn join(&self, tail: &str) -> Self {
-        Self {
-            path: format!("{}{tail}", self.path),
-            ..self.clone()
-        }
+        Self { path: format!("{}{tail}", self.path), ..self.clone() }
     }
 
     fn hosted(&self) -> Option<&'static Hosted> {
@@ -154,9 +134,7 @@ impl Service {
     pub fn resolve(format: Option<Format>, base_url: Option<BaseUrl>) -> Self {
         let of_host = || {
             // Google also serves OpenAI's format, under `/v1beta/openai`.
-            let url = base_url
-                .as_ref()
-                .filter(|url| !url.path.ends_with("/openai"))?;
+            let url = base_url.as_ref().filter(|url| !url.path.ends_with("/openai"))?;
             Some(url.hosted()?.format)
         };
         let format = format.or_else(of_host).unwrap_or(Format::OpenAi);
@@ -170,10 +148,7 @@ impl Service {
     }
 
     pub fn default_model(&self) -> Option<&'static str> {
-        self.base_url
-            .hosted()
-            .unwrap_or(home_of(self.format))
-            .default_model
+        self.base_url.hosted().unwrap_or(home_of(self.format)).default_model
     }
 }
 
@@ -195,18 +170,11 @@ mod tests {
         for (address, format) in [
             ("https://API.anthropic.com/", Format::Anthropic),
             ("https://generativelanguage.googleapis.com", Format::Gemini),
-            (
-                "https://generativelanguage.googleapis.com/v1beta/openai/",
-                Format::OpenAi,
-            ),
+            ("https://generativelanguage.googleapis.com/v1beta/openai/", Format::OpenAi),
             ("https://api.groq.com/openai/v1", Format::OpenAi),
             ("http://localhost/api.anthropic.com", Format::OpenAi),
         ] {
-            assert_eq!(
-                Service::resolve(None, Some(url(address))).format,
-                format,
-                "{address}"
-            );
+            assert_eq!(Service::resolve(None, Some(url(address))).format, format, "{address}");
         }
     }
 
@@ -221,12 +189,9 @@ mod tests {
         ] {
             assert!(!url(address).is_hosted(), "{address}");
         }
-        for address in [
-            "https://api.openai.com@example.com",
-            "localhost:80",
-            "http://a:b",
-            "ftp://a",
-        ] {
+        for address in
+            ["https://api.openai.com@example.com", "localhost:80", "http://a:b", "ftp://a"]
+        {
             assert!(BaseUrl::parse(address).is_err(), "{address}");
         }
     }
@@ -234,22 +199,15 @@ mod tests {
     #[test]
     fn spellings_of_one_address_agree() {
         let default = Service::resolve(None, None).base_url.to_string();
-        for address in [
-            "https://api.openai.com",
-            "https://api.openai.com/v1/chat/completions/",
-        ] {
+        for address in ["https://api.openai.com", "https://api.openai.com/v1/chat/completions/"] {
             assert_eq!(url(address).to_string(), default);
         }
     }
 
     #[test]
     fn loopback_is_known_by_name_and_by_address() {
-        for address in [
-            "http://localhost",
-            "http://127.0.0.2:80",
-            "http://[::1]",
-            "http://[::1]:8",
-        ] {
+        for address in ["http://localhost", "http://127.0.0.2:80", "http://[::1]", "http://[::1]:8"]
+        {
             assert!(url(address).is_loopback(), "{address}");
         }
         assert!(!url("http://localhost.example:8080").is_loopback());

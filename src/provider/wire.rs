@@ -39,10 +39,7 @@ impl Extras {
             Format::OpenAi | Format::Gemini => Json::Object,
             Format::Anthropic => Json::Unasked,
         };
-        Self {
-            temperature: model.temperature,
-            json,
-        }
+        Self { temperature: model.temperature, json }
     }
 
     /// Leaves out the part that a complaint is about, and says whether there was one.
@@ -79,27 +76,12 @@ pub fn request(model: &Model, conversation: &Conversation, extras: Extras) -> Re
         }
         Format::Gemini => {
             let name = utf8_percent_encode(model.name.trim_start_matches("models/"), PATH_SEGMENT);
-            let url = base
-                .versioned()
-                .join(&format!("/models/{name}:generateContent"));
-            (
-                url,
-                ("x-goog-api-key", ""),
-                gemini_body(conversation, extras),
-            )
+            let url = base.versioned().join(&format!("/models/{name}:generateContent"));
+            (url, ("x-goog-api-key", ""), gemini_body(conversation, extras))
         }
     };
-    headers.extend(
-        model
-            .api_key
-            .iter()
-            .map(|key| (key_header, format!("{scheme}{key}"))),
-    );
-    Request {
-        url: url.to_string(),
-        headers,
-        body,
-    }
+    headers.extend(model.api_key.iter().map(|key| (key_header, format!("{scheme}{key}"))));
+    Request { url: url.to_string(), headers, body }
 }
 
 /// No output cap is sent: no spelling of it works on every compatible server.
@@ -128,9 +110,8 @@ fn chat_body<'a>(
     turns: impl Iterator<Item = (&'a str, &'a str)>,
     extras: Extras,
 ) -> Value {
-    let messages: Value = turns
-        .map(|(role, text)| json!({"role": role, "content": text}))
-        .collect();
+    let messages: Value =
+        turns.map(|(role, text)| json!({"role": role, "content": text})).collect();
     let mut body = json!({"model": model.name, "messages": messages});
     if let Some(temperature) = extras.temperature {
         body["temperature"] = temperature.into();
@@ -140,9 +121,8 @@ fn chat_body<'a>(
 
 fn gemini_body(conversation: &Conversation, extras: Extras) -> Value {
     let turns = conversation.turns("model");
-    let contents: Value = turns
-        .map(|(role, text)| json!({"role": role, "parts": [{"text": text}]}))
-        .collect();
+    let contents: Value =
+        turns.map(|(role, text)| json!({"role": role, "parts": [{"text": text}]})).collect();
     let mut body = json!({
         "systemInstruction": {"parts": [{"text": conversation.form.instructions}]},
         "contents": contents,
@@ -162,11 +142,7 @@ pub fn reply(format: Format, answer: &Value) -> Option<Reply> {
         Format::OpenAi => {
             let choice = answer.get("choices")?.get(0)?;
             let message = &choice["message"];
-            (
-                &message["content"],
-                &choice["finish_reason"],
-                &message["refusal"],
-            )
+            (&message["content"], &choice["finish_reason"], &message["refusal"])
         }
         Format::Anthropic => {
             let refusal = &answer["stop_details"]["explanation"];
@@ -176,21 +152,14 @@ pub fn reply(format: Format, answer: &Value) -> Option<Reply> {
             answer.get("candidates").or(answer.get("promptFeedback"))?;
             let candidate = &answer["candidates"][0];
             let refusal = &answer["promptFeedback"]["blockReason"];
-            (
-                &candidate["content"]["parts"],
-                &candidate["finishReason"],
-                refusal,
-            )
+            (&candidate["content"]["parts"], &candidate["finishReason"], refusal)
         }
     };
     let flaw = match refusal.as_str().filter(|words| !words.is_empty()) {
         Some(words) => Some(format!("the model refused: {words}")),
         None => stop.as_str().and_then(flaw_of_stop),
     };
-    Some(Reply {
-        text: text_of(content),
-        flaw,
-    })
+    Some(Reply { text: text_of(content), flaw })
 }
 
 /// Stop reasons are an open set, so only those known to mean "finished" pass.

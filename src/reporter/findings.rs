@@ -55,9 +55,8 @@ pub fn findings(report: &Report, unfolded: bool) -> impl Iterator<Item = Finding
     let contradicted = report
         .with_verdict(Verdict::Contradicted)
         .map(|result| claim(result, Kind::Contradicted(result.claim.claim_type)));
-    let unverifiable = report
-        .with_verdict(Verdict::Unverifiable)
-        .map(|result| claim(result, Kind::Unverifiable));
+    let unverifiable =
+        report.with_verdict(Verdict::Unverifiable).map(|result| claim(result, Kind::Unverifiable));
     unusable_patch(report)
         .into_iter()
         .chain(contradicted)

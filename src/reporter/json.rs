@@ -184,10 +184,10 @@ impl<'a> From<&'a verifier::Report> for Report<'a> {
             reason: &file.reason,
             needs_claim: file.needs_claim,
         });
-        let syntax_errors = report.syntax_errors.iter().map(|error| Position {
-            file_path: &error.path,
-            line_number: error.line,
-        });
+        let syntax_errors = report
+            .syntax_errors
+            .iter()
+            .map(|error| Position { file_path: &error.path, line_number: error.line });
         let facts = report.unexplained.iter().map(|change| &change.fact);
         Self {
             version: env!("CARGO_PKG_VERSION"),

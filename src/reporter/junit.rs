@@ -54,10 +54,7 @@ struct Suite {
 
 impl Suite {
     fn new() -> Self {
-        Self {
-            cases: TestSuite::new("verification"),
-            names: HashMap::new(),
-        }
+        Self { cases: TestSuite::new("verification"), names: HashMap::new() }
     }
 
     fn add_claim(&mut self, result: &Judgement, fails: bool) {
@@ -71,8 +68,7 @@ impl Suite {
             Verdict::Confirmed => TestCaseStatus::success(),
             verdict => not_passed(fails, &verdict.to_string(), &message),
         };
-        self.add(name, &claim.file_path, status)
-            .set_system_out(printable(&message));
+        self.add(name, &claim.file_path, status).set_system_out(printable(&message));
     }
 
     fn add_finding(&mut self, finding: &Finding, fails: bool) {
@@ -112,9 +108,6 @@ fn not_passed(fails: bool, label: &str, message: &str) -> TestCaseStatus {
         false => TestCaseStatus::skipped(),
     };
     let message = printable(message);
-    status
-        .set_type(label)
-        .set_message(&message)
-        .set_description(&message);
+    status.set_type(label).set_message(&message).set_description(&message);
     status
 }

@@ -13,10 +13,7 @@ const ROOM: usize = 60_000;
 const LONGEST_TEXT: usize = 600;
 
 pub fn render(report: &Report) -> String {
-    let mut page = Page {
-        text: opening(report),
-        room: ROOM,
-    };
+    let mut page = Page { text: opening(report), room: ROOM };
     let results = |verdict| report.with_verdict(verdict).map(judgement);
 
     let contradicted = report.count(Verdict::Contradicted);
@@ -92,9 +89,7 @@ impl Page {
 
     fn folded_list(&mut self, title: &str, count: usize, items: impl Iterator<Item = String>) {
         if count > 0 {
-            self.folded(&format!("{title} ({count})"), |page| {
-                page.list(count, items)
-            });
+            self.folded(&format!("{title} ({count})"), |page| page.list(count, items));
         }
     }
 

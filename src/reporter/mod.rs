@@ -53,9 +53,5 @@ pub fn render(report: &Report, format: Format, style: &Style) -> String {
         Format::Github => (github::render(report), r"##\["),
     };
     // GitHub's runner obeys `##[` anywhere in a log, and any format may be printed to one.
-    if rendered.contains("##[") {
-        rendered.replace("##[", harmless)
-    } else {
-        rendered
-    }
+    if rendered.contains("##[") { rendered.replace("##[", harmless) } else { rendered }
 }

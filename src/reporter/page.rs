@@ -15,11 +15,7 @@ pub struct Page {
 
 impl Page {
     pub fn new(style: &Style) -> Self {
-        Self {
-            text: String::new(),
-            colour: style.colour,
-            width: style.width,
-        }
+        Self { text: String::new(), colour: style.colour, width: style.width }
     }
 
     pub fn line(&mut self, ink: Ink, text: &str) {

@@ -14,11 +14,8 @@ const SCHEMA: &str =
     "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json";
 /// GitHub refuses a run with more.
 const MOST_RESULTS: usize = 25_000;
-const ESCAPED_IN_URIS: &AsciiSet = &NON_ALPHANUMERIC
-    .remove(b'/')
-    .remove(b'.')
-    .remove(b'-')
-    .remove(b'_');
+const ESCAPED_IN_URIS: &AsciiSet =
+    &NON_ALPHANUMERIC.remove(b'/').remove(b'.').remove(b'-').remove(b'_');
 
 pub fn render(report: &Report) -> String {
     let mut findings = findings::findings(report, true);
@@ -37,11 +34,7 @@ pub fn render(report: &Report) -> String {
         column_kind: "unicodeCodePoints",
         results: shown,
     };
-    super::json::to_string(&Log {
-        schema: SCHEMA,
-        version: "2.1.0",
-        runs: [run],
-    })
+    super::json::to_string(&Log { schema: SCHEMA, version: "2.1.0", runs: [run] })
 }
 
 #[derive(Serialize)]
@@ -95,10 +88,7 @@ fn results<S: Serializer>(findings: &[Finding], serializer: S) -> Result<S::Ok, 
 
 /// GitHub shows no result without a location, so one that names no file borrows a changed one.
 fn first_change(report: &Report) -> Option<(&str, u32)> {
-    let unexplained = report
-        .unexplained
-        .iter()
-        .map(|it| (&it.fact.file_path, it.line));
+    let unexplained = report.unexplained.iter().map(|it| (&it.fact.file_path, it.line));
     let confirmed = report
         .with_verdict(Verdict::Confirmed)
         .filter_map(|it| it.position.as_ref().map(|at| (&at.path, at.line)));

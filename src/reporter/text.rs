@@ -30,11 +30,7 @@ pub fn render(report: &Report, style: &Style) -> String {
     if let Some(outcome) = &report.patch {
         patch(&mut page, outcome);
     }
-    for verdict in [
-        Verdict::Confirmed,
-        Verdict::Contradicted,
-        Verdict::Unverifiable,
-    ] {
+    for verdict in [Verdict::Confirmed, Verdict::Contradicted, Verdict::Unverifiable] {
         verdicts(&mut page, report, verdict, style.verbose);
     }
     let listed = unexplained(&mut page, report, style.verbose);

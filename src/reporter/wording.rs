@@ -74,11 +74,7 @@ pub fn line_of(change: &Unexplained) -> Option<u32> {
 
 /// `modified: binary file`.
 pub fn why_not_analysed(file: &NotAnalysed) -> String {
-    let demand = if file.needs_claim {
-        "; --strict needs a claim for it"
-    } else {
-        ""
-    };
+    let demand = if file.needs_claim { "; --strict needs a claim for it" } else { "" };
     format!("{}: {}{demand}", status(file.status), file.reason)
 }
 
@@ -95,11 +91,7 @@ pub fn quotation(result: &Judgement) -> Option<String> {
 pub fn folded(report: &Report, verbose: bool) -> Vec<(&Unexplained, usize)> {
     let folds = !verbose && !report.policy.strict;
     let holder = |change: &Unexplained| change.inside.filter(|_| folds);
-    let mut listed: Vec<_> = report
-        .unexplained
-        .iter()
-        .map(|change| (change, 0))
-        .collect();
+    let mut listed: Vec<_> = report.unexplained.iter().map(|change| (change, 0)).collect();
     for outer in report.unexplained.iter().filter_map(holder) {
         listed[outer].1 += 1;
     }
@@ -118,11 +110,7 @@ pub fn inside_note(count: usize) -> String {
 /// Worst first: `1 claim contradicted, 2 confirmed; 3 changes unexplained`.
 pub fn tally(report: &Report) -> String {
     let mut verdicts = Vec::new();
-    for verdict in [
-        Verdict::Contradicted,
-        Verdict::Unverifiable,
-        Verdict::Confirmed,
-    ] {
+    for verdict in [Verdict::Contradicted, Verdict::Unverifiable, Verdict::Confirmed] {
         let state = verdict.to_string().to_lowercase();
         match report.count(verdict) {
             0 => {}
@@ -136,14 +124,8 @@ pub fn tally(report: &Report) -> String {
     let if_any =
         |count, noun, state| (count > 0).then(|| format!("{} {state}", counted(count, noun)));
     let parts = [
-        report
-            .patch_failure()
-            .map(|_| "patch not applied".to_owned()),
-        Some(if verdicts.is_empty() {
-            "no claims".to_owned()
-        } else {
-            verdicts.join(", ")
-        }),
+        report.patch_failure().map(|_| "patch not applied".to_owned()),
+        Some(if verdicts.is_empty() { "no claims".to_owned() } else { verdicts.join(", ") }),
         if_any(report.unexplained.len(), "change", "unexplained"),
         if_any(unclaimed.count(), "file", "unclaimed"),
     ];

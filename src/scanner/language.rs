@@ -171,12 +171,7 @@ impl Imported {
     pub fn new(source: &str, original: String, alias: Option<String>) -> Self {
         let detail = if alias.is_some() { "as" } else { "" }.to_owned();
         let name = alias.unwrap_or_else(|| original.clone());
-        Self {
-            name,
-            original,
-            source: source.to_owned(),
-            detail,
-        }
+        Self { name, original, source: source.to_owned(), detail }
     }
 
     /// The last name of a path such as `a.b.C`, from the rest of it.
@@ -187,10 +182,7 @@ impl Imported {
 
     /// An include, a package line or a glob, which binds no one name.
     pub fn unnamed(source: String) -> Self {
-        Self {
-            source,
-            ..Self::default()
-        }
+        Self { source, ..Self::default() }
     }
 
     pub fn with(mut self, detail: &str) -> Self {
@@ -205,21 +197,12 @@ pub struct Rules(Vec<Option<Rule>>);
 
 impl Rules {
     pub fn new(language: &Language, grammar: &tree_sitter::Language) -> Self {
-        let any_token = language
-            .tokens
-            .iter()
-            .find(|(kind, _)| *kind == ANY_TOKEN)
-            .map(|&(_, rule)| rule);
+        let any_token =
+            language.tokens.iter().find(|(kind, _)| *kind == ANY_TOKEN).map(|&(_, rule)| rule);
         let ids = 0..grammar.node_kind_count() as u16;
-        let mut rules: Vec<_> = ids
-            .map(|id| any_token.filter(|_| !grammar.node_kind_is_named(id)))
-            .collect();
-        let nodes = language
-            .nodes
-            .iter()
-            .copied()
-            .flatten()
-            .map(|entry| (entry, true));
+        let mut rules: Vec<_> =
+            ids.map(|id| any_token.filter(|_| !grammar.node_kind_is_named(id))).collect();
+        let nodes = language.nodes.iter().copied().flatten().map(|entry| (entry, true));
         for (&(kind, rule), is_named) in
             nodes.chain(language.tokens.iter().map(|entry| (entry, false)))
         {

@@ -32,9 +32,7 @@ impl Outline {
     /// Whether it has an empty block whose header no block of `other` has.
     pub fn has_own_empty_block(&self, other: &Self) -> bool {
         let headers: FxHashSet<_> = other.blocks.iter().map(|block| block.header).collect();
-        self.blocks
-            .iter()
-            .any(|block| block.is_empty && !headers.contains(&block.header))
+        self.blocks.iter().any(|block| block.is_empty && !headers.contains(&block.header))
     }
 
     /// The names of the types, functions, objects and namespaces around a symbol, innermost first.

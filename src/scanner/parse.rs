@@ -38,12 +38,7 @@ pub enum Filling {
 /// Parses all but `holes`, which are in source order.
 pub fn parse(language: &Language, source: &Source, holes: &[Range<usize>]) -> Parsed {
     let whole = 0..source.text.len();
-    let job = Job {
-        grammar: (language.grammar)(),
-        source,
-        holes,
-        ending: language.ending,
-    };
+    let job = Job { grammar: (language.grammar)(), source, holes, ending: language.ending };
     let mut tree = job.parse(without(whole.clone(), holes));
     let mut cuts = Vec::new();
     if tree.root_node().has_error() {
@@ -53,35 +48,20 @@ pub fn parse(language: &Language, source: &Source, holes: &[Range<usize>]) -> Pa
             .first()
             .filter(|unit| unit.is_pinned && unit.body.is_none())
             .map(|unit| unit.range.clone());
-        job.isolate(
-            &units,
-            opening.as_slice(),
-            &errors(tree.root_node()),
-            &mut cuts,
-        );
+        job.isolate(&units, opening.as_slice(), &errors(tree.root_node()), &mut cuts);
     }
     let has_islands = !cuts.is_empty();
     let is_in_island =
         |hole: &&Range<usize>| cuts.iter().any(|cut: &Cut| cut.range.contains(&hole.start));
-    let holes: Vec<_> = holes
-        .iter()
-        .filter(|hole| !is_in_island(hole))
-        .cloned()
-        .collect();
-    cuts.extend(holes.into_iter().map(|range| Cut {
-        range,
-        filling: Filling::Hole,
-    }));
+    let holes: Vec<_> = holes.iter().filter(|hole| !is_in_island(hole)).cloned().collect();
+    cuts.extend(holes.into_iter().map(|range| Cut { range, filling: Filling::Hole }));
     if has_islands {
         cuts.sort_by_key(|cut| cut.range.start);
         let left_out: Vec<_> = cuts.iter().map(|cut| cut.range.clone()).collect();
         tree = job.parse(without(whole, &left_out));
     }
     let hidden = source.hidden_statements.iter().cloned();
-    cuts.extend(hidden.map(|range| Cut {
-        range,
-        filling: Filling::Hidden,
-    }));
+    cuts.extend(hidden.map(|range| Cut { range, filling: Filling::Hidden }));
     cuts.sort_by_key(|cut| cut.range.start);
     Parsed { tree, cuts }
 }
@@ -116,15 +96,9 @@ impl Job<'_> {
                 continue;
             }
             // Only a closing bracket tells the walker which container an island lies in.
-            if let Some(body) = unit
-                .body
-                .as_ref()
-                .filter(|_| self.ending != Ending::Indentation)
-            {
-                let shell = with(&[
-                    unit.range.start..body.range.start,
-                    body.range.end..unit.range.end,
-                ]);
+            if let Some(body) = unit.body.as_ref().filter(|_| self.ending != Ending::Indentation) {
+                let shell =
+                    with(&[unit.range.start..body.range.start, body.range.end..unit.range.end]);
                 if !self.parse(shell.clone()).root_node().has_error() {
                     self.isolate(&body.members, &shell, errors, islands);
                     continue;
@@ -132,10 +106,7 @@ impl Job<'_> {
             }
             let tree = self.parse(with(std::slice::from_ref(&unit.range)));
             if tree.root_node().has_error() {
-                islands.push(Cut {
-                    range: unit.range.clone(),
-                    filling: Filling::Island(tree),
-                });
+                islands.push(Cut { range: unit.range.clone(), filling: Filling::Island(tree) });
             }
         }
     }
@@ -153,15 +124,11 @@ impl Job<'_> {
             end_byte: range.end,
         });
         PARSER.with_borrow_mut(|parser| {
-            parser
-                .set_language(&self.grammar)
-                .expect("the grammars are built for this parser");
+            parser.set_language(&self.grammar).expect("the grammars are built for this parser");
             parser
                 .set_included_ranges(&included.collect::<Vec<_>>())
                 .expect("units do not overlap");
-            parser
-                .parse(self.source.parser_text(), None)
-                .expect("nothing cancels a parse")
+            parser.parse(self.source.parser_text(), None).expect("nothing cancels a parse")
         })
     }
 }
@@ -196,10 +163,7 @@ fn errors(root: Node) -> Vec<Range<usize>> {
         wrong_children(node).then(|| children(node).filter(Node::has_error).collect())
     });
     // A missing token has no width, and may belong to the unit on either side of it.
-    nodes
-        .iter()
-        .map(|node| node.start_byte().saturating_sub(1)..node.end_byte() + 1)
-        .collect()
+    nodes.iter().map(|node| node.start_byte().saturating_sub(1)..node.end_byte() + 1).collect()
 }
 
 /// The first of `sorted` that shares a byte with `range`.

@@ -29,29 +29,17 @@ pub fn scan(language: &'static Language, sources: Sides<&Source>, names: &Names)
         let mut holes = Holes::default();
         // A default export need not spell its name.
         if !names.contains(DEFAULT_EXPORT) {
-            find_holes(
-                sources,
-                units.as_ref().map(Vec::as_slice),
-                needed,
-                &mut holes,
-            );
+            find_holes(sources, units.as_ref().map(Vec::as_slice), needed, &mut holes);
         }
         holes
     };
     let walk_without = |holes: &Holes| walk_both(language, sources, holes, names);
 
-    let claimed: Words = names
-        .iter()
-        .filter_map(|name| words(name.as_bytes()).next())
-        .collect();
+    let claimed: Words = names.iter().filter_map(|name| words(name.as_bytes()).next()).collect();
     let mut holes = holes_without(&claimed);
     let mut walked = walk_without(&holes);
     let one_sided = one_sided_names(walked.as_ref().map(|walked| &walked.outline));
-    if holes
-        .after
-        .iter()
-        .any(|hole| holds_any(&sources.after.text[hole.clone()], &one_sided))
-    {
+    if holes.after.iter().any(|hole| holds_any(&sources.after.text[hole.clone()], &one_sided)) {
         holes = holes_without(&(&claimed | &one_sided));
         walked = walk_without(&holes);
     }
@@ -82,24 +70,14 @@ fn walk_both(
 
 fn find_holes(sources: Sides<&Source>, units: Sides<&[Unit]>, needed: &Words, holes: &mut Holes) {
     for pair in align(sources, units) {
-        let text = sources
-            .zip(pair)
-            .map(|(source, unit)| &source.text[unit.range.clone()]);
+        let text = sources.zip(pair).map(|(source, unit)| &source.text[unit.range.clone()]);
         let is_pinned = pair.before.is_pinned || pair.after.is_pinned;
         if text.before == text.after && !is_pinned && !holds_any(text.after, needed) {
             add_hole(holes, pair.map(|unit| unit.range.clone()));
         } else if let (Some(before), Some(after)) = (&pair.before.body, &pair.after.body)
-            && !holds_any(
-                &sources.after.text[pair.after.code_start..after.range.start],
-                needed,
-            )
+            && !holds_any(&sources.after.text[pair.after.code_start..after.range.start], needed)
         {
-            find_holes(
-                sources,
-                Sides::new(&before.members, &after.members),
-                needed,
-                holes,
-            );
+            find_holes(sources, Sides::new(&before.members, &after.members), needed, holes);
         }
     }
 }
@@ -120,16 +98,9 @@ fn align<'u>(sources: Sides<&Source>, units: Sides<&'u [Unit]>) -> Vec<Sides<&'u
     input.update_before(keys.before);
     input.update_after(keys.after);
     let diff = Diff::compute(Algorithm::Myers, &input);
-    let before = (0..)
-        .zip(units.before)
-        .filter(|&(index, _)| !diff.is_removed(index));
-    let after = (0..)
-        .zip(units.after)
-        .filter(|&(index, _)| !diff.is_added(index));
-    before
-        .zip(after)
-        .map(|((_, before), (_, after))| Sides::new(before, after))
-        .collect()
+    let before = (0..).zip(units.before).filter(|&(index, _)| !diff.is_removed(index));
+    let after = (0..).zip(units.after).filter(|&(index, _)| !diff.is_added(index));
+    before.zip(after).map(|((_, before), (_, after))| Sides::new(before, after)).collect()
 }
 
 fn add_hole(holes: &mut Holes, hole: Sides<Range<usize>>) {
@@ -177,35 +148,20 @@ fn keeps_order(walked: Sides<&Walked>) -> bool {
 /// Of two classes with one header, the holes may have been cut from one here and the other there.
 fn has_distinct_types(outline: &Outline) -> bool {
     let mut seen = FxHashSet::default();
-    let mut types = outline
-        .symbols
-        .iter()
-        .filter(|symbol| symbol.kind.is_type());
+    let mut types = outline.symbols.iter().filter(|symbol| symbol.kind.is_type());
     types.all(|symbol| seen.insert((&symbol.name, &symbol.parent_class)))
 }
 
 /// The variables and imports of one side only. In a hole, each may be there a second time.
 fn one_sided_names(outlines: Sides<&Outline>) -> Words<'_> {
     let names = outlines.map(|outline| {
-        let variables = outline
-            .symbols
-            .iter()
-            .filter(|symbol| symbol.kind == SymbolKind::Variable);
-        let imports = outline
-            .imports
-            .iter()
-            .map(|import| (import.name.as_str(), import.source.as_str()));
-        variables
-            .map(|symbol| (symbol.name.as_str(), ""))
-            .chain(imports)
-            .collect::<FxHashSet<_>>()
+        let variables = outline.symbols.iter().filter(|symbol| symbol.kind == SymbolKind::Variable);
+        let imports =
+            outline.imports.iter().map(|import| (import.name.as_str(), import.source.as_str()));
+        variables.map(|symbol| (symbol.name.as_str(), "")).chain(imports).collect::<FxHashSet<_>>()
     });
     let one_sided = names.before.symmetric_difference(&names.after);
     one_sided
-        .filter_map(|(name, source)| {
-            words(name.as_bytes())
-                .chain(words(source.as_bytes()))
-                .next()
-        })
+        .filter_map(|(name, source)| words(name.as_bytes()).chain(words(source.as_bytes())).next())
         .collect()
 }

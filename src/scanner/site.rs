@@ -56,19 +56,13 @@ impl<'t> Site<'_, 't> {
     }
 
     pub fn name(&self, node: Node) -> Name {
-        Name {
-            text: self.text(node),
-            range: node.byte_range(),
-        }
+        Name { text: self.text(node), range: node.byte_range() }
     }
 
     /// A name that the node has without spelling it, such as `default`.
     pub fn implied_name(&self, text: &str) -> Name {
         let start = self.node.start_byte();
-        Name {
-            text: text.to_owned(),
-            range: start..start,
-        }
+        Name { text: text.to_owned(), range: start..start }
     }
 
     /// A node's text without comments, and with a space only between two words.
@@ -90,13 +84,11 @@ impl<'t> Site<'_, 't> {
 
     /// The token after the node, comments aside.
     pub fn next_token(&self) -> &'t [u8] {
-        self.source
-            .token(self.source.token_index(self.node.end_byte()))
+        self.source.token(self.source.token_index(self.node.end_byte()))
     }
 
     pub fn token_before(&self, node: Node) -> &'t [u8] {
-        self.source
-            .token(self.source.token_index(node.start_byte()).wrapping_sub(1))
+        self.source.token(self.source.token_index(node.start_byte()).wrapping_sub(1))
     }
 }
 
@@ -138,9 +130,7 @@ pub fn child_of_kind<'t>(node: Node<'t>, kind: &str) -> Option<Node<'t>> {
 /// Follows `step` for as long as it leads further. Declarators and call chains nest without
 /// bound, so rules loop where they would recurse.
 pub fn descend<'t>(node: Node<'t>, step: impl Fn(Node<'t>) -> Option<Node<'t>>) -> Node<'t> {
-    std::iter::successors(Some(node), |&node| step(node))
-        .last()
-        .unwrap_or(node)
+    std::iter::successors(Some(node), |&node| step(node)).last().unwrap_or(node)
 }
 
 /// The nodes where `expand` stops, in source order: the names in a pattern, say.

@@ -25,12 +25,7 @@ pub fn compare(folder: &Path, spec: &str, filter: &Filter) -> Result<Box<dyn Sta
         };
         Ok((tree_of(git, range.base(git)?)?, after))
     })?;
-    Ok(Box::new(Comparison::in_git(
-        &repository,
-        before,
-        after,
-        filter,
-    )?))
+    Ok(Box::new(Comparison::in_git(&repository, before, after, filter)?))
 }
 
 /// One commit of a range.
@@ -47,20 +42,14 @@ impl Commit {
     /// The commit against its parent.
     pub fn states(&self, filter: &Filter) -> Result<Box<dyn States>> {
         let before = self.repository.with(|git| match self.parent {
-            Some(parent) if !git.has_object(parent) => Err(anyhow!(
-                "the parent of {} is missing: {FETCH_MORE}",
-                self.id
-            )),
+            Some(parent) if !git.has_object(parent) => {
+                Err(anyhow!("the parent of {} is missing: {FETCH_MORE}", self.id))
+            }
             Some(parent) => tree_of(git, parent),
             None => Ok(ObjectId::empty_tree(git.object_hash())),
         })?;
         let after = Location::Git(self.tree);
-        Ok(Box::new(Comparison::in_git(
-            &self.repository,
-            before,
-            after,
-            filter,
-        )?))
+        Ok(Box::new(Comparison::in_git(&self.repository, before, after, filter)?))
     }
 }
 
@@ -162,8 +151,6 @@ pub fn tree_of(git: &gix::Repository, id: ObjectId) -> Result<ObjectId> {
     match object.kind {
         gix::objs::Kind::Commit => Ok(object.into_commit().tree_id()?.detach()),
         gix::objs::Kind::Tree => Ok(object.id),
-        _ => Err(anyhow!(
-            "{id} is a file: give --compare a branch, tag or commit"
-        )),
+        _ => Err(anyhow!("{id} is a file: give --compare a branch, tag or commit")),
     }
 }

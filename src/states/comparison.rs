@@ -147,10 +147,7 @@ impl Comparison {
 
     /// Trees do not hold sizes, so they are looked up only for the entries that are handed out.
     pub fn fill_in_sizes(&self, entries: &mut Sides<Option<Entry>>) -> Result<()> {
-        for entry in [&mut entries.before, &mut entries.after]
-            .into_iter()
-            .flatten()
-        {
+        for entry in [&mut entries.before, &mut entries.after].into_iter().flatten() {
             if let (Location::Git(id), EntryKind::File | EntryKind::Link) =
                 (&entry.location, entry.kind)
             {

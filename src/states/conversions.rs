@@ -67,16 +67,11 @@ impl Index {
                 let pointer = self.repository.read(blob)?;
                 let has = |line: String| pointer.lines().any(|it| it == line.as_bytes());
                 Ok(has(format!("size {size}"))
-                    && has(format!(
-                        "oid sha256:{}",
-                        digest(hasher(gix::hash::Kind::Sha256))?
-                    )))
+                    && has(format!("oid sha256:{}", digest(hasher(gix::hash::Kind::Sha256))?)))
             }
             _ => {
                 let mut hasher = hasher(blob.kind());
-                hasher
-                    .hash
-                    .update(&gix::objs::encode::loose_header(Kind::Blob, size));
+                hasher.hash.update(&gix::objs::encode::loose_header(Kind::Blob, size));
                 Ok(digest(hasher)? == blob)
             }
         }

@@ -10,10 +10,7 @@ use gix::bstr::BString;
 use super::{Entry, EntryKind, Location};
 
 pub fn cannot_read(path: &Path) -> String {
-    format!(
-        "cannot read {} (make it readable, or leave it out with --exclude)",
-        path.display()
-    )
+    format!("cannot read {} (make it readable, or leave it out with --exclude)", path.display())
 }
 
 /// What a folder holds, but for `.git`. What vanishes meanwhile is not there.
@@ -26,9 +23,8 @@ pub fn list(folder: &Path) -> Result<Vec<(BString, (Entry, Metadata))>> {
         if name == ".git" {
             continue;
         }
-        let described = item
-            .metadata()
-            .and_then(|metadata| Ok((entry(item.path(), &metadata)?, metadata)));
+        let described =
+            item.metadata().and_then(|metadata| Ok((entry(item.path(), &metadata)?, metadata)));
         let described = if_present(described).with_context(|| cannot_read(&item.path()))?;
         found.extend(described.map(|described| (name.into_encoded_bytes().into(), described)));
     }

@@ -18,10 +18,7 @@ pub struct Ignores {
 
 impl Ignores {
     pub fn new(case: Case) -> Self {
-        Self {
-            case,
-            ..Self::default()
-        }
+        Self { case, ..Self::default() }
     }
 
     /// Adds the ignore file of the folder whose paths start with `prefix`.

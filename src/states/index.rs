@@ -65,8 +65,7 @@ impl Index {
             for entry in inner.entries() {
                 let path = [&prefix[..], entry.path(&inner)].concat();
                 let (stat, id, mode) = (entry.stat, entry.id, entry.mode);
-                self.state
-                    .dangerously_push_entry(stat, id, flags, mode, path.as_bstr());
+                self.state.dangerously_push_entry(stat, id, flags, mode, path.as_bstr());
             }
         }
         self.state.sort_entries();
@@ -157,10 +156,7 @@ impl Index {
             Some(Tracked::Entry(tracked)) => tracked.mode == Mode::FILE_EXECUTABLE,
             _ => false,
         };
-        Ok(Entry {
-            is_executable,
-            ..entry
-        })
+        Ok(Entry { is_executable, ..entry })
     }
 
     /// `assume-unchanged` and `skip-worktree` are not believed: they would hide an edit.
@@ -211,10 +207,7 @@ fn checked_out(folder: &Path) -> Option<ObjectId> {
 #[cfg(unix)]
 pub fn status_changed(metadata: &Metadata) -> Option<Time> {
     use std::os::unix::fs::MetadataExt;
-    Some(Time {
-        secs: metadata.ctime() as u32,
-        nsecs: metadata.ctime_nsec() as u32,
-    })
+    Some(Time { secs: metadata.ctime() as u32, nsecs: metadata.ctime_nsec() as u32 })
 }
 
 #[cfg(not(unix))]

@@ -38,11 +38,7 @@ fn unignored(folder: &Path, is_wanted: fn(FileType) -> bool) -> Result<Vec<PathB
         .build_parallel();
     let (found, items) = std::sync::mpsc::channel();
     walk.run(|| {
-        Box::new(|item| {
-            found
-                .send(item)
-                .map_or(WalkState::Quit, |()| WalkState::Continue)
-        })
+        Box::new(|item| found.send(item).map_or(WalkState::Quit, |()| WalkState::Continue))
     });
     let mut files = FxHashSet::default();
     for item in items.try_iter() {

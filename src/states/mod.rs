@@ -109,20 +109,12 @@ pub struct Entry {
 
 impl Entry {
     pub fn in_memory(kind: EntryKind, bytes: &[u8]) -> Self {
-        Self {
-            size: bytes.len() as u64,
-            ..Self::at(kind, Location::Memory(bytes.into()))
-        }
+        Self { size: bytes.len() as u64, ..Self::at(kind, Location::Memory(bytes.into())) }
     }
 
     /// An entry whose size is not known yet, or means nothing.
     fn at(kind: EntryKind, location: Location) -> Self {
-        Self {
-            kind,
-            size: 0,
-            is_executable: false,
-            location,
-        }
+        Self { kind, size: 0, is_executable: false, location }
     }
 
     fn submodule(commit: &gix::oid) -> Self {

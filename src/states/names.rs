@@ -31,10 +31,7 @@ pub fn pair_up<A, B, Name: AsRef<[u8]> + Into<BString>>(
             (Some(_), None) => Ordering::Less,
             (None, _) => Ordering::Greater,
         };
-        match (
-            left.next_if(|_| order.is_le()),
-            right.next_if(|_| order.is_ge()),
-        ) {
+        match (left.next_if(|_| order.is_le()), right.next_if(|_| order.is_ge())) {
             (Some((name, one)), other) => Some((name, Some(one), other.map(|it| it.1))),
             (None, other) => other.map(|(name, other)| (name.into(), None, Some(other))),
         }

@@ -32,12 +32,8 @@ impl Repository {
             Err(error) => return Err(error).context("cannot open the git repository"),
         };
         let top = shared.work_dir().map(Path::canonicalize).transpose()?;
-        let repository = Self {
-            shared,
-            idle: Mutex::default(),
-            deltas: DeltaCache::default(),
-            top,
-        };
+        let repository =
+            Self { shared, idle: Mutex::default(), deltas: DeltaCache::default(), top };
         let format = repository.with(|git| git.config_snapshot().string("extensions.refStorage"));
         if format.is_some_and(|format| format == "reftable") {
             bail!(
@@ -89,10 +85,7 @@ impl Repository {
         let data = self.read(tree)?;
         let items = gix::objs::TreeRefIter::from_bytes(&data, tree.kind()).map(|item| {
             let item = item?;
-            Ok((
-                item.filename.into(),
-                entry(item.mode.kind(), item.oid.into()),
-            ))
+            Ok((item.filename.into(), entry(item.mode.kind(), item.oid.into())))
         });
         items.collect()
     }
@@ -126,10 +119,7 @@ pub fn entry(kind: tree::EntryKind, id: ObjectId) -> Entry {
         tree::EntryKind::Link => EntryKind::Link,
         tree::EntryKind::Blob | tree::EntryKind::BlobExecutable => EntryKind::File,
     };
-    Entry {
-        is_executable,
-        ..Entry::at(kind, Location::Git(id))
-    }
+    Entry { is_executable, ..Entry::at(kind, Location::Git(id)) }
 }
 
 /// Unpacked objects that others are deltas of. One thread's work serves all of them.

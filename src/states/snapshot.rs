@@ -41,9 +41,7 @@ impl Snapshot {
     pub fn take(tree: &WorkingTree, store: &Path) -> Result<Self> {
         let commit = tree.head()?;
         let Walked { states, changes } = &*tree.against(&commit)?;
-        let sizes = changes
-            .iter()
-            .filter_map(|it| Some(it.entries.after.as_ref()?.size));
+        let sizes = changes.iter().filter_map(|it| Some(it.entries.after.as_ref()?.size));
         ensure!(
             changes.len() <= MOST_FILES
                 && sizes.filter(|size| *size <= LARGEST_COPY).sum::<u64>() <= MOST_BYTES,
@@ -122,10 +120,7 @@ impl Since<'_> {
         };
         let Walked { states, changes } = &*self.since_commit;
         let tracked = states.index.iter().flat_map(|index| index.submodules());
-        let others = changes
-            .iter()
-            .filter(is_submodule)
-            .map(|it| it.path.clone());
+        let others = changes.iter().filter(is_submodule).map(|it| it.path.clone());
         for path in tracked.map(ToString::to_string).chain(others) {
             if WorkingTree::has_work_in(&self.top.join(path))? {
                 return Ok(true);
@@ -159,12 +154,7 @@ impl Since<'_> {
                         && before.size <= LARGEST_COPY
                         && self.read(before)? == self.read(after)?)))
         })?;
-        Ok(PathState {
-            path: state.path,
-            entries,
-            status,
-            skipped: None,
-        })
+        Ok(PathState { path: state.path, entries, status, skipped: None })
     }
 }
 

@@ -157,12 +157,7 @@ impl Comparison {
         status: Status,
     ) -> Result<PathState> {
         self.fill_in_sizes(&mut entries)?;
-        Ok(PathState {
-            path: shown(&folder.path_of(child)),
-            entries,
-            status,
-            skipped: None,
-        })
+        Ok(PathState { path: shown(&folder.path_of(child)), entries, status, skipped: None })
     }
 
     pub(super) fn descend_to(&self, path: &str) -> Result<PathState> {
@@ -238,13 +233,10 @@ impl Comparison {
     }
 
     fn open(&self, mut folder: Folder) -> Result<OpenFolder> {
-        let listings = folder
-            .locations
-            .as_ref()
-            .try_map(|location| match location {
-                Some(location) => self.list(folder.prefix.as_bstr(), location),
-                None => Ok(Vec::new()),
-            })?;
+        let listings = folder.locations.as_ref().try_map(|location| match location {
+            Some(location) => self.list(folder.prefix.as_bstr(), location),
+            None => Ok(Vec::new()),
+        })?;
         let children =
             pair_up(listings.before, listings.after).map(|(name, before, after)| Child {
                 name,
@@ -269,10 +261,7 @@ impl Comparison {
         })?;
         let self_hiding = (folder.locations.as_ref().zip(texts.as_ref()).into_iter())
             .all(|(location, text)| location.is_none() || hides_own_folder(text));
-        for (side, text) in [&mut ignores.before, &mut ignores.after]
-            .into_iter()
-            .zip(texts)
-        {
+        for (side, text) in [&mut ignores.before, &mut ignores.after].into_iter().zip(texts) {
             side.add(&folder.prefix, &text);
             side.everything |= self_hiding;
         }
@@ -304,10 +293,7 @@ impl OpenFolder {
         let mut escaped = self.children.iter().take_while(|_| name.contains('%'));
         let found =
             find(&self.children, name).or_else(|| escaped.find(|it| shown(&it.name) == name));
-        found.cloned().unwrap_or_else(|| Child {
-            name: name.into(),
-            ..Child::default()
-        })
+        found.cloned().unwrap_or_else(|| Child { name: name.into(), ..Child::default() })
     }
 }
 

@@ -41,11 +41,7 @@ impl WorkingTree {
     pub fn discover(folder: &Path) -> Result<Option<Self>> {
         Ok(Repository::discover(folder)?.and_then(|repository| {
             let top = repository.top.clone()?;
-            Some(Self {
-                repository,
-                top,
-                walks: Mutex::default(),
-            })
+            Some(Self { repository, top, walks: Mutex::default() })
         }))
     }
 
@@ -55,15 +51,12 @@ impl WorkingTree {
 
     /// The git folder that all worktrees of the repository share.
     pub fn shared_folder(&self) -> Result<PathBuf> {
-        Ok(self
-            .repository
-            .with(|git| git.common_dir().canonicalize())?)
+        Ok(self.repository.with(|git| git.common_dir().canonicalize())?)
     }
 
     /// `None` before the first commit.
     pub(super) fn head(&self) -> Result<Option<String>> {
-        self.repository
-            .with(|git| Ok(git.head()?.id().map(|id| id.to_string())))
+        self.repository.with(|git| Ok(git.head()?.id().map(|id| id.to_string())))
     }
 
     /// Compares a commit, or the empty tree, with the working tree. Each is walked only once.
@@ -101,9 +94,7 @@ impl WorkingTree {
             top: self.top.clone(),
             head: self.head()?,
             logged: self.reflog().len(),
-            worktrees: linked
-                .map(|it| it.file_name().to_string_lossy().into())
-                .collect(),
+            worktrees: linked.map(|it| it.file_name().to_string_lossy().into()).collect(),
         })
     }
 
@@ -121,18 +112,10 @@ impl WorkingTree {
         for line in gix::refs::file::log::iter::forward(log.get(then.logged..).unwrap_or_default())
         {
             let Ok(line) = line else { return Ok(false) };
-            let commits = [
-                "commit:",
-                "commit (amend):",
-                "commit (initial):",
-                "revert:",
-                "cherry-pick:",
-            ];
+            let commits =
+                ["commit:", "commit (amend):", "commit (initial):", "revert:", "cherry-pick:"];
             let reached = Some(line.new_oid.to_string());
-            if commits
-                .iter()
-                .any(|it| line.message.starts_with(it.as_bytes()))
-            {
+            if commits.iter().any(|it| line.message.starts_with(it.as_bytes())) {
                 head = reached;
             } else if reached != head && !line.new_oid().is_null() {
                 return Ok(false);

@@ -115,10 +115,7 @@ impl<'e> Calls<'e> {
     fn of(&self, Spelling { qualifiers, name }: &Spelling) -> Sides<&[Site<'e>]> {
         let sites = match qualifiers[..] {
             [] => self.sites.as_ref().map(|it| it.get(name.as_str())),
-            _ => self
-                .qualified
-                .as_ref()
-                .map(|it| it.get(&dotted(qualifiers, name))),
+            _ => self.qualified.as_ref().map(|it| it.get(&dotted(qualifiers, name))),
         };
         sites.map(|sites| sites.map_or(&[][..], Vec::as_slice))
     }
@@ -198,11 +195,7 @@ impl<'e> Subject<'_, 'e> {
             .or_insert_with(|| [&table.fitting, &table.near].map(confirm));
         let other_qualifier = || {
             let written = dotted(&called.qualifiers, &called.name);
-            Some(
-                fitting
-                    .as_ref()?
-                    .doubted(&format!("it is not written `{written}`")),
-            )
+            Some(fitting.as_ref()?.doubted(&format!("it is not written `{written}`")))
         };
         let other_caller = || Some(near.as_ref()?.doubted(self.parent_advice()));
         other_qualifier()
@@ -271,11 +264,7 @@ impl<'e> Subject<'_, 'e> {
 
     fn meant_calls(&self) -> &Calls<'e> {
         let CallTable { fitting, near, .. } = self.table();
-        if fitting.callers.is_empty() {
-            near
-        } else {
-            fitting
-        }
+        if fitting.callers.is_empty() { near } else { fitting }
     }
 
     /// Contradicts a claim by the findings that say the opposite, if there are any.
@@ -314,10 +303,8 @@ impl<'e> Subject<'_, 'e> {
         }
         Ruling::stated_by(self.matcher, findings(before)).or_else(|| {
             let (caller, name, counts) = (self.title(), &called.name, (before.len(), after.len()));
-            let reason = format!(
-                "calls of `{name}` in {caller} fell from {} to {}",
-                counts.0, counts.1
-            );
+            let reason =
+                format!("calls of `{name}` in {caller} fell from {} to {}", counts.0, counts.1);
             Some(Ruling::confirmed(reason).at(after.first().or(before.first())?.position()))
         })
     }
@@ -329,10 +316,7 @@ impl<'e> Subject<'_, 'e> {
             return None;
         }
         if let Some(sites) = calls.sites.before.get(name.as_str()) {
-            let reason = format!(
-                "{} calls `{name}`, but not written as claimed",
-                self.title()
-            );
+            let reason = format!("{} calls `{name}`, but not written as claimed", self.title());
             return Some(Ruling::unverifiable(reason).at(sites[0].position()));
         }
         let alias = self.occurrences(name).before.alias?;

@@ -73,9 +73,7 @@ impl<'e> Entry<'e> {
 
     /// A name, or both names if it is the renamed one.
     pub fn aliases(&self, name: &'e str) -> impl Iterator<Item = &'e str> + use<'e> {
-        let both = self
-            .renamed
-            .filter(|it| it.before == name || it.after == name);
+        let both = self.renamed.filter(|it| it.before == name || it.after == name);
         both.unwrap_or(Sides::new(name, name)).into_iter()
     }
 }

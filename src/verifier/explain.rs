@@ -107,10 +107,7 @@ impl<'m, 'e> Explained<'m, 'e> {
         // For each finding, the outermost unexplained one that it is or lies in.
         let mut outermost: Vec<Option<FoundId>> = Vec::with_capacity(found.len());
         for (id, this) in found.iter().enumerate() {
-            if this
-                .inside
-                .is_some_and(|it| self.findings[it] == Reach::AndInside)
-            {
+            if this.inside.is_some_and(|it| self.findings[it] == Reach::AndInside) {
                 self.findings[id] = Reach::AndInside;
             }
             let is_left = self.findings[id] == Reach::Not

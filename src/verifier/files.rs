@@ -18,9 +18,7 @@ impl Matcher<'_> {
         let longer = located.map_or(&[][..], |it| &it.longer_paths);
         if longer.len() > 1 || (longer.len() == 1 && claim_type == ClaimType::FileCreated) {
             let paths = list(longer.iter().cloned());
-            return doubt(format!(
-                "there is no {written}, but {paths}; give the whole path"
-            ));
+            return doubt(format!("there is no {written}, but {paths}; give the whole path"));
         }
         let path = located.map_or(written, |it| it.best_path());
         let Some(file) = self.evidence.index_of(path) else {
@@ -81,10 +79,7 @@ impl Matcher<'_> {
         // A file's own findings come before those of its symbols.
         let is_top_level = |&id: &FoundId| {
             let change_type = self.finding(id).fact.change_type;
-            matches!(
-                change_type,
-                FactType::ChangedImports | FactType::ChangedModule
-            )
+            matches!(change_type, FactType::ChangedImports | FactType::ChangedModule)
         };
         let found = self.files[self.home(file)].found.iter().copied();
         ruling.settling(self, found.take_while(is_top_level).collect())
@@ -141,10 +136,7 @@ impl Matcher<'_> {
         );
         for (file, (status, untrue)) in files.zip(halves) {
             if self.evidence.files[file].status != status {
-                return Err(Ruling::contradicted(format!(
-                    "{untrue}: {}",
-                    self.fate_of(file)
-                )));
+                return Err(Ruling::contradicted(format!("{untrue}: {}", self.fate_of(file))));
             }
         }
         Ok(files)

@@ -96,12 +96,7 @@ impl<'e> Matcher<'e> {
         }
         self.files[file].redirects_import = comparison.redirects_import;
         self.files[file].touches_damage = comparison.touches_damage;
-        self.add(Compared {
-            comparison,
-            files,
-            renamed: None,
-            inside: None,
-        });
+        self.add(Compared { comparison, files, renamed: None, inside: None });
     }
 
     pub(super) fn add(&mut self, compared: Compared<'e>) {
@@ -109,11 +104,7 @@ impl<'e> Matcher<'e> {
         let outlines = self.outlines(compared.files).zip(compared.files);
         for pair in &compared.comparison.pairs {
             let definitions = outlines.zip(pair.symbols).map(|((outline, file), index)| {
-                Some(Definition {
-                    file,
-                    outline: outline?,
-                    index: index?,
-                })
+                Some(Definition { file, outline: outline?, index: index? })
             });
             let entry = Entry {
                 definitions,
@@ -160,13 +151,7 @@ impl<'e> Matcher<'e> {
             FactType::FileCreated | FactType::FileDeleted => self.files[file].whole = Some(id),
             _ => self.files[file].found.push(id),
         }
-        self.found.push(Found {
-            finding,
-            file,
-            inside,
-            counts,
-            standing: Standing::Untouched,
-        });
+        self.found.push(Found { finding, file, inside, counts, standing: Standing::Untouched });
         id
     }
 

@@ -14,9 +14,7 @@ const ROUNDS: usize = 8;
 
 impl<'e> Matcher<'e> {
     pub(super) fn pair_renamed_files(&mut self, claims: &[Claim]) {
-        let renames = claims
-            .iter()
-            .filter(|it| it.claim_type == ClaimType::FileRenamed);
+        let renames = claims.iter().filter(|it| it.claim_type == ClaimType::FileRenamed);
         let mut pairs = Vec::from_iter(renames.filter_map(|it| self.find_file_rename(it).ok()));
         // Of two renames that share a file, the same one is paired in any order of the claims.
         pairs.sort_unstable_by_key(|pair| (pair.after, pair.before));
@@ -29,9 +27,7 @@ impl<'e> Matcher<'e> {
 
     /// Each round pairs the outermost renames, which may make those inside them true.
     pub(super) fn pair_renamed_symbols(&mut self, claims: &[Claim]) {
-        let renames = claims
-            .iter()
-            .filter(|it| it.claim_type == ClaimType::RenameSymbol);
+        let renames = claims.iter().filter(|it| it.claim_type == ClaimType::RenameSymbol);
         let mut renames: Vec<_> = renames.collect();
         renames.sort_by_key(|claim| super::question(claim));
         renames.dedup_by_key(|claim| super::question(claim));
@@ -89,9 +85,7 @@ impl<'e> Matcher<'e> {
         let mut symbols = Vec::new();
         for id in Vec::from_iter(members) {
             let entry = &mut self.entries[id];
-            let Definition {
-                file: own, index, ..
-            } = entry.last_seen();
+            let Definition { file: own, index, .. } = entry.last_seen();
             if entry.fate != fate || entry.standing != Standing::Untouched || own != file {
                 continue;
             }

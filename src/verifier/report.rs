@@ -22,9 +22,7 @@ pub struct Report {
 
 impl Report {
     pub fn with_verdict(&self, verdict: Verdict) -> impl Iterator<Item = &Judgement> {
-        self.results
-            .iter()
-            .filter(move |result| result.verdict == verdict)
+        self.results.iter().filter(move |result| result.verdict == verdict)
     }
 
     pub fn count(&self, verdict: Verdict) -> usize {
@@ -37,10 +35,7 @@ impl Report {
 
     /// Whether the run exits with 0.
     pub fn passed(&self) -> bool {
-        let verdicts_pass = !self
-            .results
-            .iter()
-            .any(|result| self.policy.fails_on(result.verdict));
+        let verdicts_pass = !self.results.iter().any(|result| self.policy.fails_on(result.verdict));
         let changes_pass = !self.policy.fail_on_unexplained
             || (self.unexplained.is_empty()
                 && !self.not_analysed.iter().any(|file| file.needs_claim));

@@ -94,9 +94,7 @@ impl Ruling {
         // Among overloads, the claim's line says which one to show.
         let line_of = |&id: &FoundId| Some(matcher.finding(id).line);
         if let Some(first) = self.matched.map(|id| matcher.finding(id))
-            && let Ok(at) = self
-                .settles
-                .binary_search_by_key(&claim.line_number, line_of)
+            && let Ok(at) = self.settles.binary_search_by_key(&claim.line_number, line_of)
             && self.reason == describe(first)
         {
             let hinted = matcher.finding(self.settles[at]);

@@ -23,12 +23,8 @@ const EMPTY_QUALIFIERS: [&str; 7] = ["self", "Self", "this", "$this", "cls", "cr
 const NAME_PREFIXES: [&str; 2] = ["#", "r#"];
 
 /// The forms in which a name may be defined where the scanner sees no symbol.
-pub(super) const UNSEEN_FORMS: [MentionForm; 4] = [
-    MentionForm::Member,
-    MentionForm::InMacro,
-    MentionForm::Assigned,
-    MentionForm::WholeString,
-];
+pub(super) const UNSEEN_FORMS: [MentionForm; 4] =
+    [MentionForm::Member, MentionForm::InMacro, MentionForm::Assigned, MentionForm::WholeString];
 
 pub(super) struct Subject<'m, 'e> {
     pub matcher: &'m Matcher<'e>,
@@ -73,11 +69,7 @@ impl<'e> Matcher<'e> {
         let mut subject = Subject {
             matcher: self,
             file,
-            name: parent
-                .as_ref()
-                .filter(is_constructor)
-                .unwrap_or(&name)
-                .clone(),
+            name: parent.as_ref().filter(is_constructor).unwrap_or(&name).clone(),
             parent,
             fitting: Vec::new(),
             near: Vec::new(),
@@ -227,17 +219,11 @@ impl<'m, 'e> Subject<'m, 'e> {
     pub fn possible(&self, forms: &[MentionForm]) -> impl Iterator<Item = MentionForm> {
         let lacks_field = self.parent.as_deref().is_some_and(|parent| {
             let mut types = self.entries(self.matcher.named(self.file, parent, None));
-            let mut owners = self
-                .occurrences(&self.name)
-                .map(|it| &it.owners)
-                .into_iter();
+            let mut owners = self.occurrences(&self.name).map(|it| &it.owners).into_iter();
             types.any(|it| it.symbol().kind.is_type() && it.renamed.is_none())
                 && !owners.any(|it| it.contains(&None) || it.contains(&Some(parent)))
         });
-        forms
-            .iter()
-            .copied()
-            .filter(move |&form| form != MentionForm::Member || !lacks_field)
+        forms.iter().copied().filter(move |&form| form != MentionForm::Member || !lacks_field)
     }
 
     pub fn unseen(&self, form: MentionForm) -> Ruling {
@@ -279,9 +265,7 @@ impl<'m, 'e> Subject<'m, 'e> {
             let named = self.matcher.named(self.file, &name, self.parent.as_deref());
             Some(confirm(named, kind)?.doubted(&format!("its name includes the `{prefix}`")))
         };
-        parent()
-            .or_else(other_kind)
-            .or_else(|| NAME_PREFIXES.iter().find_map(with_prefix))
+        parent().or_else(other_kind).or_else(|| NAME_PREFIXES.iter().find_map(with_prefix))
     }
 
     /// Says that there is no such symbol, and names one that the claim may have meant.
@@ -293,11 +277,7 @@ impl<'m, 'e> Subject<'m, 'e> {
         }
         let standing = matcher.files[file].found.iter();
         let standing = standing.filter(|&&id| matcher.found[id].standing != Standing::Replaced);
-        let similar = nearest(
-            &self.name,
-            standing.map(|&id| matcher.finding(id)),
-            is_meant,
-        );
+        let similar = nearest(&self.name, standing.map(|&id| matcher.finding(id)), is_meant);
         let hint = similar.map(|finding| format!("; {}", describe(finding)));
         let (name, hint) = (self.title(), hint.unwrap_or_default());
         Ruling::contradicted(format!("there is no {name} in {path}{hint}"))

@@ -45,9 +45,7 @@ impl<'e> Survey<'e> {
         for import in &outline.imports {
             survey.note(&import.name).import.get_or_insert(import);
             if import.name.is_empty() {
-                survey
-                    .packages
-                    .extend(import.source.rsplit(['.', '\\', ' ']).next());
+                survey.packages.extend(import.source.rsplit(['.', '\\', ' ']).next());
             } else if import.original != import.name {
                 survey.note(&import.original).alias.get_or_insert(import);
             }
@@ -65,10 +63,7 @@ impl<'e> Survey<'e> {
             let calls = outline.symbols.iter().flat_map(|symbol| &symbol.calls);
             FxHashSet::from_iter(calls.map(|call| (&call.name, call.line)))
         });
-        for mention @ Mention {
-            name, symbol, line, ..
-        } in &outline.mentions
-        {
+        for mention @ Mention { name, symbol, line, .. } in &outline.mentions {
             let around = symbol.map(|index| &outline.symbols[index]);
             let is_local = around.is_some_and(|it| it.kind == SymbolKind::Function);
             let form = match mention.form {
@@ -80,9 +75,7 @@ impl<'e> Survey<'e> {
                 }
                 form => form,
             };
-            let owner = around
-                .filter(|it| it.kind.is_type())
-                .map(|it| it.name.as_str());
+            let owner = around.filter(|it| it.kind.is_type()).map(|it| it.name.as_str());
             let occurrences = self.note(name);
             occurrences.mentions.entry(form).or_default().push(*line);
             if form == MentionForm::Member {
@@ -122,14 +115,8 @@ impl<'e> Survey<'e> {
         let symbol = definition.symbol();
         let around = directly_in(symbol.container);
         let above = &around[..around.partition_point(|it| it.line < symbol.line)];
-        let decorators = above
-            .iter()
-            .rev()
-            .take_while(|it| symbol.lines.contains(&it.line));
-        directly_in(Some(definition.index))
-            .iter()
-            .chain(decorators)
-            .copied()
+        let decorators = above.iter().rev().take_while(|it| symbol.lines.contains(&it.line));
+        directly_in(Some(definition.index)).iter().chain(decorators).copied()
     }
 }
 

@@ -18,17 +18,11 @@ pub(super) struct Direction {
     stays: &'static str,
 }
 
-pub(super) const CAME: Direction = Direction {
-    fate: Fate::Added,
-    opposite: Fate::Removed,
-    stays: "was already there",
-};
+pub(super) const CAME: Direction =
+    Direction { fate: Fate::Added, opposite: Fate::Removed, stays: "was already there" };
 
-pub(super) const WENT: Direction = Direction {
-    fate: Fate::Removed,
-    opposite: Fate::Added,
-    stays: "is still there",
-};
+pub(super) const WENT: Direction =
+    Direction { fate: Fate::Removed, opposite: Fate::Added, stays: "is still there" };
 
 impl Direction {
     /// Puts the side that should have the symbol after.
@@ -98,8 +92,7 @@ impl Subject<'_, '_> {
             let is_new = members.all(|member| member.fate == direction.fate);
             self.doubt_from_scope().filter(|_| is_new)
         };
-        new.or_else(|| self.doubt_from_forms(&lasting).filter(|_| !is_symbol))
-            .or_else(scope)
+        new.or_else(|| self.doubt_from_forms(&lasting).filter(|_| !is_symbol)).or_else(scope)
     }
 
     /// The symbol stayed, or did the opposite.
@@ -111,11 +104,9 @@ impl Subject<'_, '_> {
                 let reason = format!("{} {}", title(definition.symbol()), direction.stays);
                 Ruling::contradicted(reason).at(self.matcher.position(definition))
             }
-            None => self.instead(
-                *opposite
-                    .first()
-                    .or(self.all().find_map(|it| it.found.as_ref()))?,
-            ),
+            None => {
+                self.instead(*opposite.first().or(self.all().find_map(|it| it.found.as_ref()))?)
+            }
         };
         Some(ruling.settling(self.matcher, opposite))
     }
@@ -155,9 +146,7 @@ impl Subject<'_, '_> {
 
     pub fn changed(&self, kind: SymbolKind) -> Ruling {
         let confirm = |ids: &[EntryId], kind| self.confirm_changed(ids, kind);
-        let is_symbol = self
-            .entries(&self.fitting)
-            .any(|it| is_kind(it, Some(kind)));
+        let is_symbol = self.entries(&self.fitting).any(|it| is_kind(it, Some(kind)));
         confirm(&self.fitting, Some(kind))
             .or_else(|| self.changed_out_of_line(kind))
             .or_else(|| self.doubt_from_damage(&self.name))
@@ -165,10 +154,7 @@ impl Subject<'_, '_> {
             .or_else(|| self.doubt_from_replacement())
             .or_else(|| self.doubt_from_namesake())
             .or_else(|| self.doubt_from_class_header())
-            .or_else(|| {
-                self.doubt_from_mentions(&UNSEEN_FORMS)
-                    .filter(|_| !is_symbol)
-            })
+            .or_else(|| self.doubt_from_mentions(&UNSEEN_FORMS).filter(|_| !is_symbol))
             .unwrap_or_else(|| self.did_not_change(kind))
     }
 
@@ -236,32 +222,22 @@ impl Subject<'_, '_> {
         let matcher = self.matcher;
         let added = matcher.finding(arrival);
         let sources = matcher.traffic().sources(added);
-        let &source = sources
-            .iter()
-            .find(|&&it| matcher.found[it].file != self.file)?;
+        let &source = sources.iter().find(|&&it| matcher.found[it].file != self.file)?;
         if matcher.traffic().moved_unchanged(added) {
             return None;
         }
         let from = Position::from(matcher.finding(source));
         let reason = format!("{} moved here from {from}, and differs", self.title());
-        let halves = [arrival]
-            .into_iter()
-            .chain((sources.len() == 1).then_some(source));
+        let halves = [arrival].into_iter().chain((sources.len() == 1).then_some(source));
         let ruling = Ruling::confirmed(reason).at(added.into());
-        Some(
-            ruling
-                .showing(matcher, Some(arrival))
-                .settling(matcher, halves.collect()),
-        )
+        Some(ruling.showing(matcher, Some(arrival)).settling(matcher, halves.collect()))
     }
 
     /// One symbol of this name went and another came, of another kind or in another scope.
     fn doubt_from_replacement(&self) -> Option<Ruling> {
         let find = |fate| {
             let mut entries = self.entries(&self.fitting);
-            entries
-                .find(|it| it.fate == fate && it.standing != Standing::Half)?
-                .found
+            entries.find(|it| it.fate == fate && it.standing != Standing::Half)?.found
         };
         let (removed, added) = (find(Fate::Removed)?, find(Fate::Added)?);
         let removed = describe(self.matcher.finding(removed));
@@ -304,11 +280,7 @@ impl Subject<'_, '_> {
         let opposites = [Fate::Added, Fate::Removed];
         let opposites = opposites.map(|fate| self.with_fate(&self.fitting, Some(kind), fate));
         let opposites = opposites.concat();
-        match opposites
-            .first()
-            .copied()
-            .or(self.all().find_map(|it| it.found))
-        {
+        match opposites.first().copied().or(self.all().find_map(|it| it.found)) {
             Some(found) => self.instead(found).settling(matcher, opposites),
             None => self.absent(|change_type| matches!(change_type, FactType::Changed(_))),
         }

@@ -40,8 +40,7 @@ impl Traffic {
             FactType::Add(_) => &mut self.first.after,
             FactType::Remove(_) => {
                 self.removals.entry(identity(finding)).or_default().push(id);
-                self.removed_digests
-                    .insert((identity(finding), finding.digest));
+                self.removed_digests.insert((identity(finding), finding.digest));
                 &mut self.first.before
             }
             _ => return,

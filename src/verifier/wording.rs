@@ -68,15 +68,11 @@ pub fn nearest<'a>(
     findings: impl Iterator<Item = &'a Finding>,
     is_meant: impl Fn(FactType) -> bool,
 ) -> Option<&'a Finding> {
-    let meant = findings
-        .take(SEARCHED)
-        .filter(|finding| is_meant(finding.fact.change_type));
+    let meant = findings.take(SEARCHED).filter(|finding| is_meant(finding.fact.change_type));
     let rated = meant.take(COMPARED).filter_map(|finding| {
         let other = finding.fact.symbol_name.as_ref()?;
         Some((strsim::jaro_winkler(other, name), finding))
     });
     let alike = rated.filter(|(likeness, _)| *likeness >= ALIKE);
-    alike
-        .max_by(|a, b| a.0.total_cmp(&b.0))
-        .map(|(_, finding)| finding)
+    alike.max_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, finding)| finding)
 }

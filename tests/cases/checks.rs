@@ -60,10 +60,7 @@ fn check_run(case: &Case, root: &Path) -> Result<Problems, Failed> {
     if let Some(exit) = case.get("exit") {
         let expected = exit.args[0].parse().ok();
         if run.status.code() != expected {
-            problems.push(format!(
-                "exit: expected {}, got {}",
-                exit.args[0], run.status
-            ));
+            problems.push(format!("exit: expected {}, got {}", exit.args[0], run.status));
         }
         if expected == Some(2) {
             return Ok(problems);
@@ -110,13 +107,9 @@ fn wrong_verdicts(section: &Section, results: &[Value]) -> Problems {
     if given != judged {
         return vec![format!("claims: {given} given, {judged} judged")];
     }
-    let wrong = claims(section)
-        .zip(results)
-        .filter(|((allowed, _), result)| {
-            !allowed
-                .split('|')
-                .any(|verdict| result["verdict"] == verdict)
-        });
+    let wrong = claims(section).zip(results).filter(|((allowed, _), result)| {
+        !allowed.split('|').any(|verdict| result["verdict"] == verdict)
+    });
     let describe = |((allowed, claim), result): (_, &Value)| {
         let (verdict, reason) = (&result["verdict"], &result["reason"]);
         format!("claims: expected {allowed} for {claim}, got {verdict}: {reason}")
@@ -147,10 +140,7 @@ fn unexplained(report: &Value) -> Rows {
 
 fn verdicts(results: &[Value]) -> Rows {
     let row = |result: &Value| {
-        let subject = first_of(
-            &result["claim"],
-            &["called_name", "symbol_name", "file_path"],
-        );
+        let subject = first_of(&result["claim"], &["called_name", "symbol_name", "file_path"]);
         let verdict = result["verdict"].as_str().unwrap();
         (verdict != "UNVERIFIABLE").then(|| format!("{verdict} {}", subject.unwrap()))
     };
@@ -165,10 +155,8 @@ fn reasons(results: &[Value]) -> Rows {
 /// How the rows found differ from a section's. A row that starts with `?` may or may not be there.
 fn differences(section: &Section, found: &Rows) -> Problems {
     let kind = &section.kind;
-    let allowed: BTreeSet<_> = section
-        .rows()
-        .map(|row| row.trim_start_matches(['?', ' ']))
-        .collect();
+    let allowed: BTreeSet<_> =
+        section.rows().map(|row| row.trim_start_matches(['?', ' '])).collect();
     let missing = section
         .rows()
         .filter(|row| !row.starts_with('?') && !found.contains(*row))

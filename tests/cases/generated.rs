@@ -105,11 +105,7 @@ fn item(random: &mut Rng, depth: usize) -> Item {
         role,
         name: names[random.usize(..names.len())],
         number: random.u8(..3),
-        items: if holds_items && depth < DEPTH {
-            items(random, depth + 1)
-        } else {
-            Vec::new()
-        },
+        items: if holds_items && depth < DEPTH { items(random, depth + 1) } else { Vec::new() },
     }
 }
 

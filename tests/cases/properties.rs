@@ -27,24 +27,12 @@ pub fn trials(cases: &[Case]) -> Vec<Trial> {
     let (all, few) = ([cases, &generated].concat(), &generated[..FEW_SEEDS]);
     let properties: [(&str, Property, &[Case]); 9] = [
         ("whole scans give the same facts", whole_scans_agree, &all),
-        (
-            "whole scans give the same verdicts",
-            whole_scans_judge_alike,
-            &all,
-        ),
+        ("whole scans give the same verdicts", whole_scans_judge_alike, &all),
         ("a state against itself has no facts", itself, &all),
         ("swapping the sides mirrors the facts", mirrored, &all),
         ("one claim for each fact passes", truth_passes, &all),
-        (
-            "an invented function is contradicted",
-            invention_fails,
-            &all,
-        ),
-        (
-            "the order of claims changes no verdict",
-            any_order,
-            &generated,
-        ),
+        ("an invented function is contradicted", invention_fails, &all),
+        ("the order of claims changes no verdict", any_order, &generated),
         ("folders and git agree", git_agrees, few),
         ("the thread count changes no byte", any_threads, few),
     ];
@@ -74,10 +62,7 @@ fn facts(states: &dyn States) -> Vec<Fact> {
 }
 
 fn fix(states: &dyn States, claims: &[Claim], strict: bool) -> Report {
-    let policy = Policy {
-        strict,
-        ..Policy::default()
-    };
+    let policy = Policy { strict, ..Policy::default() };
     nowreck::fix(states, claims, policy).unwrap()
 }
 
@@ -96,10 +81,7 @@ fn itself(root: &Path) {
         })
     });
     let request = nowreck::claims::request(&Vec::from_iter(claims), &[]).unwrap();
-    for file in detector::gather(&*folders(root, "post", "post"), &request)
-        .unwrap()
-        .files
-    {
+    for file in detector::gather(&*folders(root, "post", "post"), &request).unwrap().files {
         let findings = file.comparison.findings;
         assert!(findings.is_empty(), "{findings:?}");
     }
@@ -116,10 +98,7 @@ fn mirrored(root: &Path) {
         changed => changed,
     };
     // What only the new side ignores is not entered, which is the one rule with a direction.
-    let filter = Filter {
-        no_ignore: true,
-        ..Filter::default()
-    };
+    let filter = Filter { no_ignore: true, ..Filter::default() };
     let [forth, mut back] = [("pre", "post"), ("post", "pre")].map(|(before, after)| {
         facts(&*states::folders(&root.join(before), &root.join(after), &filter).unwrap())
     });
@@ -136,13 +115,7 @@ fn assert_same_facts<'a>(
 ) {
     let row = |fact: &Fact| {
         let line_number = None;
-        format!(
-            "{:?}",
-            Fact {
-                line_number,
-                ..fact.clone()
-            }
-        )
+        format!("{:?}", Fact { line_number, ..fact.clone() })
     };
     let some = BTreeSet::from_iter(some.into_iter().map(row));
     let others = BTreeSet::from_iter(others.into_iter().map(row));
@@ -152,10 +125,7 @@ fn assert_same_facts<'a>(
 
 fn whole_scans_agree(root: &Path) {
     let states = folders(root, "pre", "post");
-    let request = Request {
-        whole_scans: true,
-        ..Request::default()
-    };
+    let request = Request { whole_scans: true, ..Request::default() };
     let whole = detector::gather(&*states, &request).unwrap();
     assert_same_facts(&facts(&*states), whole.facts());
 }
@@ -183,17 +153,13 @@ fn whole_scans_judge_alike(root: &Path) {
     for (path, symbol) in fastrand::Rng::with_seed(1).choose_multiple(symbols, SYMBOLS) {
         let types =
             [ClaimType::Add, ClaimType::Remove, ClaimType::Changed].map(|of| of(symbol.kind));
-        let claims = Vec::from_iter(types.into_iter().chain([ClaimType::Unchanged]).map(
-            |claim_type| Claim {
-                symbol_name: Some(symbol.name.clone()),
-                ..Claim::new(claim_type, &path)
-            },
-        ));
+        let claims =
+            Vec::from_iter(types.into_iter().chain([ClaimType::Unchanged]).map(|claim_type| {
+                Claim { symbol_name: Some(symbol.name.clone()), ..Claim::new(claim_type, &path) }
+            }));
         let [short, whole] = [false, true].map(|whole_scans| {
-            let request = Request {
-                whole_scans,
-                ..nowreck::claims::request(&claims, &[]).unwrap()
-            };
+            let request =
+                Request { whole_scans, ..nowreck::claims::request(&claims, &[]).unwrap() };
             let report = verifier::verify(
                 &claims,
                 &detector::gather(&*states, &request).unwrap(),
@@ -241,10 +207,7 @@ fn any_order(root: &Path) {
     let states = folders(root, "pre", "post");
     let facts = facts(&*states);
     let mut claims: Vec<_> = facts.iter().step_by(2).map(Claim::stating).collect();
-    for (old, new) in facts
-        .iter()
-        .flat_map(|old| facts.iter().map(move |new| (old, new)))
-    {
+    for (old, new) in facts.iter().flat_map(|old| facts.iter().map(move |new| (old, new))) {
         let claim_type = match (old.change_type, new.change_type) {
             (FactType::Remove(_), FactType::Add(_)) => ClaimType::RenameSymbol,
             (FactType::FileDeleted, FactType::FileCreated) => ClaimType::FileRenamed,

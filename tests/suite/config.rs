@@ -16,12 +16,7 @@ fn show(project: &Project) -> Run {
 }
 
 fn key_sent_to(server: &Server) -> Option<String> {
-    server
-        .requests()
-        .pop()
-        .unwrap()
-        .headers
-        .remove("authorization")
+    server.requests().pop().unwrap().headers.remove("authorization")
 }
 
 #[test]
@@ -37,11 +32,7 @@ fn a_config_with_a_stray_comma_is_left_alone() {
 fn wrong_keys_and_values_name_the_right_ones() {
     let project = Project::new();
     for (key, value, hint) in [
-        (
-            "base-url",
-            "x",
-            "api_key, base_url, model, temperature, max_retries, provider",
-        ),
+        ("base-url", "x", "api_key, base_url, model, temperature, max_retries, provider"),
         ("temperature", "hot", "from 0 to 2"),
         ("temperature", "NaN", "from 0 to 2"),
         ("max_retries", "-1", "from 0 to 100"),
@@ -63,10 +54,7 @@ fn the_key_is_private_and_never_staged() {
     #[cfg(unix)]
     {
         use std::os::unix::fs::MetadataExt;
-        assert_eq!(
-            project.root.join(CONFIG).metadata().unwrap().mode() & 0o777,
-            0o600
-        );
+        assert_eq!(project.root.join(CONFIG).metadata().unwrap().mode() & 0o777, 0o600);
     }
 }
 
@@ -94,12 +82,7 @@ fn show_masks_the_key_and_names_each_source() {
     assert!(show(&project).out.contains("No configuration found."));
     set_global(&project, "max_retries", "3");
     set(&project, "provider", "anthropic");
-    let shown = Run::of(
-        project
-            .nowreck(&["config", "show"])
-            .env("NOWRECK_API_KEY", KEY),
-    )
-    .out;
+    let shown = Run::of(project.nowreck(&["config", "show"]).env("NOWRECK_API_KEY", KEY)).out;
     for line in [
         "api_key = key-****ghij  (NOWRECK_API_KEY)",
         "base_url = https://api.anthropic.com  (default)",
@@ -108,21 +91,11 @@ fn show_masks_the_key_and_names_each_source() {
         "provider = anthropic  (project)",
         "temperature is not set",
     ] {
-        assert!(
-            shown.lines().any(|shown| shown == line),
-            "{line} in {shown}"
-        );
+        assert!(shown.lines().any(|shown| shown == line), "{line} in {shown}");
     }
-    assert_eq!(
-        run(&project, &["config", "set", "api_key", "short"]).out,
-        "Set api_key = ****\n"
-    );
+    assert_eq!(run(&project, &["config", "set", "api_key", "short"]).out, "Set api_key = ****\n");
     set(&project, "api_key", "");
-    assert!(
-        show(&project)
-            .err
-            .contains("no API key for api.anthropic.com")
-    );
+    assert!(show(&project).err.contains("no API key for api.anthropic.com"));
 }
 
 #[test]
@@ -134,10 +107,7 @@ fn a_config_of_nowreck_0_17_is_read_and_its_unknown_keys_kept() {
     assert_eq!(server.requests()[0].body["temperature"], 0.2);
     set(&project, "model", "m");
     let kept: Value = serde_json::from_str(&project.read(CONFIG)).unwrap();
-    assert_eq!(
-        (&kept["foo"], &kept["api_key"]),
-        (&old["foo"], &old["api_key"])
-    );
+    assert_eq!((&kept["foo"], &kept["api_key"]), (&old["foo"], &old["api_key"]));
 }
 
 #[test]
@@ -145,10 +115,7 @@ fn a_cloned_base_url_needs_approval() {
     let (project, _) = app_and_server(&[says("")]);
     let [own, cloned] = [(); 2].map(|()| Server::playing(&[says(adds_greet())]));
     set_global(&project, "base_url", &own.url);
-    project.write(
-        CONFIG,
-        json!({"base_url": cloned.url, "api_key": KEY}).to_string(),
-    );
+    project.write(CONFIG, json!({"base_url": cloned.url, "api_key": KEY}).to_string());
     fix(&project, &[]).stops_with(&[&format!("nowreck config set base_url {}", cloned.url)]);
     assert!(own.requests().is_empty() && cloned.requests().is_empty());
 
@@ -177,11 +144,7 @@ fn the_global_key_goes_only_to_the_global_address() {
 fn a_cloned_provider_does_not_draw_the_global_key() {
     let project = Project::new();
     set_global(&project, "api_key", KEY);
-    assert!(
-        show(&project)
-            .out
-            .contains("api_key = key-****ghij  (global)")
-    );
+    assert!(show(&project).out.contains("api_key = key-****ghij  (global)"));
     project.write(CONFIG, r#"{"provider": "gemini"}"#);
     assert!(show(&project).out.contains("api_key is not set"));
 }
@@ -189,12 +152,8 @@ fn a_cloned_provider_does_not_draw_the_global_key() {
 #[test]
 fn the_key_can_come_from_the_environment() {
     let (project, server) = app_and_server(&[says(adds_greet())]);
-    Run::of(
-        project
-            .nowreck(&["fix", "Add greet"])
-            .env("NOWRECK_API_KEY", format!("{KEY}\n")),
-    )
-    .exits(0);
+    Run::of(project.nowreck(&["fix", "Add greet"]).env("NOWRECK_API_KEY", format!("{KEY}\n")))
+        .exits(0);
     assert_eq!(key_sent_to(&server), Some(format!("Bearer {KEY}")));
 }
 

@@ -40,9 +40,7 @@ fn the_example_has_a_truth_a_lie_and_an_unexplained_change() {
     let run = nowreck.current_dir(example).assert().code(1).stderr("");
     let text = String::from_utf8_lossy(&run.get_output().stdout);
     let marked = text.lines().map(str::trim);
-    let marked: Vec<_> = marked
-        .filter(|it| it.starts_with(['✓', '✗', '?', '!']))
-        .collect();
+    let marked: Vec<_> = marked.filter(|it| it.starts_with(['✓', '✗', '?', '!'])).collect();
     assert_eq!(
         marked,
         [
@@ -57,10 +55,7 @@ fn the_example_has_a_truth_a_lie_and_an_unexplained_change() {
 fn without_arguments_it_shows_its_name_and_usage() {
     let run = Project::new().nowreck(&[]).assert().success();
     let text = String::from_utf8_lossy(&run.get_output().stdout);
-    assert!(
-        text.starts_with("NoWreck v") && text.contains("Usage:"),
-        "{text}"
-    );
+    assert!(text.starts_with("NoWreck v") && text.contains("Usage:"), "{text}");
 }
 
 #[test]
@@ -70,14 +65,8 @@ fn a_wrong_command_line_is_refused_in_one_line() {
         (&["fix"][..], "--compare"),
         (&["fix", "--pre", "pre"], "--post"),
         (&["fix", "--pre", "nowhere", "--post", "post"], "nowhere"),
-        (
-            &["fix", "--compare", "HEAD", "--pre", "pre"],
-            "cannot be used with",
-        ),
-        (
-            &["fix", "--fail-on", "lies"],
-            "contradicted, unverifiable, unexplained",
-        ),
+        (&["fix", "--compare", "HEAD", "--pre", "pre"], "cannot be used with"),
+        (&["fix", "--fail-on", "lies"], "contradicted, unverifiable, unexplained"),
         (&["fix", "--strikt"], "--strict"),
     ] {
         assert_refused(&mut project.nowreck(args), cause);
@@ -109,31 +98,16 @@ fn an_invalid_claim_is_refused_by_its_number_and_field() {
         (json!({"confidence": 95}), r#""confidence" must be"#),
         (json!({"confidence": "high"}), r#""confidence" must be"#),
         (json!({"line_number": "top"}), r#""line_number" must be"#),
-        (
-            json!({"symbol_name": null, "name": "f"}),
-            r#"ADD_FUNCTION needs "symbol_name""#,
-        ),
-        (
-            json!({"symbol_name": ["f"]}),
-            r#""symbol_name" must be a string"#,
-        ),
-        (
-            json!({"symbol_name": "f".repeat(5000)}),
-            r#""symbol_name" must be at most"#,
-        ),
+        (json!({"symbol_name": null, "name": "f"}), r#"ADD_FUNCTION needs "symbol_name""#),
+        (json!({"symbol_name": ["f"]}), r#""symbol_name" must be a string"#),
+        (json!({"symbol_name": "f".repeat(5000)}), r#""symbol_name" must be at most"#),
         (json!({"type": ""}), r#""type" is missing"#),
         (
             json!({"type": "ADD_FUNC"}),
             r#""type": "ADD_FUNC" is no claim type; the nearest is ADD_FUNCTION"#,
         ),
-        (
-            json!({"type": "RENAME_SYMBOL"}),
-            r#"RENAME_SYMBOL needs "old_name" or"#,
-        ),
-        (
-            json!({"type": "FILE_RENAMED", "old_file_path": "../a"}),
-            r#""old_file_path""#,
-        ),
+        (json!({"type": "RENAME_SYMBOL"}), r#"RENAME_SYMBOL needs "old_name" or"#),
+        (json!({"type": "FILE_RENAMED", "old_file_path": "../a"}), r#""old_file_path""#),
         (json!({"file_path": "/elsewhere/app.py"}), r#""file_path""#),
     ] {
         let mut invalid = valid.as_object().unwrap().clone();
@@ -148,10 +122,7 @@ fn an_invalid_claim_is_refused_by_its_number_and_field() {
 fn claims_past_a_limit_are_refused() {
     let project = project();
     let too_many = format!("[{}0]", "0,".repeat(MAX_CLAIMS));
-    for (claims, cause) in [
-        (too_many, "200000"),
-        (" ".repeat(MAX_CLAIMS_BYTES + 1), "32 MiB"),
-    ] {
+    for (claims, cause) in [(too_many, "200000"), (" ".repeat(MAX_CLAIMS_BYTES + 1), "32 MiB")] {
         project.write("claims.json", claims);
         assert_refused(&mut fix(&project, &["--claims", "@claims.json"]), cause);
     }
@@ -161,10 +132,7 @@ fn claims_past_a_limit_are_refused() {
 fn claims_are_read_however_they_were_saved() {
     let project = project();
     let windows = format!("\u{feff}{}", TRUTH.replace('\n', "\r\n"));
-    let ticks = TRUTH.replace(
-        r#""app.py""#,
-        r#""app.py", "explanation": "```json\n[]\n```""#,
-    );
+    let ticks = TRUTH.replace(r#""app.py""#, r#""app.py", "explanation": "```json\n[]\n```""#);
     let forms: [Vec<u8>; 8] = [
         windows.encode_utf16().flat_map(u16::to_le_bytes).collect(),
         windows.encode_utf16().flat_map(u16::to_be_bytes).collect(),
@@ -177,13 +145,8 @@ fn claims_are_read_however_they_were_saved() {
     ];
     for bytes in forms {
         project.write("claims.json", &bytes);
-        fix(&project, &["--claims", "@claims.json"])
-            .assert()
-            .success();
-        fix(&project, &["--claims", "@-"])
-            .write_stdin(bytes)
-            .assert()
-            .success();
+        fix(&project, &["--claims", "@claims.json"]).assert().success();
+        fix(&project, &["--claims", "@-"]).write_stdin(bytes).assert().success();
     }
 }
 
@@ -192,21 +155,11 @@ fn what_nowreck_0_17_forgives_is_forgiven() {
     let project = project();
     let claim = |line: Value| json!({"type": "FILE_MODIFIED", "file_path": "app.py", "line_number": line, "confidence": "0.5", "note": 1});
     let claims = json!([json!("3"), json!(3.0), json!(-1)].map(claim)).to_string();
-    let args = [
-        "--claims",
-        &claims,
-        "--form",
-        "json",
-        "--out",
-        "new/folder/report",
-    ];
+    let args = ["--claims", &claims, "--form", "json", "--out", "new/folder/report"];
     fix(&project, &args).assert().code(1);
     let report: Value = serde_json::from_str(&project.read("new/folder/report")).unwrap();
     let claims = [0, 1, 2].map(|at| &report["results"][at]["claim"]);
-    assert_eq!(
-        claims.map(|it| it["line_number"].as_u64()),
-        [Some(3), Some(3), None]
-    );
+    assert_eq!(claims.map(|it| it["line_number"].as_u64()), [Some(3), Some(3), None]);
     assert_eq!(claims[0]["confidence"], 0.5);
 }
 
@@ -218,13 +171,8 @@ fn an_absolute_path_inside_either_folder_is_forgiven() {
         json!({"type": "FILE_MODIFIED", "file_path": path})
     };
     let claims = json!([claim("pre"), claim("post")]).to_string();
-    let mut nowreck = project.nowreck(&[
-        "fix",
-        "--claims",
-        &claims,
-        "--fail-on",
-        "contradicted,unverifiable",
-    ]);
+    let mut nowreck =
+        project.nowreck(&["fix", "--claims", &claims, "--fail-on", "contradicted,unverifiable"]);
     nowreck.arg("--pre").arg(project.root.join("pre"));
     nowreck.arg("--post").arg(project.root.join("post"));
     nowreck.assert().success();
@@ -242,14 +190,8 @@ fn only_an_unverifiable_claim_keeps_its_own_confidence() {
 #[test]
 fn facts_are_listed_in_the_order_of_nowreck_0_17() {
     let project = Project::new();
-    project.write(
-        "pre/b.py",
-        "class Z:\n  x = 1\n  def m(s): old()\ndef gone(): pass\n",
-    );
-    project.write(
-        "post/b.py",
-        "class Z:\n  x = 2\n  def m(s): z(); a()\ndef n(): k()\n",
-    );
+    project.write("pre/b.py", "class Z:\n  x = 1\n  def m(s): old()\ndef gone(): pass\n");
+    project.write("post/b.py", "class Z:\n  x = 2\n  def m(s): z(); a()\ndef n(): k()\n");
     project.write("post/a.py", "class A: pass\ndef p(): pass\n");
     let report = project.report(&FOLDERS);
     let row = |change: &Value| {
@@ -278,9 +220,7 @@ fn facts_are_listed_in_the_order_of_nowreck_0_17() {
 #[test]
 fn a_source_file_that_cannot_be_parsed_yields_a_fact_and_can_be_claimed() {
     let project = Project::new();
-    project
-        .write("pre/video.ts", b"\0\x01")
-        .write("post/video.ts", b"\0\x02");
+    project.write("pre/video.ts", b"\0\x01").write("post/video.ts", b"\0\x02");
     let too_large = vec![b' '; nowreck::scanner::MAX_FILE_BYTES as usize + 1];
     project.write("post/bundle.js", too_large);
     let symbol = json!([{"type": "ADD_FUNCTION", "symbol_name": "f", "file_path": "video.ts"}]);
@@ -289,17 +229,12 @@ fn a_source_file_that_cannot_be_parsed_yields_a_fact_and_can_be_claimed() {
     let facts = [0, 1].map(|at| &report["unexplained_changes"][at]["change_type"]);
     assert_eq!(facts, ["FILE_CREATED", "CHANGED_MODULE"]);
     let causes = [0, 1].map(|at| report["not_analysed"][at]["reason"].as_str().unwrap());
-    assert!(
-        causes[0].contains("larger") && causes[1].contains("binary"),
-        "{causes:?}"
-    );
+    assert!(causes[0].contains("larger") && causes[1].contains("binary"), "{causes:?}");
     let truth = json!([
         {"type": "FILE_CREATED", "file_path": "bundle.js"},
         {"type": "FILE_MODIFIED", "file_path": "video.ts"},
     ]);
-    fix(&project, &["--strict", "--claims", &truth.to_string()])
-        .assert()
-        .success();
+    fix(&project, &["--strict", "--claims", &truth.to_string()]).assert().success();
 }
 
 #[test]
@@ -309,10 +244,7 @@ fn in_git_a_hidden_source_file_is_listed_and_judged_only_as_claimed() {
     project.write(".ci/release.py", "def tag(): pass\ndef upload(): pass\n");
     let report = project.report(&["--compare", "HEAD", "--strict"]);
     assert_eq!(report["not_analysed"][0]["file_path"], ".ci/release.py");
-    assert_eq!(
-        (&report["success"], &report["unexplained_changes"]),
-        (&json!(false), &json!([]))
-    );
+    assert_eq!((&report["success"], &report["unexplained_changes"]), (&json!(false), &json!([])));
     let claims =
         r#"[{"type": "ADD_FUNCTION", "symbol_name": "tag", "file_path": ".ci/release.py"}]"#;
     let args = ["fix", "--compare", "HEAD", "--strict", "--claims", claims];
@@ -332,14 +264,7 @@ fn a_new_syntax_error_is_named() {
 #[test]
 fn the_report_goes_to_its_file_and_is_no_change_itself() {
     let project = project();
-    let args = [
-        "--claims",
-        TRUTH,
-        "--strict",
-        "--json",
-        "--output",
-        "post/report.json",
-    ];
+    let args = ["--claims", TRUTH, "--strict", "--json", "--output", "post/report.json"];
     for _ in 0..2 {
         fix(&project, &args).assert().success().stdout("");
     }
@@ -351,15 +276,9 @@ fn the_report_goes_to_its_file_and_is_no_change_itself() {
 fn a_report_that_cannot_be_saved_is_an_error_and_an_earlier_one_stays() {
     let project = project();
     assert_refused(&mut fix(&project, &["--output", "pre"]), "--output");
-    assert_refused(
-        &mut fix(&project, &["--output", "pre/app.py/report"]),
-        "--output",
-    );
+    assert_refused(&mut fix(&project, &["--output", "pre/app.py/report"]), "--output");
     project.write("report.txt", "earlier");
-    assert_refused(
-        &mut fix(&project, &["--output", "report.txt", "--claims", "["]),
-        "JSON",
-    );
+    assert_refused(&mut fix(&project, &["--output", "report.txt", "--claims", "["]), "JSON");
     assert_eq!(project.read("report.txt"), "earlier");
 }
 
@@ -370,11 +289,7 @@ fn redirected(
     stdout: impl Into<std::process::Stdio>,
 ) -> (Option<i32>, String) {
     let mut nowreck = std::process::Command::new(env!("CARGO_BIN_EXE_nowreck"));
-    nowreck
-        .arg("fix")
-        .args(FOLDERS)
-        .args(args)
-        .current_dir(&project.root);
+    nowreck.arg("fix").args(FOLDERS).args(args).current_dir(&project.root);
     let run = nowreck.stdout(stdout).output().unwrap();
     (run.status.code(), String::from_utf8(run.stderr).unwrap())
 }
@@ -415,9 +330,7 @@ fn thousands_of_namesakes_and_claims_are_judged() {
         String::from_iter((0..COUNT).map(class))
     };
     let project = Project::new();
-    project
-        .write("pre/app.py", source("run"))
-        .write("post/app.py", source("go"));
+    project.write("pre/app.py", source("run")).write("post/app.py", source("go"));
     let claims = (0..COUNT).flat_map(|at| {
         [
             json!({"type": "RENAME_SYMBOL", "symbol_name": format!("C{at}.go"), "old_name": "run", "file_path": "app.py"}),
@@ -434,10 +347,7 @@ fn thousands_of_namesakes_and_claims_are_judged() {
 #[test]
 fn the_last_of_a_repeated_option_counts_and_excludes_add_up() {
     let project = Project::repository();
-    project
-        .write("a.py", "")
-        .write("b.py", "")
-        .write("c.py", "");
+    project.write("a.py", "").write("b.py", "").write("c.py", "");
     let compare = ["--compare", "nowhere", "--compare", "HEAD"];
     let report = project.report(&[compare, ["--exclude", "a.py", "--exclude", "b.py"]].concat());
     assert_eq!(report["summary"]["unexplained_count"], 1);
@@ -451,10 +361,7 @@ fn a_change_of_top_level_code_points_to_its_line() {
     project
         .write("pre/a.js", source.replace("MARK", "1"))
         .write("post/a.js", source.replace("MARK", "2"));
-    let run = project
-        .nowreck(&["fix", "--pre", "pre", "--post", "post"])
-        .assert()
-        .code(1);
+    let run = project.nowreck(&["fix", "--pre", "pre", "--post", "post"]).assert().code(1);
     let report = String::from_utf8_lossy(&run.get_output().stdout);
     assert!(report.contains("a.js:4"), "{report}");
 }

@@ -12,9 +12,7 @@ fn every_example_is_a_valid_command_line() {
     for command in ["--help", "fix", "hook", "config", "verify"] {
         let help = output(&[command, "--help"]);
         let examples = help.split_once("Examples:").unwrap().1.replace("\\\n", "");
-        let lines = examples
-            .lines()
-            .filter_map(|line| line.trim().strip_prefix("nowreck "));
+        let lines = examples.lines().filter_map(|line| line.trim().strip_prefix("nowreck "));
         let commands: Vec<_> = lines.map(|line| shlex::split(line).unwrap()).collect();
         assert!(commands.len() >= 3);
         for words in commands {
@@ -28,9 +26,6 @@ fn every_example_is_a_valid_command_line() {
 #[test]
 fn completions_know_the_options() {
     for shell in ["bash", "zsh", "fish", "powershell", "elvish"] {
-        assert!(
-            output(&["completions", shell]).contains("fail-on"),
-            "{shell}"
-        );
+        assert!(output(&["completions", shell]).contains("fail-on"), "{shell}");
     }
 }

@@ -42,10 +42,7 @@ impl Terminal {
         };
         let stream = || device.try_clone().unwrap();
         let mut command = project.process(env!("CARGO_BIN_EXE_nowreck"));
-        command
-            .arg("--interactive")
-            .env("TERM", "xterm")
-            .env("NO_COLOR", "1");
+        command.arg("--interactive").env("TERM", "xterm").env("NO_COLOR", "1");
         // A shell makes its background jobs ignore Ctrl-C, and their children inherit that.
         // SAFETY: `signal` may be called between fork and exec.
         unsafe {
@@ -54,12 +51,7 @@ impl Terminal {
                 Ok(())
             });
         }
-        let child = command
-            .stdin(stream())
-            .stdout(stream())
-            .stderr(stream())
-            .spawn()
-            .unwrap();
+        let child = command.stdin(stream()).stdout(stream()).stderr(stream()).spawn().unwrap();
 
         let (shown, output) = mpsc::channel();
         let mut reader = keyboard.try_clone().unwrap();
@@ -69,14 +61,7 @@ impl Terminal {
                 && shown.send(bytes[..count].to_vec()).is_ok()
             {}
         });
-        Self {
-            child,
-            keyboard,
-            device,
-            output,
-            screen: Vec::new(),
-            seen: 0,
-        }
+        Self { child, keyboard, device, output, screen: Vec::new(), seen: 0 }
     }
 
     fn echoes(&self) -> bool {
@@ -139,14 +124,8 @@ fn a_key_is_set_and_a_patch_verified_applied_and_seen_again() {
     let (project, server) = app_and_server(&[says(adds_greet())]);
     let mut terminal = Terminal::open(&project);
     terminal.pick(3).answer("API key", &format!("{KEY}\r"));
-    terminal
-        .answer("Address", "\r")
-        .answer("Model", "tiny\r")
-        .answer("Where", "\r");
-    terminal
-        .pick(0)
-        .answer("change", "Add greet\r")
-        .shows("+def greet():");
+    terminal.answer("Address", "\r").answer("Model", "tiny\r").answer("Where", "\r");
+    terminal.pick(0).answer("change", "Add greet\r").shows("+def greet():");
     assert_eq!(project.read("app.py"), APP);
     terminal.answer("Apply", &format!("{DOWN}\r")).pick(5);
     assert!(terminal.ends().success());
@@ -156,41 +135,21 @@ fn a_key_is_set_and_a_patch_verified_applied_and_seen_again() {
     assert_eq!(request.headers["authorization"], format!("Bearer {KEY}"));
     assert_eq!(request.body["model"], "tiny");
 
-    Terminal::open(&project)
-        .pick(4)
-        .shows("+def greet():")
-        .shows("CONFIRMED");
+    Terminal::open(&project).pick(4).shows("+def greet():").shows("CONFIRMED");
 }
 
 #[test]
 fn folders_and_commits_are_compared_and_an_error_returns_to_the_menu() {
     let project = Project::repository();
-    project
-        .write("old/app.py", APP)
-        .write("new/app.py", APP)
-        .commit("Start");
+    project.write("old/app.py", APP).write("new/app.py", APP).commit("Start");
     project.write("new/app.py", APP_WITH_GREET);
     project.write(".nowreck/claims.json", adds_greet().to_string());
     let mut terminal = Terminal::open(&project);
     terminal.pick(4).shows("no report yet");
-    terminal
-        .pick(1)
-        .answer("before", "old\r")
-        .answer("after", "nowhere\r")
-        .shows("not a folder");
-    terminal
-        .pick(1)
-        .answer("before", "old\r")
-        .answer("after", "new\r")
-        .shows("UNEXPLAINED");
-    terminal
-        .answer("Claims", "@.nowreck/claims.json\r")
-        .shows("CONFIRMED");
-    terminal
-        .pick(2)
-        .answer("Compare with", "\r")
-        .shows("new/app.py")
-        .answer("Claims", "\r");
+    terminal.pick(1).answer("before", "old\r").answer("after", "nowhere\r").shows("not a folder");
+    terminal.pick(1).answer("before", "old\r").answer("after", "new\r").shows("UNEXPLAINED");
+    terminal.answer("Claims", "@.nowreck/claims.json\r").shows("CONFIRMED");
+    terminal.pick(2).answer("Compare with", "\r").shows("new/app.py").answer("Claims", "\r");
     assert!(terminal.answer(MENU, "q").ends().success());
 }
 
@@ -205,10 +164,7 @@ fn ctrl_c_leaves_the_terminal_as_it_was() {
         assert!(terminal.echoes());
         terminal.device.write_all(b"the end").unwrap();
         terminal.shows("the end");
-        assert!(
-            !terminal.screen().contains("\x1b[?25l"),
-            "the cursor was hidden"
-        );
+        assert!(!terminal.screen().contains("\x1b[?25l"), "the cursor was hidden");
     }
 }
 

@@ -6,19 +6,13 @@ use crate::support::{Project, each};
 
 fn compare(path: &str, before: impl AsRef<[u8]>, after: impl AsRef<[u8]>) -> Value {
     let project = Project::new();
-    project
-        .write(format!("pre/{path}"), before)
-        .write(format!("post/{path}"), after);
+    project.write(format!("pre/{path}"), before).write(format!("post/{path}"), after);
     project.report(&["--pre", "pre", "--post", "post"])
 }
 
 /// Compares `source` with `MARK` spelled as 1 and as 2.
 fn edit(path: &str, source: &str) -> Value {
-    compare(
-        path,
-        source.replace("MARK", "1"),
-        source.replace("MARK", "2"),
-    )
+    compare(path, source.replace("MARK", "1"), source.replace("MARK", "2"))
 }
 
 fn facts(report: &Value) -> Vec<&str> {
@@ -59,11 +53,7 @@ fn in_every_language(expression: &str) {
 
 #[test]
 fn five_thousand_nested_brackets() {
-    in_every_language(&format!(
-        "{}MARK{}",
-        "(1 + ".repeat(5_000),
-        ")".repeat(5_000)
-    ));
+    in_every_language(&format!("{}MARK{}", "(1 + ".repeat(5_000), ")".repeat(5_000)));
 }
 
 #[test]
@@ -86,9 +76,7 @@ fn five_hundred_elifs() {
 
 #[test]
 fn two_thousand_overloads() {
-    let overloads: String = (0..2_000)
-        .map(|n| format!("int f(T{n} x) {{ return 0; }} "))
-        .collect();
+    let overloads: String = (0..2_000).map(|n| format!("int f(T{n} x) {{ return 0; }} ")).collect();
     let source = format!("class A {{ {overloads} int f() {{ return MARK; }} }}");
     assert_one_function_changed(&edit("A.java", &source));
 }
@@ -107,13 +95,7 @@ fn definitions_past_the_limit_are_refused() {
 
 #[test]
 fn ten_megabytes_of_minified_code_are_refused() {
-    assert_refused(
-        &edit(
-            "a.min.js",
-            &("function a(){b()};".repeat(600_000) + "x=MARK"),
-        ),
-        "8 MiB",
-    );
+    assert_refused(&edit("a.min.js", &("function a(){b()};".repeat(600_000) + "x=MARK")), "8 MiB");
 }
 
 #[test]
@@ -144,8 +126,5 @@ fn a_thousand_nested_kotlin_templates() {
 #[test]
 fn a_new_syntax_error_is_named_with_its_line() {
     let report = compare("a.py", "x = 1\n", "x = 1\n\ndef f(:\n    pass\n");
-    assert_eq!(
-        report["syntax_errors"],
-        json!([{"file_path": "a.py", "line_number": 3}])
-    );
+    assert_eq!(report["syntax_errors"], json!([{"file_path": "a.py", "line_number": 3}]));
 }

@@ -54,10 +54,7 @@ impl Server {
     /// The user's message in the latest request, in OpenAI's format.
     pub fn message(&self) -> String {
         let latest = self.requests().pop().unwrap();
-        latest.body["messages"][1]["content"]
-            .as_str()
-            .unwrap()
-            .to_owned()
+        latest.body["messages"][1]["content"].as_str().unwrap().to_owned()
     }
 
     /// Points the project at this server.
@@ -69,36 +66,20 @@ impl Server {
 
 fn read_request(stream: &TcpStream) -> Request {
     let mut reader = BufReader::new(stream);
-    let mut head = reader
-        .by_ref()
-        .lines()
-        .map(Result::unwrap)
-        .take_while(|line| !line.is_empty());
+    let mut head = reader.by_ref().lines().map(Result::unwrap).take_while(|line| !line.is_empty());
     let path = head.next().unwrap().split(' ').nth(1).unwrap().to_owned();
     let header = |line: String| {
-        line.split_once(": ")
-            .map(|(name, value)| (name.to_lowercase(), value.to_owned()))
+        line.split_once(": ").map(|(name, value)| (name.to_lowercase(), value.to_owned()))
     };
     let headers: BTreeMap<_, _> = head.filter_map(header).collect();
-    let mut body = vec![
-        0;
-        headers
-            .get("content-length")
-            .map_or(0, |length| length.parse().unwrap())
-    ];
+    let mut body =
+        vec![0; headers.get("content-length").map_or(0, |length| length.parse().unwrap())];
     reader.read_exact(&mut body).unwrap();
-    Request {
-        path,
-        headers,
-        body: serde_json::from_slice(&body).unwrap_or_default(),
-    }
+    Request { path, headers, body: serde_json::from_slice(&body).unwrap_or_default() }
 }
 
 pub fn set(project: &Project, key: &str, value: &str) {
-    project
-        .nowreck(&["config", "set", key, value])
-        .assert()
-        .success();
+    project.nowreck(&["config", "set", key, value]).assert().success();
 }
 
 /// `headers` ends each of its lines with CRLF.
@@ -136,9 +117,5 @@ pub fn app_and_server(script: &[String]) -> (Project, Server) {
 }
 
 pub fn fix(project: &Project, options: &[&str]) -> Run {
-    Run::of(
-        project
-            .nowreck(&["fix", "Add greet to app.py"])
-            .args(options),
-    )
+    Run::of(project.nowreck(&["fix", "Add greet to app.py"]).args(options))
 }

@@ -32,21 +32,13 @@ fn patched(before: impl AsRef<[u8]>, patch: &str) -> Vec<u8> {
 #[track_caller]
 fn assert_refused(project: &Project, patch: &str, reason: &str) {
     let before = project.read("n.txt");
-    let run = apply(
-        project,
-        patch,
-        &["FILE_MODIFIED n.txt"],
-        &["--fail-on", "contradicted"],
-    )
-    .exits(1);
+    let run =
+        apply(project, patch, &["FILE_MODIFIED n.txt"], &["--fail-on", "contradicted"]).exits(1);
     let report: Value = serde_json::from_str(&run.out).unwrap();
     assert_eq!(report["evidence"]["patch_applied"], false, "{patch}");
     let result = &report["results"][0];
     assert_eq!(result["verdict"], "UNVERIFIABLE");
-    assert!(
-        result["reason"].as_str().unwrap().contains(reason),
-        "{patch}: {result}"
-    );
+    assert!(result["reason"].as_str().unwrap().contains(reason), "{patch}: {result}");
     assert_eq!(project.read("n.txt"), before);
 }
 
@@ -74,24 +66,12 @@ fn sloppy_headers_are_forgiven() {
 #[test]
 fn sloppy_hunks_are_forgiven() {
     for (before, hunks, after) in [
-        (
-            NOTES,
-            "@@\nthree\n\n-four \n+4\n  five\n \n\n",
-            "one\ntwo\nthree\n\n4\n  five\n",
-        ),
-        (
-            NOTES,
-            "@@\n two\n-three\n+3\n@@\n-one\n+1\n two\n",
-            "1\ntwo\n3\n\nfour\n  five\n",
-        ),
+        (NOTES, "@@\nthree\n\n-four \n+4\n  five\n \n\n", "one\ntwo\nthree\n\n4\n  five\n"),
+        (NOTES, "@@\n two\n-three\n+3\n@@\n-one\n+1\n two\n", "1\ntwo\n3\n\nfour\n  five\n"),
         ("x\ny\nx\n", "@@ -3 +3 @@\n-x\n+z\n", "x\ny\nz\n"),
         ("x\n", "@@ -1,0 +2 @@\n+y\n", "x\ny\n"),
         ("-- x\ny\n", "@@\n--- x\n+++ z\n y\n", "++ z\ny\n"),
-        (
-            "x\n",
-            "@@\n-x\n+y\n--- a/n.txt\n+++ b/n.txt\n@@\n-y\n+z\n",
-            "z\n",
-        ),
+        ("x\n", "@@\n-x\n+y\n--- a/n.txt\n+++ b/n.txt\n@@\n-y\n+z\n", "z\n"),
     ] {
         assert_eq!(
             patched(before, &format!("--- a/n.txt\n+++ b/n.txt\n{hunks}")),
@@ -105,41 +85,14 @@ fn sloppy_hunks_are_forgiven() {
 fn line_ends_and_encodings_are_kept() {
     let patch = "--- a/n.txt\n+++ b/n.txt\n@@\n café\n+thé\n";
     let utf16 = |text: &str| Vec::from_iter(text.encode_utf16().flat_map(u16::to_le_bytes));
-    assert_eq!(
-        patched("café\r\nz\r\n", patch),
-        "café\r\nthé\r\nz\r\n".as_bytes()
-    );
-    assert_eq!(
-        patched("café\n", &patch.replace('\n', "\r\n")),
-        "café\nthé\n".as_bytes()
-    );
-    assert_eq!(
-        patched("\u{feff}café", patch),
-        "\u{feff}café\nthé".as_bytes()
-    );
-    assert_eq!(
-        patched(b"caf\xe9\n\x81\n", patch),
-        b"caf\xe9\nth\xe9\n\x81\n"
-    );
-    assert_eq!(
-        patched(utf16("\u{feff}café\r\n"), patch),
-        utf16("\u{feff}café\r\nthé\r\n")
-    );
+    assert_eq!(patched("café\r\nz\r\n", patch), "café\r\nthé\r\nz\r\n".as_bytes());
+    assert_eq!(patched("café\n", &patch.replace('\n', "\r\n")), "café\nthé\n".as_bytes());
+    assert_eq!(patched("\u{feff}café", patch), "\u{feff}café\nthé".as_bytes());
+    assert_eq!(patched(b"caf\xe9\n\x81\n", patch), b"caf\xe9\nth\xe9\n\x81\n");
+    assert_eq!(patched(utf16("\u{feff}café\r\n"), patch), utf16("\u{feff}café\r\nthé\r\n"));
     let no_break = "\\ No newline at end of file\n";
-    assert_eq!(
-        patched(
-            "x",
-            &format!("--- n.txt\n+++ n.txt\n@@\n-x\n{no_break}+y\n")
-        ),
-        b"y\n"
-    );
-    assert_eq!(
-        patched(
-            "x\n",
-            &format!("--- n.txt\n+++ n.txt\n@@\n-x\n+y\n{no_break}")
-        ),
-        b"y"
-    );
+    assert_eq!(patched("x", &format!("--- n.txt\n+++ n.txt\n@@\n-x\n{no_break}+y\n")), b"y\n");
+    assert_eq!(patched("x\n", &format!("--- n.txt\n+++ n.txt\n@@\n-x\n+y\n{no_break}")), b"y");
 }
 
 #[test]
@@ -154,11 +107,7 @@ fn a_place_is_never_guessed() {
         ("@@\n y\n-  z\n", "not together"),
         ("@@\n-y\n+1\n@@\n-y\n+2\n", "two hunks"),
     ] {
-        assert_refused(
-            &project,
-            &format!("--- a/n.txt\n+++ b/n.txt\n{hunks}"),
-            reason,
-        );
+        assert_refused(&project, &format!("--- a/n.txt\n+++ b/n.txt\n{hunks}"), reason);
     }
 }
 
@@ -167,24 +116,12 @@ fn a_patch_applies_whole_or_not_at_all() {
     let project = project_with_notes();
     project.write("other.txt", "x\ny\n");
     for (second, reason) in [
-        (
-            "--- a/other.txt\n+++ b/other.txt\n@@\n-w\n+z\n",
-            "other.txt: hunk 1",
-        ),
+        ("--- a/other.txt\n+++ b/other.txt\n@@\n-w\n+z\n", "other.txt: hunk 1"),
         ("--- /dev/null\n+++ b/other.txt\n@@\n+z\n", "already exists"),
-        (
-            "--- a/gone.txt\n+++ b/gone.txt\n@@ -1 +1 @@\n-x\n+z\n",
-            "no such file",
-        ),
+        ("--- a/gone.txt\n+++ b/gone.txt\n@@ -1 +1 @@\n-x\n+z\n", "no such file"),
         ("--- a/other.txt\n+++ /dev/null\n@@\n-x\n", "holds more"),
-        (
-            "*** Add File: d\n+x\n*** Add File: d/e\n+x\n",
-            "as a file and as a folder",
-        ),
-        (
-            "diff --git a/other.txt b/other.txt\nold mode 100644\nnew mode 100755\n",
-            "only text",
-        ),
+        ("*** Add File: d\n+x\n*** Add File: d/e\n+x\n", "as a file and as a folder"),
+        ("diff --git a/other.txt b/other.txt\nold mode 100644\nnew mode 100755\n", "only text"),
         ("diff --git a/l b/l\nnew file mode 120000\n", "link"),
     ] {
         assert_refused(
@@ -200,11 +137,7 @@ fn no_patch_is_no_pass() {
     let project = project_with_notes();
     assert_refused(&project, "I replaced one with 1.", "not a unified diff");
     assert_refused(&project, " \n", "empty");
-    assert_refused(
-        &project,
-        "--- a/n.txt\n+++ b/n.txt\n@@\n-one\n+one\n",
-        "changes nothing",
-    );
+    assert_refused(&project, "--- a/n.txt\n+++ b/n.txt\n@@\n-one\n+one\n", "changes nothing");
     apply(&project, "", &[], &[]).exits(1);
 }
 
@@ -219,26 +152,14 @@ fn a_patch_stays_inside_the_project() {
         ("b/sub/.GIT/new", "may touch"),
         ("b/.nowreck/new", "may touch"),
     ] {
-        assert_refused(
-            &project,
-            &format!("--- /dev/null\n+++ {path}\n@@\n+x\n"),
-            reason,
-        );
+        assert_refused(&project, &format!("--- /dev/null\n+++ {path}\n@@\n+x\n"), reason);
     }
     #[cfg(unix)]
     {
         std::os::unix::fs::symlink(&project.home, project.root.join("out")).unwrap();
         std::os::unix::fs::symlink("n.txt", project.root.join("alias")).unwrap();
-        assert_refused(
-            &project,
-            "--- /dev/null\n+++ b/out/new\n@@\n+x\n",
-            "out is a link",
-        );
-        assert_refused(
-            &project,
-            "--- a/alias\n+++ b/alias\n@@\n-one\n+1\n",
-            "alias is a link",
-        );
+        assert_refused(&project, "--- /dev/null\n+++ b/out/new\n@@\n+x\n", "out is a link");
+        assert_refused(&project, "--- a/alias\n+++ b/alias\n@@\n-one\n+1\n", "alias is a link");
     }
     assert!(!project.home.join("new").exists());
 }
@@ -262,11 +183,7 @@ fn ignored_files_and_credentials_are_neither_shown_nor_lost() {
             format!("*** Update File: {path}\n*** Move to: public.txt\n"),
         ] {
             let run = apply(&project, &patch, &[&format!("FILE_DELETED {path}")], &[]).exits(1);
-            assert!(
-                run.out.contains(&format!("{path}, which {cause}")),
-                "{}",
-                run.out
-            );
+            assert!(run.out.contains(&format!("{path}, which {cause}")), "{}", run.out);
             assert!(!run.out.contains("hunter2"));
             assert!(project.read(path).contains("hunter2"));
         }
@@ -277,32 +194,21 @@ fn ignored_files_and_credentials_are_neither_shown_nor_lost() {
 fn a_folder_named_a_is_no_prefix() {
     let project = project_with_notes();
     project.write("a/n.txt", NOTES);
-    apply(
-        &project,
-        "--- a/n.txt\n+++ a/n.txt\n@@\n-one\n+1\n",
-        &["FILE_MODIFIED a/n.txt"],
-        &[],
-    )
-    .exits(0);
+    apply(&project, "--- a/n.txt\n+++ a/n.txt\n@@\n-one\n+1\n", &["FILE_MODIFIED a/n.txt"], &[])
+        .exits(0);
     assert_eq!(project.read("n.txt"), NOTES);
 }
 
 #[test]
 fn apply_wants_a_confirmed_claim_for_every_patched_file() {
     let mut reply = adds_greet();
-    reply["patch"] = format!(
-        "{}--- /dev/null\n+++ b/.ci/run\n@@\n+make\n",
-        reply["patch"].as_str().unwrap()
-    )
-    .into();
+    reply["patch"] =
+        format!("{}--- /dev/null\n+++ b/.ci/run\n@@\n+make\n", reply["patch"].as_str().unwrap())
+            .into();
     let (project, _) = app_and_server(&[says(reply)]);
     fix(&project, &[]).exits(0);
     let run = fix(&project, &["--apply", "--json"]).exits(1);
-    assert!(
-        run.err.contains("no confirmed claim names .ci/run"),
-        "{}",
-        run.err
-    );
+    assert!(run.err.contains("no confirmed claim names .ci/run"), "{}", run.err);
     assert!(run.out.contains(r#""success": false"#));
     assert_eq!(project.read("app.py"), APP);
     assert!(!project.root.join(".ci").exists());
@@ -320,10 +226,7 @@ fn apply_refuses_a_file_that_was_saved_meanwhile() {
     })
     .serve(&project);
     assert!(
-        fix(&project, &["--apply"])
-            .exits(1)
-            .err
-            .contains("app.py has changed since it was read")
+        fix(&project, &["--apply"]).exits(1).err.contains("app.py has changed since it was read")
     );
     assert_eq!(project.read("app.py"), saved);
 }
@@ -349,10 +252,7 @@ fn apply_keeps_modes() {
     assert_eq!(project.read("app.py"), APP_WITH_GREET);
     assert!(!project.root.join("x").exists());
     for name in ["app.py", "y"] {
-        assert_eq!(
-            project.root.join(name).metadata().unwrap().mode() & 0o777,
-            0o750
-        );
+        assert_eq!(project.root.join(name).metadata().unwrap().mode() & 0o777, 0o750);
     }
 }
 
@@ -367,10 +267,7 @@ fn a_saved_patch_gives_git_what_apply_writes() {
         "FILE_DELETED old",
     ];
     let mut project = Project::repository();
-    project
-        .write("sub/n.txt", b"\xe9\r\n\r\ntwo")
-        .write("sub/old", "x\n")
-        .commit("Start");
+    project.write("sub/n.txt", b"\xe9\r\n\r\ntwo").write("sub/old", "x\n").commit("Start");
     project.root.push("sub");
     let saved = project.home.join("fix.patch").display().to_string();
     apply(&project, patch, &claims, &["--save-patch", &saved]).exits(0);
@@ -402,23 +299,14 @@ fn random_edits_survive_the_loss_of_their_line_numbers() {
             _ => line.clone(),
         };
         let text: String = lines.iter().map(edit).collect();
-        project.write(
-            name,
-            if random.bool() {
-                &text
-            } else {
-                text.trim_end()
-            },
-        );
+        project.write(name, if random.bool() { &text } else { text.trim_end() });
     }
     project.git(&["add", "-A"]);
     let (wanted, diff) = (project.git(&["write-tree"]), project.git(&["diff", "HEAD"]));
     project.git(&["reset", "--hard"]);
 
-    let patch = Vec::from_iter(
-        diff.lines()
-            .map(|line| if line.starts_with("@@") { "@@" } else { line }),
-    );
+    let patch =
+        Vec::from_iter(diff.lines().map(|line| if line.starts_with("@@") { "@@" } else { line }));
     let patch =
         nowreck::prompt::Patch::apply(&project.root, &Default::default(), &patch.join("\n"));
     patch.unwrap().write().unwrap();

@@ -16,9 +16,8 @@ const CACHE: &str = ".nowreck/cache/outline";
 fn files_sent(project: &Project, server: &Server, prompt: &str) -> Vec<String> {
     run(project, &["fix", prompt]);
     let message = server.message();
-    let paths = message
-        .lines()
-        .filter_map(|line| line.strip_prefix("<file path=\"")?.split('"').next());
+    let paths =
+        message.lines().filter_map(|line| line.strip_prefix("<file path=\"")?.split('"').next());
     let mut paths = Vec::from_iter(paths.map(str::to_owned));
     paths.dedup();
     paths
@@ -90,9 +89,7 @@ fn a_killed_run_has_touched_nothing() {
         .stderr(std::process::Stdio::null())
         .spawn()
         .unwrap();
-    has_asked
-        .recv_timeout(std::time::Duration::from_secs(120))
-        .unwrap();
+    has_asked.recv_timeout(std::time::Duration::from_secs(120)).unwrap();
     child.kill().unwrap();
     child.wait().unwrap();
     assert_eq!(index(), before);
@@ -103,20 +100,13 @@ fn a_killed_run_has_touched_nothing() {
 
 #[test]
 fn an_unreadable_reply_is_saved_and_never_passes() {
-    let null = http(
-        200,
-        "",
-        json!({"choices": [{"message": {"content": null}}]}),
-    );
+    let null = http(200, "", json!({"choices": [{"message": {"content": null}}]}));
     for (reply, why) in [
         (null, "no JSON object"),
         (says("null"), "no JSON object"),
         (says(format!("I did it with {KEY}.")), "no JSON object"),
         (says(r#"{"claims": [{"type": "ADD"#), "not valid"),
-        (
-            says(json!({"claims": [{"type": "FILE_CREATED"}], "patch": ""})),
-            "file_path",
-        ),
+        (says(json!({"claims": [{"type": "FILE_CREATED"}], "patch": ""})), "file_path"),
         (says(json!({"claims": [], "patch": ["x"]})), "patch"),
     ] {
         let (project, server) = app_and_server(&[reply]);
@@ -127,11 +117,7 @@ fn an_unreadable_reply_is_saved_and_never_passes() {
         let saved = fs::read_dir(project.root.join(".nowreck/failed")).unwrap();
         let saved = Vec::from_iter(saved.map(|file| project.read(file.unwrap().path())));
         assert_eq!(saved.len(), 3);
-        assert!(
-            saved[0].contains(why) && !saved[0].contains(KEY),
-            "{}",
-            saved[0]
-        );
+        assert!(saved[0].contains(why) && !saved[0].contains(KEY), "{}", saved[0]);
     }
 }
 
@@ -155,16 +141,9 @@ fn named_files_go_first_then_those_that_match() {
         .write("ui/base.py", "x = 2\n")
         .write("users.py", "class User:\n    def sign_up(self): pass\n")
         .write("docs/mail.md", "We validate each address.\n");
-    let sent = files_sent(
-        &project,
-        &server,
-        "Let sign_up() do validation, see db/base.py.",
-    );
+    let sent = files_sent(&project, &server, "Let sign_up() do validation, see db/base.py.");
     assert_eq!(sent[..2], ["db/base.py", "users.py"]);
-    assert!(
-        sent.contains(&"docs/mail.md".into()) && !sent.contains(&"app.py".into()),
-        "{sent:?}"
-    );
+    assert!(sent.contains(&"docs/mail.md".into()) && !sent.contains(&"app.py".into()), "{sent:?}");
     assert!(server.message().contains("users.py: User User.sign_up()\n"));
     assert!(server.message().contains("app.py: main()\n"));
     assert_eq!(files_sent(&project, &server, "Say goodbye").len(), 4);
@@ -175,44 +154,26 @@ fn private_files_are_never_sent() {
     let (project, server) = app_and_server(&[says(adds_greet())]);
     set(&project, "api_key", KEY);
     project.write(".gitignore", "ignored.py\n");
-    let mut paths = vec![
-        ".env",
-        ".hidden/a.py",
-        "ignored.py",
-        "tls.pem",
-        "credentials.json",
-        "excluded/a.py",
-    ];
+    let mut paths =
+        vec![".env", ".hidden/a.py", "ignored.py", "tls.pem", "credentials.json", "excluded/a.py"];
     for path in &paths {
         project.write(path, "canary = 1\n");
     }
-    project.write(
-        "settings.py",
-        format!("canary = 1\nTOKEN = '{}'\n", "a1B2".repeat(8)),
-    );
+    project.write("settings.py", format!("canary = 1\nTOKEN = '{}'\n", "a1B2".repeat(8)));
     project.write("notes.md", format!("canary {KEY}"));
     #[cfg(unix)]
     std::os::unix::fs::symlink(".env", project.root.join("link.py")).unwrap();
     paths.extend(["settings.py", "notes.md", "link.py", "app.py"]);
 
-    let ran = run(
-        &project,
-        &["fix", &paths.join(" "), "--exclude", "excluded"],
-    );
+    let ran = run(&project, &["fix", &paths.join(" "), "--exclude", "excluded"]);
     assert!(
         server.message().contains(APP) && !server.message().contains("canary"),
         "{}",
         server.message()
     );
-    let withheld = ran
-        .err
-        .lines()
-        .find(|line| line.contains("credentials:"))
-        .unwrap();
+    let withheld = ran.err.lines().find(|line| line.contains("credentials:")).unwrap();
     assert!(
-        ["tls.pem", "settings.py", "notes.md"]
-            .iter()
-            .all(|path| withheld.contains(path)),
+        ["tls.pem", "settings.py", "notes.md"].iter().all(|path| withheld.contains(path)),
         "{withheld}"
     );
 }
@@ -234,12 +195,7 @@ fn the_cache_follows_the_files_and_survives_damage() {
     project.write("old.py", "def old_name(): pass\n");
     fix(&project, &[]).exits(0);
     let (cold, cache) = (server.message(), project.read(CACHE));
-    for damaged in [
-        &cache,
-        &cache.replace("old_name", "bad_name"),
-        &cache[..99],
-        "",
-    ] {
+    for damaged in [&cache, &cache.replace("old_name", "bad_name"), &cache[..99], ""] {
         project.write(CACHE, damaged);
         fix(&project, &[]).exits(0);
         assert_eq!((&server.message(), &project.read(CACHE)), (&cold, &cache));
@@ -264,10 +220,7 @@ fn the_cache_feeds_the_outline_and_no_verdict() {
     let forged = entries.replace("main()", "greet()");
     let version = header.split(' ').next().unwrap();
     for (version, is_used) in [(version, true), ("0.0.0/1", false)] {
-        project.write(
-            CACHE,
-            format!("{version} {}\n{forged}", blake3::hash(forged.as_bytes())),
-        );
+        project.write(CACHE, format!("{version} {}\n{forged}", blake3::hash(forged.as_bytes())));
         fix(&project, &[]).exits(0);
         assert_eq!(server.message().contains("app.py: greet()"), is_used);
     }
@@ -286,10 +239,7 @@ fn a_description_is_judged_without_the_model_seeing_the_change() {
     project.write("app.py", APP_WITH_GREET);
     let text = "Added greet and validate, and sped up main";
     let report = project.report(&[text, "--compare", "HEAD"]);
-    assert_eq!(
-        verdicts(&report),
-        ["CONFIRMED", "CONTRADICTED", "UNVERIFIABLE", "UNVERIFIABLE"]
-    );
+    assert_eq!(verdicts(&report), ["CONFIRMED", "CONTRADICTED", "UNVERIFIABLE", "UNVERIFIABLE"]);
     assert_eq!(report["results"][0]["claim"]["file_path"], "app.py");
     assert_eq!(report.get("mode"), None);
     assert_eq!(server.message(), text);
@@ -304,19 +254,13 @@ fn a_description_can_claim_files_calls_and_renames() {
     ]});
     let incomplete = json!({"claims": [{"type": "ADD_FUNCTION"}]});
     let (project, server) = app_and_server(&[says(incomplete), says(claims)]);
-    project
-        .write("old/app.py", APP)
-        .write("new/app.py", APP.replace("main", "start"));
+    project.write("old/app.py", APP).write("new/app.py", APP.replace("main", "start"));
     project.write("new/lib/new.py", "def run():\n    app.start()\n");
     let text = "Renamed main to start. In the file new.py, run calls start.";
     let report = project.report(&[text, "--pre", "old", "--post", "new"]);
     assert_eq!(verdicts(&report), ["CONFIRMED"; 3]);
     assert_eq!(report["success"], true);
-    assert!(
-        server.requests()[1].body["messages"][3]
-            .to_string()
-            .contains("symbol_name")
-    );
+    assert!(server.requests()[1].body["messages"][3].to_string().contains("symbol_name"));
 }
 
 #[test]
@@ -338,11 +282,7 @@ fn every_type_offered_for_a_description_is_accepted() {
 #[test]
 fn the_report_and_the_patch_get_their_folders() {
     let (project, _) = app_and_server(&[says(adds_greet())]);
-    fix(
-        &project,
-        &["--output", "a/report", "--save-patch", "b/patch"],
-    )
-    .exits(0);
+    fix(&project, &["--output", "a/report", "--save-patch", "b/patch"]).exits(0);
     assert!(project.read("a/report").contains("PASSED"));
     assert!(project.read("b/patch").contains("+def greet():"));
 }

@@ -26,10 +26,7 @@ fn report(project: &Project, summary: &str) -> Value {
 #[test]
 fn each_verdict_quotes_its_sentence_and_the_rest_are_counted() {
     let report = report(&project(), MESSAGE);
-    assert_eq!(
-        each(&report["results"], "sentence"),
-        ["Added `greet()`", "Added `grete()` too"]
-    );
+    assert_eq!(each(&report["results"], "sentence"), ["Added `greet()`", "Added `grete()` too"]);
     assert_eq!(
         each(&report["results"], "reason"),
         [
@@ -55,20 +52,14 @@ fn a_summary_gives_the_same_report_however_it_is_saved_or_passed() {
     std::fs::remove_file(project.root.join("post/summary.md")).unwrap();
     let mut piped = project.nowreck(&["fix", "--json", "--summary", "@-"]);
     let output = piped.args(FOLDERS).write_stdin(MESSAGE).output().unwrap();
-    assert_eq!(
-        serde_json::from_slice::<Value>(&output.stdout).unwrap(),
-        expected
-    );
+    assert_eq!(serde_json::from_slice::<Value>(&output.stdout).unwrap(), expected);
 }
 
 #[test]
 fn a_summary_may_be_empty_or_begin_with_a_bullet() {
     let project = project();
     assert_eq!(report(&project, "")["success"], true);
-    assert_eq!(
-        each(&report(&project, "- Added `greet()`")["results"], "verdict"),
-        ["CONFIRMED"]
-    );
+    assert_eq!(each(&report(&project, "- Added `greet()`")["results"], "verdict"), ["CONFIRMED"]);
 }
 
 #[test]
@@ -108,9 +99,7 @@ fn history() -> (Project, [String; 2]) {
     project.write("app.py", "A = 1\n").commit("Start");
     project.git(&["tag", "start"]);
     let early = project.write("app.py", "A = 2\n").commit("Add greet()");
-    let honest = project
-        .write("app.py", "A = 2\ndef greet(): pass\n")
-        .commit("Add greet()");
+    let honest = project.write("app.py", "A = 2\ndef greet(): pass\n").commit("Add greet()");
     project.write("app.py", "A = 2\n").commit("Tidy up");
     (project, [early, honest])
 }
@@ -121,10 +110,7 @@ fn each_commit_message_is_judged_against_its_own_commit() {
     project.write("app.py", "uncommitted = True\n");
     for range in ["start", "start..HEAD", "start...HEAD"] {
         let report = project.report(&["--compare", range, "--commit-messages"]);
-        assert_eq!(
-            each(&report["results"], "verdict"),
-            ["CONTRADICTED", "CONFIRMED"]
-        );
+        assert_eq!(each(&report["results"], "verdict"), ["CONTRADICTED", "CONFIRMED"]);
         assert_eq!(each(&report["results"], "commit"), commits);
         assert_eq!(report["summary"]["sentences_left_alone"], 1);
         assert_eq!(report["summary"]["unexplained_count"], 0);
@@ -139,10 +125,7 @@ fn a_commit_that_claims_nothing_fails_only_on_request() {
     let report = project.report(&[&args[..], &["--fail-on", "unexplained"]].concat());
     assert_eq!(report["success"], false);
     assert_eq!(report["summary"]["unexplained_count"], 1);
-    assert_eq!(
-        report["unexplained_changes"][0]["change_type"],
-        "REMOVE_FUNCTION"
-    );
+    assert_eq!(report["unexplained_changes"][0]["change_type"], "REMOVE_FUNCTION");
 }
 
 /// Any mix of what the reader knows is read and judged, and a name that no fact has is never
@@ -160,13 +143,8 @@ fn shuffled_words_confirm_no_lie() {
     let mut random = fastrand::Rng::with_seed(6);
     let mut confirmed = 0;
     for _ in 0..300 {
-        let mut piece = || {
-            [
-                pieces[random.usize(..pieces.len())],
-                &" "[random.usize(..4) / 3..],
-            ]
-            .concat()
-        };
+        let mut piece =
+            || [pieces[random.usize(..pieces.len())], &" "[random.usize(..4) / 3..]].concat();
         let text: String = (0..200).map(|_| piece()).collect();
         let sentences = prose::read(&text).unwrap();
         let checked = summary::check(&*states, &sentences, Options::new(Policy::default()));

@@ -36,27 +36,16 @@ fn finished(provider: &str, text: impl ToString) -> String {
 }
 
 fn error(status: u16, headers: &str, message: &str) -> String {
-    http(
-        status,
-        headers,
-        json!({"error": {"message": message, "code": null}}),
-    )
+    http(status, headers, json!({"error": {"message": message, "code": null}}))
 }
 
 fn exchange(provider: &str, settings: &[(&str, &str)], script: &[String]) -> (Run, Vec<Request>) {
     let (project, server) = app_and_server(script);
-    for (key, value) in [("provider", provider), ("api_key", KEY)]
-        .iter()
-        .chain(settings)
-    {
+    for (key, value) in [("provider", provider), ("api_key", KEY)].iter().chain(settings) {
         set(&project, key, value);
     }
     let run = fix(&project, &[]);
-    assert!(
-        !run.out.contains(KEY) && !run.err.contains(KEY),
-        "{}",
-        run.err
-    );
+    assert!(!run.out.contains(KEY) && !run.err.contains(KEY), "{}", run.err);
     (run, server.requests())
 }
 
@@ -66,15 +55,9 @@ fn request_of(provider: &str, key_header: &str) -> Request {
     run.exits(0);
     assert_eq!(requests.len(), 1);
     let request = requests.remove(0);
-    let with_key = request
-        .headers
-        .iter()
-        .filter(|(_, value)| value.contains(KEY));
+    let with_key = request.headers.iter().filter(|(_, value)| value.contains(KEY));
     assert_eq!(Vec::from_iter(with_key.map(|(name, _)| name)), [key_header]);
-    assert_eq!(
-        request.headers["user-agent"],
-        concat!("nowreck/", env!("CARGO_PKG_VERSION"))
-    );
+    assert_eq!(request.headers["user-agent"], concat!("nowreck/", env!("CARGO_PKG_VERSION")));
     assert_eq!(request.headers["content-type"], "application/json");
     request
 }
@@ -90,11 +73,7 @@ fn assert_holds(text: &Value, part: &str) {
 
 #[test]
 fn openai_request() {
-    let Request {
-        path,
-        headers,
-        body,
-    } = request_of("openai", "authorization");
+    let Request { path, headers, body } = request_of("openai", "authorization");
     assert_eq!(path, "/chat/completions");
     assert_eq!(headers["authorization"], format!("Bearer {KEY}"));
     assert_eq!(keys(&body), ["model", "messages", "response_format"]);
@@ -104,11 +83,7 @@ fn openai_request() {
 
 #[test]
 fn anthropic_request() {
-    let Request {
-        path,
-        headers,
-        body,
-    } = request_of("anthropic", "x-api-key");
+    let Request { path, headers, body } = request_of("anthropic", "x-api-key");
     assert_eq!(path, "/v1/messages");
     assert_eq!(headers["anthropic-version"], "2026-10-21");
     assert_eq!(keys(&body), ["model", "messages", "system", "max_tokens"]);
@@ -120,34 +95,17 @@ fn anthropic_request() {
 fn gemini_request() {
     let Request { path, body, .. } = request_of("gemini", "x-goog-api-key");
     assert_eq!(path, "/v1/models/gemini-3.8-flash:generateContent");
-    assert_eq!(
-        body["generationConfig"],
-        json!({"responseMimeType": "application/json"})
-    );
-    assert_holds(
-        &body["systemInstruction"]["parts"][0]["text"],
-        "unified diff",
-    );
-    assert_holds(
-        &body["contents"][0]["parts"][0]["text"],
-        "Add greet to app.py",
-    );
+    assert_eq!(body["generationConfig"], json!({"responseMimeType": "application/json"}));
+    assert_holds(&body["systemInstruction"]["parts"][0]["text"], "unified diff");
+    assert_holds(&body["contents"][0]["parts"][0]["text"], "Add greet to app.py");
 }
 
 #[test]
 fn a_version_or_query_in_the_address_is_kept() {
     for (provider, tail, path) in [
-        (
-            "openai",
-            "/v1/?api-version=1",
-            "/v1/chat/completions?api-version=1",
-        ),
+        ("openai", "/v1/?api-version=1", "/v1/chat/completions?api-version=1"),
         ("anthropic", "/v1", "/v1/messages"),
-        (
-            "gemini",
-            "/v1beta",
-            "/v1beta/models/a%2Fb%3F:generateContent",
-        ),
+        ("gemini", "/v1beta", "/v1beta/models/a%2Fb%3F:generateContent"),
     ] {
         let (project, server) = app_and_server(&[finished(provider, adds_greet())]);
         set(&project, "base_url", &format!("{}{tail}", server.url));
@@ -162,11 +120,7 @@ fn a_version_or_query_in_the_address_is_kept() {
 fn a_rejected_temperature_is_left_out_from_then_on() {
     for provider in PROVIDERS {
         let rejection = error(400, "", "`temperature` is not supported");
-        let script = [
-            rejection,
-            finished(provider, "prose"),
-            finished(provider, adds_greet()),
-        ];
+        let script = [rejection, finished(provider, "prose"), finished(provider, adds_greet())];
         let (run, requests) = exchange(provider, &[("temperature", "0.5")], &script);
         run.exits(0);
         let has_it = requests
@@ -180,24 +134,16 @@ fn a_rejected_temperature_is_left_out_from_then_on() {
 fn a_rejected_json_mode_steps_down_to_none() {
     let (run, requests) = exchange("openai", &[], &[error(400, "", "unknown response_format")]);
     run.stops_with(&["400", "unknown response_format"]);
-    let modes = requests
-        .iter()
-        .map(|request| request.body["response_format"]["type"].as_str());
-    assert_eq!(
-        Vec::from_iter(modes),
-        [Some("json_schema"), Some("json_object"), None]
-    );
+    let modes = requests.iter().map(|request| request.body["response_format"]["type"].as_str());
+    assert_eq!(Vec::from_iter(modes), [Some("json_schema"), Some("json_object"), None]);
 }
 
 #[test]
 fn a_passing_failure_is_retried() {
     let cut_short = says(adds_greet())[..100].to_owned();
-    for failure in [
-        error(429, AT_ONCE, "slow down"),
-        http(503, AT_ONCE, "<html>"),
-        cut_short,
-        String::new(),
-    ] {
+    for failure in
+        [error(429, AT_ONCE, "slow down"), http(503, AT_ONCE, "<html>"), cut_short, String::new()]
+    {
         let (run, requests) = exchange("openai", &[], &[failure, says(adds_greet())]);
         run.exits(0);
         assert_eq!(requests[0].body, requests[1].body);
@@ -207,11 +153,8 @@ fn a_passing_failure_is_retried() {
 #[test]
 fn retries_end_with_the_services_message_and_a_masked_key() {
     for provider in PROVIDERS {
-        let (run, requests) = exchange(
-            provider,
-            &[],
-            &[error(529, AT_ONCE, &format!("Busy\nfor {KEY}."))],
-        );
+        let (run, requests) =
+            exchange(provider, &[], &[error(529, AT_ONCE, &format!("Busy\nfor {KEY}."))]);
         run.stops_with(&["529", "Busy for key-****ghij"]);
         assert_eq!(requests.len(), 3);
     }
@@ -222,11 +165,7 @@ fn a_long_wait_is_reported_and_not_sat_out() {
     let gemini = json!({"error": {"message": "quota", "details": [{"retryDelay": "900s"}]}});
     for failure in [
         error(429, "Retry-After: 900\r\n", "quota"),
-        error(
-            429,
-            "Retry-After: Fri, 01 Jan 2100 00:00:00 GMT\r\n",
-            "quota",
-        ),
+        error(429, "Retry-After: Fri, 01 Jan 2100 00:00:00 GMT\r\n", "quota"),
         http(429, "", gemini),
     ] {
         let (run, requests) = exchange("openai", &[], &[failure]);
@@ -239,30 +178,14 @@ fn a_long_wait_is_reported_and_not_sat_out() {
 fn a_lasting_failure_names_the_way_out() {
     for (failure, words) in [
         (error(401, "", "Bad key"), ["Bad key", "config set api_key"]),
+        (error(404, "", "No such model"), ["No such model", "config set model"]),
+        (error(400, "", "Exceeds the context size"), ["Exceeds", "config set context_kb"]),
         (
-            error(404, "", "No such model"),
-            ["No such model", "config set model"],
-        ),
-        (
-            error(400, "", "Exceeds the context size"),
-            ["Exceeds", "config set context_kb"],
-        ),
-        (
-            http(
-                200,
-                "",
-                json!({"error": {"code": 402, "message": "No credit"}}),
-            ),
+            http(200, "", json!({"error": {"code": 402, "message": "No credit"}})),
             ["402", "No credit"],
         ),
-        (
-            http(200, "", "<html>Sign in"),
-            ["Sign in", "check base_url"],
-        ),
-        (
-            finished("gemini", adds_greet()),
-            ["openai format", "provider"],
-        ),
+        (http(200, "", "<html>Sign in"), ["Sign in", "check base_url"]),
+        (finished("gemini", adds_greet()), ["openai format", "provider"]),
     ] {
         let (run, requests) = exchange("openai", &[], &[failure]);
         run.stops_with(&words);
@@ -275,9 +198,7 @@ fn a_redirect_is_not_followed() {
     let elsewhere = Server::playing(&[says(adds_greet())]);
     for status in [302, 307] {
         let redirect = http(status, &format!("Location: {}/v2\r\n", elsewhere.url), "");
-        exchange("anthropic", &[], &[redirect])
-            .0
-            .stops_with(&["redirect", &elsewhere.url]);
+        exchange("anthropic", &[], &[redirect]).0.stops_with(&["redirect", &elsewhere.url]);
     }
     assert!(elsewhere.requests().is_empty());
 }
@@ -303,24 +224,16 @@ fn a_reply_that_was_cut_off_or_refused_never_passes() {
         ("gemini", "MAX_TOKENS", "cut off"),
         ("gemini", "SAFETY", "refused"),
     ] {
-        let (run, requests) = exchange(
-            provider,
-            &[],
-            &[answer(provider, &adds_greet().to_string(), stop)],
-        );
+        let (run, requests) =
+            exchange(provider, &[], &[answer(provider, &adds_greet().to_string(), stop)]);
         run.stops_with(&[why, stop]);
         assert_eq!(requests.len(), 2);
     }
     for (provider, refusal) in [
-        (
-            "openai",
-            json!({"choices": [{"message": {"content": null, "refusal": "NOPE"}}]}),
-        ),
+        ("openai", json!({"choices": [{"message": {"content": null, "refusal": "NOPE"}}]})),
         ("gemini", json!({"promptFeedback": {"blockReason": "NOPE"}})),
     ] {
-        exchange(provider, &[], &[http(200, "", refusal)])
-            .0
-            .stops_with(&["refused: NOPE"]);
+        exchange(provider, &[], &[http(200, "", refusal)]).0.stops_with(&["refused: NOPE"]);
     }
 }
 
@@ -331,20 +244,12 @@ fn an_unreadable_reply_goes_back_in_the_models_own_role() {
         ("anthropic", "/messages/1", "assistant"),
         ("gemini", "/contents/1", "model"),
     ] {
-        let script = [
-            finished(provider, "Sure thing!"),
-            finished(provider, adds_greet()),
-        ];
+        let script = [finished(provider, "Sure thing!"), finished(provider, adds_greet())];
         let (run, requests) = exchange(provider, &[], &script);
         run.exits(0);
         let turn = requests[1].body.pointer(pointer).unwrap();
         assert_eq!(turn["role"], role);
         assert!(turn.to_string().contains("Sure thing!"));
-        assert!(
-            requests[1]
-                .body
-                .to_string()
-                .contains("holds no JSON object")
-        );
+        assert!(requests[1].body.to_string().contains("holds no JSON object"));
     }
 }

@@ -18,11 +18,7 @@ impl Project {
         let [root, home] = ["project", "home"].map(|name| scratch.path().join(name));
         std::fs::create_dir(&root).unwrap();
         std::fs::create_dir(&home).unwrap();
-        Self {
-            _scratch: scratch,
-            root,
-            home,
-        }
+        Self { _scratch: scratch, root, home }
     }
 
     /// A repository on the branch `main`, with no commit yet.
@@ -48,8 +44,7 @@ impl Project {
 
     #[cfg(unix)]
     pub fn write_script(&self, path: impl AsRef<Path>, body: &str) -> &Self {
-        self.write(&path, format!("#!/bin/sh\n{body}\n"))
-            .make_executable(path)
+        self.write(&path, format!("#!/bin/sh\n{body}\n")).make_executable(path)
     }
 
     pub fn read(&self, path: impl AsRef<Path>) -> String {
@@ -61,9 +56,7 @@ impl Project {
         let mut git = self.command("git");
         git.args(["-c", "user.name=Test", "-c", "user.email=test@example.com"]);
         let run = git.args(args).assert().success();
-        String::from_utf8_lossy(&run.get_output().stdout)
-            .trim()
-            .to_owned()
+        String::from_utf8_lossy(&run.get_output().stdout).trim().to_owned()
     }
 
     /// Commits everything, and returns the commit's id.
@@ -81,11 +74,7 @@ impl Project {
 
     /// The JSON report of `nowreck fix ARGS`.
     pub fn report(&self, args: &[&str]) -> serde_json::Value {
-        let output = self
-            .nowreck(&["fix", "--json"])
-            .args(args)
-            .output()
-            .unwrap();
+        let output = self.nowreck(&["fix", "--json"]).args(args).output().unwrap();
         serde_json::from_slice(&output.stdout)
             .unwrap_or_else(|_| panic!("no report: {}", String::from_utf8_lossy(&output.stderr)))
     }
@@ -97,18 +86,11 @@ impl Project {
     /// For a test that talks to the program while it runs.
     pub fn process(&self, program: &str) -> std::process::Command {
         let mut command = std::process::Command::new(program);
-        command
-            .current_dir(&self.root)
-            .env("GIT_CONFIG_NOSYSTEM", "1");
+        command.current_dir(&self.root).env("GIT_CONFIG_NOSYSTEM", "1");
         for variable in ["HOME", "USERPROFILE", "APPDATA", "LOCALAPPDATA"] {
             command.env(variable, &self.home);
         }
-        for variable in [
-            "XDG_CONFIG_HOME",
-            "XDG_CACHE_HOME",
-            "XDG_STATE_HOME",
-            "NOWRECK_API_KEY",
-        ] {
+        for variable in ["XDG_CONFIG_HOME", "XDG_CACHE_HOME", "XDG_STATE_HOME", "NOWRECK_API_KEY"] {
             command.env_remove(variable);
         }
         command
@@ -135,11 +117,7 @@ impl Run {
         let output = command.output().unwrap();
         let [out, err] =
             [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
-        Self {
-            status: output.status.code().unwrap(),
-            out,
-            err,
-        }
+        Self { status: output.status.code().unwrap(), out, err }
     }
 
     #[track_caller]

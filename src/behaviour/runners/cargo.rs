@@ -12,21 +12,9 @@ use crate::scanner::SymbolKind;
 pub static CARGO: Runner = Runner {
     check_type: CheckType::Cargo,
     extensions: &["rs"],
-    flags: &[
-        "--all-features",
-        "--no-default-features",
-        "--release",
-        "--locked",
-        "--offline",
-    ],
+    flags: &["--all-features", "--no-default-features", "--release", "--locked", "--offline"],
     options_with_value: &["--features"],
-    variables: &[
-        "CARGO_HOME",
-        "CARGO_TARGET_DIR",
-        "RUSTUP_HOME",
-        "RUSTUP_TOOLCHAIN",
-        "RUSTFLAGS",
-    ],
+    variables: &["CARGO_HOME", "CARGO_TARGET_DIR", "RUSTUP_HOME", "RUSTUP_TOOLCHAIN", "RUSTFLAGS"],
     timeout_seconds: 300,
     invocation,
     failure_code: 101,
@@ -41,10 +29,7 @@ pub static CARGO: Runner = Runner {
 };
 
 fn invocation(job: &Job) -> Result<Invocation> {
-    let mut around = job
-        .path
-        .ancestors()
-        .take_while(|folder| folder.starts_with(&job.tree.root));
+    let mut around = job.path.ancestors().take_while(|folder| folder.starts_with(&job.tree.root));
     let package = around
         .find(|folder| folder.join("Cargo.toml").is_file())
         .context("The target is in no Cargo package")?;
@@ -57,18 +42,14 @@ fn invocation(job: &Job) -> Result<Invocation> {
     run.args.extend(job.options());
     if job.copy.is_some() {
         let builds = job.work.join("target");
-        run.variables
-            .push(("CARGO_TARGET_DIR", builds.clone().into()));
+        run.variables.push(("CARGO_TARGET_DIR", builds.clone().into()));
         run.variables.push(("CARGO_BUILD_BUILD_DIR", builds.into()));
     }
     if job.sandboxed {
         work_offline(job, &mut run)?;
     }
     let (crates, module) = locate(package, &job.path)?;
-    let selection = crates
-        .into_iter()
-        .chain(["--".into()])
-        .chain(filters(job, &module));
+    let selection = crates.into_iter().chain(["--".into()]).chain(filters(job, &module));
     run.args.extend(selection.map(Into::into));
     Ok(run)
 }
@@ -103,10 +84,7 @@ fn locate(package: &Path, target: &Path) -> Result<(Vec<String>, Vec<String>)> {
 /// Full test names where they can be told, as a plain filter also runs any name that holds it.
 fn filters(job: &Job, module: &[String]) -> Vec<String> {
     let prefix: String = module.iter().map(|part| format!("{part}::")).collect();
-    let is_source = job
-        .path
-        .parent()
-        .is_some_and(|folder| folder.ends_with("src"));
+    let is_source = job.path.parent().is_some_and(|folder| folder.ends_with("src"));
     if job.test.is_none() && prefix.is_empty() && !is_source {
         return Vec::new();
     }
@@ -126,10 +104,7 @@ fn filters(job: &Job, module: &[String]) -> Vec<String> {
 
 fn written_tests(job: &Job, prefix: &str) -> Vec<String> {
     let outline = job.outline().unwrap_or_default();
-    let tests = outline
-        .symbols
-        .iter()
-        .filter(|it| it.is_test && it.kind == SymbolKind::Function);
+    let tests = outline.symbols.iter().filter(|it| it.is_test && it.kind == SymbolKind::Function);
     tests
         .map(|test| {
             let path = outline
@@ -144,13 +119,11 @@ fn written_tests(job: &Job, prefix: &str) -> Vec<String> {
 fn work_offline(job: &Job, run: &mut Invocation) -> Result<()> {
     let home = |variable, default| {
         let set = env::var_os(variable).map(PathBuf::from);
-        set.or_else(|| Some(env::home_dir()?.join(default)))
-            .context("No home folder is set")
+        set.or_else(|| Some(env::home_dir()?.join(default))).context("No home folder is set")
     };
     let cargo_home = home("CARGO_HOME", ".cargo")?;
     run.toolchain = job.installation(&run.program);
-    run.toolchain
-        .extend(["bin", "registry", "git"].map(|part| cargo_home.join(part)));
+    run.toolchain.extend(["bin", "registry", "git"].map(|part| cargo_home.join(part)));
     run.toolchain.push(home("RUSTUP_HOME", ".rustup")?);
     run.variables.push(("CARGO_NET_OFFLINE", "true".into()));
 

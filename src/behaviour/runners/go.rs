@@ -43,8 +43,7 @@ fn invocation(job: &Job) -> Result<Invocation> {
     if job.path.is_file() {
         run.folder.pop();
     }
-    run.args
-        .extend(filter(job).map(|filter| format!("-run={filter}").into()));
+    run.args.extend(filter(job).map(|filter| format!("-run={filter}").into()));
     if job.sandboxed {
         run.toolchain = job.ask(&run.program, &["env", "GOROOT", "GOMODCACHE"])?;
         run.program = run.toolchain[0].join("bin/go");
@@ -60,9 +59,7 @@ fn invocation(job: &Job) -> Result<Invocation> {
 /// Go runs a whole package, and takes one expression for each level of subtests.
 fn filter(job: &Job) -> Option<String> {
     if let Some(test) = job.test {
-        let levels = test
-            .split('/')
-            .map(|name| format!("^{}$", regex::escape(name)));
+        let levels = test.split('/').map(|name| format!("^{}$", regex::escape(name)));
         return Some(levels.collect::<Vec<_>>().join("/"));
     }
     let symbols = job.outline()?.symbols.into_iter();

@@ -32,9 +32,7 @@ pub struct Job<'a> {
 impl Job<'_> {
     /// The target from the repository. Its leading `./` keeps it from passing for an option.
     pub fn relative_path(&self) -> Result<OsString> {
-        Ok(Path::new(".")
-            .join(self.path.strip_prefix(self.repo)?)
-            .into())
+        Ok(Path::new(".").join(self.path.strip_prefix(self.repo)?).into())
     }
 
     pub fn options(&self) -> impl Iterator<Item = OsString> {
@@ -59,11 +57,8 @@ impl Job<'_> {
     /// stand-in. This runs outside the sandbox, so in a folder where the project has no say.
     pub fn ask(&self, program: &Path, args: &[&str]) -> Result<Vec<PathBuf>> {
         let failure = || format!("{} does not run", program.display());
-        let answer = Command::new(program)
-            .args(args)
-            .current_dir("/")
-            .output()
-            .with_context(failure)?;
+        let answer =
+            Command::new(program).args(args).current_dir("/").output().with_context(failure)?;
         let text = String::from_utf8_lossy(&answer.stdout);
         ensure!(answer.status.success() && !text.is_empty(), failure());
         Ok(text.lines().map(PathBuf::from).collect())

@@ -81,25 +81,17 @@ impl Runner {
             Some(wanted) => runner.check_type == wanted,
             None => has_extension(Path::new(&target.path), runner.extensions),
         };
-        RUNNERS
-            .into_iter()
-            .find(fits)
-            .with_context(|| match wanted {
-                Some(_) => "The check type runs no test. Use pytest, cargo, go or node".into(),
-                None => format!(
-                    "No runner is known for '{}'. Name one with --runner",
-                    target.path
-                ),
-            })
+        RUNNERS.into_iter().find(fits).with_context(|| match wanted {
+            Some(_) => "The check type runs no test. Use pytest, cargo, go or node".into(),
+            None => format!("No runner is known for '{}'. Name one with --runner", target.path),
+        })
     }
 
     /// Fails on any argument that is not one of this runner's allowed options.
     pub fn approve(&self, args: &[String]) -> Result<()> {
         let mut args = args.iter().map(String::as_str);
         while let Some(arg) = args.next() {
-            let (name, attached) = arg
-                .split_once('=')
-                .map_or((arg, None), |(a, b)| (a, Some(b)));
+            let (name, attached) = arg.split_once('=').map_or((arg, None), |(a, b)| (a, Some(b)));
             if self.options_with_value.contains(&name) {
                 let value = attached.or_else(|| args.next());
                 let is_plain = value.is_some_and(|value| !value.starts_with(['-', '@']));
@@ -121,13 +113,7 @@ impl Runner {
             let sign = compile(&sign.replace("{test}", &test));
             sign.is_match(&output.stdout) || sign.is_match(&output.stderr)
         };
-        let Signs {
-            passed,
-            failed,
-            broken,
-            empty,
-            ..
-        } = self.signs;
+        let Signs { passed, failed, broken, empty, .. } = self.signs;
         match output.exit_code {
             _ if output.timed_out => Outcome::TimedOut,
             0 if shows(passed) && !shows(empty) => Outcome::Passed,
@@ -144,9 +130,7 @@ impl Runner {
     }
 
     pub fn lacks_an_import(&self, output: &str) -> bool {
-        self.signs
-            .lacks_import
-            .is_some_and(|sign| compile(sign).is_match(output))
+        self.signs.lacks_import.is_some_and(|sign| compile(sign).is_match(output))
     }
 }
 

@@ -38,14 +38,11 @@ fn invocation(job: &Job) -> Result<Invocation> {
     };
     run.args.extend(job.options());
     if let Some(test) = job.test {
-        run.args
-            .push(format!("--test-name-pattern=^{}$", regex::escape(test)).into());
+        run.args.push(format!("--test-name-pattern=^{}$", regex::escape(test)).into());
     }
     run.args.push(job.relative_path()?);
     if job.sandboxed {
-        run.program = job
-            .ask(&run.program, &["--print", "process.execPath"])?
-            .remove(0);
+        run.program = job.ask(&run.program, &["--print", "process.execPath"])?.remove(0);
         run.toolchain = job.installation(&run.program);
     }
     Ok(run)

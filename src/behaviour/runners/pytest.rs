@@ -55,11 +55,7 @@ pub static PYTEST: Runner = Runner {
     },
 };
 
-const PYTHON_IN_VENV: &str = if cfg!(windows) {
-    "Scripts/python.exe"
-} else {
-    "bin/python"
-};
+const PYTHON_IN_VENV: &str = if cfg!(windows) { "Scripts/python.exe" } else { "bin/python" };
 
 fn invocation(job: &Job) -> Result<Invocation> {
     let mut target = job.relative_path()?;
@@ -70,10 +66,7 @@ fn invocation(job: &Job) -> Result<Invocation> {
     args.extend(job.options());
     // `-r` lists each result, however quiet the project's settings are.
     args.extend(words("-rpfE --color=no -o"));
-    args.extend([
-        format!("cache_dir={}", job.work.join("cache").display()).into(),
-        target,
-    ]);
+    args.extend([format!("cache_dir={}", job.work.join("cache").display()).into(), target]);
 
     let mut run = Invocation {
         args,
@@ -96,24 +89,15 @@ fn invocation(job: &Job) -> Result<Invocation> {
 
 fn virtual_environment(job: &Job) -> Option<PathBuf> {
     let active = env::var_os("VIRTUAL_ENV").map(PathBuf::from);
-    let around = job
-        .path
-        .ancestors()
-        .take_while(|folder| folder.starts_with(&job.tree.root));
+    let around = job.path.ancestors().take_while(|folder| folder.starts_with(&job.tree.root));
     let own = around.flat_map(|folder| [".venv", "venv"].map(|name| folder.join(name)));
-    let venv = active
-        .into_iter()
-        .chain(own)
-        .find(|venv| venv.join(PYTHON_IN_VENV).is_file());
+    let venv = active.into_iter().chain(own).find(|venv| venv.join(PYTHON_IN_VENV).is_file());
     dunce::canonicalize(venv?).ok()
 }
 
 /// The Python that the `pytest` command belongs to, or else the first.
 fn python_on_path(job: &Job) -> Result<PathBuf> {
-    let pytest = job
-        .find("pytest")
-        .ok()
-        .and_then(|pytest| dunce::canonicalize(pytest).ok());
+    let pytest = job.find("pytest").ok().and_then(|pytest| dunce::canonicalize(pytest).ok());
     let python = match pytest.map(|pytest| pytest.with_file_name("python3")) {
         Some(python) if python.is_file() => python,
         _ => job.find(if cfg!(windows) { "python" } else { "python3" })?,
@@ -133,9 +117,7 @@ fn toolchain(job: &Job, python: &Path) -> Vec<PathBuf> {
         && let Ok(settings) = fs::read_to_string(file)
     {
         // The environment's `python` may be a copy, which finds its library through `home`.
-        let homes = settings
-            .lines()
-            .filter_map(|line| line.strip_prefix("home = "));
+        let homes = settings.lines().filter_map(|line| line.strip_prefix("home = "));
         let bases = homes.map(Path::new).filter(|home| home.ends_with("bin"));
         shown.extend(bases.flat_map(|home| job.installation(&home.join("python3"))));
         shown.extend(venv.starts_with(&job.tree.root).then(|| venv.to_owned()));
@@ -151,14 +133,9 @@ fn toolchain(job: &Job, python: &Path) -> Vec<PathBuf> {
 fn redirect_imports(job: &Job, copy: &Path, run: &mut Invocation) -> Result<()> {
     let folder = job.work.join("python");
     fs::create_dir(&folder)?;
-    fs::write(
-        folder.join("sitecustomize.py"),
-        include_str!("sitecustomize.py"),
-    )?;
+    fs::write(folder.join("sitecustomize.py"), include_str!("sitecustomize.py"))?;
     let inherited = env::var_os("PYTHONPATH");
-    let search_path = [folder]
-        .into_iter()
-        .chain(inherited.iter().flat_map(env::split_paths));
+    let search_path = [folder].into_iter().chain(inherited.iter().flat_map(env::split_paths));
     run.variables.extend([
         ("PYTHONPATH", env::join_paths(search_path)?),
         ("NOWRECK_TREE", job.tree.root.clone().into()),

@@ -62,11 +62,7 @@ fn clauses_of_part(tokens: &[Token]) -> Vec<Clause<'_>> {
         (start, body) = (at, at + length);
         at = body;
     }
-    clauses.push(Clause {
-        before: &tokens[..start],
-        head,
-        body: &tokens[body..],
-    });
+    clauses.push(Clause { before: &tokens[..start], head, body: &tokens[body..] });
     clauses
 }
 
@@ -120,10 +116,7 @@ fn subject_head(tokens: &[Token], may_be_label: bool) -> Option<(Head<'_>, usize
     if !subject.is_bare() {
         return None;
     }
-    let is_auxiliary = matches!(
-        word_at(rest, 0),
-        "is" | "are" | "will" | "can" | "has" | "also"
-    );
+    let is_auxiliary = matches!(word_at(rest, 0), "is" | "are" | "will" | "can" | "has" | "also");
     let adverb = usize::from(is_auxiliary);
     match (word_at(rest, adverb), word_at(rest, adverb + 1)) {
         ("now", _) => return Some((Head::Now(subject), at + adverb + 1)),
@@ -165,11 +158,7 @@ fn passive(tokens: &[Token]) -> Option<(Verb, usize)> {
     }
     let auxiliary = PASSIVES.length_at(tokens);
     let at = auxiliary.unwrap_or(0);
-    let at = at
-        + tokens[at..]
-            .iter()
-            .take_while(|token| token.is_filler())
-            .count();
+    let at = at + tokens[at..].iter().take_while(|token| token.is_filler()).count();
     let verb = Verb::of(word_at(tokens, at)).filter(|verb| verb.form == Form::Past)?;
     // "`setup()` created a folder" is no passive.
     let has_no_object = tokens.get(at + 1).is_none_or(|next| {

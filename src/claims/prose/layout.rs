@@ -33,10 +33,7 @@ pub fn passages(markdown: &str) -> Vec<Passage> {
     for (event, range) in Parser::new_ext(markdown, options).into_offset_iter() {
         let after = &markdown[range.end..];
         let is_in_word = markdown[..range.start].ends_with(char::is_alphanumeric)
-            || after
-                .strip_prefix('.')
-                .unwrap_or(after)
-                .starts_with(char::is_alphanumeric);
+            || after.strip_prefix('.').unwrap_or(after).starts_with(char::is_alphanumeric);
         layout.take(event, &markdown[range], is_in_word);
     }
     layout.passages
@@ -185,10 +182,7 @@ impl Layout {
 
 fn hides(tag: TagEnd) -> bool {
     use TagEnd::{BlockQuote, CodeBlock, Image, Strikethrough, TableHead};
-    matches!(
-        tag,
-        BlockQuote(_) | CodeBlock | Image | Strikethrough | TableHead
-    )
+    matches!(tag, BlockQuote(_) | CodeBlock | Image | Strikethrough | TableHead)
 }
 
 fn is_dunder(source: &str) -> bool {

@@ -69,10 +69,7 @@ impl List {
             self.length += length;
         } else if let [bar, file, ..] = rest
             && (bar.word() == "|" && file.path().is_some())
-            && self
-                .items
-                .iter()
-                .all(|item| matches!(item.term, Term::Name(_)))
+            && self.items.iter().all(|item| matches!(item.term, Term::Name(_)))
         {
             self.place = Some(file.term.clone());
             self.length += 2;
@@ -82,9 +79,8 @@ impl List {
 
     /// Takes a name's file from the end of its clause: "`f()` to sort rows (`a.py:3`)".
     pub fn take_cited_file(&mut self, rest: &[Token]) {
-        let plain = rest
-            .iter()
-            .take_while(|it| it.is_word() && !it.is_punctuation() && it.word() != "and");
+        let plain =
+            rest.iter().take_while(|it| it.is_word() && !it.is_punctuation() && it.word() != "and");
         if let ([item], None, [open, file, close, ..]) =
             (&mut self.items[..], &self.place, &rest[plain.count()..])
             && (open.word(), close.word()) == ("(", ")")
@@ -109,18 +105,12 @@ impl List {
 
     fn take_phrase(&mut self, tokens: &[Token]) -> Option<usize> {
         let before = &tokens[..count_words(tokens)];
-        let has_noun = before
-            .iter()
-            .rev()
-            .take(2)
-            .any(|token| is_noun(token.word()))
+        let has_noun = before.iter().rev().take(2).any(|token| is_noun(token.word()))
             || TEST_NOUNS.ends(before);
         // "a helper, `f()`," and "two helpers: `f` and `g`".
         let is_apposition = has_noun
             && matches!(word_at(tokens, before.len()), "," | "(" | ":" | "—")
-            && tokens
-                .get(before.len() + 1)
-                .is_some_and(|next| next.name().is_some());
+            && tokens.get(before.len() + 1).is_some_and(|next| next.name().is_some());
         let at = before.len() + usize::from(is_apposition);
         match tokens.get(at).map(|token| &token.term) {
             Some(term @ (Term::Name(_) | Term::File(_))) => {
@@ -145,10 +135,7 @@ impl List {
         let after = words_behind(behind);
         let shares_words = before.is_empty() && !self.items.is_empty();
         let kind_after = is_kind_of(term, after, shares_words || is_plural(before));
-        let named = before
-            .iter()
-            .rev()
-            .find(|t| !matches!(t.word(), "called" | "named"));
+        let named = before.iter().rev().find(|t| !matches!(t.word(), "called" | "named"));
         let kind_before =
             named.is_some_and(|token| is_noun(token.word())) || is_test_of(term, before);
         let inherited = self.items.last().filter(|_| shares_words);
@@ -165,9 +152,7 @@ impl List {
             term: term.clone(),
             place: place_at(&behind[after.len()..][..aside]).map(|(place, _)| place),
             takes_place: true,
-            kind: kind_of(before)
-                .or(kind_of(after))
-                .or(inherited.and_then(|item| item.kind)),
+            kind: kind_of(before).or(kind_of(after)).or(inherited.and_then(|item| item.kind)),
             has_kind: kind_before || kind_after || inherited.is_some_and(|item| item.has_kind),
             is_introduced: is_introduced && !hides_a_verb(before),
             qualifies: !after.is_empty() && !kind_after,
@@ -180,11 +165,7 @@ impl List {
                 earlier.qualifies |= item.qualifies;
             }
         }
-        for earlier in self
-            .items
-            .iter_mut()
-            .filter(|earlier| earlier.place.is_none())
-        {
+        for earlier in self.items.iter_mut().filter(|earlier| earlier.place.is_none()) {
             earlier.takes_place &= shares_words && is_test(&earlier.term) == is_test(term);
         }
         self.items.push(item);
@@ -204,9 +185,7 @@ impl List {
         {
             let is_name = word.is_capitalised()
                 && STRICT_KIND_NOUNS.has(&noun.written)
-                && words[..words.len() - 2]
-                    .iter()
-                    .all(|it| is_adjective(it.word()));
+                && words[..words.len() - 2].iter().all(|it| is_adjective(it.word()));
             self.items.push(Item {
                 has_kind: is_name,
                 is_introduced: is_name,
@@ -221,10 +200,7 @@ impl Item {
     /// A plain word taken for a name, which only a fact of that name can bear out.
     pub fn from_word(word: &Token) -> Self {
         Self {
-            term: Term::Name(Name {
-                name: word.written.clone(),
-                ..Name::default()
-            }),
+            term: Term::Name(Name { name: word.written.clone(), ..Name::default() }),
             place: None,
             takes_place: true,
             kind: None,
@@ -260,9 +236,7 @@ fn hides_a_verb(words: &[Token]) -> bool {
 }
 
 fn is_plural(words: &[Token]) -> bool {
-    words
-        .iter()
-        .any(|token| PLURAL_KIND_NOUNS.has(token.word()))
+    words.iter().any(|token| PLURAL_KIND_NOUNS.has(token.word()))
 }
 
 /// Whether the words behind a name or file only say what it is.
@@ -288,10 +262,7 @@ fn is_test(term: &Term) -> bool {
 }
 
 fn kind_of(words: &[Token]) -> Option<SymbolKind> {
-    let named = KINDS
-        .iter()
-        .find(|(_, nouns)| nouns.ends(words))
-        .map(|(kind, _)| *kind);
+    let named = KINDS.iter().find(|(_, nouns)| nouns.ends(words)).map(|(kind, _)| *kind);
     let is_noun = words.last().is_some_and(|last| is_noun(last.word()));
     named.or(is_noun.then_some(SymbolKind::Function))
 }
@@ -315,23 +286,17 @@ fn count_words(tokens: &[Token]) -> usize {
         let is_participle = at > 0
             && (KIND_NOUNS.has(tokens[at - 1].word()) || TEST_NOUNS.has(tokens[at - 1].word()))
             && rest.get(1).is_some_and(|next| !next.is_punctuation())
-            && ["ing", "ed"]
-                .iter()
-                .any(|ending| rest[0].word().ends_with(ending))
+            && ["ing", "ed"].iter().any(|ending| rest[0].word().ends_with(ending))
             && !is_adjective(rest[0].word());
         !rest[0].is_word()
             || rest[0].is_punctuation()
             || is_participle
-            || [&AFTER_AN_OBJECT, &PHRASE_ENDS, &HEDGES]
-                .iter()
-                .any(|table| table.starts(rest))
+            || [&AFTER_AN_OBJECT, &PHRASE_ENDS, &HEDGES].iter().any(|table| table.starts(rest))
     };
     let limit = tokens.len().min(MAX_WORDS_IN_PHRASE);
     let is_amount =
         |at: usize| at > 0 && AMOUNTS.has(tokens[at - 1].word()) && tokens[at].word() == "of";
-    (0..limit)
-        .find(|&at| ends_phrase(at) && !is_amount(at))
-        .unwrap_or(limit)
+    (0..limit).find(|&at| ends_phrase(at) && !is_amount(at)).unwrap_or(limit)
 }
 
 /// The length of the parenthesis that the tokens begin with, if they do.
@@ -348,18 +313,14 @@ fn place_at(tokens: &[Token]) -> Option<(Term, usize)> {
     let opener = word_at(tokens, 0);
     if opener == "(" {
         let path = tokens.iter().skip(1).find(|token| token.word() != "in")?;
-        return path
-            .path()
-            .map(|_| (path.term.clone(), aside_length(tokens)));
+        return path.path().map(|_| (path.term.clone(), aside_length(tokens)));
     }
     if !PLACE_PREPOSITIONS.has(opener) {
         return None;
     }
     let is_skippable = |token: &&Token| is_adjective(token.word()) || is_noun(token.word());
     let at = 1 + tokens[1..].iter().take_while(is_skippable).count();
-    let place = tokens
-        .get(at)
-        .filter(|t| t.name().is_some() || t.path().is_some())?;
+    let place = tokens.get(at).filter(|t| t.name().is_some() || t.path().is_some())?;
     let noun = usize::from(is_noun(word_at(tokens, at + 1)));
     Some((place.term.clone(), at + 1 + noun))
 }

@@ -91,21 +91,13 @@ impl Reader {
         self.sentences.push(Sentence {
             text: text.to_owned(),
             claims,
-            paths: tokens
-                .iter()
-                .filter_map(Token::path)
-                .map(str::to_owned)
-                .collect(),
+            paths: tokens.iter().filter_map(Token::path).map(str::to_owned).collect(),
         });
     }
 
     /// Softens the claims that the text as a whole does not stand by.
     fn finish(mut self, is_history: bool) -> Vec<Sentence> {
-        for claim in self
-            .sentences
-            .iter_mut()
-            .flat_map(|sentence| &mut sentence.claims)
-        {
+        for claim in self.sentences.iter_mut().flat_map(|sentence| &mut sentence.claims) {
             let is_advice = self.is_personal
                 && claim.stance == Stance::Imperative
                 && matches!(claim.subject, Subject::File(_));

@@ -86,11 +86,7 @@ impl Deed {
             Direction::Change => Action::Change,
             Direction::Touch => Action::Touch,
             Direction::Rename => {
-                return list
-                    .items
-                    .iter()
-                    .filter_map(|item| renamed(item, rest))
-                    .collect();
+                return list.items.iter().filter_map(|item| renamed(item, rest)).collect();
             }
             Direction::Move => return moves(list, rest),
         };
@@ -126,9 +122,7 @@ impl Deed {
     /// Whether the words leave no doubt that the definition or file itself came, went or changed.
     fn is_plain(self, item: &Item, list: &List, rest: &[Token]) -> bool {
         let is_complete = list.place.is_some()
-            || rest
-                .first()
-                .is_none_or(|next| next.is_punctuation() || next.is_filler())
+            || rest.first().is_none_or(|next| next.is_punctuation() || next.is_filler())
             || AFTER_AN_OBJECT.starts(rest);
         item.is_whole()
             && !matches!(word_at(rest, 0), "if" | "unless" | "once")
@@ -180,9 +174,7 @@ fn tells_of_a_member(rest: &[Token]) -> bool {
 fn is_purpose(tokens: &[Token]) -> bool {
     let is_word = |at: usize| tokens.get(at).is_some_and(|token| !token.is_punctuation());
     word_at(tokens, 0) == "to"
-        && tokens
-            .get(1)
-            .is_some_and(|verb| verb.written == verb.word())
+        && tokens.get(1).is_some_and(|verb| verb.written == verb.word())
         && !is_adjective(word_at(tokens, 1))
         && is_word(2)
 }
@@ -194,9 +186,7 @@ fn is_more_than_places(first: &List, next: &List) -> bool {
 }
 
 fn position_of(tokens: &[Token], words: &[&str]) -> Option<usize> {
-    tokens
-        .iter()
-        .position(|token| words.contains(&token.word()))
+    tokens.iter().position(|token| words.contains(&token.word()))
 }
 
 fn claim(action: Action, item: &Item, list: &List, stance: Stance) -> Option<LooseClaim> {
@@ -213,10 +203,7 @@ fn claim(action: Action, item: &Item, list: &List, stance: Stance) -> Option<Loo
     Some(LooseClaim {
         action,
         subject,
-        place: place
-            .filter(|_| item.takes_place)
-            .and_then(Term::place)
-            .map(str::to_owned),
+        place: place.filter(|_| item.takes_place).and_then(Term::place).map(str::to_owned),
         stance,
     })
 }
@@ -224,9 +211,7 @@ fn claim(action: Action, item: &Item, list: &List, stance: Stance) -> Option<Loo
 /// Claims about a list that can only be confirmed.
 pub fn passing(action: &Action, list: &List) -> Vec<LooseClaim> {
     let items = list.items.iter().filter(|item| item.is_introduced);
-    items
-        .filter_map(|item| claim(action.clone(), item, list, Stance::Passing))
-        .collect()
+    items.filter_map(|item| claim(action.clone(), item, list, Stance::Passing)).collect()
 }
 
 /// Reads "calls `b` and `c`" as said of `callers`.
@@ -240,9 +225,7 @@ pub fn calls(callers: &List, tokens: &[Token], stance: Stance) -> Vec<LooseClaim
         let Term::Name(name) = &callee.term else {
             return None;
         };
-        let action = Action::Call {
-            callee: name.name.clone(),
-        };
+        let action = Action::Call { callee: name.name.clone() };
         let is_plain = caller.is_whole() && callee.is_whole() && is_direct;
         claim(action, caller, callers, stance.only_if(is_plain))
     };
@@ -280,20 +263,11 @@ fn named(tokens: &[Token], or_else: &Token) -> (Item, List) {
 fn moves(objects: &List, route: &[Token]) -> Vec<LooseClaim> {
     let stop_after = |words: &[&str]| {
         let after = &route[position_of(route, words)? + 1..];
-        let near = after
-            .iter()
-            .take(4)
-            .take_while(|token| !matches!(token.word(), "to" | "into"));
-        near.map(|token| &token.term)
-            .find(|term| !matches!(term, Term::Word(_)))
+        let near = after.iter().take(4).take_while(|token| !matches!(token.word(), "to" | "into"));
+        near.map(|token| &token.term).find(|term| !matches!(term, Term::Word(_)))
     };
-    let from = stop_after(&["from", "of"])
-        .and_then(Term::place)
-        .map(str::to_owned);
-    let target = List {
-        place: stop_after(&["to", "into", "→"]).cloned(),
-        ..List::default()
-    };
+    let from = stop_after(&["from", "of"]).and_then(Term::place).map(str::to_owned);
+    let target = List { place: stop_after(&["to", "into", "→"]).cloned(), ..List::default() };
     let of_item = |item: &Item| match (&item.term, &target.place) {
         (Term::File(old), Some(Term::File(new))) => Some(LooseClaim {
             action: Action::Rename { old: old.clone() },
@@ -301,12 +275,7 @@ fn moves(objects: &List, route: &[Token]) -> Vec<LooseClaim> {
             place: None,
             stance: Stance::Passing,
         }),
-        _ => claim(
-            Action::Move { from: from.clone() },
-            item,
-            &target,
-            Stance::Passing,
-        ),
+        _ => claim(Action::Move { from: from.clone() }, item, &target, Stance::Passing),
     };
     objects.items.iter().filter_map(of_item).collect()
 }

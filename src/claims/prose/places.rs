@@ -23,9 +23,7 @@ pub fn without_verb(tokens: &[Token]) -> Vec<LooseClaim> {
     if is_state || HEDGES.occurs_in(own) || HEDGES.starts(tokens) {
         return Vec::new();
     }
-    places(tokens, |at| {
-        matches!(tokens[at].word(), "in" | "inside" | "within")
-    })
+    places(tokens, |at| matches!(tokens[at].word(), "in" | "inside" | "within"))
 }
 
 /// The file that an introduction is about: "In `a.py`,", "Changes to `a.py`".
@@ -46,7 +44,5 @@ fn places(tokens: &[Token], leads_to_place: impl Fn(usize) -> bool) -> Vec<Loose
         _ => Action::Touch,
     };
     let starts = (0..tokens.len()).filter(|&at| leads_to_place(at) && !is_hedged(at));
-    starts
-        .flat_map(|at| passing(&action(at), &List::parse(&tokens[at + 1..])))
-        .collect()
+    starts.flat_map(|at| passing(&action(at), &List::parse(&tokens[at + 1..]))).collect()
 }

@@ -41,17 +41,9 @@ impl Sections {
     /// The setting in which a passage begins.
     pub fn enter(&mut self, role: Role, tokens: &[Token]) -> Setting {
         let reopens = label(tokens).is_some_and(|label| CHANGE_SECTIONS.occurs_in(label));
-        let rank = if reopens && role == Role::Paragraph {
-            Role::Title
-        } else {
-            role
-        };
+        let rank = if reopens && role == Role::Paragraph { Role::Title } else { role };
         self.open.retain(|(outer, _)| *outer < rank);
-        let (outer, mut setting) = self
-            .open
-            .last()
-            .cloned()
-            .unwrap_or((role, Setting::default()));
+        let (outer, mut setting) = self.open.last().cloned().unwrap_or((role, Setting::default()));
         // Nothing but the next title shows where a title's section ends, and a later paragraph may
         // have left it.
         let follows_title = self.previous.replace(role) == Some(outer) && outer <= Role::Title;
@@ -64,9 +56,7 @@ impl Sections {
         }
         if !matches!(role, Role::Item(_)) {
             setting.list_verb = None;
-            setting.place = setting
-                .place
-                .filter(|_| follows_title && role == Role::Paragraph);
+            setting.place = setting.place.filter(|_| follows_title && role == Role::Paragraph);
             let is_title = role <= Role::Title && CHANGE_SECTIONS.occurs_in(tokens);
             if setting.is_skipped && (reopens || is_title) {
                 (setting.is_skipped, setting.advises) = (false, true);
@@ -94,11 +84,7 @@ impl Sections {
             setting.take_title(words);
         }
         let subject = List::parse(words);
-        if let Some(path) = subject
-            .only_file()
-            .map(str::to_owned)
-            .or(introduced_file(words))
-        {
+        if let Some(path) = subject.only_file().map(str::to_owned).or(introduced_file(words)) {
             setting.place = Some(path);
         } else if matches!(role, Role::Item(_)) && !subject.is_bare() {
             setting.describes |= !words.iter().all(Token::is_word);
@@ -140,9 +126,7 @@ impl Setting {
         let is_account = CHANGE_SECTIONS.occurs_in(words) || words.iter().any(is_past);
         let is_hedged = HEDGES.occurs_in(words);
         let is_claim = Verb::of(word_at(words, 0)).is_some();
-        let lead_in = words
-            .rsplit(|token| matches!(token.word(), "," | ";"))
-            .next();
+        let lead_in = words.rsplit(|token| matches!(token.word(), "," | ";")).next();
         self.is_skipped |=
             lead_in.is_some_and(|it| HEDGES.occurs_in(it)) && !is_account && !is_claim;
         self.advises |=
@@ -154,10 +138,7 @@ impl Setting {
 
 /// The few words before a sentence's first colon or dash.
 fn label(sentence: &[Token]) -> Option<&[Token]> {
-    let end = sentence
-        .iter()
-        .take(MAX_LABEL_TOKENS + 1)
-        .position(Token::is_divider)?;
+    let end = sentence.iter().take(MAX_LABEL_TOKENS + 1).position(Token::is_divider)?;
     Some(&sentence[..end])
 }
 
@@ -168,9 +149,7 @@ fn list_verb(words: &[Token]) -> Option<Verb> {
     let is_empty = |word: &str| {
         is_noun(word)
             || is_adjective(word)
-            || [&AUTHORS, &FILLERS, &TEST_NOUNS]
-                .iter()
-                .any(|t| t.has(word))
+            || [&AUTHORS, &FILLERS, &TEST_NOUNS].iter().any(|t| t.has(word))
     };
     let words = objects.next()?;
     let mut others = words.iter().map(Token::word).filter(|word| !is_empty(word));

@@ -67,10 +67,7 @@ impl Reader<'_> {
             Form::Past => Stance::Reported,
             _ => Stance::Imperative.only_if(!self.advises),
         };
-        self.keep(
-            self.deed(verb, stance)
-                .claims_about(&list, &tokens[list.length..]),
-        );
+        self.keep(self.deed(verb, stance).claims_about(&list, &tokens[list.length..]));
     }
 
     fn read(&mut self, clause: &Clause) {

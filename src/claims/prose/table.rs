@@ -17,10 +17,7 @@ pub struct Table {
 
 impl Table {
     pub const fn new(entries: &'static str) -> Self {
-        Self {
-            entries,
-            by_first_word: OnceLock::new(),
-        }
+        Self { entries, by_first_word: OnceLock::new() }
     }
 
     pub fn has(&self, word: &str) -> bool {
@@ -92,20 +89,12 @@ pub struct Verbs {
 impl Verbs {
     /// Verbs that say plainly what happened, so that the states can prove them false.
     pub const fn accusing(direction: Direction, forms: &'static str) -> Self {
-        Self {
-            direction,
-            accuses: true,
-            forms,
-        }
+        Self { direction, accuses: true, forms }
     }
 
     /// Verbs whose claims are confirmed or left alone.
     pub const fn confirming(direction: Direction, forms: &'static str) -> Self {
-        Self {
-            direction,
-            accuses: false,
-            forms,
-        }
+        Self { direction, accuses: false, forms }
     }
 }
 
@@ -140,13 +129,7 @@ impl Verb {
 
     pub fn of(word: &str) -> Option<Self> {
         static BY_WORD: LazyLock<FxHashMap<&str, Verb>> = LazyLock::new(|| {
-            let forms = [
-                Form::Base,
-                Form::Third,
-                Form::Past,
-                Form::Gerund,
-                Form::Past,
-            ];
+            let forms = [Form::Base, Form::Third, Form::Past, Form::Gerund, Form::Past];
             let mut by_word = FxHashMap::default();
             for verbs in VERBS {
                 let words = phrases(verbs.forms).flat_map(|verb| verb.into_iter().zip(forms));

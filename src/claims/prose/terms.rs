@@ -49,12 +49,8 @@ impl Term {
     pub fn from_code(code: &str) -> Self {
         let code = code.trim();
         let name = || {
-            Name::parse(&without_path(code)).map(|name| {
-                Self::Name(Name {
-                    in_backticks: true,
-                    ..name
-                })
-            })
+            Name::parse(&without_path(code))
+                .map(|name| Self::Name(Name { in_backticks: true, ..name }))
         };
         path(code).or_else(name).unwrap_or(Self::Other)
     }
@@ -96,10 +92,8 @@ impl Name {
         }
         let has_keyword = rest.len() < code.len();
         // `<Button />` is a component, and `(*Store).Get` a method.
-        let rest = rest
-            .trim_start_matches("(*")
-            .trim_start_matches(['<', '('])
-            .replacen(").", ".", 1);
+        let rest =
+            rest.trim_start_matches("(*").trim_start_matches(['<', '(']).replacen(").", ".", 1);
         let rest = rest.replace("->", ".").replace("::", ".");
         let is_in_name = |c: char| c.is_alphanumeric() || "_$.#\\".contains(c);
         let (qualified, after) = rest.split_at(rest.find(|c| !is_in_name(c)).unwrap_or(rest.len()));
@@ -115,10 +109,7 @@ impl Name {
             |owner: &&str| !(is_called && matches!(*owner, "" | "self" | "this" | "$this"));
         (is_identifier && (is_called || is_whole || has_keyword)).then(|| Self {
             name: name.to_owned(),
-            owner: parts
-                .next()
-                .filter(is_owner)
-                .map(|it| it.trim_start_matches('$').to_owned()),
+            owner: parts.next().filter(is_owner).map(|it| it.trim_start_matches('$').to_owned()),
             in_backticks: false,
             has_syntax: is_called || has_keyword,
         })
@@ -192,9 +183,7 @@ fn path(written: &str) -> Option<Term> {
     if is_file_name(file) && !is_host(folder) && !is_member {
         Some(Term::File(path.to_owned()))
     } else {
-        let top = path
-            .strip_prefix('/')
-            .and_then(|rest| rest.split('/').next());
+        let top = path.strip_prefix('/').and_then(|rest| rest.split('/').next());
         let is_route = top.is_some_and(|top| !SYSTEM_FOLDERS.has(&top.to_lowercase()));
         (path.contains('/') && !is_route).then(|| Term::Folder(path.to_owned()))
     }
@@ -212,10 +201,7 @@ fn without_path(code: &str) -> String {
 
 /// Drops `:12`, `:12-20` and `#L12`.
 fn without_line(path: &str) -> &str {
-    let is_line = |rest: &str| {
-        rest.chars()
-            .all(|c| c.is_ascii_digit() || "L:-,".contains(c))
-    };
+    let is_line = |rest: &str| rest.chars().all(|c| c.is_ascii_digit() || "L:-,".contains(c));
     match path.split_once([':', '#']) {
         Some((file, rest)) if is_line(rest) => file,
         _ => path,
@@ -234,7 +220,5 @@ fn is_file_name(name: &str) -> bool {
 
 fn is_host(folder: &str) -> bool {
     let first = folder.split('/').next().unwrap_or_default();
-    [".com", ".org", ".io", ".dev", ".net"]
-        .iter()
-        .any(|domain| first.ends_with(domain))
+    [".com", ".org", ".io", ".dev", ".net"].iter().any(|domain| first.ends_with(domain))
 }

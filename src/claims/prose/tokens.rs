@@ -128,10 +128,7 @@ fn next_terms(text: &str) -> (usize, Vec<Term>) {
 
 /// The length of a text's beginning, from `open` to `close`.
 fn enclosed(text: &str, open: char, close: char) -> Option<usize> {
-    let mut inside = text
-        .strip_prefix(open)?
-        .char_indices()
-        .take(MAX_TOKEN_CHARS);
+    let mut inside = text.strip_prefix(open)?.char_indices().take(MAX_TOKEN_CHARS);
     let (end, _) = inside.find(|&(_, c)| c == close)?;
     Some(open.len_utf8() + end + close.len_utf8())
 }
@@ -145,10 +142,7 @@ fn word_length(text: &str) -> usize {
     if text.starts_with([':', '!', '?']) || text.starts_with("...") {
         return 0;
     }
-    let word = text
-        .chars()
-        .take(MAX_TOKEN_CHARS)
-        .take_while(|&c| is_in_word(c));
+    let word = text.chars().take(MAX_TOKEN_CHARS).take_while(|&c| is_in_word(c));
     let end = word.map(char::len_utf8).sum();
     match &text[..end] {
         "e.g." | "i.e." | "vs." | "cf." => end,

@@ -95,23 +95,11 @@ pub static STRICT_KIND_NOUNS: Table = Table::new("struct, class, enum, trait, me
 
 /// The kind that reports show for a name beside such a noun. With any other, it is a function.
 pub static KINDS: [(SymbolKind, Table); 5] = [
-    (
-        SymbolKind::Class,
-        Table::new("class, classes, dataclass, struct, structs, exception"),
-    ),
-    (
-        SymbolKind::Interface,
-        Table::new("interface, interfaces, trait, traits, protocol"),
-    ),
+    (SymbolKind::Class, Table::new("class, classes, dataclass, struct, structs, exception")),
+    (SymbolKind::Interface, Table::new("interface, interfaces, trait, traits, protocol")),
     (SymbolKind::Enum, Table::new("enum, enums")),
-    (
-        SymbolKind::TypeAlias,
-        Table::new("type, types, alias, aliases, typedef"),
-    ),
-    (
-        SymbolKind::Variable,
-        Table::new("constant, constants, const"),
-    ),
+    (SymbolKind::TypeAlias, Table::new("type, types, alias, aliases, typedef")),
+    (SymbolKind::Variable, Table::new("constant, constants, const")),
 ];
 
 /// They mark a name as something that no scanner lists.

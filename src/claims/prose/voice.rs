@@ -126,19 +126,14 @@ pub fn is_of_another_time(tokens: &[Token]) -> bool {
 
 /// "Pending jobs" says nothing of the claim. "A temporary script `x.py`" does.
 fn describes_next_word(tokens: &[Token], at: usize) -> bool {
-    let Some(next) = tokens
-        .get(at + 1)
-        .filter(|it| it.is_word() && !it.is_punctuation())
-    else {
+    let Some(next) = tokens.get(at + 1).filter(|it| it.is_word() && !it.is_punctuation()) else {
         return false;
     };
     let word = next.word();
     let is_grammar = next.is_filler()
         || is_adjective(word)
         || Verb::of(word).is_some()
-        || [&AUTHORS, &PHRASE_ENDS, &AFTER_AN_OBJECT]
-            .iter()
-            .any(|table| table.has(word));
+        || [&AUTHORS, &PHRASE_ENDS, &AFTER_AN_OBJECT].iter().any(|table| table.has(word));
     let is_the_object = is_noun(word) && tokens[..at].iter().all(Token::is_word);
     !is_grammar && !is_the_object
 }

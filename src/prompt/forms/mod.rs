@@ -9,10 +9,7 @@ use crate::provider::Form;
 pub fn change() -> Form {
     let claims = claims(ClaimType::all(), &["type", "file_path"]);
     let fields = json!({"claims": claims, "patch": {"type": "string"}});
-    Form {
-        instructions: include_str!("change.txt"),
-        schema: object(fields, &["claims", "patch"]),
-    }
+    Form { instructions: include_str!("change.txt"), schema: object(fields, &["claims", "patch"]) }
 }
 
 /// The claims that a description makes.
@@ -21,10 +18,7 @@ pub fn description() -> Form {
     let types =
         ClaimType::all().filter(|it| !matches!(it, ClaimType::RemoveCall | ClaimType::Unchanged));
     let fields = json!({"claims": claims(types, &["type"])});
-    Form {
-        instructions: include_str!("description.txt"),
-        schema: object(fields, &["claims"]),
-    }
+    Form { instructions: include_str!("description.txt"), schema: object(fields, &["claims"]) }
 }
 
 fn claims(types: impl Iterator<Item = ClaimType>, required: &[&str]) -> Value {

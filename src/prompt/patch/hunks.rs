@@ -29,31 +29,16 @@ pub fn apply(text: &str, hunks: &[Hunk]) -> Result<String> {
     let mut pieces = Vec::new();
     let mut done = 0;
     for edit in edits {
-        ensure!(
-            done <= edit.old.start,
-            "two hunks change line {}",
-            edit.old.start + 1
-        );
-        pieces.extend(
-            file[done..edit.old.start]
-                .iter()
-                .map(|line| Piece::Kept(line)),
-        );
+        ensure!(done <= edit.old.start, "two hunks change line {}", edit.old.start + 1);
+        pieces.extend(file[done..edit.old.start].iter().map(|line| Piece::Kept(line)));
         pieces.extend(edit.new);
         done = edit.old.end;
     }
     pieces.extend(file[done..].iter().map(|line| Piece::Kept(line)));
 
-    let stated_break = hunks
-        .iter()
-        .rev()
-        .find_map(|hunk| hunk.final_break)
-        .filter(|_| done == file.len());
-    Ok(join(
-        text,
-        &pieces,
-        stated_break.unwrap_or(text.is_empty() || text.ends_with('\n')),
-    ))
+    let stated_break =
+        hunks.iter().rev().find_map(|hunk| hunk.final_break).filter(|_| done == file.len());
+    Ok(join(text, &pieces, stated_break.unwrap_or(text.is_empty() || text.ends_with('\n'))))
 }
 
 /// New lines end as most lines of the original do.
@@ -74,17 +59,14 @@ fn join(original: &str, pieces: &[Piece], final_break: bool) -> String {
 }
 
 fn without_break(line: &str) -> &str {
-    line.strip_suffix("\r\n")
-        .or(line.strip_suffix('\n'))
-        .unwrap_or(line)
+    line.strip_suffix("\r\n").or(line.strip_suffix('\n')).unwrap_or(line)
 }
 
 fn edit_of<'a>(file: &[&'a str], hunk: &Hunk<'a>) -> Result<Option<Edit<'a>>> {
     let is_change = |line: &Line| line.role != Role::Context;
-    let (Some(first), Some(last)) = (
-        hunk.lines.iter().position(is_change),
-        hunk.lines.iter().rposition(is_change),
-    ) else {
+    let (Some(first), Some(last)) =
+        (hunk.lines.iter().position(is_change), hunk.lines.iter().rposition(is_change))
+    else {
         return Ok(None);
     };
     let mut changes = hunk.lines[first..=last].to_vec();
@@ -94,18 +76,10 @@ fn edit_of<'a>(file: &[&'a str], hunk: &Hunk<'a>) -> Result<Option<Edit<'a>>> {
             line.role = Role::Added;
         }
     }
-    let start = locate(
-        file,
-        &hunk.lines[..first],
-        &changes,
-        &hunk.lines[last + 1..],
-        hunk.stated_line,
-    )?;
+    let start =
+        locate(file, &hunk.lines[..first], &changes, &hunk.lines[last + 1..], hunk.stated_line)?;
 
-    let mut edit = Edit {
-        old: start..start,
-        new: Vec::new(),
-    };
+    let mut edit = Edit { old: start..start, new: Vec::new() };
     for line in changes {
         match line.role {
             Role::Added => edit.new.push(Piece::Added(line.text())),
@@ -139,19 +113,10 @@ fn locate(
         return Ok(file.len());
     }
     // Models pad a hunk with blank lines, which may hang over the end of the file.
-    let padding = below
-        .iter()
-        .rev()
-        .take_while(|line| line.text().trim().is_empty())
-        .count();
+    let padding = below.iter().rev().take_while(|line| line.text().trim().is_empty()).count();
     let unpadded = &old[..(old.len() - padding).max(1)];
     let find = |lines: &[Line], same: fn(&str, Line) -> bool| -> Vec<usize> {
-        let fits = |there: &[&str]| {
-            there
-                .iter()
-                .zip(lines)
-                .all(|(there, line)| same(there, *line))
-        };
+        let fits = |there: &[&str]| there.iter().zip(lines).all(|(there, line)| same(there, *line));
         file.windows(lines.len())
             .enumerate()
             .filter_map(|(start, there)| fits(there).then_some(start))
@@ -161,20 +126,14 @@ fn locate(
     if places.is_empty() {
         places = find(unpadded, nearly_same);
     }
-    let start = match places[..] {
-        [] => bail!("{}", describe_mismatch(file, &old)),
-        [only] => only,
-        _ => (places
-            .iter()
-            .copied()
-            .find(|start| Some(start + 1) == stated))
-        .with_context(|| {
-            format!(
-                "its context is ambiguous: it fits in {} places",
-                places.len()
-            )
-        })?,
-    };
+    let start =
+        match places[..] {
+            [] => bail!("{}", describe_mismatch(file, &old)),
+            [only] => only,
+            _ => (places.iter().copied().find(|start| Some(start + 1) == stated)).with_context(
+                || format!("its context is ambiguous: it fits in {} places", places.len()),
+            )?,
+        };
     Ok(start + above.len())
 }
 
@@ -190,10 +149,7 @@ fn describe_mismatch(file: &[&str], old: &[Line]) -> String {
         !line.written.is_empty() && !file.iter().any(|there| nearly_same(there, **line))
     });
     match missing {
-        Some(line) => format!(
-            "its context was not found: the file has no line `{}`",
-            line.text()
-        ),
+        Some(line) => format!("its context was not found: the file has no line `{}`", line.text()),
         None => "its context was not found: the file has those lines, but not together".to_owned(),
     }
 }

@@ -46,20 +46,10 @@ impl Patch {
     /// Applies `diff` to the files as the model saw them, and to all others as they are on disk.
     pub fn apply(root: &Path, seen: &SeenFiles, diff: &str) -> Result<Self> {
         ensure!(!diff.trim().is_empty(), "the patch is empty");
-        let mut patch = Self {
-            root: root.to_owned(),
-            files: BTreeMap::new(),
-        };
-        patch
-            .apply_all(seen, diff)
-            .context("the patch does not apply")?;
-        patch
-            .files
-            .retain(|_, file| file.bytes.before != file.bytes.after);
-        ensure!(
-            !patch.files.is_empty(),
-            "the patch is empty: it changes nothing"
-        );
+        let mut patch = Self { root: root.to_owned(), files: BTreeMap::new() };
+        patch.apply_all(seen, diff).context("the patch does not apply")?;
+        patch.files.retain(|_, file| file.bytes.before != file.bytes.after);
+        ensure!(!patch.files.is_empty(), "the patch is empty: it changes nothing");
         patch.spare_private_files(seen)?;
         Ok(patch)
     }
@@ -70,10 +60,7 @@ impl Patch {
 
     /// The report would show such a file, and git could not bring it back.
     fn spare_private_files(&self, seen: &SeenFiles) -> Result<()> {
-        let unseen = self
-            .files
-            .iter()
-            .filter(|(path, _)| !seen.contains_key(*path));
+        let unseen = self.files.iter().filter(|(path, _)| !seen.contains_key(*path));
         let unseen = Vec::from_iter(
             unseen.filter_map(|(path, file)| Some((path, file.bytes.before.as_ref()?))),
         );
@@ -99,11 +86,7 @@ impl Patch {
             let paths = self
                 .paths_of(&diff)
                 .try_map(|path| path.as_deref().map(checked_path).transpose())?;
-            let name = paths
-                .before
-                .clone()
-                .or(paths.after.clone())
-                .context("it names no file")?;
+            let name = paths.before.clone().or(paths.after.clone()).context("it names no file")?;
             self.apply_to_file(seen, paths, &diff).context(name)?;
         }
         for path in self.paths() {
@@ -117,9 +100,7 @@ impl Patch {
     /// Takes off the `a/` and `b/` prefixes, unless they are folders of the project.
     fn paths_of(&self, diff: &FileDiff) -> Sides<Option<String>> {
         fn bare(path: &str) -> &str {
-            path.strip_prefix("a/")
-                .or(path.strip_prefix("b/"))
-                .unwrap_or(path)
+            path.strip_prefix("a/").or(path.strip_prefix("b/")).unwrap_or(path)
         }
         let exists = |path: &str| self.files.contains_key(path) || self.root.join(path).is_file();
         let (old, new) = (diff.old.as_deref(), diff.new.as_deref());
@@ -161,10 +142,7 @@ impl Patch {
         }
         if let Some(path) = &paths.after {
             let file = self.load(seen, path)?;
-            ensure!(
-                file.bytes.after.is_none(),
-                "the new file {path} already exists"
-            );
+            ensure!(file.bytes.after.is_none(), "the new file {path} already exists");
             file.bytes.after = Some(bytes);
             file.permissions = permissions.or(file.permissions.take());
             file.is_executable |= diff.is_executable;
@@ -190,15 +168,9 @@ impl Patch {
 
 /// The path in its plain spelling, if a patch may touch it.
 fn checked_path(path: &str) -> Result<String> {
-    let names: Vec<&str> = path
-        .split('/')
-        .filter(|name| !matches!(*name, "" | "."))
-        .collect();
+    let names: Vec<&str> = path.split('/').filter(|name| !matches!(*name, "" | ".")).collect();
     let is_absolute = path.starts_with('/') || path.get(1..2) == Some(":");
-    ensure!(
-        !is_absolute && !names.contains(&".."),
-        "{path} is outside the project"
-    );
+    ensure!(!is_absolute && !names.contains(&".."), "{path} is outside the project");
     let rules = gix::validate::path::component::Options {
         protect_windows: cfg!(windows),
         ..Default::default()
@@ -206,9 +178,7 @@ fn checked_path(path: &str) -> Result<String> {
     // Git's rules know every spelling of `.git`.
     let is_refused = |name: &&str| {
         gix::validate::path::component((*name).into(), None, rules).is_err()
-            || name
-                .trim_end_matches(['.', ' '])
-                .eq_ignore_ascii_case(own_folder::NAME)
+            || name.trim_end_matches(['.', ' ']).eq_ignore_ascii_case(own_folder::NAME)
             || name.contains(char::is_control)
     };
     ensure!(

@@ -15,11 +15,8 @@ pub struct Overlay<'a> {
 
 impl States for Overlay<'_> {
     fn changes(&self) -> Result<Vec<PathState>> {
-        let mut changes: Vec<_> = self
-            .patch
-            .paths()
-            .map(|path| self.look_up(path))
-            .collect::<Result<_>>()?;
+        let mut changes: Vec<_> =
+            self.patch.paths().map(|path| self.look_up(path)).collect::<Result<_>>()?;
         changes.retain(|change| change.skipped.is_none());
         Ok(changes)
     }
@@ -29,19 +26,12 @@ impl States for Overlay<'_> {
         let Some(file) = self.patch.files.get(path) else {
             return Ok(on_disk);
         };
-        let entries = file
-            .bytes
-            .as_ref()
-            .map(|side| Some(Entry::in_memory(EntryKind::File, side.as_ref()?)));
+        let entries =
+            file.bytes.as_ref().map(|side| Some(Entry::in_memory(EntryKind::File, side.as_ref()?)));
         let status = Status::of(entries.as_ref().map(Option::as_ref), |_, _| Ok(false))?;
         // The model cannot hide new code by putting it at an ignored path.
         let skipped = on_disk.skipped.filter(|&why| why == Skipped::Excluded);
-        Ok(PathState {
-            entries,
-            status,
-            skipped,
-            ..on_disk
-        })
+        Ok(PathState { entries, status, skipped, ..on_disk })
     }
 
     fn read(&self, entry: &Entry) -> Result<Vec<u8>> {

@@ -36,9 +36,7 @@ pub enum Role {
 
 impl<'a> Line<'a> {
     pub fn text(self) -> &'a str {
-        self.written
-            .strip_prefix([' ', '-', '+'])
-            .unwrap_or(self.written)
+        self.written.strip_prefix([' ', '-', '+']).unwrap_or(self.written)
     }
 }
 
@@ -53,13 +51,8 @@ const NOISE: [&str; 8] = [
     "*** End Patch",
     "*** End of File",
 ];
-const UNSUPPORTED: [&str; 5] = [
-    "old mode ",
-    "new mode ",
-    "copy from ",
-    "Binary files ",
-    "GIT binary patch",
-];
+const UNSUPPORTED: [&str; 5] =
+    ["old mode ", "new mode ", "copy from ", "Binary files ", "GIT binary patch"];
 
 pub fn parse(patch: &str) -> Result<Vec<FileDiff<'_>>> {
     let lines = without_fence(patch);
@@ -75,10 +68,7 @@ pub fn parse(patch: &str) -> Result<Vec<FileDiff<'_>>> {
 fn without_fence(patch: &str) -> Vec<&str> {
     let lines: Vec<&str> = patch.trim_start().lines().collect();
     let is_fenced = lines.first().is_some_and(|first| first.starts_with("```"));
-    lines
-        .into_iter()
-        .filter(|line| !(is_fenced && line.starts_with("```")))
-        .collect()
+    lines.into_iter().filter(|line| !(is_fenced && line.starts_with("```"))).collect()
 }
 
 #[derive(Default)]
@@ -107,10 +97,7 @@ impl<'a> Parser<'a> {
             self.in_git_header = true;
         } else if let Some(numbers) = line.strip_prefix("@@") {
             self.in_git_header = false;
-            let hunk = Hunk {
-                stated_line: first_number(numbers),
-                ..Hunk::default()
-            };
+            let hunk = Hunk { stated_line: first_number(numbers), ..Hunk::default() };
             self.file()?.hunks.push(hunk);
         } else if UNSUPPORTED.iter().any(|start| line.starts_with(start)) {
             bail!("only text can be patched, and it has `{line}`");
@@ -181,17 +168,11 @@ impl<'a> Parser<'a> {
     }
 
     fn start_file(&mut self, old: Option<String>, new: Option<String>) {
-        self.files.push(FileDiff {
-            old,
-            new,
-            ..FileDiff::default()
-        });
+        self.files.push(FileDiff { old, new, ..FileDiff::default() });
     }
 
     fn file(&mut self) -> Result<&mut FileDiff<'a>> {
-        self.files
-            .last_mut()
-            .context("it names no file in `---` and `+++` lines")
+        self.files.last_mut().context("it names no file in `---` and `+++` lines")
     }
 }
 
@@ -199,22 +180,11 @@ impl<'a> Parser<'a> {
 fn path(written: &str) -> Option<String> {
     let name = written.split('\t').next().unwrap_or_default().trim();
     let unquoted = gix::quote::ansi_c::undo(name.into()).map(|(name, _)| name.to_string());
-    let name = unquoted
-        .unwrap_or_else(|_| name.to_owned())
-        .replace('\\', "/");
-    (!matches!(
-        name.as_str(),
-        "/dev/null" | "dev/null" | "a/dev/null" | "b/dev/null"
-    ))
-    .then_some(name)
+    let name = unquoted.unwrap_or_else(|_| name.to_owned()).replace('\\', "/");
+    (!matches!(name.as_str(), "/dev/null" | "dev/null" | "a/dev/null" | "b/dev/null"))
+        .then_some(name)
 }
 
 fn first_number(numbers: &str) -> Option<usize> {
-    numbers
-        .trim_start()
-        .strip_prefix('-')?
-        .split([',', ' '])
-        .next()?
-        .parse()
-        .ok()
+    numbers.trim_start().strip_prefix('-')?.split([',', ' ']).next()?.parse().ok()
 }

@@ -20,24 +20,18 @@ impl Patch {
 
     /// For `git apply`, which wants the bytes as they are and paths from the top of the repository.
     pub fn for_git(&self) -> Vec<u8> {
-        self.unified(&states::path_from_top(&self.root), |bytes| {
-            Cow::Borrowed(bytes)
-        })
+        self.unified(&states::path_from_top(&self.root), |bytes| Cow::Borrowed(bytes))
     }
 
     fn unified(&self, prefix: &str, content: fn(&[u8]) -> Cow<[u8]>) -> Vec<u8> {
         let mut patch = Vec::new();
         for (path, file) in &self.files {
-            let sides = file
-                .bytes
-                .as_ref()
-                .map(|side| content(side.as_deref().unwrap_or_default()));
+            let sides =
+                file.bytes.as_ref().map(|side| content(side.as_deref().unwrap_or_default()));
             let diff = diffy::create_patch_bytes(&sides.before, &sides.after);
             patch
                 .extend(header(&format!("{prefix}{path}"), file, !diff.hunks().is_empty()).bytes());
-            diff.hunks()
-                .iter()
-                .for_each(|hunk| write_hunk(&mut patch, hunk));
+            diff.hunks().iter().for_each(|hunk| write_hunk(&mut patch, hunk));
         }
         patch
     }
@@ -68,17 +62,9 @@ fn header(path: &str, file: &PatchedFile, has_hunks: bool) -> String {
     let mode = if is_executable { "100755" } else { "100644" };
     let (mode_line, old, new) = match (&file.bytes.before, &file.bytes.after) {
         (None, _) => (format!("new file mode {mode}\n"), "/dev/null", b.as_str()),
-        (_, None) => (
-            format!("deleted file mode {mode}\n"),
-            a.as_str(),
-            "/dev/null",
-        ),
+        (_, None) => (format!("deleted file mode {mode}\n"), a.as_str(), "/dev/null"),
         _ => (String::new(), a.as_str(), b.as_str()),
     };
-    let path_lines = if has_hunks {
-        format!("--- {old}\n+++ {new}\n")
-    } else {
-        String::new()
-    };
+    let path_lines = if has_hunks { format!("--- {old}\n+++ {new}\n") } else { String::new() };
     format!("diff --git {a} {b}\n{mode_line}{path_lines}")
 }

@@ -102,24 +102,15 @@ pub fn whole_import<'t>(site: &Site<'_, 't>) -> Role<'t> {
 
 /// A call of `name`, if the callee has one.
 pub fn call_of<'t>(site: &Site<'_, 't>, name: Option<Node>) -> Role<'t> {
-    name.filter(|name| !name.is_missing())
-        .map_or(Role::Plain, |name| Role::Call(site.name(name)))
+    name.filter(|name| !name.is_missing()).map_or(Role::Plain, |name| Role::Call(site.name(name)))
 }
 
 pub fn skip_if<'t>(is_formatting: bool) -> Role<'t> {
-    if is_formatting {
-        Role::Skip
-    } else {
-        Role::Plain
-    }
+    if is_formatting { Role::Skip } else { Role::Plain }
 }
 
 pub fn group_if<'t>(is_formatting: bool) -> Role<'t> {
-    if is_formatting {
-        Role::Group
-    } else {
-        Role::Plain
-    }
+    if is_formatting { Role::Group } else { Role::Plain }
 }
 
 pub fn without_parentheses(expression: Node) -> Node {
@@ -169,22 +160,14 @@ pub fn operator(node: Node<'_>) -> Option<&str> {
 pub fn dedented(lines: &[u8]) -> Vec<u8> {
     let lines = || lines.split(|&byte| byte == b'\n');
     let indentation = |line: &[u8]| line.len() - line.trim_ascii_start().len();
-    let shared = lines()
-        .filter(|line| !line.trim_ascii().is_empty())
-        .map(indentation)
-        .min()
-        .unwrap_or(0);
-    lines()
-        .map(|line| &line[shared.min(line.len())..])
-        .collect::<Vec<_>>()
-        .join(&b'\n')
+    let shared =
+        lines().filter(|line| !line.trim_ascii().is_empty()).map(indentation).min().unwrap_or(0);
+    lines().map(|line| &line[shared.min(line.len())..]).collect::<Vec<_>>().join(&b'\n')
 }
 
 /// Whether a unit's header holds any of `words`.
 pub fn has_any(header: &[&[u8]], words: &[&str]) -> bool {
-    header
-        .iter()
-        .any(|token| words.iter().any(|word| word.as_bytes() == *token))
+    header.iter().any(|token| words.iter().any(|word| word.as_bytes() == *token))
 }
 
 pub fn starts_with_any(header: &[&[u8]], words: &[&str]) -> bool {

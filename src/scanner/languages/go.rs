@@ -96,11 +96,7 @@ const BASIC_TYPES: &[&str] = &[
 ];
 
 fn lexicon<'s>(spot: &Spot<'s>) -> Option<Special<'s>> {
-    if spot.rest().starts_with(b"`") {
-        spot.quoted(Quote::raw(b"`"))
-    } else {
-        spot.like_c()
-    }
+    if spot.rest().starts_with(b"`") { spot.quoted(Quote::raw(b"`")) } else { spot.like_c() }
 }
 
 fn repair(source: &Source) -> Vec<Mend> {
@@ -137,30 +133,18 @@ fn method<'t>(site: &Site<'_, 't>) -> Role<'t> {
         .and_then(only_part)
         .and_then(|receiver| receiver.child_by_field_name("type"));
     let owner = receiver.map(|receiver| site.name(descend(receiver, |node| parts(node).next())));
-    named(site, SymbolKind::Function)
-        .map(|method| Definition { owner, ..method })
-        .into()
+    named(site, SymbolKind::Function).map(|method| Definition { owner, ..method }).into()
 }
 
 fn interface_method<'t>(site: &Site<'_, 't>) -> Role<'t> {
-    if site.ancestor(2).kind() == "type_spec" {
-        function(site)
-    } else {
-        Role::Plain
-    }
+    if site.ancestor(2).kind() == "type_spec" { function(site) } else { Role::Plain }
 }
 
 /// The names of a group share nothing, but a directive above a single one belongs to it.
 fn declaration<'t>(site: &Site<'_, 't>) -> Role<'t> {
-    let is_single = site
-        .node
-        .child(1)
-        .is_some_and(|first| !matches!(first.kind(), "(" | "var_spec_list"));
-    if is_single {
-        Role::Declaration
-    } else {
-        Role::Group
-    }
+    let is_single =
+        site.node.child(1).is_some_and(|first| !matches!(first.kind(), "(" | "var_spec_list"));
+    if is_single { Role::Declaration } else { Role::Group }
 }
 
 /// A symbol's kind and salt stand for its keyword, so that grouping it changes nothing.
@@ -191,11 +175,7 @@ fn variable<'t>(site: &Site<'_, 't>) -> Role<'t> {
     let names = parts(site.node)
         .take_while(|part| part.kind() == "identifier")
         .filter(|&name| site.bytes(name) != b"_");
-    let kind = if is_function {
-        SymbolKind::Function
-    } else {
-        SymbolKind::Variable
-    };
+    let kind = if is_function { SymbolKind::Function } else { SymbolKind::Variable };
     let counts_position =
         value.is_none_or(|value| words(site.bytes(value)).any(|word| word == b"iota"));
     let salt = match site.node.kind() {
@@ -215,35 +195,24 @@ fn named_closure<'t>(site: &Site<'_, 't>) -> Role<'t> {
         .filter(|_| site.field("right").is_some_and(is_function))
         .and_then(only_part);
     let name = name.filter(|&name| name.kind() == "identifier" && site.bytes(name) != b"_");
-    name.map(|name| Definition::new(SymbolKind::Function, site.name(name)))
-        .into()
+    name.map(|name| Definition::new(SymbolKind::Function, site.name(name))).into()
 }
 
 fn is_function(values: Node) -> bool {
     values.child_count() == 1
-        && values
-            .child(0)
-            .is_some_and(|value| without_parentheses(value).kind() == "func_literal")
+        && values.child(0).is_some_and(|value| without_parentheses(value).kind() == "func_literal")
 }
 
 fn import<'t>(site: &Site<'_, 't>) -> Role<'t> {
     let entry = |spec: Node| {
-        let path = site
-            .text(spec.child_by_field_name("path")?)
-            .replace(['"', '`'], "");
-        Some(
-            match spec
-                .child_by_field_name("name")
-                .map(|alias| site.text(alias))
-            {
-                Some(alias) if alias == "_" || alias == "." => Imported::unnamed(path).with(&alias),
-                alias => Imported::from_path(&path, "/", alias),
-            },
-        )
+        let path = site.text(spec.child_by_field_name("path")?).replace(['"', '`'], "");
+        Some(match spec.child_by_field_name("name").map(|alias| site.text(alias)) {
+            Some(alias) if alias == "_" || alias == "." => Imported::unnamed(path).with(&alias),
+            alias => Imported::from_path(&path, "/", alias),
+        })
     };
-    let specs = leaves(site.node, |node| {
-        (node.kind() != "import_spec").then(|| parts(node).collect())
-    });
+    let specs =
+        leaves(site.node, |node| (node.kind() != "import_spec").then(|| parts(node).collect()));
     Role::Import(specs.into_iter().filter_map(entry).collect())
 }
 
@@ -259,10 +228,9 @@ fn call<'t>(site: &Site<'_, 't>) -> Role<'t> {
         descend(callee, |node| match node.kind() {
             "selector_expression" => node.child_by_field_name("field"),
             "qualified_type" => node.child_by_field_name("name"),
-            "generic_type" | "index_expression" => parts(node)
-                .nth(1)
-                .is_some_and(holds_type)
-                .then(|| node.child(0))?,
+            "generic_type" | "index_expression" => {
+                parts(node).nth(1).is_some_and(holds_type).then(|| node.child(0))?
+            }
             "parenthesized_expression" => only_part(node),
             _ => None,
         })
@@ -290,11 +258,8 @@ fn comment<'t>(site: &Site<'_, 't>) -> Role<'t> {
 /// gofmt drops the parentheses around one unnamed result, or none.
 fn result<'t>(site: &Site<'_, 't>) -> Role<'t> {
     let is_result = site.parent().child_by_field_name("result") == Some(site.node);
-    let is_bare = || {
-        parts(site.node)
-            .enumerate()
-            .all(|(at, only)| at == 0 && only.child_count() == 1)
-    };
+    let is_bare =
+        || parts(site.node).enumerate().all(|(at, only)| at == 0 && only.child_count() == 1);
     group_if(is_result && is_bare())
 }
 

@@ -48,10 +48,7 @@ pub static JAVA: Language = Language {
     ]],
     tokens: &[(",", comma), (";", semicolon)],
     members: &[("enum_constant", "name"), ("variable_declarator", "name")],
-    targets: &[
-        ("assignment_expression", "left"),
-        ("formal_parameter", "name"),
-    ],
+    targets: &[("assignment_expression", "left"), ("formal_parameter", "name")],
     lexicon,
     ending: Ending::Semicolon,
     classify,
@@ -130,10 +127,7 @@ fn variable<'t>(site: &Site<'_, 't>) -> Role<'t> {
 
 fn import<'t>(site: &Site<'_, 't>) -> Role<'t> {
     let line = site.compact(site.node);
-    let (keywords, path) = line
-        .trim_end_matches(';')
-        .rsplit_once(' ')
-        .unwrap_or(("", &line));
+    let (keywords, path) = line.trim_end_matches(';').rsplit_once(' ').unwrap_or(("", &line));
     let import = if path.ends_with('*') {
         Imported::unnamed(path.to_owned())
     } else {
@@ -148,21 +142,16 @@ fn call<'t>(site: &Site<'_, 't>) -> Role<'t> {
 
 fn construction<'t>(site: &Site<'_, 't>) -> Role<'t> {
     let last_name = |class| {
-        descend(class, |node| {
-            parts(node)
-                .filter(|part| part.kind() != "type_arguments")
-                .last()
-        })
+        descend(class, |node| parts(node).filter(|part| part.kind() != "type_arguments").last())
     };
     call_of(site, site.field("type").map(last_name))
 }
 
 /// The compiler drops the indentation of a text block.
 fn string<'t>(site: &Site<'_, 't>) -> Role<'t> {
-    site.bytes(site.node).strip_prefix(TEXT_BLOCK).map_or_else(
-        || verbatim(site),
-        |lines| Role::Text(dedented(lines).into()),
-    )
+    site.bytes(site.node)
+        .strip_prefix(TEXT_BLOCK)
+        .map_or_else(|| verbatim(site), |lines| Role::Text(dedented(lines).into()))
 }
 
 fn comma<'t>(site: &Site<'_, 't>) -> Role<'t> {

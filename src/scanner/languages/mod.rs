@@ -32,10 +32,7 @@ const LANGUAGES: &[&Language] = &[
 pub fn language_of(path: &str) -> Option<&'static Language> {
     let (_, extension) = path.rsplit_once('.')?;
     let reads_it = |language: &&Language| {
-        language
-            .extensions
-            .iter()
-            .any(|own| own.eq_ignore_ascii_case(extension))
+        language.extensions.iter().any(|own| own.eq_ignore_ascii_case(extension))
     };
     LANGUAGES.iter().copied().find(reads_it)
 }
@@ -43,9 +40,7 @@ pub fn language_of(path: &str) -> Option<&'static Language> {
 /// A language's rules, built when its first file is seen.
 pub fn rules(language: &Language) -> &'static Rules {
     static RULES: [OnceLock<Rules>; LANGUAGES.len()] = [const { OnceLock::new() }; LANGUAGES.len()];
-    let index = LANGUAGES
-        .iter()
-        .position(|listed| listed.name == language.name);
+    let index = LANGUAGES.iter().position(|listed| listed.name == language.name);
     RULES[index.expect("every language is listed")]
         .get_or_init(|| Rules::new(language, &(language.grammar)()))
 }
@@ -64,28 +59,17 @@ mod tests {
                 .filter(|other| std::ptr::fn_addr_eq(other.classify, language.classify));
             let grammars: Vec<_> = dialects.map(|dialect| (dialect.grammar)()).collect();
             let has_kind = |kind, is_named| {
-                grammars
-                    .iter()
-                    .any(|grammar| grammar.id_for_node_kind(kind, is_named) != 0)
+                grammars.iter().any(|grammar| grammar.id_for_node_kind(kind, is_named) != 0)
             };
             for (kind, _) in language.nodes.iter().copied().flatten() {
                 assert!(has_kind(kind, true), "{} has no node {kind}", language.name);
             }
-            for (kind, _) in language
-                .tokens
-                .iter()
-                .filter(|(kind, _)| *kind != ANY_TOKEN)
-            {
-                assert!(
-                    has_kind(kind, false),
-                    "{} has no token {kind}",
-                    language.name
-                );
+            for (kind, _) in language.tokens.iter().filter(|(kind, _)| *kind != ANY_TOKEN) {
+                assert!(has_kind(kind, false), "{} has no token {kind}", language.name);
             }
             for (kind, field) in language.members.iter().chain(language.targets) {
-                let has_field = grammars
-                    .iter()
-                    .any(|grammar| grammar.field_id_for_name(field).is_some());
+                let has_field =
+                    grammars.iter().any(|grammar| grammar.field_id_for_name(field).is_some());
                 assert!(
                     has_kind(kind, true) && (field.is_empty() || has_field),
                     "{} has no {kind}.{field}",

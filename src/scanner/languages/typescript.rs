@@ -33,12 +33,7 @@ pub static TSX: Language = Language {
     name: "TSX",
     extensions: &["tsx"],
     grammar: || tree_sitter_typescript::LANGUAGE_TSX.into(),
-    repair: Some(|source| {
-        repair(source)
-            .into_iter()
-            .chain(mend_ampersands(source))
-            .collect()
-    }),
+    repair: Some(|source| repair(source).into_iter().chain(mend_ampersands(source)).collect()),
     ..TYPESCRIPT
 };
 
@@ -54,15 +49,11 @@ const NODES: &[(&str, Rule)] = &[
     ("module", namespace),
     ("ambient_declaration", ambient),
     ("decorator", decorator),
-    ("parenthesized_expression", |site| {
-        operand(site, javascript::parenthesized)
-    }),
+    ("parenthesized_expression", |site| operand(site, javascript::parenthesized)),
     ("binary_expression", |site| operand(site, javascript::link)),
     ("await_expression", |site| operand(site, |_| Role::Plain)),
     ("as_expression", |site| operand(site, |_| Role::Plain)),
-    ("satisfies_expression", |site| {
-        operand(site, |_| Role::Plain)
-    }),
+    ("satisfies_expression", |site| operand(site, |_| Role::Plain)),
     ("parenthesized_type", javascript::parenthesized),
     ("union_type", javascript::link),
     ("intersection_type", javascript::link),
@@ -70,11 +61,7 @@ const NODES: &[(&str, Rule)] = &[
 
 /// The methods of an unnamed object type are part of whatever that type is written in.
 fn signature<'t>(site: &Site<'_, 't>) -> Role<'t> {
-    if site.parent().kind() == "object_type" {
-        Role::Plain
-    } else {
-        method(site)
-    }
+    if site.parent().kind() == "object_type" { Role::Plain } else { method(site) }
 }
 
 fn namespace<'t>(site: &Site<'_, 't>) -> Role<'t> {
@@ -85,21 +72,12 @@ fn namespace<'t>(site: &Site<'_, 't>) -> Role<'t> {
         "string" => vec![unquoted(site, name)],
         _ => site.compact(name).split('.').map(str::to_owned).collect(),
     };
-    Role::Block(BlockHead {
-        scopes,
-        owner: None,
-        body,
-    })
+    Role::Block(BlockHead { scopes, owner: None, body })
 }
 
 fn ambient<'t>(site: &Site<'_, 't>) -> Role<'t> {
-    let global = |body| {
-        Role::Block(BlockHead {
-            scopes: vec!["global".to_owned()],
-            owner: None,
-            body,
-        })
-    };
+    let global =
+        |body| Role::Block(BlockHead { scopes: vec!["global".to_owned()], owner: None, body });
     if only_part(site.node).is_some_and(|only| only.kind().ends_with("module")) {
         return Role::Splice;
     }
@@ -119,11 +97,7 @@ fn modifier<'t>(site: &Site<'_, 't>) -> Role<'t> {
 
 /// This grammar puts a method's decorators beside it.
 fn decorator<'t>(site: &Site<'_, 't>) -> Role<'t> {
-    if site.parent().kind() == "class_body" {
-        Role::Prefix
-    } else {
-        Role::Plain
-    }
+    if site.parent().kind() == "class_body" { Role::Prefix } else { Role::Plain }
 }
 
 /// The grammar reads `a ?? b as T` as `(a ?? b) as T`, `await a as T` as `await (a as T)`, and
@@ -152,11 +126,7 @@ fn operand<'t>(site: &Site<'_, 't>, otherwise: Rule) -> Role<'t> {
         }
         _ => false,
     };
-    if is_flat {
-        Role::Splice
-    } else {
-        otherwise(site)
-    }
+    if is_flat { Role::Splice } else { otherwise(site) }
 }
 
 fn leading_operator<'t>(site: &Site<'_, 't>) -> Role<'t> {

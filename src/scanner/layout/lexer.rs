@@ -47,11 +47,7 @@ impl Token {
     }
 
     pub fn first_byte(self) -> Self {
-        Self {
-            kind: Kind::Mark,
-            end: self.start + 1,
-            ..self
-        }
+        Self { kind: Kind::Mark, end: self.start + 1, ..self }
     }
 
     /// Where the line of the token before ends, if this token starts another.
@@ -88,33 +84,19 @@ pub struct Quote<'s> {
 
 impl<'s> Quote<'s> {
     pub fn one_line(close: &'s [u8]) -> Self {
-        Self {
-            close,
-            has_escapes: true,
-            spans_lines: false,
-            interpolates: false,
-        }
+        Self { close, has_escapes: true, spans_lines: false, interpolates: false }
     }
 
     pub fn multiline(close: &'s [u8]) -> Self {
-        Self {
-            spans_lines: true,
-            ..Self::one_line(close)
-        }
+        Self { spans_lines: true, ..Self::one_line(close) }
     }
 
     pub fn raw(close: &'s [u8]) -> Self {
-        Self {
-            has_escapes: false,
-            ..Self::multiline(close)
-        }
+        Self { has_escapes: false, ..Self::multiline(close) }
     }
 
     pub fn interpolating(self) -> Self {
-        Self {
-            interpolates: true,
-            ..self
-        }
+        Self { interpolates: true, ..self }
     }
 }
 
@@ -130,11 +112,7 @@ impl<'s> Spot<'s> {
     /// The word that touches this spot, such as the `r` of a raw string.
     pub fn prefix(&self) -> &'s [u8] {
         let touches = |token: Token| token.kind == Kind::Word && token.end() == self.at;
-        if self.previous.is_some_and(touches) {
-            self.previous_text()
-        } else {
-            &[]
-        }
+        if self.previous.is_some_and(touches) { self.previous_text() } else { &[] }
     }
 
     /// The offset just past the next `needle`, searching from `skip` bytes on.
@@ -186,19 +164,15 @@ pub fn matching_angle<'t>(tokens: impl Iterator<Item = &'t [u8]>) -> Option<usiz
     // Each `<` may be a comparison that nothing closes, so the search needs a bound.
     const MAX_GENERIC_TOKENS: usize = 1024;
     let mut depth = 0;
-    tokens
-        .take(MAX_GENERIC_TOKENS)
-        .take_while(|token| token != b";")
-        .position(|token| {
-            depth += i32::from(token == b"<") - i32::from(token == b">");
-            depth == 0
-        })
+    tokens.take(MAX_GENERIC_TOKENS).take_while(|token| token != b";").position(|token| {
+        depth += i32::from(token == b"<") - i32::from(token == b">");
+        depth == 0
+    })
 }
 
 /// The runs of word bytes in any text.
 pub fn words(text: &[u8]) -> impl Iterator<Item = &[u8]> {
-    text.split(|&byte| !is_word_byte(byte))
-        .filter(|word| !word.is_empty())
+    text.split(|&byte| !is_word_byte(byte)).filter(|word| !word.is_empty())
 }
 
 /// The tokens in `range` of `text`, and then one of [`Kind::End`].
@@ -274,31 +248,17 @@ impl<'s> Lexer<'s> {
     }
 
     fn end_of_run(&self, belongs: impl Fn(u8) -> bool) -> usize {
-        self.at
-            + 1
-            + self.text[self.at + 1..]
-                .iter()
-                .take_while(|&&byte| belongs(byte))
-                .count()
+        self.at + 1 + self.text[self.at + 1..].iter().take_while(|&&byte| belongs(byte)).count()
     }
 
     fn push(&mut self, kind: Kind, end: usize) {
         let line_break = std::mem::take(&mut self.line_break);
-        self.tokens.push(Token {
-            kind,
-            start: self.at as u32,
-            end: end as u32,
-            line_break,
-        });
+        self.tokens.push(Token { kind, start: self.at as u32, end: end as u32, line_break });
         self.at = end;
     }
 
     fn special(&mut self, lexicon: Lexicon) -> bool {
-        let spot = Spot {
-            text: self.text,
-            at: self.at,
-            previous: self.tokens.last().copied(),
-        };
+        let spot = Spot { text: self.text, at: self.at, previous: self.tokens.last().copied() };
         match lexicon(&spot) {
             Some(Special::Blank(end)) => self.at = end,
             Some(Special::Token(kind, end)) => self.push(kind, end),

@@ -87,9 +87,7 @@ impl<'b> Source<'b> {
 
     /// The text of the token at `index`, or nothing past either end.
     pub fn token(&self, index: usize) -> &[u8] {
-        self.tokens
-            .get(index)
-            .map_or(&[], |token| &self.text[token.range()])
+        self.tokens.get(index).map_or(&[], |token| &self.text[token.range()])
     }
 
     pub fn token_before(&self, index: usize) -> &[u8] {
@@ -117,9 +115,7 @@ impl<'b> Source<'b> {
 
     /// Whether the tokens from `index` on are these.
     pub fn reads(&self, index: usize, tokens: &[&str]) -> bool {
-        (index..)
-            .zip(tokens)
-            .all(|(index, token)| self.token(index) == token.as_bytes())
+        (index..).zip(tokens).all(|(index, token)| self.token(index) == token.as_bytes())
     }
 
     /// Hides the tokens in a range of indices.
@@ -132,19 +128,13 @@ impl<'b> Source<'b> {
         let is_inside = |&at: &usize| !matches!(self.token(at), b"" | b")" | b"]" | b"}");
         let ends_arrow =
             |at: usize| self.token(at) == b">" && matches!(self.token(at - 1), b"=" | b"-");
-        let ahead = || {
-            self.outermost(index)
-                .take_while(is_inside)
-                .filter(|&at| !ends_arrow(at))
-        };
+        let ahead = || self.outermost(index).take_while(is_inside).filter(|&at| !ends_arrow(at));
         ahead().nth(lexer::matching_angle(ahead().map(|at| self.token(at)))?)
     }
 
     /// The indices from `first` on, without what stands in brackets and the brackets that close.
     pub fn outermost(&self, first: usize) -> impl Iterator<Item = usize> {
-        std::iter::successors(Some(first), |&index| {
-            Some(self.partner(index).max(index) + 1)
-        })
+        std::iter::successors(Some(first), |&index| Some(self.partner(index).max(index) + 1))
     }
 
     pub fn is_balanced(&self) -> bool {
@@ -153,25 +143,18 @@ impl<'b> Source<'b> {
 
     /// The other bracket of the one at `index`. Any other token is its own partner.
     pub fn partner(&self, index: usize) -> usize {
-        self.partners
-            .get(index)
-            .map_or(index, |&partner| partner as usize)
+        self.partners.get(index).map_or(index, |&partner| partner as usize)
     }
 
     pub fn point(&self, offset: usize) -> Point {
-        let row = self
-            .line_starts
-            .partition_point(|&start| start as usize <= offset)
-            - 1;
+        let row = self.line_starts.partition_point(|&start| start as usize <= offset) - 1;
         Point::new(row, offset - self.line_starts[row] as usize)
     }
 
     /// How many spaces and tabs stand right before `offset`.
     pub fn indentation(&self, offset: usize) -> usize {
         let before = self.text[..offset].iter().rev();
-        before
-            .take_while(|byte| matches!(byte, b' ' | b'\t'))
-            .count()
+        before.take_while(|byte| matches!(byte, b' ' | b'\t')).count()
     }
 
     pub fn line(&self, offset: usize) -> u32 {
@@ -195,11 +178,7 @@ impl<'b> Source<'b> {
                 _ => {}
             }
         }
-        self.partners = if all_pair && open.is_empty() {
-            partners
-        } else {
-            Vec::new()
-        };
+        self.partners = if all_pair && open.is_empty() { partners } else { Vec::new() };
         Ok(())
     }
 
@@ -229,10 +208,7 @@ impl<'b> Source<'b> {
                     range
                 }
             };
-            mended[hidden]
-                .iter_mut()
-                .filter(|byte| **byte != b'\n')
-                .for_each(|byte| *byte = b' ');
+            mended[hidden].iter_mut().filter(|byte| **byte != b'\n').for_each(|byte| *byte = b' ');
         }
         self.hidden_statements.sort_by_key(|range| range.start);
         lexer::drop_tokens(&mut self.tokens, |token| {
@@ -242,10 +218,7 @@ impl<'b> Source<'b> {
 }
 
 fn pairs(opener: u8, closer: u8) -> bool {
-    matches!(
-        [opener, closer],
-        [b'(', b')'] | [b'[', b']'] | [b'{', b'}'] | [b'#', b'#']
-    )
+    matches!([opener, closer], [b'(', b')'] | [b'[', b']'] | [b'{', b'}'] | [b'#', b'#'])
 }
 
 fn with_plain_line_ends(mut text: Cow<'_, [u8]>) -> Cow<'_, [u8]> {
@@ -270,12 +243,7 @@ fn as_utf8(text: &[u8]) -> Option<Vec<u8>> {
     let chunks = text.utf8_chunks();
     Some(
         chunks
-            .flat_map(|chunk| {
-                chunk
-                    .valid()
-                    .bytes()
-                    .chain(chunk.invalid().iter().map(|_| b'z'))
-            })
+            .flat_map(|chunk| chunk.valid().bytes().chain(chunk.invalid().iter().map(|_| b'z')))
             .collect(),
     )
 }

@@ -52,12 +52,7 @@ pub fn split(source: &Source, ending: Ending, classify: Classifier) -> Vec<Unit>
     if !source.is_balanced() {
         return Vec::new();
     }
-    Splitter {
-        source,
-        ending,
-        classify,
-    }
-    .units(0..source.tokens.len() - 1, 0)
+    Splitter { source, ending, classify }.units(0..source.tokens.len() - 1, 0)
 }
 
 /// Works in token indices.
@@ -86,12 +81,7 @@ impl<'s> Splitter<'s> {
             } else {
                 let body = body.filter(|_| shape == Shape::Container && depth < MAX_DEPTH);
                 let body = body.and_then(|body| self.body(body, depth + 1));
-                units.push(Unit {
-                    range,
-                    code_start,
-                    is_pinned,
-                    body,
-                });
+                units.push(Unit { range, code_start, is_pinned, body });
             }
             first = end;
         }
@@ -115,9 +105,7 @@ impl<'s> Splitter<'s> {
     }
 
     fn outermost(&self, tokens: Range<usize>) -> impl Iterator<Item = usize> {
-        self.source
-            .outermost(tokens.start)
-            .take_while(move |&index| index < tokens.end)
+        self.source.outermost(tokens.start).take_while(move |&index| index < tokens.end)
     }
 
     fn unit_end(&self, tokens: Range<usize>) -> usize {

@@ -98,10 +98,7 @@ impl<'t> Builder<'t> {
 
     /// Whether this is where the open symbol's name is written.
     pub fn is_own_name(&self, offset: usize) -> bool {
-        self.owner
-            .unhashed
-            .iter()
-            .any(|name| name.contains(&offset))
+        self.owner.unhashed.iter().any(|name| name.contains(&offset))
     }
 
     pub fn mark(&mut self, offset: usize) -> Mark {
@@ -118,8 +115,7 @@ impl<'t> Builder<'t> {
 
     pub fn token(&mut self, token: &[u8], offset: usize) {
         self.note_if_loose(token, offset);
-        self.stream
-            .token(if self.is_own_name(offset) { b"" } else { token });
+        self.stream.token(if self.is_own_name(offset) { b"" } else { token });
         // A parenthesis that a repair hid ends no parameters.
         if let (b")", true, Some(index)) = (token, self.owner.awaits_signature, self.owner.symbol)
             && self.source.parser_text().get(offset) != Some(&b' ')
@@ -132,8 +128,7 @@ impl<'t> Builder<'t> {
     /// Returns whether it joined the text before it.
     pub fn text(&mut self, text: &[u8], offset: usize) -> bool {
         self.note_if_loose(text, offset);
-        self.stream
-            .text(if self.is_own_name(offset) { b"" } else { text })
+        self.stream.text(if self.is_own_name(offset) { b"" } else { text })
     }
 
     /// Calls count as loose until a function around them closes.
@@ -148,16 +143,11 @@ impl<'t> Builder<'t> {
         start: Mark,
         section: usize,
     ) -> Range<usize> {
-        let Definition {
-            kind, owner, names, ..
-        } = &definition;
+        let Definition { kind, owner, names, .. } = &definition;
         let type_name = self.type_name_with(owner.as_ref());
         let scope = self.add_scopes(
             self.owner.scope,
-            definition
-                .scopes
-                .iter()
-                .chain(owner.iter().map(|owner| &owner.text)),
+            definition.scopes.iter().chain(owner.iter().map(|owner| &owner.text)),
         );
         let first = self.outline.symbols.len();
         for name in names {
@@ -166,25 +156,14 @@ impl<'t> Builder<'t> {
         let symbols = first..self.outline.symbols.len();
         let last = &names[names.len() - 1];
         // With several names, which is which matters, so they stay in the digest.
-        let own_name = if names.len() == 1 {
-            last.range.clone()
-        } else {
-            0..0
-        };
+        let own_name = if names.len() == 1 { last.range.clone() } else { 0..0 };
         let inner = Owner {
             stream_start: start.stream,
             symbol: Some(symbols.end - 1),
-            type_name: if kind.is_type() {
-                Some(last.text.as_str().into())
-            } else {
-                type_name
-            },
+            type_name: if kind.is_type() { Some(last.text.as_str().into()) } else { type_name },
             scope: self.add_scopes(scope, [&last.text]),
             in_function: self.owner.in_function || *kind == SymbolKind::Function,
-            unhashed: [
-                own_name,
-                owner.as_ref().map_or(0..0, |owner| owner.range.clone()),
-            ],
+            unhashed: [own_name, owner.as_ref().map_or(0..0, |owner| owner.range.clone())],
             awaits_signature: *kind == SymbolKind::Function,
             ..Owner::default()
         };
@@ -200,18 +179,13 @@ impl<'t> Builder<'t> {
         start: Mark,
         section: usize,
     ) {
-        let whole = definition.part_of.and_then(|at| {
-            self.written
-                .iter()
-                .rposition(|whole| whole.name.start == at)
-        });
+        let whole = definition
+            .part_of
+            .and_then(|at| self.written.iter().rposition(|whole| whole.name.start == at));
         let line = self.source.line(name.range.start);
         // The order of the assignments to a variable counts.
-        let trace = if definition.kind == SymbolKind::Variable {
-            self.stream.holes as u64
-        } else {
-            0
-        };
+        let trace =
+            if definition.kind == SymbolKind::Variable { self.stream.holes as u64 } else { 0 };
         self.written.push(Written {
             range: start.offset..start.offset,
             name: name.range.clone(),
@@ -326,10 +300,8 @@ impl<'t> Builder<'t> {
         let block = self.pop_owner();
         let trace = self.stream.trace(block.stream_start) ^ block.trace;
         let code = combine(self.stream.take(block.stream_start), block.unordered);
-        let header = combine(
-            block.base.block,
-            digest(block.type_name.unwrap_or_default().as_bytes()),
-        );
+        let header =
+            combine(block.base.block, digest(block.type_name.unwrap_or_default().as_bytes()));
         let is_empty = !block.holds_definitions && code == 0;
         if is_top_level {
             self.outline.blocks.push(Block { header, is_empty });
@@ -345,28 +317,14 @@ impl<'t> Builder<'t> {
         let attributes = self.take(start);
         let place = self.place(context.section);
         self.owner.holds_definitions = true;
-        for Imported {
-            name,
-            original,
-            source,
-            detail,
-        } in imports
-        {
+        for Imported { name, original, source, detail } in imports {
             let detail = combine(digest(detail.as_bytes()), attributes);
             if context.is_top_level {
                 if context.in_declaration {
-                    self.declared
-                        .push(Declared::Import(self.outline.imports.len()));
+                    self.declared.push(Declared::Import(self.outline.imports.len()));
                 }
                 let line = self.source.line(start.offset);
-                self.outline.imports.push(Import {
-                    name,
-                    original,
-                    source,
-                    detail,
-                    place,
-                    line,
-                });
+                self.outline.imports.push(Import { name, original, source, detail, place, line });
             } else {
                 let text = digest([name, original, source].join("\n").as_bytes());
                 self.add_unordered(combine(combine(text, detail), place.section.into()));
@@ -398,10 +356,7 @@ impl<'t> Builder<'t> {
 
     fn note_if_loose(&mut self, token: &[u8], offset: usize) {
         if self.owner.symbol.is_none() {
-            let (hash, line) = (
-                FxBuildHasher.hash_one(token) as u32,
-                self.source.line(offset),
-            );
+            let (hash, line) = (FxBuildHasher.hash_one(token) as u32, self.source.line(offset));
             self.outline.loose_tokens.push(LooseToken { hash, line });
         }
     }
@@ -415,18 +370,13 @@ impl<'t> Builder<'t> {
     fn place(&self, section: usize) -> Place {
         let base = self.owner.base;
         Place {
-            section: mix(
-                base.section,
-                section.saturating_sub(self.owner.stream_start),
-            ),
+            section: mix(base.section, section.saturating_sub(self.owner.stream_start)),
             ..base
         }
     }
 
     fn type_name_with(&self, owner: Option<&Name>) -> Option<Rc<str>> {
-        owner
-            .map(|owner| owner.text.as_str().into())
-            .or_else(|| self.owner.type_name.clone())
+        owner.map(|owner| owner.text.as_str().into()).or_else(|| self.owner.type_name.clone())
     }
 
     fn add_scopes<'n>(
@@ -435,10 +385,7 @@ impl<'t> Builder<'t> {
         names: impl IntoIterator<Item = &'n String>,
     ) -> Option<usize> {
         names.into_iter().fold(outer, |outer, name| {
-            self.outline.scopes.push(Scope {
-                name: name.clone(),
-                outer,
-            });
+            self.outline.scopes.push(Scope { name: name.clone(), outer });
             Some(self.outline.scopes.len() - 1)
         })
     }
@@ -451,9 +398,7 @@ impl<'t> Builder<'t> {
     fn claim_uses(&mut self, index: usize, start: Mark) {
         let symbol = &mut self.outline.symbols[index];
         if symbol.kind == SymbolKind::Function {
-            symbol
-                .calls
-                .splice(..0, self.outline.loose_calls.drain(start.calls..));
+            symbol.calls.splice(..0, self.outline.loose_calls.drain(start.calls..));
             let mentions = self.outline.mentions[start.mentions..].iter_mut();
             mentions
                 .filter(|mention| mention.symbol == self.owner.symbol)
@@ -463,15 +408,11 @@ impl<'t> Builder<'t> {
 
     fn push_owner(&mut self, inner: Owner) {
         self.owner.holds_definitions = true;
-        self.outer_owners
-            .push(std::mem::replace(&mut self.owner, inner));
+        self.outer_owners.push(std::mem::replace(&mut self.owner, inner));
     }
 
     fn pop_owner(&mut self) -> Owner {
-        let outer = self
-            .outer_owners
-            .pop()
-            .expect("each owner that closes was opened");
+        let outer = self.outer_owners.pop().expect("each owner that closes was opened");
         std::mem::replace(&mut self.owner, outer)
     }
 }
@@ -483,7 +424,5 @@ pub struct ImportContext {
 }
 
 fn nested_digest(name: &str, place: Place, code: Digest) -> Digest {
-    [place.block, place.section.into(), code]
-        .into_iter()
-        .fold(digest(name.as_bytes()), combine)
+    [place.block, place.section.into(), code].into_iter().fold(digest(name.as_bytes()), combine)
 }

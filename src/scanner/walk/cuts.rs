@@ -13,10 +13,8 @@ use crate::scanner::site::{children, leaves};
 impl<'t> Walker<'t> {
     /// Accounts for what the tree leaves out before `offset`.
     pub(super) fn pass_cuts(&mut self, offset: usize) {
-        while let Some((cut, rest)) = self
-            .cuts
-            .split_first()
-            .filter(|(cut, _)| cut.range.start < offset)
+        while let Some((cut, rest)) =
+            self.cuts.split_first().filter(|(cut, _)| cut.range.start < offset)
         {
             self.cuts = rest;
             // A hidden statement may lie in a hole.
@@ -58,10 +56,7 @@ impl<'t> Walker<'t> {
         self.unparsed_up_to(range.end);
         self.island = None;
         if self.errors.len() == errors_before {
-            self.errors.push(Error {
-                range,
-                within: None,
-            });
+            self.errors.push(Error { range, within: None });
         }
     }
 }

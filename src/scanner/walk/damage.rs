@@ -31,10 +31,7 @@ impl Walker<'_> {
         let within = self.builder.symbol().filter(|_| self.builder.in_function());
         // Outside a function, the nodes near an error may be misread definitions.
         let island = self.island.clone().filter(|_| within.is_none());
-        self.errors.push(Error {
-            range: island.unwrap_or(node.byte_range()),
-            within,
-        });
+        self.errors.push(Error { range: island.unwrap_or(node.byte_range()), within });
         // The error counts itself, since what is missing may be a token that never counts.
         if !self.nodes.iter().rev().nth(1).is_some_and(Node::is_error) {
             self.emit(&self.indentation(node.byte_range()), node.end_byte());
@@ -48,10 +45,7 @@ impl Walker<'_> {
         {
             self.rejected = rest;
             if *offset >= token.start_byte() {
-                self.errors.push(Error {
-                    range: token.byte_range(),
-                    within: None,
-                });
+                self.errors.push(Error { range: token.byte_range(), within: None });
                 self.emit(b"", *offset);
             }
         }
@@ -65,9 +59,7 @@ impl Walker<'_> {
         let tokens = &self.source.tokens
             [self.source.token_index(range.start)..self.source.token_index(range.end)];
         let line_starts = tokens.iter().filter(|token| token.line_break().is_some());
-        line_starts
-            .map(|token| self.source.point(token.start()).column as u8)
-            .collect()
+        line_starts.map(|token| self.source.point(token.start()).column as u8).collect()
     }
 }
 
@@ -83,10 +75,7 @@ pub fn describe(source: &Source, errors: Vec<Error>, symbols: &[Written]) -> Vec
     }
     let region = |Error { range, within }| {
         let function = within.map_or(&range, |index: usize| &symbols[index].range);
-        Region {
-            reach: span(&range, function),
-            errors: range,
-        }
+        Region { reach: span(&range, function), errors: range }
     };
     let mut regions: Vec<_> = errors.into_iter().map(region).collect();
     regions.sort_by_key(|region| region.reach.start);
@@ -99,18 +88,13 @@ pub fn describe(source: &Source, errors: Vec<Error>, symbols: &[Written]) -> Vec
     regions.dedup_by(|next, kept| {
         let overlaps = next.reach.start < kept.reach.end;
         if overlaps {
-            (kept.errors, kept.reach) = (
-                span(&kept.errors, &next.errors),
-                span(&kept.reach, &next.reach),
-            );
+            (kept.errors, kept.reach) =
+                (span(&kept.errors, &next.errors), span(&kept.reach, &next.reach));
         }
         overlaps
     });
     let recognised = symbols.iter().map(|symbol| symbol.name.start).collect();
-    regions
-        .into_iter()
-        .map(|region| describe_one(source, region, &recognised))
-        .collect()
+    regions.into_iter().map(|region| describe_one(source, region, &recognised)).collect()
 }
 
 fn span(one: &Range<usize>, other: &Range<usize>) -> Range<usize> {
@@ -123,11 +107,8 @@ fn describe_one(
     recognised: &FxHashSet<usize>,
 ) -> Damage {
     let text = &source.text[errors.clone()];
-    let visible: Vec<u8> = text
-        .iter()
-        .copied()
-        .filter(|byte| !byte.is_ascii_whitespace())
-        .collect();
+    let visible: Vec<u8> =
+        text.iter().copied().filter(|byte| !byte.is_ascii_whitespace()).collect();
     // Misled by the brackets, a repair may have hidden anything before the error.
     let mut offset = if source.is_balanced() { reach.start } else { 0 };
     let runs = source.text[offset..reach.end]

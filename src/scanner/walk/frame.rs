@@ -38,13 +38,8 @@ pub enum Close {
     Prefix,
     Label,
     Declaration,
-    Symbols {
-        symbols: Range<usize>,
-        holds_position: bool,
-    },
-    Block {
-        body: usize,
-    },
+    Symbols { symbols: Range<usize>, holds_position: bool },
+    Block { body: usize },
 }
 
 impl Frame {

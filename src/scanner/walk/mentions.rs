@@ -41,11 +41,8 @@ impl<'t> Walker<'t> {
         }
         let is_content = |byte: &u8| !matches!(byte, b'"' | b'\'' | b'`');
         let start = text.iter().position(is_content).unwrap_or(0);
-        let content = &text[start
-            ..text
-                .iter()
-                .rposition(is_content)
-                .map_or(start, |last| last + 1)];
+        let content =
+            &text[start..text.iter().rposition(is_content).map_or(start, |last| last + 1)];
         if self.asked_name(content).is_some() {
             self.note(content, MentionForm::WholeString, offset);
         } else {
@@ -83,32 +80,19 @@ impl<'t> Walker<'t> {
     }
 
     fn asked_name(&self, token: &[u8]) -> Option<&'t String> {
-        if self.names.is_empty() {
-            None
-        } else {
-            self.names.get(std::str::from_utf8(token).ok()?)
-        }
+        if self.names.is_empty() { None } else { self.names.get(std::str::from_utf8(token).ok()?) }
     }
 
     fn stands_in(&self, name: Node, places: &[(&str, &str)]) -> bool {
         let holds = |part: Node| {
             part.start_byte() <= name.start_byte() && name.end_byte() <= part.end_byte()
         };
-        self.nodes
-            .iter()
-            .rev()
-            .take(MAX_PATTERN_DEPTH)
-            .enumerate()
-            .any(|(up, node)| {
-                places.iter().filter(|(kind, _)| *kind == node.kind()).any(
-                    |&(_, field)| match field {
-                        "" => up == 0,
-                        field => node
-                            .children_by_field_name(field, &mut node.walk())
-                            .any(holds),
-                    },
-                )
+        self.nodes.iter().rev().take(MAX_PATTERN_DEPTH).enumerate().any(|(up, node)| {
+            places.iter().filter(|(kind, _)| *kind == node.kind()).any(|&(_, field)| match field {
+                "" => up == 0,
+                field => node.children_by_field_name(field, &mut node.walk()).any(holds),
             })
+        })
     }
 }
 
@@ -122,10 +106,8 @@ fn qualifier_before(source: &Source, name: usize) -> Option<usize> {
     };
     let last_before = |index: usize| (0..index).rev().find(|&index| !is_separator(index));
     let mut index = last_before(name)?;
-    let separator: Vec<u8> = (index + 1..name)
-        .flat_map(|index| source.token(index))
-        .copied()
-        .collect();
+    let separator: Vec<u8> =
+        (index + 1..name).flat_map(|index| source.token(index)).copied().collect();
     if !matches!(separator[..], [.., b'.' | b'>' | b'\\'] | [b':', b':']) {
         return None;
     }

@@ -47,11 +47,7 @@ pub fn walk(
     let mut builder = Builder::new(source);
     let frame = Frame::new(
         builder.mark(0),
-        Context {
-            level: Level::Top,
-            in_macro: false,
-            absorbed: None,
-        },
+        Context { level: Level::Top, in_macro: false, absorbed: None },
         0,
     );
     let mut walker = Walker {
@@ -179,10 +175,7 @@ impl<'t> Walker<'t> {
             Role::Splice => (self.frame.start, 0),
             _ => self.start_of(node),
         };
-        let mut frame = Frame {
-            items,
-            ..Frame::new(start, self.frame.context, self.errors.len())
-        };
+        let mut frame = Frame { items, ..Frame::new(start, self.frame.context, self.errors.len()) };
         let section = self.frame.section;
         match role {
             Role::Group => frame.close = Close::Group,
@@ -195,52 +188,34 @@ impl<'t> Walker<'t> {
             Role::Closure => frame.context.level = Level::Local,
             Role::Declaration => (frame.close, frame.section) = (Close::Declaration, section),
             Role::Define(definition) => {
-                frame.context.level = if definition.kind.is_type() {
-                    Level::Member
-                } else {
-                    Level::Local
-                };
+                frame.context.level =
+                    if definition.kind.is_type() { Level::Member } else { Level::Local };
                 frame.context.absorbed = definition.absorbs;
                 let holds_position = definition.holds_position;
                 let symbols = self.builder.open_symbol(definition, start, section);
-                frame.close = Close::Symbols {
-                    symbols,
-                    holds_position,
-                };
+                frame.close = Close::Symbols { symbols, holds_position };
             }
             Role::Block(head) => {
                 if head.owner.is_some() {
                     frame.context.level = Level::Member;
                 }
-                frame.close = Close::Block {
-                    body: head.body.id(),
-                };
-                self.builder
-                    .open_block(head.scopes, head.owner, start, section);
+                frame.close = Close::Block { body: head.body.id() };
+                self.builder.open_block(head.scopes, head.owner, start, section);
             }
             Role::Call(name) => self.call(name),
             Role::Macro(name) => {
                 frame.context.in_macro = true;
                 name.into_iter().for_each(|name| self.call(name));
             }
-            Role::Test {
-                callee,
-                title,
-                is_skipped,
-            } => {
+            Role::Test { callee, title, is_skipped } => {
                 let line = self.source.line(node.start_byte());
-                self.builder.outline.tests.push(Test {
-                    title,
-                    is_skipped,
-                    line,
-                });
+                self.builder.outline.tests.push(Test { title, is_skipped, line });
                 self.call(callee);
             }
             _ => {}
         }
         self.nodes.push(node);
-        self.outer_frames
-            .push(std::mem::replace(&mut self.frame, frame));
+        self.outer_frames.push(std::mem::replace(&mut self.frame, frame));
     }
 
     /// Where a node starts and how many items it has so far, with the attributes before it.
@@ -265,24 +240,16 @@ impl<'t> Walker<'t> {
         self.builder.stream.end_node(items);
         let in_declaration = self.frame.close == Close::Declaration;
         match frame.close {
-            Close::Symbols {
-                symbols,
-                holds_position,
-            } => {
-                self.builder
-                    .close_symbol(symbols.clone(), frame.start, end, in_declaration);
+            Close::Symbols { symbols, holds_position } => {
+                self.builder.close_symbol(symbols.clone(), frame.start, end, in_declaration);
                 if holds_position {
                     let name = self.builder.outline.symbols[symbols.start].name.clone();
                     self.emit(name.as_bytes(), end);
                 }
             }
-            Close::Block { .. } => self
-                .builder
-                .close_block(self.frame.context.level == Level::Top),
+            Close::Block { .. } => self.builder.close_block(self.frame.context.level == Level::Top),
             Close::Declaration
-                if self
-                    .builder
-                    .close_declaration(frame.start, end, in_declaration) => {}
+                if self.builder.close_declaration(frame.start, end, in_declaration) => {}
             Close::Prefix => self.frame.prefix = Some((frame.start, items.min(1))),
             close => {
                 self.frame.items += items.min(1);
@@ -336,11 +303,7 @@ impl<'t> Walker<'t> {
     fn call(&mut self, name: Name) {
         let offset = name.range.start;
         let qualifiers = self.qualifiers_of(&name);
-        self.builder.call(Call {
-            name: name.text,
-            qualifiers,
-            line: self.source.line(offset),
-        });
+        self.builder.call(Call { name: name.text, qualifiers, line: self.source.line(offset) });
     }
 
     fn import(&mut self, node: Node<'t>, imports: Vec<Imported>) {
@@ -353,11 +316,7 @@ impl<'t> Walker<'t> {
             });
         }
         let in_declaration = self.frame.close == Close::Declaration;
-        let context = ImportContext {
-            section: self.frame.section,
-            is_top_level,
-            in_declaration,
-        };
+        let context = ImportContext { section: self.frame.section, is_top_level, in_declaration };
         self.builder.import(imports, start, context);
     }
 
@@ -365,11 +324,7 @@ impl<'t> Walker<'t> {
         self.unparsed_up_to(self.source.text.len());
         self.note_damage(root);
         let module_trace = self.builder.finish();
-        let Builder {
-            mut outline,
-            written,
-            ..
-        } = self.builder;
+        let Builder { mut outline, written, .. } = self.builder;
         outline.damage = damage::describe(self.source, self.errors, &written);
         test_marks::mark(&mut outline, self.source, &written);
         let traces = written.iter().map(|written| written.trace).collect();

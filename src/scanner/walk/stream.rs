@@ -57,11 +57,7 @@ impl Stream {
 
     /// The digest of all from `start` on, which is 0 for nothing.
     pub fn digest(&mut self, start: usize) -> Digest {
-        if self.position() == start {
-            0
-        } else {
-            digest(&self.bytes[start..])
-        }
+        if self.position() == start { 0 } else { digest(&self.bytes[start..]) }
     }
 
     /// Removes all from `start` on, and returns its digest.
@@ -75,14 +71,11 @@ impl Stream {
     /// A mix that tells between which holes the items from `start` on stand.
     pub fn trace(&self, start: usize) -> u64 {
         let after_holes = &self.after_holes[self.first_after_hole(start)..];
-        after_holes.iter().fold(0, |trace, &(offset, holes)| {
-            mix(mix(trace, holes), offset - start)
-        })
+        after_holes.iter().fold(0, |trace, &(offset, holes)| mix(mix(trace, holes), offset - start))
     }
 
     fn first_after_hole(&self, start: usize) -> usize {
-        self.after_holes
-            .partition_point(|&(offset, _)| offset < start)
+        self.after_holes.partition_point(|&(offset, _)| offset < start)
     }
 
     fn note_holes(&mut self) {
@@ -113,7 +106,5 @@ pub fn combine(first: Digest, second: Digest) -> Digest {
 
 /// A cheap mix of offsets and counts.
 pub fn mix(state: u64, value: usize) -> u64 {
-    (state.rotate_left(23) ^ value as u64)
-        .wrapping_add(1)
-        .wrapping_mul(0x9e37_79b9_7f4a_7c15)
+    (state.rotate_left(23) ^ value as u64).wrapping_add(1).wrapping_mul(0x9e37_79b9_7f4a_7c15)
 }

@@ -5,16 +5,8 @@ use crate::scanner::layout::source::Source;
 use crate::scanner::outline::{Outline, Symbol, SymbolKind, Test};
 
 /// Words of a decorator, attribute or annotation that turn a test off.
-const SKIP_MARKS: &[&str] = &[
-    "skip",
-    "skipif",
-    "skipIf",
-    "skipUnless",
-    "xfail",
-    "ignore",
-    "Ignore",
-    "Disabled",
-];
+const SKIP_MARKS: &[&str] =
+    &["skip", "skipif", "skipIf", "skipUnless", "xfail", "ignore", "Ignore", "Disabled"];
 /// Calls that turn off the test that makes them.
 const SKIP_CALLS: &[&str] = &[
     "Skip",
@@ -30,9 +22,7 @@ pub fn mark(outline: &mut Outline, source: &Source, written: &[Written]) {
     let mut in_test_scope = Vec::with_capacity(outline.scopes.len());
     for scope in &outline.scopes {
         let is_suite = is_test_name(&scope.name)
-            || ["Test", "Tests", "_tests"]
-                .iter()
-                .any(|end| scope.name.ends_with(end));
+            || ["Test", "Tests", "_tests"].iter().any(|end| scope.name.ends_with(end));
         in_test_scope.push(is_suite || scope.outer.is_some_and(|outer| in_test_scope[outer]));
     }
     let mut is_skipped = Vec::with_capacity(written.len());
@@ -40,20 +30,12 @@ pub fn mark(outline: &mut Outline, source: &Source, written: &[Written]) {
         let header =
             source.token_index(written.range.start)..source.token_index(written.name.start);
         let is_decorated = matches!(source.token(header.start), b"@" | b"#");
-        let marks = || {
-            header
-                .clone()
-                .filter(|_| is_decorated)
-                .map(|index| (source.token(index), index))
-        };
+        let marks =
+            || header.clone().filter(|_| is_decorated).map(|index| (source.token(index), index));
         let has_skip_mark =
             marks().any(|(word, _)| SKIP_MARKS.iter().any(|mark| mark.as_bytes() == word));
-        is_skipped.push(
-            has_skip_mark
-                || symbol
-                    .container
-                    .is_some_and(|container| is_skipped[container]),
-        );
+        is_skipped
+            .push(has_skip_mark || symbol.container.is_some_and(|container| is_skipped[container]));
 
         let has_test_mark =
             marks().any(|(word, index)| is_test_mark(word) && source.token(index - 1) != b"(");
@@ -61,20 +43,14 @@ pub fn mark(outline: &mut Outline, source: &Source, written: &[Written]) {
         symbol.is_test = is_test_case || symbol.scope.is_some_and(|scope| in_test_scope[scope]);
         if is_test_case && symbol.kind == SymbolKind::Function {
             let is_skipped = is_skipped.last() == Some(&true) || skips_itself(symbol);
-            outline.tests.push(Test {
-                title: symbol.name.clone(),
-                is_skipped,
-                line: symbol.line,
-            });
+            outline.tests.push(Test { title: symbol.name.clone(), is_skipped, line: symbol.line });
         }
     }
 }
 
 /// `test_x`, `testX`, `TestX` or `tests`, but not `testimony`.
 fn is_test_name(name: &str) -> bool {
-    let rest = name
-        .strip_prefix("test")
-        .or_else(|| name.strip_prefix("Test"));
+    let rest = name.strip_prefix("test").or_else(|| name.strip_prefix("Test"));
     rest.is_some_and(|rest| rest == "s" || !rest.starts_with(char::is_lowercase))
 }
 
@@ -84,8 +60,5 @@ fn is_test_mark(word: &[u8]) -> bool {
 
 fn skips_itself(test: &Symbol) -> bool {
     test.name.starts_with("DISABLED_")
-        || test
-            .calls
-            .iter()
-            .any(|call| SKIP_CALLS.contains(&call.name.as_str()))
+        || test.calls.iter().any(|call| SKIP_CALLS.contains(&call.name.as_str()))
 }

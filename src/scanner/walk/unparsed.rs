@@ -80,9 +80,7 @@ impl Walker<'_> {
                 (Kind::Word, _) if !self.builder.is_own_name(start) => {
                     self.emit(bytes, start);
                     self.note(bytes, form, start);
-                    let previous = index
-                        .checked_sub(1)
-                        .filter(|&at| tokens[at].kind == Kind::Word);
+                    let previous = index.checked_sub(1).filter(|&at| tokens[at].kind == Kind::Word);
                     if may_call && is_called(previous.map(|at| words[at]), &words[index..]) {
                         let (text, range) = (spell(bytes), token.range());
                         self.call(Name { text, range });

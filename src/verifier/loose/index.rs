@@ -43,11 +43,7 @@ impl<'e> Index<'e> {
                 let name = file_name(&file.path).to_lowercase();
                 let ends = name.match_indices('.').map(|(dot, _)| dot);
                 for end in ends.chain([name.len()]) {
-                    index
-                        .by_file_name
-                        .entry(name[..end].to_owned())
-                        .or_default()
-                        .push(file);
+                    index.by_file_name.entry(name[..end].to_owned()).or_default().push(file);
                 }
             }
             index.add_symbols(file);
@@ -62,15 +58,12 @@ impl<'e> Index<'e> {
         for pair in &file.comparison.pairs {
             let (outline, index) = pair.last_seen(outlines.as_ref());
             let symbol = &outline.symbols[index];
-            self.by_name
-                .entry(&symbol.name)
-                .or_default()
-                .push(Definition {
-                    file,
-                    outline,
-                    index,
-                    fate: pair.fate,
-                });
+            self.by_name.entry(&symbol.name).or_default().push(Definition {
+                file,
+                outline,
+                index,
+                fate: pair.fate,
+            });
             if let Some(parent) = &symbol.parent_class {
                 let files = self.by_parent.entry(parent).or_default();
                 if files.last().is_none_or(|last| last.path != file.path) {
@@ -112,18 +105,13 @@ impl<'e> Index<'e> {
 
     /// What lies at exactly a stated path. Nothing is known of one outside the root.
     pub fn at(&self, stated: &str) -> Option<&'e FileEvidence> {
-        let index = self
-            .evidence
-            .index_of(&self.evidence.located.get(stated)?.path)?;
+        let index = self.evidence.index_of(&self.evidence.located.get(stated)?.path)?;
         Some(&self.evidence.files[index])
     }
 
     /// A stated path relative to the root.
     pub fn plain<'a>(&'a self, stated: &'a str) -> &'a str {
-        self.evidence
-            .located
-            .get(stated)
-            .map_or(stated, |it| &it.path)
+        self.evidence.located.get(stated).map_or(stated, |it| &it.path)
     }
 }
 
@@ -147,10 +135,7 @@ impl<'e> Definition<'e> {
         let symbol = self.symbol();
         let path = &self.file.path;
         let stem = path.rsplit_once('.').map_or(&**path, |(stem, _)| stem);
-        let mut scopes = self
-            .outline
-            .scope_names(symbol)
-            .chain(symbol.parent_class.as_deref());
+        let mut scopes = self.outline.scope_names(symbol).chain(symbol.parent_class.as_deref());
         // `Heap.top` is not `Stack.top`, even in a file named after the heap.
         let may_be_module = symbol.parent_class.is_none() || !place.starts_with(char::is_uppercase);
         has_components(path, place)

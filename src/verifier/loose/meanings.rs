@@ -13,12 +13,9 @@ pub fn meanings(claim: &LooseClaim, index: &Index) -> Vec<Claim> {
     let mut meanings = match &claim.subject {
         Subject::Symbol { name, owner, .. } => {
             let definitions = index.within(name, [owner.as_deref(), place]);
-            let of_definitions = definitions
-                .iter()
-                .flat_map(|&it| of_symbol(&claim.action, it, index));
-            of_definitions
-                .chain(of_members(claim, name, index))
-                .collect()
+            let of_definitions =
+                definitions.iter().flat_map(|&it| of_symbol(&claim.action, it, index));
+            of_definitions.chain(of_members(claim, name, index)).collect()
         }
         Subject::File(path) => {
             let is_in_place = |file: &&FileEvidence| {
@@ -29,9 +26,7 @@ pub fn meanings(claim: &LooseClaim, index: &Index) -> Vec<Claim> {
                 _ => index.files(path),
             };
             let files = files.into_iter().filter(is_in_place);
-            files
-                .flat_map(|file| of_file(&claim.action, path, file, index))
-                .collect()
+            files.flat_map(|file| of_file(&claim.action, path, file, index)).collect()
         }
         Subject::Tests => Vec::new(),
     };
@@ -73,21 +68,13 @@ fn of_members(claim: &LooseClaim, name: &str, index: &Index) -> Vec<Claim> {
     let is_meant = |file: &&&FileEvidence| {
         is_change
             && index.named(name).iter().all(|it| it.file.path != file.path)
-            && claim
-                .place
-                .as_ref()
-                .is_none_or(|it| has_components(&file.path, index.plain(it)))
+            && claim.place.as_ref().is_none_or(|it| has_components(&file.path, index.plain(it)))
     };
     let changed = |file: &&FileEvidence| Claim {
         symbol_name: Some(name.to_owned()),
         ..Claim::new(ClaimType::Changed(SymbolKind::Class), &file.path)
     };
-    index
-        .files_with_members_of(name)
-        .iter()
-        .filter(is_meant)
-        .map(changed)
-        .collect()
+    index.files_with_members_of(name).iter().filter(is_meant).map(changed).collect()
 }
 
 /// That `new` is what became of the nearest of `sources` that went.
@@ -96,10 +83,7 @@ fn renamed(new: Definition, sources: &[Definition]) -> Option<Claim> {
         let is_in_other_type = old.symbol().parent_class != new.symbol().parent_class;
         (is_in_other_type, old.file.path != new.file.path)
     };
-    let old = sources
-        .iter()
-        .filter(|it| it.fate == Fate::Removed)
-        .min_by_key(distance)?;
+    let old = sources.iter().filter(|it| it.fate == Fate::Removed).min_by_key(distance)?;
     let name = &old.symbol().name;
     let old_name = match &old.symbol().parent_class {
         Some(parent) if distance(&old).0 => format!("{parent}.{name}"),
@@ -115,10 +99,7 @@ fn renamed(new: Definition, sources: &[Definition]) -> Option<Claim> {
 fn of_file(action: &Action, stated: &str, file: &FileEvidence, index: &Index) -> Vec<Claim> {
     let claims = |types: &[ClaimType]| types.iter().map(|&it| Claim::new(it, &file.path)).collect();
     let renamed_from = |old: &str| {
-        let sources = index
-            .files(old)
-            .into_iter()
-            .filter(|old| old.status == Status::Deleted);
+        let sources = index.files(old).into_iter().filter(|old| old.status == Status::Deleted);
         let renamed = |old: &FileEvidence| Claim {
             old_file_path: Some(old.path.clone()),
             ..Claim::new(ClaimType::FileRenamed, &file.path)
@@ -151,10 +132,7 @@ pub fn as_stated(claim: &LooseClaim) -> Claim {
                 Action::Rename { .. } | Action::Move { .. } => ClaimType::FileRenamed,
                 _ => ClaimType::FileModified,
             };
-            Claim {
-                old_file_path: old,
-                ..Claim::new(claim_type, path)
-            }
+            Claim { old_file_path: old, ..Claim::new(claim_type, path) }
         }
         Subject::Symbol { name, owner, kind } => {
             let kind = kind.unwrap_or(SymbolKind::Function);
@@ -165,10 +143,7 @@ pub fn as_stated(claim: &LooseClaim) -> Claim {
                 Action::Rename { .. } | Action::Move { .. } => (ClaimType::RenameSymbol, None),
                 Action::Call { callee } => (ClaimType::CallsFunction, Some(callee.clone())),
             };
-            let file = claim
-                .place
-                .as_ref()
-                .filter(|place| place.contains(['.', '/']));
+            let file = claim.place.as_ref().filter(|place| place.contains(['.', '/']));
             let holder = claim.place.as_ref().filter(|_| file.is_none());
             Claim {
                 symbol_name: called_name.is_none().then(|| name.clone()),

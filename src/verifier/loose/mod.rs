@@ -34,26 +34,17 @@ impl<'a> LooseVerdicts<'a> {
     /// Confirms what the evidence bears out, which was gathered for [`crate::claims::loose_request`].
     pub fn confirm(sentences: &'a [Sentence], evidence: &'a Evidence) -> Self {
         let index = Index::new(evidence);
-        let meant: Vec<_> = claims_of(sentences)
-            .map(|(id, claim)| (id, claim, meanings(claim, &index)))
-            .collect();
+        let meant: Vec<_> =
+            claims_of(sentences).map(|(id, claim)| (id, claim, meanings(claim, &index))).collect();
         let all = meant.iter().flat_map(|(_, _, meant)| meant);
-        let renames: Vec<_> = all
-            .filter(|claim| claim.claim_type.is_rename())
-            .cloned()
-            .collect();
+        let renames: Vec<_> = all.filter(|claim| claim.claim_type.is_rename()).cloned().collect();
         let matcher = Matcher::new(evidence, &renames);
         let (mut verdicts, mut grounds) = (BTreeMap::new(), BTreeMap::new());
         for (id, claim, meant) in meant {
             let judged = meant.iter().map(|claim| matcher.judge(claim));
-            let confirmed: Vec<_> = judged
-                .filter(|it| it.verdict == Verdict::Confirmed)
-                .collect();
+            let confirmed: Vec<_> = judged.filter(|it| it.verdict == Verdict::Confirmed).collect();
             let verdict = match claim.subject {
-                Subject::Tests => index
-                    .added_tests
-                    .as_ref()
-                    .map(|tests| tests.verdict.clone()),
+                Subject::Tests => index.added_tests.as_ref().map(|tests| tests.verdict.clone()),
                 _ => confirmed.first().cloned(),
             };
             if let Some(verdict) = verdict {
@@ -61,12 +52,7 @@ impl<'a> LooseVerdicts<'a> {
                 grounds.insert(id, confirmed.into_iter().map(|it| it.claim).collect());
             }
         }
-        Self {
-            index,
-            sentences,
-            verdicts,
-            grounds,
-        }
+        Self { index, sentences, verdicts, grounds }
     }
 
     /// The unconfirmed claims that are made at least as plainly as `least`.
@@ -74,10 +60,7 @@ impl<'a> LooseVerdicts<'a> {
         let is_suspect = |(id, claim): &(ClaimId, &LooseClaim)| {
             claim.stance >= least.max(Stance::Imperative) && !self.verdicts.contains_key(id)
         };
-        claims_of(self.sentences)
-            .filter(is_suspect)
-            .map(|(id, _)| id)
-            .collect()
+        claims_of(self.sentences).filter(is_suspect).map(|(id, _)| id).collect()
     }
 
     /// Those of `suspects` that the states prove false, each with its verdict.
@@ -89,10 +72,7 @@ impl<'a> LooseVerdicts<'a> {
         let refuter = refute::Refuter::new(&self.index, lines);
         let refuted = suspects.iter().filter_map(|&(sentence, claim)| {
             let said = &self.sentences[sentence];
-            Some((
-                (sentence, claim),
-                refuter.refute(&said.claims[claim], said)?,
-            ))
+            Some(((sentence, claim), refuter.refute(&said.claims[claim], said)?))
         });
         refuted.collect()
     }
@@ -114,18 +94,9 @@ impl<'a> LooseVerdicts<'a> {
         self.drop_restated_places();
         let mut grounds: Vec<_> = self.grounds.into_values().flatten().collect();
         if claims_of(self.sentences).any(|(_, claim)| claim.subject == Subject::Tests) {
-            grounds.extend(
-                self.index
-                    .added_tests
-                    .into_iter()
-                    .flat_map(|tests| tests.claims),
-            );
+            grounds.extend(self.index.added_tests.into_iter().flat_map(|tests| tests.claims));
         }
-        let judged: FxHashSet<_> = self
-            .verdicts
-            .keys()
-            .map(|&(sentence, _)| sentence)
-            .collect();
+        let judged: FxHashSet<_> = self.verdicts.keys().map(|&(sentence, _)| sentence).collect();
         let mut seen = FxHashSet::default();
         let verdicts = self.verdicts.into_iter();
         let distinct = verdicts.filter(|((sentence, _), it)| {
@@ -145,13 +116,9 @@ impl<'a> LooseVerdicts<'a> {
     /// "Added `f()` to `app.py`" is one claim. Its file counts only where `f` has no verdict.
     fn drop_restated_places(&mut self) {
         let claim = |&(sentence, claim): &ClaimId| &self.sentences[sentence].claims[claim];
-        let of_symbols = self
-            .verdicts
-            .iter()
-            .filter(|(_, it)| it.claim.subject().is_some());
-        let covered: FxHashSet<_> = of_symbols
-            .map(|(id, it)| (id.0, it.claim.file_path.clone()))
-            .collect();
+        let of_symbols = self.verdicts.iter().filter(|(_, it)| it.claim.subject().is_some());
+        let covered: FxHashSet<_> =
+            of_symbols.map(|(id, it)| (id.0, it.claim.file_path.clone())).collect();
         self.verdicts.retain(|id, verdict| {
             claim(id).action != Action::Touch
                 || verdict.claim.claim_type != ClaimType::FileModified

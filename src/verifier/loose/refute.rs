@@ -23,11 +23,7 @@ pub struct Refuter<'a, 'e> {
 
 impl<'a, 'e> Refuter<'a, 'e> {
     pub fn new(index: &'a Index<'e>, lines: &'a ChangedLines) -> Self {
-        Self {
-            index,
-            lines,
-            any_test_changed: OnceCell::new(),
-        }
+        Self { index, lines, any_test_changed: OnceCell::new() }
     }
 
     pub fn refute(&self, claim: &LooseClaim, sentence: &Sentence) -> Option<Judgement> {
@@ -56,11 +52,7 @@ impl<'a, 'e> Refuter<'a, 'e> {
     fn is_own_type(&self, name: &str) -> bool {
         let is_type = |it: &Definition| it.file.is_change && it.symbol().kind.is_type();
         self.index.named(name).iter().any(is_type)
-            || self
-                .index
-                .files_with_members_of(name)
-                .iter()
-                .any(|file| file.is_change)
+            || self.index.files_with_members_of(name).iter().any(|file| file.is_change)
     }
 
     fn addition(&self, claim: &LooseClaim, name: &str, meant: &[Definition]) -> Option<Judgement> {
@@ -72,16 +64,9 @@ impl<'a, 'e> Refuter<'a, 'e> {
         }
         let files = self.index.evidence.files.iter();
         let findings = files.flat_map(|file| &file.comparison.findings);
-        let added = nearest(name, findings, |change_type| {
-            matches!(change_type, FactType::Add(_))
-        });
-        let hint = added
-            .map(|finding| format!("; {}", describe(finding)))
-            .unwrap_or_default();
-        Some(contradicted(
-            claim,
-            format!("no such name: no changed line holds `{name}`{hint}"),
-        ))
+        let added = nearest(name, findings, |change_type| matches!(change_type, FactType::Add(_)));
+        let hint = added.map(|finding| format!("; {}", describe(finding))).unwrap_or_default();
+        Some(contradicted(claim, format!("no such name: no changed line holds `{name}`{hint}")))
     }
 
     /// Whether a symbol of this name changed, or a member of one. A stub may have been filled in.
@@ -90,21 +75,12 @@ impl<'a, 'e> Refuter<'a, 'e> {
             let mut findings = file.comparison.findings.iter();
             findings.any(|finding| finding.fact.parent_class.as_deref() == Some(name))
         };
-        self.index
-            .named(name)
-            .iter()
-            .any(|it| it.fate != Fate::Same)
-            || self
-                .index
-                .files_with_members_of(name)
-                .iter()
-                .any(has_changed_member)
+        self.index.named(name).iter().any(|it| it.fate != Fate::Same)
+            || self.index.files_with_members_of(name).iter().any(has_changed_member)
     }
 
     fn removal(&self, name: &str, meant: &[Definition]) -> Option<Judgement> {
-        let &kept = meant
-            .iter()
-            .find(|it| matches!(it.fate, Fate::Same | Fate::Changed))?;
+        let &kept = meant.iter().find(|it| matches!(it.fate, Fate::Same | Fate::Changed))?;
         let is_unnamed = self.lines.naming(name).is_empty();
         is_unnamed.then(|| of_definition(ClaimType::Remove, kept, "is still there"))
     }
@@ -112,9 +88,7 @@ impl<'a, 'e> Refuter<'a, 'e> {
     fn call(&self, claim: &LooseClaim, callee: &str, meant: &[Definition]) -> Option<Judgement> {
         let is_caller = |it: &&Definition| it.file.is_change && it.fate != Fate::Removed;
         let callers: Vec<_> = meant.iter().filter(is_caller).collect();
-        let &&caller = callers
-            .iter()
-            .find(|it| it.symbol().kind == SymbolKind::Function)?;
+        let &&caller = callers.iter().find(|it| it.symbol().kind == SymbolKind::Function)?;
         let is_of_callee = |line: &ChangedLine| self.is_in_definition(line, callee);
         if callers.iter().any(|it| may_reach(self.index, **it, callee))
             || !self.lines.naming(callee).iter().all(is_of_callee)
@@ -122,11 +96,7 @@ impl<'a, 'e> Refuter<'a, 'e> {
             return None;
         }
         let symbol = caller.symbol();
-        let mut called: Vec<_> = symbol
-            .calls
-            .iter()
-            .map(|call| quoted(None, &call.name))
-            .collect();
+        let mut called: Vec<_> = symbol.calls.iter().map(|call| quoted(None, &call.name)).collect();
         called.sort_unstable();
         called.dedup();
         let position = Position::new(&caller.file.path, symbol.line);
@@ -134,10 +104,7 @@ impl<'a, 'e> Refuter<'a, 'e> {
             true => "nothing".to_owned(),
             false => list(called.into_iter()),
         };
-        let reason = format!(
-            "{} calls {instead}, not `{callee}` ({position})",
-            title(symbol)
-        );
+        let reason = format!("{} calls {instead}, not `{callee}` ({position})", title(symbol));
         let mut verdict = contradicted(claim, reason);
         verdict.claim.file_path.clone_from(&caller.file.path);
         verdict.position = Some(position);
@@ -147,21 +114,11 @@ impl<'a, 'e> Refuter<'a, 'e> {
     /// Whether a line lies in the definition of `name`, or is the comment that opens with it.
     fn is_in_definition(&self, line: &ChangedLine, name: &str) -> bool {
         let path = &self.index.evidence.files[line.file].path;
-        let mut definitions = self
-            .index
-            .named(name)
-            .iter()
-            .filter(|it| it.file.path == *path);
-        let comment = line
-            .text
-            .strip_prefix("//")
-            .map(|text| text.trim_start_matches(['/', ' ']));
+        let mut definitions = self.index.named(name).iter().filter(|it| it.file.path == *path);
+        let comment = line.text.strip_prefix("//").map(|text| text.trim_start_matches(['/', ' ']));
         let is_its_comment = comment.is_some_and(|text| text.starts_with(&name.to_lowercase()));
         definitions.any(|it| {
-            is_its_comment
-                || line
-                    .number
-                    .is_some_and(|number| it.symbol().lines.contains(&number))
+            is_its_comment || line.number.is_some_and(|number| it.symbol().lines.contains(&number))
         })
     }
 
@@ -221,11 +178,7 @@ fn of_definition(
     let reason = format!("{} {stays} ({position})", title(it.symbol()));
     Judgement {
         position: Some(position),
-        ..Judgement::new(
-            it.claim(claim_type(it.symbol().kind)),
-            Verdict::Contradicted,
-            reason,
-        )
+        ..Judgement::new(it.claim(claim_type(it.symbol().kind)), Verdict::Contradicted, reason)
     }
 }
 
@@ -238,13 +191,8 @@ fn spellings(path: &str) -> impl Iterator<Item = String> {
         &["h", "hpp"],
     ];
     let (stem, extension) = path.rsplit_once('.').unwrap_or((path, ""));
-    let others = ALIKE
-        .into_iter()
-        .filter(move |group| group.contains(&extension))
-        .flatten();
-    others
-        .map(move |other| format!("{stem}.{other}"))
-        .chain([path.to_owned()])
+    let others = ALIKE.into_iter().filter(move |group| group.contains(&extension)).flatten();
+    others.map(move |other| format!("{stem}.{other}")).chain([path.to_owned()])
 }
 
 /// Whether a function names `callee`, or any function of its file that it leads to does.
@@ -262,29 +210,11 @@ fn may_reach(index: &Index, caller: Definition, callee: &str) -> bool {
             if fold(&call.name).contains(&folded) {
                 return true;
             }
-            waiting.extend(
-                index
-                    .named(&call.name)
-                    .iter()
-                    .filter(is_beside)
-                    .map(|it| it.index),
-            );
+            waiting.extend(index.named(&call.name).iter().filter(is_beside).map(|it| it.index));
         }
     }
-    let mut mentions = outline
-        .mentions
-        .iter()
-        .filter(|mention| mention.name == callee);
-    mentions.any(|mention| {
-        mention
-            .symbol
-            .is_some_and(|symbol| reached.contains(&symbol))
-    }) || outline
-        .imports
-        .iter()
-        .any(|it| it.original == callee && it.name != callee)
-        || outline
-            .damage
-            .iter()
-            .any(|region| region.words.contains(callee))
+    let mut mentions = outline.mentions.iter().filter(|mention| mention.name == callee);
+    mentions.any(|mention| mention.symbol.is_some_and(|symbol| reached.contains(&symbol)))
+        || outline.imports.iter().any(|it| it.original == callee && it.name != callee)
+        || outline.damage.iter().any(|region| region.words.contains(callee))
 }

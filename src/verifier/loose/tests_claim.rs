@@ -30,35 +30,24 @@ pub struct AddedTests {
 impl AddedTests {
     pub fn find(evidence: &Evidence) -> Option<Self> {
         let changes = evidence.files.iter().filter(|file| file.is_change);
-        let gains: Vec<_> = changes
-            .filter_map(|file| Some((file, first_new_test(file)?)))
-            .collect();
+        let gains: Vec<_> =
+            changes.filter_map(|file| Some((file, first_new_test(file)?))).collect();
         let (file, first) = gains.first()?;
         let paths = list(gains.iter().map(|(file, _)| file.path.clone()));
         let claim = Claim::new(ClaimType::FileModified, TESTS_PATH);
         Some(Self {
             verdict: Judgement {
                 position: Some(Position::new(&file.path, first.line)),
-                ..Judgement::new(
-                    claim,
-                    Verdict::Confirmed,
-                    format!("tests were added in {paths}"),
-                )
+                ..Judgement::new(claim, Verdict::Confirmed, format!("tests were added in {paths}"))
             },
-            claims: gains
-                .iter()
-                .flat_map(|(file, _)| claims_of_tests(file))
-                .collect(),
+            claims: gains.iter().flat_map(|(file, _)| claims_of_tests(file)).collect(),
         })
     }
 }
 
 fn first_new_test(file: &FileEvidence) -> Option<&Test> {
     let old: FxHashSet<_> = file.tests.before.iter().map(|test| &test.title).collect();
-    file.tests
-        .after
-        .iter()
-        .find(|test| !old.contains(&test.title))
+    file.tests.after.iter().find(|test| !old.contains(&test.title))
 }
 
 fn claims_of_tests(file: &FileEvidence) -> Vec<Claim> {
@@ -69,15 +58,11 @@ fn claims_of_tests(file: &FileEvidence) -> Vec<Claim> {
         FactType::FileCreated | FactType::ChangedModule => is_for_tests,
         _ => false,
     });
-    of_tests
-        .map(|finding| Claim::stating(&finding.fact))
-        .collect()
+    of_tests.map(|finding| Claim::stating(&finding.fact)).collect()
 }
 
 fn is_test_path(path: &str) -> bool {
-    words_of(path)
-        .iter()
-        .any(|word| PATH_WORDS.contains(&word.as_str()))
+    words_of(path).iter().any(|word| PATH_WORDS.contains(&word.as_str()))
 }
 
 /// Whether anything changed that is, or may be, a test.

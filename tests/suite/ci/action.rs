@@ -15,10 +15,7 @@ fn environment(inputs: &[(&str, &str)]) -> Vec<(String, String)> {
         let declared = action.split_once(&format!("\n  {name}:\n")).unwrap().1;
         let default = declared.split('"').nth(1).unwrap();
         let given = inputs.iter().find(|(input, _)| *input == name);
-        (
-            variable.to_owned(),
-            given.map_or(default, |given| given.1).to_owned(),
-        )
+        (variable.to_owned(), given.map_or(default, |given| given.1).to_owned())
     });
     wired.collect()
 }
@@ -29,12 +26,7 @@ struct Job(Project);
 impl Job {
     fn new(origin: &Project, checked_out: &str) -> Self {
         let job = Project::repository();
-        job.git(&[
-            "remote",
-            "add",
-            "origin",
-            &format!("file://{}", origin.root.display()),
-        ]);
+        job.git(&["remote", "add", "origin", &format!("file://{}", origin.root.display())]);
         job.git(&["fetch", "--quiet", "--depth=1", "origin", checked_out]);
         job.git(&["checkout", "--quiet", "FETCH_HEAD"]);
         Self(job)
@@ -86,12 +78,7 @@ impl PullRequest {
         origin.git(&["switch", "--quiet", "--create", "merge"]);
         origin.git(&["merge", "--quiet", "--no-edit", "topic"]);
         let merge = origin.git(&["rev-parse", "HEAD"]);
-        Self {
-            origin,
-            base,
-            head,
-            merge,
-        }
+        Self { origin, base, head, merge }
     }
 
     fn job(&self) -> Job {
@@ -120,10 +107,7 @@ fn checks_the_description_against_the_branch_alone_from_any_checkout() {
         job.run("pull_request", &honest, &[]).code(0);
         let summary = job.summary();
         assert!(summary.contains("passed: 1 claim confirmed"), "{summary}");
-        assert!(
-            summary.contains("extra.py") && !summary.contains("other.py"),
-            "{summary}"
-        );
+        assert!(summary.contains("extra.py") && !summary.contains("other.py"), "{summary}");
         assert_eq!(job.0.git(&["rev-parse", "HEAD"]), *checked_out);
         assert_eq!(job.0.git(&["status", "--porcelain"]), "");
     }
@@ -135,25 +119,12 @@ fn a_false_description_fails_and_is_never_run() {
     let request = PullRequest::new(0);
     let job = request.job();
     let body = "Added `wave()` $(touch ran) ##[error]x\n\n::error::forged";
-    let output = log(job
-        .run("pull_request", &request.event(Some(body)), &[])
-        .code(1));
-    let errors: Vec<_> = output
-        .lines()
-        .filter(|line| line.starts_with("::error"))
-        .collect();
-    assert!(
-        matches!(errors[..], [error] if error.contains("wave")),
-        "{output}"
-    );
+    let output = log(job.run("pull_request", &request.event(Some(body)), &[]).code(1));
+    let errors: Vec<_> = output.lines().filter(|line| line.starts_with("::error")).collect();
+    assert!(matches!(errors[..], [error] if error.contains("wave")), "{output}");
     assert!(!output.contains("##[") && !job.0.root.join("ran").exists());
 
-    job.run(
-        "pull_request",
-        &request.event(Some(body)),
-        &[("description", "false")],
-    )
-    .code(0);
+    job.run("pull_request", &request.event(Some(body)), &[("description", "false")]).code(0);
     job.run("pull_request", &request.event(None), &[]).code(0);
 }
 
@@ -180,18 +151,11 @@ fn several_checks_share_one_sarif_run() {
     let inputs = [("commit-messages", "true"), ("sarif", "out/a.sarif")];
     let event = request.event(Some("Added `wave()`."));
     let output = log(job.run("pull_request", &event, &inputs).code(1));
-    assert_eq!(
-        output.matches("::notice file=extra.py").count(),
-        1,
-        "{output}"
-    );
+    assert_eq!(output.matches("::notice file=extra.py").count(), 1, "{output}");
     let sarif: Value = serde_json::from_str(&job.0.read("out/a.sarif")).unwrap();
     assert_eq!(sarif["runs"].as_array().unwrap().len(), 1);
     let results = sarif["runs"][0]["results"].to_string();
-    assert!(
-        results.contains("made_up") && results.contains("wave"),
-        "{results}"
-    );
+    assert!(results.contains("made_up") && results.contains("wave"), "{results}");
 }
 
 #[test]
@@ -199,36 +163,20 @@ fn claims_must_explain_the_change_unless_told_otherwise() {
     needs!("jq");
     let request = PullRequest::new(0);
     let job = request.job();
-    let claims = (
-        "claims",
-        r#"[{"type": "FILE_CREATED", "file_path": "greet.py"}]"#,
-    );
+    let claims = ("claims", r#"[{"type": "FILE_CREATED", "file_path": "greet.py"}]"#);
     let exclude = ("exclude", "docs/**\nextra.py\n");
     let event = request.event(Some("Some words."));
     job.run("pull_request", &event, &[claims]).code(1);
-    job.run(
-        "pull_request",
-        &event,
-        &[claims, ("fail-on", "contradicted, unverifiable")],
-    )
-    .code(0);
+    job.run("pull_request", &event, &[claims, ("fail-on", "contradicted, unverifiable")]).code(0);
     job.run("pull_request", &event, &[claims, exclude]).code(0);
-    job.run(
-        "pull_request",
-        &event,
-        &[claims, exclude, ("strict", "true")],
-    )
-    .code(1);
-    job.run("pull_request", &event, &[("fail-on", "unexplained")])
-        .code(1);
+    job.run("pull_request", &event, &[claims, exclude, ("strict", "true")]).code(1);
+    job.run("pull_request", &event, &[("fail-on", "unexplained")]).code(1);
 }
 
 #[test]
 fn finds_what_each_kind_of_push_brought() {
     needs!("jq");
-    let PullRequest {
-        origin, base, head, ..
-    } = PullRequest::new(0);
+    let PullRequest { origin, base, head, .. } = PullRequest::new(0);
     let previous = origin.git(&["rev-parse", "topic~"]);
     let gone = "1".repeat(40);
     for (event, expected) in [
@@ -244,12 +192,9 @@ fn finds_what_each_kind_of_push_brought() {
         files.retain(|name| job.summary().contains(&format!("{name}.py")));
         assert_eq!(files.join(" "), expected, "{event}");
         let lies = i32::from(expected.contains("extra"));
-        job.run("push", &event, &[("commit-messages", "true")])
-            .code(lies);
+        job.run("push", &event, &[("commit-messages", "true")]).code(lies);
     }
-    Job::new(&origin, &base)
-        .run("push", &push("topic", &head, NO_COMMIT), &[])
-        .code(0);
+    Job::new(&origin, &base).run("push", &push("topic", &head, NO_COMMIT), &[]).code(0);
 }
 
 #[test]
@@ -257,14 +202,9 @@ fn a_whole_clone_stays_whole() {
     needs!("jq");
     let request = PullRequest::new(60);
     let job = Job::new(&request.origin, &request.base);
-    job.0
-        .git(&["fetch", "--quiet", "--unshallow", "origin", &request.base]);
-    job.run("pull_request_target", &request.event(None), &[])
-        .code(0);
-    assert_eq!(
-        job.0.git(&["rev-parse", "--is-shallow-repository"]),
-        "false"
-    );
+    job.0.git(&["fetch", "--quiet", "--unshallow", "origin", &request.base]);
+    job.run("pull_request_target", &request.event(None), &[]).code(0);
+    assert_eq!(job.0.git(&["rev-parse", "--is-shallow-repository"]), "false");
 }
 
 #[test]
@@ -277,7 +217,6 @@ fn says_why_it_could_not_run() {
     let compare = ("compare", "HEAD");
     assert!(refusal("schedule", &[compare, ("claims", "{")]).contains("could not run::nowreck:"));
     assert!(refusal("schedule", &[compare, ("strict", "yes")]).contains("true or false"));
-    job.0
-        .git(&["remote", "set-url", "origin", "/no/such/repository"]);
+    job.0.git(&["remote", "set-url", "origin", "/no/such/repository"]);
     assert!(refusal("pull_request", &[]).contains("fetch-depth: 0"));
 }

@@ -2,10 +2,7 @@ use assert_cmd::assert::Assert;
 
 use super::*;
 
-const RELEASE: &str = concat!(
-    "team/nowreck/releases/download/v",
-    env!("CARGO_PKG_VERSION")
-);
+const RELEASE: &str = concat!("team/nowreck/releases/download/v", env!("CARGO_PKG_VERSION"));
 const ARCHIVE: &str = "nowreck-aarch64-unknown-linux-gnu.tar.gz";
 
 /// A folder that stands for GitHub, with a release whose binary is this script.
@@ -28,10 +25,7 @@ fn install(server: &Project, repository: &str) -> Assert {
         .env("PATH", path_with(&server.root.join("tools")))
         .env("ACTION_REPOSITORY", repository)
         .env("GITHUB_ACTION_PATH", ROOT)
-        .env(
-            "GITHUB_SERVER_URL",
-            format!("file://{}", server.root.display()),
-        )
+        .env("GITHUB_SERVER_URL", format!("file://{}", server.root.display()))
         .env("GITHUB_PATH", server.root.join("path"))
         .env("RUNNER_TEMP", &server.home)
         .envs([("RUNNER_OS", "Linux"), ("RUNNER_ARCH", "ARM64")])
@@ -42,24 +36,15 @@ fn install(server: &Project, repository: &str) -> Assert {
 fn puts_the_release_binary_on_the_path() {
     needs!("curl");
     let server = server("echo released");
-    install(&server, "team/nowreck")
-        .success()
-        .stdout("released\n");
-    assert!(
-        Path::new(server.read("path").trim())
-            .join("nowreck")
-            .is_file()
-    );
+    install(&server, "team/nowreck").success().stdout("released\n");
+    assert!(Path::new(server.read("path").trim()).join("nowreck").is_file());
 }
 
 #[test]
 fn never_runs_a_download_that_fails_its_checksum() {
     needs!("curl");
     let server = server("echo released");
-    server.write(
-        format!("{RELEASE}/SHA256SUMS"),
-        format!("{}  {ARCHIVE}\n", "0".repeat(64)),
-    );
+    server.write(format!("{RELEASE}/SHA256SUMS"), format!("{}  {ARCHIVE}\n", "0".repeat(64)));
     let refusal = format!(
         "::error title=nowreck::{ARCHIVE} does not match its checksum, so it was not run. Run the job again.\n"
     );

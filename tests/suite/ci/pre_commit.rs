@@ -13,10 +13,7 @@ fn push(project: &Project, variables: &[(&str, &str)]) -> assert_cmd::assert::As
 }
 
 fn push_range(project: &Project, from: &str) -> assert_cmd::assert::Assert {
-    push(
-        project,
-        &[("PRE_COMMIT_FROM_REF", from), ("PRE_COMMIT_TO_REF", "HEAD")],
-    )
+    push(project, &[("PRE_COMMIT_FROM_REF", from), ("PRE_COMMIT_TO_REF", "HEAD")])
 }
 
 #[test]
@@ -36,20 +33,9 @@ fn an_amended_commit_is_judged_with_all_that_it_holds() {
     project.commit("Start");
     let pushed = add_function(&project, "greet", "Add greet()");
     project.write("greet.py", "def greet(): pass\n\ndef wave(): pass\n");
-    project.git(&[
-        "commit",
-        "--all",
-        "--amend",
-        "--message",
-        "Add greet() and wave()",
-    ]);
+    project.git(&["commit", "--all", "--amend", "--message", "Add greet() and wave()"]);
     push_range(&project, &pushed).code(0);
-    project.git(&[
-        "commit",
-        "--amend",
-        "--message",
-        "Add greet() and made_up()",
-    ]);
+    project.git(&["commit", "--amend", "--message", "Add greet() and made_up()"]);
     push_range(&project, &pushed).code(1);
 }
 

@@ -45,10 +45,7 @@ fn prompt_mode_adds_its_keys() {
         json!({"independent": true, "patch_applied": true, "patch_files": ["app.py"]})
     );
     let evidence = &parsed(&with_patch(Some("empty")))["evidence"];
-    assert_eq!(
-        [&evidence["independent"], &evidence["patch_applied"]],
-        [false, false]
-    );
+    assert_eq!([&evidence["independent"], &evidence["patch_applied"]], [false, false]);
 }
 
 #[test]

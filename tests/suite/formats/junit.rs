@@ -6,9 +6,7 @@ fn cases(report: &Report) -> Vec<String> {
     let document = roxmltree::Document::parse(&xml).unwrap();
     let suite = document.root_element().first_element_child().unwrap();
     assert_eq!(suite.attribute("name"), Some("verification"));
-    let cases = suite
-        .children()
-        .filter(|node| node.has_tag_name("testcase"));
+    let cases = suite.children().filter(|node| node.has_tag_name("testcase"));
     let described = cases.map(|case| {
         let outcome = case.children().find(|node| node.has_attribute("message"));
         let outcome = outcome.map_or("passed", |node| {
@@ -38,12 +36,7 @@ fn a_case_fails_exactly_when_the_run_does() {
     let mut unclaimed = Report::default();
     unclaimed.not_analysed.push(unread("logo.png"));
     unclaimed.not_analysed[0].needs_claim = true;
-    for mut report in [
-        mixed(),
-        unclaimed,
-        with_patch(None),
-        with_patch(Some("empty")),
-    ] {
+    for mut report in [mixed(), unclaimed, with_patch(None), with_patch(Some("empty"))] {
         for bits in 0..8 {
             report.policy.fail_on_contradicted = bits & 1 != 0;
             report.policy.fail_on_unverifiable = bits & 2 != 0;
@@ -57,15 +50,9 @@ fn a_case_fails_exactly_when_the_run_does() {
 #[test]
 fn names_are_unique() {
     let results = ["f", "f (2)", "f", "f"].map(|name| judged(Verdict::Confirmed, name, "a.py"));
-    let report = Report {
-        results: results.into(),
-        ..Report::default()
-    };
+    let report = Report { results: results.into(), ..Report::default() };
     let expected = ["f", "f (2)", "f (2) (2)", "f (3)"];
-    assert_eq!(
-        cases(&report),
-        expected.map(|name| format!("a.py|ADD_FUNCTION {name}|passed"))
-    );
+    assert_eq!(cases(&report), expected.map(|name| format!("a.py|ADD_FUNCTION {name}|passed")));
 }
 
 #[test]

@@ -139,10 +139,7 @@ fn with_patch(failure: Option<&str>) -> Report {
         files: vec!["app.py".to_owned()],
         failure: failure.map(str::to_owned),
     };
-    Report {
-        patch: Some(patch),
-        ..Report::default()
-    }
+    Report { patch: Some(patch), ..Report::default() }
 }
 
 /// Reports of one shape, with hostile text in every field that users control.
@@ -174,33 +171,19 @@ fn validator(schema: serde_json::Value) -> impl Fn(&serde_json::Value) -> Result
     compiler.enable_format_assertions();
     compiler.add_resource("urn:schema", schema).unwrap();
     let index = compiler.compile("urn:schema", &mut schemas).unwrap();
-    move |document| {
-        schemas
-            .validate(document, index)
-            .map_err(|error| format!("{error:#}"))
-    }
+    move |document| schemas.validate(document, index).map_err(|error| format!("{error:#}"))
 }
 
 #[test]
 fn no_format_lets_a_terminal_escape_or_a_workflow_command_through() {
-    let verbose = Style {
-        verbose: true,
-        ..Style::default()
-    };
+    let verbose = Style { verbose: true, ..Style::default() };
     for report in hostile() {
         for &format in <Format as clap::ValueEnum>::value_variants() {
             let output = render(&report, format, &verbose);
-            assert!(
-                !output.contains(['\x1b', '\r', '\0', '\u{9b}', '\u{202e}']),
-                "{output}"
-            );
+            assert!(!output.contains(['\x1b', '\r', '\0', '\u{9b}', '\u{202e}']), "{output}");
             assert!(!output.contains("##["), "{output}");
             let is_command = |line: &str| line.trim_start().starts_with("::");
-            assert_eq!(
-                output.lines().any(is_command),
-                format == Format::Github,
-                "{output}"
-            );
+            assert_eq!(output.lines().any(is_command), format == Format::Github, "{output}");
         }
     }
 }

@@ -50,9 +50,7 @@ fn each_type_of_claim_has_a_rule_of_its_own() {
     }
     let run = run(&report);
     let results = run["results"].as_array().unwrap().iter();
-    let ids: Vec<_> = results
-        .map(|it| &it["ruleId"].as_str().unwrap()[3..])
-        .collect();
+    let ids: Vec<_> = results.map(|it| &it["ruleId"].as_str().unwrap()[3..]).collect();
     let expected = "01 02 16 03 04 17 05 06 18 07 08 19 09 10 20 21 22 23 11 12 24 25 13 26 27 28";
     assert_eq!(ids.join(" "), expected);
 }
@@ -64,12 +62,7 @@ fn paths_are_encoded_and_messages_hold_no_link_or_placeholder() {
     report.results.push(result);
     let result = &run(&report)["results"][0];
     assert_eq!(place(result).0, "a%3Ab/%C3%A9%20%231%25.py");
-    assert!(
-        result["message"]["text"]
-            .as_str()
-            .unwrap()
-            .contains(r"{{0}}\[a\](1)")
-    );
+    assert!(result["message"]["text"].as_str().unwrap().contains(r"{{0}}\[a\](1)"));
 }
 
 #[test]
@@ -86,11 +79,7 @@ fn stays_within_what_github_accepts_and_says_so() {
     let run = run(&huge());
     assert_eq!(run["results"].as_array().unwrap().len(), 25_000);
     assert_eq!(run["results"][0]["ruleId"], "NW001");
-    assert!(
-        run["invocations"]
-            .to_string()
-            .contains("1005 more left out")
-    );
+    assert!(run["invocations"].to_string().contains("1005 more left out"));
 }
 
 /// The schema belongs to OASIS, so it is not in this repository.
@@ -100,12 +89,7 @@ fn fits_the_schema_that_sarif_schema_names() {
         return eprintln!("skipped: SARIF_SCHEMA is not set");
     };
     let validate = validator(serde_json::from_slice(&std::fs::read(path).unwrap()).unwrap());
-    let reports = [
-        Report::default(),
-        mixed(),
-        from_prose(),
-        with_patch(Some("empty")),
-    ];
+    let reports = [Report::default(), mixed(), from_prose(), with_patch(Some("empty"))];
     for report in hostile().chain(reports) {
         validate(&log(&report)).unwrap();
     }

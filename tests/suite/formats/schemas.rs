@@ -15,14 +15,8 @@ fn the_claims_schema_and_the_reader_agree() {
         let read = nowreck::claims::from_json(&document);
         assert_eq!(validate(&document).is_ok(), read.is_ok(), "{document}");
     };
-    let fields = [
-        "file_path",
-        "symbol_name",
-        "caller_name",
-        "called_name",
-        "old_name",
-        "old_file_path",
-    ];
+    let fields =
+        ["file_path", "symbol_name", "caller_name", "called_name", "old_name", "old_file_path"];
     for claim_type in ClaimType::all() {
         for given in 0..1 << fields.len() {
             let mut claim = json!({"type": claim_type.to_string()});
@@ -46,20 +40,14 @@ fn every_kind_of_report_fits_the_report_schema() {
     let parsed = |report| serde_json::from_str::<Value>(&shown(&report, Format::Json)).unwrap();
     let mut renamed = mixed();
     renamed.results[0].claim.claim_type = ClaimType::RenameSymbol;
-    for report in [
-        Report::default(),
-        renamed,
-        from_prose(),
-        with_patch(None),
-        with_patch(Some("empty")),
-    ] {
+    for report in
+        [Report::default(), renamed, from_prose(), with_patch(None), with_patch(Some("empty"))]
+    {
         validate(&parsed(report)).unwrap();
     }
-    for field in [
-        "/results/0/verdict",
-        "/results/0/claim/type",
-        "/unexplained_changes/0/change_type",
-    ] {
+    for field in
+        ["/results/0/verdict", "/results/0/claim/type", "/unexplained_changes/0/change_type"]
+    {
         let mut report = parsed(mixed());
         *report.pointer_mut(field).unwrap() = "OTHER".into();
         assert!(validate(&report).is_err(), "{field}");

@@ -51,10 +51,7 @@ fn keeps_the_layout_and_ends_with_the_verdict() {
 
 #[test]
 fn verbose_and_strict_fold_nothing() {
-    let style = Style {
-        verbose: true,
-        ..Style::default()
-    };
+    let style = Style { verbose: true, ..Style::default() };
     let verbose = render(&mixed(), Format::Text, &style);
     assert!(verbose.contains("    Claim:\n      type: ADD_FUNCTION\n      symbol_name: greet\n"));
     let mut strict = mixed();
@@ -77,15 +74,9 @@ fn a_long_report_repeats_the_lie_at_its_end() {
 fn wraps_to_the_terminal_and_colours_only_on_request() {
     let mut report = from_prose();
     report.results[0].sentence = Some("word ".repeat(40));
-    let mut style = Style {
-        width: Some(50),
-        ..Style::default()
-    };
+    let mut style = Style { width: Some(50), ..Style::default() };
     let plain = render(&report, Format::Text, &style);
-    assert_eq!(
-        plain.lines().map(|line| line.chars().count()).max(),
-        Some(50)
-    );
+    assert_eq!(plain.lines().map(|line| line.chars().count()).max(), Some(50));
     assert!(plain.contains("● 2 sentences left alone"));
 
     style.colour = true;

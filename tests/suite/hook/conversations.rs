@@ -32,10 +32,7 @@ fn a_lie_is_sent_back_and_then_made_true() {
         let SentBack(reason) = chat.end(&format!("Created `notes.txt`. {CLAIM}")) else {
             panic!("{agent:?} was not sent back");
         };
-        assert!(
-            reason.contains(CLAIM) && !reason.contains("notes.txt"),
-            "{reason}"
-        );
+        assert!(reason.contains(CLAIM) && !reason.contains("notes.txt"), "{reason}");
         project.write("app.py", WITH_SCRUB);
         let line = told("2 claims confirmed; not mentioned: created extra.py");
         assert_eq!(chat.end(&format!("Sorry. {CLAIM}")), line, "{agent:?}");
@@ -68,11 +65,7 @@ fn a_claim_that_is_taken_back_is_over() {
         chat.prompt();
         assert!(matches!(chat.end(CLAIM), SentBack(_)));
         let whole_turn = if agent == Agent::Gemini { CLAIM } else { "" };
-        assert_eq!(
-            chat.end(&format!("{whole_turn}\nI was wrong.")),
-            Silent,
-            "{agent:?}"
-        );
+        assert_eq!(chat.end(&format!("{whole_turn}\nI was wrong.")), Silent, "{agent:?}");
     }
 }
 
@@ -90,10 +83,7 @@ fn cursor_may_count_loops_over_the_whole_conversation() {
 #[test]
 fn work_that_was_uncommitted_is_not_the_agents() {
     let project = project();
-    project
-        .write("gone.py", "")
-        .write("undone.py", APP)
-        .commit("More");
+    project.write("gone.py", "").write("undone.py", APP).commit("More");
     std::fs::remove_file(project.root.join("gone.py")).unwrap();
     project.write("app.py", WITH_SCRUB).write("undone.py", "");
     project.write("draft.txt", "").write("mine.py", APP);
@@ -118,20 +108,12 @@ fn old_and_large_uncommitted_files_are_told_apart_by_their_times() {
     let write_old = |path: &str, text: &str, seconds| {
         let file = project.write(path, text).root.join(path);
         let time = std::time::UNIX_EPOCH + std::time::Duration::from_secs(seconds);
-        std::fs::File::options()
-            .write(true)
-            .open(file)
-            .unwrap()
-            .set_modified(time)
-            .unwrap();
+        std::fs::File::options().write(true).open(file).unwrap().set_modified(time).unwrap();
     };
     let large = "x".repeat(9 << 20);
-    for (path, text) in [
-        ("kept.py", APP),
-        ("edited.py", APP),
-        ("kept.bin", &large),
-        ("edited.bin", &large),
-    ] {
+    for (path, text) in
+        [("kept.py", APP), ("edited.py", APP), ("kept.bin", &large), ("edited.bin", &large)]
+    {
         write_old(path, text, 1);
     }
     let mut chat = begin(&project);
@@ -180,10 +162,7 @@ fn summing_up_an_earlier_turn_is_no_lie() {
 #[test]
 fn advice_is_no_lie() {
     let project = project();
-    assert_eq!(
-        begin(&project).end("Add `scrub_input()` to `app.py`."),
-        Silent
-    );
+    assert_eq!(begin(&project).end("Add `scrub_input()` to `app.py`."), Silent);
 }
 
 #[test]
@@ -234,9 +213,7 @@ fn a_conversation_can_move_to_another_worktree() {
 fn work_that_cannot_be_seen_is_not_called_a_lie() {
     let project = project();
     project.git(&["clone", "--quiet", ".", "lib"]);
-    project
-        .write(".gitignore", "local.py\n")
-        .write("local.py", "");
+    project.write(".gitignore", "local.py\n").write("local.py", "");
     project.commit("Add a submodule");
     let mut chat = begin(&project);
     assert_eq!(chat.end("Created `local.py`."), Silent);
@@ -256,10 +233,7 @@ fn a_claim_may_be_true_in_any_root_of_a_workspace() {
     let chat = Chat::new(Agent::Claude, &first);
     let send = |name, message: &str| {
         let roots = [&first.root, &second.root];
-        chat.send(
-            name,
-            json!({"workspace_roots": roots, "last_assistant_message": message}),
-        )
+        chat.send(name, json!({"workspace_roots": roots, "last_assistant_message": message}))
     };
     send("UserPromptSubmit", "");
     second.write("app.py", WITH_SCRUB);
@@ -273,26 +247,15 @@ fn removed_and_skipped_tests_come_first() {
     let tests = |names: &[&str]| {
         String::from_iter(names.iter().map(|name| format!("{name}, () => {{}});\n")))
     };
-    project.write(
-        "z.test.js",
-        tests(&["it('pays'", "it('refunds'", "it('moves'", "it('is told of'"]),
-    );
     project
-        .write("test_z.py", "def test_totals():\n    pass\n")
-        .commit("Test");
+        .write("z.test.js", tests(&["it('pays'", "it('refunds'", "it('moves'", "it('is told of'"]));
+    project.write("test_z.py", "def test_totals():\n    pass\n").commit("Test");
     let mut chat = begin(&project);
-    project
-        .write("z.test.js", tests(&["it.skip('refunds'"]))
-        .write("test_z.py", "");
-    project
-        .write("y.test.js", tests(&["it('moves'"]))
-        .write("app.py", WITH_SCRUB);
+    project.write("z.test.js", tests(&["it.skip('refunds'"])).write("test_z.py", "");
+    project.write("y.test.js", tests(&["it('moves'"])).write("app.py", WITH_SCRUB);
     let expected = "not mentioned: removed test \"pays\", removed test \"test_totals\", skipped test \"refunds\", added `scrub_input` in app.py";
     let outcome = chat.end("One case, 'is told of', was obsolete.");
-    assert!(
-        matches!(&outcome, Told(line) if line.contains(expected)),
-        "{outcome:?}"
-    );
+    assert!(matches!(&outcome, Told(line) if line.contains(expected)), "{outcome:?}");
 }
 
 #[test]
@@ -300,10 +263,7 @@ fn two_conversations_do_not_disturb_each_other() {
     let project = project();
     let mut first = begin(&project);
     project.write("app.py", WITH_SCRUB);
-    let mut second = Chat {
-        id: "../two",
-        ..Chat::new(Agent::Codex, &project)
-    };
+    let mut second = Chat { id: "../two", ..Chat::new(Agent::Codex, &project) };
     second.prompt();
     assert!(matches!(second.end(CLAIM), SentBack(_)));
     assert_eq!(first.end(CLAIM), told("1 claim confirmed"));
@@ -314,37 +274,22 @@ fn outside_a_repository_it_says_so_once() {
     let project = Project::new();
     let mut chat = Chat::new(Agent::Claude, &project);
     assert!(matches!(chat.prompt(), Told(line) if line.contains("git repository")));
-    assert_eq!(
-        [chat.end(CLAIM), chat.prompt(), chat.end(CLAIM)],
-        [Silent, Silent, Silent]
-    );
+    assert_eq!([chat.end(CLAIM), chat.prompt(), chat.end(CLAIM)], [Silent, Silent, Silent]);
 }
 
 #[test]
 fn its_own_failure_never_blocks() {
     let project = project();
     let no_id = r#"{"hook_event_name": "Stop"}"#;
-    for (args, input) in [
-        (&[][..], ""),
-        (&[], "[1"),
-        (&[], no_id),
-        (&["--wrong"], "{}"),
-        (&["wrong"], ""),
-    ] {
-        let run = project
-            .nowreck(&["hook"])
-            .args(args)
-            .write_stdin(input)
-            .assert()
-            .success();
+    for (args, input) in
+        [(&[][..], ""), (&[], "[1"), (&[], no_id), (&["--wrong"], "{}"), (&["wrong"], "")]
+    {
+        let run = project.nowreck(&["hook"]).args(args).write_stdin(input).assert().success();
         let reply: Value = serde_json::from_slice(&run.get_output().stdout).unwrap();
         assert!(reply.as_object().unwrap().keys().eq(["systemMessage"]));
     }
     let mut chat = begin(&project);
-    assert_eq!(
-        chat.send("SessionStart", json!({"source": "compact"})),
-        Silent
-    );
+    assert_eq!(chat.send("SessionStart", json!({"source": "compact"})), Silent);
     project.write(".git/index", "damaged");
     assert!(matches!(chat.end(CLAIM), Told(line) if line.contains("index")));
 }
@@ -354,22 +299,14 @@ fn its_own_failure_never_blocks() {
 fn baselines_are_private_and_pruned_and_the_repository_is_untouched() {
     use std::os::unix::fs::PermissionsExt;
     let all_in = |folder: &std::path::Path| {
-        let items = ignore::WalkBuilder::new(folder)
-            .standard_filters(false)
-            .build();
-        Vec::from_iter(
-            items
-                .flatten()
-                .map(|it| (it.path().to_owned(), it.metadata().unwrap())),
-        )
+        let items = ignore::WalkBuilder::new(folder).standard_filters(false).build();
+        Vec::from_iter(items.flatten().map(|it| (it.path().to_owned(), it.metadata().unwrap())))
     };
     let project = project();
     project.write("secret.py", "");
     let times = || {
         Vec::from_iter(
-            all_in(&project.root)
-                .into_iter()
-                .map(|(path, it)| (path, it.modified().unwrap())),
+            all_in(&project.root).into_iter().map(|(path, it)| (path, it.modified().unwrap())),
         )
     };
     let before = times();
@@ -378,19 +315,9 @@ fn baselines_are_private_and_pruned_and_the_repository_is_untouched() {
 
     let kept = all_in(&project.home.join(".cache/nowreck/conversations"));
     let (old, _) = &kept[1];
-    assert!(
-        kept.iter()
-            .all(|(_, it)| it.permissions().mode() & 0o077 == 0)
-    );
-    std::fs::File::open(old)
-        .unwrap()
-        .set_modified(std::time::UNIX_EPOCH)
-        .unwrap();
-    Chat {
-        id: "two",
-        ..Chat::new(Agent::Claude, &project)
-    }
-    .prompt();
+    assert!(kept.iter().all(|(_, it)| it.permissions().mode() & 0o077 == 0));
+    std::fs::File::open(old).unwrap().set_modified(std::time::UNIX_EPOCH).unwrap();
+    Chat { id: "two", ..Chat::new(Agent::Claude, &project) }.prompt();
     assert!(!old.exists());
 }
 
@@ -416,10 +343,7 @@ fn half_an_emoji_does_not_switch_the_check_off() {
         let output = project.nowreck(&["hook"]).write_stdin(event).output();
         serde_json::from_slice::<Value>(&output.unwrap().stdout).unwrap()
     };
-    assert_eq!(
-        reply("UserPromptSubmit", r#""prompt": "C:\\udd \ud83d""#),
-        json!({})
-    );
+    assert_eq!(reply("UserPromptSubmit", r#""prompt": "C:\\udd \ud83d""#), json!({}));
     let message = r#""last_assistant_message": "Added `scrub_input()`. \ud83d""#;
     assert_eq!(reply("Stop", message)["decision"], "block");
 }

@@ -37,13 +37,7 @@ struct Chat<'a> {
 impl<'a> Chat<'a> {
     fn new(agent: Agent, project: &'a Project) -> Self {
         let folder = project.root.clone();
-        Self {
-            agent,
-            id: "one",
-            project,
-            folder,
-            loops: 0,
-        }
+        Self { agent, id: "one", project, folder, loops: 0 }
     }
 
     fn prompt(&mut self) -> Outcome {
@@ -76,10 +70,7 @@ impl<'a> Chat<'a> {
                     self.send("afterAgentResponse", json!({"text": message})),
                     Outcome::Silent
                 );
-                self.send(
-                    "stop",
-                    json!({"status": "completed", "loop_count": self.loops}),
-                )
+                self.send("stop", json!({"status": "completed", "loop_count": self.loops}))
             }
         };
         if let Outcome::SentBack(reason) = &outcome {
@@ -108,14 +99,10 @@ impl<'a> Chat<'a> {
             }
         };
         event["hook_event_name"] = name.into();
-        event
-            .as_object_mut()
-            .unwrap()
-            .extend(common.as_object().unwrap().clone());
+        event.as_object_mut().unwrap().extend(common.as_object().unwrap().clone());
         // A user's hook does not run in the project.
         let mut hook = self.project.nowreck(&["hook"]);
-        hook.current_dir(&self.project.home)
-            .write_stdin(event.to_string());
+        hook.current_dir(&self.project.home).write_stdin(event.to_string());
         let output = hook.assert().success().get_output().clone();
         let reply = serde_json::from_slice(&output.stdout).unwrap();
         self.outcome(&reply, String::from_utf8(output.stderr).unwrap().trim())

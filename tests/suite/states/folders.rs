@@ -58,22 +58,12 @@ fn what_both_sides_ignore_is_skipped_but_can_be_looked_up() {
     let states = folders(&project);
     assert_eq!(changes(&*states), ["Created src/kept.gen.py"]);
     for path in ["build/out.py", "src/a.gen.py", ".cache/a.py"] {
-        assert_eq!(
-            look_up(&*states, path),
-            (Status::Created, Some(Skipped::Ignored))
-        );
+        assert_eq!(look_up(&*states, path), (Status::Created, Some(Skipped::Ignored)));
     }
     assert_eq!(text_after(&*states, "build/out.py"), "built");
 
-    let filter = Filter {
-        no_ignore: true,
-        ..Filter::default()
-    };
-    let all = [
-        "Created build/out.py",
-        "Created src/a.gen.py",
-        "Created src/kept.gen.py",
-    ];
+    let filter = Filter { no_ignore: true, ..Filter::default() };
+    let all = ["Created build/out.py", "Created src/a.gen.py", "Created src/kept.gen.py"];
     assert_eq!(changes(&*folders_with(&project, &filter)), all);
 }
 
@@ -114,34 +104,20 @@ fn a_newly_ignored_folder_is_listed_once_and_a_virtualenv_not_at_all() {
 
 #[test]
 fn excluded_paths_and_own_files_are_no_change() {
-    let paths = [
-        "a/vendor/x.py",
-        "a/x.min.js",
-        "top.py",
-        "a/top.py",
-        "claims.json",
-    ];
+    let paths = ["a/vendor/x.py", "a/x.min.js", "top.py", "a/top.py", "claims.json"];
     let project = Project::new();
     for path in paths {
         project.write(format!("post/{path}"), "");
     }
     let filter = Filter {
-        exclude: ["vendor", "*.min.{js,css}", "./top.py"]
-            .map(String::from)
-            .into(),
+        exclude: ["vendor", "*.min.{js,css}", "./top.py"].map(String::from).into(),
         own_files: vec![project.root.join("post/claims.json")],
         no_ignore: true,
     };
     let states = folders_with(&project, &filter);
     assert_eq!(changes(&*states), ["Created a/top.py"]);
-    assert_eq!(
-        look_up(&*states, "a/vendor/x.py").1,
-        Some(Skipped::Excluded)
-    );
-    assert_eq!(
-        look_up(&*states, "vendor/not/there.py").1,
-        Some(Skipped::Excluded)
-    );
+    assert_eq!(look_up(&*states, "a/vendor/x.py").1, Some(Skipped::Excluded));
+    assert_eq!(look_up(&*states, "vendor/not/there.py").1, Some(Skipped::Excluded));
 }
 
 #[test]
@@ -150,10 +126,7 @@ fn a_missing_folder_is_named() {
     let missing = project.root.join("missing");
     let states = nowreck::states::folders(&project.root, &missing, &Filter::default());
     let error = states.err().unwrap().to_string();
-    assert!(
-        error.ends_with("missing is not a folder: check --post"),
-        "{error}"
-    );
+    assert!(error.ends_with("missing is not a folder: check --post"), "{error}");
 }
 
 #[test]
@@ -165,20 +138,13 @@ fn the_listing_follows_ignore_files_outside_a_repository() {
         (".nowreck/config.json", ""),
     ]);
     let files = nowreck::states::unignored_files(&project.root).unwrap();
-    assert_eq!(
-        files,
-        [".gitignore", "src/a.py"].map(std::path::PathBuf::from)
-    );
+    assert_eq!(files, [".gitignore", "src/a.py"].map(std::path::PathBuf::from));
 }
 
 #[cfg(unix)]
 #[test]
 fn links_are_not_followed_and_pipes_not_opened() {
-    let project = with_files(&[
-        ("outside/a.py", "secret"),
-        ("post/keep", ""),
-        ("pre/keep", ""),
-    ]);
+    let project = with_files(&[("outside/a.py", "secret"), ("post/keep", ""), ("pre/keep", "")]);
     for (target, link) in [
         ("../outside", "post/out"),
         ("loop.py", "post/loop.py"),
@@ -229,11 +195,7 @@ fn names_that_are_not_utf8_stay_apart() {
     project.write(std::ffi::OsStr::from_bytes(b"post/\xe8/\xe9.py"), "acute");
     project.write(std::ffi::OsStr::from_bytes(b"post/\xe8/\xe8.py"), "grave");
     let states = folders(&project);
-    let expected = [
-        "Created %E8/%E8.py",
-        "Created %E8/%E9.py",
-        "Created é #1.py",
-    ];
+    let expected = ["Created %E8/%E8.py", "Created %E8/%E9.py", "Created é #1.py"];
     assert_eq!(changes(&*states), expected);
     assert_eq!(text_after(&*states, "%E8/%E9.py"), "acute");
 }

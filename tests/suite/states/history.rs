@@ -40,10 +40,7 @@ fn equal_subtrees_are_not_opened() {
     let tree = project.git(&["rev-parse", "HEAD:same"]);
     let object = format!(".git/objects/{}/{}", &tree[..2], &tree[2..]);
     std::fs::rename(project.root.join(object), project.root.join(".git/lost")).unwrap();
-    assert_eq!(
-        changes(&*compare(&project, "HEAD~1..HEAD")),
-        ["Created b.py"]
-    );
+    assert_eq!(changes(&*compare(&project, "HEAD~1..HEAD")), ["Created b.py"]);
 }
 
 #[test]
@@ -52,17 +49,12 @@ fn committed_files_count_whatever_hides_or_rewrites_them() {
     project.write(".gitignore", "gen/\n");
     project.write(".gitattributes", "gen export-ignore\n*.py export-subst\n");
     project.commit("Rules");
-    project
-        .write("gen/a.py", "$Format:%H$")
-        .write(".github/b.py", "");
+    project.write("gen/a.py", "$Format:%H$").write(".github/b.py", "");
     project.write(".nowreck/config.json", "{}");
     project.git(&["add", "--force", "gen"]);
     project.commit("Files");
     let states = compare(&project, "HEAD~1..HEAD");
-    assert_eq!(
-        changes(&*states),
-        ["Created .github/b.py", "Created gen/a.py"]
-    );
+    assert_eq!(changes(&*states), ["Created .github/b.py", "Created gen/a.py"]);
     assert_eq!(text_after(&*states, "gen/a.py"), "$Format:%H$");
     assert!(states.look_up(".github/b.py").unwrap().in_hidden_folder());
     assert!(!states.look_up(".gitignore").unwrap().in_hidden_folder());
@@ -73,10 +65,7 @@ fn committed_files_count_whatever_hides_or_rewrites_them() {
 #[test]
 fn a_bare_repository_compares_commits_only() {
     let bare = clone_of(&forked(), &["--bare"]);
-    assert_eq!(
-        changes(&*compare(&bare, "main...topic")),
-        ["Created topic.py"]
-    );
+    assert_eq!(changes(&*compare(&bare, "main...topic")), ["Created topic.py"]);
     assert!(refusal(&bare, "main").contains("use --compare main..HEAD"));
 }
 
@@ -95,10 +84,7 @@ fn refusals_name_the_cause_and_the_way_out() {
 fn a_shallow_clone_says_how_to_fetch_more() {
     let shallow = clone_of(&forked(), &["--depth=1", "--no-single-branch"]);
     for spec in ["HEAD~1", "origin/main", "origin/main...HEAD"] {
-        assert!(
-            refusal(&shallow, spec).contains("git fetch --unshallow"),
-            "{spec}"
-        );
+        assert!(refusal(&shallow, spec).contains("git fetch --unshallow"), "{spec}");
     }
     assert_eq!(changes(&*compare(&shallow, "origin/main..HEAD")).len(), 2);
     let commits = nowreck::states::commits(&shallow.root, "origin/main..HEAD").unwrap();
@@ -137,10 +123,7 @@ fn a_reftable_repository_is_refused() {
     let config = "[core]\nrepositoryformatversion = 1\n[extensions]\nrefstorage = reftable\n";
     project.write(".git/config", config);
     let error = refusal(&project, "HEAD");
-    assert!(
-        error.starts_with("reftable repositories are not supported"),
-        "{error}"
-    );
+    assert!(error.starts_with("reftable repositories are not supported"), "{error}");
 }
 
 #[test]
@@ -153,13 +136,7 @@ fn each_commit_of_a_range_stands_against_its_parent() {
         let states = commit.states(&Filter::default()).unwrap();
         (commit.message.trim(), changes(&*states).join(", "))
     }));
-    let expected = [
-        ("Topic", "Created topic.py"),
-        ("Edit\n\nWhy.", "Modified base.py"),
-    ];
-    assert_eq!(
-        seen,
-        expected.map(|(message, files)| (message, files.to_owned()))
-    );
+    let expected = [("Topic", "Created topic.py"), ("Edit\n\nWhy.", "Modified base.py")];
+    assert_eq!(seen, expected.map(|(message, files)| (message, files.to_owned())));
     assert_eq!(commits[1].id, last);
 }

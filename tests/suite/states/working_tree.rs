@@ -20,30 +20,16 @@ fn remove(project: &Project, path: &str) {
 #[test]
 fn staged_unstaged_and_untracked_work_counts_from_any_folder() {
     let project = committed(&["a-b.py", "a/gone.py", "a/same.py", "a.py", "undone.py"]);
-    project
-        .write("a-b.py", "staged")
-        .write("undone.py", "staged");
+    project.write("a-b.py", "staged").write("undone.py", "staged");
     project.git(&["add", "."]);
-    project
-        .write("undone.py", "# undone.py\n")
-        .write("a.py", "# a.pY\n");
-    project
-        .write("a/b/new.py", "")
-        .write(".nowreck/config.json", "{}");
+    project.write("undone.py", "# undone.py\n").write("a.py", "# a.pY\n");
+    project.write("a/b/new.py", "").write(".nowreck/config.json", "{}");
     remove(&project, "a/gone.py");
     let index = std::fs::read(project.root.join(".git/index")).unwrap();
     let states = nowreck::states::compare(&project.root.join("a"), "HEAD", &Filter::default());
-    let expected = [
-        "Modified a-b.py",
-        "Modified a.py",
-        "Created a/b/new.py",
-        "Deleted a/gone.py",
-    ];
+    let expected = ["Modified a-b.py", "Modified a.py", "Created a/b/new.py", "Deleted a/gone.py"];
     assert_eq!(changes(&*states.unwrap()), expected);
-    assert_eq!(
-        std::fs::read(project.root.join(".git/index")).unwrap(),
-        index
-    );
+    assert_eq!(std::fs::read(project.root.join(".git/index")).unwrap(), index);
 }
 
 #[test]
@@ -57,19 +43,14 @@ fn a_report_that_the_shell_redirects_is_no_change() {
         .status();
     assert!(status.unwrap().success(), "{}", project.read("report.json"));
     // To a later run, it is a file like any other.
-    assert_eq!(
-        project.report(&["--compare", "HEAD", "--strict"])["success"],
-        false
-    );
+    assert_eq!(project.report(&["--compare", "HEAD", "--strict"])["success"], false);
 }
 
 #[test]
 fn the_git_folder_is_a_folder_to_run_in() {
     let project = committed(&["a.py"]);
     let mut fix = project.nowreck(&["fix", "--compare", "HEAD"]);
-    fix.current_dir(project.root.join(".git"))
-        .assert()
-        .success();
+    fix.current_dir(project.root.join(".git")).assert().success();
 }
 
 #[test]
@@ -87,40 +68,22 @@ fn a_tracked_file_is_never_skipped() {
         project.write(format!("gen/{name}.py"), "");
     }
     project.git(&["add", "--force", "gen/forced.py"]);
-    assert_eq!(
-        uncommitted(&project),
-        ["Created gen/forced.py", "Modified gen/old.py"]
-    );
+    assert_eq!(uncommitted(&project), ["Created gen/forced.py", "Modified gen/old.py"]);
     let files = nowreck::states::unignored_files(&project.root).unwrap();
-    assert_eq!(
-        files,
-        [".gitignore", "gen/forced.py", "gen/old.py"].map(std::path::PathBuf::from)
-    );
+    assert_eq!(files, [".gitignore", "gen/forced.py", "gen/old.py"].map(std::path::PathBuf::from));
 }
 
 #[test]
 fn exclude_files_count_for_both_sides_and_a_new_ignore_file_for_one() {
     let project = committed(&["a.py"]);
-    project
-        .write(".git/info/exclude", "local.py\n")
-        .write(".git/global", "global.py\n");
+    project.write(".git/info/exclude", "local.py\n").write(".git/global", "global.py\n");
     project.git(&["config", "core.excludesFile", ".git/global"]);
     project.write(".gitignore", "hidden.py\nnode_modules\n");
-    for path in [
-        "local.py",
-        "global.py",
-        "hidden.py",
-        "node_modules/a.js",
-        "venv/a.py",
-    ] {
+    for path in ["local.py", "global.py", "hidden.py", "node_modules/a.js", "venv/a.py"] {
         project.write(path, "");
     }
     project.write("venv/.gitignore", "*\n");
-    let expected = [
-        "Created .gitignore",
-        "Created hidden.py",
-        "Created node_modules (Folder)",
-    ];
+    let expected = ["Created .gitignore", "Created hidden.py", "Created node_modules (Folder)"];
     assert_eq!(uncommitted(&project), expected);
 }
 
@@ -129,16 +92,9 @@ fn index_flags_hide_no_edit() {
     let project = committed(&["assumed.py", "skipped.py"]);
     project.git(&["update-index", "--assume-unchanged", "assumed.py"]);
     project.git(&["update-index", "--skip-worktree", "skipped.py"]);
-    project
-        .write("assumed.py", "")
-        .write("skipped.py", "")
-        .write("soon.py", "x");
+    project.write("assumed.py", "").write("skipped.py", "").write("soon.py", "x");
     project.git(&["add", "--intent-to-add", "soon.py"]);
-    let expected = [
-        "Modified assumed.py",
-        "Modified skipped.py",
-        "Created soon.py",
-    ];
+    let expected = ["Modified assumed.py", "Modified skipped.py", "Created soon.py"];
     assert_eq!(uncommitted(&project), expected);
     assert_eq!(text_after(&*compare(&project, "HEAD"), "soon.py"), "x");
 }
@@ -161,23 +117,13 @@ fn what_git_converts_is_no_change() {
     project.write("id.c", "$Id$\n").commit("More");
     project.git(&["config", "core.autocrlf", "true"]);
     project.git(&["config", "core.safecrlf", "true"]);
-    project.write(
-        ".git/info/attributes",
-        "*.c ident\n*.ps1 working-tree-encoding=UTF-16\n",
-    );
-    project
-        .write("same.txt", "# same.txt\r\n")
-        .write("edited.txt", "1\r\n2\n");
+    project.write(".git/info/attributes", "*.c ident\n*.ps1 working-tree-encoding=UTF-16\n");
+    project.write("same.txt", "# same.txt\r\n").write("edited.txt", "1\r\n2\n");
     project.write("id.c", "$Id: 123 $\n");
-    let wide = "\u{feff}# wide.ps1\n"
-        .encode_utf16()
-        .flat_map(u16::to_le_bytes);
+    let wide = "\u{feff}# wide.ps1\n".encode_utf16().flat_map(u16::to_le_bytes);
     project.write("wide.ps1", Vec::from_iter(wide));
     assert_eq!(uncommitted(&project), ["Modified edited.txt"]);
-    assert_eq!(
-        text_after(&*compare(&project, "HEAD"), "edited.txt"),
-        "1\n2\n"
-    );
+    assert_eq!(text_after(&*compare(&project, "HEAD"), "edited.txt"), "1\n2\n");
 }
 
 #[test]
@@ -186,16 +132,10 @@ fn a_file_in_lfs_is_compared_with_its_pointer_and_no_filter_runs() {
     let pointer =
         format!("version https://git-lfs.github.com/spec/v1\noid sha256:{hello}\nsize 5\n");
     let project = Project::repository();
-    project
-        .write("same.bin", &pointer)
-        .write("edited.bin", &pointer);
-    project
-        .write(".gitattributes", "*.bin filter=lfs\n")
-        .commit("Start");
+    project.write("same.bin", &pointer).write("edited.bin", &pointer);
+    project.write(".gitattributes", "*.bin filter=lfs\n").commit("Start");
     project.git(&["config", "filter.lfs.clean", "touch ran; cat"]);
-    project
-        .write("same.bin", "hello")
-        .write("edited.bin", "jello");
+    project.write("same.bin", "hello").write("edited.bin", "jello");
     assert_eq!(uncommitted(&project), ["Modified edited.bin"]);
     assert!(!project.root.join("ran").exists());
 }
@@ -208,10 +148,7 @@ fn a_file_left_out_by_a_sparse_checkout_is_not_deleted() {
         let project = clone_of(&origin, &["--filter=blob:none", "--sparse"]);
         project.git(&["sparse-checkout", "set", "--cone", index, "in"]);
         assert_eq!(uncommitted(&project), NONE);
-        assert_eq!(
-            look_up(&*compare(&project, "HEAD"), "out/deep/b.py").0,
-            Status::Same
-        );
+        assert_eq!(look_up(&*compare(&project, "HEAD"), "out/deep/b.py").0, Status::Same);
         project.write("out/new.py", "");
         remove(&project, "in/a.py");
         let expected = ["Modified far/c.py", "Deleted in/a.py", "Created out/new.py"];
@@ -222,23 +159,11 @@ fn a_file_left_out_by_a_sparse_checkout_is_not_deleted() {
 #[test]
 fn a_linked_worktree_has_its_own_head_and_index() {
     let (project, linked) = (committed(&["a.py"]), Project::new());
-    project.git(&[
-        "worktree",
-        "add",
-        "--quiet",
-        "-b",
-        "topic",
-        linked.root.to_str().unwrap(),
-    ]);
-    project
-        .write("main.py", "")
-        .write(".git/info/exclude", "local.py");
+    project.git(&["worktree", "add", "--quiet", "-b", "topic", linked.root.to_str().unwrap()]);
+    project.write("main.py", "").write(".git/info/exclude", "local.py");
     linked.write("topic.py", "").commit("Topic");
     linked.write("a.py", "").write("local.py", "");
-    assert_eq!(
-        changes(&*compare(&linked, "main")),
-        ["Modified a.py", "Created topic.py"]
-    );
+    assert_eq!(changes(&*compare(&linked, "main")), ["Modified a.py", "Created topic.py"]);
 }
 
 #[test]
@@ -259,10 +184,7 @@ fn a_submodule_is_its_commit() {
     project.commit("Bump");
     let states = compare(&project, "HEAD~1..HEAD");
     assert_eq!(changes(&*states), ["Modified lib (Submodule)"]);
-    assert_eq!(
-        text_after(&*states, "lib"),
-        project.git(&["rev-parse", "HEAD:lib"])
-    );
+    assert_eq!(text_after(&*states, "lib"), project.git(&["rev-parse", "HEAD:lib"]));
     let claim = r#"[{"type": "FILE_CREATED", "file_path": "lib/a.py"}]"#;
     let report = project.report(&["--compare", "HEAD~1..HEAD", "--claims", claim]);
     assert_eq!(report["results"][0]["verdict"], "UNVERIFIABLE");
@@ -277,17 +199,11 @@ fn a_tracked_link_is_its_target() {
     link("src/a.py", "link.py");
     project.commit("Link");
     assert_eq!(uncommitted(&project), NONE);
-    assert_eq!(
-        uncommitted(&clone_of(&project, &["--config=core.symlinks=false"])),
-        NONE
-    );
+    assert_eq!(uncommitted(&clone_of(&project, &["--config=core.symlinks=false"])), NONE);
 
     std::fs::rename(project.root.join("src"), project.home.join("src")).unwrap();
     link("../home/src", "src");
-    assert_eq!(
-        uncommitted(&project),
-        ["Created src (Link)", "Deleted src/a.py"]
-    );
+    assert_eq!(uncommitted(&project), ["Created src (Link)", "Deleted src/a.py"]);
     let files = nowreck::states::unignored_files(&project.root).unwrap();
     assert!(files.is_empty(), "{files:?}");
 }
@@ -309,10 +225,7 @@ fn folders_commits_and_the_working_tree_agree() {
                 && std::fs::write(&path, &text).is_ok()
             {
                 let relative = path.strip_prefix(&project.root).unwrap();
-                copies.write(
-                    std::path::Path::new(&round.to_string()).join(relative),
-                    text,
-                );
+                copies.write(std::path::Path::new(&round.to_string()).join(relative), text);
             }
         }
         let [pre, post] = [round - 1, round].map(|it| copies.root.join(it.to_string()));

@@ -10,17 +10,12 @@ const TEST: &str = "def test_add(): assert add(1, 2) == 3\n";
 fn project() -> Option<Project> {
     let project = Project::repository();
     project.write("calc.py", BUG).commit("With the bug");
-    project
-        .write("calc.py", FIX)
-        .write("test_add.py", format!("from calc import add\n{TEST}"));
+    project.write("calc.py", FIX).write("test_add.py", format!("from calc import add\n{TEST}"));
     (!lacks(&[PYTEST])).then_some(project)
 }
 
 fn prove(project: &Project, args: &str) -> Verified {
-    run(
-        project,
-        format!("test_add.py --fixed-since HEAD {args}").trim(),
-    )
+    run(project, format!("test_add.py --fixed-since HEAD {args}").trim())
 }
 
 #[test]
@@ -28,10 +23,7 @@ fn failing_before_and_passing_now_is_supported() {
     let Some(project) = project() else { return };
     let old = format!("git:{}", project.git(&["rev-parse", "HEAD"]));
     let verified = prove(&project, "--match-pattern '-1 == 3'");
-    assert_eq!(
-        verified.is("supported", "passes now")["evidence"][1]["fingerprint"],
-        old
-    );
+    assert_eq!(verified.is("supported", "passes now")["evidence"][1]["fingerprint"], old);
     prove(&project, "--match-pattern KeyError").is("inconclusive", "does not match");
 }
 
@@ -67,9 +59,7 @@ fn a_test_beside_other_changed_code_is_inconclusive() {
     let Some(project) = project() else { return };
     project.write("calc.py", format!("{FIX}{TEST}"));
     run(&project, "calc.py --fixed-since HEAD").is("inconclusive", "shares calc.py");
-    project
-        .write("test_add.py", format!("{BUG}{TEST}"))
-        .commit("All in one");
+    project.write("test_add.py", format!("{BUG}{TEST}")).commit("All in one");
     project.write("test_add.py", format!("{FIX}{TEST}"));
     prove(&project, "").is("inconclusive", "other code changed in test_add.py");
 }
@@ -93,22 +83,15 @@ fn the_runs_see_helpers_and_local_data_but_not_each_other() {
 #[test]
 fn lacking_the_tests_own_data_is_no_sign_of_a_bug() {
     let Some(project) = project() else { return };
-    project
-        .write("sample.json", "")
-        .write("test_add.py", "def test_data(): open('sample.json')\n");
+    project.write("sample.json", "").write("test_add.py", "def test_data(): open('sample.json')\n");
     prove(&project, "").is("inconclusive", "sample.json is new");
 }
 
 #[test]
 fn the_project_may_be_a_folder_of_the_repository() {
     let Some(project) = project() else { return };
-    project
-        .write("app/old.py", BUG)
-        .write("app/calc.py", "from old import add\n")
-        .commit("Move");
+    project.write("app/old.py", BUG).write("app/calc.py", "from old import add\n").commit("Move");
     std::fs::remove_file(project.root.join("app/old.py")).unwrap();
-    project
-        .write("app/calc.py", FIX)
-        .write("app/test_add.py", project.read("test_add.py"));
+    project.write("app/calc.py", FIX).write("app/test_add.py", project.read("test_add.py"));
     prove(&project, "--repo app").is("supported", "passes now");
 }

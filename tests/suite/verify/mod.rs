@@ -86,10 +86,7 @@ fn command(project: &Project, args: &str) -> assert_cmd::Command {
     command.args(shlex::split(args).unwrap());
     for (variable, folder) in [("CARGO_HOME", ".cargo"), ("RUSTUP_HOME", ".rustup")] {
         let default = std::env::home_dir().unwrap().join(folder);
-        command.env(
-            variable,
-            std::env::var_os(variable).unwrap_or(default.into()),
-        );
+        command.env(variable, std::env::var_os(variable).unwrap_or(default.into()));
     }
     command
         .env("GOCACHE", Path::new(env!("CARGO_TARGET_TMPDIR")).join("go"))
@@ -104,10 +101,7 @@ fn verify(project: &Project, args: &str) -> Verified {
 
 /// Runs the target on this machine.
 fn run(project: &Project, target_and_args: &str) -> Verified {
-    verify(
-        project,
-        &format!("--mode trusted_local --timeout 300 --target {target_and_args}"),
-    )
+    verify(project, &format!("--mode trusted_local --timeout 300 --target {target_and_args}"))
 }
 
 const BWRAP: &str = "bwrap --unshare-all --ro-bind / / true";
@@ -115,18 +109,12 @@ const BWRAP: &str = "bwrap --unshare-all --ro-bind / / true";
 /// The modes that run a test here.
 fn modes() -> Vec<&'static str> {
     let sandbox = (!lacks(&[BWRAP])).then_some("--mode sandbox --untrusted");
-    ["--mode trusted_local"]
-        .into_iter()
-        .chain(sandbox)
-        .collect()
+    ["--mode trusted_local"].into_iter().chain(sandbox).collect()
 }
 
 /// Copies the files directly in a folder.
 fn copy_files(project: &Project, from: &Path, to: &str) {
     for entry in from.read_dir().unwrap().map(Result::unwrap) {
-        project.write(
-            Path::new(to).join(entry.file_name()),
-            std::fs::read(entry.path()).unwrap(),
-        );
+        project.write(Path::new(to).join(entry.file_name()), std::fs::read(entry.path()).unwrap());
     }
 }

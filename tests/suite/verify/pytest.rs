@@ -31,38 +31,14 @@ fn project() -> Option<Project> {
 fn only_the_predicted_failure_is_supported() {
     let Some(project) = project() else { return };
     for (args, verdict, reason) in [
-        (
-            "test_fails --match-pattern Type.*unsupported",
-            "supported",
-            "predicted output",
-        ),
-        (
-            "test_fails --match-pattern '1 + \"a\"|('",
-            "inconclusive",
-            "does not match",
-        ),
-        (
-            "test_fails --match-pattern 'test_fails('",
-            "supported",
-            "predicted output",
-        ),
-        (
-            "test_fails --match-pattern KeyError",
-            "inconclusive",
-            "does not match",
-        ),
-        (
-            "test_fails --match-pattern ''",
-            "inconclusive",
-            "--match-pattern",
-        ),
+        ("test_fails --match-pattern Type.*unsupported", "supported", "predicted output"),
+        ("test_fails --match-pattern '1 + \"a\"|('", "inconclusive", "does not match"),
+        ("test_fails --match-pattern 'test_fails('", "supported", "predicted output"),
+        ("test_fails --match-pattern KeyError", "inconclusive", "does not match"),
+        ("test_fails --match-pattern ''", "inconclusive", "--match-pattern"),
         ("test_passes --match-pattern TypeError", "refuted", "passed"),
         ("test_skipped", "inconclusive", "skipped"),
-        (
-            "test_missing --match-pattern .",
-            "inconclusive",
-            "not found",
-        ),
+        ("test_missing --match-pattern .", "inconclusive", "not found"),
     ] {
         run(&project, &format!("test_a.py::{args}")).is(verdict, reason);
     }
@@ -111,10 +87,8 @@ fn a_request_may_predict_a_pass_or_an_error() {
 #[test]
 fn tokens_stay_out_and_output_is_capped() {
     let Some(project) = project() else { return };
-    let mut with_token = command(
-        &project,
-        "--mode trusted_local --target test_a.py::test_sees_no_token",
-    );
+    let mut with_token =
+        command(&project, "--mode trusted_local --target test_a.py::test_sees_no_token");
     Verified::of(with_token.env("API_TOKEN", "secret")).is("refuted", "passed");
 
     let flooded = run(&project, "test_a.py::test_floods --match-pattern KeyError");
@@ -126,14 +100,8 @@ fn tokens_stay_out_and_output_is_capped() {
 #[test]
 fn a_time_out_is_inconclusive() {
     let Some(project) = project() else { return };
-    let verified = run(
-        &project,
-        "test_a.py::test_hangs --timeout 0.5 --match-pattern .",
-    );
-    assert_eq!(
-        verified.is("inconclusive", "timed out")["evidence"][0]["exit_code"],
-        124
-    );
+    let verified = run(&project, "test_a.py::test_hangs --timeout 0.5 --match-pattern .");
+    assert_eq!(verified.is("inconclusive", "timed out")["evidence"][0]["exit_code"], 124);
 }
 
 #[cfg(unix)]
@@ -148,20 +116,11 @@ fn an_interrupt_ends_the_whole_process_group() {
         .spawn()
         .unwrap();
     eventually(|| project.root.join("pid").exists() && !project.read("pid").is_empty());
-    project
-        .command("sh")
-        .args(["-c", &format!("kill -INT {}", nowreck.id())])
-        .assert()
-        .success();
+    project.command("sh").args(["-c", &format!("kill -INT {}", nowreck.id())]).assert().success();
     assert_eq!(nowreck.wait().unwrap().code(), Some(1));
     eventually(|| {
-        let state = Command::new("ps")
-            .args(["-o", "stat=", "-p", &project.read("pid")])
-            .output();
-        matches!(
-            state.unwrap().stdout.trim_ascii().first(),
-            None | Some(b'Z')
-        )
+        let state = Command::new("ps").args(["-o", "stat=", "-p", &project.read("pid")]).output();
+        matches!(state.unwrap().stdout.trim_ascii().first(), None | Some(b'Z'))
     });
 }
 

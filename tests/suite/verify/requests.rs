@@ -54,10 +54,7 @@ fn a_wrong_request_exits_1_with_no_report() {
     ] {
         command(&project, args).assert().code(1).stdout("");
     }
-    project
-        .nowreck(&["verify", "--target", "test_a.py"])
-        .assert()
-        .code(1);
+    project.nowreck(&["verify", "--target", "test_a.py"]).assert().code(1);
     project.nowreck(&["verify", "--help"]).assert().success();
 }
 
@@ -103,11 +100,7 @@ fn a_request_brings_no_policy_evidence_or_free_arguments() {
     let trusted = "--input request.json --mode trusted_local";
     write(json!({"check_id": "c", "target_path": "test_a.py", "check_type": "fake"}));
     verify(&project, trusted).is("blocked", "runs no test");
-    for args in [
-        json!(["--basetemp=."]),
-        json!(["other.py"]),
-        json!(["-k", "@file"]),
-    ] {
+    for args in [json!(["--basetemp=."]), json!(["other.py"]), json!(["-k", "@file"])] {
         write(json!({"check_id": "c", "target_path": "test_a.py", "args": args}));
         command(&project, trusted).assert().code(1);
     }
@@ -128,10 +121,6 @@ fn the_fingerprint_follows_every_file_that_git_does_not_ignore() {
     project.write("src/99.py", "x = 1");
     let edited = fingerprint();
     assert_ne!(edited, first);
-    std::fs::rename(
-        project.root.join("src/99.py"),
-        project.root.join("src/99a.py"),
-    )
-    .unwrap();
+    std::fs::rename(project.root.join("src/99.py"), project.root.join("src/99a.py")).unwrap();
     assert_ne!(fingerprint(), edited);
 }

@@ -42,11 +42,7 @@ fn pytest_runs_the_old_code_however_it_is_installed() {
         ("src/calc", "."),
     ] {
         let project = Project::repository();
-        let mapping = if folder == "lib" {
-            "calc = 'lib'"
-        } else {
-            "'' = 'src'"
-        };
+        let mapping = if folder == "lib" { "calc = 'lib'" } else { "'' = 'src'" };
         let source = format!("{folder}/maths.py");
         project
             .write(".gitignore", ".venv/\n*.egg-info/\nbuild/\n")
@@ -56,11 +52,7 @@ fn pytest_runs_the_old_code_however_it_is_installed() {
             .write("tests/test_add.py", "from calc.maths import add\ndef test_add(): assert add(1, 2) == 3\n");
         let python = |args: &str| {
             let mut python = project.command("python3");
-            python
-                .args(args.split(' '))
-                .env("PIP_FIND_LINKS", &wheels)
-                .assert()
-                .success();
+            python.args(args.split(' ')).env("PIP_FIND_LINKS", &wheels).assert().success();
         };
         python("-m venv --without-pip .venv");
         python(&format!(
@@ -90,10 +82,7 @@ fn cargo_proves_a_fix() {
             "src/lib.rs",
             "pub fn add(a: i32, b: i32) -> String { itoa::Buffer::new().format(a - b).into() }",
         )
-        .write(
-            "tests/add.rs",
-            "#[test] fn adds() { assert_eq!(calc::add(1, 2), \"3\") }",
-        );
+        .write("tests/add.rs", "#[test] fn adds() { assert_eq!(calc::add(1, 2), \"3\") }");
     proves_fix(&project, "src/lib.rs", ["a - b", "a + b"], "tests/add.rs");
 }
 
@@ -103,23 +92,12 @@ fn cargo_tells_outcomes() {
     let fails = "#[test] fn sum_fails() { panic!(\"boom\") }";
     project
         .write("src/lib.rs", "mod a; mod data;")
-        .write(
-            "src/a.rs",
-            "#[cfg(test)] mod checks { #[test] fn sum() {} }",
-        )
-        .write(
-            "src/data.rs",
-            format!("#[cfg(test)] mod tests {{ #[test] fn sum() {{}} {fails} }}"),
-        )
+        .write("src/a.rs", "#[cfg(test)] mod checks { #[test] fn sum() {} }")
+        .write("src/data.rs", format!("#[cfg(test)] mod tests {{ #[test] fn sum() {{}} {fails} }}"))
         .write("tests/broken.rs", "#[test] fn a() { boom() }");
     tells_outcomes(
         &project,
-        [
-            "src/data.rs::sum",
-            "src/data.rs",
-            "src/a.rs::nope",
-            "tests/broken.rs",
-        ],
+        ["src/data.rs::sum", "src/data.rs", "src/a.rs::nope", "tests/broken.rs"],
     );
     run(&project, "src/a.rs").is("refuted", "passed");
 }
@@ -130,20 +108,13 @@ fn cargo_takes_an_inline_test_back_only_if_nothing_else_changed_beside_it() {
     let lib = "mod a; pub fn add(x: i32) -> i32 { x + a::ONE }\n";
     let test =
         "#[cfg(test)] mod tests { use super::*; #[test] fn adds() { assert_eq!(add(1), 2) } }";
-    project
-        .write("src/lib.rs", lib)
-        .write("src/a.rs", "pub const ONE: i32 = 0;");
+    project.write("src/lib.rs", lib).write("src/a.rs", "pub const ONE: i32 = 0;");
     project.commit("With the bug");
     project
         .write("src/lib.rs", format!("{lib}{test}"))
         .write("src/a.rs", "pub const ONE: i32 = 1;");
     run(&project, "src/lib.rs::adds --fixed-since HEAD").is("supported", "passes now");
-    project.write(
-        "src/lib.rs",
-        project
-            .read("src/lib.rs")
-            .replace("x + a::ONE", "a::ONE + x"),
-    );
+    project.write("src/lib.rs", project.read("src/lib.rs").replace("x + a::ONE", "a::ONE + x"));
     run(&project, "src/lib.rs::adds --fixed-since HEAD").is("inconclusive", "shares src/lib.rs");
 }
 
@@ -174,19 +145,11 @@ fn go_tells_outcomes() {
     project
         .write("go.mod", "module calc\ngo 1.18\n")
         .write("a_test.go", test("Sum(t *testing.T) {}"))
-        .write(
-            "b_test.go",
-            test("SumFails(t *testing.T) { t.Fatal(\"boom\") }"),
-        )
+        .write("b_test.go", test("SumFails(t *testing.T) { t.Fatal(\"boom\") }"))
         .write("c/c_test.go", test("C(t *testing.T) { boom() }"));
     tells_outcomes(
         &project,
-        [
-            "a_test.go",
-            "b_test.go::TestSumFails",
-            "a_test.go::TestSum/nope",
-            "c/c_test.go",
-        ],
+        ["a_test.go", "b_test.go::TestSumFails", "a_test.go::TestSum/nope", "c/c_test.go"],
     );
     run(&project, ". --runner go --match-pattern boom").is("supported", "failed");
 }
@@ -204,17 +167,9 @@ fn node_runs_the_old_code_of_a_workspace_package() {
         .write("node_modules/@app/.keep", "")
         .write("packages/time/index.js", "exports.minute = require('ms')('1h')\n")
         .write("time.test.js", "require('node:test')('minute', () => require('assert').equal(require('@app/time').minute, 60000))\n");
-    std::os::unix::fs::symlink(
-        "../../packages/time",
-        project.root.join("node_modules/@app/time"),
-    )
-    .unwrap();
-    proves_fix(
-        &project,
-        "packages/time/index.js",
-        ["1h", "1m"],
-        "time.test.js",
-    );
+    std::os::unix::fs::symlink("../../packages/time", project.root.join("node_modules/@app/time"))
+        .unwrap();
+    proves_fix(&project, "packages/time/index.js", ["1h", "1m"], "time.test.js");
 }
 
 #[test]
@@ -229,12 +184,7 @@ fn node_tells_outcomes() {
         .write("broken.test.js", "require('boom')");
     tells_outcomes(
         &project,
-        [
-            "'a.test.mjs::sum (1)'",
-            "a.test.mjs",
-            "a.test.mjs::nope",
-            "broken.test.js",
-        ],
+        ["'a.test.mjs::sum (1)'", "a.test.mjs", "a.test.mjs::nope", "broken.test.js"],
     );
     run(&project, "empty.test.js").is("inconclusive", "not found");
 }

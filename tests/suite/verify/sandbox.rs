@@ -53,20 +53,14 @@ fn without_a_working_bubblewrap_nothing_runs() {
     let project = Project::new();
     project.write("test_a.py", "");
     let marker = project.home.join("ran");
-    project.write_script(
-        project.root.join(".venv/bin/python"),
-        &format!(": > {marker:?}"),
-    );
+    project.write_script(project.root.join(".venv/bin/python"), &format!(": > {marker:?}"));
     project.write_script(project.root.join("bwrap"), &format!(": > {marker:?}"));
     let path = std::env::join_paths([&project.root, &project.home]).unwrap();
     let attempt =
         || Verified::of(command(&project, &format!("{SANDBOX} test_a.py")).env("PATH", &path));
 
     attempt().is("blocked", "Install the package");
-    project.write_script(
-        project.home.join("bwrap"),
-        "echo no user namespaces >&2; exit 1",
-    );
+    project.write_script(project.home.join("bwrap"), "echo no user namespaces >&2; exit 1");
     attempt().is("blocked", "cannot start: no user namespaces");
     assert!(!marker.exists());
 }

@@ -12,9 +12,7 @@ use crate::scanner::outline::SymbolKind;
 use crate::scanner::site::{Level, Site, descend, parts, spell};
 
 /// Qualifiers that are taken for namespaces. Any other may be a class.
-const NAMESPACES: &[&str] = &[
-    "std", "ranges", "fmt", "boost", "detail", "details", "internal",
-];
+const NAMESPACES: &[&str] = &["std", "ranges", "fmt", "boost", "detail", "details", "internal"];
 
 pub fn function<'t>(site: &Site<'_, 't>) -> Role<'t> {
     let Some(declarator) = site.field("declarator") else {
@@ -38,24 +36,13 @@ pub fn function<'t>(site: &Site<'_, 't>) -> Role<'t> {
 fn macro_with_body<'t>(site: &Site<'_, 't>, callee: Name, arguments: Node) -> Role<'t> {
     let text = &site.source.text;
     let tokens = lexer::lex(lexicon, text, arguments.byte_range());
-    let name = |token: &Token| Name {
-        text: spell(&text[token.range()]),
-        range: token.range(),
-    };
+    let name = |token: &Token| Name { text: spell(&text[token.range()]), range: token.range() };
     let is_test = is_test_macro(callee.text.as_bytes());
     let (name, owner) = match &tokens[..] {
         [_, title, ..] if title.kind == Kind::Text && is_test => {
-            let pieces = tokens[1..]
-                .iter()
-                .take_while(|token| token.kind == Kind::Text);
-            let title = pieces
-                .map(|piece| name(piece).text.trim_matches('"').to_owned())
-                .collect();
-            return Role::Test {
-                callee,
-                title,
-                is_skipped: false,
-            };
+            let pieces = tokens[1..].iter().take_while(|token| token.kind == Kind::Text);
+            let title = pieces.map(|piece| name(piece).text.trim_matches('"').to_owned()).collect();
+            return Role::Test { callee, title, is_skipped: false };
         }
         [_, only, _, _] if only.kind == Kind::Word && &text[only.range()] != b"void" => {
             (name(only), None)
@@ -72,11 +59,7 @@ fn macro_with_body<'t>(site: &Site<'_, 't>, callee: Name, arguments: Node) -> Ro
         }
         _ => return Role::Macro(Some(callee)),
     };
-    Role::Define(Definition {
-        owner,
-        is_test,
-        ..Definition::new(SymbolKind::Function, name)
-    })
+    Role::Define(Definition { owner, is_test, ..Definition::new(SymbolKind::Function, name) })
 }
 
 /// Outside functions, each declarator is a symbol. In one, only a type or a lambda is.
@@ -87,18 +70,12 @@ pub fn declaration<'t>(site: &Site<'_, 't>) -> Role<'t> {
     let declarator = site
         .field("declarator")
         .filter(|&declarator| site.node.kind() == "type_definition" || binds_lambda(declarator));
-    declarator
-        .and_then(|declarator| declared(site, site.node, declarator))
-        .into()
+    declarator.and_then(|declarator| declared(site, site.node, declarator)).into()
 }
 
 pub fn field<'t>(site: &Site<'_, 't>) -> Role<'t> {
-    let declarator = site
-        .field("declarator")
-        .filter(|&declarator| is_function(declarator));
-    declarator
-        .and_then(|declarator| define(site, SymbolKind::Function, declarator))
-        .into()
+    let declarator = site.field("declarator").filter(|&declarator| is_function(declarator));
+    declarator.and_then(|declarator| define(site, SymbolKind::Function, declarator)).into()
 }
 
 pub fn declarator<'t>(site: &Site<'_, 't>) -> Role<'t> {
@@ -122,52 +99,28 @@ fn declared(site: &Site, declaration: Node, declarator: Node) -> Option<Definiti
             .child_by_field_name("type")
             .filter(|specifier| specifier.child_by_field_name("body").is_some());
         let also_kind = body.map(kind_of_type);
-        return Some(Definition {
-            also_kind,
-            ..define(site, SymbolKind::TypeAlias, declarator)?
-        });
+        return Some(Definition { also_kind, ..define(site, SymbolKind::TypeAlias, declarator)? });
     }
     let is_function = is_function(declarator) || binds_lambda(declarator);
-    define(
-        site,
-        if is_function {
-            SymbolKind::Function
-        } else {
-            SymbolKind::Variable
-        },
-        declarator,
-    )
+    define(site, if is_function { SymbolKind::Function } else { SymbolKind::Variable }, declarator)
 }
 
 pub fn type_specifier<'t>(site: &Site<'_, 't>) -> Role<'t> {
     let name = site.field("body").and(site.field("name"));
-    name.and_then(|name| define(site, kind_of_type(site.node), name))
-        .into()
+    name.and_then(|name| define(site, kind_of_type(site.node), name)).into()
 }
 
 pub fn alias<'t>(site: &Site<'_, 't>) -> Role<'t> {
-    site.field("name")
-        .and_then(|name| define(site, SymbolKind::TypeAlias, name))
-        .into()
+    site.field("name").and_then(|name| define(site, SymbolKind::TypeAlias, name)).into()
 }
 
 pub fn block<'t>(site: &Site<'_, 't>) -> Role<'t> {
-    let Some(body) = site
-        .field("body")
-        .filter(|body| body.kind() == "declaration_list")
-    else {
+    let Some(body) = site.field("body").filter(|body| body.kind() == "declaration_list") else {
         return Role::Declaration;
     };
-    let path = site
-        .field("name")
-        .map(|name| site.compact(name))
-        .unwrap_or_default();
+    let path = site.field("name").map(|name| site.compact(name)).unwrap_or_default();
     let scopes = words(path.as_bytes()).map(spell).collect();
-    Role::Block(BlockHead {
-        scopes,
-        owner: None,
-        body,
-    })
+    Role::Block(BlockHead { scopes, owner: None, body })
 }
 
 /// Any preprocessor line but those of an `#if` group.
@@ -177,29 +130,16 @@ pub fn directive<'t>(site: &Site<'_, 't>) -> Role<'t> {
     match (keyword_of(site.bytes(site.node)), &tokens[..]) {
         (b"define", [_, name, ..]) if name.kind == Kind::Word => {
             let takes_arguments = text[name.end()] == b'(';
-            let kind = if takes_arguments {
-                SymbolKind::Function
-            } else {
-                SymbolKind::Variable
-            };
-            let name = Name {
-                text: spell(&text[name.range()]),
-                range: name.range(),
-            };
+            let kind = if takes_arguments { SymbolKind::Function } else { SymbolKind::Variable };
+            let name = Name { text: spell(&text[name.range()]), range: name.range() };
             Role::Define(Definition {
                 holds_position: site.level == Level::Local,
                 ..Definition::new(kind, name)
             })
         }
         (keyword @ (b"include" | b"include_next" | b"import"), [_, path @ ..]) => {
-            let path: String = path
-                .iter()
-                .map(|token| spell(&text[token.range()]))
-                .collect();
-            Role::Import(vec![Imported::unnamed(format!(
-                "#{} {path}",
-                spell(keyword)
-            ))])
+            let path: String = path.iter().map(|token| spell(&text[token.range()])).collect();
+            Role::Import(vec![Imported::unnamed(format!("#{} {path}", spell(keyword)))])
         }
         _ => Role::Plain,
     }
@@ -226,10 +166,7 @@ fn define(site: &Site, kind: SymbolKind, declarator: Node) -> Option<Definition>
     let scopes = qualified.filter_map(|node| node.child_by_field_name("scope"));
     let mut scopes: Vec<Name> = scopes.map(|scope| site.name(last_name(scope))).collect();
     let owner = scopes.pop_if(|scope| !NAMESPACES.contains(&scope.text.as_str()));
-    let name = Name {
-        text: site.compact(name),
-        range: name.byte_range(),
-    };
+    let name = Name { text: site.compact(name), range: name.byte_range() };
     Some(Definition {
         owner,
         scopes: scopes.into_iter().map(|scope| scope.text).collect(),
@@ -250,25 +187,18 @@ pub fn last_name(path: Node) -> Node {
 fn inner_declarator(node: Node) -> Option<Node> {
     let is_declarator =
         node.kind().ends_with("_declarator") && node.kind() != "structured_binding_declarator";
-    is_declarator.then(|| {
-        node.child_by_field_name("declarator")
-            .or_else(|| parts(node).next())
-    })?
+    is_declarator.then(|| node.child_by_field_name("declarator").or_else(|| parts(node).next()))?
 }
 
 /// A pointer to a function has its name in parentheses.
 fn is_function(declarator: Node) -> bool {
     let layers = std::iter::successors(Some(declarator), |&node| inner_declarator(node));
-    let innermost = layers
-        .filter(|&node| inner_declarator(node).is_some())
-        .last();
+    let innermost = layers.filter(|&node| inner_declarator(node).is_some()).last();
     innermost.is_some_and(|node| node.kind() == "function_declarator")
 }
 
 fn binds_lambda(declarator: Node) -> bool {
-    let value = declarator
-        .child_by_field_name("value")
-        .map(without_parentheses);
+    let value = declarator.child_by_field_name("value").map(without_parentheses);
     value.is_some_and(|value| value.kind() == "lambda_expression")
 }
 

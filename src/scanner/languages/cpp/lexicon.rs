@@ -16,19 +16,17 @@ pub fn lexicon<'s>(spot: &Spot<'s>) -> Option<Special<'s>> {
         (_, [b'/', b'/', ..]) => Some(Special::Blank(line_comment_end(spot.text, spot.at))),
         (b"R" | b"LR" | b"uR" | b"UR" | b"u8R", [b'"', ..]) => raw_string(spot),
         // A digit separator, as in `1'000`.
-        ([b'0'..=b'9' | b'\'', ..], [b'\'', digits @ ..]) => Some(Special::Token(
-            Kind::Word,
-            spot.at + 1 + word_length(digits),
-        )),
+        ([b'0'..=b'9' | b'\'', ..], [b'\'', digits @ ..]) => {
+            Some(Special::Token(Kind::Word, spot.at + 1 + word_length(digits)))
+        }
         _ => spot.like_c(),
     }
 }
 
 pub fn classify(header: &[&[u8]]) -> Shape {
     let keyword = header.first().map(|first| keyword_of(first));
-    let has_label = header
-        .windows(2)
-        .any(|pair| pair[1] == b":" && starts_with_any(pair, ACCESS_LABELS));
+    let has_label =
+        header.windows(2).any(|pair| pair[1] == b":" && starts_with_any(pair, ACCESS_LABELS));
     let opens_scope = has_any(header, &["namespace", "extern", "class", "struct", "union"])
         && !has_any(header, &["typedef", "enum", "(", "="]);
     match (keyword, header) {
@@ -55,10 +53,7 @@ fn word_length(text: &[u8]) -> usize {
 
 fn starts_line(spot: &Spot) -> bool {
     let before = &spot.text[..spot.at];
-    let indentation = before
-        .iter()
-        .rev()
-        .take_while(|byte| b" \t\x0c".contains(byte));
+    let indentation = before.iter().rev().take_while(|byte| b" \t\x0c".contains(byte));
     match &before[..spot.at - indentation.count()] {
         [.., b'\\', b'\n'] => false,
         rest => matches!(rest, [] | [.., b'\n']),
@@ -100,18 +95,14 @@ fn directive_end(text: &[u8], mut at: usize) -> usize {
 
 /// The start of the next line, if the backslash at `at` ends its own.
 fn past_continuation(text: &[u8], at: usize) -> Option<usize> {
-    let spaces = text[at + 1..]
-        .iter()
-        .take_while(|byte| b" \t".contains(byte));
+    let spaces = text[at + 1..].iter().take_while(|byte| b" \t".contains(byte));
     let line_end = at + 1 + spaces.count();
     (text.get(line_end) == Some(&b'\n')).then_some(line_end + 1)
 }
 
 fn line_comment_end(text: &[u8], start: usize) -> usize {
     let mut line_ends = memchr::memchr_iter(b'\n', &text[start..]).map(|length| start + length);
-    line_ends
-        .find(|&end| text[end - 1] != b'\\')
-        .unwrap_or(text.len())
+    line_ends.find(|&end| text[end - 1] != b'\\').unwrap_or(text.len())
 }
 
 fn raw_string<'s>(spot: &Spot<'s>) -> Option<Special<'s>> {

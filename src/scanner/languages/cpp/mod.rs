@@ -54,9 +54,7 @@ pub static CPP: Language = Language {
         ("number_literal", number_or_condition),
         ("string_literal", string),
         ("raw_string_literal", verbatim),
-        ("char_literal", |site| {
-            Role::Token(site.bytes(site.node).into())
-        }),
+        ("char_literal", |site| Role::Token(site.bytes(site.node).into())),
     ]],
     tokens: &[
         (",", comma),
@@ -101,10 +99,8 @@ fn call<'t>(site: &Site<'_, 't>) -> Role<'t> {
         )
     };
     let name = site.field("function").map(last_name).filter(|&name| {
-        matches!(
-            name.kind(),
-            "identifier" | "field_identifier" | "destructor_name"
-        ) && !is_cast(name)
+        matches!(name.kind(), "identifier" | "field_identifier" | "destructor_name")
+            && !is_cast(name)
     });
     call_of(site, name)
 }
@@ -116,30 +112,20 @@ fn new<'t>(site: &Site<'_, 't>) -> Role<'t> {
 
 /// The repair shows each condition of an `#if` as a number.
 fn number_or_condition<'t>(site: &Site<'_, 't>) -> Role<'t> {
-    if site.parent().kind().starts_with("preproc") {
-        Role::Opaque
-    } else {
-        number(site)
-    }
+    if site.parent().kind().starts_with("preproc") { Role::Opaque } else { number(site) }
 }
 
 /// Adjacent strings are one, and the first has the prefix of all.
 fn string<'t>(site: &Site<'_, 't>) -> Role<'t> {
     let literal = site.bytes(site.node);
     let literal = literal.strip_suffix(b"\"").unwrap_or(literal);
-    let prefix = &literal[..literal
-        .iter()
-        .position(|&byte| byte == b'"')
-        .map_or(0, |quote| quote + 1)];
+    let prefix =
+        &literal[..literal.iter().position(|&byte| byte == b'"').map_or(0, |quote| quote + 1)];
     let whole = site.parent();
     let repeats_prefix = site.position > 0
         && whole.kind() == "concatenated_string"
         && site.bytes(whole).starts_with(prefix);
-    let start = if prefix.len() == 1 || repeats_prefix {
-        prefix.len()
-    } else {
-        0
-    };
+    let start = if prefix.len() == 1 || repeats_prefix { prefix.len() } else { 0 };
     Role::Text(literal[start..].into())
 }
 

@@ -41,6 +41,5 @@ pub fn is_test_macro(name: &[u8]) -> bool {
 }
 
 fn has_part(name: &[u8], parts: &str) -> bool {
-    name.split(|&byte| byte == b'_')
-        .any(|own| parts.split(' ').any(|part| part.as_bytes() == own))
+    name.split(|&byte| byte == b'_').any(|own| parts.split(' ').any(|part| part.as_bytes() == own))
 }

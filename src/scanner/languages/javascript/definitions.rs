@@ -11,22 +11,13 @@ use crate::scanner::site::{Level, Site, descend, leaves, parts};
 const WRAPPERS: &[&[u8]] = &[b"memo", b"forwardRef", b"useCallback"];
 
 pub fn method<'t>(site: &Site<'_, 't>) -> Role<'t> {
-    site.field("name")
-        .map(|key| Definition::new(SymbolKind::Function, key_name(site, key)))
-        .into()
+    site.field("name").map(|key| Definition::new(SymbolKind::Function, key_name(site, key))).into()
 }
 
 /// A function or class expression that no binding has absorbed.
 pub fn expression<'t>(site: &Site<'_, 't>) -> Role<'t> {
-    let named = site
-        .field("name")
-        .and_then(|name| bound(site, vec![site.name(name)], site.node));
-    named.map_or(Role::Closure, |named| {
-        Role::Define(Definition {
-            holds_position: true,
-            ..named
-        })
-    })
+    let named = site.field("name").and_then(|name| bound(site, vec![site.name(name)], site.node));
+    named.map_or(Role::Closure, |named| Role::Define(Definition { holds_position: true, ..named }))
 }
 
 /// A local value is no symbol, and must not count as part of a function declared beside it.
@@ -49,15 +40,10 @@ pub fn variable<'t>(site: &Site<'_, 't>) -> Role<'t> {
     if function.is_some() || site.level != Level::Top {
         return function.into();
     }
-    value
-        .and_then(|value| imports::required(site, pattern, value))
-        .unwrap_or_else(|| {
-            let names = bound_names(pattern)
-                .into_iter()
-                .map(|name| site.name(name))
-                .collect();
-            Some(Definition::of_each(SymbolKind::Variable, names)).into()
-        })
+    value.and_then(|value| imports::required(site, pattern, value)).unwrap_or_else(|| {
+        let names = bound_names(pattern).into_iter().map(|name| site.name(name)).collect();
+        Some(Definition::of_each(SymbolKind::Variable, names)).into()
+    })
 }
 
 pub fn assignment<'t>(site: &Site<'_, 't>) -> Role<'t> {
@@ -69,24 +55,16 @@ pub fn assignment<'t>(site: &Site<'_, 't>) -> Role<'t> {
         kind => kind == "expression_statement",
     };
     let holds_position = !is_statement || site.level == Level::Local;
-    let function = chain(site, target, value).map(|function| Definition {
-        holds_position,
-        ..function
-    });
+    let function =
+        chain(site, target, value).map(|function| Definition { holds_position, ..function });
     imports::export_list(site, target, value).unwrap_or_else(|| function.into())
 }
 
 /// A member of an object, or a field of a class.
 pub fn property<'t>(site: &Site<'_, 't>) -> Role<'t> {
-    let key = ["key", "property", "name"]
-        .into_iter()
-        .find_map(|field| site.field(field));
-    let value = site
-        .field("value")
-        .filter(|&value| callable(site, value).is_some());
-    key.zip(value)
-        .and_then(|(key, value)| bound(site, vec![key_name(site, key)], value))
-        .into()
+    let key = ["key", "property", "name"].into_iter().find_map(|field| site.field(field));
+    let value = site.field("value").filter(|&value| callable(site, value).is_some());
+    key.zip(value).and_then(|(key, value)| bound(site, vec![key_name(site, key)], value)).into()
 }
 
 pub fn export<'t>(site: &Site<'_, 't>) -> Role<'t> {
@@ -115,15 +93,11 @@ fn chain<'t>(site: &Site<'_, 't>, first: Node<'t>, mut value: Node<'t>) -> Optio
     names.dedup_by(|next, kept| next.text == kept.text);
     let mut definition = bound(site, names, value)?;
     let object = |member: Node<'t>| {
-        member
-            .child_by_field_name("object")
-            .filter(|_| member.kind() == "member_expression")
+        member.child_by_field_name("object").filter(|_| member.kind() == "member_expression")
     };
     match object(first).and_then(|holder| Some((holder, last_name(holder)?))) {
         Some((holder, name)) if site.bytes(name) == b"prototype" => {
-            definition.owner = object(holder)
-                .and_then(last_name)
-                .map(|class| site.name(class));
+            definition.owner = object(holder).and_then(last_name).map(|class| site.name(class));
         }
         Some((_, name)) => definition.scopes.push(site.text(name)),
         None => {}
@@ -134,15 +108,8 @@ fn chain<'t>(site: &Site<'_, 't>, first: Node<'t>, mut value: Node<'t>) -> Optio
 /// The function or class that `value` stands for, under `names`.
 fn bound<'t>(site: &Site<'_, 't>, names: Vec<Name>, value: Node<'t>) -> Option<Definition> {
     let callable = callable(site, value)?;
-    let kind = if callable.kind() == "class" {
-        SymbolKind::Class
-    } else {
-        SymbolKind::Function
-    };
-    Some(Definition {
-        absorbs: Some(callable.id()),
-        ..Definition::of_each(kind, names)
-    })
+    let kind = if callable.kind() == "class" { SymbolKind::Class } else { SymbolKind::Function };
+    Some(Definition { absorbs: Some(callable.id()), ..Definition::of_each(kind, names) })
 }
 
 fn callable<'t>(site: &Site<'_, 't>, value: Node<'t>) -> Option<Node<'t>> {
@@ -174,10 +141,9 @@ fn key_name(site: &Site, key: Node) -> Name {
     let (text, range) = match key.kind() {
         "string" => (unquoted(site, key), key.byte_range()),
         // The words in the brackets stay code, where a claim that spells them otherwise finds them.
-        "computed_property_name" => (
-            site.compact(key).replace('\'', "\""),
-            key.start_byte()..key.start_byte(),
-        ),
+        "computed_property_name" => {
+            (site.compact(key).replace('\'', "\""), key.start_byte()..key.start_byte())
+        }
         _ => (site.text(key), key.byte_range()),
     };
     Name { text, range }

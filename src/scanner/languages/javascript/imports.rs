@@ -13,12 +13,8 @@ pub fn statement<'t>(site: &Site<'_, 't>) -> Role<'t> {
     if module.is_none() && is_export && child_of_kind(site.node, "export_clause").is_none() {
         return Role::Plain;
     }
-    let is_list = |node: Node| {
-        matches!(
-            node.kind(),
-            "import_clause" | "named_imports" | "export_clause"
-        )
-    };
+    let is_list =
+        |node: Node| matches!(node.kind(), "import_clause" | "named_imports" | "export_clause");
     let entries = parts(site.node).filter(|&part| is_list(part));
     let entries: Vec<_> = entries
         .flat_map(|list| leaves(list, |node| is_list(node).then(|| parts(node).collect())))
@@ -33,11 +29,7 @@ pub fn statement<'t>(site: &Site<'_, 't>) -> Role<'t> {
     let types_only = child_of_kind(site.node, "type").is_some();
     let module = module.unwrap_or_default();
     let entry = |entry: Node| {
-        let field = |name: &str| {
-            entry
-                .child_by_field_name(name)
-                .map(|name| spelling(site, name))
-        };
+        let field = |name: &str| entry.child_by_field_name(name).map(|name| spelling(site, name));
         let mut import = match entry.kind() {
             "identifier" => Imported::new(&module, "default".to_owned(), Some(site.text(entry))),
             "namespace_import" => Imported::new(
@@ -67,27 +59,16 @@ pub fn required<'t>(site: &Site<'_, 't>, pattern: Node<'t>, value: Node<'t>) -> 
         return None;
     }
     let module = spelling(site, value);
-    let annotation = site
-        .field("type")
-        .map(|annotation| spelling(site, annotation))
-        .unwrap_or_default();
+    let annotation =
+        site.field("type").map(|annotation| spelling(site, annotation)).unwrap_or_default();
     let entry = |entry: Node| {
-        let field = |name: &str| {
-            entry
-                .child_by_field_name(name)
-                .map(|name| spelling(site, name))
-        };
+        let field = |name: &str| entry.child_by_field_name(name).map(|name| spelling(site, name));
         let original = field("key").unwrap_or_else(|| spelling(site, entry));
         let binds_whole = if entry == pattern { "whole" } else { "" };
-        Imported::new(&module, original, field("value"))
-            .with(binds_whole)
-            .with(&annotation)
+        Imported::new(&module, original, field("value")).with(binds_whole).with(&annotation)
     };
-    let entries = if pattern.kind() == "object_pattern" {
-        parts(pattern).collect()
-    } else {
-        vec![pattern]
-    };
+    let entries =
+        if pattern.kind() == "object_pattern" { parts(pattern).collect() } else { vec![pattern] };
     Some(Role::Import(entries.into_iter().map(entry).collect()))
 }
 
@@ -100,27 +81,16 @@ pub fn bare_require<'t>(site: &Site<'_, 't>) -> Option<Role<'t>> {
 /// `module.exports = { a, b: c }`
 pub fn export_list<'t>(site: &Site<'_, 't>, target: Node, value: Node) -> Option<Role<'t>> {
     let is_name = |entry: Node| {
-        entry
-            .child_by_field_name("value")
-            .unwrap_or(entry)
-            .kind()
-            .ends_with("identifier")
+        entry.child_by_field_name("value").unwrap_or(entry).kind().ends_with("identifier")
     };
     let is_list = is_top_level_statement(site)
         && site.bytes(target) == b"module.exports"
         && value.kind() == "object"
         && parts(value).all(is_name);
-    let entries = || {
-        parts(value)
-            .map(|entry| spelling(site, entry).replace('"', ""))
-            .chain([String::new()])
-    };
+    let entries =
+        || parts(value).map(|entry| spelling(site, entry).replace('"', "")).chain([String::new()]);
     is_list.then(|| {
-        Role::Import(
-            entries()
-                .map(|entry| Imported::unnamed(format!("exports {entry}")))
-                .collect(),
-        )
+        Role::Import(entries().map(|entry| Imported::unnamed(format!("exports {entry}"))).collect())
     })
 }
 
@@ -130,15 +100,10 @@ fn is_top_level_statement(site: &Site) -> bool {
 
 fn is_require(site: &Site, call: Node) -> bool {
     call.kind() == "call_expression"
-        && call
-            .child(0)
-            .is_some_and(|callee| site.bytes(callee) == b"require")
+        && call.child(0).is_some_and(|callee| site.bytes(callee) == b"require")
 }
 
 /// Text without its quote style and trailing commas.
 fn spelling(site: &Site, node: Node) -> String {
-    site.compact(node)
-        .replace('\'', "\"")
-        .replace(",)", ")")
-        .replace(",}", "}")
+    site.compact(node).replace('\'', "\"").replace(",)", ")").replace(",}", "}")
 }

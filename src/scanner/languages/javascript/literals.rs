@@ -73,9 +73,7 @@ pub fn mend_ampersands(source: &Source) -> impl Iterator<Item = Mend> {
             .find(|&index| matches!(source.token(index), b"<" | b">" | b";" | b"=" | b"{" | b"}"));
         !is_doubled && end.is_some_and(|end| source.reads(end, &["<", "/"]))
     };
-    memchr::memchr_iter(b'&', &source.text)
-        .filter(is_text)
-        .map(|at| Mend::Replace(at, b'+'))
+    memchr::memchr_iter(b'&', &source.text).filter(is_text).map(|at| Mend::Replace(at, b'+'))
 }
 
 pub fn unquoted(site: &Site, string: Node) -> String {
@@ -84,9 +82,7 @@ pub fn unquoted(site: &Site, string: Node) -> String {
 
 fn content<'t>(site: &Site<'_, 't>, string: Node) -> &'t [u8] {
     let quoted = site.bytes(string);
-    quoted
-        .get(1..quoted.len().saturating_sub(1))
-        .unwrap_or_default()
+    quoted.get(1..quoted.len().saturating_sub(1)).unwrap_or_default()
 }
 
 /// The quotes of a plain key are formatting.
@@ -112,10 +108,7 @@ pub fn string<'t>(site: &Site<'_, 't>) -> Role<'t> {
 }
 
 fn with_plain_quotes(attribute: &[u8]) -> Vec<u8> {
-    spell(attribute)
-        .replace("&quot;", "\"")
-        .replace("&apos;", "'")
-        .into_bytes()
+    spell(attribute).replace("&quot;", "\"").replace("&apos;", "'").into_bytes()
 }
 
 /// All numbers have one type, so formatters write `5.` as `5`.
@@ -149,11 +142,7 @@ pub fn jsx_text<'t>(site: &Site<'_, 't>) -> Role<'t> {
         }
         at += run.len();
     }
-    if text.is_empty() {
-        Role::Skip
-    } else {
-        Role::Text(text.into())
-    }
+    if text.is_empty() { Role::Skip } else { Role::Text(text.into()) }
 }
 
 /// `{" "}` is a space, and `{/* ... */}` a comment.

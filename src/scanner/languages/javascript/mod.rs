@@ -110,10 +110,7 @@ pub fn classify(header: &[&[u8]]) -> Shape {
         "in",
     ];
     let holds_members = header.last().is_some_and(|last| last == b"{")
-        && has_any(
-            header,
-            &["class", "interface", "namespace", "module", "global"],
-        )
+        && has_any(header, &["class", "interface", "namespace", "module", "global"])
         && !has_any(header, &["function", "=", ":"]);
     let is_suite = starts_with_any(header, &["describe", "suite", "context"]);
     if starts_with_any(header, CONTINUATIONS) {
@@ -143,19 +140,15 @@ fn element<'t>(site: &Site<'_, 't>) -> Role<'t> {
     let is_component = |tag: &Node| {
         tag.kind() != "identifier" || !site.bytes(*tag).first().is_some_and(u8::is_ascii_lowercase)
     };
-    call_of(
-        site,
-        site.field("name").filter(is_component).and_then(last_name),
-    )
+    call_of(site, site.field("name").filter(is_component).and_then(last_name))
 }
 
 /// `it("title", ...)`, `test.skip("title", ...)` and their kin.
 fn test<'t>(site: &Site<'_, 't>, callee: Node<'t>) -> Option<Role<'t>> {
     let (runner, modifier) = match callee.kind() {
-        "member_expression" => (
-            callee.child_by_field_name("object")?,
-            site.bytes(last_name(callee)?),
-        ),
+        "member_expression" => {
+            (callee.child_by_field_name("object")?, site.bytes(last_name(callee)?))
+        }
         _ => (callee, &b""[..]),
     };
     let is_crossed_out = match site.bytes(runner) {
@@ -163,9 +156,8 @@ fn test<'t>(site: &Site<'_, 't>, callee: Node<'t>) -> Option<Role<'t>> {
         b"xit" | b"xtest" | b"xdescribe" => true,
         _ => return None,
     };
-    let title = parts(site.field("arguments")?)
-        .next()
-        .filter(|title| title.kind().ends_with("string"))?;
+    let title =
+        parts(site.field("arguments")?).next().filter(|title| title.kind().ends_with("string"))?;
     let is_skipped = is_crossed_out || matches!(modifier, b"skip" | b"todo" | b"fixme");
     Some(Role::Test {
         callee: site.name(last_name(callee)?),
@@ -206,10 +198,7 @@ fn changes_meaning(site: &Site) -> bool {
 }
 
 fn is_access(node: Node) -> bool {
-    matches!(
-        node.kind(),
-        "member_expression" | "subscript_expression" | "call_expression"
-    )
+    matches!(node.kind(), "member_expression" | "subscript_expression" | "call_expression")
 }
 
 pub fn link<'t>(site: &Site<'_, 't>) -> Role<'t> {
@@ -242,10 +231,6 @@ pub fn comma<'t>(site: &Site<'_, 't>) -> Role<'t> {
 }
 
 pub fn semicolon<'t>(site: &Site<'_, 't>) -> Role<'t> {
-    let holder = site.ancestor(if site.parent().kind() == "empty_statement" {
-        2
-    } else {
-        1
-    });
+    let holder = site.ancestor(if site.parent().kind() == "empty_statement" { 2 } else { 1 });
     skip_if(holder.kind() != "for_statement")
 }

@@ -25,15 +25,10 @@ const RAW: &[u8] = b"\"\"\"";
 
 pub fn lexicon<'s>(spot: &Spot<'s>) -> Option<Special<'s>> {
     // After `$$`, one dollar sign starts no template.
-    let string = |quote| {
-        spot.quoted(Quote {
-            interpolates: !spot.prefix().starts_with(b"$$"),
-            ..quote
-        })
-    };
-    let follows_text = spot
-        .previous
-        .is_some_and(|token| token.kind == Kind::Text && token.end() == spot.at);
+    let string =
+        |quote| spot.quoted(Quote { interpolates: !spot.prefix().starts_with(b"$$"), ..quote });
+    let follows_text =
+        spot.previous.is_some_and(|token| token.kind == Kind::Text && token.end() == spot.at);
     match spot.rest() {
         [b'#', b'!', ..] if spot.at == 0 => Some(Special::Token(Kind::Directive, spot.line_end())),
         [b'/', b'*', ..] => block_comment(spot),
@@ -133,9 +128,7 @@ fn trimmed(site: &Site, piece: &[u8]) -> Option<Vec<u8>> {
     let content = piece.get(opening_quotes..piece.len().checked_sub(closing_quotes)?)?;
     let mut lines = content.split(|&byte| byte == b'\n').peekable();
     // A later piece starts in the middle of a line. Blank first and last lines are dropped.
-    let resumed = lines
-        .next_if(|line| !is_first || is_blank(line))
-        .filter(|_| !is_first);
+    let resumed = lines.next_if(|line| !is_first || is_blank(line)).filter(|_| !is_first);
     let mut lines: Vec<_> = lines.collect();
     lines.pop_if(|line| is_blank(line));
     let mut text = resumed.unwrap_or_default().to_vec();
@@ -167,9 +160,7 @@ impl Trim {
         let after = site.source.token_index(string.end_byte());
         let is_followed_by = |method| site.source.reads(after, &[".", method, "(", ")"]);
         if is_followed_by("trimIndent") {
-            let blanks = content[..indentation(content)]
-                .rsplit(|&byte| byte == b'\n')
-                .next();
+            let blanks = content[..indentation(content)].rsplit(|&byte| byte == b'\n').next();
             return blanks.map(|blanks| Self::Indentation(blanks.len()));
         }
         is_followed_by("trimMargin").then_some(Self::Margin)
@@ -207,8 +198,7 @@ fn without_needless_braces(source: &Source, range: Range<usize>) -> Vec<u8> {
     let starts_word = |index| {
         let text = source.token(index).utf8_chunks().next();
         text.is_some_and(|text| {
-            text.valid()
-                .starts_with(|next: char| next.is_alphanumeric() || next == '_')
+            text.valid().starts_with(|next: char| next.is_alphanumeric() || next == '_')
         })
     };
     let mut plain = Vec::with_capacity(range.len());

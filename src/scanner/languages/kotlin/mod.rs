@@ -74,15 +74,7 @@ pub static KOTLIN: Language = Language {
 const COMPANION: &str = "Companion";
 
 /// The words that start a declaration.
-const DECLARING: &[&str] = &[
-    "class",
-    "interface",
-    "object",
-    "fun",
-    "val",
-    "var",
-    "typealias",
-];
+const DECLARING: &[&str] = &["class", "interface", "object", "fun", "val", "var", "typealias"];
 
 /// The words that carry on what the line before began.
 const CONTINUING: &[&str] = &["else", "catch", "finally", "while", "as", "by", "where"];
@@ -115,10 +107,7 @@ fn without_backticks(word: &[u8]) -> &[u8] {
 }
 
 fn name(site: &Site, node: Node) -> Name {
-    Name {
-        text: spell(without_backticks(site.bytes(node))),
-        range: node.byte_range(),
-    }
+    Name { text: spell(without_backticks(site.bytes(node))), range: node.byte_range() }
 }
 
 fn identifier<'t>(site: &Site<'_, 't>) -> Role<'t> {
@@ -184,11 +173,7 @@ fn function<'t>(site: &Site<'_, 't>) -> Role<'t> {
     let scopes = entry.into_iter().map(|entry| entry.text).collect();
     let receiver = extended_type(site).or_else(|| companion_name(site));
     named(site, SymbolKind::Function)
-        .map(|function| Definition {
-            scopes,
-            receiver,
-            ..function
-        })
+        .map(|function| Definition { scopes, receiver, ..function })
         .into()
 }
 
@@ -201,9 +186,7 @@ fn extended_type(site: &Site) -> Option<String> {
 }
 
 fn last_type_name(path: Node) -> Option<Node> {
-    parts(path)
-        .filter(|part| part.kind() == "type_identifier")
-        .last()
+    parts(path).filter(|part| part.kind() == "type_identifier").last()
 }
 
 fn companion_name(site: &Site) -> Option<String> {
@@ -214,17 +197,12 @@ fn companion_name(site: &Site) -> Option<String> {
 /// A function with the name of its class or property, which `keyword` stands for.
 fn named_after(site: &Site, text: &str, keyword: &str) -> Option<Definition> {
     let start = child_of_kind(site.node, keyword)?.start_byte();
-    let name = Name {
-        text: text.to_owned(),
-        range: start..start,
-    };
+    let name = Name { text: text.to_owned(), range: start..start };
     Some(Definition::new(SymbolKind::Function, name))
 }
 
 fn constructor<'t>(site: &Site<'_, 't>) -> Role<'t> {
-    site.type_name
-        .and_then(|class| named_after(site, class, "constructor"))
-        .into()
+    site.type_name.and_then(|class| named_after(site, class, "constructor")).into()
 }
 
 fn property<'t>(site: &Site<'_, 't>) -> Role<'t> {
@@ -260,9 +238,7 @@ fn holds_function(property: Node) -> bool {
 fn property_names(site: &Site, property: Node) -> Vec<Name> {
     let holder = child_of_kind(property, "multi_variable_declaration").unwrap_or(property);
     let variables = parts(holder).filter(|part| part.kind() == "variable_declaration");
-    variables
-        .filter_map(|variable| declared_name(site, variable))
-        .collect()
+    variables.filter_map(|variable| declared_name(site, variable)).collect()
 }
 
 /// Without a body, as in `private set`, it is only a modifier of its property.
@@ -273,10 +249,7 @@ fn accessor<'t>(site: &Site<'_, 't>) -> Role<'t> {
     let keyword = &site.node.kind()[.."get".len()];
     // Local properties have none: this is a call such as `set(key) { value }`.
     if site.level == Level::Local
-        && matches!(
-            site.parent().kind(),
-            "statements" | "control_structure_body"
-        )
+        && matches!(site.parent().kind(), "statements" | "control_structure_body")
     {
         return child_of_kind(site.node, keyword)
             .map_or(Role::Plain, |callee| Role::Call(site.name(callee)));
@@ -302,8 +275,7 @@ fn accessed_property<'t>(site: &Site<'_, 't>) -> Option<Node<'t>> {
     let before = |node: &Node| {
         let index = site.source.token_index(node.start_byte());
         let last = (0..index).rfind(|&index| site.source.token(index) != b";")?;
-        site.parent()
-            .first_named_child_for_byte(site.source.tokens[last].start())
+        site.parent().first_named_child_for_byte(site.source.tokens[last].start())
     };
     let siblings = std::iter::successors(before(&site.node), before).take(2);
     std::iter::once(site.parent())
@@ -313,19 +285,13 @@ fn accessed_property<'t>(site: &Site<'_, 't>) -> Option<Node<'t>> {
 
 /// The callee is the word before the arguments, wherever the grammar has put it.
 fn call<'t>(site: &Site<'_, 't>) -> Role<'t> {
-    let index = site
-        .source
-        .token_index(site.node.start_byte())
-        .saturating_sub(1);
+    let index = site.source.token_index(site.node.start_byte()).saturating_sub(1);
     let (callee, word) = (site.source.tokens[index], site.source.token(index));
     let is_label = site.source.token_before(index) == b"@";
     if callee.kind != Kind::Word || matches!(word, b"this" | b"super") || is_label {
         return Role::Plain;
     }
-    Role::Call(Name {
-        text: spell(without_backticks(word)),
-        range: callee.range(),
-    })
+    Role::Call(Name { text: spell(without_backticks(word)), range: callee.range() })
 }
 
 fn infix_call<'t>(site: &Site<'_, 't>) -> Role<'t> {
@@ -335,10 +301,7 @@ fn infix_call<'t>(site: &Site<'_, 't>) -> Role<'t> {
 
 /// `object : Base(1) {}` calls `Base`. An annotation has the same form, and calls nothing.
 fn supertype_call<'t>(site: &Site<'_, 't>) -> Role<'t> {
-    let supertype = site
-        .node
-        .child(0)
-        .filter(|_| site.parent().kind() == "delegation_specifier");
+    let supertype = site.node.child(0).filter(|_| site.parent().kind() == "delegation_specifier");
     let callee = supertype.and_then(last_type_name);
     callee.map_or(Role::Plain, |callee| Role::Call(name(site, callee)))
 }
@@ -366,9 +329,5 @@ fn import<'t>(site: &Site<'_, 't>) -> Role<'t> {
     }
     let alias =
         child_of_kind(site.node, "import_alias").and_then(|alias| declared_name(site, alias));
-    Role::Import(vec![Imported::from_path(
-        &path(site),
-        ".",
-        alias.map(|alias| alias.text),
-    )])
+    Role::Import(vec![Imported::from_path(&path(site), ".", alias.map(|alias| alias.text))])
 }

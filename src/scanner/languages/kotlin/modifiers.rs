@@ -17,9 +17,7 @@ const MAX_MODIFIERS: usize = 64;
 pub fn declaration_after(source: &Source, first: usize) -> Option<usize> {
     let next =
         |&index: &usize| annotation_end(source, index).or_else(|| modifier_end(source, index));
-    let keyword = std::iter::successors(next(&first), next)
-        .take(MAX_MODIFIERS)
-        .last()?;
+    let keyword = std::iter::successors(next(&first), next).take(MAX_MODIFIERS).last()?;
     let starts_line = |index: usize| index == 0 || source.tokens[index].line_break().is_some();
     // As in `return override`.
     let is_name = matches!(source.token_before(first), b"." | b"val" | b"var")
@@ -100,10 +98,7 @@ pub fn annotation_end(source: &Source, at: usize) -> Option<usize> {
     while source.token(name + 1) == b"." {
         name += 2;
     }
-    source
-        .tokens
-        .get(name)
-        .filter(|token| token.kind == Kind::Word)?;
+    source.tokens.get(name).filter(|token| token.kind == Kind::Word)?;
     if source.token(name + 1) == b"<" {
         name = source.closing_angle(name + 1)?;
     }
@@ -115,11 +110,7 @@ pub fn annotation_end(source: &Source, at: usize) -> Option<usize> {
     let heads_declaration = source.tokens[at].line_break().is_some()
         && source.tokens[name + 1].line_break().is_none()
         && source.tokens[end].kind == Kind::Word;
-    Some(if source.touches_previous(name + 1) || heads_declaration {
-        end
-    } else {
-        name + 1
-    })
+    Some(if source.touches_previous(name + 1) || heads_declaration { end } else { name + 1 })
 }
 
 /// Counts for itself, so that a bracket left open elsewhere in the file makes no difference.
@@ -129,13 +120,11 @@ fn bracket_end(source: &Source, opener: usize) -> Option<usize> {
         !matches!(source.token(index), b"@" | b"context" | b"fun")
             || source.token(index + 1) == b":"
     };
-    let closer = (opener..source.tokens.len())
-        .take_while(is_argument)
-        .find(|&index| {
-            let kind = source.tokens[index].kind;
-            depth += i32::from(kind == Kind::Open) - i32::from(kind == Kind::Close);
-            depth == 0
-        });
+    let closer = (opener..source.tokens.len()).take_while(is_argument).find(|&index| {
+        let kind = source.tokens[index].kind;
+        depth += i32::from(kind == Kind::Open) - i32::from(kind == Kind::Close);
+        depth == 0
+    });
     closer.map(|closer| closer + 1)
 }
 

@@ -84,17 +84,12 @@ impl Nesting {
             [b"catch" | b"set", _] => Holds::Parameter,
             _ => Holds::List,
         };
-        let inner = Bracket {
-            holds,
-            ..Bracket::default()
-        };
+        let inner = Bracket { holds, ..Bracket::default() };
         self.outer.push(std::mem::replace(&mut self.inner, inner));
     }
 
     pub fn is_in_enum(&self) -> bool {
-        self.outer
-            .last()
-            .is_some_and(|outer| outer.declared == Some(Declared::Enum))
+        self.outer.last().is_some_and(|outer| outer.declared == Some(Declared::Enum))
     }
 
     /// Whether the line break before this token, which could also be an operator, ends a statement.

@@ -9,11 +9,7 @@ use crate::scanner::layout::lexer::Kind;
 use crate::scanner::layout::source::{Mend, Source};
 
 pub fn repair(source: &Source) -> Vec<Mend> {
-    let mut repairer = Repairer {
-        source,
-        mends: Vec::new(),
-        nesting: Nesting::default(),
-    };
+    let mut repairer = Repairer { source, mends: Vec::new(), nesting: Nesting::default() };
     let mut index = 0;
     while index < source.tokens.len() {
         repairer.hide_comments_before(index);
@@ -86,10 +82,7 @@ impl Repairer<'_> {
             return next;
         }
         // With no arguments of its own, it would take those of `@Composable () -> Unit`.
-        self.mends.extend([
-            Mend::Replace(bytes.end - 2, b'('),
-            Mend::Replace(bytes.end - 1, b')'),
-        ]);
+        self.mends.extend([Mend::Replace(bytes.end - 2, b'('), Mend::Replace(bytes.end - 1, b')')]);
         self.join_to_line_before(next);
         self.nesting.pass(source, next);
         next + 1
@@ -97,18 +90,13 @@ impl Repairer<'_> {
 
     fn show_as_annotation(&mut self, tokens: Range<usize>) {
         let bytes = self.source.span(tokens);
-        self.mends.extend([
-            Mend::Fill(bytes.clone(), b'_'),
-            Mend::Replace(bytes.start, b'@'),
-        ]);
+        self.mends.extend([Mend::Fill(bytes.clone(), b'_'), Mend::Replace(bytes.start, b'@')]);
     }
 
     fn mend_word(&mut self, index: usize) {
         let bytes = self.source.tokens[index].range();
         match self.source.token(index) {
-            [b'`', ..] => self
-                .mends
-                .push(Mend::Fill(bytes.start + 1..bytes.end - 1, b'_')),
+            [b'`', ..] => self.mends.push(Mend::Fill(bytes.start + 1..bytes.end - 1, b'_')),
             b"field" => self.mend_backing_field(index),
             _ if self.needs_plain_name(index) => self.mends.push(Mend::Fill(bytes, b'_')),
             _ => {}
@@ -152,9 +140,9 @@ impl Repairer<'_> {
         }
         match self.source.token(index + 1) {
             b"=" => self.mends.push(Mend::Hide(field.range())),
-            b":" => self
-                .mends
-                .extend([Mend::Hide(field.range()), Mend::Replace(next.start(), b'&')]),
+            b":" => {
+                self.mends.extend([Mend::Hide(field.range()), Mend::Replace(next.start(), b'&')])
+            }
             _ => {}
         }
     }
@@ -171,11 +159,9 @@ impl Repairer<'_> {
             || matches!(source.token_before(index), b"{" | b";" | b"else" | b"")
             || source.reads(index.saturating_sub(2), &["-", ">"]);
         if starts_statement && self.is_name_in_parentheses(index) {
-            self.mends
-                .extend([index, index + 2].map(|at| Mend::Drop(source.tokens[at].start())));
+            self.mends.extend([index, index + 2].map(|at| Mend::Drop(source.tokens[at].start())));
         } else if source.reads(index.saturating_sub(1), &["=", "[", "]"]) {
-            self.mends
-                .push(Mend::Fill(source.span(index..index + 2), b'_'));
+            self.mends.push(Mend::Fill(source.span(index..index + 2), b'_'));
         }
     }
 
@@ -193,9 +179,9 @@ impl Repairer<'_> {
         match closing.holds {
             // The grammar would end a loop at the line break before its body.
             Holds::Loop => self.join_to_line_before(index + 1),
-            Holds::Parameter if source.token_before(index) == b"," => self
-                .mends
-                .push(Mend::Drop(source.tokens[index - 1].start())),
+            Holds::Parameter if source.token_before(index) == b"," => {
+                self.mends.push(Mend::Drop(source.tokens[index - 1].start()))
+            }
             // It wants the last member of `class A { val a = 1 }` ended too.
             Holds::Block
                 if closing.declared.is_some() && source.tokens[index].line_break().is_none() =>
@@ -237,9 +223,7 @@ impl Repairer<'_> {
 
     fn gap_before(&self, index: usize) -> Range<usize> {
         let tokens = &self.source.tokens;
-        index
-            .checked_sub(1)
-            .map_or(0, |before| tokens[before].end())..tokens[index].start()
+        index.checked_sub(1).map_or(0, |before| tokens[before].end())..tokens[index].start()
     }
 
     /// Where a comment stands, the grammar often ends a statement too early or too late.

@@ -9,21 +9,14 @@ pub fn lexicon<'s>(spot: &Spot<'s>) -> Option<Special<'s>> {
     match spot.rest() {
         rest if spot.at == 0 || rest.starts_with(b"?>") => {
             let tag = spot.past(0, b"<?");
-            let has_name = spot
-                .text
-                .get(tag..tag + 3)
-                .is_some_and(|name| name.eq_ignore_ascii_case(b"php"));
-            Some(Special::Token(
-                Kind::Directive,
-                if has_name { tag + 3 } else { tag },
-            ))
+            let has_name =
+                spot.text.get(tag..tag + 3).is_some_and(|name| name.eq_ignore_ascii_case(b"php"));
+            Some(Special::Token(Kind::Directive, if has_name { tag + 3 } else { tag }))
         }
         [b'#', b'[', ..] => None,
         [b'#', ..] | [b'/', b'/', ..] => {
             let line = &spot.text[spot.at..spot.line_end()];
-            Some(Special::Blank(
-                spot.at + memchr::memmem::find(line, b"?>").unwrap_or(line.len()),
-            ))
+            Some(Special::Blank(spot.at + memchr::memmem::find(line, b"?>").unwrap_or(line.len())))
         }
         [b'<', b'<', b'<', ..] => heredoc_end(spot).map(|end| Special::Token(Kind::Text, end)),
         rest @ [b'"' | b'\'' | b'`', ..] => spot.quoted(Quote::multiline(&rest[..1])),
@@ -34,9 +27,7 @@ pub fn lexicon<'s>(spot: &Spot<'s>) -> Option<Special<'s>> {
 fn heredoc_end(spot: &Spot) -> Option<usize> {
     let mut at = spot.line_end();
     let opening = spot.text[spot.at + 3..at].trim_ascii();
-    let label = words(opening)
-        .next()
-        .filter(|label| opening.len() <= label.len() + 2)?;
+    let label = words(opening).next().filter(|label| opening.len() <= label.len() + 2)?;
     for line in spot.text[at..].split_inclusive(|&byte| byte == b'\n') {
         let rest = line.trim_ascii_start().strip_prefix(label);
         at += line.len();
@@ -63,11 +54,7 @@ pub fn string<'t>(site: &Site<'_, 't>) -> Role<'t> {
             ([b'\\', b'\\', ..], _) => (br"\\", 2),
             ([b'\\', b'\'', ..], false) | ([b'\\', b'"' | b'$', ..], true) => (&rest[1..2], 2),
             (
-                [
-                    b'\\',
-                    b'n' | b'r' | b't' | b'v' | b'e' | b'f' | b'x' | b'u' | b'0'..=b'7',
-                    ..,
-                ],
+                [b'\\', b'n' | b'r' | b't' | b'v' | b'e' | b'f' | b'x' | b'u' | b'0'..=b'7', ..],
                 true,
             ) => (&rest[..2], 2),
             ([b'\\', ..], _) => (br"\\", 1),
@@ -81,11 +68,7 @@ pub fn string<'t>(site: &Site<'_, 't>) -> Role<'t> {
 
 /// Text between interpolations. A heredoc's is counted with its label.
 pub fn piece<'t>(site: &Site<'_, 't>) -> Role<'t> {
-    if site.parent().kind() == "heredoc_body" {
-        Role::Skip
-    } else {
-        verbatim(site)
-    }
+    if site.parent().kind() == "heredoc_body" { Role::Skip } else { verbatim(site) }
 }
 
 /// The label stands for all the lines, because the tree leaves out their line ends.
@@ -97,9 +80,5 @@ pub fn heredoc<'t>(site: &Site<'_, 't>) -> Role<'t> {
 
 pub fn html<'t>(site: &Site<'_, 't>) -> Role<'t> {
     let html = site.bytes(site.node).trim_ascii();
-    if html.is_empty() {
-        Role::Skip
-    } else {
-        Role::Text(html.into())
-    }
+    if html.is_empty() { Role::Skip } else { Role::Text(html.into()) }
 }

@@ -44,9 +44,7 @@ pub static PHP: Language = Language {
         ("object_creation_expression", construction),
         ("comment", skip),
         ("parenthesized_expression", parenthesized),
-        ("binary_expression", |site| {
-            chained(site, logical_operator, Role::Plain)
-        }),
+        ("binary_expression", |site| chained(site, logical_operator, Role::Plain)),
         ("exit_statement", group),
         ("arguments", arguments),
         ("integer", number),
@@ -100,15 +98,10 @@ fn classify(header: &[&[u8]]) -> Shape {
         .is_some_and(|first| first.starts_with(b"<?") || first.starts_with(b"?>"))
     {
         Shape::Pinned
-    } else if has_any(
-        header,
-        &["function", "use", "const", "public", "protected", "private"],
-    ) {
+    } else if has_any(header, &["function", "use", "const", "public", "protected", "private"]) {
         Shape::Whole
-    } else if has_any(
-        header,
-        &["class", "trait", "interface", "enum", "namespace"],
-    ) && !has_any(header, &["=", ";"])
+    } else if has_any(header, &["class", "trait", "interface", "enum", "namespace"])
+        && !has_any(header, &["=", ";"])
     {
         Shape::Container
     } else {
@@ -124,8 +117,7 @@ fn repair(source: &Source) -> Vec<Mend> {
 
 fn constant<'t>(site: &Site<'_, 't>) -> Role<'t> {
     let name = site.node.child(0).filter(|_| site.level == Level::Top);
-    name.map(|name| Definition::new(SymbolKind::Variable, site.name(name)))
-        .into()
+    name.map(|name| Definition::new(SymbolKind::Variable, site.name(name))).into()
 }
 
 /// Variables are named without their `$`.
@@ -138,37 +130,19 @@ fn assignment<'t>(site: &Site<'_, 't>) -> Role<'t> {
     let Some(target) = site.field("left").filter(|_| is_symbol) else {
         return Role::Plain;
     };
-    let targets = leaves(target, |node| {
-        (node.kind() == "list_literal").then(|| parts(node).collect())
-    });
-    let names = targets
-        .into_iter()
-        .filter(|target| target.kind() == "variable_name")
-        .filter_map(only_part);
-    let kind = if is_function {
-        SymbolKind::Function
-    } else {
-        SymbolKind::Variable
-    };
-    Some(Definition::of_each(
-        kind,
-        names.map(|name| site.name(name)).collect(),
-    ))
-    .into()
+    let targets =
+        leaves(target, |node| (node.kind() == "list_literal").then(|| parts(node).collect()));
+    let names =
+        targets.into_iter().filter(|target| target.kind() == "variable_name").filter_map(only_part);
+    let kind = if is_function { SymbolKind::Function } else { SymbolKind::Variable };
+    Some(Definition::of_each(kind, names.map(|name| site.name(name)).collect())).into()
 }
 
 fn namespace<'t>(site: &Site<'_, 't>) -> Role<'t> {
-    let name = site
-        .field("name")
-        .map(|name| site.compact(name))
-        .unwrap_or_default();
+    let name = site.field("name").map(|name| site.compact(name)).unwrap_or_default();
     let scopes = name.split_terminator('\\').map(str::to_owned).collect();
     match site.field("body") {
-        Some(body) => Role::Block(BlockHead {
-            scopes,
-            owner: None,
-            body,
-        }),
+        Some(body) => Role::Block(BlockHead { scopes, owner: None, body }),
         None => Role::Import(vec![Imported::unnamed(name).with("namespace")]),
     }
 }
@@ -178,17 +152,12 @@ fn import<'t>(site: &Site<'_, 't>) -> Role<'t> {
         .map(|prefix| site.compact(prefix) + "\\")
         .unwrap_or_default();
     let kind_of = |node: Node| {
-        node.child_by_field_name("type")
-            .map(|kind| site.text(kind).to_ascii_lowercase())
+        node.child_by_field_name("type").map(|kind| site.text(kind).to_ascii_lowercase())
     };
     let entry = |clause: Node| {
         let path = format!("{prefix}{}", site.compact(parts(clause).next()?));
-        let alias = clause
-            .child_by_field_name("alias")
-            .map(|alias| site.text(alias));
-        let kind = kind_of(clause)
-            .or_else(|| kind_of(site.node))
-            .unwrap_or_default();
+        let alias = clause.child_by_field_name("alias").map(|alias| site.text(alias));
+        let kind = kind_of(clause).or_else(|| kind_of(site.node)).unwrap_or_default();
         Some(Imported::from_path(path.trim_start_matches('\\'), "\\", alias).with(&kind))
     };
     let clauses = parts(site.field("body").unwrap_or(site.node))
@@ -202,51 +171,32 @@ fn require<'t>(site: &Site<'_, 't>) -> Role<'t> {
         return Role::Plain;
     };
     let path = site.compact(without_parentheses(path));
-    let path = if path.contains('$') {
-        path
-    } else {
-        path.replace('"', "'")
-    };
+    let path = if path.contains('$') { path } else { path.replace('"', "'") };
     Role::Import(vec![Imported::unnamed(path).with(site.node.kind())])
 }
 
 fn function_call<'t>(site: &Site<'_, 't>) -> Role<'t> {
     let name = site.field("function").and_then(last_name);
     let is_define = name.is_some_and(|name| site.bytes(name).eq_ignore_ascii_case(b"define"));
-    defined_constant(site)
-        .filter(|_| is_define)
-        .map_or_else(|| call(site, name), Role::Define)
+    defined_constant(site).filter(|_| is_define).map_or_else(|| call(site, name), Role::Define)
 }
 
 fn defined_constant(site: &Site) -> Option<Definition> {
-    let arguments = site
-        .field("arguments")
-        .filter(|_| site.level == Level::Top)?;
+    let arguments = site.field("arguments").filter(|_| site.level == Level::Top)?;
     let literal =
         only_part(parts(arguments).next()?).filter(|literal| literal.kind().ends_with("string"))?;
-    let name = Name {
-        text: site.text(only_part(literal)?),
-        range: literal.byte_range(),
-    };
+    let name = Name { text: site.text(only_part(literal)?), range: literal.byte_range() };
     let holds_position = site.parent().kind() != "expression_statement";
-    Some(Definition {
-        holds_position,
-        ..Definition::new(SymbolKind::Variable, name)
-    })
+    Some(Definition { holds_position, ..Definition::new(SymbolKind::Variable, name) })
 }
 
 fn method_call<'t>(site: &Site<'_, 't>) -> Role<'t> {
-    call(
-        site,
-        site.field("name").filter(|name| name.kind() == "name"),
-    )
+    call(site, site.field("name").filter(|name| name.kind() == "name"))
 }
 
 /// `f(...)` makes a closure, and calls nothing.
 fn call<'t>(site: &Site<'_, 't>, name: Option<Node>) -> Role<'t> {
-    let first_argument = site
-        .field("arguments")
-        .and_then(|arguments| arguments.child(1));
+    let first_argument = site.field("arguments").and_then(|arguments| arguments.child(1));
     call_of(
         site,
         name.filter(|_| first_argument.is_none_or(|first| first.kind() != "variadic_placeholder")),
@@ -256,17 +206,12 @@ fn call<'t>(site: &Site<'_, 't>, name: Option<Node>) -> Role<'t> {
 fn construction<'t>(site: &Site<'_, 't>) -> Role<'t> {
     call_of(
         site,
-        parts(site.node)
-            .next()
-            .filter(|class| class.kind() != "variable_name")
-            .and_then(last_name),
+        parts(site.node).next().filter(|class| class.kind() != "variable_name").and_then(last_name),
     )
 }
 
 fn last_name(path: Node) -> Option<Node> {
-    let name = descend(path, |node| {
-        node.kind().ends_with("_name").then(|| parts(node).last())?
-    });
+    let name = descend(path, |node| node.kind().ends_with("_name").then(|| parts(node).last())?);
     (name.kind() == "name").then_some(name)
 }
 
@@ -281,10 +226,7 @@ fn any_case<'t>(site: &Site<'_, 't>) -> Role<'t> {
 
 /// Formatters write `array(1)` and `list($a)` as `[1]` and `[$a]`.
 fn array<'t>(site: &Site<'_, 't>) -> Role<'t> {
-    if !matches!(
-        site.parent().kind(),
-        "array_creation_expression" | "list_literal"
-    ) {
+    if !matches!(site.parent().kind(), "array_creation_expression" | "list_literal") {
         return any_case(site);
     }
     match site.bytes(site.node) {
@@ -296,16 +238,10 @@ fn array<'t>(site: &Site<'_, 't>) -> Role<'t> {
 
 /// `new (A)` and `(A)()` use the value of the constant `A`.
 fn parenthesized<'t>(site: &Site<'_, 't>) -> Role<'t> {
-    let is_callee = matches!(
-        site.parent().kind(),
-        "object_creation_expression" | "function_call_expression"
-    );
+    let is_callee =
+        matches!(site.parent().kind(), "object_creation_expression" | "function_call_expression");
     let holds_constant = || only_part(site.node).is_some_and(|only| only.kind() == "name");
-    chained(
-        site,
-        logical_operator,
-        group_if(!(is_callee && holds_constant())),
-    )
+    chained(site, logical_operator, group_if(!(is_callee && holds_constant())))
 }
 
 fn logical_operator(node: Node<'_>) -> Option<&str> {
@@ -336,9 +272,5 @@ fn semicolon<'t>(site: &Site<'_, 't>) -> Role<'t> {
 
 /// Formatters drop the closing tag at the end of a file.
 fn end_tag<'t>(site: &Site<'_, 't>) -> Role<'t> {
-    skip_if(
-        site.source.text[site.node.end_byte()..]
-            .trim_ascii_start()
-            .is_empty(),
-    )
+    skip_if(site.source.text[site.node.end_byte()..].trim_ascii_start().is_empty())
 }

@@ -22,18 +22,11 @@ pub fn lexicon<'s>(spot: &Spot<'s>) -> Option<Special<'s>> {
 
 /// Adjacent strings are one.
 pub fn string<'t>(site: &Site<'_, 't>) -> Role<'t> {
-    if site.parent().kind() == "concatenated_string" {
-        Role::Splice
-    } else {
-        Role::Plain
-    }
+    if site.parent().kind() == "concatenated_string" { Role::Splice } else { Role::Plain }
 }
 
 fn has_prefix(site: &Site, string: Node, letter: u8) -> bool {
-    let mut prefix = site
-        .bytes(string)
-        .iter()
-        .take_while(|byte| byte.is_ascii_alphabetic());
+    let mut prefix = site.bytes(string).iter().take_while(|byte| byte.is_ascii_alphabetic());
     prefix.any(|byte| byte.eq_ignore_ascii_case(&letter))
 }
 
@@ -46,25 +39,14 @@ pub fn string_start<'t>(site: &Site<'_, 't>) -> Role<'t> {
         _ => vec![site.parent()],
     };
     let is_used = |letter: &u8| pieces.iter().any(|piece| has_prefix(site, *piece, *letter));
-    Role::Token(
-        b"bft"
-            .iter()
-            .copied()
-            .filter(is_used)
-            .chain([b'"'])
-            .collect(),
-    )
+    Role::Token(b"bft".iter().copied().filter(is_used).chain([b'"']).collect())
 }
 
 pub fn string_content<'t>(site: &Site<'_, 't>) -> Role<'t> {
     let (string, mut content) = (site.parent(), Cow::Borrowed(site.bytes(site.node)));
     if content.iter().any(|byte| b"\\{}".contains(byte)) {
         let has_fields = has_prefix(site, string, b'f') || has_prefix(site, string, b't');
-        content = Cow::Owned(as_one_style(
-            &content,
-            has_prefix(site, string, b'r'),
-            has_fields,
-        ));
+        content = Cow::Owned(as_one_style(&content, has_prefix(site, string, b'r'), has_fields));
     }
     // Formatters indent and trim every string that is a statement.
     let holder = site.ancestor(2);
@@ -72,11 +54,8 @@ pub fn string_content<'t>(site: &Site<'_, 't>) -> Role<'t> {
         && holder.child_count() == 1
         && string.child_count() == 3
     {
-        let lines: Vec<_> = content
-            .trim_ascii()
-            .split(|&byte| byte == b'\n')
-            .map(<[u8]>::trim_ascii)
-            .collect();
+        let lines: Vec<_> =
+            content.trim_ascii().split(|&byte| byte == b'\n').map(<[u8]>::trim_ascii).collect();
         content = Cow::Owned(lines.join(&b'\n'));
     }
     Role::Text(content)
@@ -88,10 +67,7 @@ fn as_one_style(mut rest: &[u8], is_raw: bool, has_fields: bool) -> Vec<u8> {
     while !rest.is_empty() {
         let hex_escape = |digits: usize| {
             let length = rest.len().min(2 + digits);
-            (
-                Cow::Owned([&rest[..2], &rest[2..length].to_ascii_lowercase()].concat()),
-                length,
-            )
+            (Cow::Owned([&rest[..2], &rest[2..length].to_ascii_lowercase()].concat()), length)
         };
         let (kept, length): (Cow<[u8]>, usize) = match rest {
             [b'{', b'{', ..] | [b'}', b'}', ..] if has_fields => (rest[..1].into(), 2),

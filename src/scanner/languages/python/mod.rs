@@ -54,12 +54,7 @@ pub static PYTHON: Language = Language {
         ("string_content", literals::string_content),
         ("string_end", skip),
     ]],
-    tokens: &[
-        (",", comma),
-        (";", skip),
-        (":", literals::field_mark),
-        ("=", literals::field_mark),
-    ],
+    tokens: &[(",", comma), (";", skip), (":", literals::field_mark), ("=", literals::field_mark)],
     members: &[],
     targets: &[
         ("assignment", "left"),
@@ -85,38 +80,25 @@ fn classify(header: &[&[u8]]) -> Shape {
 
 fn class<'t>(site: &Site<'_, 't>) -> Role<'t> {
     let bases = site.field("superclasses").into_iter().flat_map(parts);
-    let also_kind = bases
-        .filter_map(|base| Some(site.bytes(last_name(base)?)))
-        .find_map(|base| {
-            let is_enum = base.ends_with(b"Enum") || matches!(base, b"Flag" | b"IntFlag");
-            is_enum
-                .then_some(SymbolKind::Enum)
-                .or((base == b"Protocol").then_some(SymbolKind::Interface))
-        });
-    named(site, SymbolKind::Class)
-        .map(|class| Definition { also_kind, ..class })
-        .into()
+    let also_kind = bases.filter_map(|base| Some(site.bytes(last_name(base)?))).find_map(|base| {
+        let is_enum = base.ends_with(b"Enum") || matches!(base, b"Flag" | b"IntFlag");
+        is_enum
+            .then_some(SymbolKind::Enum)
+            .or((base == b"Protocol").then_some(SymbolKind::Interface))
+    });
+    named(site, SymbolKind::Class).map(|class| Definition { also_kind, ..class }).into()
 }
 
 fn type_alias<'t>(site: &Site<'_, 't>) -> Role<'t> {
-    let name = site
-        .field("left")
-        .map(|left| descend(left, |node| node.named_child(0)));
+    let name = site.field("left").map(|left| descend(left, |node| node.named_child(0)));
     // The grammar also reads `type(x).y = z` as an alias.
-    let name = name.filter(|_| {
-        !site.bytes(site.node)[b"type".len()..]
-            .trim_ascii_start()
-            .starts_with(b"(")
-    });
-    name.map(|name| Definition::new(SymbolKind::TypeAlias, site.name(name)))
-        .into()
+    let name = name
+        .filter(|_| !site.bytes(site.node)[b"type".len()..].trim_ascii_start().starts_with(b"("));
+    name.map(|name| Definition::new(SymbolKind::TypeAlias, site.name(name))).into()
 }
 
 fn assignment<'t>(site: &Site<'_, 't>) -> Role<'t> {
-    let Some(left) = site
-        .field("left")
-        .filter(|_| site.parent().kind() != "assignment")
-    else {
+    let Some(left) = site.field("left").filter(|_| site.parent().kind() != "assignment") else {
         return Role::Plain;
     };
     let right = |node: Node<'t>| node.child_by_field_name("right");
@@ -124,38 +106,20 @@ fn assignment<'t>(site: &Site<'_, 't>) -> Role<'t> {
         right(node).filter(|next| next.kind() == "assignment")
     })
     .collect();
-    let value = chain
-        .last()
-        .copied()
-        .and_then(right)
-        .map(without_parentheses);
+    let value = chain.last().copied().and_then(right).map(without_parentheses);
     if site.level == Level::Top && site.bytes(left) == b"__all__" {
-        return value
-            .and_then(|value| exports(site, value))
-            .unwrap_or(Role::Plain);
+        return value.and_then(|value| exports(site, value)).unwrap_or(Role::Plain);
     }
     let is_lambda = value.is_some_and(|value| value.kind() == "lambda");
     if site.node.kind() != "assignment" || !(is_lambda || site.level == Level::Top) {
         return Role::Plain;
     }
-    let targets = chain
-        .iter()
-        .filter_map(|node| node.child_by_field_name("left"))
-        .flat_map(|left| {
-            leaves(left, |node| {
-                node.kind()
-                    .contains("pattern")
-                    .then(|| parts(node).collect())
-            })
+    let targets =
+        chain.iter().filter_map(|node| node.child_by_field_name("left")).flat_map(|left| {
+            leaves(left, |node| node.kind().contains("pattern").then(|| parts(node).collect()))
         });
-    let names = targets
-        .filter(|target| target.kind() == "identifier")
-        .map(|name| site.name(name));
-    let kind = if is_lambda {
-        SymbolKind::Function
-    } else {
-        SymbolKind::Variable
-    };
+    let names = targets.filter(|target| target.kind() == "identifier").map(|name| site.name(name));
+    let kind = if is_lambda { SymbolKind::Function } else { SymbolKind::Variable };
     let is_alias = site
         .field("type")
         .and_then(only_part)
@@ -173,20 +137,14 @@ fn exports<'t>(site: &Site<'_, 't>, list: Node<'t>) -> Option<Role<'t>> {
     let statement = site.compact(site.node);
     let (head, _) = statement.split_once('=')?;
     if !matches!(list.kind(), "list" | "tuple" | "expression_list") {
-        return Some(Role::Import(vec![
-            Imported::unnamed(spelling(site, list)).with(head),
-        ]));
+        return Some(Role::Import(vec![Imported::unnamed(spelling(site, list)).with(head)]));
     }
     let entries = parts(list).map(|entry| match (entry.kind(), entry.child_count()) {
-        ("string", 3) => entry
-            .child(1)
-            .map(|content| site.text(content))
-            .unwrap_or_default(),
+        ("string", 3) => entry.child(1).map(|content| site.text(content)).unwrap_or_default(),
         _ => format!("({})", site.compact(entry)),
     });
-    let entries = entries
-        .chain([String::new()])
-        .map(|entry| Imported::unnamed(format!("{head} {entry}")));
+    let entries =
+        entries.chain([String::new()]).map(|entry| Imported::unnamed(format!("{head} {entry}")));
     Some(Role::Import(entries.collect()))
 }
 
@@ -194,11 +152,7 @@ fn exports<'t>(site: &Site<'_, 't>, list: Node<'t>) -> Option<Role<'t>> {
 fn spelling(site: &Site, node: Node) -> String {
     let text = site.compact(node).replace('\'', "\"").replace(",]", "]");
     let plain = text.replace(",)", ")");
-    if plain.contains(',') || node.kind() == "call" {
-        plain
-    } else {
-        text
-    }
+    if plain.contains(',') || node.kind() == "call" { plain } else { text }
 }
 
 fn import<'t>(site: &Site<'_, 't>) -> Role<'t> {
@@ -211,16 +165,11 @@ fn import<'t>(site: &Site<'_, 't>) -> Role<'t> {
     }
     let entry = |entry: Node| {
         let path = site.compact(entry.child_by_field_name("name").unwrap_or(entry));
-        let alias = entry
-            .child_by_field_name("alias")
-            .map(|alias| site.text(alias));
+        let alias = entry.child_by_field_name("alias").map(|alias| site.text(alias));
         Imported::new(module.as_deref().unwrap_or_default(), path, alias)
     };
     Role::Import(
-        site.node
-            .children_by_field_name("name", &mut site.node.walk())
-            .map(entry)
-            .collect(),
+        site.node.children_by_field_name("name", &mut site.node.walk()).map(entry).collect(),
     )
 }
 
@@ -234,13 +183,9 @@ fn call<'t>(site: &Site<'_, 't>) -> Role<'t> {
     let callee = site.field("function").map(without_parentheses);
     // The grammar reads `*f(x)` as a call of `*f`.
     let callee = callee.map(|callee| {
-        only_part(callee)
-            .filter(|_| callee.kind() == "list_splat")
-            .unwrap_or(callee)
+        only_part(callee).filter(|_| callee.kind() == "list_splat").unwrap_or(callee)
     });
-    let name = callee
-        .filter(|callee| callee.kind() != "subscript")
-        .and_then(last_name);
+    let name = callee.filter(|callee| callee.kind() != "subscript").and_then(last_name);
     name.map_or(Role::Plain, |name| Role::Call(site.name(name)))
 }
 
@@ -288,9 +233,8 @@ fn pass<'t>(site: &Site<'_, 't>) -> Role<'t> {
     let (source, class) = (site.source, site.ancestor(2));
     // The tree may leave out members that are the same on both sides.
     let ends_class = || {
-        let next = source.tokens[source
-            .token_index(site.node.end_byte())
-            .min(source.tokens.len() - 1)];
+        let next =
+            source.tokens[source.token_index(site.node.end_byte()).min(source.tokens.len() - 1)];
         next.line_break().is_some()
             && source.indentation(next.start()) <= source.indentation(class.start_byte())
     };
@@ -310,11 +254,7 @@ fn union_operator(node: Node<'_>) -> Option<&str> {
 
 /// Within parentheses, the grammar reads `list[T]` as a subscript, which is flat.
 fn type_arguments<'t>(site: &Site<'_, 't>) -> Role<'t> {
-    if site.parent().kind() == "generic_type" {
-        Role::Splice
-    } else {
-        Role::Plain
-    }
+    if site.parent().kind() == "generic_type" { Role::Splice } else { Role::Plain }
 }
 
 /// Nesting already separates the items of a list. The comma after the first item makes a tuple.

@@ -28,9 +28,7 @@ pub fn word<'t>(site: &Site<'_, 't>) -> Role<'t> {
         b"!" => matches!(source.token(index + 2), b"(" | b"[" | b"{"),
         _ => {
             source.reads(index + 1, &[":", ":", "<"])
-                && source
-                    .closing_angle(index + 3)
-                    .is_some_and(|end| source.token(end + 1) == b"(")
+                && source.closing_angle(index + 3).is_some_and(|end| source.token(end + 1) == b"(")
         }
     };
     let is_keyword = matches!(

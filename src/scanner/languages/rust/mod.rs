@@ -71,10 +71,7 @@ pub static RUST: Language = Language {
         ("type_item", "name"),
         ("associated_type", "name"),
     ],
-    targets: &[
-        ("let_declaration", "pattern"),
-        ("assignment_expression", "left"),
-    ],
+    targets: &[("let_declaration", "pattern"), ("assignment_expression", "left")],
     lexicon,
     ending: Ending::Semicolon,
     classify,
@@ -117,17 +114,12 @@ fn repair(source: &Source) -> Vec<Mend> {
         }
         _ => false,
     };
-    (0..source.tokens.len())
-        .filter(is_unknown)
-        .map(|index| source.hide(index..index + 1))
-        .collect()
+    (0..source.tokens.len()).filter(is_unknown).map(|index| source.hide(index..index + 1)).collect()
 }
 
 /// An `impl`'s associated types are top-level code.
 fn type_alias<'t>(site: &Site<'_, 't>) -> Role<'t> {
-    named(site, SymbolKind::TypeAlias)
-        .filter(|_| site.level != Level::Member)
-        .into()
+    named(site, SymbolKind::TypeAlias).filter(|_| site.level != Level::Member).into()
 }
 
 fn variable<'t>(site: &Site<'_, 't>) -> Role<'t> {
@@ -165,37 +157,16 @@ fn implementation<'t>(site: &Site<'_, 't>) -> Role<'t> {
     let (Some(owner), Some(body)) = (site.field("type").map(last_name), site.field("body")) else {
         return Role::Plain;
     };
-    let scopes = site
-        .field("trait")
-        .map(|name| site.text(last_name(name)))
-        .into_iter()
-        .collect();
+    let scopes = site.field("trait").map(|name| site.text(last_name(name))).into_iter().collect();
     let text = site.compact(owner).replace(",)", ")");
-    Role::Block(BlockHead {
-        scopes,
-        owner: Some(Name {
-            text,
-            range: owner.byte_range(),
-        }),
-        body,
-    })
+    Role::Block(BlockHead { scopes, owner: Some(Name { text, range: owner.byte_range() }), body })
 }
 
 fn module<'t>(site: &Site<'_, 't>) -> Role<'t> {
-    let scopes = site
-        .field("name")
-        .map(|name| site.text(name))
-        .into_iter()
-        .collect();
+    let scopes = site.field("name").map(|name| site.text(name)).into_iter().collect();
     site.field("body").map_or_else(
         || whole_import(site),
-        |body| {
-            Role::Block(BlockHead {
-                scopes,
-                owner: None,
-                body,
-            })
-        },
+        |body| Role::Block(BlockHead { scopes, owner: None, body }),
     )
 }
 
@@ -203,23 +174,16 @@ fn use_declaration<'t>(site: &Site<'_, 't>) -> Role<'t> {
     let visibility = child_of_kind(site.node, "visibility_modifier")
         .map(|node| site.compact(node))
         .unwrap_or_default();
-    let mut pending: Vec<_> = site
-        .field("argument")
-        .map(|tree| (String::new(), tree))
-        .into_iter()
-        .collect();
+    let mut pending: Vec<_> =
+        site.field("argument").map(|tree| (String::new(), tree)).into_iter().collect();
     let mut imports = Vec::new();
     while let Some((prefix, tree)) = pending.pop() {
-        let field = |name: &str| {
-            tree.child_by_field_name(name)
-                .map(|node| site.compact(node))
-        };
+        let field = |name: &str| tree.child_by_field_name(name).map(|node| site.compact(node));
         let path = |rest: Option<String>| format!("{prefix}{}", rest.unwrap_or_default());
         match tree.kind() {
             "use_list" => pending.extend(parts(tree).map(|entry| (prefix.clone(), entry))),
             "scoped_use_list" => pending.extend(
-                tree.child_by_field_name("list")
-                    .map(|list| (path(field("path")) + "::", list)),
+                tree.child_by_field_name("list").map(|list| (path(field("path")) + "::", list)),
             ),
             "use_wildcard" => imports.push(Imported::unnamed(path(Some(site.compact(tree))))),
             kind => {
@@ -237,24 +201,14 @@ fn use_declaration<'t>(site: &Site<'_, 't>) -> Role<'t> {
         }
     }
     // Any number of traits may be imported as `_`.
-    imports
-        .iter_mut()
-        .filter(|import| import.name == "_")
-        .for_each(|import| import.name.clear());
-    Role::Import(
-        imports
-            .into_iter()
-            .map(|import| import.with(&visibility))
-            .collect(),
-    )
+    imports.iter_mut().filter(|import| import.name == "_").for_each(|import| import.name.clear());
+    Role::Import(imports.into_iter().map(|import| import.with(&visibility)).collect())
 }
 
 fn call<'t>(site: &Site<'_, 't>) -> Role<'t> {
     call_of(
         site,
-        site.field("function")
-            .map(last_name)
-            .filter(|name| name.kind().ends_with("identifier")),
+        site.field("function").map(last_name).filter(|name| name.kind().ends_with("identifier")),
     )
 }
 
@@ -297,17 +251,8 @@ fn string<'t>(site: &Site<'_, 't>) -> Role<'t> {
     }
     let mut text = Vec::new();
     for line in written.split_inclusive(|&byte| byte == b'\n') {
-        let backslashes = text
-            .iter()
-            .rev()
-            .skip(1)
-            .take_while(|&&byte| byte == b'\\')
-            .count();
-        text.extend(if backslashes % 2 == 1 {
-            line.trim_ascii_start()
-        } else {
-            line
-        });
+        let backslashes = text.iter().rev().skip(1).take_while(|&&byte| byte == b'\\').count();
+        text.extend(if backslashes % 2 == 1 { line.trim_ascii_start() } else { line });
     }
     Role::Text(text.into())
 }

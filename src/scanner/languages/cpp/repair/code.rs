@@ -61,12 +61,7 @@ impl<'s> Code<'s> {
             if let Some(opener) = brackets.meet(index, text) {
                 pieces[opener].last = index as u32;
             }
-            pieces.push(Piece {
-                text,
-                start: token.start() as u32,
-                last: index as u32,
-                sort,
-            });
+            pieces.push(Piece { text, start: token.start() as u32, last: index as u32, sort });
         }
         // Nothing reads past a bracket that is never closed, so no repair hides it.
         for (index, piece) in pieces.iter_mut().enumerate() {
@@ -95,10 +90,7 @@ impl<'s> Code<'s> {
 
     pub fn is_word(&self, at: usize) -> bool {
         use Sort::*;
-        matches!(
-            self.sort(at),
-            Name | Macro | Builtin | Specifier | ClassKey | Keyword
-        )
+        matches!(self.sort(at), Name | Macro | Builtin | Specifier | ClassKey | Keyword)
     }
 
     pub fn opens_attribute(&self, at: usize) -> bool {
@@ -118,9 +110,7 @@ impl<'s> Code<'s> {
     pub fn follows_empty_line(&self, at: usize) -> bool {
         let gap = &self.file[self.bytes(at - 1..at).end..self.pieces[at].start as usize];
         let lines = gap.split_inclusive(|&byte| byte == b'\n');
-        lines
-            .skip(1)
-            .any(|line| line.ends_with(b"\n") && line.trim_ascii().is_empty())
+        lines.skip(1).any(|line| line.ends_with(b"\n") && line.trim_ascii().is_empty())
     }
 
     /// The index after a piece, and after all that it opens.
@@ -130,11 +120,7 @@ impl<'s> Code<'s> {
 
     /// The index after a word and its arguments, if it has any.
     pub fn after_call(&self, at: usize) -> usize {
-        self.after(if self.text(at + 1) == b"(" {
-            at + 1
-        } else {
-            at
-        })
+        self.after(if self.text(at + 1) == b"(" { at + 1 } else { at })
     }
 
     pub fn inside(&self, bracket: usize) -> Range<usize> {
@@ -149,21 +135,17 @@ impl<'s> Code<'s> {
 
     /// The semicolon or closing bracket that ends the statement around `at`.
     pub fn statement_end(&self, at: usize) -> usize {
-        self.outermost(at)
-            .last()
-            .map_or(at, |last| self.after(last))
+        self.outermost(at).last().map_or(at, |last| self.after(last))
     }
 
     /// The first of `wanted` outside brackets and template arguments, or else the statement's end.
     pub fn find(&self, start: usize, wanted: &[&str]) -> Option<usize> {
         let step = |&at: &usize| Some(self.after_angles(at).unwrap_or(self.after(at)));
-        std::iter::successors(Some(start), step)
-            .take(MAX_LOOKAHEAD)
-            .find(|&at| {
-                has_any(&[self.text(at)], wanted)
-                    || self.text(at) == b";"
-                    || self.sort(at) == Sort::Close
-            })
+        std::iter::successors(Some(start), step).take(MAX_LOOKAHEAD).find(|&at| {
+            has_any(&[self.text(at)], wanted)
+                || self.text(at) == b";"
+                || self.sort(at) == Sort::Close
+        })
     }
 
     /// The index after the template arguments that start at `at`.
@@ -210,9 +192,7 @@ impl Brackets {
             }
             _ => return None,
         };
-        self.open
-            .pop_if(|&mut (_, open)| open == opener)
-            .map(|(index, _)| index)
+        self.open.pop_if(|&mut (_, open)| open == opener).map(|(index, _)| index)
     }
 }
 

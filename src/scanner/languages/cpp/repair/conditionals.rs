@@ -31,11 +31,7 @@ pub fn hidden_tokens(source: &Source) -> Vec<Range<usize>> {
             continue;
         }
         let mut lowest = depth;
-        match (
-            token.kind,
-            keyword_of(source.token(index)),
-            groups.last_mut(),
-        ) {
+        match (token.kind, keyword_of(source.token(index)), groups.last_mut()) {
             (Kind::Open, [], _) => depth += 1,
             (Kind::Close, [], _) => (depth, lowest) = (depth - 1, depth - 1),
             (Kind::Open, ..) => groups.push(Group::new(source, index, depth)),
@@ -62,13 +58,7 @@ pub fn hidden_tokens(source: &Source) -> Vec<Range<usize>> {
 impl Group {
     fn new(source: &Source, index: usize, depth: isize) -> Self {
         let holds_statements = is_between_statements(source, index);
-        Self {
-            lines: vec![index],
-            branches: Vec::new(),
-            depth,
-            lowest: depth,
-            holds_statements,
-        }
+        Self { lines: vec![index], branches: Vec::new(), depth, lowest: depth, holds_statements }
     }
 
     fn end_branch(&mut self, source: &Source, index: usize, depth: isize) {

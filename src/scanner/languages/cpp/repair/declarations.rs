@@ -48,15 +48,13 @@ impl<'s> Mender<'s> {
 
     fn is_function(&self, declarator: &Declarator, declared: Declared) -> bool {
         let may_be_variable = matches!(self.code.text(declarator.end), b";" | b",");
-        declarator
-            .parameters
-            .is_some_and(|parameters| match declared {
-                Declared::Types | Declared::Objects(Scope::Function) => false,
-                Declared::Objects(Scope::Class(_)) => true,
-                Declared::Objects(Scope::Namespace) => {
-                    !(may_be_variable && self.code.holds_arguments(parameters))
-                }
-            })
+        declarator.parameters.is_some_and(|parameters| match declared {
+            Declared::Types | Declared::Objects(Scope::Function) => false,
+            Declared::Objects(Scope::Class(_)) => true,
+            Declared::Objects(Scope::Namespace) => {
+                !(may_be_variable && self.code.holds_arguments(parameters))
+            }
+        })
     }
 
     /// The last word of the type stands in for it, so that the rest counts for all of its names.
@@ -72,12 +70,9 @@ impl<'s> Mender<'s> {
             && code.text(head.end) == b"("
             && words.iter().all(|word| word.sort != Sort::Builtin);
         let last = &words.last().filter(|_| !is_call)?.pieces;
-        let pieces = code
-            .outermost(last.start)
-            .take_while(|at| last.contains(at));
-        let stand_in = pieces
-            .filter(|&at| code.is_word(at) || code.text(at)[0].is_ascii_digit())
-            .last()?;
+        let pieces = code.outermost(last.start).take_while(|at| last.contains(at));
+        let stand_in =
+            pieces.filter(|&at| code.is_word(at) || code.text(at)[0].is_ascii_digit()).last()?;
         self.hide_specifiers(head.start..stand_in);
         Some(self.show_as_name(stand_in..stand_in + 1))
     }
@@ -120,10 +115,7 @@ impl<'s> Mender<'s> {
             _ => self.show_last_name(declarator.name.pieces.start, &declarator.name),
         };
         let rest = name..declarator.end;
-        match declarator
-            .parameters
-            .filter(|_| declared != Declared::Types)
-        {
+        match declarator.parameters.filter(|_| declared != Declared::Types) {
             Some(parameters) if self.is_function(declarator, declared) => {
                 self.hide(code.inside(parameters));
                 self.hide_around(rest, parameters..code.after(parameters))
@@ -161,9 +153,7 @@ impl<'s> Mender<'s> {
     fn using(&mut self, start: usize, keyword: usize, scope: Scope) -> Option<usize> {
         let code = self.code;
         let (name, end) = (keyword + 1, code.semicolon(keyword + 1)?);
-        match code
-            .after_trailer(name + 1)
-            .filter(|&at| code.is_name(name) && code.text(at) == b"=")
+        match code.after_trailer(name + 1).filter(|&at| code.is_name(name) && code.text(at) == b"=")
         {
             Some(equals) => {
                 self.show_as_name(name..name + 1);
@@ -183,10 +173,7 @@ impl<'s> Mender<'s> {
     fn type_definition(&mut self, start: usize, head: TypeHead, scope: Scope<'s>) -> usize {
         let (code, brace) = (self.code, head.end);
         self.hide_specifiers(start..head.key);
-        let name = head
-            .name
-            .as_ref()
-            .map_or(brace..brace, |name| name.pieces.clone());
+        let name = head.name.as_ref().map_or(brace..brace, |name| name.pieces.clone());
         self.hide_around(head.key + 1..brace, name);
         let name = head.name.map_or(&[][..], |name| {
             self.show_path(&name);
@@ -205,8 +192,7 @@ impl<'s> Mender<'s> {
     /// The grammar would take the type for the return type of whatever follows.
     fn miss_semicolon(&mut self, at: usize) -> usize {
         if self.code.is_word(at) && !self.code.touches_next(at - 1) {
-            self.mends
-                .push(Mend::Replace(self.code.bytes(at - 1..at).end, b'@'));
+            self.mends.push(Mend::Replace(self.code.bytes(at - 1..at).end, b'@'));
         }
         at
     }

@@ -15,18 +15,13 @@ pub struct Declarator {
 impl Code<'_> {
     pub fn declarator(&self, start: usize) -> Option<Declarator> {
         let name = self.declared_name(start)?;
-        let group = self
-            .outermost(start)
-            .take_while(|&at| at < name.pieces.start)
-            .last();
+        let group = self.outermost(start).take_while(|&at| at < name.pieces.start).last();
         let group = group.filter(|&group| self.after(group) > name.pieces.end);
         let rest = group.map_or(name.pieces.end, |group| self.after(group));
         // In `(*name)(int)`, the parameters belong to what the name points to.
         let points = |at| matches!(self.text(at), b"*" | b"&" | b"&&" | b"^");
         let is_pointer = group.is_some_and(|group| (group..name.pieces.start).any(points));
-        let places = [name.pieces.end]
-            .into_iter()
-            .chain((!is_pointer).then_some(rest));
+        let places = [name.pieces.end].into_iter().chain((!is_pointer).then_some(rest));
         Some(Declarator {
             parameters: places.into_iter().find(|&at| self.text(at) == b"("),
             end: self.after_trailer(rest)?,

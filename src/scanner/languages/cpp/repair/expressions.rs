@@ -24,9 +24,7 @@ impl Mender<'_> {
         Some(match code.text(at) {
             b"[" if code.opens_attribute(at) => self.hide(at..code.after(at)),
             b"[" => self.lambda(at).unwrap_or(at + 1),
-            b"<" => code
-                .after_template_arguments(at)
-                .map_or(at + 1, |end| self.hide(at..end)),
+            b"<" => code.after_template_arguments(at).map_or(at + 1, |end| self.hide(at..end)),
             b"template" | b"typename" => self.hide(at..at + 1),
             b"(" if at > start && code.has_odd_arguments(at) => self.hide_code(code.inside(at)),
             b"(" if code.guards_name(at) => {

@@ -89,10 +89,7 @@ impl<'s> Mender<'s> {
                 && (code.sort(at + 1) != Sort::Open
                     || !matches!(code.text(at - 1), b":" | b"," | b"::"))
         };
-        if code
-            .outermost(colon)
-            .take_while(|&at| at < body)
-            .any(is_no_member)
+        if code.outermost(colon).take_while(|&at| at < body).any(is_no_member)
             || !self.expression(colon..body)
         {
             self.hide_code(colon..body);

@@ -70,11 +70,7 @@ impl Code<'_> {
         }
         let path = self.path(at)?;
         let (name, next) = (path.last.start, path.pieces.end);
-        let sort = if self.is_macro(&path) {
-            Sort::Macro
-        } else {
-            Sort::Name
-        };
+        let sort = if self.is_macro(&path) { Sort::Macro } else { Sort::Name };
         let end = match self.text(next) {
             // The `A::*` of a pointer to a member.
             b"::" => return None,
@@ -87,10 +83,7 @@ impl Code<'_> {
             b"(" => return None,
             _ => next,
         };
-        Some(Word {
-            pieces: at..end,
-            sort,
-        })
+        Some(Word { pieces: at..end, sort })
     }
 
     /// Whether nothing but qualifiers follows these parentheses, which makes them parameters.
@@ -169,10 +162,7 @@ fn may_be_macros(words: &[Word]) -> bool {
 
 /// The words that are no macros. The first name may be one, since not all are in capitals.
 fn plain(words: &[Word]) -> impl Iterator<Item = &Word> {
-    let mut plain = words
-        .iter()
-        .filter(|word| word.sort != Sort::Macro)
-        .peekable();
+    let mut plain = words.iter().filter(|word| word.sort != Sort::Macro).peekable();
     plain.next_if(|word| word.sort == Sort::Name && word.pieces.len() == 1);
     plain
 }

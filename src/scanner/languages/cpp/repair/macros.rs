@@ -37,9 +37,7 @@ impl Mender<'_> {
     /// A statement that reads as no declaration, but starts with what may be a macro.
     pub(super) fn macro_statement(&mut self, start: usize, scope: Scope) -> Option<usize> {
         let code = self.code;
-        let at = code
-            .outermost(start)
-            .find(|&at| code.sort(at) != Sort::Specifier)?;
+        let at = code.outermost(start).find(|&at| code.sort(at) != Sort::Specifier)?;
         let next = code.after_call(at);
         let is_macro = code.sort(at) == Sort::Macro || code.text(at) == b"foreach";
         let is_call = code.is_name(at) && next > at + 1;
@@ -66,9 +64,7 @@ impl Mender<'_> {
     /// Whether a declarator starts at `at`, so that the macro before it is its type.
     fn needs_type(&self, at: usize, scope: Scope) -> bool {
         let code = self.code;
-        let name = code
-            .path(at)
-            .filter(|name| code.sort(name.last.start) == Sort::Name);
+        let name = code.path(at).filter(|name| code.sort(name.last.start) == Sort::Name);
         name.is_some_and(|name| match code.text(name.pieces.end) {
             b"(" => !code.is_special_member(&name, scope),
             next => matches!(next, b";" | b"," | b"=" | b"["),

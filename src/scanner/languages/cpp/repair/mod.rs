@@ -33,15 +33,10 @@ pub fn repair(source: &Source) -> Vec<Mend> {
     let hidden = conditionals::hidden_tokens(source);
     let starts = std::iter::once(0).chain(hidden.iter().map(|range| range.end));
     let ends = hidden.iter().map(|range| range.start).chain([tokens.len()]);
-    let visible = starts
-        .zip(ends)
-        .flat_map(|(start, end)| &tokens[start..end]);
+    let visible = starts.zip(ends).flat_map(|(start, end)| &tokens[start..end]);
     let code = Code::new(&source.text, visible.copied());
-    let mut mender = Mender {
-        code: &code,
-        mends: Vec::new(),
-        bodies: vec![(0..code.end(), Scope::Namespace)],
-    };
+    let mut mender =
+        Mender { code: &code, mends: Vec::new(), bodies: vec![(0..code.end(), Scope::Namespace)] };
     while let Some((body, scope)) = mender.bodies.pop() {
         let mut at = body.start;
         while at < body.end {
@@ -49,9 +44,7 @@ pub fn repair(source: &Source) -> Vec<Mend> {
         }
     }
     let bytes = |range: &Range<usize>| tokens[range.start].start()..tokens[range.end - 1].end();
-    mender
-        .mends
-        .extend(hidden.iter().map(bytes).map(Mend::HideStatement));
+    mender.mends.extend(hidden.iter().map(bytes).map(Mend::HideStatement));
     mender.mends
 }
 
@@ -105,8 +98,7 @@ impl<'s> Mender<'s> {
     /// Hides code that may call or define anything.
     fn hide_code(&mut self, pieces: Range<usize>) -> usize {
         if !pieces.is_empty() {
-            self.mends
-                .push(Mend::HideStatement(self.code.bytes(pieces.clone())));
+            self.mends.push(Mend::HideStatement(self.code.bytes(pieces.clone())));
         }
         pieces.end
     }
@@ -122,8 +114,7 @@ impl<'s> Mender<'s> {
 
     /// Makes one plain name of some pieces, whatever they are.
     fn show_as_name(&mut self, pieces: Range<usize>) -> usize {
-        self.mends
-            .push(Mend::Fill(self.code.bytes(pieces.clone()), NAME_FILLER));
+        self.mends.push(Mend::Fill(self.code.bytes(pieces.clone()), NAME_FILLER));
         pieces.end
     }
 
@@ -138,7 +129,6 @@ impl<'s> Mender<'s> {
     fn show_as(&mut self, at: usize, text: &[u8]) {
         let bytes = self.code.bytes(at..at + 1);
         let padded = text.iter().chain(std::iter::repeat(&b' '));
-        self.mends
-            .extend(bytes.zip(padded).map(|(at, &byte)| Mend::Replace(at, byte)));
+        self.mends.extend(bytes.zip(padded).map(|(at, &byte)| Mend::Replace(at, byte)));
     }
 }

@@ -37,9 +37,7 @@ impl Code<'_> {
 
     /// Where `<` may also compare, only what follows the `>` tells the two apart.
     pub fn after_template_arguments(&self, angle: usize) -> Option<usize> {
-        let end = self
-            .after_angles(angle)
-            .filter(|_| self.is_name(angle.wrapping_sub(1)))?;
+        let end = self.after_angles(angle).filter(|_| self.is_name(angle.wrapping_sub(1)))?;
         let is_logic = |at: usize| {
             matches!(self.text(at), b"&&" | b"||" | b"?")
                 && !matches!(self.text(at + 1), b">" | b"," | b"...")
@@ -47,10 +45,7 @@ impl Code<'_> {
         let are_arguments = match self.text(end) {
             b"::" | b"{" | b")" | b"}" | b"," | b";" | b"..." => true,
             b"?" | b":" | b"&&" | b"||" | b"==" | b"!=" => true,
-            b"(" => !self
-                .outermost(angle)
-                .take_while(|&at| at < end)
-                .any(is_logic),
+            b"(" => !self.outermost(angle).take_while(|&at| at < end).any(is_logic),
             _ => false,
         };
         are_arguments.then_some(end)
@@ -98,9 +93,7 @@ impl Code<'_> {
                 let declares = |end: usize| self.text(end - 1) == b">" && self.is_name(end);
                 matches!(last, b"*" | b"&" | b"&&")
                     || (argument.len() == 1 && last.ends_with(b"_t"))
-                    || self
-                        .path(first)
-                        .is_some_and(|path| declares(path.pieces.end))
+                    || self.path(first).is_some_and(|path| declares(path.pieces.end))
             }
         }
     }

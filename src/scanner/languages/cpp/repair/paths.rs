@@ -24,11 +24,7 @@ impl Code<'_> {
             let end = self.after_angles(last.end).unwrap_or(last.end);
             if self.text(end) != b"::" || self.text(end + 1) == b"*" {
                 let pieces = start..end;
-                return Some(Path {
-                    pieces,
-                    last,
-                    owner,
-                });
+                return Some(Path { pieces, last, owner });
             }
             (at, owner) = (end + 1, Some(at));
         }

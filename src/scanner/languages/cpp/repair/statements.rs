@@ -38,9 +38,7 @@ impl<'s> Mender<'s> {
             .find(|keyword| keyword_of(line).starts_with(keyword.as_bytes()));
         match keyword {
             None if line == b"#" => return self.hide(at..at + 1),
-            None => self
-                .mends
-                .push(Mend::Fill(bytes.start + 1..bytes.end, b'x')),
+            None => self.mends.push(Mend::Fill(bytes.start + 1..bytes.end, b'x')),
             // Here a branch may hold half of an `if`, and no symbol needs its place.
             Some(_) if scope == Scope::Function => return self.hide_code(at..at + 1),
             Some(keyword) => {
@@ -135,23 +133,19 @@ impl<'s> Mender<'s> {
             (b"template", _) | (b"extern", b"template") if next != b"<" => {
                 end().map(|end| self.hide_code(start..end + 1))
             }
-            (b"static_assert" | b"asm" | b"__asm__" | b"__asm", _) => code
-                .semicolon(at + 1)
-                .map(|end| self.hide_code(start..end + 1)),
+            (b"static_assert" | b"asm" | b"__asm__" | b"__asm", _) => {
+                code.semicolon(at + 1).map(|end| self.hide_code(start..end + 1))
+            }
             _ => None,
         }
     }
 
     fn namespace(&mut self, start: usize, keyword: usize) -> Option<usize> {
         let code = self.code;
-        let brace = code
-            .find(keyword, &["{"])
-            .filter(|&at| code.text(at) == b"{")?;
+        let brace = code.find(keyword, &["{"]).filter(|&at| code.text(at) == b"{")?;
         let is_plain = |&at: &usize| code.is_name(at) && code.text(at + 1) != b"(";
         let header = || code.outermost(keyword).take_while(|&at| at < brace);
-        let name = header()
-            .filter(is_plain)
-            .min_by_key(|&at| code.sort(at) == Sort::Macro);
+        let name = header().filter(is_plain).min_by_key(|&at| code.sort(at) == Sort::Macro);
         let name = name.unwrap_or(brace);
         let mut end = (name + 1).min(brace);
         while code.text(end) == b"::" && code.is_name(end + 1) {
@@ -172,9 +166,7 @@ impl<'s> Mender<'s> {
             }
             return end;
         }
-        let stop = code
-            .outermost(start)
-            .find(|&at| matches!(code.text(at), [b'{' | b'#', ..]));
+        let stop = code.outermost(start).find(|&at| matches!(code.text(at), [b'{' | b'#', ..]));
         match stop.filter(|&at| at > start) {
             Some(brace) if code.text(brace) == b"{" => self.body(brace, Scope::Function),
             // The rest of this declaration depends on a condition.
