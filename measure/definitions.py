@@ -110,23 +110,23 @@ def ctags_outlines(paths: list[Path]) -> list[Outline]:
     found: dict[str, list[Definition]] = {path: [] for path in lines}
     for tag in map(json.loads, output_of("ctags-universal", *options, *paths).decode(errors="replace").splitlines()):
         if tag.get("kind") in CTAGS_KINDS:
-            is_misread = is_known_misreading(tag, lines[tag["path"]][tag["line"] - 1])
-            kind = MISREAD if is_misread else CTAGS_KINDS[tag["kind"]]
+            line = lines[tag["path"]][tag["line"] - 1]
             is_member = tag.get("scopeKind") in CTAGS_KINDS.keys() - {"function", "method"}
             parent = re.split(r"::|[.\\]", tag["scope"])[-1] if is_member else ""
+            kind = MISREAD if is_known_misreading(tag, line, parent) else CTAGS_KINDS[tag["kind"]]
             found[tag["path"]].append(Definition(kind, parent, tag["name"].strip("`"), None, []))
     return list(found.values())
 
 
-def is_known_misreading(tag: Json, line: str) -> bool:
+def is_known_misreading(tag: Json, line: str, parent: str) -> bool:
     name, scope = tag["name"], tag.get("scope", "")
     has_made_up_name = re.search(r"__anon|AnonymousClass|<lambda>|Companion", name + scope)
     if not tag["path"].endswith((".kt", ".kts")):
         is_macro_call = tag["kind"] in ("function", "prototype") and name.isupper()
         return bool(has_made_up_name or is_macro_call)
-    # Its Kotlin parser tags lambda parameters, prints garbage, and loses a class after an error.
-    is_declared = re.search(rf"\b(fun|class|interface|object)\b.*{re.escape(name)}", line)
-    return bool(has_made_up_name or not is_declared or (line[:1].isspace() and not scope))
+    # Its Kotlin parser tags lambda parameters, prints garbage, loses classes, and knows no enums.
+    is_declared = re.search(rf"\b(fun|(?<!enum )(?<!annotation )class|interface|object)\b.*{re.escape(name)}", line)
+    return bool(has_made_up_name or not is_declared or (line[:1].isspace() and not parent))
 
 
 TYPESCRIPT = ("the TypeScript compiler", by_program(lambda: ["node", JUDGES / "judge.cjs"]))
