@@ -1,3 +1,4 @@
+#!/usr/bin/env python3
 """Measures the four promises on real repositories, and prints the tables of docs/accuracy.md."""
 
 import argparse

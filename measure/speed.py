@@ -1,3 +1,4 @@
+#!/usr/bin/env python3
 """Times nowreck beside its peers, and prints the tables of docs/performance.md."""
 
 import argparse
@@ -61,12 +62,13 @@ def beside_sem(options: argparse.Namespace, django: Repository | None) -> Iterat
 
 
 def beside_old_nowreck(options: argparse.Namespace, django: Repository) -> Iterator[Result]:
+    programs = (options.nowreck, options.old_nowreck)
     for workload, tag in (("Django 5.1 to 5.2", "5.2"), ("One function added to Django", "added")):
         django.git("checkout", "--quiet", tag)
-        programs = (options.nowreck, options.old_nowreck)
-        yield measure(
-            workload, [[Command([program, "fix", "--compare", "HEAD~1"], django.path) for program in programs]], 1
-        )
+        own, old = (Command([program, "fix", "--compare", "HEAD~1"], django.path) for program in programs)
+        # Not in turns: NoWreck takes many seconds, and leaves the kernel busy with its scratch copies.
+        times = race([own], options.rounds) + race([old], 1)
+        yield Result(workload, times, [own.megabytes(), old.megabytes()])
 
 
 def django_releases(folder: Path) -> Repository:
