@@ -95,7 +95,9 @@ def claim_every_fact(nowreck: Nowreck, repository: Repository, commit: str, tall
 
     # A claim about the name `default` has its file parsed whole.
     whole = nowreck.commit(repository, commit, [{**lie, "type": "UNCHANGED", "symbol_name": "default"} for lie in lies])
-    differing = set(map(str, facts)) ^ set(map(str, whole["unexplained_changes"]))
+    # Lines do not count: of several definitions of one name, any may stand for the change.
+    short, long = ({str({**fact, "line_number": 0}) for fact in each} for each in (facts, whole["unexplained_changes"]))
+    differing = short ^ long
     tally.count("same as whole parses", not differing, f"{commit[:10]} {sorted(differing)[:3]}")
 
 

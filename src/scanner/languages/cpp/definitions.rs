@@ -74,8 +74,14 @@ pub fn declaration<'t>(site: &Site<'_, 't>) -> Role<'t> {
 }
 
 pub fn field<'t>(site: &Site<'_, 't>) -> Role<'t> {
-    let declarator = site.field("declarator").filter(|&declarator| is_function(declarator));
-    declarator.and_then(|declarator| define(site, SymbolKind::Function, declarator)).into()
+    match site.field("declarator") {
+        Some(declarator) if is_function(declarator) => {
+            define(site, SymbolKind::Function, declarator).into()
+        }
+        Some(_) => Role::Plain,
+        // A nested type, which may stand anywhere among the fields.
+        None => Role::Declaration,
+    }
 }
 
 pub fn declarator<'t>(site: &Site<'_, 't>) -> Role<'t> {
