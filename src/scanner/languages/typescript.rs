@@ -149,10 +149,12 @@ fn repair(source: &Source) -> Vec<Mend> {
                 mends.push(source.hide(index..index + 1))
             }
             b"import" if is_imported_type(source, index) => {
-                mends.extend([
-                    Mend::Replace(source.tokens[index].start(), b'_'),
-                    source.hide(index + 1..index + 4),
-                ]);
+                // The parser sees `("m") & Name`.
+                let first = index - usize::from(source.token(index - 1) == b"typeof");
+                mends.push(source.hide(first..index + 1));
+                if source.token(index + 4) == b"." {
+                    mends.push(Mend::Replace(source.tokens[index + 4].start(), b'&'));
+                }
             }
             _ => {}
         }
@@ -181,9 +183,11 @@ fn is_variance(source: &Source, index: usize) -> bool {
         && (next == b"out" || next.first().is_some_and(u8::is_ascii_uppercase))
 }
 
-/// `import("m").Name` before `<` or `[`.
+/// `import("m").Name` before `<` or `[`, or `<typeof import("m")>`.
 fn is_imported_type(source: &Source, index: usize) -> bool {
+    let names_generic =
+        source.token(index + 4) == b"." && matches!(source.token(index + 6), b"<" | b"[");
     source.token(index + 1) == b"("
-        && source.reads(index + 3, &[")", "."])
-        && matches!(source.token(index + 6), b"<" | b"[")
+        && source.token(index + 3) == b")"
+        && (names_generic || source.token(index - 1) == b"typeof")
 }
