@@ -50,12 +50,12 @@ pub fn parse(language: &Language, source: &Source, holes: &[Range<usize>]) -> Pa
             .map(|unit| unit.range.clone());
         job.isolate(&units, opening.as_slice(), &errors(tree.root_node()), &mut cuts);
     }
-    let has_islands = !cuts.is_empty();
-    let is_in_island =
-        |hole: &&Range<usize>| cuts.iter().any(|cut: &Cut| cut.range.contains(&hole.start));
-    let holes: Vec<_> = holes.iter().filter(|hole| !is_in_island(hole)).cloned().collect();
-    cuts.extend(holes.into_iter().map(|range| Cut { range, filling: Filling::Hole }));
-    if has_islands {
+    let islands: Vec<_> = cuts.iter().map(|cut| cut.range.clone()).collect();
+    let is_outside =
+        |hole: &&Range<usize>| first_overlap(&islands, &(hole.start..hole.start + 1)).is_none();
+    let holes = holes.iter().filter(is_outside).cloned();
+    cuts.extend(holes.map(|range| Cut { range, filling: Filling::Hole }));
+    if !islands.is_empty() {
         cuts.sort_by_key(|cut| cut.range.start);
         let left_out: Vec<_> = cuts.iter().map(|cut| cut.range.clone()).collect();
         tree = job.parse(without(whole, &left_out));
@@ -167,10 +167,7 @@ fn errors(root: Node) -> Vec<Range<usize>> {
 }
 
 /// The first of `sorted` that shares a byte with `range`.
-pub fn first_overlap<'a>(
-    sorted: &'a [Range<usize>],
-    range: &Range<usize>,
-) -> Option<&'a Range<usize>> {
+fn first_overlap<'a>(sorted: &'a [Range<usize>], range: &Range<usize>) -> Option<&'a Range<usize>> {
     let first = sorted.partition_point(|other| other.end <= range.start);
     sorted.get(first).filter(|other| other.start < range.end)
 }
