@@ -3,7 +3,7 @@
 use rustc_hash::FxHashSet;
 
 use super::{Fate, Pair};
-use crate::scanner::{Damage, Outline};
+use crate::scanner::{Damage, Outline, first_word};
 use crate::sides::Sides;
 
 /// The damaged regions that the change touched. The others hide the same on both sides.
@@ -66,11 +66,8 @@ impl<'a> TouchedDamage<'a> {
                 _ => continue,
             };
             let name = pair.symbol(outlines).name.as_str();
-            // Damage knows `~T`, `#p` and `operator==` by their words.
-            let mut words =
-                name.split(|c: char| c.is_ascii_punctuation() && !"_$".contains(c) || c == ' ');
             // A name that is unpaired on both sides has only lost its parent.
-            if words.find(|word| !word.is_empty()).is_some_and(|word| hidden.contains(word))
+            if first_word(name).is_some_and(|word| hidden.contains(word))
                 || elsewhere.contains(name)
                 || misread_from.is_some_and(|line| line <= pair.symbol(outlines).line)
                 || pair.holder.is_some_and(|at| pairs[at].fate == Fate::Lost)

@@ -18,6 +18,7 @@ mod walk;
 
 pub use language::Language;
 pub use languages::language_of;
+pub use layout::lexer::first_word;
 pub use limits::{MAX_FILE_BYTES, Unreadable};
 pub use outline::*;
 pub use walk::Names;

@@ -9,7 +9,7 @@ use imara_diff::{Algorithm, Diff, InternedInput};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::language::{DEFAULT_EXPORT, Language};
-use super::layout::lexer::words;
+use super::layout::lexer::{first_word, words};
 use super::layout::source::Source;
 use super::layout::units::{self, Unit};
 use super::outline::{Digest, Outline, SymbolKind};
@@ -35,7 +35,8 @@ pub fn scan(language: &'static Language, sources: Sides<&Source>, names: &Names)
     };
     let walk_without = |holes: &Holes| walk_both(language, sources, holes, names);
 
-    let claimed: Words = names.iter().filter_map(|name| words(name.as_bytes()).next()).collect();
+    let claimed: Words =
+        names.iter().filter_map(|name| first_word(name)).map(str::as_bytes).collect();
     let mut holes = holes_without(&claimed);
     let mut walked = walk_without(&holes);
     let one_sided = one_sided_names(walked.as_ref().map(|walked| &walked.outline));
@@ -119,13 +120,12 @@ fn add_hole(holes: &mut Holes, hole: Sides<Range<usize>>) {
 
 fn holes_cancel_out(walked: Sides<&Walked>, holes: usize) -> bool {
     let outlines = walked.map(|walked| &walked.outline);
-    walked
-        .into_iter()
-        .all(|walked| walked.holes_outside_functions == holes)
+    // The other side may have such a block in a hole.
+    let has_lone_block = |(own, other): (&Outline, &Outline)| own.has_own_empty_block(other);
+    walked.into_iter().all(|walked| walked.holes_outside_functions == holes)
         && keeps_order(walked)
         && outlines.into_iter().all(has_distinct_types)
-        // The other side may have such a block in a hole.
-        && !outlines.zip(outlines.swapped()).into_iter().any(|(own, other)| own.has_own_empty_block(other))
+        && !outlines.zip(outlines.swapped()).into_iter().any(has_lone_block)
 }
 
 /// Whether code that looks the same on both sides also stands between the same holes.
@@ -162,6 +162,7 @@ fn one_sided_names(outlines: Sides<&Outline>) -> Words<'_> {
     });
     let one_sided = names.before.symmetric_difference(&names.after);
     one_sided
-        .filter_map(|(name, source)| words(name.as_bytes()).chain(words(source.as_bytes())).next())
+        .filter_map(|(name, source)| first_word(name).or(first_word(source)))
+        .map(str::as_bytes)
         .collect()
 }

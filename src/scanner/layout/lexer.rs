@@ -175,6 +175,11 @@ pub fn words(text: &[u8]) -> impl Iterator<Item = &[u8]> {
     text.split(|&byte| !is_word_byte(byte)).filter(|word| !word.is_empty())
 }
 
+/// The word by which a name such as `~T`, `#p` or `operator==` is found in source text.
+pub fn first_word(name: &str) -> Option<&str> {
+    name.split(|c: char| c.is_ascii() && !is_word_byte(c as u8)).find(|word| !word.is_empty())
+}
+
 /// The tokens in `range` of `text`, and then one of [`Kind::End`].
 pub fn lex(lexicon: Lexicon, text: &[u8], range: Range<usize>) -> Vec<Token> {
     let mut lexer = Lexer {
