@@ -16,8 +16,8 @@ pub struct Options<'a> {
     pub policy: Policy,
     /// The least plain claim that can be contradicted. With `Reported`, imperatives accuse nobody.
     pub accuses_from: Stance,
-    /// A claim is contradicted only if it is false of this comparison too, such as that of a whole
-    /// conversation beside that of its last turn. It is read only when there is an accusation.
+    /// A claim is contradicted only if it is false of this comparison too, such as the same one
+    /// without `--exclude`. It is read only when there is an accusation.
     pub wider: Option<&'a dyn States>,
     /// A claim that is neither confirmed nor contradicted is UNVERIFIABLE, and not left out.
     pub keeps_undecided: bool,
