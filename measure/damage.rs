@@ -2,11 +2,12 @@
 //! errors touch, and the line of each error.
 
 use anyhow::{Context, Result};
-use nowreck::scanner::{Names, Symbol, language_of, scan};
+use nowreck::scanner::{FileKind, Names, Symbol, scan};
 
 fn main() -> Result<()> {
     for path in std::env::args().skip(1) {
-        let language = language_of(&path).with_context(|| format!("{path} is no source file"))?;
+        let language =
+            FileKind::of(&path).language().with_context(|| format!("{path} is no source file"))?;
         let outline = scan(language, &std::fs::read(&path)?, &Names::new()).unwrap_or_default();
         let lines: Vec<_> = outline.damage.iter().map(|damage| damage.line).collect();
         let is_touched = |symbol: &&Symbol| lines.iter().any(|line| symbol.lines.contains(line));

@@ -82,7 +82,7 @@ impl OldCode {
         let mut doubts = self.doubts.clone();
         let mut absent = self.files.iter().filter(|(_, old)| matches!(old, OldFile::Absent));
         doubts.about_a_missing_file = absent
-            .find(|(file, _)| scanner::language_of(&file.to_string_lossy()).is_none())
+            .find(|(file, _)| !scanner::FileKind::of(&file.to_string_lossy()).is_source())
             .map(|(file, _)| {
                 format!(
                     "a file was missing, and {} is new. Keep test data under tests/",
@@ -175,7 +175,7 @@ impl OldCode {
 
 /// What changed in a source file. Nothing if the file cannot be analysed.
 fn findings(change: &PathState, states: &dyn States) -> Result<Option<Vec<Finding>>> {
-    let Some(language) = scanner::language_of(&change.path) else {
+    let Some(language) = scanner::FileKind::of(&change.path).language() else {
         return Ok(None);
     };
     let entries = change.entries.as_ref().map(Option::as_ref);

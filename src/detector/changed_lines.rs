@@ -7,7 +7,7 @@ use imara_diff::{Algorithm, Diff, InternedInput};
 use memchr::{memchr, memmem};
 
 use super::Evidence;
-use crate::scanner::language_of;
+use crate::scanner::FileKind;
 use crate::sides::Sides;
 use crate::states::{EntryKind, States};
 use crate::text::{decode, without_bom};
@@ -60,7 +60,7 @@ impl ChangedLines {
             })?;
             let texts = bytes.as_ref().map(|bytes| text_of(bytes));
             changed.add_differences(index, texts.as_ref().map(|text| &**text));
-            if language_of(&file.path).is_some() {
+            if FileKind::of(&file.path).is_source() {
                 changed.sources.push_str(&texts.after);
             }
         }

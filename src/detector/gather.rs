@@ -127,7 +127,9 @@ impl Job<'_> {
         };
         let is_file = self.entries().any(|entry| entry.kind == EntryKind::File);
         let is_excluded = self.state.skipped == Some(Skipped::Excluded);
-        scanner::language_of(&self.state.path).filter(|_| is_wanted && is_file && !is_excluded)
+        scanner::FileKind::of(&self.state.path)
+            .language()
+            .filter(|_| is_wanted && is_file && !is_excluded)
     }
 
     /// What keeps it from being analysed, as far as that shows without reading it.
@@ -145,7 +147,7 @@ impl Job<'_> {
             EntryKind::Folder if self.is_change => Some(Unread::IgnoredFolder),
             EntryKind::Folder => Some(Unread::Folder),
         });
-        let is_source = scanner::language_of(&self.state.path).is_some();
+        let is_source = scanner::FileKind::of(&self.state.path).is_source();
         (self.is_hidden().then_some(Unread::Hidden))
             .or(by_kind)
             .or((!is_source).then_some(Unread::OtherLanguage))

@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use regex::bytes::Regex;
 
-use crate::scanner::language_of;
+use crate::scanner::FileKind;
 
 /// Matched against a whole path in lower case.
 const NAMES: &str = r"(?x-u)
@@ -36,7 +36,7 @@ pub fn is_secret_name(path: &str) -> bool {
     let path = path.to_ascii_lowercase();
     // Source code in such a folder is a package that handles secrets.
     let is_in_vault = path.split('/').any(|name| matches!(name, "secrets" | "credentials"));
-    PATTERN.is_match(path.as_bytes()) || (is_in_vault && language_of(&path).is_none())
+    PATTERN.is_match(path.as_bytes()) || (is_in_vault && !FileKind::of(&path).is_in_package())
 }
 
 pub fn holds_secret(text: &str) -> bool {

@@ -13,7 +13,7 @@ use super::file_text::FileText;
 use super::outline::{self, Cache};
 use super::query::Query;
 use super::secrets::is_secret_name;
-use crate::scanner::{MAX_FILE_BYTES, language_of};
+use crate::scanner::{FileKind, MAX_FILE_BYTES};
 use crate::states::{Filter, unignored_files};
 use crate::text::file_name;
 
@@ -63,7 +63,7 @@ pub fn survey(root: &Path, filter: &Filter, query: &Query) -> Result<Survey> {
     let (paths, cache) = rayon::join(|| visible_paths(root, filter), || Cache::load(root));
     let (mut source, mut other, mut secret) = (Vec::new(), Vec::new(), Vec::new());
     for path in paths? {
-        match language_of(&path) {
+        match FileKind::of(&path).language() {
             _ if is_secret_name(&path) => secret.push(path),
             Some(language) => source.push((path, language)),
             None => other.push(path),

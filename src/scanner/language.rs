@@ -7,7 +7,7 @@ use tree_sitter::Node;
 
 use super::layout::lexer::Lexicon;
 use super::layout::source::{Repair, Source};
-use super::layout::units::{Classifier, Ending};
+use super::layout::units::{Classifier, Ending, Shape};
 use super::limits::Unreadable;
 use super::outline::SymbolKind;
 use super::site::Site;
@@ -21,10 +21,13 @@ pub const DEFAULT_EXPORT: &str = "default";
 /// In a table of tokens, stands for each one that has no rule of its own.
 pub const ANY_TOKEN: &str = "";
 
-/// How to read one programming language.
+/// How to read one programming language. A table ends in `..Language::DEFAULTS`.
 pub struct Language {
     pub name: &'static str,
     pub(super) extensions: &'static [&'static str],
+    /// Whole names of files that have no extension of the language.
+    pub(super) file_names: &'static [&'static str],
+    pub(super) folders_are_packages: bool,
     pub(super) grammar: fn() -> tree_sitter::Language,
     /// Rules for named nodes, by kind, in tables that dialects share. Any other node is plain.
     pub(super) nodes: &'static [&'static [(&'static str, Rule)]],
@@ -34,6 +37,10 @@ pub struct Language {
     pub(super) members: &'static [(&'static str, &'static str)],
     /// Where the targets of assignments and local declarations stand, in the same form.
     pub(super) targets: &'static [(&'static str, &'static str)],
+    /// In text that the grammar does not parse, the words that a parenthesis follows without a call.
+    pub(super) uncalled_words: &'static str,
+    /// There, the words that a call may follow. After any other, a name is being declared.
+    pub(super) words_before_calls: &'static str,
     pub(super) lexicon: Lexicon,
     pub(super) ending: Ending,
     pub(super) classify: Classifier,
@@ -41,6 +48,26 @@ pub struct Language {
 }
 
 impl Language {
+    /// With these, a language needs only a name, extensions, a grammar and rules for nodes. Its
+    /// files are parsed whole until it has a layout: a lexicon, an ending and a classifier.
+    pub(super) const DEFAULTS: Self = Self {
+        name: "",
+        extensions: &[],
+        file_names: &[],
+        folders_are_packages: false,
+        grammar: || unreachable!("each language names its grammar"),
+        nodes: &[],
+        tokens: &[],
+        members: &[],
+        targets: &[],
+        uncalled_words: "catch for if switch while",
+        words_before_calls: "case do else new return throw",
+        lexicon: |_| None,
+        ending: Ending::Unknown,
+        classify: |_| Shape::Whole,
+        repair: None,
+    };
+
     pub(super) fn read<'b>(&self, bytes: &'b [u8]) -> Result<Source<'b>, Unreadable> {
         Source::new(bytes, self.lexicon, self.repair)
     }

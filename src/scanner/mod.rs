@@ -6,6 +6,7 @@
 //!  units)     no parse)           languages
 //! ```
 
+mod file_kind;
 mod language;
 mod languages;
 mod layout;
@@ -16,8 +17,8 @@ mod shortcut;
 mod site;
 mod walk;
 
+pub use file_kind::FileKind;
 pub use language::Language;
-pub use languages::language_of;
 pub use layout::lexer::first_word;
 pub use limits::{MAX_FILE_BYTES, Unreadable};
 pub use outline::*;

@@ -137,7 +137,7 @@ fn whole_scans_judge_alike(root: &Path) {
     let mut symbols = Vec::new();
     for change in states.changes().unwrap() {
         let (Some(language), Some(entry)) =
-            (scanner::language_of(&change.path), change.entries.before)
+            (scanner::FileKind::of(&change.path).language(), change.entries.before)
         else {
             continue;
         };

@@ -41,7 +41,7 @@ impl Job<'_> {
 
     /// The target's definitions.
     pub fn outline(&self) -> Option<Outline> {
-        let language = scanner::language_of(self.path.to_str()?)?;
+        let language = scanner::FileKind::of(self.path.to_str()?).language()?;
         scanner::scan(language, &fs::read(&self.path).ok()?, &Names::new()).ok()
     }
 

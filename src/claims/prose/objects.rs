@@ -9,7 +9,7 @@ use super::vocabulary::{
     SEPARATORS,
 };
 use crate::claims::{Action, LooseClaim, Stance, Subject};
-use crate::scanner::language_of;
+use crate::scanner::FileKind;
 
 /// A verb, as one clause uses it.
 #[derive(Clone, Copy)]
@@ -146,7 +146,7 @@ impl Deed {
         match &list.place {
             // In a function it is a call or a parameter, and in a type it may be a field.
             Some(Term::Name(holder)) => is_declared || is_certain && holder.is_type(),
-            Some(Term::File(path)) => is_certain || is_quoted && language_of(path).is_some(),
+            Some(Term::File(path)) => is_certain || is_quoted && FileKind::of(path).is_source(),
             None if list.link == "from" || list.link == "in" && is_removal => is_declared,
             None if list.link == "to" => is_certain || is_quoted && is_purpose(rest),
             _ => is_certain || is_quoted,
@@ -160,7 +160,7 @@ impl Deed {
             || list.link == "to" && is_purpose(rest);
         let is_habit = self.verb.form != Form::Past && RUN_TIMES.occurs_in(rest);
         (is_placed || self.verb.direction == Direction::Change && list.link == "to")
-            && (!self.may_be_run_time && !is_habit || language_of(path).is_some())
+            && (!self.may_be_run_time && !is_habit || FileKind::of(path).is_source())
     }
 }
 

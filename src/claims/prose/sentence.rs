@@ -10,7 +10,7 @@ use super::vocabulary::{AUTHORS, HEDGES, RELATIVES, STATIVES, THE_READER};
 use super::voice::{Previous, Voice, is_of_another_time};
 use super::{key, places};
 use crate::claims::{Action, LooseClaim, Stance, Subject};
-use crate::scanner::language_of;
+use crate::scanner::FileKind;
 
 pub fn claims(tokens: &[Token], setting: &Setting) -> Vec<LooseClaim> {
     let mut reader = Reader {
@@ -106,7 +106,7 @@ impl Reader<'_> {
             && (to.word() == "to" && verb.direction == Direction::Add)
         {
             (deed.stance, deed.may_be_run_time) = (file.stance, true);
-            let is_source = language_of(path).is_some() && self.claims.len() == 1;
+            let is_source = FileKind::of(path).is_source() && self.claims.len() == 1;
             self.clause_place = is_source.then(|| path.clone());
         }
         self.keep(deed.claims(clause.body));

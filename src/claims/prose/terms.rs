@@ -4,7 +4,7 @@ use super::vocabulary::{
     BRANDS, DEFINING_KEYWORDS, EXTENSIONS, FILES_WITHOUT_EXTENSION, FUNCTION_PREFIXES, RECEIVERS,
     SYSTEM_FOLDERS,
 };
-use crate::scanner::{SymbolKind, language_of};
+use crate::scanner::{FileKind, SymbolKind};
 use crate::text::{file_name, words_of};
 
 #[derive(Clone, Debug)]
@@ -192,7 +192,7 @@ fn path(written: &str) -> Option<Term> {
 /// Reads `tests/test_cart.py::test_total` as `test_cart::test_total`.
 fn without_path(code: &str) -> String {
     let in_module = |(file, name)| {
-        language_of(file)?;
+        FileKind::of(file).language()?;
         Some(format!("{}::{name}", file_name(file).split('.').next()?))
     };
     let name = code.split_once("::").and_then(in_module);
@@ -209,7 +209,7 @@ fn without_line(path: &str) -> &str {
 }
 
 fn is_file_name(name: &str) -> bool {
-    let is_known = |extension| EXTENSIONS.has(extension) || language_of(name).is_some();
+    let is_known = |extension| EXTENSIONS.has(extension) || FileKind::of(name).is_source();
     match name.rsplit_once('.') {
         // A bare extension, as in "`.py` files", is no file.
         Some(("", rest)) => !is_known(rest) && rest.starts_with(char::is_lowercase),

@@ -15,7 +15,7 @@ use std::sync::OnceLock;
 
 use super::language::{Language, Rules};
 
-const LANGUAGES: &[&Language] = &[
+pub const LANGUAGES: &[&Language] = &[
     &python::PYTHON,
     &javascript::JAVASCRIPT,
     &typescript::TYPESCRIPT,
@@ -28,15 +28,6 @@ const LANGUAGES: &[&Language] = &[
     &cpp::CPP,
 ];
 
-/// The language that a path's extension stands for.
-pub fn language_of(path: &str) -> Option<&'static Language> {
-    let (_, extension) = path.rsplit_once('.')?;
-    let reads_it = |language: &&Language| {
-        language.extensions.iter().any(|own| own.eq_ignore_ascii_case(extension))
-    };
-    LANGUAGES.iter().copied().find(reads_it)
-}
-
 /// A language's rules, built when its first file is seen.
 pub fn rules(language: &Language) -> &'static Rules {
     static RULES: [OnceLock<Rules>; LANGUAGES.len()] = [const { OnceLock::new() }; LANGUAGES.len()];
@@ -48,15 +39,18 @@ pub fn rules(language: &Language) -> &'static Rules {
 #[cfg(test)]
 mod tests {
     use super::LANGUAGES;
-    use crate::scanner::language::ANY_TOKEN;
+    use crate::scanner::language::{ANY_TOKEN, Language};
+
+    fn first_kinds(language: &Language) -> Vec<&str> {
+        language.nodes.iter().take(1).copied().flatten().map(|&(kind, _)| kind).collect()
+    }
 
     /// Dialects share tables, so a kind need only be in one of the grammars that use its table.
     #[test]
     fn every_kind_and_field_in_a_table_is_in_a_grammar() {
         for language in LANGUAGES {
-            let dialects = LANGUAGES
-                .iter()
-                .filter(|other| std::ptr::fn_addr_eq(other.classify, language.classify));
+            let dialects =
+                LANGUAGES.iter().filter(|other| first_kinds(other) == first_kinds(language));
             let grammars: Vec<_> = dialects.map(|dialect| (dialect.grammar)()).collect();
             let has_kind = |kind, is_named| {
                 grammars.iter().any(|grammar| grammar.id_for_node_kind(kind, is_named) != 0)

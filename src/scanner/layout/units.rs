@@ -14,6 +14,8 @@ pub enum Ending {
     Semicolon,
     SemicolonOrLineEnd,
     Indentation,
+    /// The language has no layout, so its files have no units.
+    Unknown,
 }
 
 /// Says what a run of lines is from its header: its tokens up to the body, without what stands
@@ -49,7 +51,7 @@ pub struct Body {
 
 /// The file's top-level units, or none if its brackets do not pair up.
 pub fn split(source: &Source, ending: Ending, classify: Classifier) -> Vec<Unit> {
-    if !source.is_balanced() {
+    if ending == Ending::Unknown || !source.is_balanced() {
         return Vec::new();
     }
     Splitter { source, ending, classify }.units(0..source.tokens.len() - 1, 0)

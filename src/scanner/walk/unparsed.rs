@@ -4,19 +4,11 @@
 use std::ops::Range;
 
 use super::Walker;
-use crate::scanner::language::Name;
+use crate::scanner::language::{Language, Name};
 use crate::scanner::layout::lexer::{self, Kind, Token};
 use crate::scanner::layout::units::Ending;
 use crate::scanner::outline::MentionForm;
 use crate::scanner::site::spell;
-
-/// Words that a parenthesis follows without a call.
-const KEYWORDS: &str = "alignas alignof __attribute__ bool catch char const_cast constexpr \
-    decltype __declspec defined double dynamic_cast elif float for if int long noexcept operator \
-    _Pragma __pragma reinterpret_cast requires short size_t sizeof static_assert static_cast \
-    switch typeid unsigned void while";
-/// Words that a call may follow. After any other, a name is being declared.
-const LEAD_INS: &str = "and case co_await co_return co_yield do else new not or return throw";
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Unparsed {
@@ -81,7 +73,9 @@ impl Walker<'_> {
                     self.emit(bytes, start);
                     self.note(bytes, form, start);
                     let previous = index.checked_sub(1).filter(|&at| tokens[at].kind == Kind::Word);
-                    if may_call && is_called(previous.map(|at| words[at]), &words[index..]) {
+                    if may_call
+                        && is_called(self.language, previous.map(|at| words[at]), &words[index..])
+                    {
                         let (text, range) = (spell(bytes), token.range());
                         self.call(Name { text, range });
                     }
@@ -100,17 +94,19 @@ impl Walker<'_> {
 }
 
 /// Whether `words` start with a called name. A name in capitals before it is a macro, no type.
-fn is_called(word_before: Option<&[u8]>, words: &[&[u8]]) -> bool {
+fn is_called(language: &Language, word_before: Option<&[u8]>, words: &[&[u8]]) -> bool {
     let is_in = |list: &str, word: &[u8]| list.split(' ').any(|listed| listed.as_bytes() == word);
-    let is_type = |word: &[u8]| word.iter().any(u8::is_ascii_lowercase) && !is_in(LEAD_INS, word);
+    let is_type = |word: &[u8]| {
+        word.iter().any(u8::is_ascii_lowercase) && !is_in(language.words_before_calls, word)
+    };
     let opens_arguments = match after_generics(&words[1..]) {
         // A pointer to a function: `Result (*name)(int)`.
         [b"(", b"*", _, b")", b"(", ..] | [b"(", b"*", b")", ..] => false,
         rest => rest.first().is_some_and(|next| next == b"("),
     };
     opens_arguments
-        && !is_in(KEYWORDS, words[0])
-        && !is_in(LEAD_INS, words[0])
+        && !is_in(language.uncalled_words, words[0])
+        && !is_in(language.words_before_calls, words[0])
         && !word_before.is_some_and(is_type)
 }
 

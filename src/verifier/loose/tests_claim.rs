@@ -4,7 +4,7 @@ use rustc_hash::FxHashSet;
 
 use crate::claims::{Claim, ClaimType};
 use crate::detector::{ChangedLines, Evidence, FactType, FileEvidence};
-use crate::scanner::{Test, language_of};
+use crate::scanner::{FileKind, Test};
 use crate::text::words_of;
 use crate::verifier::wording::list;
 use crate::verifier::{Judgement, Position, Verdict};
@@ -72,7 +72,7 @@ pub fn any_test_changed(evidence: &Evidence, lines: &ChangedLines) -> bool {
             && (is_test_path(&file.path) || file.comparison.findings.iter().any(|it| it.is_test))
     };
     let mut changes = evidence.files.iter().filter(|file| file.is_change);
-    let has_source = changes.any(|file| language_of(&file.path).is_some());
+    let has_source = changes.any(|file| FileKind::of(&file.path).is_source());
     lines.has_gaps
         || evidence.files.iter().any(is_test)
         || lines.all().any(|line| {
@@ -80,7 +80,7 @@ pub fn any_test_changed(evidence: &Evidence, lines: &ChangedLines) -> bool {
             // So may a document, in a change that has no code to test.
             let path = &evidence.files[line.file].path;
             let is_unscanned =
-                language_of(path).is_none() && !(has_source && path.ends_with(".md"));
+                !FileKind::of(path).is_source() && !(has_source && path.ends_with(".md"));
             CHECKS.iter().any(|check| line.text.contains(check))
                 || is_unscanned && line.text.contains("test") && is_test_path(line.text)
         })

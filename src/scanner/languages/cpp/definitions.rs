@@ -12,7 +12,7 @@ use crate::scanner::outline::SymbolKind;
 use crate::scanner::site::{Level, Site, descend, parts, spell};
 
 /// Qualifiers that are taken for namespaces. Any other may be a class.
-const NAMESPACES: &[&str] = &["std", "ranges", "fmt", "boost", "detail", "details", "internal"];
+const NAMESPACES: &[&str] = &["std", "ranges", "boost", "detail", "details", "internal"];
 
 pub fn function<'t>(site: &Site<'_, 't>) -> Role<'t> {
     let Some(declarator) = site.field("declarator") else {

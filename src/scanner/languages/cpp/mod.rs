@@ -16,6 +16,7 @@ use crate::scanner::site::{Level, Site};
 pub static CPP: Language = Language {
     name: "C++",
     extensions: &["cpp", "cc", "cxx", "c++", "hpp", "hh", "hxx", "h++", "h"],
+    folders_are_packages: true,
     grammar: || tree_sitter_cpp::LANGUAGE.into(),
     nodes: &[&[
         ("function_definition", function),
@@ -72,10 +73,16 @@ pub static CPP: Language = Language {
         ("init_declarator", "declarator"),
         ("declaration", "declarator"),
     ],
+    uncalled_words: "alignas alignof __attribute__ bool catch char const_cast constexpr decltype \
+        __declspec defined double dynamic_cast elif float for if int long noexcept operator \
+        _Pragma __pragma reinterpret_cast requires short size_t sizeof static_assert static_cast \
+        switch typeid unsigned void while",
+    words_before_calls: "and case co_await co_return co_yield do else new not or return throw",
     lexicon: lexicon::lexicon,
     ending: Ending::Semicolon,
     classify: lexicon::classify,
     repair: Some(repair::repair),
+    ..Language::DEFAULTS
 };
 
 fn opaque<'t>(_: &Site<'_, 't>) -> Role<'t> {

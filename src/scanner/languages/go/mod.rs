@@ -16,6 +16,7 @@ use crate::scanner::site::{Level, Site, descend, leaves, only_part, parts};
 pub static GO: Language = Language {
     name: "Go",
     extensions: &["go"],
+    folders_are_packages: true,
     grammar: || tree_sitter_go::LANGUAGE.into(),
     nodes: &[&[
         ("function_declaration", function),
@@ -69,6 +70,7 @@ pub static GO: Language = Language {
     ending: Ending::SemicolonOrLineEnd,
     classify: |_| Shape::Whole,
     repair: Some(repair),
+    ..Language::DEFAULTS
 };
 
 const BASIC_TYPES: &[&str] = &[

@@ -16,6 +16,7 @@ use crate::scanner::site::{Level, Site, descend, parts};
 pub static JAVA: Language = Language {
     name: "Java",
     extensions: &["java"],
+    folders_are_packages: true,
     grammar: || tree_sitter_java::LANGUAGE.into(),
     nodes: &[&[
         ("method_declaration", function),
@@ -53,6 +54,7 @@ pub static JAVA: Language = Language {
     ending: Ending::Semicolon,
     classify,
     repair: Some(repair),
+    ..Language::DEFAULTS
 };
 
 fn lexicon<'s>(spot: &Spot<'s>) -> Option<Special<'s>> {

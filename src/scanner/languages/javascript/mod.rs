@@ -21,6 +21,7 @@ pub use literals::{lexicon, mend_ampersands, unquoted};
 pub static JAVASCRIPT: Language = Language {
     name: "JavaScript",
     extensions: &["js", "mjs", "cjs", "jsx"],
+    folders_are_packages: true,
     grammar: || tree_sitter_javascript::LANGUAGE.into(),
     nodes: &[NODES],
     tokens: &[(",", comma), (";", semicolon)],
@@ -29,7 +30,7 @@ pub static JAVASCRIPT: Language = Language {
     lexicon,
     ending: Ending::SemicolonOrLineEnd,
     classify,
-    repair: None,
+    ..Language::DEFAULTS
 };
 
 pub const NODES: &[(&str, Rule)] = &[

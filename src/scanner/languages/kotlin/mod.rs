@@ -17,6 +17,7 @@ use crate::scanner::site::{Level, Site, child_of_kind, children, descend, parts,
 pub static KOTLIN: Language = Language {
     name: "Kotlin",
     extensions: &["kt", "kts"],
+    folders_are_packages: true,
     grammar: || tree_sitter_kotlin_sg::LANGUAGE.into(),
     nodes: &[&[
         ("class_declaration", class),
@@ -68,6 +69,7 @@ pub static KOTLIN: Language = Language {
     ending: Ending::SemicolonOrLineEnd,
     classify,
     repair: Some(repair::repair),
+    ..Language::DEFAULTS
 };
 
 /// The name of a companion object that states none.

@@ -17,6 +17,7 @@ use crate::scanner::site::{Level, Site, child_of_kind, descend, leaves, only_par
 pub static PHP: Language = Language {
     name: "PHP",
     extensions: &["php"],
+    folders_are_packages: true,
     grammar: || tree_sitter_php::LANGUAGE_PHP.into(),
     nodes: &[&[
         ("function_definition", function),
@@ -87,6 +88,7 @@ pub static PHP: Language = Language {
     ending: Ending::Semicolon,
     classify,
     repair: Some(repair),
+    ..Language::DEFAULTS
 };
 
 /// Other statements stay with the parser: `if (...):` and its `endif;` may be units apart.

@@ -17,6 +17,7 @@ use crate::scanner::site::{Level, Site, child_of_kind, descend, leaves, only_par
 pub static PYTHON: Language = Language {
     name: "Python",
     extensions: &["py", "pyi", "pyw"],
+    folders_are_packages: true,
     grammar: || tree_sitter_python::LANGUAGE.into(),
     nodes: &[&[
         ("function_definition", function),
@@ -66,6 +67,7 @@ pub static PYTHON: Language = Language {
     ending: Ending::Indentation,
     classify,
     repair: Some(lines::repair),
+    ..Language::DEFAULTS
 };
 
 fn classify(header: &[&[u8]]) -> Shape {

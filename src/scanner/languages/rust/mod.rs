@@ -18,6 +18,7 @@ use crate::scanner::site::{Level, Site, child_of_kind, descend, only_part, parts
 pub static RUST: Language = Language {
     name: "Rust",
     extensions: &["rs"],
+    folders_are_packages: true,
     grammar: || tree_sitter_rust::LANGUAGE.into(),
     nodes: &[&[
         ("function_item", function),
@@ -76,6 +77,7 @@ pub static RUST: Language = Language {
     ending: Ending::Semicolon,
     classify,
     repair: Some(repair),
+    ..Language::DEFAULTS
 };
 
 fn lexicon<'s>(spot: &Spot<'s>) -> Option<Special<'s>> {
