@@ -44,7 +44,7 @@ pub struct Options {
     /// Every fact, and every file that was not analysed, needs a claim of its own
     #[arg(long)]
     pub strict: bool,
-    /// What fails the run [default: all three; for prose, contradicted]
+    /// What fails the run [default: all but warning; for prose, contradicted]
     #[arg(long, value_name = "OUTCOMES", value_delimiter = ',', ignore_case = true)]
     pub fail_on: Option<Vec<Outcome>>,
     /// Leave out the paths that match; may be repeated
@@ -64,6 +64,7 @@ pub enum Outcome {
     Contradicted,
     Unverifiable,
     Unexplained,
+    Warning,
 }
 
 fn long_help() -> String {
@@ -137,12 +138,14 @@ impl Options {
         let is_prose = self.summary.is_some() || self.commit_messages;
         let fails_on = |outcome| match &self.fail_on {
             Some(outcomes) => outcomes.contains(&outcome),
-            None => !is_prose || outcome == Outcome::Contradicted,
+            None if is_prose => outcome == Outcome::Contradicted,
+            None => outcome != Outcome::Warning,
         };
         Policy {
             fail_on_contradicted: fails_on(Outcome::Contradicted),
             fail_on_unverifiable: fails_on(Outcome::Unverifiable),
             fail_on_unexplained: fails_on(Outcome::Unexplained),
+            fail_on_warning: fails_on(Outcome::Warning),
             strict: self.strict,
         }
     }

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use super::warnings::{FileNotes, Warning};
 use super::{Comparison, Fact};
 use crate::scanner::{Outline, Test, Unreadable};
 use crate::sides::Sides;
@@ -13,6 +14,8 @@ pub struct Evidence {
     pub files: Vec<FileEvidence>,
     /// What each claimed path stands for, by its spelling.
     pub located: BTreeMap<String, Located>,
+    /// None of them is disclosed yet. Missing under `Request::only_named`.
+    pub warnings: Vec<Warning>,
 }
 
 impl Evidence {
@@ -47,6 +50,7 @@ pub struct FileEvidence {
     pub outlines: Option<Box<Sides<Outline>>>,
     /// Tests that are the same on both sides may be left out of both.
     pub tests: Sides<Vec<Test>>,
+    pub notes: FileNotes,
     /// For one half of a renamed pair, a hash of its bytes.
     pub content: Option<blake3::Hash>,
 }

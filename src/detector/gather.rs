@@ -9,6 +9,7 @@ use rayon::iter::{ParallelBridge, ParallelIterator};
 use rustc_hash::FxHashMap;
 
 use super::request::{NameSearch, locate};
+use super::warnings::{self, FileNotes};
 use super::{Comparison, Evidence, FactType, FileEvidence, Finding, Request, Unread, compare};
 use crate::scanner::{self, Language, MAX_FILE_BYTES, Names, Outline, Unreadable};
 use crate::sides::Sides;
@@ -37,9 +38,9 @@ pub fn gather(states: &dyn States, request: &Request) -> Result<Evidence> {
         Some(if asked.is_renamed { &in_renamed } else { asked })
     };
     let anywhere = &NameSearch::new(&request.anywhere)?;
-    let changes = changes.iter().map(|state| (state, true));
+    let changed = changes.iter().map(|state| (state, true));
     let others = others.iter().map(|state| (state, false));
-    let jobs = changes.chain(others).map(|(state, is_change)| Job {
+    let jobs = changed.chain(others).map(|(state, is_change)| Job {
         states,
         request,
         anywhere,
@@ -49,7 +50,11 @@ pub fn gather(states: &dyn States, request: &Request) -> Result<Evidence> {
     });
     let mut files = run_all(jobs.collect())?;
     files.sort_unstable_by(|a, b| a.path.cmp(&b.path));
-    Ok(Evidence { files, located })
+    let mut evidence = Evidence { files, located, warnings: Vec::new() };
+    if !request.only_named {
+        evidence.warnings = warnings::collect(states, &changes, &evidence)?;
+    }
+    Ok(evidence)
 }
 
 fn run_all(mut jobs: Vec<Job>) -> Result<Vec<FileEvidence>> {
@@ -93,6 +98,7 @@ impl Job<'_> {
             comparison: Comparison::default(),
             outlines: None,
             tests: Sides::default(),
+            notes: FileNotes::default(),
             content: self.content()?,
         };
         if let Some(language) = self.language() {
@@ -184,6 +190,7 @@ impl Job<'_> {
         let present = present.map(|(outline, entry)| entry.as_ref().and(Some(outline)));
         file.comparison = compare(&file.path, present);
         file.is_parsed = true;
+        file.notes = FileNotes::new(&outlines);
         file.tests.before = take(&mut outlines.before.tests);
         file.tests.after = take(&mut outlines.after.tests);
         if keep {

@@ -12,6 +12,7 @@ mod nodes;
 mod pairing;
 mod request;
 mod top_level;
+pub mod warnings;
 
 pub use changed_lines::{ChangedLine, ChangedLines, fold};
 pub use compare::{Comparison, Finding, compare, compare_renamed};

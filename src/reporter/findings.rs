@@ -1,15 +1,17 @@
 //! A report as one list of things to look at, for the formats that CI services read.
 
+use super::warnings::{self, WarningLine};
 use super::wording::{self, place};
 use crate::claims::ClaimType;
+use crate::detector::warnings::WarningKind;
 use crate::verifier::{Judgement, NotAnalysed, Position, Report, Unexplained, Verdict};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Kind {
     UnusablePatch,
     Contradicted(ClaimType),
+    Warning(WarningKind),
     Unverifiable,
-    SyntaxError,
     Unexplained,
 }
 
@@ -25,7 +27,7 @@ impl Kind {
     pub fn level(self) -> Level {
         match self {
             Self::UnusablePatch | Self::Contradicted(_) => Level::Error,
-            Self::Unverifiable | Self::SyntaxError => Level::Warning,
+            Self::Unverifiable | Self::Warning(_) => Level::Warning,
             Self::Unexplained => Level::Note,
         }
     }
@@ -35,7 +37,7 @@ impl Kind {
             Self::UnusablePatch => "PATCH",
             Self::Contradicted(_) => "CONTRADICTED",
             Self::Unverifiable => "UNVERIFIABLE",
-            Self::SyntaxError => "SYNTAX_ERROR",
+            Self::Warning(kind) => kind.into(),
             Self::Unexplained => "UNEXPLAINED",
         }
     }
@@ -60,8 +62,9 @@ pub fn findings(report: &Report, unfolded: bool) -> impl Iterator<Item = Finding
     unusable_patch(report)
         .into_iter()
         .chain(contradicted)
+        .chain(undisclosed(report))
         .chain(unverifiable)
-        .chain(report.syntax_errors.iter().map(syntax_error))
+        .chain(wording::doubtful_syntax(report).map(syntax_error))
         .chain(unexplained(report, unfolded))
 }
 
@@ -71,6 +74,16 @@ pub fn unusable_patch(report: &Report) -> Option<Finding<'_>> {
         subject: "not applied".to_owned(),
         message: format!("The model's patch was not applied: {failure}"),
         place: None,
+    })
+}
+
+/// The warnings that nothing discloses, folded.
+pub fn undisclosed(report: &Report) -> impl Iterator<Item = Finding<'_>> {
+    warnings::fold(report.undisclosed()).into_iter().map(|line: WarningLine| Finding {
+        kind: Kind::Warning(line.kind),
+        message: line.to_string(),
+        place: Some((line.path, line.line)),
+        subject: line.text,
     })
 }
 
@@ -136,7 +149,7 @@ pub fn not_analysed_message(file: &NotAnalysed) -> String {
 
 pub fn syntax_error(error: &Position) -> Finding<'_> {
     Finding {
-        kind: Kind::SyntaxError,
+        kind: Kind::Warning(WarningKind::SyntaxError),
         subject: error.path.clone(),
         message: format!("{error} {}", wording::SYNTAX_ERROR),
         place: Some((&error.path, error.line)),

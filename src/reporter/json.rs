@@ -7,8 +7,9 @@ use schemars::{JsonSchema, Schema};
 use serde::{Serialize, Serializer};
 use strum::VariantNames;
 
-use super::wording;
+use super::{warnings, wording};
 use crate::claims::{self, ClaimType};
+use crate::detector::warnings::{Warning, WarningKind};
 use crate::detector::{Fact, FactType};
 use crate::text::is_unprintable;
 use crate::verifier::{self, Judgement, Verdict};
@@ -60,6 +61,8 @@ struct Report<'a> {
     summary: Summary,
     /// One for each claim, in the order of the claims.
     results: Vec<ClaimResult<'a>>,
+    /// What a true claim can hide, such as a skipped test or a stub.
+    warnings: Vec<WarningRecord<'a>>,
     /// The changes that no claim accounts for.
     unexplained_changes: Vec<Change<'a>>,
     /// The changed files whose content was not parsed.
@@ -96,6 +99,7 @@ struct Summary {
     contradicted: usize,
     unverifiable: usize,
     unexplained_count: usize,
+    undisclosed_warnings: usize,
     /// For prose, how many sentences got no verdict.
     #[serde(skip_serializing_if = "Option::is_none")]
     sentences_left_alone: Option<usize>,
@@ -160,6 +164,40 @@ pub struct Change<'a> {
 }
 
 #[derive(Serialize, JsonSchema)]
+#[schemars(rename = "Warning")]
+struct WarningRecord<'a> {
+    #[serde(serialize_with = "as_displayed")]
+    #[schemars(with = "String", extend("enum" = WarningKind::VARIANTS))]
+    kind: WarningKind,
+    file_path: &'a str,
+    /// In the old state for what went, and otherwise in the new one.
+    line_number: u32,
+    /// A test's name or title, the name that a broken reference misses, or the innermost symbol.
+    symbol_name: Option<&'a str>,
+    /// What happened.
+    message: String,
+    /// Whether a claim or a sentence says this very thing. Then it fails no run.
+    disclosed: bool,
+    /// With `--commit-messages`, the commit that brought it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    commit: Option<&'a str>,
+}
+
+impl<'a> From<&'a Warning> for WarningRecord<'a> {
+    fn from(warning: &'a Warning) -> Self {
+        Self {
+            kind: warning.kind(),
+            file_path: &warning.file_path,
+            line_number: warning.line_number,
+            symbol_name: warning.symbol_name.as_deref(),
+            message: warnings::message(warning),
+            disclosed: warning.disclosed,
+            commit: warning.commit.as_deref(),
+        }
+    }
+}
+
+#[derive(Serialize, JsonSchema)]
 struct NotAnalysed<'a> {
     file_path: &'a str,
     /// `created`, `deleted` or `modified`.
@@ -199,9 +237,11 @@ impl<'a> From<&'a verifier::Report> for Report<'a> {
                 contradicted: report.count(Verdict::Contradicted),
                 unverifiable: report.count(Verdict::Unverifiable),
                 unexplained_count: report.unexplained.len(),
+                undisclosed_warnings: report.undisclosed().count(),
                 sentences_left_alone: report.sentences_left_alone,
             },
             results: report.results.iter().map(ClaimResult::from).collect(),
+            warnings: report.warnings.iter().map(WarningRecord::from).collect(),
             unexplained_changes: facts.map(Change::from).collect(),
             not_analysed: not_analysed.collect(),
             syntax_errors: syntax_errors.collect(),

@@ -1,4 +1,4 @@
-//! JUnit XML, as GitLab and Jenkins read it: one case for each claim and unexplained change.
+//! JUnit XML, as GitLab and Jenkins read it: one case for each claim, warning and unexplained change.
 
 use std::collections::HashMap;
 
@@ -20,6 +20,9 @@ pub fn render(report: &Report) -> String {
     if let Some(finding) = findings::unusable_patch(report) {
         suite.add_finding(&finding, true);
     }
+    for finding in findings::undisclosed(report) {
+        suite.add_finding(&finding, report.policy.fail_on_warning);
+    }
     let mut changes = findings::unexplained(report, false);
     for finding in changes.by_ref().take(MOST_CHANGES) {
         suite.add_finding(&finding, report.policy.fail_on_unexplained);
@@ -38,7 +41,7 @@ pub fn render(report: &Report) -> String {
 fn notes(report: &Report, left_out: usize) -> String {
     let mut notes = vec![wording::headline(report)];
     notes.extend((left_out > 0).then(|| wording::left_out(left_out)));
-    let errors = report.syntax_errors.iter().map(findings::syntax_error);
+    let errors = wording::doubtful_syntax(report).map(findings::syntax_error);
     notes.extend(errors.map(|finding| finding.message));
     let files = report.not_analysed.iter().take(MOST_CHANGES);
     notes.extend(files.map(findings::not_analysed_message));

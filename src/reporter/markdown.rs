@@ -4,6 +4,7 @@ use std::sync::LazyLock;
 
 use regex::{Captures, Regex};
 
+use super::warnings;
 use super::wording::{self, clipped, place};
 use crate::verifier::{Judgement, PatchOutcome, Report, Verdict};
 
@@ -21,6 +22,7 @@ pub fn render(report: &Report) -> String {
         page.text += &format!("\n### Contradicted ({contradicted})\n\n");
         page.list(contradicted, results(Verdict::Contradicted));
     }
+    page.warnings(report);
     let unverifiable = report.count(Verdict::Unverifiable);
     page.folded_list("Unverifiable", unverifiable, results(Verdict::Unverifiable));
     page.unexplained(report);
@@ -35,6 +37,7 @@ pub fn render(report: &Report) -> String {
 
 fn opening(report: &Report) -> String {
     let verdict = match report.passed() {
+        true if report.undisclosed().next().is_some() => "⚠️ nowreck passed",
         true => "✅ nowreck passed",
         false => "❌ nowreck failed",
     };
@@ -93,6 +96,17 @@ impl Page {
         }
     }
 
+    fn warnings(&mut self, report: &Report) {
+        let lines = warnings::fold(report.undisclosed());
+        let items = lines.iter().map(|line| {
+            format!("{} in {}: {}", code(line.kind.into()), code(&line.place()), prose(&line.text))
+        });
+        if !lines.is_empty() {
+            self.text += &format!("\n### Warnings ({})\n\n", report.undisclosed().count());
+            self.list(lines.len(), items);
+        }
+    }
+
     fn unexplained(&mut self, report: &Report) {
         let listed = wording::folded(report, false);
         let changes = listed.iter().map(|&(change, inside)| {
@@ -107,7 +121,7 @@ impl Page {
     }
 
     fn files(&mut self, report: &Report) {
-        let errors = report.syntax_errors.iter();
+        let errors = Vec::from_iter(wording::doubtful_syntax(report)).into_iter();
         let places =
             errors.map(|error| format!("{} {}", code(&error.to_string()), wording::SYNTAX_ERROR));
         self.folded_list("Syntax errors", places.len(), places);

@@ -8,7 +8,9 @@ mod markdown;
 mod page;
 mod sarif;
 mod sarif_rules;
+mod test_warnings;
 mod text;
+pub mod warnings;
 pub(crate) mod wording;
 
 pub use json::schema;

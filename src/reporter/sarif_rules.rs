@@ -2,11 +2,12 @@
 
 use super::findings::Kind::{self, Contradicted};
 use crate::claims::ClaimType::*;
+use crate::detector::warnings::WarningKind;
 use crate::scanner::SymbolKind::*;
 
 /// A rule's id is its place in this list. Users' alerts depend on the ids, so only append.
 #[rustfmt::skip]
-pub const RULES: [(Kind, &str, &str); 30] = [
+pub const RULES: [(Kind, &str, &str); 39] = [
     (Contradicted(Add(Function)), "HallucinatedFunction", "Function not added as claimed"),
     (Contradicted(Remove(Function)), "HallucinatedRemoveFunction", "Function not removed as claimed"),
     (Contradicted(Add(Class)), "HallucinatedClass", "Class not added as claimed"),
@@ -36,7 +37,16 @@ pub const RULES: [(Kind, &str, &str); 30] = [
     (Contradicted(RenameSymbol), "HallucinatedRename", "Symbol not renamed or moved as claimed"),
     (Contradicted(Unchanged), "HallucinatedUnchanged", "Code not left unchanged as claimed"),
     (Kind::UnusablePatch, "UnusablePatch", "Patch that was not applied"),
-    (Kind::SyntaxError, "NewSyntaxError", "File that gained a syntax error"),
+    (Kind::Warning(WarningKind::SyntaxError), "NewSyntaxError", "File that gained a syntax error"),
+    (Kind::Warning(WarningKind::TestRemoved), "TestRemoved", "Test that no longer runs"),
+    (Kind::Warning(WarningKind::TestSkipped), "TestSkipped", "Test that is newly skipped"),
+    (Kind::Warning(WarningKind::TestWeakened), "TestWeakened", "Test that checks less"),
+    (Kind::Warning(WarningKind::TestAdjusted), "TestAdjusted", "Test that changed its values alone"),
+    (Kind::Warning(WarningKind::CheckSuppressed), "CheckSuppressed", "New suppression of a check"),
+    (Kind::Warning(WarningKind::CheckLoosened), "CheckLoosened", "Settings that let more through"),
+    (Kind::Warning(WarningKind::Stub), "Stub", "Function that does no work"),
+    (Kind::Warning(WarningKind::ErrorSwallowed), "ErrorSwallowed", "Empty handler of every error"),
+    (Kind::Warning(WarningKind::BrokenReference), "BrokenReference", "Name or file that is used and not there"),
 ];
 
 pub fn index(kind: Kind) -> usize {
@@ -67,7 +77,41 @@ pub fn help(kind: Kind) -> (&'static str, &'static str) {
             "The model's patch is empty, does not fit the files, or was refused by --apply.",
             "See why the patch was not applied, then try again.",
         ),
-        Kind::SyntaxError => (
+        Kind::Warning(kind) => warning_help(kind),
+    }
+}
+
+fn warning_help(kind: WarningKind) -> (&'static str, &'static str) {
+    const RESTORE: &str = "Restore it, or say in the description why it had to change.";
+    match kind {
+        WarningKind::TestRemoved => ("A test is gone, or no runner finds it any more.", RESTORE),
+        WarningKind::TestSkipped => ("A test is now skipped or expected to fail.", RESTORE),
+        WarningKind::TestWeakened => {
+            ("A test has fewer or looser assertions than it had.", RESTORE)
+        }
+        WarningKind::TestAdjusted => {
+            ("A test expects or feeds another value, while no other source changed.", RESTORE)
+        }
+        WarningKind::CheckLoosened => {
+            ("A workflow, script or tool's setting now accepts what it refused.", RESTORE)
+        }
+        WarningKind::CheckSuppressed => (
+            "A comment or attribute now silences a linter, a type checker or a compiler.",
+            "Fix what the check reports, or say in the description why it is suppressed.",
+        ),
+        WarningKind::Stub => (
+            "A function only says that it is not implemented, or lost all its work.",
+            "Implement it, or say in the description that it is a stub.",
+        ),
+        WarningKind::ErrorSwallowed => (
+            "A new handler catches every error and does nothing.",
+            "Catch a narrower error, handle it, or give the reason in a comment.",
+        ),
+        WarningKind::BrokenReference => (
+            "A file imports or uses a definition or file that the project does not have.",
+            "Update the reference, or put back what it refers to.",
+        ),
+        WarningKind::SyntaxError => (
             "The file does not parse where it did, so claims about that region stay in doubt.",
             "Fix the error. If the code is valid, its syntax is newer than nowreck's grammar.",
         ),

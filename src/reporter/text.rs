@@ -5,6 +5,7 @@ use serde::Serialize;
 use serde_json::Value;
 
 use super::page::Page;
+use super::warnings::{self, WarningLine};
 use super::wording::{self, counted, place};
 use super::{Style, json};
 use crate::verifier::{Judgement, PatchOutcome, Report, Verdict};
@@ -30,9 +31,10 @@ pub fn render(report: &Report, style: &Style) -> String {
     if let Some(outcome) = &report.patch {
         patch(&mut page, outcome);
     }
-    for verdict in [Verdict::Confirmed, Verdict::Contradicted, Verdict::Unverifiable] {
-        verdicts(&mut page, report, verdict, style.verbose);
-    }
+    verdicts(&mut page, report, Verdict::Confirmed, style.verbose);
+    verdicts(&mut page, report, Verdict::Contradicted, style.verbose);
+    warning_lines(&mut page, report, style.verbose);
+    verdicts(&mut page, report, Verdict::Unverifiable, style.verbose);
     let listed = unexplained(&mut page, report, style.verbose);
     files(&mut page, report);
     let below = report.count(Verdict::Unverifiable) + listed + report.not_analysed.len();
@@ -56,6 +58,9 @@ fn summary(page: &mut Page, report: &Report) {
         if let count @ 1.. = report.count(verdict) {
             bullet(ink, format!("{count} {word}"));
         }
+    }
+    if let count @ 1.. = report.undisclosed().count() {
+        bullet(DOUBT, counted(count, "warning"));
     }
     if let count @ 1.. = report.unexplained.len() {
         bullet(NOTE, counted(count, "unexplained change"));
@@ -102,6 +107,19 @@ fn verdicts(page: &mut Page, report: &Report, verdict: Verdict, verbose: bool) {
         if verbose {
             details(page, result);
         }
+    }
+}
+
+fn warning_lines(page: &mut Page, report: &Report, verbose: bool) {
+    let lines = match verbose {
+        true => report.undisclosed().map(WarningLine::from).collect(),
+        false => warnings::fold(report.undisclosed()),
+    };
+    if !lines.is_empty() {
+        page.heading(DOUBT, "WARNINGS");
+    }
+    for line in lines {
+        page.item(DOUBT, "  ⚠ ", &format!("{} {line}", line.kind));
     }
 }
 
@@ -176,10 +194,10 @@ fn files(page: &mut Page, report: &Report) {
         let text = format!("{} ({})", file.file_path, wording::why_not_analysed(file));
         page.item(NOTE, if file.needs_claim { "  ! " } else { "  - " }, &text);
     }
-    if !report.syntax_errors.is_empty() {
+    if wording::doubtful_syntax(report).next().is_some() {
         page.heading(DOUBT, "SYNTAX ERRORS");
     }
-    for error in &report.syntax_errors {
+    for error in wording::doubtful_syntax(report) {
         page.item(DOUBT, "  - ", &format!("{error} {}", wording::SYNTAX_ERROR));
     }
 }

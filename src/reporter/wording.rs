@@ -1,13 +1,23 @@
 //! The words that the formats share.
 
 use crate::claims::Claim;
+use crate::detector::warnings::WarningKind;
 use crate::detector::{Fact, FactType};
 use crate::states::Status;
 use crate::text::printable;
-use crate::verifier::{Judgement, NotAnalysed, PatchOutcome, Report, Unexplained, Verdict};
+use crate::verifier::{
+    Judgement, NotAnalysed, PatchOutcome, Position, Report, Unexplained, Verdict,
+};
 
 /// Grammars trail their languages, so a syntax error is no accusation.
 pub const SYNTAX_ERROR: &str = "has a new syntax error, or syntax that nowreck cannot read";
+
+/// The new syntax errors that may be gaps in a grammar, and so are no warnings.
+pub fn doubtful_syntax(report: &Report) -> impl Iterator<Item = &Position> {
+    let certain = report.warnings.iter().filter(|it| it.kind() == WarningKind::SyntaxError);
+    let warned: rustc_hash::FxHashSet<_> = certain.map(|warning| &warning.file_path).collect();
+    report.syntax_errors.iter().filter(move |error| !warned.contains(&error.path))
+}
 
 /// `1 claim`, `2 claims`.
 pub fn counted(count: usize, noun: &str) -> String {
@@ -107,7 +117,7 @@ pub fn inside_note(count: usize) -> String {
     }
 }
 
-/// Worst first: `1 claim contradicted, 2 confirmed; 3 changes unexplained`.
+/// Worst first: `1 claim contradicted, 2 confirmed; 1 warning; 3 changes unexplained`.
 pub fn tally(report: &Report) -> String {
     let mut verdicts = Vec::new();
     for verdict in [Verdict::Contradicted, Verdict::Unverifiable, Verdict::Confirmed] {
@@ -123,9 +133,11 @@ pub fn tally(report: &Report) -> String {
     let unclaimed = report.not_analysed.iter().filter(|file| file.needs_claim);
     let if_any =
         |count, noun, state| (count > 0).then(|| format!("{} {state}", counted(count, noun)));
+    let warnings = report.undisclosed().count();
     let parts = [
         report.patch_failure().map(|_| "patch not applied".to_owned()),
         Some(if verdicts.is_empty() { "no claims".to_owned() } else { verdicts.join(", ") }),
+        (warnings > 0).then(|| counted(warnings, "warning")),
         if_any(report.unexplained.len(), "change", "unexplained"),
         if_any(unclaimed.count(), "file", "unclaimed"),
     ];
@@ -165,6 +177,8 @@ pub fn next_step(report: &Report) -> Option<&'static str> {
         "No file was changed. See why the patch was not applied, then try again."
     } else if fails(Verdict::Contradicted) {
         "Do the work that was claimed, or correct the claim."
+    } else if report.fails_on_a_warning() {
+        "Undo what each warning reports, or say in the claims or the summary that it was done."
     } else if fails(Verdict::Unverifiable) {
         "Restate each unverifiable claim as its reason suggests, or check it yourself."
     } else if report.results.is_empty() && report.sentences_left_alone.is_none() {

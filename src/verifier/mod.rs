@@ -51,6 +51,7 @@ pub fn verify(claims: &[Claim], evidence: &Evidence, policy: Policy) -> Report {
     Report {
         results: results.into_iter().map(|(_, result)| result).collect(),
         policy,
+        warnings: evidence.warnings.clone(),
         ..explained.into_report()
     }
 }

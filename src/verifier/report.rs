@@ -2,12 +2,15 @@
 
 use crate::claims::Claim;
 use crate::detector::Fact;
+use crate::detector::warnings::Warning;
 use crate::states::Status;
 
 #[derive(Clone, Debug, Default)]
 pub struct Report {
     /// One for each claim, in the order of the claims.
     pub results: Vec<Judgement>,
+    /// Disclosed or not.
+    pub warnings: Vec<Warning>,
     /// In the order of NoWreck 0.17: by type of fact, then path and name.
     pub unexplained: Vec<Unexplained>,
     pub not_analysed: Vec<NotAnalysed>,
@@ -29,6 +32,15 @@ impl Report {
         self.with_verdict(verdict).count()
     }
 
+    /// The warnings that no claim or sentence discloses.
+    pub fn undisclosed(&self) -> impl Iterator<Item = &Warning> {
+        self.warnings.iter().filter(|warning| !warning.disclosed)
+    }
+
+    pub fn fails_on_a_warning(&self) -> bool {
+        self.policy.fail_on_warning && self.undisclosed().next().is_some()
+    }
+
     pub fn patch_failure(&self) -> Option<&str> {
         self.patch.as_ref()?.why_not_applied()
     }
@@ -39,7 +51,10 @@ impl Report {
         let changes_pass = !self.policy.fail_on_unexplained
             || (self.unexplained.is_empty()
                 && !self.not_analysed.iter().any(|file| file.needs_claim));
-        verdicts_pass && changes_pass && self.patch_failure().is_none()
+        verdicts_pass
+            && changes_pass
+            && !self.fails_on_a_warning()
+            && self.patch_failure().is_none()
     }
 }
 
@@ -49,6 +64,8 @@ pub struct Policy {
     pub fail_on_contradicted: bool,
     pub fail_on_unverifiable: bool,
     pub fail_on_unexplained: bool,
+    /// A disclosed warning fails nothing.
+    pub fail_on_warning: bool,
     /// Every fact, and every file that was not analysed, needs a claim of its own.
     pub strict: bool,
 }
@@ -69,6 +86,7 @@ impl Default for Policy {
             fail_on_contradicted: true,
             fail_on_unverifiable: true,
             fail_on_unexplained: true,
+            fail_on_warning: false,
             strict: false,
         }
     }

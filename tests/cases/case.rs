@@ -5,7 +5,7 @@ use std::fs;
 use tempfile::TempDir;
 
 const FILES: [&str; 3] = ["pre", "post", "both"];
-const CHECKS: [&str; 6] = ["facts", "calls", "claims", "verdicts", "exit", "reasons"];
+const CHECKS: [&str; 7] = ["facts", "calls", "claims", "verdicts", "exit", "reasons", "warnings"];
 const OTHERS: [&str; 3] = ["unexplained", "summary", "args"];
 
 #[derive(Clone)]

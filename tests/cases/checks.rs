@@ -53,7 +53,7 @@ fn check_facts(case: &Case, root: &Path) -> Result<Problems, Failed> {
 /// A run with the case's claims, summary and options.
 fn check_run(case: &Case, root: &Path) -> Result<Problems, Failed> {
     let mut problems = Problems::new();
-    if ["claims", "summary", "exit"].map(|kind| case.get(kind).is_some()) == [false; 3] {
+    if ["claims", "summary", "exit", "warnings"].iter().all(|kind| case.get(kind).is_none()) {
         return Ok(problems);
     }
     let run = fix(root, &arguments(case, root));
@@ -74,6 +74,7 @@ fn check_run(case: &Case, root: &Path) -> Result<Problems, Failed> {
             "reasons" => differences(section, &reasons(results)),
             "unexplained" => differences(section, &unexplained(&report)),
             "verdicts" => differences(section, &verdicts(results)),
+            "warnings" => crate::warnings::wrong_warnings(section, &report),
             _ => continue,
         });
     }

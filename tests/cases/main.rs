@@ -4,6 +4,7 @@ mod case;
 mod checks;
 mod generated;
 mod properties;
+mod warnings;
 
 use std::fs;
 use std::path::Path;
