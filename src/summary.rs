@@ -8,7 +8,7 @@ use rayon::prelude::*;
 use crate::claims::{Sentence, Stance, loose_request, prose};
 use crate::detector::{self, ChangedLines, Evidence, Request};
 use crate::states::{Commit, Filter, States};
-use crate::verifier::{ClaimId, Judgement, LooseVerdicts, Policy, Report, Unexplained, Verdict};
+use crate::verifier::{ClaimId, ClaimResult, LooseVerdicts, Policy, Report, Unexplained, Verdict};
 
 /// How to judge loose claims.
 #[derive(Clone, Copy)]
@@ -42,7 +42,7 @@ pub struct Checked {
     pub report: Report,
     pub evidence: Evidence,
     /// The contradicted claims, by sentence and claim.
-    pub refuted: BTreeMap<ClaimId, Judgement>,
+    pub refuted: BTreeMap<ClaimId, ClaimResult>,
 }
 
 /// Judges the claims of sentences, as [`prose::read`] gives them, against two states.
@@ -81,7 +81,7 @@ fn refute(
     evidence: &Evidence,
     verdicts: &LooseVerdicts,
     suspects: &[ClaimId],
-) -> Result<BTreeMap<ClaimId, Judgement>> {
+) -> Result<BTreeMap<ClaimId, ClaimResult>> {
     if suspects.is_empty() {
         return Ok(BTreeMap::new());
     }

@@ -14,9 +14,9 @@ pub(super) fn module_change(outlines: Sides<&Outline>) -> Option<u32> {
         || before.has_own_empty_block(after)
         || after.has_own_empty_block(before);
     differs.then(|| {
-        let pairs = before.loose_tokens.iter().zip(&after.loose_tokens);
+        let pairs = before.top_level_tokens.iter().zip(&after.top_level_tokens);
         let same = pairs.take_while(|(old, new)| old.hash == new.hash).count();
-        let near = after.loose_tokens.get(same).or(after.loose_tokens.last());
+        let near = after.top_level_tokens.get(same).or(after.top_level_tokens.last());
         near.map_or(1, |token| token.line)
     })
 }

@@ -11,7 +11,7 @@ use super::turn::{Place, Turn};
 use crate::claims::{LooseClaim, Sentence, Stance, prose};
 use crate::states::{Snapshot, Standing, WorkingTree};
 use crate::text::printable;
-use crate::verifier::Judgement;
+use crate::verifier::ClaimResult;
 
 /// Opens the request for a correction, which most agents then submit as if it were a prompt.
 const REQUEST_OPENING: &str = "nowreck compared your message with the files";
@@ -185,7 +185,7 @@ fn key(claim: &LooseClaim) -> String {
 }
 
 /// Short enough for every agent to pass it on whole.
-fn request(contradicted: &[Judgement]) -> String {
+fn request(contradicted: &[ClaimResult]) -> String {
     const MOST: usize = 10;
     let mut text = format!("{REQUEST_OPENING}, and they contradict it:\n");
     for result in contradicted.iter().take(MOST) {

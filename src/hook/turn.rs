@@ -11,7 +11,7 @@ use crate::claims::{Sentence, Stance};
 use crate::reporter::wording::counted;
 use crate::states::{Snapshot, WorkingTree};
 use crate::summary::{self, Checked, Options};
-use crate::verifier::{Judgement, Policy, Verdict};
+use crate::verifier::{ClaimResult, Policy, Verdict};
 
 /// How many unmentioned changes the user's line names.
 const MOST_NAMED: usize = 5;
@@ -26,8 +26,8 @@ pub struct Place<'a> {
 #[derive(Default)]
 pub struct Turn {
     /// What is false in every working tree, both for this turn and since the conversation began.
-    pub contradicted: Vec<Judgement>,
-    confirmed: Vec<Judgement>,
+    pub contradicted: Vec<ClaimResult>,
+    confirmed: Vec<ClaimResult>,
     changes: Changes,
 }
 
@@ -62,7 +62,7 @@ impl Turn {
                 refuted.clear();
             }
         }
-        let quoting = refuted.into_iter().map(|((sentence, _), verdict)| Judgement {
+        let quoting = refuted.into_iter().map(|((sentence, _), verdict)| ClaimResult {
             sentence: Some(sentences[sentence].text.clone()),
             ..verdict
         });
@@ -77,7 +77,7 @@ impl Turn {
     }
 
     pub fn bears_out(&self, sentence: &Sentence) -> bool {
-        let quotes = |result: &Judgement| result.sentence.as_ref() == Some(&sentence.text);
+        let quotes = |result: &ClaimResult| result.sentence.as_ref() == Some(&sentence.text);
         self.confirmed.iter().any(quotes) && !self.contradicted.iter().any(quotes)
     }
 
@@ -103,7 +103,7 @@ impl Turn {
 }
 
 /// A claim that is made twice counts once.
-fn distinct<T: Borrow<Judgement>>(results: impl IntoIterator<Item = T>) -> Vec<T> {
+fn distinct<T: Borrow<ClaimResult>>(results: impl IntoIterator<Item = T>) -> Vec<T> {
     let mut seen = HashSet::new();
     let is_new = |result: &T| seen.insert(result.borrow().reason.clone());
     results.into_iter().filter(is_new).collect()

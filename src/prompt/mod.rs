@@ -24,7 +24,7 @@ pub use patch::Patch;
 use crate::claims::{self, ClaimType};
 use crate::config::Settings;
 use crate::states::States;
-use crate::verifier::{Judgement, PatchOutcome, Policy, Report, Verdict};
+use crate::verifier::{ClaimResult, PatchOutcome, Policy, Report, Verdict};
 use patch::Overlay;
 
 /// A model's answer, and the verdict on it.
@@ -75,7 +75,7 @@ pub fn propose(
             let failure = format!("{error:#}");
             let results = claims
                 .into_iter()
-                .map(|claim| Judgement::new(claim, Verdict::Unverifiable, &failure))
+                .map(|claim| ClaimResult::new(claim, Verdict::Unverifiable, &failure))
                 .collect();
             let outcome =
                 PatchOutcome { text: written, failure: Some(failure), ..Default::default() };
@@ -101,7 +101,7 @@ impl Proposal {
         let confirmed = (self.report.results.iter()).filter(|result| {
             result.verdict == Verdict::Confirmed && result.claim.claim_type != ClaimType::Unchanged
         });
-        let paths = confirmed.flat_map(|Judgement { claim, position, .. }| {
+        let paths = confirmed.flat_map(|ClaimResult { claim, position, .. }| {
             let old_path = claim.old_file_path.as_ref().filter(|_| claim.claim_type.is_rename());
             // A claim may give only the end of a path. The position has all of it.
             [Some(&claim.file_path), old_path, position.as_ref().map(|position| &position.path)]

@@ -4,7 +4,7 @@ use super::warnings::{self, WarningLine};
 use super::wording::{self, place};
 use crate::claims::ClaimType;
 use crate::detector::warnings::WarningKind;
-use crate::verifier::{Judgement, NotAnalysed, Position, Report, Unexplained, Verdict};
+use crate::verifier::{ClaimResult, NotAnalysed, Position, Report, Unexplained, Verdict};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Kind {
@@ -96,7 +96,7 @@ pub fn unexplained(report: &Report, unfolded: bool) -> impl Iterator<Item = Find
         .chain(files.map(unclaimed_file))
 }
 
-fn claim(result: &Judgement, kind: Kind) -> Finding<'_> {
+fn claim(result: &ClaimResult, kind: Kind) -> Finding<'_> {
     let claim = &result.claim;
     let place = match &result.position {
         Some(position) => (position.path.as_str(), position.line),
@@ -111,7 +111,7 @@ fn claim(result: &Judgement, kind: Kind) -> Finding<'_> {
 }
 
 /// `ADD_FUNCTION greet is CONTRADICTED: ...`, with the sentence if there is one.
-pub fn verdict_message(result: &Judgement) -> String {
+pub fn verdict_message(result: &ClaimResult) -> String {
     let title = wording::claim_title(&result.claim);
     let message = format!("{title} is {}: {}", result.verdict, result.reason);
     match wording::quotation(result) {

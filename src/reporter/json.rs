@@ -12,7 +12,7 @@ use crate::claims::{self, ClaimType};
 use crate::detector::warnings::{Warning, WarningKind};
 use crate::detector::{Fact, FactType};
 use crate::text::is_unprintable;
-use crate::verifier::{self, Judgement, Verdict};
+use crate::verifier::{self, ClaimResult, Verdict};
 
 pub fn render(report: &verifier::Report) -> String {
     to_string(&Report::from(report))
@@ -60,7 +60,7 @@ struct Report<'a> {
     prompt_mode: Option<PromptMode<'a>>,
     summary: Summary,
     /// One for each claim, in the order of the claims.
-    results: Vec<ClaimResult<'a>>,
+    results: Vec<JsonResult<'a>>,
     /// What a true claim can hide, such as a skipped test or a stub.
     warnings: Vec<WarningRecord<'a>>,
     /// The changes that no claim accounts for.
@@ -106,7 +106,8 @@ struct Summary {
 }
 
 #[derive(Serialize, JsonSchema)]
-struct ClaimResult<'a> {
+#[schemars(rename = "ClaimResult")]
+struct JsonResult<'a> {
     claim: Claim<'a>,
     #[serde(serialize_with = "as_displayed")]
     #[schemars(with = "String", extend("enum" = Verdict::VARIANTS))]
@@ -240,7 +241,7 @@ impl<'a> From<&'a verifier::Report> for Report<'a> {
                 undisclosed_warnings: report.undisclosed().count(),
                 sentences_left_alone: report.sentences_left_alone,
             },
-            results: report.results.iter().map(ClaimResult::from).collect(),
+            results: report.results.iter().map(JsonResult::from).collect(),
             warnings: report.warnings.iter().map(WarningRecord::from).collect(),
             unexplained_changes: facts.map(Change::from).collect(),
             not_analysed: not_analysed.collect(),
@@ -264,8 +265,8 @@ impl<'a> From<&'a verifier::PatchOutcome> for PromptMode<'a> {
     }
 }
 
-impl<'a> From<&'a Judgement> for ClaimResult<'a> {
-    fn from(result: &'a Judgement) -> Self {
+impl<'a> From<&'a ClaimResult> for JsonResult<'a> {
+    fn from(result: &'a ClaimResult) -> Self {
         Self {
             claim: Claim::from(&result.claim),
             verdict: result.verdict,
@@ -278,7 +279,7 @@ impl<'a> From<&'a Judgement> for ClaimResult<'a> {
     }
 }
 
-pub fn confidence(result: &Judgement) -> f64 {
+pub fn confidence(result: &ClaimResult) -> f64 {
     match result.verdict {
         Verdict::Confirmed | Verdict::Contradicted => 1.0,
         Verdict::Unverifiable => result.claim.confidence,

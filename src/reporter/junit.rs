@@ -7,7 +7,7 @@ use quick_junit::{NonSuccessKind, TestCase, TestCaseStatus, TestSuite, XmlString
 use super::findings::{self, Finding};
 use super::wording;
 use crate::text::printable;
-use crate::verifier::{Judgement, Report, Verdict};
+use crate::verifier::{ClaimResult, Report, Verdict};
 
 /// GitLab refuses a file of over 30 MB.
 const MOST_CHANGES: usize = 25_000;
@@ -60,7 +60,7 @@ impl Suite {
         Self { cases: TestSuite::new("verification"), names: HashMap::new() }
     }
 
-    fn add_claim(&mut self, result: &Judgement, fails: bool) {
+    fn add_claim(&mut self, result: &ClaimResult, fails: bool) {
         let claim = &result.claim;
         let name = match &claim.symbol_name {
             Some(symbol) => format!("{} {symbol}", claim.claim_type),

@@ -6,7 +6,7 @@ use regex::{Captures, Regex};
 
 use super::warnings;
 use super::wording::{self, clipped, place};
-use crate::verifier::{Judgement, PatchOutcome, Report, Verdict};
+use crate::verifier::{ClaimResult, PatchOutcome, Report, Verdict};
 
 /// GitHub takes 65,536 characters in a comment. The rest is for headings and notes.
 const ROOM: usize = 60_000;
@@ -146,7 +146,7 @@ impl Page {
     }
 }
 
-fn judgement(result: &Judgement) -> String {
+fn judgement(result: &ClaimResult) -> String {
     let mut item = code(&wording::claim_title(&result.claim));
     if !result.claim.file_path.is_empty() {
         item += &format!(" in {}", code(&result.claim.file_path));

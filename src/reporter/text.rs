@@ -8,7 +8,7 @@ use super::page::Page;
 use super::warnings::{self, WarningLine};
 use super::wording::{self, counted, place};
 use super::{Style, json};
-use crate::verifier::{Judgement, PatchOutcome, Report, Verdict};
+use crate::verifier::{ClaimResult, PatchOutcome, Report, Verdict};
 
 // Only marks and headings have a colour, and one that reads on light and dark alike.
 const PLAIN: Ink = Ink::new();
@@ -123,7 +123,7 @@ fn warning_lines(page: &mut Page, report: &Report, verbose: bool) {
     }
 }
 
-fn judgement(page: &mut Page, result: &Judgement) {
+fn judgement(page: &mut Page, result: &ClaimResult) {
     let (ink, mark, label) = look(result.verdict);
     let claim = &result.claim;
     let mut title = wording::claim_title(claim);
@@ -137,11 +137,11 @@ fn judgement(page: &mut Page, result: &Judgement) {
     page.item(PLAIN, label, &result.reason);
 }
 
-fn percent(result: &Judgement) -> String {
+fn percent(result: &ClaimResult) -> String {
     format!("{:3.0}%", json::confidence(result) * 100.0)
 }
 
-fn details(page: &mut Page, result: &Judgement) {
+fn details(page: &mut Page, result: &ClaimResult) {
     page.line(PLAIN, "    Claim:");
     fields(page, json::Claim::from(&result.claim));
     if let Some(explanation) = &result.claim.explanation {

@@ -6,7 +6,7 @@ use crate::detector::{Fact, FactType};
 use crate::states::Status;
 use crate::text::printable;
 use crate::verifier::{
-    Judgement, NotAnalysed, PatchOutcome, Position, Report, Unexplained, Verdict,
+    ClaimResult, NotAnalysed, PatchOutcome, Position, Report, Unexplained, Verdict,
 };
 
 /// Grammars trail their languages, so a syntax error is no accusation.
@@ -89,7 +89,7 @@ pub fn why_not_analysed(file: &NotAnalysed) -> String {
 }
 
 /// The sentence that a claim was read from, in quotes, with its commit.
-pub fn quotation(result: &Judgement) -> Option<String> {
+pub fn quotation(result: &ClaimResult) -> Option<String> {
     let sentence = result.sentence.as_ref()?;
     Some(match &result.commit {
         Some(commit) => format!("\"{sentence}\" (commit {commit:.10})"),

@@ -10,10 +10,10 @@ use super::layout::source::{Repair, Source};
 use super::layout::units::{Classifier, Ending, Shape};
 use super::limits::Unreadable;
 use super::outline::SymbolKind;
-use super::site::Site;
+use super::site::NodeContext;
 
 /// Decides the role of one node.
-pub type Rule = for<'a, 't> fn(&Site<'a, 't>) -> Role<'t>;
+pub type Rule = for<'a, 't> fn(&NodeContext<'a, 't>) -> Role<'t>;
 
 /// The name of a function or class that a file exports as a whole, without a name.
 pub const DEFAULT_EXPORT: &str = "default";

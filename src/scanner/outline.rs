@@ -18,10 +18,10 @@ pub struct Outline {
     /// All code outside symbols and imports. An empty file has 0.
     pub module: Digest,
     /// The tokens outside symbols and imports, which say where `module` differs.
-    pub loose_tokens: Vec<LooseToken>,
+    pub top_level_tokens: Vec<TopLevelToken>,
     pub blocks: Vec<Block>,
     /// The calls that belong to no function.
-    pub loose_calls: Vec<Call>,
+    pub top_level_calls: Vec<Call>,
     /// Each use in code of a name that the scan was asked about. Comments do not count.
     pub mentions: Vec<Mention>,
     pub damage: Vec<Damage>,
@@ -122,7 +122,7 @@ pub struct Place {
 }
 
 #[derive(Clone, Copy, Debug)]
-pub struct LooseToken {
+pub struct TopLevelToken {
     pub hash: u32,
     pub line: u32,
 }

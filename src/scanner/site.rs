@@ -19,7 +19,7 @@ pub enum Level {
     Local,
 }
 
-pub struct Site<'a, 't> {
+pub struct NodeContext<'a, 't> {
     pub node: Node<'t>,
     pub level: Level,
     pub in_macro: bool,
@@ -33,7 +33,7 @@ pub struct Site<'a, 't> {
     pub language: &'static Language,
 }
 
-impl<'t> Site<'_, 't> {
+impl<'t> NodeContext<'_, 't> {
     /// The parent is 1 up. Past the root, it is the root.
     pub fn ancestor(&self, up: usize) -> Node<'t> {
         self.ancestors[self.ancestors.len().saturating_sub(up)]

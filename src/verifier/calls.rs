@@ -233,8 +233,8 @@ impl<'e> Subject<'_, 'e> {
         if !self.table().fitting.callers.is_empty() {
             return None;
         }
-        let counts = self.occurrences(name).map(|it| it.loose_calls.len());
-        let place = self.first_place(name, |it| Some(it.loose_calls.first()?.line));
+        let counts = self.occurrences(name).map(|it| it.top_level_calls.len());
+        let place = self.first_place(name, |it| Some(it.top_level_calls.first()?.line));
         let loose = place.filter(|_| would_hold(counts)).map(|place| {
             let caller = self.title();
             let reason = format!("there is no function {caller}; top-level code calls `{name}`");

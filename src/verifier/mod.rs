@@ -67,7 +67,7 @@ fn question(claim: &Claim) -> (impl Ord + '_, impl Ord + '_) {
 
 impl<'e> Matcher<'e> {
     /// The verdict on one claim, whose names the evidence must have been asked for.
-    pub fn judge(&self, claim: &Claim) -> Judgement {
+    pub fn judge(&self, claim: &Claim) -> ClaimResult {
         self.rule(claim, &mut None).judgement(claim, self)
     }
 

@@ -8,7 +8,7 @@ use crate::states::Status;
 #[derive(Clone, Debug, Default)]
 pub struct Report {
     /// One for each claim, in the order of the claims.
-    pub results: Vec<Judgement>,
+    pub results: Vec<ClaimResult>,
     /// Disclosed or not.
     pub warnings: Vec<Warning>,
     /// In the order of NoWreck 0.17: by type of fact, then path and name.
@@ -24,7 +24,7 @@ pub struct Report {
 }
 
 impl Report {
-    pub fn with_verdict(&self, verdict: Verdict) -> impl Iterator<Item = &Judgement> {
+    pub fn with_verdict(&self, verdict: Verdict) -> impl Iterator<Item = &ClaimResult> {
         self.results.iter().filter(move |result| result.verdict == verdict)
     }
 
@@ -102,7 +102,7 @@ pub enum Verdict {
 
 /// The verdict on one claim.
 #[derive(Clone, Debug)]
-pub struct Judgement {
+pub struct ClaimResult {
     pub claim: Claim,
     pub verdict: Verdict,
     /// The fact that confirms the claim, or its opposite.
@@ -117,7 +117,7 @@ pub struct Judgement {
     pub commit: Option<String>,
 }
 
-impl Judgement {
+impl ClaimResult {
     /// A verdict that rests on no fact and points to no place.
     pub fn new(claim: Claim, verdict: Verdict, reason: impl Into<String>) -> Self {
         Self {

@@ -2,7 +2,7 @@
 
 use super::matcher::{FileId, FoundId};
 use super::wording::describe;
-use super::{Judgement, Matcher, Position, Verdict};
+use super::{ClaimResult, Matcher, Position, Verdict};
 use crate::claims::Claim;
 
 #[derive(Clone)]
@@ -85,11 +85,11 @@ impl Ruling {
         self
     }
 
-    pub fn judgement(&self, claim: &Claim, matcher: &Matcher) -> Judgement {
-        let mut judgement = Judgement {
+    pub fn judgement(&self, claim: &Claim, matcher: &Matcher) -> ClaimResult {
+        let mut judgement = ClaimResult {
             matched: self.matched.map(|id| matcher.finding(id).fact.clone()),
             position: self.position.clone(),
-            ..Judgement::new(claim.clone(), self.verdict, &self.reason)
+            ..ClaimResult::new(claim.clone(), self.verdict, &self.reason)
         };
         // Among overloads, the claim's line says which one to show.
         let line_of = |&id: &FoundId| Some(matcher.finding(id).line);

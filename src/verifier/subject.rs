@@ -142,7 +142,7 @@ impl<'m, 'e> Subject<'m, 'e> {
             definition.is_some_and(|definition| {
                 let container = definition.symbol().container;
                 parent.users.contains(&container)
-                    || container.is_some() && !parent.loose_calls.is_empty()
+                    || container.is_some() && !parent.top_level_calls.is_empty()
             })
         })
     }

@@ -27,7 +27,7 @@ pub(super) struct Occurrences<'e> {
     /// The symbols in which an expression has it. `None` is top-level code.
     pub users: BTreeSet<Option<usize>>,
     /// Its calls outside all functions.
-    pub loose_calls: Vec<&'e Call>,
+    pub top_level_calls: Vec<&'e Call>,
     pub import: Option<&'e Import>,
     /// An import that gives it another name.
     pub alias: Option<&'e Import>,
@@ -39,8 +39,8 @@ impl<'e> Survey<'e> {
     pub fn new(outline: &'e Outline) -> Self {
         let mut survey = Self::default();
         survey.note_mentions(outline);
-        for call in &outline.loose_calls {
-            survey.note(&call.name).loose_calls.push(call);
+        for call in &outline.top_level_calls {
+            survey.note(&call.name).top_level_calls.push(call);
         }
         for import in &outline.imports {
             survey.note(&import.name).import.get_or_insert(import);
@@ -101,7 +101,7 @@ impl<'e> Survey<'e> {
             mentions: BTreeMap::new(),
             owners: BTreeSet::new(),
             users: BTreeSet::new(),
-            loose_calls: Vec::new(),
+            top_level_calls: Vec::new(),
             import: None,
             alias: None,
             damage: None,

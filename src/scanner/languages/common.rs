@@ -6,33 +6,33 @@ use tree_sitter::Node;
 
 use crate::scanner::language::{Definition, Imported, Role};
 use crate::scanner::outline::SymbolKind;
-use crate::scanner::site::{Site, descend, only_part};
+use crate::scanner::site::{NodeContext, descend, only_part};
 
 /// How many parentheses may stand between two links of a chain.
 const MAX_WRAPPERS: usize = 4;
 
-pub fn skip<'t>(_: &Site<'_, 't>) -> Role<'t> {
+pub fn skip<'t>(_: &NodeContext<'_, 't>) -> Role<'t> {
     Role::Skip
 }
 
-pub fn group<'t>(_: &Site<'_, 't>) -> Role<'t> {
+pub fn group<'t>(_: &NodeContext<'_, 't>) -> Role<'t> {
     Role::Group
 }
 
-pub fn closure<'t>(_: &Site<'_, 't>) -> Role<'t> {
+pub fn closure<'t>(_: &NodeContext<'_, 't>) -> Role<'t> {
     Role::Closure
 }
 
-pub fn declaration<'t>(_: &Site<'_, 't>) -> Role<'t> {
+pub fn declaration<'t>(_: &NodeContext<'_, 't>) -> Role<'t> {
     Role::Declaration
 }
 
 /// A number as formatters spell it: in lower case, `1.50` as `1.5`, `.5` as `0.5`, `1e+3` as `1e3`.
-pub fn number<'t>(site: &Site<'_, 't>) -> Role<'t> {
+pub fn number<'t>(site: &NodeContext<'_, 't>) -> Role<'t> {
     Role::Token(plain_number(site))
 }
 
-pub fn plain_number<'t>(site: &Site<'_, 't>) -> Cow<'t, [u8]> {
+pub fn plain_number<'t>(site: &NodeContext<'_, 't>) -> Cow<'t, [u8]> {
     let written = site.bytes(site.node);
     if written.iter().all(u8::is_ascii_digit) {
         return written.into();
@@ -47,42 +47,42 @@ pub fn plain_number<'t>(site: &Site<'_, 't>) -> Cow<'t, [u8]> {
 }
 
 /// A number whose digits no formatter touches.
-pub fn caseless<'t>(site: &Site<'_, 't>) -> Role<'t> {
+pub fn caseless<'t>(site: &NodeContext<'_, 't>) -> Role<'t> {
     Role::Token(site.bytes(site.node).to_ascii_lowercase().into())
 }
 
 /// A definition whose name is its `name` field.
-pub fn named(site: &Site, kind: SymbolKind) -> Option<Definition> {
+pub fn named(site: &NodeContext, kind: SymbolKind) -> Option<Definition> {
     let name = site.field("name").filter(|name| !name.is_missing())?;
     Some(Definition::new(kind, site.name(name)))
 }
 
-pub fn function<'t>(site: &Site<'_, 't>) -> Role<'t> {
+pub fn function<'t>(site: &NodeContext<'_, 't>) -> Role<'t> {
     named(site, SymbolKind::Function).into()
 }
 
-pub fn class<'t>(site: &Site<'_, 't>) -> Role<'t> {
+pub fn class<'t>(site: &NodeContext<'_, 't>) -> Role<'t> {
     named(site, SymbolKind::Class).into()
 }
 
-pub fn interface<'t>(site: &Site<'_, 't>) -> Role<'t> {
+pub fn interface<'t>(site: &NodeContext<'_, 't>) -> Role<'t> {
     named(site, SymbolKind::Interface).into()
 }
 
-pub fn enumeration<'t>(site: &Site<'_, 't>) -> Role<'t> {
+pub fn enumeration<'t>(site: &NodeContext<'_, 't>) -> Role<'t> {
     named(site, SymbolKind::Enum).into()
 }
 
-pub fn type_alias<'t>(site: &Site<'_, 't>) -> Role<'t> {
+pub fn type_alias<'t>(site: &NodeContext<'_, 't>) -> Role<'t> {
     named(site, SymbolKind::TypeAlias).into()
 }
 
-pub fn prefix<'t>(_: &Site<'_, 't>) -> Role<'t> {
+pub fn prefix<'t>(_: &NodeContext<'_, 't>) -> Role<'t> {
     Role::Prefix
 }
 
 /// A `return` on its own differs from one that takes the next line as its value.
-pub fn bare_keyword<'t>(site: &Site<'_, 't>) -> Role<'t> {
+pub fn bare_keyword<'t>(site: &NodeContext<'_, 't>) -> Role<'t> {
     if site.node.child_count() == 1 {
         Role::Token([site.bytes(site.node), b";"].concat().into())
     } else {
@@ -91,17 +91,17 @@ pub fn bare_keyword<'t>(site: &Site<'_, 't>) -> Role<'t> {
 }
 
 /// Text in which each byte counts.
-pub fn verbatim<'t>(site: &Site<'_, 't>) -> Role<'t> {
+pub fn verbatim<'t>(site: &NodeContext<'_, 't>) -> Role<'t> {
     Role::Text(site.bytes(site.node).into())
 }
 
 /// An import that binds no one name, such as a package line.
-pub fn whole_import<'t>(site: &Site<'_, 't>) -> Role<'t> {
+pub fn whole_import<'t>(site: &NodeContext<'_, 't>) -> Role<'t> {
     Role::Import(vec![Imported::unnamed(site.compact(site.node))])
 }
 
 /// A call of `name`, if the callee has one.
-pub fn call_of<'t>(site: &Site<'_, 't>, name: Option<Node>) -> Role<'t> {
+pub fn call_of<'t>(site: &NodeContext<'_, 't>, name: Option<Node>) -> Role<'t> {
     name.filter(|name| !name.is_missing()).map_or(Role::Plain, |name| Role::Call(site.name(name)))
 }
 
@@ -122,7 +122,7 @@ pub fn without_parentheses(expression: Node) -> Node {
 /// Makes one flat list of a chain such as `a && (b && c)`, which formatters and grammars nest as
 /// they like. `link` gives the operator of a node that forms such chains.
 pub fn chained<'t>(
-    site: &Site<'_, 't>,
+    site: &NodeContext<'_, 't>,
     link: fn(Node<'t>) -> Option<&'t str>,
     otherwise: Role<'t>,
 ) -> Role<'t> {
@@ -135,14 +135,14 @@ pub fn chained<'t>(
 }
 
 /// The node, or what it wraps.
-pub fn inside_parentheses<'t>(site: &Site<'_, 't>) -> Option<Node<'t>> {
+pub fn inside_parentheses<'t>(site: &NodeContext<'_, 't>) -> Option<Node<'t>> {
     std::iter::successors(Some(site.node), |&node| only_part(node))
         .take(MAX_WRAPPERS)
         .find(|&node| !is_wrapper(node))
 }
 
 /// The nearest ancestor that is no mere wrapper.
-pub fn outside_parentheses<'t>(site: &Site<'_, 't>) -> Option<Node<'t>> {
+pub fn outside_parentheses<'t>(site: &NodeContext<'_, 't>) -> Option<Node<'t>> {
     let ancestors = site.ancestors.iter().rev().take(MAX_WRAPPERS);
     ancestors.copied().find(|&node| !is_wrapper(node))
 }

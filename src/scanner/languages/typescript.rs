@@ -10,7 +10,7 @@ use super::javascript::{self, mend_ampersands, method, unquoted};
 use crate::scanner::language::{BlockHead, Language, Role, Rule};
 use crate::scanner::layout::lexer::Kind;
 use crate::scanner::layout::source::{Mend, Source};
-use crate::scanner::site::{Site, child_of_kind, only_part};
+use crate::scanner::site::{NodeContext, child_of_kind, only_part};
 
 pub static TYPESCRIPT: Language = Language {
     name: "TypeScript",
@@ -60,11 +60,11 @@ const NODES: &[(&str, Rule)] = &[
 ];
 
 /// The methods of an unnamed object type are part of whatever that type is written in.
-fn signature<'t>(site: &Site<'_, 't>) -> Role<'t> {
+fn signature<'t>(site: &NodeContext<'_, 't>) -> Role<'t> {
     if site.parent().kind() == "object_type" { Role::Plain } else { method(site) }
 }
 
-fn namespace<'t>(site: &Site<'_, 't>) -> Role<'t> {
+fn namespace<'t>(site: &NodeContext<'_, 't>) -> Role<'t> {
     let (Some(name), Some(body)) = (site.field("name"), site.field("body")) else {
         return Role::Plain;
     };
@@ -75,7 +75,7 @@ fn namespace<'t>(site: &Site<'_, 't>) -> Role<'t> {
     Role::Block(BlockHead { scopes, owner: None, body })
 }
 
-fn ambient<'t>(site: &Site<'_, 't>) -> Role<'t> {
+fn ambient<'t>(site: &NodeContext<'_, 't>) -> Role<'t> {
     let global =
         |body| Role::Block(BlockHead { scopes: vec!["global".to_owned()], owner: None, body });
     if only_part(site.node).is_some_and(|only| only.kind().ends_with("module")) {
@@ -85,7 +85,7 @@ fn ambient<'t>(site: &Site<'_, 't>) -> Role<'t> {
 }
 
 /// Before a namespace, `export` and `declare` are part of its header.
-fn modifier<'t>(site: &Site<'_, 't>) -> Role<'t> {
+fn modifier<'t>(site: &NodeContext<'_, 't>) -> Role<'t> {
     let next = site.source.token_index(site.node.end_byte());
     let keyword = next + usize::from(site.source.token(next) == b"declare");
     if matches!(site.source.token(keyword), b"namespace" | b"module") {
@@ -96,13 +96,13 @@ fn modifier<'t>(site: &Site<'_, 't>) -> Role<'t> {
 }
 
 /// This grammar puts a method's decorators beside it.
-fn decorator<'t>(site: &Site<'_, 't>) -> Role<'t> {
+fn decorator<'t>(site: &NodeContext<'_, 't>) -> Role<'t> {
     if site.parent().kind() == "class_body" { Role::Prefix } else { Role::Plain }
 }
 
 /// The grammar reads `a ?? b as T` as `(a ?? b) as T`, `await a as T` as `await (a as T)`, and
 /// `a + b!` as `(a + b)!`. Each becomes one flat list, and so does its true grouping.
-fn operand<'t>(site: &Site<'_, 't>, otherwise: Rule) -> Role<'t> {
+fn operand<'t>(site: &NodeContext<'_, 't>, otherwise: Rule) -> Role<'t> {
     let (Some(inner), Some(outer)) = (inside_parentheses(site), outside_parentheses(site)) else {
         return otherwise(site);
     };
@@ -129,7 +129,7 @@ fn operand<'t>(site: &Site<'_, 't>, otherwise: Rule) -> Role<'t> {
     if is_flat { Role::Splice } else { otherwise(site) }
 }
 
-fn leading_operator<'t>(site: &Site<'_, 't>) -> Role<'t> {
+fn leading_operator<'t>(site: &NodeContext<'_, 't>) -> Role<'t> {
     skip_if(
         site.position == 0 && matches!(site.parent().kind(), "union_type" | "intersection_type"),
     )

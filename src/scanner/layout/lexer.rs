@@ -6,7 +6,7 @@ use memchr::memmem;
 
 /// Recognises a language's comments and literals. It is asked at the start of the file, and at
 /// each byte that can start one.
-pub type Lexicon = for<'s> fn(&Spot<'s>) -> Option<Special<'s>>;
+pub type Lexicon = for<'s> fn(&LexCursor<'s>) -> Option<Lexeme<'s>>;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Kind {
@@ -57,14 +57,14 @@ impl Token {
 }
 
 /// A place where a comment or literal may start.
-pub struct Spot<'s> {
+pub struct LexCursor<'s> {
     pub text: &'s [u8],
     pub at: usize,
     pub previous: Option<Token>,
 }
 
 /// What a [`Lexicon`] found. Offsets count from the start of the text.
-pub enum Special<'s> {
+pub enum Lexeme<'s> {
     /// A comment or line continuation, up to this offset.
     Blank(usize),
     Token(Kind, usize),
@@ -100,7 +100,7 @@ impl<'s> Quote<'s> {
     }
 }
 
-impl<'s> Spot<'s> {
+impl<'s> LexCursor<'s> {
     pub fn rest(&self) -> &'s [u8] {
         &self.text[self.at..]
     }
@@ -127,22 +127,22 @@ impl<'s> Spot<'s> {
     }
 
     /// A literal that opens with the bytes that close it.
-    pub fn quoted(&self, quote: Quote<'s>) -> Option<Special<'s>> {
-        Some(Special::Quoted(self.at + quote.close.len(), quote))
+    pub fn quoted(&self, quote: Quote<'s>) -> Option<Lexeme<'s>> {
+        Some(Lexeme::Quoted(self.at + quote.close.len(), quote))
     }
 
     /// The comments and quotes that most languages took from C.
-    pub fn like_c(&self) -> Option<Special<'s>> {
+    pub fn like_c(&self) -> Option<Lexeme<'s>> {
         match self.rest() {
-            [b'/', b'/', ..] => Some(Special::Blank(self.line_end())),
-            [b'/', b'*', ..] => Some(Special::Blank(self.past(2, b"*/"))),
+            [b'/', b'/', ..] => Some(Lexeme::Blank(self.line_end())),
+            [b'/', b'*', ..] => Some(Lexeme::Blank(self.past(2, b"*/"))),
             rest @ [b'"' | b'\'', ..] => self.quoted(Quote::one_line(&rest[..1])),
             _ => None,
         }
     }
 
     /// A `/* */` comment in which others may nest.
-    pub fn nesting_comment(&self) -> Option<Special<'s>> {
+    pub fn nesting_comment(&self) -> Option<Lexeme<'s>> {
         let (mut at, mut depth) = (self.at + 2, 1_usize);
         while depth > 0 && at < self.text.len() {
             (at, depth) = match self.text[at..] {
@@ -151,7 +151,7 @@ impl<'s> Spot<'s> {
                 _ => (at + 1, depth),
             };
         }
-        Some(Special::Blank(at))
+        Some(Lexeme::Blank(at))
     }
 }
 
@@ -263,11 +263,12 @@ impl<'s> Lexer<'s> {
     }
 
     fn special(&mut self, lexicon: Lexicon) -> bool {
-        let spot = Spot { text: self.text, at: self.at, previous: self.tokens.last().copied() };
+        let spot =
+            LexCursor { text: self.text, at: self.at, previous: self.tokens.last().copied() };
         match lexicon(&spot) {
-            Some(Special::Blank(end)) => self.at = end,
-            Some(Special::Token(kind, end)) => self.push(kind, end),
-            Some(Special::Quoted(content, quote)) => return self.literal(content, quote),
+            Some(Lexeme::Blank(end)) => self.at = end,
+            Some(Lexeme::Token(kind, end)) => self.push(kind, end),
+            Some(Lexeme::Quoted(content, quote)) => return self.literal(content, quote),
             None => return false,
         }
         true

@@ -10,7 +10,7 @@ use super::stream::{Stream, combine, digest, mix};
 use crate::scanner::language::{Definition, Imported, Name};
 use crate::scanner::layout::source::Source;
 use crate::scanner::outline::{
-    Block, Call, Digest, Import, LooseToken, Outline, Place, Scope, Symbol, SymbolKind,
+    Block, Call, Digest, Import, Outline, Place, Scope, Symbol, SymbolKind, TopLevelToken,
 };
 
 /// Where some code starts, in each of the builder's lists.
@@ -20,7 +20,7 @@ pub struct Mark {
     pub stream: usize,
     calls: usize,
     mentions: usize,
-    loose_tokens: usize,
+    top_level_tokens: usize,
     declared: usize,
 }
 
@@ -102,19 +102,19 @@ impl<'t> Builder<'t> {
     }
 
     pub fn mark(&mut self, offset: usize) -> Mark {
-        let (calls, declared) = (self.outline.loose_calls.len(), self.declared.len());
+        let (calls, declared) = (self.outline.top_level_calls.len(), self.declared.len());
         Mark {
             offset,
             stream: self.stream.position(),
             calls,
             mentions: self.outline.mentions.len(),
-            loose_tokens: self.outline.loose_tokens.len(),
+            top_level_tokens: self.outline.top_level_tokens.len(),
             declared,
         }
     }
 
     pub fn token(&mut self, token: &[u8], offset: usize) {
-        self.note_if_loose(token, offset);
+        self.note_if_top_level(token, offset);
         self.stream.token(if self.is_own_name(offset) { b"" } else { token });
         // A parenthesis that a repair hid ends no parameters.
         if let (b")", true, Some(index)) = (token, self.owner.awaits_signature, self.owner.symbol)
@@ -127,13 +127,13 @@ impl<'t> Builder<'t> {
 
     /// Returns whether it joined the text before it.
     pub fn text(&mut self, text: &[u8], offset: usize) -> bool {
-        self.note_if_loose(text, offset);
+        self.note_if_top_level(text, offset);
         self.stream.text(if self.is_own_name(offset) { b"" } else { text })
     }
 
     /// Calls count as loose until a function around them closes.
     pub fn call(&mut self, call: Call) {
-        self.outline.loose_calls.push(call);
+        self.outline.top_level_calls.push(call);
     }
 
     /// `section` is where the branch or access section starts in the stream. Returns the symbols.
@@ -354,16 +354,16 @@ impl<'t> Builder<'t> {
         trace
     }
 
-    fn note_if_loose(&mut self, token: &[u8], offset: usize) {
+    fn note_if_top_level(&mut self, token: &[u8], offset: usize) {
         if self.owner.symbol.is_none() {
             let (hash, line) = (FxBuildHasher.hash_one(token) as u32, self.source.line(offset));
-            self.outline.loose_tokens.push(LooseToken { hash, line });
+            self.outline.top_level_tokens.push(TopLevelToken { hash, line });
         }
     }
 
     /// Takes the code from `start` on out of the code around it, and returns its digest.
     fn take(&mut self, start: Mark) -> Digest {
-        self.outline.loose_tokens.truncate(start.loose_tokens);
+        self.outline.top_level_tokens.truncate(start.top_level_tokens);
         self.stream.take(start.stream)
     }
 
@@ -398,7 +398,7 @@ impl<'t> Builder<'t> {
     fn claim_uses(&mut self, index: usize, start: Mark) {
         let symbol = &mut self.outline.symbols[index];
         if symbol.kind == SymbolKind::Function {
-            symbol.calls.splice(..0, self.outline.loose_calls.drain(start.calls..));
+            symbol.calls.splice(..0, self.outline.top_level_calls.drain(start.calls..));
             let mentions = self.outline.mentions[start.mentions..].iter_mut();
             mentions
                 .filter(|mention| mention.symbol == self.owner.symbol)

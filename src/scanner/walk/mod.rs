@@ -23,7 +23,7 @@ use super::language::{Imported, Language, Name, Role, Rules};
 use super::layout::source::Source;
 use super::outline::{Call, MentionForm, Outline, Test};
 use super::parse::{Cut, parse};
-use super::site::{Level, Site, children};
+use super::site::{Level, NodeContext, children};
 
 /// An outline, with what the shortcut needs in order to check itself.
 pub struct Walked {
@@ -157,7 +157,7 @@ impl<'t> Walker<'t> {
         if is_stray || self.frame.context.absorbed == Some(node.id()) {
             return Role::Plain;
         }
-        rule(&Site {
+        rule(&NodeContext {
             node,
             level: self.frame.context.level,
             in_macro: self.frame.context.in_macro,

@@ -14,7 +14,7 @@ use rustc_hash::FxHashSet;
 
 use self::index::Index;
 use self::meanings::{as_stated, meanings};
-use super::{Judgement, Matcher, Policy, Report, Verdict, verify};
+use super::{ClaimResult, Matcher, Policy, Report, Verdict, verify};
 use crate::claims::{Action, Claim, ClaimType, LooseClaim, Sentence, Stance, Subject};
 use crate::detector::{ChangedLines, Evidence};
 
@@ -25,7 +25,7 @@ pub type ClaimId = (usize, usize);
 pub struct LooseVerdicts<'a> {
     index: Index<'a>,
     sentences: &'a [Sentence],
-    verdicts: BTreeMap<ClaimId, Judgement>,
+    verdicts: BTreeMap<ClaimId, ClaimResult>,
     /// The ordinary claims that confirmed the loose ones.
     grounds: BTreeMap<ClaimId, Vec<Claim>>,
 }
@@ -68,7 +68,7 @@ impl<'a> LooseVerdicts<'a> {
         &self,
         suspects: &[ClaimId],
         lines: &ChangedLines,
-    ) -> BTreeMap<ClaimId, Judgement> {
+    ) -> BTreeMap<ClaimId, ClaimResult> {
         let refuter = refute::Refuter::new(&self.index, lines);
         let refuted = suspects.iter().filter_map(|&(sentence, claim)| {
             let said = &self.sentences[sentence];
@@ -77,7 +77,7 @@ impl<'a> LooseVerdicts<'a> {
         refuted.collect()
     }
 
-    pub fn accuse(&mut self, refuted: BTreeMap<ClaimId, Judgement>) {
+    pub fn accuse(&mut self, refuted: BTreeMap<ClaimId, ClaimResult>) {
         self.verdicts.extend(refuted);
     }
 
@@ -85,7 +85,7 @@ impl<'a> LooseVerdicts<'a> {
     pub fn doubt_the_rest(&mut self) {
         for (id, claim) in claims_of(self.sentences) {
             let reason = "the change neither shows this nor rules it out";
-            let doubt = || Judgement::new(as_stated(claim), Verdict::Unverifiable, reason);
+            let doubt = || ClaimResult::new(as_stated(claim), Verdict::Unverifiable, reason);
             self.verdicts.entry(id).or_insert_with(doubt);
         }
     }
@@ -102,7 +102,7 @@ impl<'a> LooseVerdicts<'a> {
         let distinct = verdicts.filter(|((sentence, _), it)| {
             it.verdict == Verdict::Unverifiable || seen.insert((*sentence, it.reason.clone()))
         });
-        let quoting = distinct.map(|((sentence, _), verdict)| Judgement {
+        let quoting = distinct.map(|((sentence, _), verdict)| ClaimResult {
             sentence: Some(self.sentences[sentence].text.clone()),
             ..verdict
         });

@@ -13,7 +13,7 @@ use crate::scanner::SymbolKind;
 use crate::states::Status;
 use crate::text::file_name;
 use crate::verifier::wording::{describe, list, nearest, quoted, title};
-use crate::verifier::{Judgement, Position, Verdict};
+use crate::verifier::{ClaimResult, Position, Verdict};
 
 pub struct Refuter<'a, 'e> {
     index: &'a Index<'e>,
@@ -26,7 +26,7 @@ impl<'a, 'e> Refuter<'a, 'e> {
         Self { index, lines, any_test_changed: OnceCell::new() }
     }
 
-    pub fn refute(&self, claim: &LooseClaim, sentence: &Sentence) -> Option<Judgement> {
+    pub fn refute(&self, claim: &LooseClaim, sentence: &Sentence) -> Option<ClaimResult> {
         let is_compared = |path: &String| self.index.at(path).is_some_and(|file| !file.is_skipped);
         if !sentence.paths.iter().chain(&claim.place).all(is_compared) {
             return None;
@@ -55,7 +55,12 @@ impl<'a, 'e> Refuter<'a, 'e> {
             || self.index.files_with_members_of(name).iter().any(|file| file.is_change)
     }
 
-    fn addition(&self, claim: &LooseClaim, name: &str, meant: &[Definition]) -> Option<Judgement> {
+    fn addition(
+        &self,
+        claim: &LooseClaim,
+        name: &str,
+        meant: &[Definition],
+    ) -> Option<ClaimResult> {
         if self.lines.resemble(name) || self.has_changed(name) {
             return None;
         }
@@ -79,13 +84,13 @@ impl<'a, 'e> Refuter<'a, 'e> {
             || self.index.files_with_members_of(name).iter().any(has_changed_member)
     }
 
-    fn removal(&self, name: &str, meant: &[Definition]) -> Option<Judgement> {
+    fn removal(&self, name: &str, meant: &[Definition]) -> Option<ClaimResult> {
         let &kept = meant.iter().find(|it| matches!(it.fate, Fate::Same | Fate::Changed))?;
         let is_unnamed = self.lines.naming(name).is_empty();
         is_unnamed.then(|| of_definition(ClaimType::Remove, kept, "is still there"))
     }
 
-    fn call(&self, claim: &LooseClaim, callee: &str, meant: &[Definition]) -> Option<Judgement> {
+    fn call(&self, claim: &LooseClaim, callee: &str, meant: &[Definition]) -> Option<ClaimResult> {
         let is_caller = |it: &&Definition| it.file.is_change && it.fate != Fate::Removed;
         let callers: Vec<_> = meant.iter().filter(is_caller).collect();
         let &&caller = callers.iter().find(|it| it.symbol().kind == SymbolKind::Function)?;
@@ -122,7 +127,7 @@ impl<'a, 'e> Refuter<'a, 'e> {
         })
     }
 
-    fn file(&self, claim: &LooseClaim, stated: &str) -> Option<Judgement> {
+    fn file(&self, claim: &LooseClaim, stated: &str) -> Option<ClaimResult> {
         let file = self.index.at(stated)?;
         let is_whole_path = file.status == Status::Same && file.path.contains('/');
         // A sentence may leave out folders, get them wrong, or write `.ts` for `.tsx`.
@@ -158,27 +163,27 @@ impl<'a, 'e> Refuter<'a, 'e> {
         Some(verdict)
     }
 
-    fn tests(&self, claim: &LooseClaim) -> Option<Judgement> {
+    fn tests(&self, claim: &LooseClaim) -> Option<ClaimResult> {
         let find = || any_test_changed(self.index.evidence, self.lines);
         let reason = "no test file, test or assertion changed";
         (!self.any_test_changed.get_or_init(find)).then(|| contradicted(claim, reason))
     }
 }
 
-fn contradicted(claim: &LooseClaim, reason: impl Into<String>) -> Judgement {
-    Judgement::new(as_stated(claim), Verdict::Contradicted, reason)
+fn contradicted(claim: &LooseClaim, reason: impl Into<String>) -> ClaimResult {
+    ClaimResult::new(as_stated(claim), Verdict::Contradicted, reason)
 }
 
 fn of_definition(
     claim_type: fn(SymbolKind) -> ClaimType,
     it: Definition,
     stays: &str,
-) -> Judgement {
+) -> ClaimResult {
     let position = Position::new(&it.file.path, it.symbol().line);
     let reason = format!("{} {stays} ({position})", title(it.symbol()));
-    Judgement {
+    ClaimResult {
         position: Some(position),
-        ..Judgement::new(it.claim(claim_type(it.symbol().kind)), Verdict::Contradicted, reason)
+        ..ClaimResult::new(it.claim(claim_type(it.symbol().kind)), Verdict::Contradicted, reason)
     }
 }
 

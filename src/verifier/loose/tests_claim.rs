@@ -7,7 +7,7 @@ use crate::detector::{ChangedLines, Evidence, FactType, FileEvidence};
 use crate::scanner::{FileKind, Test};
 use crate::text::words_of;
 use crate::verifier::wording::list;
-use crate::verifier::{Judgement, Position, Verdict};
+use crate::verifier::{ClaimResult, Position, Verdict};
 
 /// The path under which reports show the claim.
 pub const TESTS_PATH: &str = "tests";
@@ -22,7 +22,7 @@ const CHECKS: [&str; 5] = ["assert", "expect(", ">>>", "/// ```", "//! ```"];
 
 /// The tests that a change adds.
 pub struct AddedTests {
-    pub verdict: Judgement,
+    pub verdict: ClaimResult,
     /// The ordinary claims that explain them.
     pub claims: Vec<Claim>,
 }
@@ -36,9 +36,13 @@ impl AddedTests {
         let paths = list(gains.iter().map(|(file, _)| file.path.clone()));
         let claim = Claim::new(ClaimType::FileModified, TESTS_PATH);
         Some(Self {
-            verdict: Judgement {
+            verdict: ClaimResult {
                 position: Some(Position::new(&file.path, first.line)),
-                ..Judgement::new(claim, Verdict::Confirmed, format!("tests were added in {paths}"))
+                ..ClaimResult::new(
+                    claim,
+                    Verdict::Confirmed,
+                    format!("tests were added in {paths}"),
+                )
             },
             claims: gains.iter().flat_map(|(file, _)| claims_of_tests(file)).collect(),
         })

@@ -6,7 +6,7 @@ use nowreck::reporter::{Format, Style, render};
 use nowreck::scanner::SymbolKind::{Class, Function};
 use nowreck::states::Status;
 use nowreck::verifier::{
-    Judgement, NotAnalysed, PatchOutcome, Position, Report, Unexplained, Verdict,
+    ClaimResult, NotAnalysed, PatchOutcome, Position, Report, Unexplained, Verdict,
 };
 
 mod github;
@@ -55,8 +55,8 @@ fn shown(report: &Report, format: Format) -> String {
     render(report, format, &Style::default())
 }
 
-fn judged(verdict: Verdict, name: &str, path: &str) -> Judgement {
-    Judgement {
+fn judged(verdict: Verdict, name: &str, path: &str) -> ClaimResult {
+    ClaimResult {
         claim: Claim {
             symbol_name: Some(name.to_owned()),
             confidence: 0.7,

@@ -9,12 +9,12 @@ use crate::scanner::language::{BlockHead, Definition, Imported, Name, Role};
 use crate::scanner::languages::common::without_parentheses;
 use crate::scanner::layout::lexer::{self, Kind, Token, words};
 use crate::scanner::outline::SymbolKind;
-use crate::scanner::site::{Level, Site, descend, parts, spell};
+use crate::scanner::site::{Level, NodeContext, descend, parts, spell};
 
 /// Qualifiers that are taken for namespaces. Any other may be a class.
 const NAMESPACES: &[&str] = &["std", "ranges", "boost", "detail", "details", "internal"];
 
-pub fn function<'t>(site: &Site<'_, 't>) -> Role<'t> {
+pub fn function<'t>(site: &NodeContext<'_, 't>) -> Role<'t> {
     let Some(declarator) = site.field("declarator") else {
         return Role::Plain;
     };
@@ -33,7 +33,7 @@ pub fn function<'t>(site: &Site<'_, 't>) -> Role<'t> {
 }
 
 /// `TEST(Suite, Name) {}`, `TEST_CASE("title") {}` or `HANDLER(name) {}`.
-fn macro_with_body<'t>(site: &Site<'_, 't>, callee: Name, arguments: Node) -> Role<'t> {
+fn macro_with_body<'t>(site: &NodeContext<'_, 't>, callee: Name, arguments: Node) -> Role<'t> {
     let text = &site.source.text;
     let tokens = lexer::lex(lexicon, text, arguments.byte_range());
     let name = |token: &Token| Name { text: spell(&text[token.range()]), range: token.range() };
@@ -63,7 +63,7 @@ fn macro_with_body<'t>(site: &Site<'_, 't>, callee: Name, arguments: Node) -> Ro
 }
 
 /// Outside functions, each declarator is a symbol. In one, only a type or a lambda is.
-pub fn declaration<'t>(site: &Site<'_, 't>) -> Role<'t> {
+pub fn declaration<'t>(site: &NodeContext<'_, 't>) -> Role<'t> {
     if site.level != Level::Local {
         return Role::Declaration;
     }
@@ -73,7 +73,7 @@ pub fn declaration<'t>(site: &Site<'_, 't>) -> Role<'t> {
     declarator.and_then(|declarator| declared(site, site.node, declarator)).into()
 }
 
-pub fn field<'t>(site: &Site<'_, 't>) -> Role<'t> {
+pub fn field<'t>(site: &NodeContext<'_, 't>) -> Role<'t> {
     match site.field("declarator") {
         Some(declarator) if is_function(declarator) => {
             define(site, SymbolKind::Function, declarator).into()
@@ -84,7 +84,7 @@ pub fn field<'t>(site: &Site<'_, 't>) -> Role<'t> {
     }
 }
 
-pub fn declarator<'t>(site: &Site<'_, 't>) -> Role<'t> {
+pub fn declarator<'t>(site: &NodeContext<'_, 't>) -> Role<'t> {
     if site.level == Level::Local {
         return Role::Plain;
     }
@@ -98,7 +98,7 @@ pub fn declarator<'t>(site: &Site<'_, 't>) -> Role<'t> {
     found.flatten().filter(was_repaired).into()
 }
 
-fn declared(site: &Site, declaration: Node, declarator: Node) -> Option<Definition> {
+fn declared(site: &NodeContext, declaration: Node, declarator: Node) -> Option<Definition> {
     if declaration.kind() == "type_definition" {
         // `typedef struct {} Point;` is how C names a struct.
         let body = declaration
@@ -111,16 +111,16 @@ fn declared(site: &Site, declaration: Node, declarator: Node) -> Option<Definiti
     define(site, if is_function { SymbolKind::Function } else { SymbolKind::Variable }, declarator)
 }
 
-pub fn type_specifier<'t>(site: &Site<'_, 't>) -> Role<'t> {
+pub fn type_specifier<'t>(site: &NodeContext<'_, 't>) -> Role<'t> {
     let name = site.field("body").and(site.field("name"));
     name.and_then(|name| define(site, kind_of_type(site.node), name)).into()
 }
 
-pub fn alias<'t>(site: &Site<'_, 't>) -> Role<'t> {
+pub fn alias<'t>(site: &NodeContext<'_, 't>) -> Role<'t> {
     site.field("name").and_then(|name| define(site, SymbolKind::TypeAlias, name)).into()
 }
 
-pub fn block<'t>(site: &Site<'_, 't>) -> Role<'t> {
+pub fn block<'t>(site: &NodeContext<'_, 't>) -> Role<'t> {
     let Some(body) = site.field("body").filter(|body| body.kind() == "declaration_list") else {
         return Role::Declaration;
     };
@@ -130,7 +130,7 @@ pub fn block<'t>(site: &Site<'_, 't>) -> Role<'t> {
 }
 
 /// Any preprocessor line but those of an `#if` group.
-pub fn directive<'t>(site: &Site<'_, 't>) -> Role<'t> {
+pub fn directive<'t>(site: &NodeContext<'_, 't>) -> Role<'t> {
     let (text, line) = (&site.source.text, site.node.byte_range());
     let tokens = lexer::lex(lexicon, text, line.start + 1..line.end);
     match (keyword_of(site.bytes(site.node)), &tokens[..]) {
@@ -152,7 +152,7 @@ pub fn directive<'t>(site: &Site<'_, 't>) -> Role<'t> {
 }
 
 /// `using std::string;` binds a name. A namespace, a module or a namespace alias is taken whole.
-pub fn import<'t>(site: &Site<'_, 't>) -> Role<'t> {
+pub fn import<'t>(site: &NodeContext<'_, 't>) -> Role<'t> {
     let statement = site.compact(site.node);
     let path = statement.trim_end_matches(';').strip_prefix("using ");
     Role::Import(vec![match path.filter(|path| !path.contains([' ', ','])) {
@@ -162,7 +162,7 @@ pub fn import<'t>(site: &Site<'_, 't>) -> Role<'t> {
 }
 
 /// The definition of the name in `declarator`, with the qualifiers that it has there.
-fn define(site: &Site, kind: SymbolKind, declarator: Node) -> Option<Definition> {
+fn define(site: &NodeContext, kind: SymbolKind, declarator: Node) -> Option<Definition> {
     let path = descend(declarator, inner_declarator);
     let name = last_name(path);
     if name.is_missing() || name.kind() == "structured_binding_declarator" {

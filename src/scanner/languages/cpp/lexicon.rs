@@ -1,7 +1,7 @@
 //! Comments, literals and preprocessor lines, and the shapes of units.
 
 use crate::scanner::languages::common::{has_any, starts_with_any};
-use crate::scanner::layout::lexer::{Kind, Special, Spot, is_word_byte};
+use crate::scanner::layout::lexer::{Kind, LexCursor, Lexeme, is_word_byte};
 use crate::scanner::layout::units::Shape;
 
 const MAX_RAW_DELIMITER: usize = 16;
@@ -9,15 +9,15 @@ const MAX_RAW_DELIMITER: usize = 16;
 /// Words that a colon makes the start of a section of a class. The last two are Qt's.
 pub const ACCESS_LABELS: &[&str] = &["public", "protected", "private", "signals", "Q_SIGNALS"];
 
-pub fn lexicon<'s>(spot: &Spot<'s>) -> Option<Special<'s>> {
+pub fn lexicon<'s>(spot: &LexCursor<'s>) -> Option<Lexeme<'s>> {
     match (spot.prefix(), spot.rest()) {
         (_, [b'#', ..]) if starts_line(spot) => Some(directive(spot)),
-        (_, [b'\\', ..]) => past_continuation(spot.text, spot.at).map(Special::Blank),
-        (_, [b'/', b'/', ..]) => Some(Special::Blank(line_comment_end(spot.text, spot.at))),
+        (_, [b'\\', ..]) => past_continuation(spot.text, spot.at).map(Lexeme::Blank),
+        (_, [b'/', b'/', ..]) => Some(Lexeme::Blank(line_comment_end(spot.text, spot.at))),
         (b"R" | b"LR" | b"uR" | b"UR" | b"u8R", [b'"', ..]) => raw_string(spot),
         // A digit separator, as in `1'000`.
         ([b'0'..=b'9' | b'\'', ..], [b'\'', digits @ ..]) => {
-            Some(Special::Token(Kind::Word, spot.at + 1 + word_length(digits)))
+            Some(Lexeme::Token(Kind::Word, spot.at + 1 + word_length(digits)))
         }
         _ => spot.like_c(),
     }
@@ -51,7 +51,7 @@ fn word_length(text: &[u8]) -> usize {
     text.iter().take_while(|&&byte| is_word_byte(byte)).count()
 }
 
-fn starts_line(spot: &Spot) -> bool {
+fn starts_line(spot: &LexCursor) -> bool {
     let before = &spot.text[..spot.at];
     let indentation = before.iter().rev().take_while(|byte| b" \t\x0c".contains(byte));
     match &before[..spot.at - indentation.count()] {
@@ -60,13 +60,13 @@ fn starts_line(spot: &Spot) -> bool {
     }
 }
 
-fn directive<'s>(spot: &Spot<'s>) -> Special<'s> {
+fn directive<'s>(spot: &LexCursor<'s>) -> Lexeme<'s> {
     let end = directive_end(spot.text, spot.at);
     match keyword_of(&spot.text[spot.at..end]) {
-        b"if" | b"ifdef" | b"ifndef" => Special::Token(Kind::Open, end),
-        b"endif" => Special::Token(Kind::Close, end),
+        b"if" | b"ifdef" | b"ifndef" => Lexeme::Token(Kind::Open, end),
+        b"endif" => Lexeme::Token(Kind::Close, end),
 
-        _ => Special::Token(Kind::Directive, end),
+        _ => Lexeme::Token(Kind::Directive, end),
     }
 }
 
@@ -79,7 +79,7 @@ fn directive_end(text: &[u8], mut at: usize) -> usize {
             (None, [b'/', b'/', ..]) => return line_comment_end(text, at),
             (None, [b'/', b'*', ..]) => {
                 let previous = None;
-                Spot { text, at, previous }.past(2, b"*/")
+                LexCursor { text, at, previous }.past(2, b"*/")
             }
             (_, &[byte, ..]) => {
                 if quote == Some(byte) {
@@ -105,10 +105,10 @@ fn line_comment_end(text: &[u8], start: usize) -> usize {
     line_ends.find(|&end| text[end - 1] != b'\\').unwrap_or(text.len())
 }
 
-fn raw_string<'s>(spot: &Spot<'s>) -> Option<Special<'s>> {
+fn raw_string<'s>(spot: &LexCursor<'s>) -> Option<Lexeme<'s>> {
     let inside = &spot.rest()[1..];
     let mut opening = inside.iter().take(MAX_RAW_DELIMITER + 1);
     let length = opening.position(|&byte| byte == b'(')?;
     let close = [b")", &inside[..length], b"\""].concat();
-    Some(Special::Token(Kind::Text, spot.past(length + 2, &close)))
+    Some(Lexeme::Token(Kind::Text, spot.past(length + 2, &close)))
 }

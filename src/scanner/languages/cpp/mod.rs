@@ -11,7 +11,7 @@ use self::definitions::{
 use super::common::{call_of, closure, declaration, group, number, skip, skip_if, verbatim};
 use crate::scanner::language::{Language, Role};
 use crate::scanner::layout::units::Ending;
-use crate::scanner::site::{Level, Site};
+use crate::scanner::site::{Level, NodeContext};
 
 pub static CPP: Language = Language {
     name: "C++",
@@ -85,12 +85,12 @@ pub static CPP: Language = Language {
     ..Language::DEFAULTS
 };
 
-fn opaque<'t>(_: &Site<'_, 't>) -> Role<'t> {
+fn opaque<'t>(_: &NodeContext<'_, 't>) -> Role<'t> {
     Role::Opaque
 }
 
 /// The body of a macro such as `TEST_CASE("title")` is in no symbol, and still local.
-fn compound_statement<'t>(site: &Site<'_, 't>) -> Role<'t> {
+fn compound_statement<'t>(site: &NodeContext<'_, 't>) -> Role<'t> {
     match site.parent().kind() {
         "function_definition" => Role::Closure,
         _ => Role::Plain,
@@ -98,7 +98,7 @@ fn compound_statement<'t>(site: &Site<'_, 't>) -> Role<'t> {
 }
 
 /// A name in parentheses is none: `(Type)(value)` is a cast.
-fn call<'t>(site: &Site<'_, 't>) -> Role<'t> {
+fn call<'t>(site: &NodeContext<'_, 't>) -> Role<'t> {
     let is_cast = |name| {
         matches!(
             site.bytes(name),
@@ -112,18 +112,18 @@ fn call<'t>(site: &Site<'_, 't>) -> Role<'t> {
     call_of(site, name)
 }
 
-fn new<'t>(site: &Site<'_, 't>) -> Role<'t> {
+fn new<'t>(site: &NodeContext<'_, 't>) -> Role<'t> {
     let name = site.field("type").map(last_name);
     call_of(site, name.filter(|name| name.kind() == "type_identifier"))
 }
 
 /// The repair shows each condition of an `#if` as a number.
-fn number_or_condition<'t>(site: &Site<'_, 't>) -> Role<'t> {
+fn number_or_condition<'t>(site: &NodeContext<'_, 't>) -> Role<'t> {
     if site.parent().kind().starts_with("preproc") { Role::Opaque } else { number(site) }
 }
 
 /// Adjacent strings are one, and the first has the prefix of all.
-fn string<'t>(site: &Site<'_, 't>) -> Role<'t> {
+fn string<'t>(site: &NodeContext<'_, 't>) -> Role<'t> {
     let literal = site.bytes(site.node);
     let literal = literal.strip_suffix(b"\"").unwrap_or(literal);
     let prefix =
@@ -137,7 +137,7 @@ fn string<'t>(site: &Site<'_, 't>) -> Role<'t> {
 }
 
 /// A comma after the last item is formatting, and one between declarators belongs to neither.
-fn comma<'t>(site: &Site<'_, 't>) -> Role<'t> {
+fn comma<'t>(site: &NodeContext<'_, 't>) -> Role<'t> {
     skip_if(
         matches!(site.parent().kind(), "declaration" | "type_definition")
             || site.next_token() == b"}",
@@ -145,7 +145,7 @@ fn comma<'t>(site: &Site<'_, 't>) -> Role<'t> {
 }
 
 /// After a definition a semicolon says nothing, and one more may follow it.
-fn semicolon<'t>(site: &Site<'_, 't>) -> Role<'t> {
+fn semicolon<'t>(site: &NodeContext<'_, 't>) -> Role<'t> {
     let holder = match site.parent().kind() {
         "expression_statement" => site.ancestor(2),
         _ => site.parent(),

@@ -7,11 +7,11 @@ use super::common::{
     verbatim, whole_import, without_parentheses,
 };
 use crate::scanner::language::{Definition, Imported, Language, Role};
-use crate::scanner::layout::lexer::{Quote, Special, Spot, words};
+use crate::scanner::layout::lexer::{LexCursor, Lexeme, Quote, words};
 use crate::scanner::layout::source::{Mend, Source};
 use crate::scanner::layout::units::{Ending, Shape};
 use crate::scanner::outline::SymbolKind;
-use crate::scanner::site::{Level, Site, descend, leaves, only_part, parts};
+use crate::scanner::site::{Level, NodeContext, descend, leaves, only_part, parts};
 
 pub static GO: Language = Language {
     name: "Go",
@@ -97,7 +97,7 @@ const BASIC_TYPES: &[&str] = &[
     "uintptr",
 ];
 
-fn lexicon<'s>(spot: &Spot<'s>) -> Option<Special<'s>> {
+fn lexicon<'s>(spot: &LexCursor<'s>) -> Option<Lexeme<'s>> {
     if spot.rest().starts_with(b"`") { spot.quoted(Quote::raw(b"`")) } else { spot.like_c() }
 }
 
@@ -129,7 +129,7 @@ fn mend_generic_method(source: &Source, func: usize) -> Option<Mend> {
         .then(|| source.hide(open..end))
 }
 
-fn method<'t>(site: &Site<'_, 't>) -> Role<'t> {
+fn method<'t>(site: &NodeContext<'_, 't>) -> Role<'t> {
     let receiver = site
         .field("receiver")
         .and_then(only_part)
@@ -138,24 +138,24 @@ fn method<'t>(site: &Site<'_, 't>) -> Role<'t> {
     named(site, SymbolKind::Function).map(|method| Definition { owner, ..method }).into()
 }
 
-fn interface_method<'t>(site: &Site<'_, 't>) -> Role<'t> {
+fn interface_method<'t>(site: &NodeContext<'_, 't>) -> Role<'t> {
     if site.ancestor(2).kind() == "type_spec" { function(site) } else { Role::Plain }
 }
 
 /// The names of a group share nothing, but a directive above a single one belongs to it.
-fn declaration<'t>(site: &Site<'_, 't>) -> Role<'t> {
+fn declaration<'t>(site: &NodeContext<'_, 't>) -> Role<'t> {
     let is_single =
         site.node.child(1).is_some_and(|first| !matches!(first.kind(), "(" | "var_spec_list"));
     if is_single { Role::Declaration } else { Role::Group }
 }
 
 /// A symbol's kind and salt stand for its keyword, so that grouping it changes nothing.
-fn keyword<'t>(site: &Site<'_, 't>) -> Role<'t> {
+fn keyword<'t>(site: &NodeContext<'_, 't>) -> Role<'t> {
     let declares_symbols = site.level == Level::Top || site.parent().kind() == "type_declaration";
     skip_if(declares_symbols && site.next_token() != b"_")
 }
 
-fn named_type<'t>(site: &Site<'_, 't>) -> Role<'t> {
+fn named_type<'t>(site: &NodeContext<'_, 't>) -> Role<'t> {
     let kind = match site
         .field("type")
         .filter(|_| site.node.kind() == "type_spec")
@@ -168,7 +168,7 @@ fn named_type<'t>(site: &Site<'_, 't>) -> Role<'t> {
     named(site, kind).into()
 }
 
-fn variable<'t>(site: &Site<'_, 't>) -> Role<'t> {
+fn variable<'t>(site: &NodeContext<'_, 't>) -> Role<'t> {
     let value = site.field("value");
     let is_function = value.is_some_and(is_function);
     if !(is_function || site.level == Level::Top) {
@@ -191,7 +191,7 @@ fn variable<'t>(site: &Site<'_, 't>) -> Role<'t> {
     .into()
 }
 
-fn named_closure<'t>(site: &Site<'_, 't>) -> Role<'t> {
+fn named_closure<'t>(site: &NodeContext<'_, 't>) -> Role<'t> {
     let name = site
         .field("left")
         .filter(|_| site.field("right").is_some_and(is_function))
@@ -205,7 +205,7 @@ fn is_function(values: Node) -> bool {
         && values.child(0).is_some_and(|value| without_parentheses(value).kind() == "func_literal")
 }
 
-fn import<'t>(site: &Site<'_, 't>) -> Role<'t> {
+fn import<'t>(site: &NodeContext<'_, 't>) -> Role<'t> {
     let entry = |spec: Node| {
         let path = site.text(spec.child_by_field_name("path")?).replace(['"', '`'], "");
         Some(match spec.child_by_field_name("name").map(|alias| site.text(alias)) {
@@ -219,7 +219,7 @@ fn import<'t>(site: &Site<'_, 't>) -> Role<'t> {
 }
 
 /// The grammar reads `f[T](x)` as a conversion or as a call of an element.
-fn call<'t>(site: &Site<'_, 't>) -> Role<'t> {
+fn call<'t>(site: &NodeContext<'_, 't>) -> Role<'t> {
     let is_basic_type = |name: &[u8]| BASIC_TYPES.iter().any(|basic| basic.as_bytes() == name);
     let holds_type = |index: Node| {
         (index.kind() == "type_arguments" && parts(index).nth(1).is_some())
@@ -246,7 +246,7 @@ fn call<'t>(site: &Site<'_, 't>) -> Role<'t> {
 }
 
 /// Directives are code, and so is the C in the comment above `import "C"`.
-fn comment<'t>(site: &Site<'_, 't>) -> Role<'t> {
+fn comment<'t>(site: &NodeContext<'_, 't>) -> Role<'t> {
     let next = site.source.token_index(site.node.end_byte());
     if !site.bytes(site.node).starts_with(b"//go:") {
         skip_if(!site.source.reads(next, &["import", "\"C\""]))
@@ -258,7 +258,7 @@ fn comment<'t>(site: &Site<'_, 't>) -> Role<'t> {
 }
 
 /// gofmt drops the parentheses around one unnamed result, or none.
-fn result<'t>(site: &Site<'_, 't>) -> Role<'t> {
+fn result<'t>(site: &NodeContext<'_, 't>) -> Role<'t> {
     let is_result = site.parent().child_by_field_name("result") == Some(site.node);
     let is_bare =
         || parts(site.node).enumerate().all(|(at, only)| at == 0 && only.child_count() == 1);
@@ -266,7 +266,7 @@ fn result<'t>(site: &Site<'_, 't>) -> Role<'t> {
 }
 
 /// Semicolons count in a header, but gofmt drops those of `for ; more; {`.
-fn semicolon<'t>(site: &Site<'_, 't>) -> Role<'t> {
+fn semicolon<'t>(site: &NodeContext<'_, 't>) -> Role<'t> {
     let header = site.parent();
     let has = |field| header.child_by_field_name(field).is_some();
     skip_if(match header.kind() {

@@ -7,11 +7,11 @@ use super::common::{
     named, skip, skip_if, starts_with_any, verbatim, whole_import, without_parentheses,
 };
 use crate::scanner::language::{Definition, Imported, Language, Role};
-use crate::scanner::layout::lexer::{Kind, Quote, Special, Spot};
+use crate::scanner::layout::lexer::{Kind, LexCursor, Lexeme, Quote};
 use crate::scanner::layout::source::{Mend, Source};
 use crate::scanner::layout::units::{Ending, Shape};
 use crate::scanner::outline::SymbolKind;
-use crate::scanner::site::{Level, Site, descend, parts};
+use crate::scanner::site::{Level, NodeContext, descend, parts};
 
 pub static JAVA: Language = Language {
     name: "Java",
@@ -57,7 +57,7 @@ pub static JAVA: Language = Language {
     ..Language::DEFAULTS
 };
 
-fn lexicon<'s>(spot: &Spot<'s>) -> Option<Special<'s>> {
+fn lexicon<'s>(spot: &LexCursor<'s>) -> Option<Lexeme<'s>> {
     if spot.rest().starts_with(TEXT_BLOCK) {
         spot.quoted(Quote::multiline(TEXT_BLOCK))
     } else {
@@ -93,7 +93,7 @@ fn repair(source: &Source) -> Vec<Mend> {
 }
 
 /// A lambda that is declared alone takes in its type. Its position decides what it captures.
-fn variables<'t>(site: &Site<'_, 't>) -> Role<'t> {
+fn variables<'t>(site: &NodeContext<'_, 't>) -> Role<'t> {
     if site.level == Level::Top {
         return Role::Declaration;
     }
@@ -118,7 +118,7 @@ fn holds_lambda(declarator: Node) -> bool {
 }
 
 /// A lambda bound to a local name, or a variable of a file that has no class.
-fn variable<'t>(site: &Site<'_, 't>) -> Role<'t> {
+fn variable<'t>(site: &NodeContext<'_, 't>) -> Role<'t> {
     let kind = holds_lambda(site.node)
         .then_some(SymbolKind::Function)
         .or((site.level == Level::Top).then_some(SymbolKind::Variable));
@@ -127,7 +127,7 @@ fn variable<'t>(site: &Site<'_, 't>) -> Role<'t> {
         .into()
 }
 
-fn import<'t>(site: &Site<'_, 't>) -> Role<'t> {
+fn import<'t>(site: &NodeContext<'_, 't>) -> Role<'t> {
     let line = site.compact(site.node);
     let (keywords, path) = line.trim_end_matches(';').rsplit_once(' ').unwrap_or(("", &line));
     let import = if path.ends_with('*') {
@@ -138,11 +138,11 @@ fn import<'t>(site: &Site<'_, 't>) -> Role<'t> {
     Role::Import(vec![import.with(keywords)])
 }
 
-fn call<'t>(site: &Site<'_, 't>) -> Role<'t> {
+fn call<'t>(site: &NodeContext<'_, 't>) -> Role<'t> {
     call_of(site, site.field("name"))
 }
 
-fn construction<'t>(site: &Site<'_, 't>) -> Role<'t> {
+fn construction<'t>(site: &NodeContext<'_, 't>) -> Role<'t> {
     let last_name = |class| {
         descend(class, |node| parts(node).filter(|part| part.kind() != "type_arguments").last())
     };
@@ -150,18 +150,18 @@ fn construction<'t>(site: &Site<'_, 't>) -> Role<'t> {
 }
 
 /// The compiler drops the indentation of a text block.
-fn string<'t>(site: &Site<'_, 't>) -> Role<'t> {
+fn string<'t>(site: &NodeContext<'_, 't>) -> Role<'t> {
     site.bytes(site.node)
         .strip_prefix(TEXT_BLOCK)
         .map_or_else(|| verbatim(site), |lines| Role::Text(dedented(lines).into()))
 }
 
-fn comma<'t>(site: &Site<'_, 't>) -> Role<'t> {
+fn comma<'t>(site: &NodeContext<'_, 't>) -> Role<'t> {
     skip_if(matches!(site.next_token(), b"}" | b";"))
 }
 
 /// A semicolon of its own means nothing among members or in a block, nor after the last resource.
-fn semicolon<'t>(site: &Site<'_, 't>) -> Role<'t> {
+fn semicolon<'t>(site: &NodeContext<'_, 't>) -> Role<'t> {
     let parent = site.parent().kind();
     skip_if(
         parent.ends_with("_body")

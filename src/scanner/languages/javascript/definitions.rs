@@ -5,23 +5,23 @@ use tree_sitter::Node;
 use super::{imports, last_name, unquoted};
 use crate::scanner::language::{DEFAULT_EXPORT, Definition, Name, Role};
 use crate::scanner::outline::SymbolKind;
-use crate::scanner::site::{Level, Site, descend, leaves, parts};
+use crate::scanner::site::{Level, NodeContext, descend, leaves, parts};
 
 /// Calls whose result stands for the function that they are given.
 const WRAPPERS: &[&[u8]] = &[b"memo", b"forwardRef", b"useCallback"];
 
-pub fn method<'t>(site: &Site<'_, 't>) -> Role<'t> {
+pub fn method<'t>(site: &NodeContext<'_, 't>) -> Role<'t> {
     site.field("name").map(|key| Definition::new(SymbolKind::Function, key_name(site, key))).into()
 }
 
 /// A function or class expression that no binding has absorbed.
-pub fn expression<'t>(site: &Site<'_, 't>) -> Role<'t> {
+pub fn expression<'t>(site: &NodeContext<'_, 't>) -> Role<'t> {
     let named = site.field("name").and_then(|name| bound(site, vec![site.name(name)], site.node));
     named.map_or(Role::Closure, |named| Role::Define(Definition { holds_position: true, ..named }))
 }
 
 /// A local value is no symbol, and must not count as part of a function declared beside it.
-pub fn variables<'t>(site: &Site<'_, 't>) -> Role<'t> {
+pub fn variables<'t>(site: &NodeContext<'_, 't>) -> Role<'t> {
     if site.level == Level::Top || parts(site.node).nth(1).is_none() {
         Role::Declaration
     } else {
@@ -29,7 +29,7 @@ pub fn variables<'t>(site: &Site<'_, 't>) -> Role<'t> {
     }
 }
 
-pub fn variable<'t>(site: &Site<'_, 't>) -> Role<'t> {
+pub fn variable<'t>(site: &NodeContext<'_, 't>) -> Role<'t> {
     let Some(pattern) = site.field("name") else {
         return Role::Plain;
     };
@@ -46,7 +46,7 @@ pub fn variable<'t>(site: &Site<'_, 't>) -> Role<'t> {
     })
 }
 
-pub fn assignment<'t>(site: &Site<'_, 't>) -> Role<'t> {
+pub fn assignment<'t>(site: &NodeContext<'_, 't>) -> Role<'t> {
     let (Some(target), Some(value)) = (site.field("left"), site.field("right")) else {
         return Role::Plain;
     };
@@ -61,13 +61,13 @@ pub fn assignment<'t>(site: &Site<'_, 't>) -> Role<'t> {
 }
 
 /// A member of an object, or a field of a class.
-pub fn property<'t>(site: &Site<'_, 't>) -> Role<'t> {
+pub fn property<'t>(site: &NodeContext<'_, 't>) -> Role<'t> {
     let key = ["key", "property", "name"].into_iter().find_map(|field| site.field(field));
     let value = site.field("value").filter(|&value| callable(site, value).is_some());
     key.zip(value).and_then(|(key, value)| bound(site, vec![key_name(site, key)], value)).into()
 }
 
-pub fn export<'t>(site: &Site<'_, 't>) -> Role<'t> {
+pub fn export<'t>(site: &NodeContext<'_, 't>) -> Role<'t> {
     if site.field("declaration").is_some() {
         return Role::Declaration;
     }
@@ -78,7 +78,11 @@ pub fn export<'t>(site: &Site<'_, 't>) -> Role<'t> {
 }
 
 /// `a = b.c = function () {}` defines a function under each name.
-fn chain<'t>(site: &Site<'_, 't>, first: Node<'t>, mut value: Node<'t>) -> Option<Definition> {
+fn chain<'t>(
+    site: &NodeContext<'_, 't>,
+    first: Node<'t>,
+    mut value: Node<'t>,
+) -> Option<Definition> {
     let mut targets = vec![first];
     while value.kind() == "assignment_expression" {
         targets.push(value.child_by_field_name("left")?);
@@ -106,13 +110,13 @@ fn chain<'t>(site: &Site<'_, 't>, first: Node<'t>, mut value: Node<'t>) -> Optio
 }
 
 /// The function or class that `value` stands for, under `names`.
-fn bound<'t>(site: &Site<'_, 't>, names: Vec<Name>, value: Node<'t>) -> Option<Definition> {
+fn bound<'t>(site: &NodeContext<'_, 't>, names: Vec<Name>, value: Node<'t>) -> Option<Definition> {
     let callable = callable(site, value)?;
     let kind = if callable.kind() == "class" { SymbolKind::Class } else { SymbolKind::Function };
     Some(Definition { absorbs: Some(callable.id()), ..Definition::of_each(kind, names) })
 }
 
-fn callable<'t>(site: &Site<'_, 't>, value: Node<'t>) -> Option<Node<'t>> {
+fn callable<'t>(site: &NodeContext<'_, 't>, value: Node<'t>) -> Option<Node<'t>> {
     let inner = descend(value, |node| match node.kind() {
         "parenthesized_expression" | "as_expression" | "satisfies_expression" => parts(node).next(),
         "type_assertion" => parts(node).last(),
@@ -132,12 +136,12 @@ fn callable<'t>(site: &Site<'_, 't>, value: Node<'t>) -> Option<Node<'t>> {
 }
 
 /// A default export keeps the name that it gives itself.
-fn default_name<'t>(site: &Site<'_, 't>, value: Node<'t>) -> Name {
+fn default_name<'t>(site: &NodeContext<'_, 't>, value: Node<'t>) -> Name {
     let own_name = callable(site, value).and_then(|callable| callable.child_by_field_name("name"));
     own_name.map_or_else(|| site.implied_name(DEFAULT_EXPORT), |name| site.name(name))
 }
 
-fn key_name(site: &Site, key: Node) -> Name {
+fn key_name(site: &NodeContext, key: Node) -> Name {
     let (text, range) = match key.kind() {
         "string" => (unquoted(site, key), key.byte_range()),
         // The words in the brackets stay code, where a claim that spells them otherwise finds them.

@@ -4,10 +4,10 @@ use tree_sitter::Node;
 
 use super::unquoted;
 use crate::scanner::language::{Imported, Role};
-use crate::scanner::site::{Level, Site, child_of_kind, descend, leaves, parts};
+use crate::scanner::site::{Level, NodeContext, child_of_kind, descend, leaves, parts};
 
 /// An `import`, or an `export` of names that are defined elsewhere.
-pub fn statement<'t>(site: &Site<'_, 't>) -> Role<'t> {
+pub fn statement<'t>(site: &NodeContext<'_, 't>) -> Role<'t> {
     let is_export = site.node.kind() == "export_statement";
     let module = site.field("source").map(|source| unquoted(site, source));
     if module.is_none() && is_export && child_of_kind(site.node, "export_clause").is_none() {
@@ -51,7 +51,11 @@ pub fn statement<'t>(site: &Site<'_, 't>) -> Role<'t> {
 }
 
 /// `const pattern = require("m")`, perhaps of one of its properties.
-pub fn required<'t>(site: &Site<'_, 't>, pattern: Node<'t>, value: Node<'t>) -> Option<Role<'t>> {
+pub fn required<'t>(
+    site: &NodeContext<'_, 't>,
+    pattern: Node<'t>,
+    value: Node<'t>,
+) -> Option<Role<'t>> {
     let call = descend(value, |node| {
         (node.kind() == "member_expression").then(|| node.child_by_field_name("object"))?
     });
@@ -73,13 +77,13 @@ pub fn required<'t>(site: &Site<'_, 't>, pattern: Node<'t>, value: Node<'t>) -> 
 }
 
 /// `require("m");`
-pub fn bare_require<'t>(site: &Site<'_, 't>) -> Option<Role<'t>> {
+pub fn bare_require<'t>(site: &NodeContext<'_, 't>) -> Option<Role<'t>> {
     let is_import = is_top_level_statement(site) && is_require(site, site.node);
     is_import.then(|| Role::Import(vec![Imported::unnamed(spelling(site, site.node))]))
 }
 
 /// `module.exports = { a, b: c }`
-pub fn export_list<'t>(site: &Site<'_, 't>, target: Node, value: Node) -> Option<Role<'t>> {
+pub fn export_list<'t>(site: &NodeContext<'_, 't>, target: Node, value: Node) -> Option<Role<'t>> {
     let is_name = |entry: Node| {
         entry.child_by_field_name("value").unwrap_or(entry).kind().ends_with("identifier")
     };
@@ -94,16 +98,16 @@ pub fn export_list<'t>(site: &Site<'_, 't>, target: Node, value: Node) -> Option
     })
 }
 
-fn is_top_level_statement(site: &Site) -> bool {
+fn is_top_level_statement(site: &NodeContext) -> bool {
     site.level == Level::Top && site.parent().kind() == "expression_statement"
 }
 
-fn is_require(site: &Site, call: Node) -> bool {
+fn is_require(site: &NodeContext, call: Node) -> bool {
     call.kind() == "call_expression"
         && call.child(0).is_some_and(|callee| site.bytes(callee) == b"require")
 }
 
 /// Text without its quote style and trailing commas.
-fn spelling(site: &Site, node: Node) -> String {
+fn spelling(site: &NodeContext, node: Node) -> String {
     site.compact(node).replace('\'', "\"").replace(",)", ")").replace(",}", "}")
 }

@@ -4,16 +4,16 @@ use tree_sitter::Node;
 
 use crate::scanner::language::Role;
 use crate::scanner::languages::common::{plain_number, without_quote_escapes};
-use crate::scanner::layout::lexer::{Kind, Quote, Special, Spot, is_word_byte};
+use crate::scanner::layout::lexer::{Kind, LexCursor, Lexeme, Quote, is_word_byte};
 use crate::scanner::layout::source::{Mend, Source};
-use crate::scanner::site::{Site, only_part, parts, spell};
+use crate::scanner::site::{NodeContext, only_part, parts, spell};
 
 /// How far JSX text may run from an ampersand to its closing tag.
 const MAX_TEXT_TOKENS: usize = 200;
 
-pub fn lexicon<'s>(spot: &Spot<'s>) -> Option<Special<'s>> {
+pub fn lexicon<'s>(spot: &LexCursor<'s>) -> Option<Lexeme<'s>> {
     match spot.rest() {
-        [b'#', b'!', ..] if spot.at == 0 => Some(Special::Blank(spot.line_end())),
+        [b'#', b'!', ..] if spot.at == 0 => Some(Lexeme::Blank(spot.line_end())),
         [b'`', ..] => spot.quoted(Quote::multiline(b"`").interpolating()),
         // An address in JSX text.
         [b'/', b'/', ..]
@@ -25,13 +25,13 @@ pub fn lexicon<'s>(spot: &Spot<'s>) -> Option<Special<'s>> {
         }
         [b'/', b'/' | b'*', ..] | [b'"' | b'\'', ..] => spot.like_c(),
         [b'/', ..] if expects_operand(spot) => {
-            regex_end(spot).map(|end| Special::Token(Kind::Text, end))
+            regex_end(spot).map(|end| Lexeme::Token(Kind::Text, end))
         }
         _ => None,
     }
 }
 
-fn expects_operand(spot: &Spot) -> bool {
+fn expects_operand(spot: &LexCursor) -> bool {
     match (spot.previous.map(|token| token.kind), spot.previous_text()) {
         (Some(Kind::Word), word) => matches!(
             word,
@@ -42,7 +42,7 @@ fn expects_operand(spot: &Spot) -> bool {
     }
 }
 
-fn regex_end(spot: &Spot) -> Option<usize> {
+fn regex_end(spot: &LexCursor) -> Option<usize> {
     let (mut at, mut in_class) = (spot.at + 1, false);
     loop {
         match *spot.text.get(at)? {
@@ -76,17 +76,17 @@ pub fn mend_ampersands(source: &Source) -> impl Iterator<Item = Mend> {
     memchr::memchr_iter(b'&', &source.text).filter(is_text).map(|at| Mend::Replace(at, b'+'))
 }
 
-pub fn unquoted(site: &Site, string: Node) -> String {
+pub fn unquoted(site: &NodeContext, string: Node) -> String {
     spell(&without_quote_escapes(content(site, string)))
 }
 
-fn content<'t>(site: &Site<'_, 't>, string: Node) -> &'t [u8] {
+fn content<'t>(site: &NodeContext<'_, 't>, string: Node) -> &'t [u8] {
     let quoted = site.bytes(string);
     quoted.get(1..quoted.len().saturating_sub(1)).unwrap_or_default()
 }
 
 /// The quotes of a plain key are formatting.
-pub fn string<'t>(site: &Site<'_, 't>) -> Role<'t> {
+pub fn string<'t>(site: &NodeContext<'_, 't>) -> Role<'t> {
     let (content, parent) = (content(site, site.node), site.parent());
     let is_key = match parent.kind() {
         "pair"
@@ -112,7 +112,7 @@ fn with_plain_quotes(attribute: &[u8]) -> Vec<u8> {
 }
 
 /// All numbers have one type, so formatters write `5.` as `5`.
-pub fn number<'t>(site: &Site<'_, 't>) -> Role<'t> {
+pub fn number<'t>(site: &NodeContext<'_, 't>) -> Role<'t> {
     let mut plain = plain_number(site);
     if plain.ends_with(b".") {
         plain.to_mut().pop();
@@ -120,7 +120,7 @@ pub fn number<'t>(site: &Site<'_, 't>) -> Role<'t> {
     Role::Token(plain)
 }
 
-pub fn regex_flags<'t>(site: &Site<'_, 't>) -> Role<'t> {
+pub fn regex_flags<'t>(site: &NodeContext<'_, 't>) -> Role<'t> {
     let mut flags = site.bytes(site.node).to_vec();
     flags.sort_unstable();
     Role::Token(flags.into())
@@ -128,7 +128,7 @@ pub fn regex_flags<'t>(site: &Site<'_, 't>) -> Role<'t> {
 
 /// Text as JSX renders it: a run of white space is one space, or none if it breaks the line
 /// beside a tag.
-pub fn jsx_text<'t>(site: &Site<'_, 't>) -> Role<'t> {
+pub fn jsx_text<'t>(site: &NodeContext<'_, 't>) -> Role<'t> {
     let (range, all) = (site.node.byte_range(), &site.source.text);
     let mut text = Vec::with_capacity(range.len());
     let mut at = range.start;
@@ -146,7 +146,7 @@ pub fn jsx_text<'t>(site: &Site<'_, 't>) -> Role<'t> {
 }
 
 /// `{" "}` is a space, and `{/* ... */}` a comment.
-pub fn jsx_expression<'t>(site: &Site<'_, 't>) -> Role<'t> {
+pub fn jsx_expression<'t>(site: &NodeContext<'_, 't>) -> Role<'t> {
     let is_space =
         only_part(site.node).is_some_and(|only| matches!(site.bytes(only), b"\" \"" | b"' '"));
     if is_space && site.parent().kind() == "jsx_element" {

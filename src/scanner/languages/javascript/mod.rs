@@ -13,7 +13,7 @@ use super::common::{
 use crate::scanner::language::{Language, Role, Rule};
 use crate::scanner::layout::lexer::is_word_byte;
 use crate::scanner::layout::units::{Ending, Shape};
-use crate::scanner::site::{Site, descend, only_part, parts};
+use crate::scanner::site::{NodeContext, descend, only_part, parts};
 
 pub use definitions::method;
 pub use literals::{lexicon, mend_ampersands, unquoted};
@@ -123,7 +123,7 @@ pub fn classify(header: &[&[u8]]) -> Shape {
     }
 }
 
-fn call<'t>(site: &Site<'_, 't>) -> Role<'t> {
+fn call<'t>(site: &NodeContext<'_, 't>) -> Role<'t> {
     let Some(callee) = site.field("function") else {
         return Role::Plain;
     };
@@ -132,12 +132,12 @@ fn call<'t>(site: &Site<'_, 't>) -> Role<'t> {
         .unwrap_or_else(|| call_of(site, last_name(callee)))
 }
 
-fn construction<'t>(site: &Site<'_, 't>) -> Role<'t> {
+fn construction<'t>(site: &NodeContext<'_, 't>) -> Role<'t> {
     call_of(site, site.field("constructor").and_then(last_name))
 }
 
 /// A lower-case tag is markup.
-fn element<'t>(site: &Site<'_, 't>) -> Role<'t> {
+fn element<'t>(site: &NodeContext<'_, 't>) -> Role<'t> {
     let is_component = |tag: &Node| {
         tag.kind() != "identifier" || !site.bytes(*tag).first().is_some_and(u8::is_ascii_lowercase)
     };
@@ -145,7 +145,7 @@ fn element<'t>(site: &Site<'_, 't>) -> Role<'t> {
 }
 
 /// `it("title", ...)`, `test.skip("title", ...)` and their kin.
-fn test<'t>(site: &Site<'_, 't>, callee: Node<'t>) -> Option<Role<'t>> {
+fn test<'t>(site: &NodeContext<'_, 't>, callee: Node<'t>) -> Option<Role<'t>> {
     let (runner, modifier) = match callee.kind() {
         "member_expression" => {
             (callee.child_by_field_name("object")?, site.bytes(last_name(callee)?))
@@ -180,12 +180,12 @@ fn last_name(expression: Node) -> Option<Node> {
     name.kind().ends_with("identifier").then_some(name)
 }
 
-pub fn parenthesized<'t>(site: &Site<'_, 't>) -> Role<'t> {
+pub fn parenthesized<'t>(site: &NodeContext<'_, 't>) -> Role<'t> {
     chained(site, associative_operator, group_if(!changes_meaning(site)))
 }
 
 /// Whether parentheses matter though the nesting is the same: `() => ({})` and `(a?.b).c`.
-fn changes_meaning(site: &Site) -> bool {
+fn changes_meaning(site: &NodeContext) -> bool {
     let is_optional = |link: Node| link.child(1).is_some_and(|mark| site.bytes(mark) == b"?.");
     let inner = || parts(site.node).next();
     match site.parent().kind() {
@@ -202,7 +202,7 @@ fn is_access(node: Node) -> bool {
     matches!(node.kind(), "member_expression" | "subscript_expression" | "call_expression")
 }
 
-pub fn link<'t>(site: &Site<'_, 't>) -> Role<'t> {
+pub fn link<'t>(site: &NodeContext<'_, 't>) -> Role<'t> {
     chained(site, associative_operator, Role::Plain)
 }
 
@@ -216,22 +216,22 @@ fn associative_operator(node: Node<'_>) -> Option<&str> {
     }
 }
 
-fn parameters<'t>(site: &Site<'_, 't>) -> Role<'t> {
+fn parameters<'t>(site: &NodeContext<'_, 't>) -> Role<'t> {
     group_if(site.parent().kind() == "arrow_function" && only_part(site.node).is_some())
 }
 
-fn arguments<'t>(site: &Site<'_, 't>) -> Role<'t> {
+fn arguments<'t>(site: &NodeContext<'_, 't>) -> Role<'t> {
     group_if(site.parent().kind() == "new_expression" && parts(site.node).next().is_none())
 }
 
 /// A comma only counts where it follows no item: a hole in an array, and an error elsewhere.
-pub fn comma<'t>(site: &Site<'_, 't>) -> Role<'t> {
+pub fn comma<'t>(site: &NodeContext<'_, 't>) -> Role<'t> {
     let before = site.source.text[..site.node.start_byte()].last();
     let touches_item = before.is_some_and(|&byte| is_word_byte(byte));
     skip_if(touches_item || !matches!(site.token_before(site.node), b"[" | b"(" | b"{" | b","))
 }
 
-pub fn semicolon<'t>(site: &Site<'_, 't>) -> Role<'t> {
+pub fn semicolon<'t>(site: &NodeContext<'_, 't>) -> Role<'t> {
     let holder = site.ancestor(if site.parent().kind() == "empty_statement" { 2 } else { 1 });
     skip_if(holder.kind() != "for_statement")
 }

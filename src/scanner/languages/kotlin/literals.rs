@@ -14,41 +14,41 @@ use tree_sitter::Node;
 
 use crate::scanner::language::Role;
 use crate::scanner::languages::common::caseless;
-use crate::scanner::layout::lexer::{Kind, Quote, Special, Spot};
+use crate::scanner::layout::lexer::{Kind, LexCursor, Lexeme, Quote};
 use crate::scanner::layout::source::{Mend, Source};
-use crate::scanner::site::Site;
+use crate::scanner::site::NodeContext;
 
 /// A byte that the grammar has no use for.
 pub const WRONG: u8 = b'#';
 
 const RAW: &[u8] = b"\"\"\"";
 
-pub fn lexicon<'s>(spot: &Spot<'s>) -> Option<Special<'s>> {
+pub fn lexicon<'s>(spot: &LexCursor<'s>) -> Option<Lexeme<'s>> {
     // After `$$`, one dollar sign starts no template.
     let string =
         |quote| spot.quoted(Quote { interpolates: !spot.prefix().starts_with(b"$$"), ..quote });
     let follows_text =
         spot.previous.is_some_and(|token| token.kind == Kind::Text && token.end() == spot.at);
     match spot.rest() {
-        [b'#', b'!', ..] if spot.at == 0 => Some(Special::Token(Kind::Directive, spot.line_end())),
+        [b'#', b'!', ..] if spot.at == 0 => Some(Lexeme::Token(Kind::Directive, spot.line_end())),
         [b'/', b'*', ..] => block_comment(spot),
         // A raw string ends with the last three of a run of quotes.
-        [b'"', ..] if follows_text => Some(Special::Token(Kind::Text, spot.at + 1)),
+        [b'"', ..] if follows_text => Some(Lexeme::Token(Kind::Text, spot.at + 1)),
         [b'"', b'"', b'"', ..] => string(Quote::raw(RAW)),
         [b'"', ..] => string(Quote::one_line(b"\"")),
         [b'`', name @ ..] => {
             let length = memchr::memchr2(b'`', b'\n', name)?;
-            (name[length] == b'`').then_some(Special::Token(Kind::Word, spot.at + length + 2))
+            (name[length] == b'`').then_some(Lexeme::Token(Kind::Word, spot.at + length + 2))
         }
         _ => spot.like_c(),
     }
 }
 
 /// One that never ends is a token, so that it shows as an error and hides no code.
-fn block_comment<'s>(spot: &Spot<'s>) -> Option<Special<'s>> {
+fn block_comment<'s>(spot: &LexCursor<'s>) -> Option<Lexeme<'s>> {
     match spot.nesting_comment()? {
-        Special::Blank(end) if !spot.text[..end].ends_with(b"*/") => {
-            Some(Special::Token(Kind::Text, end))
+        Lexeme::Blank(end) if !spot.text[..end].ends_with(b"*/") => {
+            Some(Lexeme::Token(Kind::Text, end))
         }
         comment => Some(comment),
     }
@@ -107,7 +107,7 @@ fn joined_text(source: &Source, index: usize) -> Option<usize> {
 }
 
 /// A number, or the text that is disguised as one.
-pub fn literal<'t>(site: &Site<'_, 't>) -> Role<'t> {
+pub fn literal<'t>(site: &NodeContext<'_, 't>) -> Role<'t> {
     let range = site.node.byte_range();
     let source = site.source;
     if source.tokens[source.token_index(range.end.saturating_sub(1))].kind != Kind::Text {
@@ -119,7 +119,7 @@ pub fn literal<'t>(site: &Site<'_, 't>) -> Role<'t> {
 
 /// A piece of a raw string as `trimIndent()` or `trimMargin()` leaves it, if one of them follows.
 /// Formatters indent such strings.
-fn trimmed(site: &Site, piece: &[u8]) -> Option<Vec<u8>> {
+fn trimmed(site: &NodeContext, piece: &[u8]) -> Option<Vec<u8>> {
     let string = whole_string(site);
     let trim = Trim::of(site, string)?;
     let is_first = site.node.start_byte() == string.start_byte();
@@ -155,7 +155,7 @@ enum Trim {
 }
 
 impl Trim {
-    fn of(site: &Site, string: Node) -> Option<Self> {
+    fn of(site: &NodeContext, string: Node) -> Option<Self> {
         let content = site.bytes(string).strip_prefix(RAW)?;
         let after = site.source.token_index(string.end_byte());
         let is_followed_by = |method| site.source.reads(after, &[".", method, "(", ")"]);
@@ -180,7 +180,7 @@ impl Trim {
 }
 
 /// The template that a piece of text is part of, or else the piece itself.
-fn whole_string<'t>(site: &Site<'_, 't>) -> Node<'t> {
+fn whole_string<'t>(site: &NodeContext<'_, 't>) -> Node<'t> {
     let piece = site.node;
     if site.source.text[..piece.start_byte()].ends_with(b"}")
         && site.parent().kind() == "indexing_suffix"

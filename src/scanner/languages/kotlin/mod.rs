@@ -12,7 +12,7 @@ use crate::scanner::language::{Definition, Imported, Language, Name, Role};
 use crate::scanner::layout::lexer::Kind;
 use crate::scanner::layout::units::{Ending, Shape};
 use crate::scanner::outline::SymbolKind;
-use crate::scanner::site::{Level, Site, child_of_kind, children, descend, parts, spell};
+use crate::scanner::site::{Level, NodeContext, child_of_kind, children, descend, parts, spell};
 
 pub static KOTLIN: Language = Language {
     name: "Kotlin",
@@ -108,16 +108,16 @@ fn without_backticks(word: &[u8]) -> &[u8] {
     }
 }
 
-fn name(site: &Site, node: Node) -> Name {
+fn name(site: &NodeContext, node: Node) -> Name {
     Name { text: spell(without_backticks(site.bytes(node))), range: node.byte_range() }
 }
 
-fn identifier<'t>(site: &Site<'_, 't>) -> Role<'t> {
+fn identifier<'t>(site: &NodeContext<'_, 't>) -> Role<'t> {
     Role::Token(without_backticks(site.bytes(site.node)).into())
 }
 
 /// A trailing one is formatting, and one that disguises a template is none at all.
-fn comma<'t>(site: &Site<'_, 't>) -> Role<'t> {
+fn comma<'t>(site: &NodeContext<'_, 't>) -> Role<'t> {
     let next = site.source.token_index(site.node.end_byte());
     skip_if(
         site.bytes(site.node) != b","
@@ -127,7 +127,7 @@ fn comma<'t>(site: &Site<'_, 't>) -> Role<'t> {
 }
 
 /// Tells `return f()` from a bare `return` above `f()`, which nest alike.
-fn jump<'t>(site: &Site<'_, 't>) -> Role<'t> {
+fn jump<'t>(site: &NodeContext<'_, 't>) -> Role<'t> {
     if parts(site.parent()).any(|part| part.kind() != "label") {
         Role::Plain
     } else {
@@ -136,21 +136,21 @@ fn jump<'t>(site: &Site<'_, 't>) -> Role<'t> {
 }
 
 /// Spelled as its name, so that a claim about it is not called false.
-fn companion<'t>(_: &Site<'_, 't>) -> Role<'t> {
+fn companion<'t>(_: &NodeContext<'_, 't>) -> Role<'t> {
     Role::Token(COMPANION.as_bytes().into())
 }
 
 /// The grammar has no fields: a declaration's name is the identifier among its children.
-fn declared_name(site: &Site, declaration: Node) -> Option<Name> {
+fn declared_name(site: &NodeContext, declaration: Node) -> Option<Name> {
     let identifier = parts(declaration).find(|part| part.kind().ends_with("_identifier"))?;
     (!identifier.byte_range().is_empty()).then(|| name(site, identifier))
 }
 
-fn named(site: &Site, kind: SymbolKind) -> Option<Definition> {
+fn named(site: &NodeContext, kind: SymbolKind) -> Option<Definition> {
     Some(Definition::new(kind, declared_name(site, site.node)?))
 }
 
-fn class<'t>(site: &Site<'_, 't>) -> Role<'t> {
+fn class<'t>(site: &NodeContext<'_, 't>) -> Role<'t> {
     let is_annotation = child_of_kind(site.node, "class").is_some_and(|keyword| {
         modifiers::has_modifier(site.source, keyword.start_byte(), b"annotation")
     });
@@ -164,12 +164,12 @@ fn class<'t>(site: &Site<'_, 't>) -> Role<'t> {
     named(site, kind).into()
 }
 
-fn type_alias<'t>(site: &Site<'_, 't>) -> Role<'t> {
+fn type_alias<'t>(site: &NodeContext<'_, 't>) -> Role<'t> {
     named(site, SymbolKind::TypeAlias).into()
 }
 
 /// Each entry of an enum may override the same method, so the entry is its scope.
-fn function<'t>(site: &Site<'_, 't>) -> Role<'t> {
+fn function<'t>(site: &NodeContext<'_, 't>) -> Role<'t> {
     let entry = Some(site.ancestor(2)).filter(|holder| holder.kind() == "enum_entry");
     let entry = entry.and_then(|entry| declared_name(site, entry));
     let scopes = entry.into_iter().map(|entry| entry.text).collect();
@@ -180,7 +180,7 @@ fn function<'t>(site: &Site<'_, 't>) -> Role<'t> {
 }
 
 /// `List` of `fun List<T>?.second()`.
-fn extended_type(site: &Site) -> Option<String> {
+fn extended_type(site: &NodeContext) -> Option<String> {
     let path = descend(site.field("receiver")?, |node| {
         parts(node).find(|part| part.kind().ends_with("_type"))
     });
@@ -191,23 +191,23 @@ fn last_type_name(path: Node) -> Option<Node> {
     parts(path).filter(|part| part.kind() == "type_identifier").last()
 }
 
-fn companion_name(site: &Site) -> Option<String> {
+fn companion_name(site: &NodeContext) -> Option<String> {
     let companion = Some(site.ancestor(2)).filter(|holder| holder.kind() == "companion_object")?;
     Some(declared_name(site, companion).map_or_else(|| COMPANION.to_owned(), |name| name.text))
 }
 
 /// A function with the name of its class or property, which `keyword` stands for.
-fn named_after(site: &Site, text: &str, keyword: &str) -> Option<Definition> {
+fn named_after(site: &NodeContext, text: &str, keyword: &str) -> Option<Definition> {
     let start = child_of_kind(site.node, keyword)?.start_byte();
     let name = Name { text: text.to_owned(), range: start..start };
     Some(Definition::new(SymbolKind::Function, name))
 }
 
-fn constructor<'t>(site: &Site<'_, 't>) -> Role<'t> {
+fn constructor<'t>(site: &NodeContext<'_, 't>) -> Role<'t> {
     site.type_name.and_then(|class| named_after(site, class, "constructor")).into()
 }
 
-fn property<'t>(site: &Site<'_, 't>) -> Role<'t> {
+fn property<'t>(site: &NodeContext<'_, 't>) -> Role<'t> {
     // Its accessor is its child on the same line and its sibling on the next: this evens them out.
     if site.parent().kind().ends_with("class_body") {
         return Role::Splice;
@@ -237,14 +237,14 @@ fn holds_function(property: Node) -> bool {
     })
 }
 
-fn property_names(site: &Site, property: Node) -> Vec<Name> {
+fn property_names(site: &NodeContext, property: Node) -> Vec<Name> {
     let holder = child_of_kind(property, "multi_variable_declaration").unwrap_or(property);
     let variables = parts(holder).filter(|part| part.kind() == "variable_declaration");
     variables.filter_map(|variable| declared_name(site, variable)).collect()
 }
 
 /// Without a body, as in `private set`, it is only a modifier of its property.
-fn accessor<'t>(site: &Site<'_, 't>) -> Role<'t> {
+fn accessor<'t>(site: &NodeContext<'_, 't>) -> Role<'t> {
     if child_of_kind(site.node, "function_body").is_none() {
         return Role::Plain;
     }
@@ -273,7 +273,7 @@ fn accessor<'t>(site: &Site<'_, 't>) -> Role<'t> {
     definition.into()
 }
 
-fn accessed_property<'t>(site: &Site<'_, 't>) -> Option<Node<'t>> {
+fn accessed_property<'t>(site: &NodeContext<'_, 't>) -> Option<Node<'t>> {
     let before = |node: &Node| {
         let index = site.source.token_index(node.start_byte());
         let last = (0..index).rfind(|&index| site.source.token(index) != b";")?;
@@ -286,7 +286,7 @@ fn accessed_property<'t>(site: &Site<'_, 't>) -> Option<Node<'t>> {
 }
 
 /// The callee is the word before the arguments, wherever the grammar has put it.
-fn call<'t>(site: &Site<'_, 't>) -> Role<'t> {
+fn call<'t>(site: &NodeContext<'_, 't>) -> Role<'t> {
     let index = site.source.token_index(site.node.start_byte()).saturating_sub(1);
     let (callee, word) = (site.source.tokens[index], site.source.token(index));
     let is_label = site.source.token_before(index) == b"@";
@@ -296,36 +296,36 @@ fn call<'t>(site: &Site<'_, 't>) -> Role<'t> {
     Role::Call(Name { text: spell(without_backticks(word)), range: callee.range() })
 }
 
-fn infix_call<'t>(site: &Site<'_, 't>) -> Role<'t> {
+fn infix_call<'t>(site: &NodeContext<'_, 't>) -> Role<'t> {
     let callee = parts(site.node).nth(1);
     callee.map_or(Role::Plain, |callee| Role::Call(name(site, callee)))
 }
 
 /// `object : Base(1) {}` calls `Base`. An annotation has the same form, and calls nothing.
-fn supertype_call<'t>(site: &Site<'_, 't>) -> Role<'t> {
+fn supertype_call<'t>(site: &NodeContext<'_, 't>) -> Role<'t> {
     let supertype = site.node.child(0).filter(|_| site.parent().kind() == "delegation_specifier");
     let callee = supertype.and_then(last_type_name);
     callee.map_or(Role::Plain, |callee| Role::Call(name(site, callee)))
 }
 
 /// Empty parentheses before a trailing lambda are formatting.
-fn arguments<'t>(site: &Site<'_, 't>) -> Role<'t> {
+fn arguments<'t>(site: &NodeContext<'_, 't>) -> Role<'t> {
     let is_empty = site.node.named_child_count() == 0;
     skip_if(
         is_empty && site.next_token() == b"{" && site.node.end_byte() < site.parent().end_byte(),
     )
 }
 
-fn path(site: &Site) -> String {
+fn path(site: &NodeContext) -> String {
     let path = child_of_kind(site.node, "identifier").map(|path| site.compact(path));
     path.unwrap_or_default().replace('`', "")
 }
 
-fn package<'t>(site: &Site<'_, 't>) -> Role<'t> {
+fn package<'t>(site: &NodeContext<'_, 't>) -> Role<'t> {
     Role::Import(vec![Imported::unnamed(path(site)).with("package")])
 }
 
-fn import<'t>(site: &Site<'_, 't>) -> Role<'t> {
+fn import<'t>(site: &NodeContext<'_, 't>) -> Role<'t> {
     if child_of_kind(site.node, "wildcard_import").is_some() {
         return Role::Import(vec![Imported::unnamed(path(site))]);
     }

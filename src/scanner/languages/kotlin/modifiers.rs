@@ -8,7 +8,7 @@ use crate::scanner::language::Role;
 use crate::scanner::languages::common::has_any;
 use crate::scanner::layout::lexer::Kind;
 use crate::scanner::layout::source::Source;
-use crate::scanner::site::Site;
+use crate::scanner::site::NodeContext;
 
 /// Each of them may start a search for the declaration, so the search needs a bound.
 const MAX_MODIFIERS: usize = 64;
@@ -149,7 +149,7 @@ pub fn has_modifier(source: &Source, offset: usize, word: &[u8]) -> bool {
 }
 
 /// The tokens that an annotation stands for, without trailing commas.
-pub fn annotation<'t>(site: &Site<'_, 't>) -> Role<'t> {
+pub fn annotation<'t>(site: &NodeContext<'_, 't>) -> Role<'t> {
     let source = site.source;
     let tokens =
         source.token_index(site.node.start_byte())..source.token_index(site.node.end_byte());

@@ -2,29 +2,29 @@
 
 use crate::scanner::language::Role;
 use crate::scanner::languages::common::{dedented, verbatim};
-use crate::scanner::layout::lexer::{Kind, Quote, Special, Spot, is_word_byte, words};
-use crate::scanner::site::{Site, parts};
+use crate::scanner::layout::lexer::{Kind, LexCursor, Lexeme, Quote, is_word_byte, words};
+use crate::scanner::site::{NodeContext, parts};
 
-pub fn lexicon<'s>(spot: &Spot<'s>) -> Option<Special<'s>> {
+pub fn lexicon<'s>(spot: &LexCursor<'s>) -> Option<Lexeme<'s>> {
     match spot.rest() {
         rest if spot.at == 0 || rest.starts_with(b"?>") => {
             let tag = spot.past(0, b"<?");
             let has_name =
                 spot.text.get(tag..tag + 3).is_some_and(|name| name.eq_ignore_ascii_case(b"php"));
-            Some(Special::Token(Kind::Directive, if has_name { tag + 3 } else { tag }))
+            Some(Lexeme::Token(Kind::Directive, if has_name { tag + 3 } else { tag }))
         }
         [b'#', b'[', ..] => None,
         [b'#', ..] | [b'/', b'/', ..] => {
             let line = &spot.text[spot.at..spot.line_end()];
-            Some(Special::Blank(spot.at + memchr::memmem::find(line, b"?>").unwrap_or(line.len())))
+            Some(Lexeme::Blank(spot.at + memchr::memmem::find(line, b"?>").unwrap_or(line.len())))
         }
-        [b'<', b'<', b'<', ..] => heredoc_end(spot).map(|end| Special::Token(Kind::Text, end)),
+        [b'<', b'<', b'<', ..] => heredoc_end(spot).map(|end| Lexeme::Token(Kind::Text, end)),
         rest @ [b'"' | b'\'' | b'`', ..] => spot.quoted(Quote::multiline(&rest[..1])),
         _ => spot.like_c(),
     }
 }
 
-fn heredoc_end(spot: &Spot) -> Option<usize> {
+fn heredoc_end(spot: &LexCursor) -> Option<usize> {
     let mut at = spot.line_end();
     let opening = spot.text[spot.at + 3..at].trim_ascii();
     let label = words(opening).next().filter(|label| opening.len() <= label.len() + 2)?;
@@ -41,7 +41,7 @@ fn heredoc_end(spot: &Spot) -> Option<usize> {
 }
 
 /// A string with nothing interpolated is spelled the same way whatever its quotes.
-pub fn string<'t>(site: &Site<'_, 't>) -> Role<'t> {
+pub fn string<'t>(site: &NodeContext<'_, 't>) -> Role<'t> {
     let is_double_quoted = site.node.kind() == "encapsed_string";
     let is_plain =
         parts(site.node).all(|part| matches!(part.kind(), "string_content" | "escape_sequence"));
@@ -67,18 +67,18 @@ pub fn string<'t>(site: &Site<'_, 't>) -> Role<'t> {
 }
 
 /// Text between interpolations. A heredoc's is counted with its label.
-pub fn piece<'t>(site: &Site<'_, 't>) -> Role<'t> {
+pub fn piece<'t>(site: &NodeContext<'_, 't>) -> Role<'t> {
     if site.parent().kind() == "heredoc_body" { Role::Skip } else { verbatim(site) }
 }
 
 /// The label stands for all the lines, because the tree leaves out their line ends.
-pub fn heredoc<'t>(site: &Site<'_, 't>) -> Role<'t> {
+pub fn heredoc<'t>(site: &NodeContext<'_, 't>) -> Role<'t> {
     let whole = site.bytes(site.parent());
     let lines = memchr::memchr(b'\n', whole).map_or(whole, |first_line| &whole[first_line..]);
     Role::Text([site.bytes(site.node), &dedented(lines)].concat().into())
 }
 
-pub fn html<'t>(site: &Site<'_, 't>) -> Role<'t> {
+pub fn html<'t>(site: &NodeContext<'_, 't>) -> Role<'t> {
     let html = site.bytes(site.node).trim_ascii();
     if html.is_empty() { Role::Skip } else { Role::Text(html.into()) }
 }

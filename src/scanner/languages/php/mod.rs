@@ -12,7 +12,7 @@ use crate::scanner::language::{ANY_TOKEN, BlockHead, Definition, Imported, Langu
 use crate::scanner::layout::source::{Mend, Source};
 use crate::scanner::layout::units::{Ending, Shape};
 use crate::scanner::outline::SymbolKind;
-use crate::scanner::site::{Level, Site, child_of_kind, descend, leaves, only_part, parts};
+use crate::scanner::site::{Level, NodeContext, child_of_kind, descend, leaves, only_part, parts};
 
 pub static PHP: Language = Language {
     name: "PHP",
@@ -117,13 +117,13 @@ fn repair(source: &Source) -> Vec<Mend> {
     casts.map(|index| source.hide(index..index + 3)).collect()
 }
 
-fn constant<'t>(site: &Site<'_, 't>) -> Role<'t> {
+fn constant<'t>(site: &NodeContext<'_, 't>) -> Role<'t> {
     let name = site.node.child(0).filter(|_| site.level == Level::Top);
     name.map(|name| Definition::new(SymbolKind::Variable, site.name(name))).into()
 }
 
 /// Variables are named without their `$`.
-fn assignment<'t>(site: &Site<'_, 't>) -> Role<'t> {
+fn assignment<'t>(site: &NodeContext<'_, 't>) -> Role<'t> {
     let value = site.field("right").map(without_parentheses);
     let is_function =
         value.is_some_and(|value| matches!(value.kind(), "anonymous_function" | "arrow_function"));
@@ -140,7 +140,7 @@ fn assignment<'t>(site: &Site<'_, 't>) -> Role<'t> {
     Some(Definition::of_each(kind, names.map(|name| site.name(name)).collect())).into()
 }
 
-fn namespace<'t>(site: &Site<'_, 't>) -> Role<'t> {
+fn namespace<'t>(site: &NodeContext<'_, 't>) -> Role<'t> {
     let name = site.field("name").map(|name| site.compact(name)).unwrap_or_default();
     let scopes = name.split_terminator('\\').map(str::to_owned).collect();
     match site.field("body") {
@@ -149,7 +149,7 @@ fn namespace<'t>(site: &Site<'_, 't>) -> Role<'t> {
     }
 }
 
-fn import<'t>(site: &Site<'_, 't>) -> Role<'t> {
+fn import<'t>(site: &NodeContext<'_, 't>) -> Role<'t> {
     let prefix = child_of_kind(site.node, "namespace_name")
         .map(|prefix| site.compact(prefix) + "\\")
         .unwrap_or_default();
@@ -167,7 +167,7 @@ fn import<'t>(site: &Site<'_, 't>) -> Role<'t> {
     Role::Import(clauses.filter_map(entry).collect())
 }
 
-fn require<'t>(site: &Site<'_, 't>) -> Role<'t> {
+fn require<'t>(site: &NodeContext<'_, 't>) -> Role<'t> {
     let is_statement = site.level == Level::Top && site.parent().kind() == "expression_statement";
     let Some(path) = only_part(site.node).filter(|_| is_statement) else {
         return Role::Plain;
@@ -177,13 +177,13 @@ fn require<'t>(site: &Site<'_, 't>) -> Role<'t> {
     Role::Import(vec![Imported::unnamed(path).with(site.node.kind())])
 }
 
-fn function_call<'t>(site: &Site<'_, 't>) -> Role<'t> {
+fn function_call<'t>(site: &NodeContext<'_, 't>) -> Role<'t> {
     let name = site.field("function").and_then(last_name);
     let is_define = name.is_some_and(|name| site.bytes(name).eq_ignore_ascii_case(b"define"));
     defined_constant(site).filter(|_| is_define).map_or_else(|| call(site, name), Role::Define)
 }
 
-fn defined_constant(site: &Site) -> Option<Definition> {
+fn defined_constant(site: &NodeContext) -> Option<Definition> {
     let arguments = site.field("arguments").filter(|_| site.level == Level::Top)?;
     let literal =
         only_part(parts(arguments).next()?).filter(|literal| literal.kind().ends_with("string"))?;
@@ -192,12 +192,12 @@ fn defined_constant(site: &Site) -> Option<Definition> {
     Some(Definition { holds_position, ..Definition::new(SymbolKind::Variable, name) })
 }
 
-fn method_call<'t>(site: &Site<'_, 't>) -> Role<'t> {
+fn method_call<'t>(site: &NodeContext<'_, 't>) -> Role<'t> {
     call(site, site.field("name").filter(|name| name.kind() == "name"))
 }
 
 /// `f(...)` makes a closure, and calls nothing.
-fn call<'t>(site: &Site<'_, 't>, name: Option<Node>) -> Role<'t> {
+fn call<'t>(site: &NodeContext<'_, 't>, name: Option<Node>) -> Role<'t> {
     let first_argument = site.field("arguments").and_then(|arguments| arguments.child(1));
     call_of(
         site,
@@ -205,7 +205,7 @@ fn call<'t>(site: &Site<'_, 't>, name: Option<Node>) -> Role<'t> {
     )
 }
 
-fn construction<'t>(site: &Site<'_, 't>) -> Role<'t> {
+fn construction<'t>(site: &NodeContext<'_, 't>) -> Role<'t> {
     call_of(
         site,
         parts(site.node).next().filter(|class| class.kind() != "variable_name").and_then(last_name),
@@ -217,7 +217,7 @@ fn last_name(path: Node) -> Option<Node> {
     (name.kind() == "name").then_some(name)
 }
 
-fn any_case<'t>(site: &Site<'_, 't>) -> Role<'t> {
+fn any_case<'t>(site: &NodeContext<'_, 't>) -> Role<'t> {
     let word = site.bytes(site.node);
     if word.iter().any(u8::is_ascii_uppercase) {
         Role::Token(word.to_ascii_lowercase().into())
@@ -227,7 +227,7 @@ fn any_case<'t>(site: &Site<'_, 't>) -> Role<'t> {
 }
 
 /// Formatters write `array(1)` and `list($a)` as `[1]` and `[$a]`.
-fn array<'t>(site: &Site<'_, 't>) -> Role<'t> {
+fn array<'t>(site: &NodeContext<'_, 't>) -> Role<'t> {
     if !matches!(site.parent().kind(), "array_creation_expression" | "list_literal") {
         return any_case(site);
     }
@@ -239,7 +239,7 @@ fn array<'t>(site: &Site<'_, 't>) -> Role<'t> {
 }
 
 /// `new (A)` and `(A)()` use the value of the constant `A`.
-fn parenthesized<'t>(site: &Site<'_, 't>) -> Role<'t> {
+fn parenthesized<'t>(site: &NodeContext<'_, 't>) -> Role<'t> {
     let is_callee =
         matches!(site.parent().kind(), "object_creation_expression" | "function_call_expression");
     let holds_constant = || only_part(site.node).is_some_and(|only| only.kind() == "name");
@@ -251,7 +251,7 @@ fn logical_operator(node: Node<'_>) -> Option<&str> {
 }
 
 /// Formatters write `new A` as `new A()`, and `die` as `die()`.
-fn arguments<'t>(site: &Site<'_, 't>) -> Role<'t> {
+fn arguments<'t>(site: &NodeContext<'_, 't>) -> Role<'t> {
     let is_optional = matches!(
         site.parent().kind(),
         "object_creation_expression" | "anonymous_class" | "attribute"
@@ -261,18 +261,18 @@ fn arguments<'t>(site: &Site<'_, 't>) -> Role<'t> {
 }
 
 /// A comma only counts where it skips an element of a list.
-fn comma<'t>(site: &Site<'_, 't>) -> Role<'t> {
+fn comma<'t>(site: &NodeContext<'_, 't>) -> Role<'t> {
     skip_if(
         !(site.parent().kind() == "list_literal"
             && matches!(site.token_before(site.node), b"[" | b"(" | b",")),
     )
 }
 
-fn semicolon<'t>(site: &Site<'_, 't>) -> Role<'t> {
+fn semicolon<'t>(site: &NodeContext<'_, 't>) -> Role<'t> {
     skip_if(site.parent().kind() != "for_statement")
 }
 
 /// Formatters drop the closing tag at the end of a file.
-fn end_tag<'t>(site: &Site<'_, 't>) -> Role<'t> {
+fn end_tag<'t>(site: &NodeContext<'_, 't>) -> Role<'t> {
     skip_if(site.source.text[site.node.end_byte()..].trim_ascii_start().is_empty())
 }

@@ -5,13 +5,13 @@ use std::borrow::Cow;
 use tree_sitter::Node;
 
 use crate::scanner::language::Role;
-use crate::scanner::layout::lexer::{Quote, Special, Spot};
-use crate::scanner::site::{Site, parts};
+use crate::scanner::layout::lexer::{LexCursor, Lexeme, Quote};
+use crate::scanner::site::{NodeContext, parts};
 
-pub fn lexicon<'s>(spot: &Spot<'s>) -> Option<Special<'s>> {
+pub fn lexicon<'s>(spot: &LexCursor<'s>) -> Option<Lexeme<'s>> {
     match spot.rest() {
-        [b'#', ..] => Some(Special::Blank(spot.line_end())),
-        [b'\\', b'\n', ..] => Some(Special::Blank(spot.at + 2)),
+        [b'#', ..] => Some(Lexeme::Blank(spot.line_end())),
+        [b'\\', b'\n', ..] => Some(Lexeme::Blank(spot.at + 2)),
         rest @ ([b'"', b'"', b'"', ..] | [b'\'', b'\'', b'\'', ..]) => {
             spot.quoted(Quote::multiline(&rest[..3]))
         }
@@ -21,17 +21,17 @@ pub fn lexicon<'s>(spot: &Spot<'s>) -> Option<Special<'s>> {
 }
 
 /// Adjacent strings are one.
-pub fn string<'t>(site: &Site<'_, 't>) -> Role<'t> {
+pub fn string<'t>(site: &NodeContext<'_, 't>) -> Role<'t> {
     if site.parent().kind() == "concatenated_string" { Role::Splice } else { Role::Plain }
 }
 
-fn has_prefix(site: &Site, string: Node, letter: u8) -> bool {
+fn has_prefix(site: &NodeContext, string: Node, letter: u8) -> bool {
     let mut prefix = site.bytes(string).iter().take_while(|byte| byte.is_ascii_alphabetic());
     prefix.any(|byte| byte.eq_ignore_ascii_case(&letter))
 }
 
 /// The first of adjacent strings stands for the prefixes of all.
-pub fn string_start<'t>(site: &Site<'_, 't>) -> Role<'t> {
+pub fn string_start<'t>(site: &NodeContext<'_, 't>) -> Role<'t> {
     let whole = site.ancestor(2);
     let pieces = match whole.kind() {
         "concatenated_string" if whole.start_byte() < site.node.start_byte() => return Role::Skip,
@@ -42,7 +42,7 @@ pub fn string_start<'t>(site: &Site<'_, 't>) -> Role<'t> {
     Role::Token(b"bft".iter().copied().filter(is_used).chain([b'"']).collect())
 }
 
-pub fn string_content<'t>(site: &Site<'_, 't>) -> Role<'t> {
+pub fn string_content<'t>(site: &NodeContext<'_, 't>) -> Role<'t> {
     let (string, mut content) = (site.parent(), Cow::Borrowed(site.bytes(site.node)));
     if content.iter().any(|byte| b"\\{}".contains(byte)) {
         let has_fields = has_prefix(site, string, b'f') || has_prefix(site, string, b't');
@@ -86,7 +86,7 @@ fn as_one_style(mut rest: &[u8], is_raw: bool, has_fields: bool) -> Vec<u8> {
 }
 
 /// Spaces are printed after the `:` of `{x: >8}`, and around the `=` of `{x = }`.
-pub fn field_mark<'t>(site: &Site<'_, 't>) -> Role<'t> {
+pub fn field_mark<'t>(site: &NodeContext<'_, 't>) -> Role<'t> {
     let field = site.parent();
     match field.kind() {
         "format_specifier" | "interpolation" => Role::Token(site.bytes(field).into()),

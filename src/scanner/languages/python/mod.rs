@@ -12,7 +12,7 @@ use super::common::{
 use crate::scanner::language::{Definition, Imported, Language, Role};
 use crate::scanner::layout::units::{Ending, Shape};
 use crate::scanner::outline::SymbolKind;
-use crate::scanner::site::{Level, Site, child_of_kind, descend, leaves, only_part, parts};
+use crate::scanner::site::{Level, NodeContext, child_of_kind, descend, leaves, only_part, parts};
 
 pub static PYTHON: Language = Language {
     name: "Python",
@@ -80,7 +80,7 @@ fn classify(header: &[&[u8]]) -> Shape {
     }
 }
 
-fn class<'t>(site: &Site<'_, 't>) -> Role<'t> {
+fn class<'t>(site: &NodeContext<'_, 't>) -> Role<'t> {
     let bases = site.field("superclasses").into_iter().flat_map(parts);
     let also_kind = bases.filter_map(|base| Some(site.bytes(last_name(base)?))).find_map(|base| {
         let is_enum = base.ends_with(b"Enum") || matches!(base, b"Flag" | b"IntFlag");
@@ -91,7 +91,7 @@ fn class<'t>(site: &Site<'_, 't>) -> Role<'t> {
     named(site, SymbolKind::Class).map(|class| Definition { also_kind, ..class }).into()
 }
 
-fn type_alias<'t>(site: &Site<'_, 't>) -> Role<'t> {
+fn type_alias<'t>(site: &NodeContext<'_, 't>) -> Role<'t> {
     let name = site.field("left").map(|left| descend(left, |node| node.named_child(0)));
     // The grammar also reads `type(x).y = z` as an alias.
     let name = name
@@ -99,7 +99,7 @@ fn type_alias<'t>(site: &Site<'_, 't>) -> Role<'t> {
     name.map(|name| Definition::new(SymbolKind::TypeAlias, site.name(name))).into()
 }
 
-fn assignment<'t>(site: &Site<'_, 't>) -> Role<'t> {
+fn assignment<'t>(site: &NodeContext<'_, 't>) -> Role<'t> {
     let Some(left) = site.field("left").filter(|_| site.parent().kind() != "assignment") else {
         return Role::Plain;
     };
@@ -135,7 +135,7 @@ fn assignment<'t>(site: &Site<'_, 't>) -> Role<'t> {
 }
 
 /// The names of `__all__`, or the expression that computes them.
-fn exports<'t>(site: &Site<'_, 't>, list: Node<'t>) -> Option<Role<'t>> {
+fn exports<'t>(site: &NodeContext<'_, 't>, list: Node<'t>) -> Option<Role<'t>> {
     let statement = site.compact(site.node);
     let (head, _) = statement.split_once('=')?;
     if !matches!(list.kind(), "list" | "tuple" | "expression_list") {
@@ -151,13 +151,13 @@ fn exports<'t>(site: &Site<'_, 't>, list: Node<'t>) -> Option<Role<'t>> {
 }
 
 /// Text without its quote style and trailing commas. That of `(x,)` stays.
-fn spelling(site: &Site, node: Node) -> String {
+fn spelling(site: &NodeContext, node: Node) -> String {
     let text = site.compact(node).replace('\'', "\"").replace(",]", "]");
     let plain = text.replace(",)", ")");
     if plain.contains(',') || node.kind() == "call" { plain } else { text }
 }
 
-fn import<'t>(site: &Site<'_, 't>) -> Role<'t> {
+fn import<'t>(site: &NodeContext<'_, 't>) -> Role<'t> {
     let module = match site.node.kind() {
         "future_import_statement" => Some("__future__".to_owned()),
         _ => site.field("module_name").map(|module| site.compact(module)),
@@ -175,7 +175,7 @@ fn import<'t>(site: &Site<'_, 't>) -> Role<'t> {
     )
 }
 
-fn call<'t>(site: &Site<'_, 't>) -> Role<'t> {
+fn call<'t>(site: &NodeContext<'_, 't>) -> Role<'t> {
     if site.level == Level::Top
         && site.bytes(site.node).starts_with(b"__all__.")
         && site.parent().kind() == "expression_statement"
@@ -202,7 +202,7 @@ fn last_name(expression: Node) -> Option<Node> {
 }
 
 /// The parentheses of `class A():` and of a call's only generator are formatting.
-fn arguments<'t>(site: &Site<'_, 't>) -> Role<'t> {
+fn arguments<'t>(site: &NodeContext<'_, 't>) -> Role<'t> {
     group_if(match only_part(site.node) {
         Some(only) => without_parentheses(only).kind() == "generator_expression",
         None => site.parent().kind() == "class_definition" && parts(site.node).next().is_none(),
@@ -210,14 +210,14 @@ fn arguments<'t>(site: &Site<'_, 't>) -> Role<'t> {
 }
 
 /// The grammar reads `a ^ b & c` as `(a ^ b) & c`, so those parentheses have to count.
-fn parenthesized<'t>(site: &Site<'_, 't>) -> Role<'t> {
+fn parenthesized<'t>(site: &NodeContext<'_, 't>) -> Role<'t> {
     let regroups = operator(site.parent()) == Some("&")
         && only_part(site.node).and_then(operator) == Some("^");
     chained(site, union_operator, group_if(!regroups))
 }
 
 /// The parentheses of a tuple are formatting, unless they are all there is of it.
-fn tuple<'t>(site: &Site<'_, 't>) -> Role<'t> {
+fn tuple<'t>(site: &NodeContext<'_, 't>) -> Role<'t> {
     let parent = site.parent();
     let is_whole_list = match parent.kind() {
         "subscript" => site.position == 1 && parts(parent).nth(2).is_none(),
@@ -231,7 +231,7 @@ fn tuple<'t>(site: &Site<'_, 't>) -> Role<'t> {
 }
 
 /// The `pass` that fills an empty class goes when its first member comes.
-fn pass<'t>(site: &Site<'_, 't>) -> Role<'t> {
+fn pass<'t>(site: &NodeContext<'_, 't>) -> Role<'t> {
     let (source, class) = (site.source, site.ancestor(2));
     // The tree may leave out members that are the same on both sides.
     let ends_class = || {
@@ -246,7 +246,7 @@ fn pass<'t>(site: &Site<'_, 't>) -> Role<'t> {
 }
 
 /// The grammar nests `A | B | C` in one way as a type, and in another within parentheses.
-fn union<'t>(site: &Site<'_, 't>) -> Role<'t> {
+fn union<'t>(site: &NodeContext<'_, 't>) -> Role<'t> {
     chained(site, union_operator, Role::Plain)
 }
 
@@ -255,12 +255,12 @@ fn union_operator(node: Node<'_>) -> Option<&str> {
 }
 
 /// Within parentheses, the grammar reads `list[T]` as a subscript, which is flat.
-fn type_arguments<'t>(site: &Site<'_, 't>) -> Role<'t> {
+fn type_arguments<'t>(site: &NodeContext<'_, 't>) -> Role<'t> {
     if site.parent().kind() == "generic_type" { Role::Splice } else { Role::Plain }
 }
 
 /// Nesting already separates the items of a list. The comma after the first item makes a tuple.
-fn comma<'t>(site: &Site<'_, 't>) -> Role<'t> {
+fn comma<'t>(site: &NodeContext<'_, 't>) -> Role<'t> {
     let first_item = match site.parent().kind() {
         "tuple" if site.ancestor(2).kind() == "with_item" => return Role::Skip,
         "tuple"
@@ -279,7 +279,7 @@ fn comma<'t>(site: &Site<'_, 't>) -> Role<'t> {
 }
 
 /// Whether a token stands in the brackets of `list[T]`, and not in those of a definition.
-fn holds_type_arguments(site: &Site) -> bool {
+fn holds_type_arguments(site: &NodeContext) -> bool {
     let generic = site.ancestor(2);
     generic.kind() == "generic_type" && site.token_before(generic) != b"type"
 }

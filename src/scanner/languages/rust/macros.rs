@@ -6,18 +6,18 @@ use super::last_name;
 use crate::scanner::language::Role;
 use crate::scanner::languages::common::{call_of, skip_if};
 use crate::scanner::layout::lexer::{Kind, is_word_byte};
-use crate::scanner::site::{Site, children};
+use crate::scanner::site::{NodeContext, children};
 
-pub fn invocation<'t>(site: &Site<'_, 't>) -> Role<'t> {
+pub fn invocation<'t>(site: &NodeContext<'_, 't>) -> Role<'t> {
     call_of(site, site.field("macro").map(last_name))
 }
 
-pub fn rule<'t>(_: &Site<'_, 't>) -> Role<'t> {
+pub fn rule<'t>(_: &NodeContext<'_, 't>) -> Role<'t> {
     Role::Macro(None)
 }
 
 /// A name before `(`, `::<T>(` or `!(` is a call.
-pub fn word<'t>(site: &Site<'_, 't>) -> Role<'t> {
+pub fn word<'t>(site: &NodeContext<'_, 't>) -> Role<'t> {
     if !site.in_macro {
         return Role::Plain;
     }
@@ -44,7 +44,7 @@ pub fn word<'t>(site: &Site<'_, 't>) -> Role<'t> {
     }
 }
 
-pub fn tree<'t>(site: &Site<'_, 't>) -> Role<'t> {
+pub fn tree<'t>(site: &NodeContext<'_, 't>) -> Role<'t> {
     match site.parent().kind() {
         "macro_invocation" => Role::Macro(None),
         "macro_rule" => Role::Group,
@@ -54,7 +54,7 @@ pub fn tree<'t>(site: &Site<'_, 't>) -> Role<'t> {
 }
 
 /// rustfmt writes `vec!(..)` as `vec![..]`.
-pub fn parenthesis<'t>(site: &Site<'_, 't>) -> Role<'t> {
+pub fn parenthesis<'t>(site: &NodeContext<'_, 't>) -> Role<'t> {
     if !site.in_macro {
         return Role::Plain;
     }
@@ -67,7 +67,7 @@ pub fn parenthesis<'t>(site: &Site<'_, 't>) -> Role<'t> {
 }
 
 /// The braces around the one expression of a closure or a match arm.
-fn is_optional_block(site: &Site, tree: Node) -> bool {
+fn is_optional_block(site: &NodeContext, tree: Node) -> bool {
     if !site.bytes(tree).starts_with(b"{") {
         return false;
     }
@@ -79,17 +79,17 @@ fn is_optional_block(site: &Site, tree: Node) -> bool {
         && statements() <= usize::from(starts_with_jump(site, tree))
 }
 
-fn starts_with_jump(site: &Site, tree: Node) -> bool {
+fn starts_with_jump(site: &NodeContext, tree: Node) -> bool {
     tree.child(1)
         .is_some_and(|first| matches!(site.bytes(first), b"return" | b"break" | b"continue"))
 }
 
-pub fn ends_jump(site: &Site) -> bool {
+pub fn ends_jump(site: &NodeContext) -> bool {
     site.next_token() == b"}" && starts_with_jump(site, site.parent())
 }
 
 /// Trailing commas are formatting, and so are those after match arms, which come and go with braces.
-pub fn comma<'t>(site: &Site<'_, 't>) -> Role<'t> {
+pub fn comma<'t>(site: &NodeContext<'_, 't>) -> Role<'t> {
     let tree = site.parent();
     let commas = || children(tree).filter(|child| child.kind() == ",");
     skip_if(match site.next_token() {
@@ -100,7 +100,7 @@ pub fn comma<'t>(site: &Site<'_, 't>) -> Role<'t> {
 }
 
 /// As opposed to a tuple, which needs the comma after its only element.
-fn holds_arguments(site: &Site, tree: Node) -> bool {
+fn holds_arguments(site: &NodeContext, tree: Node) -> bool {
     match site.token_before(tree) {
         b"return" | b"in" | b"let" | b"mut" | b"match" | b"break" | b"as" => false,
         b">" => !follows(site, tree, "=") && !follows(site, tree, "-"),
@@ -110,13 +110,13 @@ fn holds_arguments(site: &Site, tree: Node) -> bool {
 }
 
 /// Whether the arrow `=>` or `->` with this shaft comes right before `tree`.
-fn follows(site: &Site, tree: Node, shaft: &str) -> bool {
+fn follows(site: &NodeContext, tree: Node, shaft: &str) -> bool {
     let opener = site.source.token_index(tree.start_byte());
     site.source.reads(opener.saturating_sub(2), &[shaft, ">"])
 }
 
 /// Whether a `=>` comes before the next comma.
-fn precedes_arm(site: &Site) -> bool {
+fn precedes_arm(site: &NodeContext) -> bool {
     let source = site.source;
     let after = |&index: &usize| match source.tokens.get(index)?.kind {
         Kind::Open => Some(source.partner(index).max(index) + 1),

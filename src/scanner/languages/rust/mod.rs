@@ -9,11 +9,11 @@ use super::common::{
     prefix, skip, skip_if, starts_with_any, verbatim, whole_import, without_parentheses,
 };
 use crate::scanner::language::{BlockHead, Definition, Imported, Language, Name, Role};
-use crate::scanner::layout::lexer::{Kind, Quote, Special, Spot};
+use crate::scanner::layout::lexer::{Kind, LexCursor, Lexeme, Quote};
 use crate::scanner::layout::source::{Mend, Source};
 use crate::scanner::layout::units::{Ending, Shape};
 use crate::scanner::outline::SymbolKind;
-use crate::scanner::site::{Level, Site, child_of_kind, descend, only_part, parts};
+use crate::scanner::site::{Level, NodeContext, child_of_kind, descend, only_part, parts};
 
 pub static RUST: Language = Language {
     name: "Rust",
@@ -80,7 +80,7 @@ pub static RUST: Language = Language {
     ..Language::DEFAULTS
 };
 
-fn lexicon<'s>(spot: &Spot<'s>) -> Option<Special<'s>> {
+fn lexicon<'s>(spot: &LexCursor<'s>) -> Option<Lexeme<'s>> {
     const RAW_END: &[u8] = b"\"################################";
     match spot.rest() {
         [b'/', b'*', ..] => spot.nesting_comment(),
@@ -120,11 +120,11 @@ fn repair(source: &Source) -> Vec<Mend> {
 }
 
 /// An `impl`'s associated types are top-level code.
-fn type_alias<'t>(site: &Site<'_, 't>) -> Role<'t> {
+fn type_alias<'t>(site: &NodeContext<'_, 't>) -> Role<'t> {
     named(site, SymbolKind::TypeAlias).filter(|_| site.level != Level::Member).into()
 }
 
-fn variable<'t>(site: &Site<'_, 't>) -> Role<'t> {
+fn variable<'t>(site: &NodeContext<'_, 't>) -> Role<'t> {
     let variable = named(site, SymbolKind::Variable)
         .filter(|variable| site.level == Level::Top && variable.names[0].text != "_");
     match variable {
@@ -138,13 +138,13 @@ fn variable<'t>(site: &Site<'_, 't>) -> Role<'t> {
     }
 }
 
-fn holds_closure(site: &Site) -> bool {
+fn holds_closure(site: &NodeContext) -> bool {
     site.field("value")
         .is_some_and(|value| without_parentheses(value).kind() == "closure_expression")
 }
 
 /// Its position decides what it captures.
-fn named_closure<'t>(site: &Site<'_, 't>) -> Role<'t> {
+fn named_closure<'t>(site: &NodeContext<'_, 't>) -> Role<'t> {
     let name = site
         .field("pattern")
         .filter(|pattern| pattern.kind() == "identifier" && holds_closure(site));
@@ -155,7 +155,7 @@ fn named_closure<'t>(site: &Site<'_, 't>) -> Role<'t> {
     .into()
 }
 
-fn implementation<'t>(site: &Site<'_, 't>) -> Role<'t> {
+fn implementation<'t>(site: &NodeContext<'_, 't>) -> Role<'t> {
     let (Some(owner), Some(body)) = (site.field("type").map(last_name), site.field("body")) else {
         return Role::Plain;
     };
@@ -164,7 +164,7 @@ fn implementation<'t>(site: &Site<'_, 't>) -> Role<'t> {
     Role::Block(BlockHead { scopes, owner: Some(Name { text, range: owner.byte_range() }), body })
 }
 
-fn module<'t>(site: &Site<'_, 't>) -> Role<'t> {
+fn module<'t>(site: &NodeContext<'_, 't>) -> Role<'t> {
     let scopes = site.field("name").map(|name| site.text(name)).into_iter().collect();
     site.field("body").map_or_else(
         || whole_import(site),
@@ -172,7 +172,7 @@ fn module<'t>(site: &Site<'_, 't>) -> Role<'t> {
     )
 }
 
-fn use_declaration<'t>(site: &Site<'_, 't>) -> Role<'t> {
+fn use_declaration<'t>(site: &NodeContext<'_, 't>) -> Role<'t> {
     let visibility = child_of_kind(site.node, "visibility_modifier")
         .map(|node| site.compact(node))
         .unwrap_or_default();
@@ -207,7 +207,7 @@ fn use_declaration<'t>(site: &Site<'_, 't>) -> Role<'t> {
     Role::Import(imports.into_iter().map(|import| import.with(&visibility)).collect())
 }
 
-fn call<'t>(site: &Site<'_, 't>) -> Role<'t> {
+fn call<'t>(site: &NodeContext<'_, 't>) -> Role<'t> {
     call_of(
         site,
         site.field("function").map(last_name).filter(|name| name.kind().ends_with("identifier")),
@@ -229,21 +229,21 @@ fn last_name(path: Node) -> Node {
 }
 
 /// `(a.f)()` calls a field, and `a.f()` a method.
-fn grouping<'t>(site: &Site<'_, 't>) -> Role<'t> {
+fn grouping<'t>(site: &NodeContext<'_, 't>) -> Role<'t> {
     let calls_field = site.parent().kind() == "call_expression"
         && without_parentheses(site.node).kind() == "field_expression";
     group_if(!calls_field)
 }
 
 /// rustfmt adds and drops the braces of a match arm or a closure.
-fn block<'t>(site: &Site<'_, 't>) -> Role<'t> {
+fn block<'t>(site: &NodeContext<'_, 't>) -> Role<'t> {
     let is_body = matches!(site.parent().kind(), "match_arm" | "closure_expression");
     group_if(is_body && only_part(site.node).is_some())
 }
 
 /// After a backslash at the end of a line, indentation is no part of a string. The `"C"` that
 /// rustfmt puts after `extern` is the default.
-fn string<'t>(site: &Site<'_, 't>) -> Role<'t> {
+fn string<'t>(site: &NodeContext<'_, 't>) -> Role<'t> {
     let written = site.bytes(site.node);
     if written == b"\"C\"" && site.parent().kind() == "extern_modifier" {
         return Role::Skip;
@@ -259,11 +259,11 @@ fn string<'t>(site: &Site<'_, 't>) -> Role<'t> {
     Role::Text(text.into())
 }
 
-fn parenthesized<'t>(site: &Site<'_, 't>) -> Role<'t> {
+fn parenthesized<'t>(site: &NodeContext<'_, 't>) -> Role<'t> {
     group_if(only_part(site.node).is_some())
 }
 
-fn comma<'t>(site: &Site<'_, 't>) -> Role<'t> {
+fn comma<'t>(site: &NodeContext<'_, 't>) -> Role<'t> {
     match site.parent().kind() {
         "token_tree" => macros::comma(site),
         "token_tree_pattern" | "token_repetition" | "token_repetition_pattern" => Role::Plain,
@@ -279,7 +279,7 @@ fn comma<'t>(site: &Site<'_, 't>) -> Role<'t> {
     }
 }
 
-fn semicolon<'t>(site: &Site<'_, 't>) -> Role<'t> {
+fn semicolon<'t>(site: &NodeContext<'_, 't>) -> Role<'t> {
     let statement = site.parent();
     skip_if(match statement.kind() {
         "expression_statement" => statement.child(0).is_some_and(|first| {
@@ -302,6 +302,6 @@ fn semicolon<'t>(site: &Site<'_, 't>) -> Role<'t> {
     })
 }
 
-fn leading_bar<'t>(site: &Site<'_, 't>) -> Role<'t> {
+fn leading_bar<'t>(site: &NodeContext<'_, 't>) -> Role<'t> {
     skip_if(site.position == 0 && site.parent().kind() == "or_pattern")
 }
