@@ -1,11 +1,11 @@
-//! The whole pipeline in one call.
+//! The short form of [`check`] for a list of claims.
 
 use anyhow::Result;
 
-use crate::claims::{self, Claim};
-use crate::detector;
+use crate::check::{Check, check};
+use crate::claims::{Claim, Claims};
 use crate::states::States;
-use crate::verifier::{self, Policy, Report};
+use crate::verifier::{Policy, Report};
 
 /// Judges claims against what differs between two states.
 ///
@@ -31,7 +31,5 @@ use crate::verifier::{self, Policy, Report};
 /// # anyhow::Ok(())
 /// ```
 pub fn fix(states: &dyn States, claims: &[Claim], policy: Policy) -> Result<Report> {
-    let request = claims::request(claims, &states.roots())?;
-    let evidence = detector::gather(states, &request)?;
-    Ok(verifier::verify(claims, &evidence, policy))
+    check(Check::new(states, Claims::Listed(claims), policy))
 }

@@ -6,10 +6,11 @@
 //!                                      claims
 //! ```
 //!
-//! [`fix()`] runs those stages for claims, and [`summary`] for prose. [`hook`], [`prompt`] and
-//! [`behaviour`] are the commands that are built on them.
+//! [`check::check`] runs those stages, and [`fix()`] is its short form for a list of claims.
+//! [`hook`], [`prompt`] and [`behaviour`] are the commands that are built on them.
 
 pub mod behaviour;
+pub mod check;
 pub mod claims;
 pub mod config;
 pub mod detector;
@@ -21,7 +22,7 @@ pub mod reporter;
 pub mod scanner;
 pub mod sides;
 pub mod states;
-pub mod summary;
+
 pub mod verifier;
 
 // Plumbing that the binary shares, and no part of the API.

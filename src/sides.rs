@@ -1,7 +1,7 @@
 //! A value for each of the two compared states.
 
 /// One value from before the change and one from after it.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Sides<T> {
     pub before: T,
     pub after: T,

@@ -1,153 +1,304 @@
-//! One statement about a change, and its types.
+//! One thing that was said about a change, in JSON or in prose.
 
-use std::collections::BTreeMap;
-use std::str::FromStr;
-use std::sync::LazyLock;
-
-use strum::IntoEnumIterator;
-
-use crate::detector::{Fact, FactType};
+use super::record::{ClaimRecord, ClaimType};
 use crate::scanner::SymbolKind;
 
-/// Displays as claims spell it: `ADD_FUNCTION`, `CALLS_FUNCTION`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, strum::Display)]
-#[strum(serialize_all = "SCREAMING_SNAKE_CASE")]
-pub enum ClaimType {
-    #[strum(to_string = "ADD_{0}")]
-    Add(SymbolKind),
-    #[strum(to_string = "REMOVE_{0}")]
-    Remove(SymbolKind),
-    #[strum(to_string = "CHANGED_{0}")]
-    Changed(SymbolKind),
-    FileCreated,
-    FileDeleted,
-    FileModified,
-    FileRenamed,
-    CallsFunction,
-    RemoveCall,
-    RenameSymbol,
-    Unchanged,
+/// The path under which reports show "added tests".
+const TESTS_PATH: &str = "tests";
+
+/// All that was said about one change.
+#[derive(Clone, Copy)]
+pub enum Claims<'a> {
+    Listed(&'a [Claim]),
+    Prose(&'a [Sentence]),
 }
 
-/// One statement about a change.
-#[derive(Clone, Debug, PartialEq, schemars::JsonSchema)]
-#[schemars(extend("allOf" = super::schema::field_rules()))]
+/// One sentence of a text. Most claim nothing.
+#[derive(Clone, Debug, Default)]
+pub struct Sentence {
+    /// What a verdict quotes.
+    pub text: String,
+    pub claims: Vec<Claim>,
+    /// Every file and folder that it states. One that is not compared rules out an accusation.
+    pub paths: Vec<String>,
+    /// It tells of a finished edit in the author's own voice, even with no name: "Fixed the race".
+    pub reports_work: bool,
+}
+
+/// A claim in prose, by the index of its sentence and its own index there.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct ClaimId {
+    pub sentence: usize,
+    pub claim: usize,
+}
+
+#[derive(Clone, Debug)]
 pub struct Claim {
-    #[schemars(rename = "type")]
-    pub claim_type: ClaimType,
-    /// Empty for a claim from prose that names no file and matches no fact.
-    #[schemars(description = "From the top of the repository. For a rename, the new path.")]
-    pub file_path: String,
-    /// The bare name. For a rename, the new one.
-    pub symbol_name: Option<String>,
-    /// The type that a method or caller belongs to.
-    pub parent_class: Option<String>,
-    /// Only a hint.
-    pub line_number: Option<u32>,
-    /// The function that makes the call.
-    pub caller_name: Option<String>,
-    pub called_name: Option<String>,
-    #[schemars(with = "Option<f64>", range(min = 0, max = 1))]
-    pub confidence: f64,
-    /// For people. It has no part in the verdict.
-    pub explanation: Option<String>,
-    /// The name before a rename.
-    pub old_name: Option<String>,
-    /// The path before a rename or move.
-    pub old_file_path: Option<String>,
+    pub says: Says,
+    pub stance: Stance,
+    pub origin: Origin,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Says {
+    Symbol(SymbolRef, Action),
+    File(FileRef, Action),
+    Call { caller: SymbolRef, callee: String, is_removed: bool },
+    TestsAdded,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct SymbolRef {
+    pub name: String,
+    /// The type, object or module that qualifies the name.
+    pub owner: Option<String>,
+    pub kind: Option<SymbolKind>,
+    /// Its file. Prose may give a folder or a type instead, or nothing.
+    pub place: Option<String>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct FileRef {
+    /// A path, or the end of one.
+    pub path: String,
+    /// The folder of "moved `a.py` to `lib/`".
+    pub folder: Option<String>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Action {
+    Add,
+    Remove,
+    Change,
+    /// Changed or added: "`x` now ...", "... in `x`".
+    Touch,
+    /// Left unchanged.
+    Keep,
+    /// It had the name or path `old`, and lay in `from`. A move has no `old`.
+    Rename {
+        old: Option<String>,
+        from: Option<String>,
+    },
+}
+
+#[derive(Clone, Debug)]
+pub enum Origin {
+    /// It is exact, so it always gets a verdict. Reports show the record as it was written.
+    Json(Box<ClaimRecord>),
+    /// Rules read it from a sentence. If it is neither confirmed nor contradicted, it is left alone.
+    Prose,
+    /// A model read it from a sentence. If it is neither, it is UNVERIFIABLE.
+    Model,
+}
+
+/// How plainly a claim is made, from least to most.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Stance {
+    /// The words may mean something else, so the claim can be confirmed but never contradicted.
+    Tentative(Softener),
+    /// "Add `x()`": a report in a commit message, but advice at the end of an agent's turn.
+    Imperative,
+    /// "Adds `x()`": a report in a pull request, but also how an agent describes others' work.
+    Present,
+    /// Finished work in the author's own voice: "I added `x()`", "`x()` has been added".
+    Reported,
+}
+
+/// Why a claim is only tentative.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Softener {
+    /// "Fixed `parse()`" may have been done in another function.
+    Verb,
+    /// "Added `timeout` to `fetch()`" adds no definition.
+    Object,
+    /// "Handle empty input in `parse()`" only names a place.
+    Aside,
+    /// "The linter ran and removed `x`".
+    Voice,
+    /// "At first I added `x()`".
+    OtherTime,
+    /// The text is a squash, a revert or a cherry-pick.
+    History,
+    /// "Create `.env` with your key".
+    Advice,
+    /// "I added `x()`. I removed it again."
+    Undone,
+    /// A model supplied a name that the text lacks.
+    NotStated,
+    /// An earlier message made the claim, and it was dealt with then.
+    Settled,
+}
+
+impl<'a> Claims<'a> {
+    pub fn sentences(self) -> Option<&'a [Sentence]> {
+        match self {
+            Self::Listed(_) => None,
+            Self::Prose(sentences) => Some(sentences),
+        }
+    }
+
+    /// Each claim in order. One from prose comes with its id.
+    pub fn iter(self) -> impl Iterator<Item = (Option<ClaimId>, &'a Claim)> {
+        let listed = if let Self::Listed(claims) = self { claims } else { &[] };
+        let sentences = self.sentences().unwrap_or_default().iter().enumerate();
+        let from_prose = sentences.flat_map(|(sentence, said)| {
+            let claims = said.claims.iter().enumerate();
+            claims.map(move |(claim, it)| (Some(ClaimId { sentence, claim }), it))
+        });
+        listed.iter().map(|claim| (None, claim)).chain(from_prose)
+    }
 }
 
 impl Claim {
-    /// A claim with only the two required fields, made with full confidence.
-    pub fn new(claim_type: ClaimType, file_path: impl Into<String>) -> Self {
-        Self {
-            claim_type,
-            file_path: file_path.into(),
-            symbol_name: None,
-            parent_class: None,
-            line_number: None,
-            caller_name: None,
-            called_name: None,
-            confidence: 1.0,
-            explanation: None,
-            old_name: None,
-            old_file_path: None,
+    pub fn in_prose(says: Says, stance: Stance) -> Self {
+        Self { says, stance, origin: Origin::Prose }
+    }
+
+    pub fn record(&self) -> ClaimRecord {
+        match &self.origin {
+            Origin::Json(record) => *record.clone(),
+            Origin::Prose | Origin::Model => ClaimRecord::from(&self.says),
+        }
+    }
+}
+
+impl Says {
+    pub fn about_file(path: &str, action: Action) -> Self {
+        Self::File(FileRef { path: path.to_owned(), folder: None }, action)
+    }
+
+    /// The symbol that it is about, which for a call is the caller.
+    pub fn symbol(&self) -> Option<&SymbolRef> {
+        match self {
+            Self::Symbol(symbol, _) | Self::Call { caller: symbol, .. } => Some(symbol),
+            _ => None,
         }
     }
 
-    /// The claim that states a fact.
-    pub fn stating(fact: &Fact) -> Self {
-        let claim_type = match fact.change_type {
-            FactType::Add(kind) => ClaimType::Add(kind),
-            FactType::Remove(kind) => ClaimType::Remove(kind),
-            FactType::Changed(kind) => ClaimType::Changed(kind),
-            FactType::FileCreated => ClaimType::FileCreated,
-            FactType::FileDeleted => ClaimType::FileDeleted,
-            FactType::CallDetected => ClaimType::CallsFunction,
-            FactType::CallRemoved => ClaimType::RemoveCall,
-            FactType::ChangedImports | FactType::ChangedModule => ClaimType::FileModified,
-        };
-        Self {
-            symbol_name: fact.symbol_name.clone(),
-            parent_class: fact.parent_class.clone(),
-            line_number: fact.line_number,
-            caller_name: fact.caller_name.clone(),
-            called_name: fact.called_name.clone(),
-            ..Self::new(claim_type, &fact.file_path)
-        }
-    }
-
-    /// The symbol that the claim is about, which for a call is the caller.
+    /// The name or path that it is about.
     pub fn subject(&self) -> Option<&str> {
-        match self.claim_type {
-            ClaimType::CallsFunction | ClaimType::RemoveCall => self.caller_name.as_deref(),
-            claim_type if claim_type.is_about_a_file() => None,
-            _ => self.symbol_name.as_deref(),
+        match self {
+            Self::File(file, _) => Some(&file.path),
+            _ => Some(&self.symbol()?.name),
+        }
+    }
+
+    pub fn action(&self) -> Option<&Action> {
+        match self {
+            Self::Symbol(_, action) | Self::File(_, action) => Some(action),
+            _ => None,
+        }
+    }
+
+    /// The file, folder or type that its subject is said to lie in.
+    pub fn place(&self) -> Option<&str> {
+        match self {
+            Self::File(file, _) => file.folder.as_deref(),
+            _ => self.symbol()?.place.as_deref(),
+        }
+    }
+
+    /// The same for each way of saying one thing, and in each version, so that it can be stored.
+    pub fn key(&self) -> String {
+        let record = ClaimRecord::from(self);
+        let owner = self.symbol().and_then(|symbol| symbol.owner.as_deref());
+        let names = [owner, self.subject(), record.called_name.as_deref()];
+        format!("{} {}", record.claim_type, names.map(Option::unwrap_or_default).join(" "))
+    }
+}
+
+impl Stance {
+    /// This stance where the words leave no doubt, and otherwise a tentative one.
+    pub fn only_if(self, is_plain: bool, otherwise: Softener) -> Self {
+        if is_plain || self.is_tentative() { self } else { Self::Tentative(otherwise) }
+    }
+
+    pub fn is_tentative(self) -> bool {
+        matches!(self, Self::Tentative(_))
+    }
+}
+
+impl From<ClaimRecord> for Claim {
+    fn from(record: ClaimRecord) -> Self {
+        let says = Says::from(&record);
+        Self { says, stance: Stance::Reported, origin: Origin::Json(Box::new(record)) }
+    }
+}
+
+impl From<&ClaimRecord> for Says {
+    fn from(record: &ClaimRecord) -> Self {
+        let named = |name: &Option<String>, kind| SymbolRef {
+            name: name.clone().unwrap_or_default(),
+            owner: record.parent_class.clone(),
+            kind,
+            place: Some(record.file_path.clone()),
+        };
+        let symbol = |kind, action| Self::Symbol(named(&record.symbol_name, kind), action);
+        let file = |action| Self::about_file(&record.file_path, action);
+        let old_path = record.old_file_path.clone();
+        match record.claim_type {
+            ClaimType::Add(kind) => symbol(Some(kind), Action::Add),
+            ClaimType::Remove(kind) => symbol(Some(kind), Action::Remove),
+            ClaimType::Changed(kind) => symbol(Some(kind), Action::Change),
+            ClaimType::RenameSymbol => {
+                symbol(None, Action::Rename { old: record.old_name.clone(), from: old_path })
+            }
+            ClaimType::Unchanged if record.symbol_name.is_some() => symbol(None, Action::Keep),
+            ClaimType::Unchanged => file(Action::Keep),
+            ClaimType::FileCreated => file(Action::Add),
+            ClaimType::FileDeleted => file(Action::Remove),
+            ClaimType::FileModified => file(Action::Change),
+            ClaimType::FileRenamed => file(Action::Rename { old: old_path, from: None }),
+            ClaimType::CallsFunction | ClaimType::RemoveCall => Self::Call {
+                caller: named(&record.caller_name, None),
+                callee: record.called_name.clone().unwrap_or_default(),
+                is_removed: record.claim_type == ClaimType::RemoveCall,
+            },
         }
     }
 }
 
-impl ClaimType {
-    pub fn all() -> impl Iterator<Item = Self> {
-        SymbolKind::iter()
-            .flat_map(|kind| [Self::Add(kind), Self::Remove(kind), Self::Changed(kind)])
-            .chain([
-                Self::FileCreated,
-                Self::FileDeleted,
-                Self::FileModified,
-                Self::FileRenamed,
-                Self::CallsFunction,
-                Self::RemoveCall,
-                Self::RenameSymbol,
-                Self::Unchanged,
-            ])
-    }
-
-    pub fn is_about_a_file(self) -> bool {
-        matches!(
-            self,
-            Self::FileCreated | Self::FileDeleted | Self::FileModified | Self::FileRenamed
-        )
-    }
-
-    pub fn is_rename(self) -> bool {
-        matches!(self, Self::FileRenamed | Self::RenameSymbol)
-    }
-}
-
-/// Reads a type in any letter case. The error names the nearest one.
-impl FromStr for ClaimType {
-    type Err = anyhow::Error;
-
-    fn from_str(text: &str) -> anyhow::Result<Self> {
-        static TYPES: LazyLock<BTreeMap<String, ClaimType>> =
-            LazyLock::new(|| ClaimType::all().map(|it| (it.to_string(), it)).collect());
-        let upper = text.trim().to_ascii_uppercase();
-        TYPES.get(&upper).copied().ok_or_else(|| {
-            let likeness = |name: &&String| strsim::jaro_winkler(name, &upper);
-            let nearest = TYPES.keys().max_by(|a, b| likeness(a).total_cmp(&likeness(b)));
-            let nearest = nearest.expect("there are types");
-            anyhow::anyhow!("{text:?} is no claim type; the nearest is {nearest} (see --help)")
-        })
+impl From<&Says> for ClaimRecord {
+    fn from(says: &Says) -> Self {
+        let of_symbol = |claim_type, symbol: &SymbolRef| Self {
+            parent_class: symbol.owner.clone(),
+            ..Self::new(claim_type, symbol.place.clone().unwrap_or_default())
+        };
+        match says {
+            Says::Symbol(symbol, action) => {
+                let kind = symbol.kind.unwrap_or(SymbolKind::Function);
+                let record = match action.clone() {
+                    Action::Add => of_symbol(ClaimType::Add(kind), symbol),
+                    Action::Remove => of_symbol(ClaimType::Remove(kind), symbol),
+                    Action::Change | Action::Touch => of_symbol(ClaimType::Changed(kind), symbol),
+                    Action::Keep => of_symbol(ClaimType::Unchanged, symbol),
+                    Action::Rename { old: old_name, from: old_file_path } => Self {
+                        old_name,
+                        old_file_path,
+                        ..of_symbol(ClaimType::RenameSymbol, symbol)
+                    },
+                };
+                Self { symbol_name: Some(symbol.name.clone()), ..record }
+            }
+            Says::File(FileRef { path, .. }, action) => match action {
+                Action::Add => Self::new(ClaimType::FileCreated, path),
+                Action::Remove => Self::new(ClaimType::FileDeleted, path),
+                Action::Change | Action::Touch => Self::new(ClaimType::FileModified, path),
+                Action::Keep => Self::new(ClaimType::Unchanged, path),
+                Action::Rename { old, .. } => {
+                    Self { old_file_path: old.clone(), ..Self::new(ClaimType::FileRenamed, path) }
+                }
+            },
+            Says::Call { caller, callee, is_removed } => {
+                let claim_type =
+                    if *is_removed { ClaimType::RemoveCall } else { ClaimType::CallsFunction };
+                Self {
+                    caller_name: Some(caller.name.clone()),
+                    called_name: Some(callee.clone()),
+                    ..of_symbol(claim_type, caller)
+                }
+            }
+            Says::TestsAdded => Self::new(ClaimType::FileModified, TESTS_PATH),
+        }
     }
 }

@@ -4,7 +4,8 @@ use anyhow::{Context, Result, anyhow, bail, ensure};
 use pulldown_cmark::{CodeBlockKind, Event, Parser, Tag, TagEnd};
 use serde_json::{Map, Value};
 
-use super::{Claim, ClaimType};
+use super::claim::Claim;
+use super::record::{ClaimRecord, ClaimType};
 
 /// The most claims that one run takes.
 pub const MAX_CLAIMS: usize = 200_000;
@@ -100,7 +101,7 @@ fn read(value: &Value) -> Result<Claim> {
     };
     let claim_type = fields.name("type")?;
     let claim_type = claim_type.context(r#""type" is missing; give one such as "ADD_FUNCTION""#)?;
-    let claim = Claim {
+    let claim = ClaimRecord {
         claim_type: claim_type.parse().context(r#""type""#)?,
         file_path: fields.name("file_path")?.unwrap_or_default(),
         symbol_name: fields.name("symbol_name")?,
@@ -121,7 +122,7 @@ fn read(value: &Value) -> Result<Claim> {
             choices.join(r#"" or ""#)
         );
     }
-    Ok(claim)
+    Ok(claim.into())
 }
 
 /// A claim of this type needs one field of each list.

@@ -6,14 +6,14 @@ use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 use serde_json::{Value, json};
 
 use super::json::needed_fields;
-use super::{Claim, ClaimType};
+use super::record::{ClaimRecord, ClaimType};
 
 /// What a change did: one claim for each thing.
 #[derive(JsonSchema)]
-#[schemars(untagged)]
-pub enum Claims {
-    Wrapped { claims: Vec<Claim> },
-    Bare(Vec<Claim>),
+#[schemars(untagged, rename = "Claims")]
+pub enum ClaimsDocument {
+    Wrapped { claims: Vec<ClaimRecord> },
+    Bare(Vec<ClaimRecord>),
 }
 
 impl JsonSchema for ClaimType {

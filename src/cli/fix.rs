@@ -5,9 +5,10 @@ use std::process::ExitCode;
 
 use anyhow::{Result, bail};
 use clap::{Args, ValueEnum};
-use nowreck::claims::{self, Claim, ClaimType, Sentence};
+use nowreck::check::{check_commits, check_filtered};
+use nowreck::claims::{self, Claim, ClaimType, Claims};
 use nowreck::states::{self, Filter, States};
-use nowreck::summary;
+
 use nowreck::verifier::{Policy, Report};
 
 use super::input::Input;
@@ -83,23 +84,20 @@ impl Options {
         }
         if let Some(input) = &self.summary {
             let sentences = claims::prose::read(&input.read("--summary")?)?;
-            return self.judge(&sentences, summary::Options::new(self.policy()));
+            return self.check(Claims::Prose(&sentences));
         }
         if let (true, Some(spec)) = (self.commit_messages, &self.compare) {
             return progress::while_doing("Comparing", || {
                 let commits = states::commits(root(), spec)?;
-                summary::check_commits(&commits, &self.filter(), self.policy())
+                check_commits(&commits, &self.filter(), self.policy())
             });
         }
-        let claims = self.read_claims()?;
-        progress::while_doing("Comparing", || {
-            nowreck::fix(&*self.states()?, &claims, self.policy())
-        })
+        self.check(Claims::Listed(&self.read_claims()?))
     }
 
-    pub fn judge(&self, sentences: &[Sentence], options: summary::Options) -> Result<Report> {
+    pub fn check(&self, claims: Claims) -> Result<Report> {
         progress::while_doing("Comparing", || {
-            summary::check_filtered(|filter| self.open(filter), &self.filter(), sentences, options)
+            check_filtered(|filter| self.open(filter), &self.filter(), claims, self.policy())
         })
     }
 

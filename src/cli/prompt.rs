@@ -4,11 +4,12 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context as _, Result, ensure};
 use clap::Args;
+use nowreck::claims::Claims;
 use nowreck::config::{Config, Settings};
 use nowreck::prompt::{self, Context, Proposal};
 use nowreck::text::printable;
 use nowreck::verifier::Report;
-use nowreck::{atomic, states, summary};
+use nowreck::{atomic, states};
 
 use super::{fix, progress, root};
 
@@ -59,9 +60,7 @@ fn check_description(options: &fix::Options, text: &str) -> Result<Report> {
     let settings = Config::read(root())?.settings()?;
     let sentences =
         sending(&settings, "the description alone", || prompt::claims_in(root(), text, &settings))?;
-    let judging =
-        summary::Options { keeps_undecided: true, ..summary::Options::new(options.policy()) };
-    options.judge(&sentences, judging)
+    options.check(Claims::Prose(&sentences))
 }
 
 pub fn propose(options: &fix::Options, text: &str) -> Result<Proposal> {

@@ -18,7 +18,7 @@ pub enum Document {
 
 pub fn run(document: Document) -> Result<ExitCode> {
     let schema = match document {
-        Document::Claims => schemars::schema_for!(claims::Claims),
+        Document::Claims => schemars::schema_for!(claims::ClaimsDocument),
         Document::Report => reporter::schema(),
     };
     output::print(&format!("{:#}\n", schema.as_value()))?;

@@ -63,7 +63,7 @@ impl FileEvidence {
 }
 
 /// Why a file's content is not analysed.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::Display)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, strum::Display)]
 pub enum Unread {
     #[strum(to_string = "it is in no supported language")]
     OtherLanguage,

@@ -22,7 +22,7 @@ pub enum FactType {
     ChangedModule,
 }
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Fact {
     pub change_type: FactType,
     pub file_path: String,
@@ -91,5 +91,24 @@ impl FactType {
             Self::ChangedImports => (6, None, false),
             Self::ChangedModule => (7, None, false),
         }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Position {
+    pub path: String,
+    pub line: u32,
+}
+
+impl Position {
+    pub fn new(path: &str, line: u32) -> Self {
+        let path = path.to_owned();
+        Self { path, line }
+    }
+}
+
+impl std::fmt::Display for Position {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
+        write!(formatter, "{}:{}", self.path, self.line)
     }
 }

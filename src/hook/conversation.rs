@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use super::event::{Answer, Dialect, Event};
 use super::turn::{Place, Turn};
-use crate::claims::{LooseClaim, Sentence, Stance, prose};
+use crate::claims::{Sentence, Softener, Stance, prose};
 use crate::states::{Snapshot, Standing, WorkingTree};
 use crate::text::printable;
 use crate::verifier::ClaimResult;
@@ -136,8 +136,8 @@ impl Conversation {
         sentences.extend(prose::read(message)?);
         for (index, sentence) in sentences.iter_mut().enumerate() {
             for claim in &mut sentence.claims {
-                if index < corrected || self.settled.contains(&key(claim)) {
-                    claim.stance = Stance::Passing;
+                if index < corrected || self.settled.contains(&claim.says.key()) {
+                    claim.stance = Stance::Tentative(Softener::Settled);
                 }
             }
         }
@@ -177,11 +177,7 @@ fn claims_in<'a>(
     sentences: impl IntoIterator<Item = &'a Sentence>,
 ) -> impl Iterator<Item = String> {
     let claims = sentences.into_iter().flat_map(|sentence| &sentence.claims);
-    claims.filter(|it| it.stance == Stance::Reported).map(key)
-}
-
-fn key(claim: &LooseClaim) -> String {
-    format!("{:?} {:?}", claim.action, claim.subject)
+    claims.filter(|it| it.stance == Stance::Reported).map(|it| it.says.key())
 }
 
 /// Short enough for every agent to pass it on whole.
@@ -190,7 +186,8 @@ fn request(contradicted: &[ClaimResult]) -> String {
     let mut text = format!("{REQUEST_OPENING}, and they contradict it:\n");
     for result in contradicted.iter().take(MOST) {
         let sentence = printable(result.sentence.as_deref().unwrap_or_default());
-        text += &format!("- \"{sentence:.400}\"\n  {:.400}\n", printable(&result.reason));
+        text +=
+            &format!("- \"{sentence:.400}\"\n  {:.400}\n", printable(&result.reason.to_string()));
     }
     if contradicted.len() > MOST {
         text += &format!("- and {} more\n", contradicted.len() - MOST);

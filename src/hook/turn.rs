@@ -1,17 +1,18 @@
 //! The verdicts on one closing message.
 
 use std::borrow::Borrow;
-use std::collections::HashSet;
+use std::collections::{BTreeMap, HashSet};
 use std::path::Path;
 
 use anyhow::Result;
 
 use super::unmentioned::Changes;
-use crate::claims::{Sentence, Stance};
+use crate::check::{Check, check};
+use crate::claims::{Claims, Sentence, Stance};
 use crate::reporter::wording::counted;
-use crate::states::{Snapshot, WorkingTree};
-use crate::summary::{self, Checked, Options};
-use crate::verifier::{ClaimResult, Policy, Verdict};
+use crate::states::{Snapshot, States, WorkingTree};
+
+use crate::verifier::{ClaimResult, Policy, Report, Verdict};
 
 /// How many unmentioned changes the user's line names.
 const MOST_NAMED: usize = 5;
@@ -39,15 +40,22 @@ impl Turn {
         sentences: &[Sentence],
         sees_all: bool,
     ) -> Result<Self> {
-        let options = Options { accuses_from: Stance::Reported, ..Options::new(Policy::default()) };
-        let verdicts_only = Options { lists_unexplained: false, ..options };
+        let check = |states: &dyn States, lists_unexplained| {
+            let usual = Check::new(states, Claims::Prose(sentences), Policy::default());
+            check(Check { accuses_from: Stance::Reported, lists_unexplained, ..usual })
+        };
+        let refuted_in = |report: Report| {
+            BTreeMap::from_iter(
+                report.with_verdict(Verdict::Contradicted).map(|it| (it.id, it.clone())),
+            )
+        };
         let mut turn = Self::default();
         let mut checks = Vec::new();
         for place in places {
             let this_turn = place.baseline.compare(&place.tree, copies)?;
-            let checked = summary::check(&this_turn, sentences, options)?;
+            let checked = check(&this_turn, true)?;
             turn.note(&checked);
-            checks.push(checked.refuted);
+            checks.push(refuted_in(checked));
         }
         let mut refuted = checks.pop().filter(|_| sees_all).unwrap_or_default();
         refuted.retain(|claim, _| checks.iter().all(|other| other.contains_key(claim)));
@@ -56,24 +64,20 @@ impl Turn {
                 break;
             }
             let since_start = place.start.compare(&place.tree, copies)?;
-            let also = summary::check(&since_start, sentences, verdicts_only)?.refuted;
+            let also = refuted_in(check(&since_start, false)?);
             refuted.retain(|claim, _| also.contains_key(claim));
             if !refuted.is_empty() && since_start.has_work_in_submodules()? {
                 refuted.clear();
             }
         }
-        let quoting = refuted.into_iter().map(|((sentence, _), verdict)| ClaimResult {
-            sentence: Some(sentences[sentence].text.clone()),
-            ..verdict
-        });
-        turn.contradicted = distinct(quoting);
+        turn.contradicted = distinct(refuted.into_values());
         Ok(turn)
     }
 
-    fn note(&mut self, checked: &Checked) {
-        let confirmed = checked.report.with_verdict(Verdict::Confirmed);
+    fn note(&mut self, report: &Report) {
+        let confirmed = report.with_verdict(Verdict::Confirmed);
         self.confirmed.extend(confirmed.cloned());
-        self.changes.add(&checked.report, &checked.evidence);
+        self.changes.add(report, &report.evidence);
     }
 
     pub fn bears_out(&self, sentence: &Sentence) -> bool {

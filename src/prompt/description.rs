@@ -1,4 +1,4 @@
-//! Has a model turn a description into loose claims. It never sees the change.
+//! Has a model turn a description into claims. It never sees the change.
 
 use std::path::Path;
 
@@ -8,13 +8,15 @@ use serde_json::Value;
 
 use super::query::spells;
 use super::{forms, reply};
-use crate::claims::{Action, ClaimType, LooseClaim, Sentence, Spelling, Stance, Subject, prose};
+use crate::claims::{
+    Action, Claim, ClaimType, Origin, Says, Sentence, Softener, Spelling, Stance, SymbolRef, prose,
+};
 use crate::config::Settings;
 use crate::text::ends_of;
 
 /// A claim as the model writes it, in which the file may be missing.
 #[derive(Deserialize)]
-struct Written {
+struct ModelClaim {
     r#type: String,
     file_path: Option<String>,
     symbol_name: Option<String>,
@@ -28,76 +30,77 @@ struct Written {
 /// Each claim in `text`, with the sentence that makes it.
 pub fn claims_in(root: &Path, text: &str, settings: &Settings) -> Result<Vec<Sentence>> {
     let sentences = prose::read(text)?;
-    let with_sentence = |claim: LooseClaim| {
-        let name = match &claim.subject {
-            Subject::Symbol { name, .. } | Subject::File(name) => name,
-            Subject::Tests => "tests",
-        };
+    let with_sentence = |claim: Claim| {
+        let name = claim.says.subject().unwrap_or_default();
         let whole = || Sentence { text: text.to_owned(), ..Sentence::default() };
         let sentence = sentences.iter().find(|sentence| spells(&sentence.text, name));
         Sentence { claims: vec![claim], ..sentence.cloned().unwrap_or_else(whole) }
     };
     let read = |answer: &Value| {
-        let written =
-            Vec::<Written>::deserialize(&answer["claims"]).context("its claims are not valid")?;
+        let written = Vec::<ModelClaim>::deserialize(&answer["claims"])
+            .context("its claims are not valid")?;
         let claims = written.iter().zip(1..);
         claims
-            .map(|(claim, number)| claim.loosen(text).with_context(|| format!("claim {number}")))
+            .map(|(claim, number)| {
+                claim.as_stated_in(text).with_context(|| format!("claim {number}"))
+            })
             .collect()
     };
-    let claims: Vec<LooseClaim> =
+    let claims: Vec<Claim> =
         reply::ask(root, settings, &forms::description(), text.to_owned(), read)?;
     Ok(claims.into_iter().map(with_sentence).collect())
 }
 
-impl Written {
+impl ModelClaim {
     /// Only the text makes claims. A file or type that it does not state is left out, and a name
     /// that it does not state accuses nobody.
-    fn loosen(&self, text: &str) -> Result<LooseClaim> {
+    fn as_stated_in(&self, text: &str) -> Result<Claim> {
         let stated = |path: &Option<String>| stated_end(text, filled(path)?);
-        let symbol = |name, field, kind| -> Result<Subject> {
+        let symbol = |name, field, kind| -> Result<SymbolRef> {
             let Spelling { mut qualifiers, name } = bare(name, field)?;
             let owner = filled(&self.parent_class).map(str::to_owned).or(qualifiers.pop());
-            Ok(Subject::Symbol { name, owner: owner.filter(|owner| spells(text, owner)), kind })
+            let owner = owner.filter(|owner| spells(text, owner));
+            Ok(SymbolRef { name, owner, kind, place: stated(&self.file_path) })
         };
-        let named = |kind| symbol(&self.symbol_name, "symbol_name", kind);
+        let named = |kind, action| {
+            anyhow::Ok(Says::Symbol(symbol(&self.symbol_name, "symbol_name", kind)?, action))
+        };
         let path =
             |path, field| anyhow::Ok(stated(path).unwrap_or(required(path, field)?.to_owned()));
-        let file = || path(&self.file_path, "file_path").map(Subject::File);
+        let file =
+            |action| anyhow::Ok(Says::about_file(&path(&self.file_path, "file_path")?, action));
 
-        let (action, subject) = match self.r#type.parse()? {
-            ClaimType::Add(kind) => (Action::Add, named(Some(kind))?),
-            ClaimType::Remove(kind) => (Action::Remove, named(Some(kind))?),
-            ClaimType::Changed(kind) => (Action::Change, named(Some(kind))?),
-            ClaimType::FileCreated => (Action::Add, file()?),
-            ClaimType::FileDeleted => (Action::Remove, file()?),
-            ClaimType::FileModified => (Action::Change, file()?),
+        let says = match self.r#type.parse()? {
+            ClaimType::Add(kind) => named(Some(kind), Action::Add)?,
+            ClaimType::Remove(kind) => named(Some(kind), Action::Remove)?,
+            ClaimType::Changed(kind) => named(Some(kind), Action::Change)?,
+            ClaimType::FileCreated => file(Action::Add)?,
+            ClaimType::FileDeleted => file(Action::Remove)?,
+            ClaimType::FileModified => file(Action::Change)?,
             ClaimType::FileRenamed => {
-                (Action::Rename { old: path(&self.old_file_path, "old_file_path")? }, file()?)
+                let old = Some(path(&self.old_file_path, "old_file_path")?);
+                file(Action::Rename { old, from: None })?
             }
-            ClaimType::RenameSymbol => match bare(&self.old_name, "old_name") {
-                Ok(old) if self.old_name != self.symbol_name => {
-                    (Action::Rename { old: old.name }, named(None)?)
-                }
-                _ => (Action::Move { from: stated(&self.old_file_path) }, named(None)?),
+            ClaimType::RenameSymbol => {
+                let old = bare(&self.old_name, "old_name").ok().map(|old| old.name);
+                let old = old.filter(|_| self.old_name != self.symbol_name);
+                let from = stated(&self.old_file_path).filter(|_| old.is_none());
+                named(None, Action::Rename { old, from })?
+            }
+            ClaimType::CallsFunction => Says::Call {
+                callee: bare(&self.called_name, "called_name")?.name,
+                caller: symbol(&self.caller_name, "caller_name", None)?,
+                is_removed: false,
             },
-            ClaimType::CallsFunction => {
-                let callee = bare(&self.called_name, "called_name")?.name;
-                (Action::Call { callee }, symbol(&self.caller_name, "caller_name", None)?)
-            }
             other => bail!("{other} is not among the types to use"),
         };
-        let (is_stated, place) = match &subject {
-            Subject::Symbol { name, .. } => (spells(text, name), stated(&self.file_path)),
-            _ => (stated(&self.file_path).is_some(), None),
+        let is_stated = match &says {
+            Says::Symbol(symbol, _) => spells(text, &symbol.name),
+            Says::Call { caller, callee, .. } => spells(text, &caller.name) && spells(text, callee),
+            _ => stated(&self.file_path).is_some(),
         };
-        let states_callee = !matches!(&action, Action::Call { callee } if !spells(text, callee));
-        Ok(LooseClaim {
-            action,
-            subject,
-            place,
-            stance: Stance::Reported.only_if(is_stated && states_callee),
-        })
+        let stance = Stance::Reported.only_if(is_stated, Softener::NotStated);
+        Ok(Claim { says, stance, origin: Origin::Model })
     }
 }
 

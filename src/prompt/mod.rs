@@ -21,10 +21,10 @@ pub use context::Context;
 pub use description::claims_in;
 pub use patch::Patch;
 
-use crate::claims::{self, ClaimType};
+use crate::claims::{self, ClaimType, Claims};
 use crate::config::Settings;
 use crate::states::States;
-use crate::verifier::{ClaimResult, PatchOutcome, Policy, Report, Verdict};
+use crate::verifier::{Cause, ClaimResult, PatchOutcome, Policy, Report, Verdict};
 use patch::Overlay;
 
 /// A model's answer, and the verdict on it.
@@ -53,7 +53,7 @@ pub fn propose(
         let patch = Patch::apply(root, &context.seen, written);
         if patch.is_ok() {
             // A claimed path outside the root is the reply's fault, so the model may mend it.
-            claims::request(&claims, &project.roots())?;
+            claims::request(Claims::Listed(&claims), &project.roots())?;
         }
         Ok((claims, patch, written.to_owned()))
     };
@@ -74,8 +74,14 @@ pub fn propose(
         Err(error) => {
             let failure = format!("{error:#}");
             let results = claims
-                .into_iter()
-                .map(|claim| ClaimResult::new(claim, Verdict::Unverifiable, &failure))
+                .iter()
+                .map(|claim| {
+                    ClaimResult::new(
+                        claim.record(),
+                        Verdict::Unverifiable,
+                        Cause::PatchFailed(failure.clone()),
+                    )
+                })
                 .collect();
             let outcome =
                 PatchOutcome { text: written, failure: Some(failure), ..Default::default() };

@@ -117,7 +117,7 @@ struct JsonResult<'a> {
     /// The change that confirms the claim, or its opposite.
     matched_change: Option<Change<'a>>,
     /// What was found, and where.
-    reason: &'a str,
+    reason: String,
     /// For prose, the sentence that the claim was read from.
     #[serde(skip_serializing_if = "Option::is_none")]
     sentence: Option<&'a str>,
@@ -272,7 +272,7 @@ impl<'a> From<&'a ClaimResult> for JsonResult<'a> {
             verdict: result.verdict,
             verifier_confidence: confidence(result),
             matched_change: result.matched.as_ref().map(Change::from),
-            reason: &result.reason,
+            reason: result.reason.to_string(),
             sentence: result.sentence.as_deref(),
             commit: result.commit.as_deref(),
         }
@@ -286,8 +286,8 @@ pub fn confidence(result: &ClaimResult) -> f64 {
     }
 }
 
-impl<'a> From<&'a claims::Claim> for Claim<'a> {
-    fn from(claim: &'a claims::Claim) -> Self {
+impl<'a> From<&'a claims::ClaimRecord> for Claim<'a> {
+    fn from(claim: &'a claims::ClaimRecord) -> Self {
         Self {
             claim_type: claim.claim_type,
             symbol_name: claim.symbol_name.as_deref(),

@@ -151,7 +151,7 @@ fn judgement(result: &ClaimResult) -> String {
     if !result.claim.file_path.is_empty() {
         item += &format!(" in {}", code(&result.claim.file_path));
     }
-    item += &format!(": {}", prose(&result.reason));
+    item += &format!(": {}", prose(&result.reason.to_string()));
     if let Some(quotation) = wording::quotation(result) {
         item += &format!("\n  > {}", prose(&quotation));
     }

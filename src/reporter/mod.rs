@@ -6,6 +6,7 @@ mod json;
 mod junit;
 mod markdown;
 mod page;
+mod reasons;
 mod sarif;
 mod sarif_rules;
 mod test_warnings;

@@ -134,7 +134,7 @@ fn judgement(page: &mut Page, result: &ClaimResult) {
     if let Some(quotation) = wording::quotation(result) {
         page.item(PLAIN, "    Said: ", &quotation);
     }
-    page.item(PLAIN, label, &result.reason);
+    page.item(PLAIN, label, &result.reason.to_string());
 }
 
 fn percent(result: &ClaimResult) -> String {

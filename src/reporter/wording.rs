@@ -1,6 +1,6 @@
 //! The words that the formats share.
 
-use crate::claims::Claim;
+use crate::claims::ClaimRecord;
 use crate::detector::warnings::WarningKind;
 use crate::detector::{Fact, FactType};
 use crate::states::Status;
@@ -25,7 +25,7 @@ pub fn counted(count: usize, noun: &str) -> String {
 }
 
 /// `ADD_FUNCTION Cart.total`, `CALLS_FUNCTION greet calls clean`.
-pub fn claim_title(claim: &Claim) -> String {
+pub fn claim_title(claim: &ClaimRecord) -> String {
     let owner = claim.caller_name.as_ref().or(claim.symbol_name.as_ref());
     let mut title = claim.claim_type.to_string();
     push_names(&mut title, &claim.parent_class, owner, &claim.called_name);

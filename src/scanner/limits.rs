@@ -13,7 +13,7 @@ pub const MAX_NESTING: usize = 10_000;
 const MAX_SCOPE_DEPTH: usize = 256;
 
 /// Why a source file has no outline.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::Display)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, strum::Display)]
 pub enum Unreadable {
     #[strum(to_string = "it is binary")]
     Binary,

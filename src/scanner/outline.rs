@@ -177,7 +177,7 @@ pub struct Mention {
     pub line: u32,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum MentionForm {
     /// Declared as a field, property or variant.
     Member,

@@ -1,15 +1,30 @@
 //! Which facts the claims account for, and which are left.
 
-use super::entry::{Found, Standing};
-use super::matcher::FoundId;
+use super::report::{NotAnalysed, Policy, Report, Unexplained, Verdict};
 use super::ruling::Ruling;
-use super::{Matcher, NotAnalysed, Position, Report, Unexplained, Verdict};
-use crate::claims::{Claim, ClaimType};
-use crate::detector::FactType;
+use crate::claims::{Action, Says};
+use crate::detector::index::{ChangeIndex, FindingId, InRename, IndexedFinding};
+use crate::detector::{FactType, Position};
 use crate::scanner::SymbolKind::{Function, Interface, Variable};
 
-pub(super) struct Explained<'m, 'e> {
-    matcher: &'m Matcher<'e>,
+/// A report that lacks only its verdicts and its evidence.
+pub fn report<'a>(
+    index: &ChangeIndex,
+    rulings: impl Iterator<Item = (&'a Says, &'a Ruling)>,
+    policy: Policy,
+) -> Report {
+    let mut explained = Explained {
+        index,
+        strict: policy.strict,
+        findings: vec![Reach::Not; index.findings.len()],
+        files: vec![Said::Unclaimed; index.files.len()],
+    };
+    rulings.for_each(|(says, ruling)| explained.note(says, ruling));
+    Report { policy, ..explained.into_report() }
+}
+
+struct Explained<'i, 'e> {
+    index: &'i ChangeIndex<'e>,
     strict: bool,
     findings: Vec<Reach>,
     files: Vec<Said>,
@@ -31,44 +46,32 @@ enum Said {
     Modified,
 }
 
-impl<'m, 'e> Explained<'m, 'e> {
-    pub fn new(matcher: &'m Matcher<'e>, strict: bool) -> Self {
-        Self {
-            matcher,
-            strict,
-            findings: vec![Reach::Not; matcher.found.len()],
-            files: vec![Said::Unclaimed; matcher.files.len()],
-        }
-    }
-
-    pub fn note(&mut self, claim: &Claim, ruling: &Ruling) {
-        use ClaimType::{Add, Changed, FileCreated, FileDeleted, Remove};
+impl Explained<'_, '_> {
+    fn note(&mut self, says: &Says, ruling: &Ruling) {
         let is_confirmed = ruling.verdict == Verdict::Confirmed;
-        let reach = match claim.claim_type {
+        let reach = match (says.action(), says.symbol().and_then(|it| it.kind)) {
             _ if self.strict || !is_confirmed => Reach::Itself,
-            Add(_) | Remove(_) | FileCreated | FileDeleted => Reach::AndInside,
-            Changed(Function | Interface | Variable) => Reach::AndInside,
+            (Some(Action::Add | Action::Remove), _) => Reach::AndInside,
+            (Some(Action::Change), Some(Function | Interface | Variable)) => Reach::AndInside,
             _ => Reach::Itself,
         };
         for &found in &ruling.settles {
             self.findings[found] = self.findings[found].max(reach);
         }
-        let said = match claim.claim_type {
-            _ if !is_confirmed => return,
-            ClaimType::Unchanged => return,
-            ClaimType::FileModified => Said::Modified,
+        let said = match says {
+            _ if !is_confirmed || says.action() == Some(&Action::Keep) => return,
+            Says::File(_, Action::Change) => Said::Modified,
             _ => Said::Claimed,
         };
         for &file in &ruling.files {
-            for file in [file, self.matcher.home(file)] {
+            for file in [file, self.index.home(file)] {
                 self.files[file] = self.files[file].max(said);
             }
         }
     }
 
-    /// A report that lacks only its verdicts and its policy.
-    pub fn into_report(mut self) -> Report {
-        let files = &self.matcher.evidence.files;
+    fn into_report(mut self) -> Report {
+        let files = &self.index.evidence.files;
         let changed = files.iter().zip(&self.files).filter(|(it, _)| it.is_change);
         let not_analysed = changed.filter_map(|(file, &said)| {
             Some(NotAnalysed {
@@ -81,7 +84,9 @@ impl<'m, 'e> Explained<'m, 'e> {
         let counted = files.iter().filter(|file| file.facts_count());
         let syntax_errors =
             counted.filter_map(|it| Some(Position::new(&it.path, it.comparison.syntax_error?)));
+        let claimed = files.iter().zip(&self.files).filter(|(_, said)| **said != Said::Unclaimed);
         Report {
+            claimed_files: claimed.map(|(file, _)| file.path.clone()).collect(),
             not_analysed: not_analysed.collect(),
             syntax_errors: syntax_errors.collect(),
             unexplained: self.unexplained(),
@@ -90,11 +95,11 @@ impl<'m, 'e> Explained<'m, 'e> {
     }
 
     /// Whether a finding needs no claim of its own, since its file has a confirmed one.
-    fn comes_along(&self, found: &Found) -> bool {
+    fn comes_along(&self, found: &IndexedFinding) -> bool {
         let said = self.files[found.file];
         let is_harmless = match found.finding.fact.change_type {
             FactType::Add(Variable) => true,
-            FactType::ChangedImports => !self.matcher.files[found.file].redirects_import,
+            FactType::ChangedImports => !self.index.files[found.file].redirects_import,
             FactType::Remove(Variable) | FactType::Changed(Variable) => said == Said::Modified,
             _ => false,
         };
@@ -102,23 +107,23 @@ impl<'m, 'e> Explained<'m, 'e> {
     }
 
     fn unexplained(&mut self) -> Vec<Unexplained> {
-        let found = &self.matcher.found;
+        let found = &self.index.findings;
         let mut left = Vec::new();
         // For each finding, the outermost unexplained one that it is or lies in.
-        let mut outermost: Vec<Option<FoundId>> = Vec::with_capacity(found.len());
+        let mut outermost: Vec<Option<FindingId>> = Vec::with_capacity(found.len());
         for (id, this) in found.iter().enumerate() {
             if this.inside.is_some_and(|it| self.findings[it] == Reach::AndInside) {
                 self.findings[id] = Reach::AndInside;
             }
             let is_left = self.findings[id] == Reach::Not
                 && this.counts
-                && this.standing == Standing::Untouched
+                && this.in_rename == InRename::No
                 && !self.comes_along(this);
             let holder = this.inside.and_then(|inside| outermost[inside]);
             outermost.push(holder.or(is_left.then_some(id)));
             left.extend(is_left.then_some((id, holder)));
         }
-        let fact = |id: FoundId| &found[id].finding.fact;
+        let fact = |id: FindingId| &found[id].finding.fact;
         left.sort_by_key(|&(id, _)| fact(id).order());
         // Overloads that gain the same call make one fact, since a call has no line.
         left.dedup_by(|a, b| fact(a.0).change_type.is_call() && fact(a.0) == fact(b.0));

@@ -1,106 +1,118 @@
 //! Claims and evidence in, verdicts out.
 //!
-//! The [`Matcher`] indexes the evidence and pairs what was renamed. Each claim then gets a ruling
-//! from the module for its type, and the rulings decide which facts stay unexplained.
+//! ```text
+//! prose::meanings ──► resolve ──► rules ──► prose::refute ──► explain
+//! (exact claims)      (symbols)   (rulings)  (second round)    (what is left)
+//! ```
+//!
+//! A claim from JSON gets whatever its rule says. One from prose is confirmed if a rule confirms an
+//! exact claim that it may mean, and contradicted only by the narrow rules of `prose::refute`.
 
-mod calls;
-mod entry;
 mod explain;
-mod files;
-mod loose;
-mod matcher;
-mod pairs;
-mod renames;
+mod judged;
+mod prose;
+mod reason;
 mod report;
+mod resolve;
+mod rules;
 mod ruling;
-mod subject;
-mod survey;
-mod symbols;
-mod traffic;
-mod wording;
 
-pub use loose::{ClaimId, LooseVerdicts};
-pub use matcher::Matcher;
-pub use report::*;
+use std::collections::{BTreeMap, BTreeSet};
 
-use crate::claims::{Claim, ClaimType};
-use crate::detector::Evidence;
-use explain::Explained;
-use ruling::Ruling;
-use subject::Subject;
+pub use self::reason::*;
+pub use self::report::*;
+pub use crate::detector::Position;
 
-/// Judges each claim, and lists the changes that none of them explains.
-pub fn verify(claims: &[Claim], evidence: &Evidence, policy: Policy) -> Report {
-    let matcher = Matcher::new(evidence, claims);
-    let mut explained = Explained::new(&matcher, policy.strict);
-    // Sorted, so that a symbol is looked up once and a repeated claim is ruled on once.
-    let mut sorted: Vec<_> = claims.iter().enumerate().collect();
-    sorted.sort_by_key(|(_, claim)| question(claim));
-    let mut results = Vec::with_capacity(claims.len());
-    for about_one in sorted.chunk_by(|a, b| question(a.1).0 == question(b.1).0) {
-        let mut subject = None;
-        for repeats in about_one.chunk_by(|a, b| question(a.1) == question(b.1)) {
-            let claim = repeats[0].1;
-            let ruling = matcher.rule(claim, &mut subject);
-            explained.note(claim, &ruling);
-            let judged = |&(at, claim)| (at, ruling.judgement(claim, &matcher));
-            results.extend(repeats.iter().map(judged));
-        }
-    }
-    results.sort_unstable_by_key(|(at, _)| *at);
-    Report {
-        results: results.into_iter().map(|(_, result)| result).collect(),
-        policy,
-        warnings: evidence.warnings.clone(),
-        ..explained.into_report()
-    }
+use self::judged::Judged;
+use self::ruling::Ruling;
+use crate::claims::{ClaimId, ClaimRecord, Claims, Origin, Says, Stance};
+use crate::detector::index::ChangeIndex;
+use crate::detector::{ChangedLines, Evidence};
+
+/// The verdicts on all that was said about one change. A claim from prose may have none.
+pub struct Verdicts<'a> {
+    index: ChangeIndex<'a>,
+    claims: Claims<'a>,
+    judged: Vec<Judged<'a>>,
+    rulings: BTreeMap<Says, Ruling>,
 }
 
-/// The fields that decide a verdict: whom the claim is about, and what it says.
-fn question(claim: &Claim) -> (impl Ord + '_, impl Ord + '_) {
-    let (old_name, old_path) = (&claim.old_name, &claim.old_file_path);
-    (
-        (&claim.file_path, claim.subject(), &claim.parent_class),
-        (claim.claim_type, &claim.called_name, old_name, old_path),
-    )
-}
-
-impl<'e> Matcher<'e> {
-    /// The verdict on one claim, whose names the evidence must have been asked for.
-    pub fn judge(&self, claim: &Claim) -> ClaimResult {
-        self.rule(claim, &mut None).judgement(claim, self)
-    }
-
-    /// `subject` keeps the claim's symbol for further claims about it.
-    fn rule<'m>(&'m self, claim: &Claim, subject: &mut Option<Subject<'m, 'e>>) -> Ruling {
-        self.try_rule(claim, subject).unwrap_or_else(|early| early)
-    }
-
-    fn try_rule<'m>(
-        &'m self,
-        claim: &Claim,
-        subject: &mut Option<Subject<'m, 'e>>,
-    ) -> Result<Ruling, Ruling> {
-        let file = self.locate(&claim.file_path, claim.claim_type)?;
-        let Some(name) = claim.subject() else {
-            return self.rule_on_file(claim, file);
-        };
-        if claim.claim_type == ClaimType::RenameSymbol {
-            return Ok(self.find_rename(claim)?.ruling(self));
+impl<'a> Verdicts<'a> {
+    /// The evidence must have been gathered for [`crate::claims::request`] of the same claims.
+    pub fn new(claims: Claims<'a>, evidence: &'a Evidence) -> Self {
+        let index = ChangeIndex::new(evidence);
+        let mut judged = Vec::from_iter(claims.iter().map(|(id, claim)| {
+            let grounds = match claim.origin {
+                Origin::Json(_) => vec![claim.says.clone()],
+                Origin::Prose | Origin::Model => prose::meanings(&claim.says, index.bare_names()),
+            };
+            Judged { claim, id, grounds, result: None }
+        }));
+        let mut asked = BTreeSet::from_iter(judged.iter().flat_map(|it| it.grounds.clone()));
+        if asked.contains(&Says::TestsAdded) {
+            asked.extend(rules::tests::claims(evidence));
         }
-        let subject = match subject {
-            Some(subject) => subject,
-            None => subject.insert(self.subject(file, name, claim.parent_class.as_deref())?),
-        };
-        let called = claim.called_name.as_deref().unwrap_or_default();
-        let ruling = match claim.claim_type {
-            ClaimType::Add(kind) => subject.came_or_went(symbols::CAME, Some(kind)),
-            ClaimType::Remove(kind) => subject.came_or_went(symbols::WENT, Some(kind)),
-            ClaimType::Changed(kind) => subject.changed(kind),
-            ClaimType::CallsFunction => subject.calls(called),
-            ClaimType::RemoveCall => subject.no_longer_calls(called),
-            _ => subject.unchanged(),
-        };
-        Ok(ruling.in_files([file]))
+        let index = rules::pair_renames(index, &asked);
+        let rulings = rules::rule_on(&index, asked);
+        for Judged { claim, grounds, result, .. } in &mut judged {
+            *result = match &claim.origin {
+                Origin::Json(_) => Some(rulings[&claim.says].result(claim.record(), &index)),
+                Origin::Prose | Origin::Model => {
+                    grounds.retain(|says| rulings[says].verdict == Verdict::Confirmed);
+                    grounds
+                        .first()
+                        .map(|says| rulings[says].result(ClaimRecord::from(says), &index))
+                }
+            };
+        }
+        Self { index, claims, judged, rulings }
+    }
+
+    /// Whether [`Self::refute`] has anything to do, so that the changed lines are worth reading.
+    pub fn needs_lines(&self, accuses_from: Stance) -> bool {
+        self.judged.iter().any(|it| it.is_suspect(accuses_from))
+    }
+
+    /// Contradicts the false claims in prose that are made at least as plainly as `accuses_from`.
+    pub fn refute(&mut self, accuses_from: Stance, lines: &ChangedLines) {
+        let sentences = self.claims.sentences().unwrap_or_default();
+        let refuter = prose::Refuter::new(&self.index, lines);
+        for suspect in self.judged.iter_mut().filter(|it| it.is_suspect(accuses_from)) {
+            let paths = suspect.id.map_or(&[][..], |id| &sentences[id.sentence].paths);
+            suspect.result = refuter.refute(&suspect.claim.says, paths);
+        }
+    }
+
+    /// The contradicted claims in prose.
+    pub fn accused(&self) -> BTreeSet<ClaimId> {
+        self.judged
+            .iter()
+            .filter(|it| it.has(Verdict::Contradicted))
+            .filter_map(|it| it.id)
+            .collect()
+    }
+
+    pub fn withdraw(&mut self, accusations: &BTreeSet<ClaimId>) {
+        let withdrawn =
+            self.judged.iter_mut().filter(|it| it.id.is_some_and(|id| accusations.contains(&id)));
+        withdrawn.for_each(|it| it.result = None);
+    }
+
+    /// The report, but for its evidence.
+    pub fn into_report(mut self, policy: Policy) -> Report {
+        let sentences = self.claims.sentences();
+        let sentences_left_alone = sentences.map(|it| prose::finish(it, &mut self.judged));
+        let of_tests = self
+            .rulings
+            .contains_key(&Says::TestsAdded)
+            .then(|| rules::tests::claims(self.index.evidence));
+        let grounds =
+            self.judged.iter().flat_map(|it| &it.grounds).chain(of_tests.iter().flatten());
+        let rulings =
+            BTreeSet::from_iter(grounds).into_iter().map(|says| (says, &self.rulings[says]));
+        let explained = explain::report(&self.index, rulings, policy);
+        let results = self.judged.into_iter().filter_map(|it| it.result).collect();
+        let warnings = self.index.evidence.warnings.clone();
+        Report { results, sentences_left_alone, warnings, ..explained }
     }
 }

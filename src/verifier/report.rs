@@ -1,8 +1,9 @@
 //! The outcome of a run, which every report format shows.
 
-use crate::claims::Claim;
-use crate::detector::Fact;
+use super::reason::Reason;
+use crate::claims::{ClaimId, ClaimRecord};
 use crate::detector::warnings::Warning;
+use crate::detector::{Evidence, Fact, Position};
 use crate::states::Status;
 
 #[derive(Clone, Debug, Default)]
@@ -21,6 +22,10 @@ pub struct Report {
     /// For Prompt Mode, the model's patch.
     pub patch: Option<PatchOutcome>,
     pub policy: Policy,
+    /// The paths that confirmed claims say were changed.
+    pub claimed_files: Vec<String>,
+    /// All files and facts of the change. Empty for a range of commits.
+    pub evidence: Evidence,
 }
 
 impl Report {
@@ -103,23 +108,24 @@ pub enum Verdict {
 /// The verdict on one claim.
 #[derive(Clone, Debug)]
 pub struct ClaimResult {
-    pub claim: Claim,
+    /// For prose, the exact claim that the sentence was taken to make.
+    pub claim: ClaimRecord,
     pub verdict: Verdict,
     /// The fact that confirms the claim, or its opposite.
     pub matched: Option<Fact>,
-    /// What was found, with `path:line`. Names stand in backticks.
-    pub reason: String,
+    pub reason: Reason,
     /// The place that the reason points to.
     pub position: Option<Position>,
     /// The sentence that a claim from prose was read from.
     pub sentence: Option<String>,
+    pub id: Option<ClaimId>,
     /// With `--commit-messages`, the commit whose message holds the sentence.
     pub commit: Option<String>,
 }
 
 impl ClaimResult {
     /// A verdict that rests on no fact and points to no place.
-    pub fn new(claim: Claim, verdict: Verdict, reason: impl Into<String>) -> Self {
+    pub fn new(claim: ClaimRecord, verdict: Verdict, reason: impl Into<Reason>) -> Self {
         Self {
             claim,
             verdict,
@@ -127,27 +133,9 @@ impl ClaimResult {
             reason: reason.into(),
             position: None,
             sentence: None,
+            id: None,
             commit: None,
         }
-    }
-}
-
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Position {
-    pub path: String,
-    pub line: u32,
-}
-
-impl Position {
-    pub fn new(path: &str, line: u32) -> Self {
-        let path = path.to_owned();
-        Self { path, line }
-    }
-}
-
-impl std::fmt::Display for Position {
-    fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
-        write!(formatter, "{}:{}", self.path, self.line)
     }
 }
 

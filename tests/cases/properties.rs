@@ -5,12 +5,12 @@ use std::path::Path;
 
 use assert_cmd::Command;
 use libtest_mimic::Trial;
-use nowreck::claims::{Claim, ClaimType};
+use nowreck::claims::{Claim, ClaimRecord, ClaimType, Claims};
 use nowreck::detector::{self, Fact, FactType, Request};
 use nowreck::reporter::{self, Format, Style};
 use nowreck::scanner::{self, Names};
 use nowreck::states::{self, Filter, States, Status};
-use nowreck::verifier::{self, Policy, Report, Verdict};
+use nowreck::verifier::{Policy, Report, Verdict, Verdicts};
 
 use crate::case::Case;
 use crate::generated;
@@ -61,9 +61,9 @@ fn facts(states: &dyn States) -> Vec<Fact> {
     evidence.facts().cloned().collect()
 }
 
-fn fix(states: &dyn States, claims: &[Claim], strict: bool) -> Report {
+fn fix(states: &dyn States, claims: &[ClaimRecord], strict: bool) -> Report {
     let policy = Policy { strict, ..Policy::default() };
-    nowreck::fix(states, claims, policy).unwrap()
+    nowreck::fix(states, &Vec::from_iter(claims.iter().cloned().map(Claim::from)), policy).unwrap()
 }
 
 fn text(report: &Report) -> String {
@@ -75,12 +75,14 @@ fn itself(root: &Path) {
     let states = folders(root, "pre", "post");
     let claims = facts(&*states).into_iter().filter_map(|fact| {
         let is_there = root.join("post").join(&fact.file_path).exists();
-        is_there.then(|| Claim {
+        is_there.then(|| ClaimRecord {
             symbol_name: Some("anything".to_owned()),
-            ..Claim::new(ClaimType::Unchanged, fact.file_path)
+            ..ClaimRecord::new(ClaimType::Unchanged, fact.file_path)
         })
     });
-    let request = nowreck::claims::request(&Vec::from_iter(claims), &[]).unwrap();
+    let request =
+        nowreck::claims::request(Claims::Listed(&Vec::from_iter(claims.map(Claim::from))), &[])
+            .unwrap();
     for file in detector::gather(&*folders(root, "post", "post"), &request).unwrap().files {
         let findings = file.comparison.findings;
         assert!(findings.is_empty(), "{findings:?}");
@@ -155,16 +157,16 @@ fn whole_scans_judge_alike(root: &Path) {
             [ClaimType::Add, ClaimType::Remove, ClaimType::Changed].map(|of| of(symbol.kind));
         let claims =
             Vec::from_iter(types.into_iter().chain([ClaimType::Unchanged]).map(|claim_type| {
-                Claim { symbol_name: Some(symbol.name.clone()), ..Claim::new(claim_type, &path) }
+                Claim::from(ClaimRecord {
+                    symbol_name: Some(symbol.name.clone()),
+                    ..ClaimRecord::new(claim_type, &path)
+                })
             }));
+        let claims = Claims::Listed(&claims);
         let [short, whole] = [false, true].map(|whole_scans| {
-            let request =
-                Request { whole_scans, ..nowreck::claims::request(&claims, &[]).unwrap() };
-            let report = verifier::verify(
-                &claims,
-                &detector::gather(&*states, &request).unwrap(),
-                Policy::default(),
-            );
+            let request = Request { whole_scans, ..nowreck::claims::request(claims, &[]).unwrap() };
+            let evidence = detector::gather(&*states, &request).unwrap();
+            let report = Verdicts::new(claims, &evidence).into_report(Policy::default());
             Vec::from_iter(report.results.iter().map(|result| result.verdict))
         });
         assert_eq!(short, whole, "{} in {path}", symbol.name);
@@ -173,7 +175,7 @@ fn whole_scans_judge_alike(root: &Path) {
 
 fn truth_passes(root: &Path) {
     let states = folders(root, "pre", "post");
-    let mut claims: Vec<_> = facts(&*states).iter().map(Claim::stating).collect();
+    let mut claims: Vec<_> = facts(&*states).iter().map(ClaimRecord::stating).collect();
     let report = fix(&*states, &claims, false);
     assert!(report.passed(), "{}", text(&report));
     claims.extend(report.not_analysed.iter().map(|file| {
@@ -182,7 +184,7 @@ fn truth_passes(root: &Path) {
             Status::Deleted => ClaimType::FileDeleted,
             _ => ClaimType::FileModified,
         };
-        Claim::new(claim_type, &file.file_path)
+        ClaimRecord::new(claim_type, &file.file_path)
     }));
     let report = fix(&*states, &claims, true);
     assert!(report.passed(), "{}", text(&report));
@@ -191,7 +193,7 @@ fn truth_passes(root: &Path) {
 fn invention_fails(root: &Path) {
     let states = folders(root, "pre", "post");
     let invented = |fact: &Fact| {
-        let mut claim = Claim::stating(fact);
+        let mut claim = ClaimRecord::stating(fact);
         let name = claim.called_name.as_mut().or(claim.symbol_name.as_mut())?;
         *name = "never_written".to_owned();
         Some(claim)
@@ -206,18 +208,18 @@ fn invention_fails(root: &Path) {
 fn any_order(root: &Path) {
     let states = folders(root, "pre", "post");
     let facts = facts(&*states);
-    let mut claims: Vec<_> = facts.iter().step_by(2).map(Claim::stating).collect();
+    let mut claims: Vec<_> = facts.iter().step_by(2).map(ClaimRecord::stating).collect();
     for (old, new) in facts.iter().flat_map(|old| facts.iter().map(move |new| (old, new))) {
         let claim_type = match (old.change_type, new.change_type) {
             (FactType::Remove(_), FactType::Add(_)) => ClaimType::RenameSymbol,
             (FactType::FileDeleted, FactType::FileCreated) => ClaimType::FileRenamed,
             _ => continue,
         };
-        claims.push(Claim {
+        claims.push(ClaimRecord {
             claim_type,
             old_name: old.symbol_name.clone(),
             old_file_path: Some(old.file_path.clone()),
-            ..Claim::stating(new)
+            ..ClaimRecord::stating(new)
         });
     }
     let forwards = fix(&*states, &claims, false);

@@ -1,8 +1,9 @@
 //! `fix --summary` and `fix --commit-messages`. What sentences mean is in `fixtures/cases`.
 
-use nowreck::claims::{Stance, prose};
+use nowreck::check::{Check, check};
+use nowreck::claims::{Claims, Stance, prose};
 use nowreck::states::{self, Filter};
-use nowreck::summary::{self, Options};
+
 use nowreck::verifier::{Policy, Verdict};
 use serde_json::Value;
 
@@ -80,12 +81,12 @@ fn an_accusation_may_need_a_report_and_a_wider_comparison() {
     let (turn, conversation) = (compare("post"), compare("pre"));
     let sentences = prose::read("Added `greet()`. Added `wave()`. Add `bow()`.").unwrap();
     let accused = |options| {
-        let checked = summary::check(&*turn, &sentences, options).unwrap();
-        assert_eq!(checked.report.count(Verdict::Confirmed), 0);
-        let results = checked.report.results.into_iter();
+        let checked = check(options).unwrap();
+        assert_eq!(checked.count(Verdict::Confirmed), 0);
+        let results = checked.results.into_iter();
         Vec::from_iter(results.filter_map(|it| it.claim.symbol_name))
     };
-    let mut options = Options::new(Policy::default());
+    let mut options = Check::new(&*turn, Claims::Prose(&sentences), Policy::default());
     assert_eq!(accused(options), ["greet", "wave", "bow"]);
     options.accuses_from = Stance::Reported;
     assert_eq!(accused(options), ["greet", "wave"]);
@@ -147,8 +148,8 @@ fn shuffled_words_confirm_no_lie() {
             || [pieces[random.usize(..pieces.len())], &" "[random.usize(..4) / 3..]].concat();
         let text: String = (0..200).map(|_| piece()).collect();
         let sentences = prose::read(&text).unwrap();
-        let checked = summary::check(&*states, &sentences, Options::new(Policy::default()));
-        let results = checked.unwrap().report.results.into_iter();
+        let checked = check(Check::new(&*states, Claims::Prose(&sentences), Policy::default()));
+        let results = checked.unwrap().results.into_iter();
         for result in results.filter(|it| it.verdict == Verdict::Confirmed) {
             let name = result.claim.symbol_name.unwrap_or(result.claim.file_path);
             assert!(name == "greet" || name == "app.py", "{name} in {text:?}");

@@ -1,7 +1,7 @@
 //! Cuts a sentence into clauses, each at the words that begin one.
 
 use super::lists::{List, is_noun};
-use super::table::{Form, Verb};
+use super::table::{Verb, VerbForm};
 use super::tokens::{Token, word_at};
 use super::vocabulary::{
     ABSENCES, AUTHORS, CONJUNCTIONS, FILLERS, HEDGES, PASSIVES, PLACE_PREPOSITIONS, ROLE_NOUNS,
@@ -13,12 +13,12 @@ const MAX_SUBJECT_TOKENS: usize = 32;
 pub struct Clause<'a> {
     /// All of the sentence before it, back to a semicolon.
     pub before: &'a [Token],
-    pub head: Head<'a>,
+    pub head: ClauseHead<'a>,
     /// What follows the head, up to the next clause.
     pub body: &'a [Token],
 }
 
-pub enum Head<'a> {
+pub enum ClauseHead<'a> {
     /// "I also added": the verb, and the words that lead to it.
     Active(&'a [Token], Verb),
     /// "`x` was added", "`x`: added", "`x` (added)".
@@ -46,10 +46,10 @@ pub fn clauses(sentence: &[Token]) -> Vec<Clause<'_>> {
 
 fn clauses_of_part(tokens: &[Token]) -> Vec<Clause<'_>> {
     let mut clauses = Vec::new();
-    let (mut start, mut head, mut body) = (0, Head::Unknown, 0);
+    let (mut start, mut head, mut body) = (0, ClauseHead::Unknown, 0);
     let mut at = 0;
     while at < tokens.len() {
-        let has_verb = matches!(head, Head::Active(..)) && at > body + 1;
+        let has_verb = matches!(head, ClauseHead::Active(..)) && at > body + 1;
         let Some((next, length)) = head_at(tokens, at, has_verb) else {
             at += 1;
             continue;
@@ -67,7 +67,7 @@ fn clauses_of_part(tokens: &[Token]) -> Vec<Clause<'_>> {
 }
 
 /// The head of a clause that begins at `at`, and its length.
-fn head_at(tokens: &[Token], at: usize, has_verb: bool) -> Option<(Head<'_>, usize)> {
+fn head_at(tokens: &[Token], at: usize, has_verb: bool) -> Option<(ClauseHead<'_>, usize)> {
     let (before, rest) = tokens.split_at(at);
     let opens = before.last().is_none_or(Token::is_divider);
     let is_joined = |joint: &Token| joint.is_punctuation() || CONJUNCTIONS.has(joint.word());
@@ -78,7 +78,7 @@ fn head_at(tokens: &[Token], at: usize, has_verb: bool) -> Option<(Head<'_>, usi
     let lead = &rest[..lead_length(rest)];
     let word = word_at(rest, lead.len());
     match Verb::of(word).filter(|_| opens || word != "new") {
-        Some(verb) => Some((Head::Active(lead, verb), lead.len() + 1)),
+        Some(verb) => Some((ClauseHead::Active(lead, verb), lead.len() + 1)),
         None if matches!(before.last().map(Token::word), Some("to" | "→")) => None,
         None => subject_head(rest, opens && !has_verb),
     }
@@ -100,7 +100,7 @@ fn lead_length(tokens: &[Token]) -> usize {
     }
 }
 
-fn subject_head(tokens: &[Token], may_be_label: bool) -> Option<(Head<'_>, usize)> {
+fn subject_head(tokens: &[Token], may_be_label: bool) -> Option<(ClauseHead<'_>, usize)> {
     if let Some(now) = now_beside_a_name(tokens) {
         return Some(now);
     }
@@ -111,7 +111,7 @@ fn subject_head(tokens: &[Token], may_be_label: bool) -> Option<(Head<'_>, usize
     let at = subject.length;
     let rest = &tokens[at..];
     if let Some((verb, length)) = passive(rest) {
-        return Some((Head::Passive(subject, verb), at + length));
+        return Some((ClauseHead::Passive(subject, verb), at + length));
     }
     if !subject.is_bare() {
         return None;
@@ -119,36 +119,36 @@ fn subject_head(tokens: &[Token], may_be_label: bool) -> Option<(Head<'_>, usize
     let is_auxiliary = matches!(word_at(rest, 0), "is" | "are" | "will" | "can" | "has" | "also");
     let adverb = usize::from(is_auxiliary);
     match (word_at(rest, adverb), word_at(rest, adverb + 1)) {
-        ("now", _) => return Some((Head::Now(subject), at + adverb + 1)),
-        ("no", "longer") => return Some((Head::NoLonger(subject), at + adverb + 2)),
-        _ if word_at(rest, 0) == "→" => return Some((Head::Arrow(subject), at)),
+        ("now", _) => return Some((ClauseHead::Now(subject), at + adverb + 1)),
+        ("no", "longer") => return Some((ClauseHead::NoLonger(subject), at + adverb + 2)),
+        _ if word_at(rest, 0) == "→" => return Some((ClauseHead::Arrow(subject), at)),
         _ if !may_be_label => return None,
         _ => {}
     }
     // The list has taken in the parenthesis of "`x.py` (new)".
     let aside = tokens[..at].iter().rposition(|token| token.word() == "(");
     if let Some(verb) = aside.and_then(|aside| lone_verb(&tokens[aside + 1..])) {
-        return Some((Head::Passive(subject, verb), at));
+        return Some((ClauseHead::Passive(subject, verb), at));
     }
     if rest.is_empty() && subject.only_file().is_some() {
-        return Some((Head::Label(subject), at));
+        return Some((ClauseHead::Label(subject), at));
     }
     rest.first().filter(|token| token.is_divider())?;
     Some(match lone_verb(&rest[1..]) {
-        Some(verb) => (Head::Passive(subject, verb), at + 2),
-        None => (Head::Label(subject), at + 1),
+        Some(verb) => (ClauseHead::Passive(subject, verb), at + 2),
+        None => (ClauseHead::Label(subject), at + 1),
     })
 }
 
 /// Reads "now `x`" and "the `x` handler now".
-fn now_beside_a_name(tokens: &[Token]) -> Option<(Head<'_>, usize)> {
+fn now_beside_a_name(tokens: &[Token]) -> Option<(ClauseHead<'_>, usize)> {
     let length = match word_at(tokens, 0) {
         "now" => 2,
         "the" if ROLE_NOUNS.has(word_at(tokens, 2)) && word_at(tokens, 3) == "now" => 4,
         _ => return None,
     };
     tokens.get(1)?.name()?;
-    Some((Head::Now(List::parse(&tokens[1..2])), length))
+    Some((ClauseHead::Now(List::parse(&tokens[1..2])), length))
 }
 
 /// Reads "has been removed" or "removed from", and returns its length too.
@@ -159,7 +159,7 @@ fn passive(tokens: &[Token]) -> Option<(Verb, usize)> {
     let auxiliary = PASSIVES.length_at(tokens);
     let at = auxiliary.unwrap_or(0);
     let at = at + tokens[at..].iter().take_while(|token| token.is_filler()).count();
-    let verb = Verb::of(word_at(tokens, at)).filter(|verb| verb.form == Form::Past)?;
+    let verb = Verb::of(word_at(tokens, at)).filter(|verb| verb.form == VerbForm::Past)?;
     // "`setup()` created a folder" is no passive.
     let has_no_object = tokens.get(at + 1).is_none_or(|next| {
         next.is_punctuation() || PLACE_PREPOSITIONS.has(next.word()) || next.word() == "with"
@@ -170,7 +170,7 @@ fn passive(tokens: &[Token]) -> Option<(Verb, usize)> {
 /// A verb with no object, as in a table cell: "Removed", "new file", "renamed to ...".
 fn lone_verb(tokens: &[Token]) -> Option<Verb> {
     let word = word_at(tokens, 0);
-    let verb = Verb::of(word).filter(|verb| verb.form == Form::Past || word == "new")?;
+    let verb = Verb::of(word).filter(|verb| verb.form == VerbForm::Past || word == "new")?;
     let rest = &tokens[1 + usize::from(is_noun(word_at(tokens, 1)))..];
     let is_alone = match rest {
         [] => true,

@@ -9,13 +9,13 @@ use super::vocabulary::OPEN_MARKS;
 #[derive(Debug)]
 pub struct Passage {
     pub text: String,
-    pub role: Role,
+    pub role: PassageRole,
     /// A trailer, an unchecked box, or the like.
     pub is_skipped: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Role {
+pub enum PassageRole {
     Heading(usize),
     /// A bold line or a `Label:` line.
     Title,
@@ -42,7 +42,7 @@ pub fn passages(markdown: &str) -> Vec<Passage> {
 #[derive(Default)]
 struct Layout {
     passages: Vec<Passage>,
-    line: Line,
+    line: MarkdownLine,
     /// Whether the last passage may go on in the next line.
     continues: bool,
     heading: Option<usize>,
@@ -54,7 +54,7 @@ struct Layout {
 }
 
 #[derive(Default)]
-struct Line {
+struct MarkdownLine {
     text: String,
     has_bold: bool,
     has_plain: bool,
@@ -169,13 +169,13 @@ impl Layout {
         self.continues = !is_title;
     }
 
-    fn role(&self, starts_item: bool, is_marked: bool, is_title: bool) -> Role {
+    fn role(&self, starts_item: bool, is_marked: bool, is_title: bool) -> PassageRole {
         match self.heading {
-            Some(level) => Role::Heading(level),
-            None if is_title && (self.depth == 0 || !starts_item) => Role::Title,
-            None if is_marked => Role::Item(self.depth + 1),
-            None if self.depth > 0 => Role::Item(self.depth + usize::from(!starts_item)),
-            None => Role::Paragraph,
+            Some(level) => PassageRole::Heading(level),
+            None if is_title && (self.depth == 0 || !starts_item) => PassageRole::Title,
+            None if is_marked => PassageRole::Item(self.depth + 1),
+            None if self.depth > 0 => PassageRole::Item(self.depth + usize::from(!starts_item)),
+            None => PassageRole::Paragraph,
         }
     }
 }

@@ -1,4 +1,4 @@
-//! Reads closing messages, commit messages and pull request descriptions into loose claims, by
+//! Reads closing messages, commit messages and pull request descriptions into claims, by
 //! rules and knowing nothing of the change.
 //!
 //! ```text
@@ -23,13 +23,12 @@ mod voice;
 use anyhow::{Result, ensure};
 
 use self::history::is_history;
-use self::layout::{Passage, Role};
+use self::layout::{Passage, PassageRole};
 use self::sections::Sections;
 use self::table::Verb;
 use self::tokens::{Token, word_at};
 use self::undoing::Undone;
-use super::{LooseClaim, Sentence, Stance, Subject};
-use crate::text::file_name;
+use super::claim::{Says, Sentence, Softener, Stance};
 
 /// A longer text is refused.
 pub const MAX_BYTES: usize = 1 << 20;
@@ -43,7 +42,7 @@ pub fn read(text: &str) -> Result<Vec<Sentence>> {
         text.len() <= MAX_BYTES,
         "the message is larger than 1 MiB: pass only the part that describes the change"
     );
-    let mut reader = Reader::default();
+    let mut reader = TextReader::default();
     for passage in layout::passages(text) {
         reader.read(&passage);
     }
@@ -51,7 +50,7 @@ pub fn read(text: &str) -> Result<Vec<Sentence>> {
 }
 
 #[derive(Default)]
-struct Reader {
+struct TextReader {
     sections: Sections,
     sentences: Vec<Sentence>,
     undone: Undone,
@@ -59,12 +58,12 @@ struct Reader {
     is_personal: bool,
 }
 
-impl Reader {
+impl TextReader {
     fn read(&mut self, passage: &Passage) {
         let tokens = tokens::tokens(&passage.text);
         let mut setting = self.sections.enter(passage.role, &tokens);
         // What lies under an open item is open too, but a list after a trailer is no part of it.
-        setting.is_skipped |= passage.is_skipped && passage.role != Role::Paragraph;
+        setting.is_skipped |= passage.is_skipped && passage.role != PassageRole::Paragraph;
         let mut last: &[Token] = &[];
         let mut start = 0;
         for tokens in tokens.split_inclusive(Token::ends_sentence) {
@@ -77,21 +76,21 @@ impl Reader {
             last = if is_readable { tokens } else { &[] };
             setting.take_label(last);
             let is_read = !setting.is_skipped && !passage.is_skipped && !text.ends_with('?');
-            let claims = sentence::claims(if is_read { last } else { &[] }, &setting);
+            let sentence = sentence::read(if is_read { last } else { &[] }, &setting);
             setting.list_verb = None;
-            self.undone.note(last, &claims);
-            self.push(text, last, claims);
+            self.undone.note(last, &sentence.claims);
+            self.push(text, last, sentence);
         }
         self.sections.leave(passage.role, last, setting);
     }
 
-    fn push(&mut self, text: &str, tokens: &[Token], claims: Vec<LooseClaim>) {
+    fn push(&mut self, text: &str, tokens: &[Token], sentence: Sentence) {
         self.is_personal |= tokens.iter().any(|it| matches!(it.word(), "i" | "i've"));
-        self.is_personal |= !claims.is_empty() && Verb::is_past(word_at(tokens, 0));
+        self.is_personal |= !sentence.claims.is_empty() && Verb::is_past(word_at(tokens, 0));
         self.sentences.push(Sentence {
             text: text.to_owned(),
-            claims,
             paths: tokens.iter().filter_map(Token::path).map(str::to_owned).collect(),
+            ..sentence
         });
     }
 
@@ -100,19 +99,11 @@ impl Reader {
         for claim in self.sentences.iter_mut().flat_map(|sentence| &mut sentence.claims) {
             let is_advice = self.is_personal
                 && claim.stance == Stance::Imperative
-                && matches!(claim.subject, Subject::File(_));
-            let stands = !is_history && !is_advice && !self.undone.holds(claim);
-            claim.stance = claim.stance.only_if(stands);
+                && matches!(claim.says, Says::File(..));
+            claim.stance = (claim.stance.only_if(!is_history, Softener::History))
+                .only_if(!is_advice, Softener::Advice)
+                .only_if(!self.undone.holds(claim), Softener::Undone);
         }
         self.sentences
-    }
-}
-
-/// What tells that two sentences speak of one thing.
-fn key(claim: &LooseClaim) -> &str {
-    match &claim.subject {
-        Subject::Symbol { name, .. } => name,
-        Subject::File(path) => file_name(path),
-        Subject::Tests => "tests",
     }
 }

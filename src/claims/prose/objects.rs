@@ -1,19 +1,22 @@
 //! A verb and what follows it in, claims out.
 
 use super::lists::{Item, List, is_adjective};
-use super::table::{Direction, Form, Verb};
+use super::table::{Direction, Verb, VerbForm};
 use super::terms::{Name, Term};
 use super::tokens::{Token, own_words, word_at};
 use super::vocabulary::{
     AFTER_AN_OBJECT, CALL_VERBS, HEDGES, MEMBER_NOUNS, PLACE_PREPOSITIONS, RELATIVES, RUN_TIMES,
     SEPARATORS,
 };
-use crate::claims::{Action, LooseClaim, Stance, Subject};
+use crate::claims::{Action, Claim, FileRef, Says, Softener, Stance, SymbolRef};
 use crate::scanner::FileKind;
+
+/// What is renamed or moved may be a parameter, a key or a call.
+const OF_A_RENAME: Stance = Stance::Tentative(Softener::Verb);
 
 /// A verb, as one clause uses it.
 #[derive(Clone, Copy)]
-pub struct Deed {
+pub struct VerbUse {
     pub verb: Verb,
     pub stance: Stance,
     /// It may be what the program does when it runs.
@@ -22,9 +25,9 @@ pub struct Deed {
     pub is_in_symbol: bool,
 }
 
-impl Deed {
+impl VerbUse {
     /// The claims of a clause, given the tokens after its verb.
-    pub fn claims(self, tokens: &[Token]) -> Vec<LooseClaim> {
+    pub fn claims(self, tokens: &[Token]) -> Vec<Claim> {
         let dividers = tokens.iter().take_while(|token| token.is_divider()).count();
         let tokens = &tokens[dividers..];
         match self.verb.direction {
@@ -42,7 +45,7 @@ impl Deed {
     }
 
     /// Reads on past a list for further objects: "`a()` for reading and `b()` for writing".
-    fn claims_of_lists(self, tokens: &[Token]) -> Vec<LooseClaim> {
+    fn claims_of_lists(self, tokens: &[Token]) -> Vec<Claim> {
         let mut first = List::parse(tokens);
         let mut rest = &tokens[first.length..];
         first.take_cited_file(rest);
@@ -71,7 +74,7 @@ impl Deed {
                 let is_plain = (is_parallel
                     || gap.is_empty() && is_more_than_places(&first, &list))
                     && (first.announces || !follows_divider);
-                let stance = self.stance.only_if(is_plain);
+                let stance = self.stance.only_if(is_plain, Softener::Object);
                 claims.extend(Self { stance, ..self }.claims_about(&list, rest));
             }
         }
@@ -79,7 +82,7 @@ impl Deed {
     }
 
     /// The claims that the verb makes of a list, which `rest` follows.
-    pub fn claims_about(self, list: &List, rest: &[Token]) -> Vec<LooseClaim> {
+    pub fn claims_about(self, list: &List, rest: &[Token]) -> Vec<Claim> {
         let action = match self.verb.direction {
             Direction::Add => Action::Add,
             Direction::Remove | Direction::Replace => Action::Remove,
@@ -90,25 +93,21 @@ impl Deed {
             }
             Direction::Move => return moves(list, rest),
         };
-        let stance = self.stance.only_if(self.verb.accuses);
+        let stance = self.stance.only_if(self.verb.accuses, Softener::Verb);
         let of_item = |item| {
-            let stance = stance.only_if(self.is_plain(item, list, rest));
+            let stance = stance.only_if(self.is_plain(item, list, rest), Softener::Object);
             claim(action.clone(), item, list, stance)
         };
         let mut claims: Vec<_> = list.items.iter().filter_map(of_item).collect();
         if list.has_tests && action == Action::Add {
             // "Added the tests to CI" runs tests that were there.
             let is_plain = list.link != "to" || list.place.is_some() || is_purpose(rest);
-            claims.push(LooseClaim {
-                action: Action::Add,
-                subject: Subject::Tests,
-                place: None,
-                stance: stance.only_if(is_plain && !self.may_be_run_time),
-            });
+            let stance = stance.only_if(is_plain && !self.may_be_run_time, Softener::Object);
+            claims.push(Claim::in_prose(Says::TestsAdded, stance));
         }
         match (self.verb.direction, rest) {
             (Direction::Replace, [with, new @ ..]) if matches!(with.word(), "with" | "by") => {
-                claims.extend(passing(&Action::Add, &List::parse(new)));
+                claims.extend(tentative(&Action::Add, &List::parse(new)));
             }
             (Direction::Change | Direction::Touch, _) => {
                 let to = usize::from(word_at(rest, 0) == "to");
@@ -138,13 +137,14 @@ impl Deed {
     fn is_definition(self, name: &Name, item: &Item, list: &List, rest: &[Token]) -> bool {
         let is_declared = item.has_kind || name.is_test();
         let is_described = matches!(&*list.link, "that" | "which");
-        let is_certain =
-            is_declared || name.has_syntax || name.is_a_deed(if is_described { 2 } else { 3 });
+        let is_certain = is_declared
+            || name.has_syntax
+            || name.starts_with_verb(if is_described { 2 } else { 3 });
         let may_be_member = self.is_in_symbol || tells_of_a_member(rest);
         let is_quoted = name.in_backticks && !self.may_be_run_time && !may_be_member;
         let is_removal = self.verb.direction == Direction::Remove;
         match &list.place {
-            // In a function it is a call or a parameter, and in a type it may be a field.
+            // "Added `x` to `f()`" adds a call or a parameter, and "to `Cart`" perhaps a field.
             Some(Term::Name(holder)) => is_declared || is_certain && holder.is_type(),
             Some(Term::File(path)) => is_certain || is_quoted && FileKind::of(path).is_source(),
             None if list.link == "from" || list.link == "in" && is_removal => is_declared,
@@ -158,7 +158,7 @@ impl Deed {
         let is_placed = matches!(list.place, Some(Term::Folder(_)))
             || !PLACE_PREPOSITIONS.has(&list.link)
             || list.link == "to" && is_purpose(rest);
-        let is_habit = self.verb.form != Form::Past && RUN_TIMES.occurs_in(rest);
+        let is_habit = self.verb.form != VerbForm::Past && RUN_TIMES.occurs_in(rest);
         (is_placed || self.verb.direction == Direction::Change && list.link == "to")
             && (!self.may_be_run_time && !is_habit || FileKind::of(path).is_source())
     }
@@ -170,7 +170,7 @@ fn tells_of_a_member(rest: &[Token]) -> bool {
     is_about_it && MEMBER_NOUNS.occurs_in(own_words(&rest[..rest.len().min(4)]))
 }
 
-/// Whether "to" leads to a verb, as far as the next two words show: "to parse dates".
+/// Whether "to" leads to a verb ("to parse dates") and to no place ("to the parser", "to CI").
 fn is_purpose(tokens: &[Token]) -> bool {
     let is_word = |at: usize| tokens.get(at).is_some_and(|token| !token.is_punctuation());
     word_at(tokens, 0) == "to"
@@ -189,33 +189,32 @@ fn position_of(tokens: &[Token], words: &[&str]) -> Option<usize> {
     tokens.iter().position(|token| words.contains(&token.word()))
 }
 
-fn claim(action: Action, item: &Item, list: &List, stance: Stance) -> Option<LooseClaim> {
-    let place = item.place.as_ref().or(list.place.as_ref());
-    let subject = match (&item.term, place) {
-        (Term::Name(name), _) => Subject::Symbol {
-            name: name.name.clone(),
-            owner: name.owner.clone(),
-            kind: item.kind.or(name.kind()),
-        },
-        (Term::File(path), None | Some(Term::Folder(_))) => Subject::File(path.clone()),
+fn claim(action: Action, item: &Item, list: &List, stance: Stance) -> Option<Claim> {
+    let around = item.place.as_ref().or(list.place.as_ref());
+    let place = around.filter(|_| item.takes_place).and_then(Term::place).map(str::to_owned);
+    let says = match (&item.term, around) {
+        (Term::Name(name), _) => {
+            let (owner, kind) = (name.owner.clone(), item.kind.or(name.kind()));
+            Says::Symbol(SymbolRef { name: name.name.clone(), owner, kind, place }, action)
+        }
+        (Term::File(path), None | Some(Term::Folder(_))) => {
+            Says::File(FileRef { path: path.clone(), folder: place }, action)
+        }
         _ => return None,
     };
-    Some(LooseClaim {
-        action,
-        subject,
-        place: place.filter(|_| item.takes_place).and_then(Term::place).map(str::to_owned),
-        stance,
-    })
+    Some(Claim::in_prose(says, stance))
 }
 
 /// Claims about a list that can only be confirmed.
-pub fn passing(action: &Action, list: &List) -> Vec<LooseClaim> {
+pub fn tentative(action: &Action, list: &List) -> Vec<Claim> {
     let items = list.items.iter().filter(|item| item.is_introduced);
-    items.filter_map(|item| claim(action.clone(), item, list, Stance::Passing)).collect()
+    items
+        .filter_map(|item| claim(action.clone(), item, list, Stance::Tentative(Softener::Aside)))
+        .collect()
 }
 
 /// Reads "calls `b` and `c`" as said of `callers`.
-pub fn calls(callers: &List, tokens: &[Token], stance: Stance) -> Vec<LooseClaim> {
+pub fn calls(callers: &List, tokens: &[Token], stance: Stance) -> Vec<Claim> {
     let ([caller], true) = (&callers.items[..], CALL_VERBS.starts(tokens)) else {
         return Vec::new();
     };
@@ -225,21 +224,23 @@ pub fn calls(callers: &List, tokens: &[Token], stance: Stance) -> Vec<LooseClaim
         let Term::Name(name) = &callee.term else {
             return None;
         };
-        let action = Action::Call { callee: name.name.clone() };
+
         let is_plain = caller.is_whole() && callee.is_whole() && is_direct;
-        claim(action, caller, callers, stance.only_if(is_plain))
+        let caller = claim(Action::Touch, caller, callers, stance)?.says.symbol()?.clone();
+        let says = Says::Call { caller, callee: name.name.clone(), is_removed: false };
+        Some(Claim::in_prose(says, stance.only_if(is_plain, Softener::Object)))
     };
     callees.items.iter().filter_map(of_callee).collect()
 }
 
 /// Reads "`old` to `new`".
-fn rename(tokens: &[Token]) -> Option<LooseClaim> {
+fn rename(tokens: &[Token]) -> Option<Claim> {
     let (old, new) = tokens.split_at(position_of(tokens, &["to", "→"])?);
     renamed(&named(old, old.last()?).0, new)
 }
 
 /// Reads "to `new`".
-pub fn renamed(old: &Item, tokens: &[Token]) -> Option<LooseClaim> {
+pub fn renamed(old: &Item, tokens: &[Token]) -> Option<Claim> {
     let (mut new, list) = named(&tokens[1.min(tokens.len())..], tokens.get(1)?);
     let old = match (&old.term, &mut new.term) {
         (Term::Name(old), Term::Name(new)) => {
@@ -249,7 +250,7 @@ pub fn renamed(old: &Item, tokens: &[Token]) -> Option<LooseClaim> {
         (Term::File(old), Term::File(_)) => old.clone(),
         _ => return None,
     };
-    claim(Action::Rename { old }, &new, &list, Stance::Passing)
+    claim(Action::Rename { old: Some(old), from: None }, &new, &list, OF_A_RENAME)
 }
 
 /// The first item of a list. With a rename on each side, a plain word is a name too.
@@ -260,7 +261,7 @@ fn named(tokens: &[Token], or_else: &Token) -> (Item, List) {
 }
 
 /// Reads "from `a.py` to `b.py`" as said of `objects`.
-fn moves(objects: &List, route: &[Token]) -> Vec<LooseClaim> {
+fn moves(objects: &List, route: &[Token]) -> Vec<Claim> {
     let stop_after = |words: &[&str]| {
         let after = &route[position_of(route, words)? + 1..];
         let near = after.iter().take(4).take_while(|token| !matches!(token.word(), "to" | "into"));
@@ -269,13 +270,11 @@ fn moves(objects: &List, route: &[Token]) -> Vec<LooseClaim> {
     let from = stop_after(&["from", "of"]).and_then(Term::place).map(str::to_owned);
     let target = List { place: stop_after(&["to", "into", "→"]).cloned(), ..List::default() };
     let of_item = |item: &Item| match (&item.term, &target.place) {
-        (Term::File(old), Some(Term::File(new))) => Some(LooseClaim {
-            action: Action::Rename { old: old.clone() },
-            subject: Subject::File(new.clone()),
-            place: None,
-            stance: Stance::Passing,
-        }),
-        _ => claim(Action::Move { from: from.clone() }, item, &target, Stance::Passing),
+        (Term::File(old), Some(Term::File(new))) => {
+            let action = Action::Rename { old: Some(old.clone()), from: None };
+            Some(Claim::in_prose(Says::about_file(new, action), OF_A_RENAME))
+        }
+        _ => claim(Action::Rename { old: None, from: from.clone() }, item, &target, OF_A_RENAME),
     };
     objects.items.iter().filter_map(of_item).collect()
 }

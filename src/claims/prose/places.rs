@@ -1,13 +1,13 @@
 //! "... in `x`" says that `x` changed.
 
 use super::lists::List;
-use super::objects::passing;
+use super::objects::tentative;
 use super::tokens::{Token, own_words};
 use super::vocabulary::{CHANGE_SECTIONS, HEDGES, PLACE_PREPOSITIONS, REFERENCES, STATIVES};
-use crate::claims::{Action, LooseClaim};
+use crate::claims::{Action, Claim};
 
 /// The places in what follows a verb of change. "A new `x`" was added.
-pub fn after_verb(tokens: &[Token]) -> Vec<LooseClaim> {
+pub fn after_verb(tokens: &[Token]) -> Vec<Claim> {
     places(tokens, |at| match tokens[at].word() {
         "(" => tokens.get(at + 1).and_then(Token::path).is_some(),
         "to" => !REFERENCES.ends(&tokens[at.saturating_sub(1)..at]),
@@ -16,7 +16,7 @@ pub fn after_verb(tokens: &[Token]) -> Vec<LooseClaim> {
 }
 
 /// "Handle empty input in `x`" has a verb that the reader does not know. "It was in `x`" has none.
-pub fn without_verb(tokens: &[Token]) -> Vec<LooseClaim> {
+pub fn without_verb(tokens: &[Token]) -> Vec<Claim> {
     let own = own_words(tokens);
     let has_now = tokens.iter().any(|token| token.word() == "now");
     let is_state = STATIVES.occurs_in(own) && !has_now && !CHANGE_SECTIONS.occurs_in(own);
@@ -37,12 +37,12 @@ pub fn introduced_file(tokens: &[Token]) -> Option<String> {
     file.path().filter(|_| is_whole).map(str::to_owned)
 }
 
-fn places(tokens: &[Token], leads_to_place: impl Fn(usize) -> bool) -> Vec<LooseClaim> {
+fn places(tokens: &[Token], leads_to_place: impl Fn(usize) -> bool) -> Vec<Claim> {
     let is_hedged = |at: usize| HEDGES.occurs_in(&tokens[at.saturating_sub(3)..at]);
     let action = |at: usize| match tokens[at].word() {
         "new" => Action::Add,
         _ => Action::Touch,
     };
     let starts = (0..tokens.len()).filter(|&at| leads_to_place(at) && !is_hedged(at));
-    starts.flat_map(|at| passing(&action(at), &List::parse(&tokens[at + 1..]))).collect()
+    starts.flat_map(|at| tentative(&action(at), &List::parse(&tokens[at + 1..]))).collect()
 }

@@ -1,9 +1,9 @@
 //! What headings, labels and introductions say about the sentences under them.
 
-use super::layout::Role;
+use super::layout::PassageRole;
 use super::lists::{List, is_adjective, is_noun};
 use super::places::introduced_file;
-use super::table::{Direction, Form, Verb};
+use super::table::{Direction, Verb, VerbForm};
 use super::voice::is_of_another_time;
 
 use super::tokens::{Token, word_at};
@@ -31,48 +31,51 @@ pub struct Setting {
 /// The headings, titles and items that the next passage may lie under, outermost first.
 #[derive(Default)]
 pub struct Sections {
-    open: Vec<(Role, Setting)>,
-    previous: Option<Role>,
+    open: Vec<(PassageRole, Setting)>,
+    previous: Option<PassageRole>,
 }
 
 const MAX_LABEL_TOKENS: usize = 6;
 
 impl Sections {
     /// The setting in which a passage begins.
-    pub fn enter(&mut self, role: Role, tokens: &[Token]) -> Setting {
+    pub fn enter(&mut self, role: PassageRole, tokens: &[Token]) -> Setting {
         let reopens = label(tokens).is_some_and(|label| CHANGE_SECTIONS.occurs_in(label));
-        let rank = if reopens && role == Role::Paragraph { Role::Title } else { role };
+        let rank =
+            if reopens && role == PassageRole::Paragraph { PassageRole::Title } else { role };
         self.open.retain(|(outer, _)| *outer < rank);
         let (outer, mut setting) = self.open.last().cloned().unwrap_or((role, Setting::default()));
         // Nothing but the next title shows where a title's section ends, and a later paragraph may
         // have left it.
-        let follows_title = self.previous.replace(role) == Some(outer) && outer <= Role::Title;
-        if (outer, role) == (Role::Title, Role::Paragraph) && !follows_title {
+        let follows_title =
+            self.previous.replace(role) == Some(outer) && outer <= PassageRole::Title;
+        if (outer, role) == (PassageRole::Title, PassageRole::Paragraph) && !follows_title {
             setting = Setting {
                 advises: setting.advises || setting.is_skipped,
                 is_of_another_time: setting.is_skipped && !AUTHORS.occurs_in(tokens),
                 ..Setting::default()
             };
         }
-        if !matches!(role, Role::Item(_)) {
+        if !matches!(role, PassageRole::Item(_)) {
             setting.list_verb = None;
-            setting.place = setting.place.filter(|_| follows_title && role == Role::Paragraph);
-            let is_title = role <= Role::Title && CHANGE_SECTIONS.occurs_in(tokens);
+            setting.place =
+                setting.place.filter(|_| follows_title && role == PassageRole::Paragraph);
+            let is_title = role <= PassageRole::Title && CHANGE_SECTIONS.occurs_in(tokens);
             if setting.is_skipped && (reopens || is_title) {
                 (setting.is_skipped, setting.advises) = (false, true);
             }
         }
-        if role <= Role::Title {
+        if role <= PassageRole::Title {
             setting.take_title(tokens);
         }
         setting
     }
 
     /// Notes a passage, by its last sentence, as what the next ones may lie under.
-    pub fn leave(&mut self, role: Role, last: &[Token], mut setting: Setting) {
+    pub fn leave(&mut self, role: PassageRole, last: &[Token], mut setting: Setting) {
         let end = last.last().map_or("", Token::word);
         let words = &last[..last.len() - usize::from(end == ":")];
-        if end == ":" || role <= Role::Title {
+        if end == ":" || role <= PassageRole::Title {
             setting.list_verb = list_verb(words);
         } else {
             setting.list_verb = None;
@@ -80,13 +83,13 @@ impl Sections {
         }
         if end == ":" {
             setting.take_introduction(words);
-        } else if role > Role::Paragraph && words.len() <= MAX_LABEL_TOKENS / 2 {
+        } else if role > PassageRole::Paragraph && words.len() <= MAX_LABEL_TOKENS / 2 {
             setting.take_title(words);
         }
         let subject = List::parse(words);
         if let Some(path) = subject.only_file().map(str::to_owned).or(introduced_file(words)) {
             setting.place = Some(path);
-        } else if matches!(role, Role::Item(_)) && !subject.is_bare() {
+        } else if matches!(role, PassageRole::Item(_)) && !subject.is_bare() {
             setting.describes |= !words.iter().all(Token::is_word);
         }
         self.open.push((role, setting));
@@ -159,5 +162,5 @@ fn list_verb(words: &[Token]) -> Option<Verb> {
         _ => return None,
     };
     // "Changes" and "Fixes" are nouns.
-    (verb.form == Form::Past || verb.direction != Direction::Change).then_some(verb)
+    (verb.form == VerbForm::Past || verb.direction != Direction::Change).then_some(verb)
 }

@@ -1,19 +1,21 @@
 //! The clauses of a sentence in, claims out.
 
-use super::clauses::{Clause, Head, clauses};
+use super::clauses::{Clause, ClauseHead, clauses};
 use super::lists::List;
-use super::objects::{Deed, calls, passing, renamed};
+use super::objects::{VerbUse, calls, renamed, tentative};
+use super::places;
 use super::sections::Setting;
-use super::table::{Direction, Form, Verb};
+use super::table::{Direction, Verb, VerbForm};
 use super::tokens::{Token, word_at};
+use super::undoing::key;
 use super::vocabulary::{AUTHORS, HEDGES, RELATIVES, STATIVES, THE_READER};
 use super::voice::{Previous, Voice, is_of_another_time};
-use super::{key, places};
-use crate::claims::{Action, LooseClaim, Stance, Subject};
+use crate::claims::{Action, Claim, FileRef, Says, Sentence, Softener, Stance};
 use crate::scanner::FileKind;
 
-pub fn claims(tokens: &[Token], setting: &Setting) -> Vec<LooseClaim> {
-    let mut reader = Reader {
+/// A sentence that lacks only its text and its paths.
+pub fn read(tokens: &[Token], setting: &Setting) -> Sentence {
+    let mut reader = SentenceReader {
         setting,
         advises: setting.advises || THE_READER.occurs_in(tokens),
         place: setting.place.clone(),
@@ -21,23 +23,25 @@ pub fn claims(tokens: &[Token], setting: &Setting) -> Vec<LooseClaim> {
         is_in_symbol: false,
         previous: Previous::Nothing,
         claims: Vec::new(),
+        reports_work: false,
     };
     if let Some(verb) = setting.list_verb {
         reader.read_listed(verb, tokens);
     }
     for clause in clauses(tokens) {
         reader.read(&clause);
-        reader.clause_place =
-            places::introduced_file(clause.body).filter(|_| matches!(clause.head, Head::Unknown));
+        reader.clause_place = places::introduced_file(clause.body)
+            .filter(|_| matches!(clause.head, ClauseHead::Unknown));
     }
     let is_about_now = !setting.is_of_another_time && !is_of_another_time(tokens);
     for claim in &mut reader.claims {
-        claim.stance = claim.stance.only_if(is_about_now);
+        claim.stance = claim.stance.only_if(is_about_now, Softener::OtherTime);
     }
-    reader.claims
+    let reports_work = reader.reports_work && is_about_now;
+    Sentence { claims: reader.claims, reports_work, ..Sentence::default() }
 }
 
-struct Reader<'a> {
+struct SentenceReader<'a> {
     setting: &'a Setting,
     /// An imperative is addressed to whoever reads it.
     advises: bool,
@@ -48,10 +52,11 @@ struct Reader<'a> {
     /// A label has named a function or type.
     is_in_symbol: bool,
     previous: Previous,
-    claims: Vec<LooseClaim>,
+    claims: Vec<Claim>,
+    reports_work: bool,
 }
 
-impl Reader<'_> {
+impl SentenceReader<'_> {
     /// Reads a bullet under "Added:" as that verb's object.
     fn read_listed(&mut self, mut verb: Verb, tokens: &[Token]) {
         let list = List::parse(tokens);
@@ -64,24 +69,26 @@ impl Reader<'_> {
             verb.direction = Direction::Touch;
         }
         let stance = match verb.form {
-            Form::Past => Stance::Reported,
-            _ => Stance::Imperative.only_if(!self.advises),
+            VerbForm::Past => Stance::Reported,
+            _ => Stance::Imperative.only_if(!self.advises, Softener::Advice),
         };
-        self.keep(self.deed(verb, stance).claims_about(&list, &tokens[list.length..]));
+        self.keep(self.verb_use(verb, stance).claims_about(&list, &tokens[list.length..]));
     }
 
     fn read(&mut self, clause: &Clause) {
         let body = clause.body;
         let is_supposed = matches!(word_at(clause.before, 0), "if" | "unless" | "once");
         match &clause.head {
-            Head::Active(lead, verb) => return self.read_active(clause, lead, *verb),
-            Head::Unknown => return self.keep(places::without_verb(body)),
+            ClauseHead::Active(lead, verb) => return self.read_active(clause, lead, *verb),
+            ClauseHead::Unknown => return self.keep(places::without_verb(body)),
             _ if is_supposed => return,
-            Head::Passive(subject, verb) => self.read_passive(clause, subject, *verb),
-            Head::Now(subject) => self.read_now(subject, body),
-            Head::NoLonger(subject) => self.keep(passing(&Action::Touch, subject)),
-            Head::Label(subject) => self.read_label(subject, body),
-            Head::Arrow(old) => self.keep(old.items.iter().filter_map(|old| renamed(old, body))),
+            ClauseHead::Passive(subject, verb) => self.read_passive(clause, subject, *verb),
+            ClauseHead::Now(subject) => self.read_now(subject, body),
+            ClauseHead::NoLonger(subject) => self.keep(tentative(&Action::Touch, subject)),
+            ClauseHead::Label(subject) => self.read_label(subject, body),
+            ClauseHead::Arrow(old) => {
+                self.keep(old.items.iter().filter_map(|old| renamed(old, body)))
+            }
         }
         self.previous = Previous::Other;
     }
@@ -98,33 +105,34 @@ impl Reader<'_> {
             self.previous = Previous::Hedged;
             return;
         };
-        let mut deed = self.deed(verb, stance);
-        deed.may_be_run_time |= verb.tells_of_run_time && !AUTHORS.occurs_in(lead);
+        self.reports_work |= stance == Stance::Reported && verb.form == VerbForm::Past;
+        let mut verb_use = self.verb_use(verb, stance);
+        verb_use.may_be_run_time |= verb.tells_of_run_time && !AUTHORS.occurs_in(lead);
         // "Updated `app.py` to add `f()`" did add it.
         if let (Some(file), [.., to]) = (self.claims.last(), clause.before)
-            && let (Action::Change, Subject::File(path)) = (&file.action, &file.subject)
+            && let Says::File(FileRef { path, .. }, Action::Change) = &file.says
             && (to.word() == "to" && verb.direction == Direction::Add)
         {
-            (deed.stance, deed.may_be_run_time) = (file.stance, true);
+            (verb_use.stance, verb_use.may_be_run_time) = (file.stance, true);
             let is_source = FileKind::of(path).is_source() && self.claims.len() == 1;
             self.clause_place = is_source.then(|| path.clone());
         }
-        self.keep(deed.claims(clause.body));
+        self.keep(verb_use.claims(clause.body));
         self.keep(places::after_verb(clause.body));
         let is_infinitive = |pair: &[Token]| pair[0].word() == "to" && pair[1].is_word();
         let hides_verbs =
             RELATIVES.occurs_in(clause.body) || clause.body.windows(2).any(is_infinitive);
-        self.previous = match stance == Stance::Passing || hides_verbs {
+        self.previous = match stance.is_tentative() || hides_verbs {
             true => Previous::Other,
             false => Previous::Plain(verb.form),
         };
     }
 
-    fn deed(&self, verb: Verb, stance: Stance) -> Deed {
-        Deed {
+    fn verb_use(&self, verb: Verb, stance: Stance) -> VerbUse {
+        VerbUse {
             verb,
             stance,
-            may_be_run_time: self.setting.describes && verb.form != Form::Past,
+            may_be_run_time: self.setting.describes && verb.form != VerbForm::Past,
             is_in_symbol: self.is_in_symbol,
         }
     }
@@ -135,18 +143,19 @@ impl Reader<'_> {
         let is_brief = body.first().is_none_or(Token::is_punctuation)
             || matches!(body[0].word(), "to" | "with" | "from" | "entirely");
         let opens = clause.before.last().is_none_or(Token::is_divider);
-        let deed = self.deed(verb, Stance::Reported.only_if(opens && is_brief));
-        self.keep(deed.claims_about(&subject.clone().followed_by(body), body));
+        let verb_use =
+            self.verb_use(verb, Stance::Reported.only_if(opens && is_brief, Softener::Voice));
+        self.keep(verb_use.claims_about(&subject.clone().followed_by(body), body));
         self.keep(places::after_verb(body));
     }
 
     /// "`a` now checks its input and calls `b`".
     fn read_now(&mut self, subject: &List, body: &[Token]) {
-        self.keep(passing(&Action::Touch, subject));
+        self.keep(tentative(&Action::Touch, subject));
         let mut is_own_verb = true;
         for at in 0..body.len() {
             if at == 0 || body[at - 1].word() == "and" || body[at - 1].is_filler() {
-                let stance = Stance::Reported.only_if(is_own_verb);
+                let stance = Stance::Reported.only_if(is_own_verb, Softener::Voice);
                 self.keep(calls(subject, &body[at..], stance));
             }
             is_own_verb &= !RELATIVES.starts(&body[at..]) && !HEDGES.starts(&body[at..]);
@@ -157,7 +166,7 @@ impl Reader<'_> {
         if HEDGES.starts(body) && word_at(body, 1) != "longer" || STATIVES.starts(body) {
             return;
         }
-        self.keep(passing(&Action::Touch, subject));
+        self.keep(tentative(&Action::Touch, subject));
         match subject.only_file() {
             Some(path) => self.place = Some(path.to_owned()),
             None => self.is_in_symbol = true,
@@ -168,21 +177,29 @@ impl Reader<'_> {
         self.keep(places::without_verb(body));
     }
 
-    fn keep(&mut self, claims: impl IntoIterator<Item = LooseClaim>) {
+    fn keep(&mut self, claims: impl IntoIterator<Item = Claim>) {
         for mut claim in claims {
-            let is_here = !matches!(claim.action, Action::Move { .. });
-            if is_here && matches!(claim.subject, Subject::Symbol { .. }) {
-                let around = self.clause_place.as_ref().or(self.place.as_ref());
-                claim.place = claim.place.or_else(|| around.cloned());
+            match &mut claim.says {
+                Says::Symbol(_, Action::Rename { old: None, .. }) => {}
+                Says::Symbol(symbol, _) | Says::Call { caller: symbol, .. }
+                    if symbol.place.is_none() =>
+                {
+                    symbol.place = self.clause_place.clone().or(self.place.clone());
+                }
+                _ => {}
             }
-            // "Added `a` to `x.py` and `b` to `y.py`" has `b` in no place.
-            let restates = |other: &LooseClaim| {
-                let is_guess = other.stance == Stance::Passing
-                    && !matches!(other.action, Action::Rename { .. } | Action::Move { .. });
-                key(other) == key(&claim) && !is_guess
+            // In "Added `a` to `x.py` and `b` to `y.py`", a second reading takes `b` for a place.
+            let restates = |other: &Claim| {
+                let is_rename = matches!(other.says.action(), Some(Action::Rename { .. }));
+                key(other) == key(&claim) && (is_rename || !other.stance.is_tentative())
             };
-            let is_aside = claim.stance == Stance::Passing
-                && matches!(claim.action, Action::Touch | Action::Add);
+            let is_aside = claim.stance.is_tentative()
+                && matches!(
+                    claim.says,
+                    Says::TestsAdded
+                        | Says::Symbol(_, Action::Touch | Action::Add)
+                        | Says::File(_, Action::Touch | Action::Add)
+                );
             if !is_aside || !self.claims.iter().any(restates) {
                 self.claims.push(claim);
             }

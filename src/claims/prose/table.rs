@@ -99,7 +99,7 @@ impl Verbs {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Form {
+pub enum VerbForm {
     Base,
     Third,
     Past,
@@ -110,7 +110,7 @@ pub enum Form {
 pub struct Verb {
     pub direction: Direction,
     pub accuses: bool,
-    pub form: Form,
+    pub form: VerbForm,
     pub tells_of_run_time: bool,
 }
 
@@ -119,17 +119,18 @@ impl Verb {
     pub const GONE: Self = Self {
         direction: Direction::Remove,
         accuses: false,
-        form: Form::Past,
+        form: VerbForm::Past,
         tells_of_run_time: false,
     };
 
     pub fn is_past(word: &str) -> bool {
-        Self::of(word).is_some_and(|verb| verb.form == Form::Past)
+        Self::of(word).is_some_and(|verb| verb.form == VerbForm::Past)
     }
 
     pub fn of(word: &str) -> Option<Self> {
         static BY_WORD: LazyLock<FxHashMap<&str, Verb>> = LazyLock::new(|| {
-            let forms = [Form::Base, Form::Third, Form::Past, Form::Gerund, Form::Past];
+            let forms =
+                [VerbForm::Base, VerbForm::Third, VerbForm::Past, VerbForm::Gerund, VerbForm::Past];
             let mut by_word = FxHashMap::default();
             for verbs in VERBS {
                 let words = phrases(verbs.forms).flat_map(|verb| verb.into_iter().zip(forms));

@@ -139,7 +139,7 @@ impl Name {
     }
 
     /// Whether it reads as `checkOrphanedIssues` does: a verb first, and at least `least` words.
-    pub fn is_a_deed(&self, least: usize) -> bool {
+    pub fn starts_with_verb(&self, least: usize) -> bool {
         let words = words_of(&self.name);
         words.len() >= least && FUNCTION_PREFIXES.has(&words[0])
     }

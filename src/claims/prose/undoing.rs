@@ -2,12 +2,11 @@
 
 use rustc_hash::FxHashSet;
 
-use super::key;
 use super::lists::{is_adjective, is_noun};
-use super::table::{Direction, Form, Verb};
+use super::table::{Direction, Verb, VerbForm};
 use super::tokens::{Token, word_at};
 use super::vocabulary::{FILE_NOUNS, SCRATCH_WORDS, UNDOINGS};
-use crate::claims::{Action, LooseClaim, Subject};
+use crate::claims::{Action, Claim, Says};
 use crate::text::file_name;
 
 /// Everything in it is a name or a file's name.
@@ -24,7 +23,7 @@ pub struct Undone {
 
 impl Undone {
     /// Notes the next sentence and its claims.
-    pub fn note(&mut self, tokens: &[Token], claims: &[LooseClaim]) {
+    pub fn note(&mut self, tokens: &[Token], claims: &[Claim]) {
         let is_of_scratch = SCRATCH_WORDS.occurs_in(tokens) && tokens.iter().all(Token::is_word);
         if is_of_scratch || UNDOINGS.occurs_in(tokens) || removes_the_aforesaid(tokens) {
             self.take_back(tokens);
@@ -34,19 +33,21 @@ impl Undone {
         }
         for claim in claims {
             let name = key(claim).to_owned();
-            if let (Action::Add, Subject::File(_)) = (&claim.action, &claim.subject) {
+            if let Says::File(_, Action::Add) = claim.says {
                 self.created_files.push(name.clone());
             }
-            match &claim.action {
-                Action::Add => self.added.insert(name),
-                Action::Remove => self.removed.insert(name),
-                Action::Rename { old } => self.removed.insert(file_name(old).to_owned()),
+            match claim.says.action() {
+                Some(Action::Add) => self.added.insert(name),
+                Some(Action::Remove) => self.removed.insert(name),
+                Some(Action::Rename { old: Some(old), .. }) => {
+                    self.removed.insert(file_name(old).to_owned())
+                }
                 _ => continue,
             };
         }
     }
 
-    pub fn holds(&self, claim: &LooseClaim) -> bool {
+    pub fn holds(&self, claim: &Claim) -> bool {
         let name = key(claim);
         self.taken_back.contains(name) || self.added.contains(name) && self.removed.contains(name)
     }
@@ -67,7 +68,8 @@ impl Undone {
 
 /// "Removed the helper" and "deleted the repro script", but not "removed the old helper".
 fn removes_the_aforesaid(tokens: &[Token]) -> bool {
-    let is_removal = |verb: Verb| (verb.direction, verb.form) == (Direction::Remove, Form::Past);
+    let is_removal =
+        |verb: Verb| (verb.direction, verb.form) == (Direction::Remove, VerbForm::Past);
     (0..tokens.len()).any(|at| {
         let word = |after: usize| word_at(tokens, at + after);
         let noun =
@@ -78,4 +80,9 @@ fn removes_the_aforesaid(tokens: &[Token]) -> bool {
             && matches!(word(noun + 1), "." | "," | "again" | "after" | "once" | "")
             && tokens.get(at + noun + 1).is_none_or(Token::is_word)
     })
+}
+
+/// What tells that two sentences speak of one thing.
+pub fn key(claim: &Claim) -> &str {
+    claim.says.subject().map_or("tests", file_name)
 }

@@ -1,12 +1,12 @@
 //! Whether a verb is the author's own account of this change.
 
 use super::lists::{is_adjective, is_noun};
-use super::table::{Form, Verb};
+use super::table::{Verb, VerbForm};
 use super::tokens::{Token, own_words, word_at};
 use super::vocabulary::{
     AFTER_AN_OBJECT, AUTHORS, CHECKS, HEDGES, OTHER_TIMES, PHRASE_ENDS, STATUS_WORDS, SUBORDINATORS,
 };
-use crate::claims::Stance;
+use crate::claims::{Softener, Stance};
 
 /// The clause before, which a verb with no subject goes on from.
 #[derive(Clone, Copy, PartialEq)]
@@ -16,7 +16,7 @@ pub enum Previous {
     /// Negated, future or conditional.
     Hedged,
     /// A plain claim that no other verb can hide in.
-    Plain(Form),
+    Plain(VerbForm),
     Other,
 }
 
@@ -26,47 +26,50 @@ pub struct Voice<'a> {
     pub before: &'a [Token],
     /// The clause before the verb: its subject, auxiliaries and adverbs.
     pub lead: &'a [Token],
-    pub form: Form,
+    pub form: VerbForm,
     pub previous: Previous,
     /// An imperative is addressed to whoever reads it.
     pub advises: bool,
 }
 
 impl Voice<'_> {
-    /// How plainly the deed is claimed. None if it is negated, future or conditional.
+    /// How plainly the verb is claimed. None if it is negated, future or conditional.
     pub fn stance(&self) -> Option<Stance> {
         if self.is_hedged() {
             return None;
         }
         let has_author = AUTHORS.occurs_in(self.lead);
         if SUBORDINATORS.has(self.joint()) || CHECKS.occurs_in(self.before) && !self.opens() {
-            return Some(Stance::Passing);
+            return Some(Stance::Tentative(Softener::Voice));
         }
-        if has_author && self.form == Form::Past {
+        if has_author && self.form == VerbForm::Past {
             return Some(Stance::Reported);
         }
         if self.inherits_hedge() {
             return None;
         }
         let is_plain = self.opens() || self.is_joined();
-        Some(match self.form {
-            Form::Third if has_author => Stance::Reported,
-            Form::Third => Stance::Reported.only_if(is_plain && !self.advises),
-            Form::Base => Stance::Imperative.only_if(is_plain && !has_author && !self.advises),
-            Form::Past | Form::Gerund => Stance::Reported.only_if(is_plain),
-        })
+        let stance = match self.form {
+            VerbForm::Third if has_author => return Some(Stance::Reported),
+            VerbForm::Third => Stance::Reported.only_if(!self.advises, Softener::Advice),
+            VerbForm::Base => {
+                Stance::Imperative.only_if(!has_author && !self.advises, Softener::Advice)
+            }
+            VerbForm::Past | VerbForm::Gerund => Stance::Reported,
+        };
+        Some(stance.only_if(is_plain, Softener::Voice))
     }
 
     fn joint(&self) -> &str {
         self.before.last().map_or("", Token::word)
     }
 
-    /// A gerund is a deed only in "by adding `a` and removing `b`".
+    /// A gerund reports work only in "by adding `a` and removing `b`".
     fn is_hedged(&self) -> bool {
-        let is_means = self.joint() == "by" || self.previous == Previous::Plain(Form::Gerund);
+        let is_means = self.joint() == "by" || self.previous == Previous::Plain(VerbForm::Gerund);
         HEDGES.occurs_in(self.lead)
             || HEDGES.has(self.joint())
-            || self.form == Form::Gerund && !is_means
+            || self.form == VerbForm::Gerund && !is_means
     }
 
     /// "I will add `a` and remove `b`", but not "I did not add `a`, but removed `b`".
@@ -93,7 +96,7 @@ impl Voice<'_> {
     fn goes_on_reporting(&self) -> bool {
         let label = self.before.iter().position(Token::is_divider);
         let after_label = &self.before[label.map_or(0, |at| at + 1)..];
-        matches!(self.form, Form::Past | Form::Gerund)
+        matches!(self.form, VerbForm::Past | VerbForm::Gerund)
             && (is_report(self.before) || is_report(after_label))
             && !tells_of_others(self.before)
     }

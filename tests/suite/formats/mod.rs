@@ -1,12 +1,12 @@
 //! Each report format, read with the kind of parser that its consumer uses.
 
-use nowreck::claims::{Claim, ClaimType};
+use nowreck::claims::{ClaimRecord, ClaimType};
 use nowreck::detector::{Fact, FactType};
 use nowreck::reporter::{Format, Style, render};
 use nowreck::scanner::SymbolKind::{Class, Function};
 use nowreck::states::Status;
 use nowreck::verifier::{
-    ClaimResult, NotAnalysed, PatchOutcome, Position, Report, Unexplained, Verdict,
+    Cause, ClaimResult, NotAnalysed, PatchOutcome, Position, Report, Unexplained, Verdict,
 };
 
 mod github;
@@ -57,16 +57,17 @@ fn shown(report: &Report, format: Format) -> String {
 
 fn judged(verdict: Verdict, name: &str, path: &str) -> ClaimResult {
     ClaimResult {
-        claim: Claim {
+        claim: ClaimRecord {
             symbol_name: Some(name.to_owned()),
             confidence: 0.7,
-            ..Claim::new(ClaimType::Add(Function), path)
+            ..ClaimRecord::new(ClaimType::Add(Function), path)
         },
         verdict,
         matched: None,
-        reason: format!("about `{name}` in {path}:3"),
+        reason: Cause::PatchFailed(format!("about `{name}` in {path}:3")).into(),
         position: (!path.is_empty()).then(|| Position::new(path, 3)),
         sentence: None,
+        id: None,
         commit: None,
     }
 }
@@ -151,7 +152,7 @@ fn hostile() -> impl Iterator<Item = Report> {
     };
     (0..200).map(move |_| {
         let mut result = judged(Verdict::Contradicted, &text(), &text());
-        result.reason += &format!(" {}", text());
+        result.reason = Cause::PatchFailed(format!("{} {}", result.reason, text())).into();
         result.sentence = Some(text());
         result.claim.explanation = Some(text());
         let mut report = with_patch(Some(&text()));

@@ -3,17 +3,16 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::entry::{Found, Standing};
-use super::matcher::FoundId;
+use super::items::{FindingId, InRename, IndexedFinding};
 use crate::detector::{FactType, Finding};
 use crate::scanner::Digest;
 use crate::sides::Sides;
 
 #[derive(Default)]
-pub(super) struct Traffic {
+pub struct Moves {
     /// The first removal of each name on the side before, and its first addition after.
-    pub first: Sides<FxHashMap<String, FoundId>>,
-    removals: FxHashMap<Identity, Vec<FoundId>>,
+    pub first: Sides<FxHashMap<String, FindingId>>,
+    removals: FxHashMap<Identity, Vec<FindingId>>,
     removed_digests: FxHashSet<(Identity, Digest)>,
 }
 
@@ -24,18 +23,18 @@ fn identity(Finding { fact, .. }: &Finding) -> Identity {
     (fact.symbol_name.clone(), fact.parent_class.clone())
 }
 
-impl Traffic {
-    pub fn new(found: &[Found]) -> Self {
-        let mut traffic = Self::default();
+impl Moves {
+    pub fn new(found: &[IndexedFinding]) -> Self {
+        let mut moves = Self::default();
         for (id, found) in found.iter().enumerate() {
-            if found.counts && found.standing == Standing::Untouched {
-                traffic.note(id, &found.finding);
+            if found.counts && found.in_rename == InRename::No {
+                moves.note(id, &found.finding);
             }
         }
-        traffic
+        moves
     }
 
-    fn note(&mut self, id: FoundId, finding: &Finding) {
+    fn note(&mut self, id: FindingId, finding: &Finding) {
         let first = match finding.fact.change_type {
             FactType::Add(_) => &mut self.first.after,
             FactType::Remove(_) => {
@@ -50,7 +49,7 @@ impl Traffic {
     }
 
     /// The removals that an added symbol may have come from.
-    pub fn sources(&self, added: &Finding) -> &[FoundId] {
+    pub fn sources(&self, added: &Finding) -> &[FindingId] {
         let removals = self.removals.get(&identity(added));
         removals.map_or(&[], Vec::as_slice)
     }

@@ -5,11 +5,11 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::entry::Definition;
+use super::items::OutlineSymbol;
 use crate::scanner::{Call, Import, Mention, MentionForm, Outline, SymbolKind};
 
 #[derive(Default)]
-pub(super) struct Survey<'e> {
+pub struct FileOccurrences<'e> {
     by_name: FxHashMap<&'e str, Occurrences<'e>>,
     /// The last name of each import that binds none, as a package line does.
     pub packages: FxHashSet<&'e str>,
@@ -19,7 +19,7 @@ pub(super) struct Survey<'e> {
 
 /// The occurrences of one name.
 #[derive(Default)]
-pub(super) struct Occurrences<'e> {
+pub struct Occurrences<'e> {
     /// The lines that mention it, in each form.
     pub mentions: BTreeMap<MentionForm, Vec<u32>>,
     /// The types that have a field or variant of this name. `None` is one that is not known.
@@ -35,27 +35,27 @@ pub(super) struct Occurrences<'e> {
     pub damage: Option<u32>,
 }
 
-impl<'e> Survey<'e> {
+impl<'e> FileOccurrences<'e> {
     pub fn new(outline: &'e Outline) -> Self {
-        let mut survey = Self::default();
-        survey.note_mentions(outline);
+        let mut occurrences = Self::default();
+        occurrences.note_mentions(outline);
         for call in &outline.top_level_calls {
-            survey.note(&call.name).top_level_calls.push(call);
+            occurrences.note(&call.name).top_level_calls.push(call);
         }
         for import in &outline.imports {
-            survey.note(&import.name).import.get_or_insert(import);
+            occurrences.note(&import.name).import.get_or_insert(import);
             if import.name.is_empty() {
-                survey.packages.extend(import.source.rsplit(['.', '\\', ' ']).next());
+                occurrences.packages.extend(import.source.rsplit(['.', '\\', ' ']).next());
             } else if import.original != import.name {
-                survey.note(&import.original).alias.get_or_insert(import);
+                occurrences.note(&import.original).alias.get_or_insert(import);
             }
         }
         for region in &outline.damage {
             for word in &region.words {
-                survey.note(word).damage.get_or_insert(region.line);
+                occurrences.note(word).damage.get_or_insert(region.line);
             }
         }
-        survey
+        occurrences
     }
 
     fn note_mentions(&mut self, outline: &'e Outline) {
@@ -67,7 +67,7 @@ impl<'e> Survey<'e> {
             let around = symbol.map(|index| &outline.symbols[index]);
             let is_local = around.is_some_and(|it| it.kind == SymbolKind::Function);
             let form = match mention.form {
-                // Some grammars declare fields and locals alike.
+                // Java declares the field `int n;` and the local `int n;` alike.
                 MentionForm::Member if is_local => MentionForm::Assigned,
                 // `assert!(valid(x))` defines nothing.
                 MentionForm::InMacro if is_local && calls.contains(&(name, *line)) => {
@@ -110,7 +110,7 @@ impl<'e> Survey<'e> {
     }
 
     /// The mentions in a symbol and in the decorators above it.
-    pub fn mentions_in(&self, definition: Definition) -> impl Iterator<Item = &'e Mention> {
+    pub fn mentions_in(&self, definition: OutlineSymbol) -> impl Iterator<Item = &'e Mention> {
         let directly_in = |symbol| self.by_symbol.get(&symbol).map_or(&[][..], Vec::as_slice);
         let symbol = definition.symbol();
         let around = directly_in(symbol.container);

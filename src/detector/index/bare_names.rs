@@ -2,17 +2,14 @@
 
 use rustc_hash::FxHashMap;
 
-use super::tests_claim::AddedTests;
-use crate::claims::{Claim, ClaimType};
 use crate::detector::{Evidence, Fate, FileEvidence, fold};
 use crate::scanner::{Outline, Symbol};
 use crate::states::Status;
 use crate::text::file_name;
 
-pub struct Index<'e> {
-    pub evidence: &'e Evidence,
-    pub added_tests: Option<AddedTests>,
-    by_name: FxHashMap<&'e str, Vec<Definition<'e>>>,
+pub struct BareNames<'e> {
+    evidence: &'e Evidence,
+    by_name: FxHashMap<&'e str, Vec<NamedSymbol<'e>>>,
     /// The files that hold members of a type, which may be defined in another.
     by_parent: FxHashMap<&'e str, Vec<&'e FileEvidence>>,
     /// The files that differ, by their name in lower case, and by that without its extensions:
@@ -20,20 +17,20 @@ pub struct Index<'e> {
     by_file_name: FxHashMap<String, Vec<&'e FileEvidence>>,
 }
 
-/// A symbol as it last stood.
+/// A symbol as it last stood, before any rename is paired.
 #[derive(Clone, Copy)]
-pub struct Definition<'e> {
+pub struct NamedSymbol<'e> {
     pub file: &'e FileEvidence,
     pub outline: &'e Outline,
     pub index: usize,
     pub fate: Fate,
 }
 
-impl<'e> Index<'e> {
+impl<'e> BareNames<'e> {
     pub fn new(evidence: &'e Evidence) -> Self {
         let mut index = Self {
             evidence,
-            added_tests: AddedTests::find(evidence),
+
             by_name: FxHashMap::default(),
             by_parent: FxHashMap::default(),
             by_file_name: FxHashMap::default(),
@@ -58,7 +55,7 @@ impl<'e> Index<'e> {
         for pair in &file.comparison.pairs {
             let (outline, index) = pair.last_seen(outlines.as_ref());
             let symbol = &outline.symbols[index];
-            self.by_name.entry(&symbol.name).or_default().push(Definition {
+            self.by_name.entry(&symbol.name).or_default().push(NamedSymbol {
                 file,
                 outline,
                 index,
@@ -73,14 +70,14 @@ impl<'e> Index<'e> {
         }
     }
 
-    pub fn named(&self, name: &str) -> &[Definition<'e>] {
+    pub fn named(&self, name: &str) -> &[NamedSymbol<'e>] {
         self.by_name.get(name).map_or(&[], Vec::as_slice)
     }
 
     /// The symbols of a name that lie in all of the stated files, folders and types.
-    pub fn within(&self, name: &str, stated: [Option<&str>; 2]) -> Vec<Definition<'e>> {
+    pub fn within(&self, name: &str, stated: [Option<&str>; 2]) -> Vec<NamedSymbol<'e>> {
         let stated = stated.map(|place| place.map(|place| self.plain(place)));
-        let agrees = |it: &&Definition| stated.iter().flatten().all(|place| it.lies_in(place));
+        let agrees = |it: &&NamedSymbol| stated.iter().flatten().all(|place| it.lies_in(place));
         self.named(name).iter().filter(agrees).copied().collect()
     }
 
@@ -115,19 +112,9 @@ impl<'e> Index<'e> {
     }
 }
 
-impl<'e> Definition<'e> {
+impl<'e> NamedSymbol<'e> {
     pub fn symbol(self) -> &'e Symbol {
         &self.outline.symbols[self.index]
-    }
-
-    /// The ordinary claim of this type about it.
-    pub fn claim(self, claim_type: ClaimType) -> Claim {
-        let symbol = self.symbol();
-        Claim {
-            symbol_name: Some(symbol.name.clone()),
-            parent_class: symbol.parent_class.clone(),
-            ..Claim::new(claim_type, &self.file.path)
-        }
     }
 
     /// Whether `place` is a file, folder, module or type around it, or an object of that type.

@@ -1,66 +1,72 @@
-//! The symbols and findings that the matcher indexes.
+//! The symbols and findings of the index.
 
 use std::borrow::Cow;
 use std::ops::Range;
 
-use super::matcher::{EntryId, FileId, FoundId};
 use crate::detector::{Fate, Finding};
 use crate::scanner::{Outline, Symbol};
 use crate::sides::Sides;
+
+/// An index into [`Evidence::files`](crate::detector::Evidence::files).
+pub type FileId = usize;
+pub type SymbolId = usize;
+pub type FindingId = usize;
 
 /// How many of the scopes around a symbol a claim may name as its parent.
 const SCOPES_INDEXED: usize = 8;
 
 /// One symbol, on the sides that have it.
-pub(super) struct Entry<'e> {
-    pub definitions: Sides<Option<Definition<'e>>>,
+pub struct IndexedSymbol<'e> {
+    pub definitions: Sides<Option<OutlineSymbol<'e>>>,
     pub fate: Fate,
     pub is_overload: bool,
-    pub standing: Standing,
-    pub found: Option<FoundId>,
+    pub in_rename: InRename,
+    pub found: Option<FindingId>,
     /// The findings of the calls that it gained and lost.
-    pub calls: Range<FoundId>,
-    pub holder: Option<EntryId>,
-    pub members: Vec<EntryId>,
+    pub calls: Range<FindingId>,
+    pub holder: Option<SymbolId>,
+    pub members: Vec<SymbolId>,
     /// The old and the new name of the renamed symbol that it is, or lies in.
     pub renamed: Option<Sides<&'e str>>,
 }
 
+/// A symbol on one side.
 #[derive(Clone, Copy)]
-pub(super) struct Definition<'e> {
+pub struct OutlineSymbol<'e> {
     pub file: FileId,
     pub outline: &'e Outline,
     pub index: usize,
 }
 
-/// A finding, with its links as indices into the matcher.
-pub(super) struct Found<'e> {
+/// A finding, with its links as ids.
+pub struct IndexedFinding<'e> {
     pub finding: Cow<'e, Finding>,
     pub file: FileId,
-    pub inside: Option<FoundId>,
+    pub inside: Option<FindingId>,
     /// Whether it needs explaining.
     pub counts: bool,
-    pub standing: Standing,
+    pub in_rename: InRename,
 }
 
-/// What a confirmed rename has made of an entry or a finding.
+/// The part that a symbol or a finding has in a confirmed rename.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Standing {
-    Untouched,
+pub enum InRename {
+    No,
     /// The removal or the addition that the rename consists of.
     Half,
-    /// It lay in a half, and the comparison of the pair has taken its place.
+    /// It lay in a half, as the methods of a renamed class do. The comparison of the old class with
+    /// the new has taken its place.
     Replaced,
 }
 
-impl<'e> Entry<'e> {
-    pub fn each(&self) -> impl Iterator<Item = Definition<'e>> + use<'e> {
+impl<'e> IndexedSymbol<'e> {
+    pub fn each(&self) -> impl Iterator<Item = OutlineSymbol<'e>> + use<'e> {
         self.definitions.into_iter().flatten()
     }
 
     /// The definition as it last stood.
-    pub fn last_seen(&self) -> Definition<'e> {
-        self.each().last().expect("an entry has a definition")
+    pub fn last_seen(&self) -> OutlineSymbol<'e> {
+        self.each().last().expect("a symbol has a definition")
     }
 
     pub fn symbol(&self) -> &'e Symbol {
@@ -78,7 +84,7 @@ impl<'e> Entry<'e> {
     }
 }
 
-impl<'e> Definition<'e> {
+impl<'e> OutlineSymbol<'e> {
     pub fn symbol(self) -> &'e Symbol {
         &self.outline.symbols[self.index]
     }

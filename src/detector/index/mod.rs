@@ -1,85 +1,84 @@
 //! The evidence, indexed so that a claim costs the same however large the change is.
 
+mod bare_names;
+mod items;
+mod moves;
+mod occurrences;
+mod renames;
+
 use std::borrow::Cow;
-use std::cell::{OnceCell, RefCell};
-use std::rc::Rc;
+use std::cell::OnceCell;
 
 use rustc_hash::FxHashMap;
 
-use super::Position;
-use super::entry::{Definition, Entry, Found, Standing};
-use super::renames::{End, EndKey};
-use super::survey::Survey;
-use super::traffic::Traffic;
-use crate::claims::Claim;
-use crate::detector::{Comparison, Evidence, FactType, Finding, compare};
+pub use self::bare_names::{BareNames, NamedSymbol, has_components};
+pub use self::items::*;
+use self::moves::Moves;
+use self::occurrences::FileOccurrences;
+pub use self::occurrences::Occurrences;
+use super::{Comparison, Evidence, FactType, Finding, Position, compare};
 use crate::scanner::Outline;
 use crate::sides::Sides;
 
-/// An index into [`Evidence::files`], and into the matcher's own list of them.
-pub(super) type FileId = usize;
-pub(super) type EntryId = usize;
-pub(super) type FoundId = usize;
-
-/// Judges claims against one body of evidence.
-pub struct Matcher<'e> {
-    pub(super) evidence: &'e Evidence,
-    pub(super) files: Vec<File<'e>>,
-    pub(super) entries: Vec<Entry<'e>>,
+/// It knows no claim and gives no verdict. Tables that few runs need are built on first use.
+pub struct ChangeIndex<'e> {
+    pub evidence: &'e Evidence,
+    pub files: Vec<IndexedFile<'e>>,
+    pub symbols: Vec<IndexedSymbol<'e>>,
     /// Each comes after the one that it is inside.
-    pub(super) found: Vec<Found<'e>>,
+    pub findings: Vec<IndexedFinding<'e>>,
     /// By name alone, and by name with each scope around it.
-    by_name: FxHashMap<(FileId, &'e str, Option<&'e str>), Vec<EntryId>>,
-    by_scope: FxHashMap<(FileId, &'e str), Vec<EntryId>>,
-    traffic: OnceCell<Traffic>,
-    pub(super) ends: RefCell<FxHashMap<EndKey, Rc<End>>>,
+    by_name: FxHashMap<(FileId, &'e str, Option<&'e str>), Vec<SymbolId>>,
+    by_scope: FxHashMap<(FileId, &'e str), Vec<SymbolId>>,
+    moves: OnceCell<Moves>,
+    bare_names: OnceCell<BareNames<'e>>,
 }
 
 #[derive(Default)]
-pub(super) struct File<'e> {
+pub struct IndexedFile<'e> {
     /// The old and the new file of a confirmed rename.
     pub renamed: Option<Sides<FileId>>,
     /// Its `FILE_CREATED` or `FILE_DELETED`.
-    pub whole: Option<FoundId>,
+    pub whole: Option<FindingId>,
     /// Its other findings.
-    pub found: Vec<FoundId>,
+    pub found: Vec<FindingId>,
     pub redirects_import: bool,
     pub touches_damage: bool,
-    surveys: OnceCell<Box<Sides<Survey<'e>>>>,
+    occurrences: OnceCell<Box<Sides<FileOccurrences<'e>>>>,
 }
 
 /// A comparison, and what its indices refer to.
-pub(super) struct Compared<'e> {
-    pub comparison: Cow<'e, Comparison>,
-    pub files: Sides<FileId>,
-    pub renamed: Option<Sides<&'e str>>,
+struct Compared<'e> {
+    comparison: Cow<'e, Comparison>,
+    files: Sides<FileId>,
+    renamed: Option<Sides<&'e str>>,
     /// The finding that holds all of it.
-    pub inside: Option<FoundId>,
+    inside: Option<FindingId>,
 }
 
-impl<'e> Matcher<'e> {
-    /// Indexes the evidence, and pairs what the true renames among `claims` say was renamed.
-    pub fn new(evidence: &'e Evidence, claims: &[Claim]) -> Self {
-        let mut matcher = Self {
-            evidence,
-            files: evidence.files.iter().map(|_| File::default()).collect(),
-            entries: Vec::new(),
-            found: Vec::new(),
-            by_name: FxHashMap::default(),
-            by_scope: FxHashMap::default(),
-            traffic: OnceCell::new(),
-            ends: RefCell::default(),
-        };
-        matcher.pair_renamed_files(claims);
-        (0..evidence.files.len()).for_each(|file| matcher.add_file(file));
-        matcher.pair_renamed_symbols(claims);
-        matcher
+impl<'e> ChangeIndex<'e> {
+    pub fn new(evidence: &'e Evidence) -> Self {
+        Self::build(evidence, &[])
     }
 
-    /// Drops what was looked up before a rename was paired.
-    pub(super) fn forget_lookups(&mut self) {
-        self.traffic.take();
-        self.ends.take();
+    fn build(evidence: &'e Evidence, renamed: &[Sides<FileId>]) -> Self {
+        let mut index = Self {
+            evidence,
+            files: evidence.files.iter().map(|_| IndexedFile::default()).collect(),
+            symbols: Vec::new(),
+            findings: Vec::new(),
+            by_name: FxHashMap::default(),
+            by_scope: FxHashMap::default(),
+            moves: OnceCell::new(),
+            bare_names: OnceCell::new(),
+        };
+        for &pair in renamed {
+            if pair.into_iter().all(|it| index.files[it].renamed.is_none()) {
+                pair.map(|file| index.files[file].renamed = Some(pair));
+            }
+        }
+        (0..evidence.files.len()).for_each(|file| index.add_file(file));
+        index
     }
 
     fn add_file(&mut self, file: FileId) {
@@ -87,8 +86,8 @@ impl<'e> Matcher<'e> {
         let files = self.sides_of(file);
         let mut comparison = Cow::Borrowed(own);
         if files.before != files.after {
-            let half = self.push_found(Cow::Borrowed(&own.findings[0]), file, None, false);
-            self.found[half].standing = Standing::Half;
+            let half = self.push_finding(Cow::Borrowed(&own.findings[0]), file, None, false);
+            self.findings[half].in_rename = InRename::Half;
             if file == files.before {
                 return;
             }
@@ -99,25 +98,25 @@ impl<'e> Matcher<'e> {
         self.add(Compared { comparison, files, renamed: None, inside: None });
     }
 
-    pub(super) fn add(&mut self, compared: Compared<'e>) {
-        let (first_entry, first_found) = (self.entries.len(), self.found.len());
+    fn add(&mut self, compared: Compared<'e>) {
+        let (first_symbol, first_found) = (self.symbols.len(), self.findings.len());
         let outlines = self.outlines(compared.files).zip(compared.files);
         for pair in &compared.comparison.pairs {
             let definitions = outlines.zip(pair.symbols).map(|((outline, file), index)| {
-                Some(Definition { file, outline: outline?, index: index? })
+                Some(OutlineSymbol { file, outline: outline?, index: index? })
             });
-            let entry = Entry {
+            let entry = IndexedSymbol {
                 definitions,
                 fate: pair.fate,
                 is_overload: pair.is_overload,
-                standing: Standing::Untouched,
+                in_rename: InRename::No,
                 found: None,
                 calls: 0..0,
-                holder: pair.holder.map(|holder| first_entry + holder),
+                holder: pair.holder.map(|holder| first_symbol + holder),
                 members: Vec::new(),
                 renamed: compared.renamed,
             };
-            self.push_entry(entry, compared.files);
+            self.push_symbol(entry, compared.files);
         }
         let findings: Vec<_> = match compared.comparison {
             Cow::Borrowed(it) => it.findings.iter().map(Cow::Borrowed).collect(),
@@ -129,9 +128,9 @@ impl<'e> Matcher<'e> {
             let inside = finding.inside.map(|inside| first_found + inside);
             let (pair, is_call) = (finding.pair, finding.fact.change_type.is_call());
             let file = self.home(compared.files.after);
-            let id = self.push_found(finding, file, inside.or(compared.inside), counts);
+            let id = self.push_finding(finding, file, inside.or(compared.inside), counts);
             // A symbol's finding is followed by those of its calls.
-            match pair.and_then(|pair| self.entries.get_mut(first_entry + pair)) {
+            match pair.and_then(|pair| self.symbols.get_mut(first_symbol + pair)) {
                 Some(entry) if is_call => entry.calls.end = id + 1,
                 Some(entry) => (entry.found, entry.calls) = (Some(id), id + 1..id + 1),
                 None => {}
@@ -139,29 +138,35 @@ impl<'e> Matcher<'e> {
         }
     }
 
-    fn push_found(
+    fn push_finding(
         &mut self,
         finding: Cow<'e, Finding>,
         file: FileId,
-        inside: Option<FoundId>,
+        inside: Option<FindingId>,
         counts: bool,
-    ) -> FoundId {
-        let id = self.found.len();
+    ) -> FindingId {
+        let id = self.findings.len();
         match finding.fact.change_type {
             FactType::FileCreated | FactType::FileDeleted => self.files[file].whole = Some(id),
             _ => self.files[file].found.push(id),
         }
-        self.found.push(Found { finding, file, inside, counts, standing: Standing::Untouched });
+        self.findings.push(IndexedFinding {
+            finding,
+            file,
+            inside,
+            counts,
+            in_rename: InRename::No,
+        });
         id
     }
 
-    /// Lists an entry under its old and its new file, name and scopes.
-    fn push_entry(&mut self, entry: Entry<'e>, files: Sides<FileId>) {
-        let id = self.entries.len();
+    /// Lists a symbol under its old and its new file, name and scopes.
+    fn push_symbol(&mut self, entry: IndexedSymbol<'e>, files: Sides<FileId>) {
+        let id = self.symbols.len();
         if let Some(holder) = entry.holder {
-            self.entries[holder].members.push(id);
+            self.symbols[holder].members.push(id);
         }
-        let list_once = |list: &mut Vec<EntryId>| {
+        let list_once = |list: &mut Vec<SymbolId>| {
             if list.last() != Some(&id) {
                 list.push(id);
             }
@@ -171,7 +176,7 @@ impl<'e> Matcher<'e> {
         let mut names =
             Vec::from_iter(entry.each().flat_map(|it| entry.aliases(&it.symbol().name)));
         names.dedup();
-        let scopes = entry.each().flat_map(Definition::scopes);
+        let scopes = entry.each().flat_map(OutlineSymbol::scopes);
         let mut scopes = Vec::from_iter(scopes.flat_map(|scope| entry.aliases(scope)));
         scopes.dedup();
         for file in homes {
@@ -184,11 +189,11 @@ impl<'e> Matcher<'e> {
                 }
             }
         }
-        self.entries.push(entry);
+        self.symbols.push(entry);
     }
 
     /// The files whose old and new outlines are compared for `file`: itself, or its renamed pair.
-    pub(super) fn sides_of(&self, file: FileId) -> Sides<FileId> {
+    pub fn sides_of(&self, file: FileId) -> Sides<FileId> {
         let is_outlined = |file: FileId| self.evidence.files[file].outlines.is_some();
         let renamed = self.files[file].renamed;
         let renamed = renamed.filter(|pair| pair.into_iter().all(is_outlined));
@@ -196,15 +201,15 @@ impl<'e> Matcher<'e> {
     }
 
     /// The file under which the symbols and findings of `file` are listed.
-    pub(super) fn home(&self, file: FileId) -> FileId {
+    pub fn home(&self, file: FileId) -> FileId {
         self.sides_of(file).after
     }
 
-    pub(super) fn path(&self, file: FileId) -> &'e str {
+    pub fn path(&self, file: FileId) -> &'e str {
         &self.evidence.files[file].path
     }
 
-    pub(super) fn outlines(&self, files: Sides<FileId>) -> Sides<Option<&'e Outline>> {
+    pub fn outlines(&self, files: Sides<FileId>) -> Sides<Option<&'e Outline>> {
         let both = files.map(|file| self.evidence.files[file].outlines.as_deref());
         Sides::new(
             both.before.map(|outlines| &outlines.before),
@@ -213,48 +218,59 @@ impl<'e> Matcher<'e> {
     }
 
     /// Where names occur in a file's own two outlines.
-    pub(super) fn surveys(&self, file: FileId) -> &Sides<Survey<'e>> {
-        self.files[file].surveys.get_or_init(|| {
+    pub fn occurrences(&self, file: FileId) -> &Sides<FileOccurrences<'e>> {
+        self.files[file].occurrences.get_or_init(|| {
             let outlines = self.outlines(self.sides_of(file));
-            Box::new(outlines.map(|outline| outline.map(Survey::new).unwrap_or_default()))
+            Box::new(outlines.map(|outline| outline.map(FileOccurrences::new).unwrap_or_default()))
         })
     }
 
     /// The symbols of a name, in any scope or in the given one.
-    pub(super) fn named<'a>(
+    pub fn named<'a>(
         &'a self,
         file: FileId,
         name: &'a str,
         scope: Option<&'a str>,
-    ) -> &'a [EntryId] {
+    ) -> &'a [SymbolId] {
         let entries = self.by_name.get(&(file, name, scope));
         entries.map_or(&[], Vec::as_slice)
     }
 
     /// The symbols in the types, functions and namespaces of a name.
-    pub(super) fn scoped<'a>(&'a self, file: FileId, scope: &'a str) -> &'a [EntryId] {
+    pub fn scoped<'a>(&'a self, file: FileId, scope: &'a str) -> &'a [SymbolId] {
         self.by_scope.get(&(file, scope)).map_or(&[], Vec::as_slice)
     }
 
-    /// An entry and all that belongs to it, at any depth.
-    pub(super) fn with_members(&self, root: EntryId) -> impl Iterator<Item = EntryId> {
+    /// A symbol and all that belongs to it, at any depth.
+    pub fn with_members(&self, root: SymbolId) -> impl Iterator<Item = SymbolId> {
         let mut waiting = vec![root];
         std::iter::from_fn(move || {
             let next = waiting.pop()?;
-            waiting.extend(self.entries[next].members.iter().rev());
+            waiting.extend(self.symbols[next].members.iter().rev());
             Some(next)
         })
     }
 
-    pub(super) fn finding(&self, id: FoundId) -> &Finding {
-        &self.found[id].finding
+    pub fn symbols_at<'a>(
+        &'a self,
+        ids: &'a [SymbolId],
+    ) -> impl Iterator<Item = &'a IndexedSymbol<'e>> + Clone {
+        ids.iter().map(|&id| &self.symbols[id])
     }
 
-    pub(super) fn position(&self, definition: Definition) -> Position {
+    pub fn finding(&self, id: FindingId) -> &Finding {
+        &self.findings[id].finding
+    }
+
+    pub fn position(&self, definition: OutlineSymbol) -> Position {
         Position::new(self.path(definition.file), definition.symbol().line)
     }
 
-    pub(super) fn traffic(&self) -> &Traffic {
-        self.traffic.get_or_init(|| Traffic::new(&self.found))
+    pub fn moves(&self) -> &Moves {
+        self.moves.get_or_init(|| Moves::new(&self.findings))
+    }
+
+    pub fn bare_names(&self) -> &BareNames<'e> {
+        self.bare_names.get_or_init(|| BareNames::new(self.evidence))
     }
 }

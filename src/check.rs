@@ -1,0 +1,137 @@
+//! The one way in: states and claims to a report.
+
+use std::collections::BTreeSet;
+
+use anyhow::{Context, Result};
+use rayon::prelude::*;
+
+use crate::claims::{self, ClaimId, Claims, Stance, prose};
+use crate::detector::{self, ChangedLines, Evidence, Request};
+use crate::states::{Commit, Filter, States};
+use crate::verifier::{Policy, Report, Unexplained, Verdict, Verdicts};
+
+/// What to check, and how.
+#[derive(Clone, Copy)]
+pub struct Check<'a> {
+    pub states: &'a dyn States,
+    pub claims: Claims<'a>,
+    pub policy: Policy,
+    /// The least plain claim in prose that can be contradicted.
+    pub accuses_from: Stance,
+    /// A claim in prose is contradicted only if it is false of this comparison too, such as the
+    /// same one without `--exclude`. It is read only when there is an accusation.
+    pub wider: Option<&'a dyn States>,
+    /// Without this, a file is parsed only if a claim may be about it. The verdicts are the same.
+    pub lists_unexplained: bool,
+}
+
+impl<'a> Check<'a> {
+    pub fn new(states: &'a dyn States, claims: Claims<'a>, policy: Policy) -> Self {
+        let accuses_from = Stance::Imperative;
+        Self { states, claims, policy, accuses_from, wider: None, lists_unexplained: true }
+    }
+
+    fn gather(self) -> Result<Evidence> {
+        let request = claims::request(self.claims, &self.states.roots())?;
+        detector::gather(self.states, &Request { only_named: !self.lists_unexplained, ..request })
+    }
+
+    /// The changed files are diffed only if a verdict depends on their lines.
+    fn judge(self, evidence: &'a Evidence) -> Result<Verdicts<'a>> {
+        let mut verdicts = Verdicts::new(self.claims, evidence);
+        if verdicts.needs_lines(self.accuses_from) {
+            verdicts.refute(self.accuses_from, &ChangedLines::read(self.states, evidence)?);
+        }
+        Ok(verdicts)
+    }
+
+    fn accused_in(self, states: &'a dyn States) -> Result<BTreeSet<ClaimId>> {
+        let check = Self { states, lists_unexplained: false, ..self };
+        let evidence = check.gather()?;
+        Ok(check.judge(&evidence)?.accused())
+    }
+}
+
+/// Judges claims against what differs between two states, and lists what they leave unexplained.
+///
+/// It fails only if the states cannot be read, or a path in JSON leaves their root.
+pub fn check(check: Check) -> Result<Report> {
+    let evidence = check.gather()?;
+    let mut verdicts = check.judge(&evidence)?;
+    let accused = verdicts.accused();
+    if let Some(wider) = check.wider.filter(|_| !accused.is_empty()) {
+        verdicts.withdraw(&(&accused - &check.accused_in(wider)?));
+    }
+    let mut report = verdicts.into_report(check.policy);
+    if !check.lists_unexplained {
+        (report.unexplained, report.not_analysed, report.syntax_errors) = Default::default();
+    }
+    Ok(Report { evidence, ..report })
+}
+
+/// Checks claims against the states that `open` gives for a filter.
+pub fn check_filtered(
+    open: impl Fn(&Filter) -> Result<Box<dyn States>>,
+    filter: &Filter,
+    claims: Claims,
+    policy: Policy,
+) -> Result<Report> {
+    let states = open(filter)?;
+    let wider =
+        claims.sentences().and_then(|_| without_exclude(filter)).map(|it| open(&it)).transpose()?;
+    check(Check { wider: wider.as_deref(), ..Check::new(&*states, claims, policy) })
+}
+
+/// What `--exclude` leaves out may hold the very thing that a sentence claims.
+fn without_exclude(filter: &Filter) -> Option<Filter> {
+    (!filter.exclude.is_empty()).then(|| Filter { exclude: Vec::new(), ..filter.clone() })
+}
+
+/// Checks each message against its own commit. Unexplained changes are listed only if they fail
+/// the run, so that a message which claims nothing costs no parse.
+pub fn check_commits(commits: &[Commit], filter: &Filter, policy: Policy) -> Result<Report> {
+    let check = |commit: &Commit| {
+        check_commit(commit, filter, policy).with_context(|| format!("commit {}", commit.id))
+    };
+    let reports: Vec<_> = commits.par_iter().map(check).collect();
+    let mut all = Report { sentences_left_alone: Some(0), policy, ..Report::default() };
+    for report in reports {
+        append(&mut all, report?);
+    }
+    Ok(all)
+}
+
+fn check_commit(commit: &Commit, filter: &Filter, policy: Policy) -> Result<Report> {
+    let sentences = prose::read(&commit.message)?;
+    let lists_unexplained = policy.fail_on_unexplained;
+    if !lists_unexplained && sentences.iter().all(|it| it.claims.is_empty()) {
+        return Ok(Report { sentences_left_alone: Some(sentences.len()), ..Report::default() });
+    }
+    let states = commit.states(filter)?;
+    let wider = without_exclude(filter).map(|filter| commit.states(&filter)).transpose()?;
+    let whole = Check {
+        wider: wider.as_deref(),
+        ..Check::new(&*states, Claims::Prose(&sentences), policy)
+    };
+    let mut report = check(Check { lists_unexplained, ..whole })?;
+    // A reason names the nearest added symbol, which may be in any file.
+    if !lists_unexplained && report.count(Verdict::Contradicted) > 0 {
+        report.results = check(whole)?.results;
+    }
+    for result in &mut report.results {
+        result.commit = Some(commit.id.clone());
+    }
+    Ok(Report { evidence: Evidence::default(), ..report })
+}
+
+fn append(all: &mut Report, report: Report) {
+    let offset = all.unexplained.len();
+    all.unexplained.extend(report.unexplained.into_iter().map(|change| Unexplained {
+        inside: change.inside.map(|inside| inside + offset),
+        ..change
+    }));
+    all.results.extend(report.results);
+    all.not_analysed.extend(report.not_analysed);
+    all.syntax_errors.extend(report.syntax_errors);
+    *all.sentences_left_alone.get_or_insert(0) += report.sentences_left_alone.unwrap_or(0);
+}

@@ -1,0 +1,23 @@
+//! One claim on its way to a verdict.
+
+use super::report::{ClaimResult, Verdict};
+use crate::claims::{Claim, ClaimId, Says, Stance};
+
+pub struct Judged<'a> {
+    pub claim: &'a Claim,
+    pub id: Option<ClaimId>,
+    /// The exact claims whose rulings it rests on, and which explain changes for it.
+    pub grounds: Vec<Says>,
+    pub result: Option<ClaimResult>,
+}
+
+impl Judged<'_> {
+    pub fn has(&self, verdict: Verdict) -> bool {
+        self.result.as_ref().is_some_and(|result| result.verdict == verdict)
+    }
+
+    /// Whether nothing confirms it, though it is made at least as plainly as `least`.
+    pub fn is_suspect(&self, least: Stance) -> bool {
+        self.result.is_none() && self.claim.stance >= least.max(Stance::Imperative)
+    }
+}

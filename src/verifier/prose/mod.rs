@@ -1,0 +1,61 @@
+//! What is particular to claims from prose: they are confirmed generously and contradicted narrowly.
+
+mod meanings;
+mod refute;
+
+use rustc_hash::FxHashSet;
+
+use self::meanings::as_stated;
+pub use self::meanings::meanings;
+pub use self::refute::Refuter;
+use super::judged::Judged;
+use super::reason::Cause;
+use super::report::{ClaimResult, Verdict};
+use crate::claims::{Action, ClaimType, Origin, Sentence};
+
+/// Leaves each sentence its distinct results, quoting it. Returns how many sentences have none.
+pub fn finish(sentences: &[Sentence], judged: &mut [Judged]) -> usize {
+    for Judged { claim, result, .. } in judged.iter_mut() {
+        if let (Origin::Model, None) = (&claim.origin, &result) {
+            *result = Some(ClaimResult::new(
+                as_stated(&claim.says),
+                Verdict::Unverifiable,
+                Cause::Undecided,
+            ));
+        }
+    }
+    let mut left_alone = sentences.len();
+    for judged in
+        judged.chunk_by_mut(|a, b| a.id.map(|id| id.sentence) == b.id.map(|id| id.sentence))
+    {
+        drop_restated_places(judged);
+        let mut seen = FxHashSet::default();
+        for Judged { id, result, .. } in judged {
+            result.take_if(|it| {
+                !seen.insert(it.reason.clone()) && it.verdict != Verdict::Unverifiable
+            });
+            if let (Some(id), Some(result)) = (*id, result) {
+                (result.id, result.sentence) =
+                    (Some(id), Some(sentences[id.sentence].text.clone()));
+            }
+        }
+        left_alone -= usize::from(!seen.is_empty());
+    }
+    left_alone
+}
+
+/// "Added `f()` to `app.py`" is one claim. Its file counts only where `f` has no verdict.
+fn drop_restated_places(judged: &mut [Judged]) {
+    let of_symbols = judged.iter().filter(|it| it.claim.says.symbol().is_some());
+    let covered = FxHashSet::from_iter(
+        of_symbols.filter_map(|it| Some(it.result.as_ref()?.claim.file_path.clone())),
+    );
+    for place in judged.iter_mut().filter(|it| it.claim.says.action() == Some(&Action::Touch)) {
+        let is_restated = |it: &mut ClaimResult| {
+            it.claim.claim_type == ClaimType::FileModified && covered.contains(&it.claim.file_path)
+        };
+        if place.result.take_if(is_restated).is_some() {
+            place.grounds.clear();
+        }
+    }
+}

@@ -1,0 +1,216 @@
+//! The few ways in which the states prove a claim in prose false.
+
+use std::cell::OnceCell;
+use std::collections::BTreeSet;
+
+use rustc_hash::FxHashSet;
+
+use super::meanings::{as_stated, definitions, exact};
+use crate::claims::{Action, ClaimRecord, FileRef, Says};
+use crate::detector::index::{BareNames, ChangeIndex, NamedSymbol};
+use crate::detector::{ChangedLine, ChangedLines, FactType, Fate, FileEvidence, Position, fold};
+use crate::scanner::SymbolKind;
+use crate::states::Status;
+use crate::text::file_name;
+use crate::verifier::reason::{CallCause, Cause, FileCause, Listed, QualifiedName, SymbolCause};
+use crate::verifier::report::ClaimResult;
+use crate::verifier::rules::{doubts, tests};
+use crate::verifier::ruling::Ruling;
+
+pub struct Refuter<'a, 'e> {
+    index: &'a ChangeIndex<'e>,
+    names: &'a BareNames<'e>,
+    lines: &'a ChangedLines,
+    any_test_changed: OnceCell<bool>,
+}
+
+impl<'a, 'e> Refuter<'a, 'e> {
+    pub fn new(index: &'a ChangeIndex<'e>, lines: &'a ChangedLines) -> Self {
+        Self { index, names: index.bare_names(), lines, any_test_changed: OnceCell::new() }
+    }
+
+    /// `paths` are those that the claim's sentence states.
+    pub fn refute(&self, says: &Says, paths: &[String]) -> Option<ClaimResult> {
+        let is_compared = |path: &str| self.names.at(path).is_some_and(|file| !file.is_skipped);
+        if !paths.iter().map(String::as_str).chain(says.place()).all(is_compared) {
+            return None;
+        }
+        if let Some(symbol) = says.symbol()
+            && (self.lines.has_gaps || !symbol.owner.as_ref().is_none_or(|it| self.is_own_type(it)))
+        {
+            return None;
+        }
+        let meant = says.symbol().map(|it| definitions(it, self.names)).unwrap_or_default();
+        match says {
+            Says::Symbol(symbol, Action::Add) => self.addition(says, &symbol.name, &meant),
+            Says::Symbol(symbol, Action::Remove) => self.removal(&symbol.name, &meant),
+            Says::Call { callee, is_removed: false, .. } => self.call(says, callee, &meant),
+            Says::Symbol(..) | Says::Call { .. } => None,
+            Says::File(file, action) => {
+                self.file(says, file, action).filter(|_| is_compared(&file.path))
+            }
+            Says::TestsAdded => self.tests(says),
+        }
+    }
+
+    /// Contradicts a claim about a symbol that stayed.
+    fn stayed(&self, it: NamedSymbol, action: Action, cause: SymbolCause) -> ClaimResult {
+        let position = Position::new(&it.file.path, it.symbol().line);
+        let ruling = Ruling::contradicted(cause.of(it.symbol())).at(position);
+        ruling.result(ClaimRecord::from(&Says::Symbol(exact(it), action)), self.index)
+    }
+
+    /// Any other qualifier may be a library's.
+    fn is_own_type(&self, name: &str) -> bool {
+        let is_type = |it: &NamedSymbol| it.file.is_change && it.symbol().kind.is_type();
+        self.names.named(name).iter().any(is_type)
+            || self.names.files_with_members_of(name).iter().any(|file| file.is_change)
+    }
+
+    fn addition(&self, says: &Says, name: &str, meant: &[NamedSymbol]) -> Option<ClaimResult> {
+        if self.lines.resemble(name) || self.has_changed(name) {
+            return None;
+        }
+        if let Some(&old) = meant.first() {
+            return Some(self.stayed(old, Action::Add, SymbolCause::AlreadyThere));
+        }
+        let files = self.index.evidence.files.iter();
+        let findings = files.flat_map(|file| &file.comparison.findings);
+        let hint = doubts::nearest(name, findings, |it| matches!(it, FactType::Add(_)));
+        let cause = SymbolCause::InNoChangedLine.of(QualifiedName::bare(name));
+        Some(Ruling::contradicted(cause).hinting(hint).result(as_stated(says), self.index))
+    }
+
+    /// Whether a symbol of this name changed, or a member of one. A stub may have been filled in.
+    fn has_changed(&self, name: &str) -> bool {
+        let has_changed_member = |file: &&FileEvidence| {
+            let mut findings = file.comparison.findings.iter();
+            findings.any(|finding| finding.fact.parent_class.as_deref() == Some(name))
+        };
+        self.names.named(name).iter().any(|it| it.fate != Fate::Same)
+            || self.names.files_with_members_of(name).iter().any(has_changed_member)
+    }
+
+    fn removal(&self, name: &str, meant: &[NamedSymbol]) -> Option<ClaimResult> {
+        let &kept = meant.iter().find(|it| matches!(it.fate, Fate::Same | Fate::Changed))?;
+        let is_unnamed = self.lines.naming(name).is_empty();
+        is_unnamed.then(|| self.stayed(kept, Action::Remove, SymbolCause::StillThere))
+    }
+
+    fn call(&self, says: &Says, callee: &str, meant: &[NamedSymbol]) -> Option<ClaimResult> {
+        let is_caller = |it: &&NamedSymbol| it.file.is_change && it.fate != Fate::Removed;
+        let callers: Vec<_> = meant.iter().filter(is_caller).collect();
+        let &&caller = callers.iter().find(|it| it.symbol().kind == SymbolKind::Function)?;
+        let is_of_callee = |line: &ChangedLine| self.is_in_definition(line, callee);
+        if callers.iter().any(|it| may_reach(self.names, **it, callee))
+            || !self.lines.naming(callee).iter().all(is_of_callee)
+        {
+            return None;
+        }
+        let symbol = caller.symbol();
+        let called = BTreeSet::from_iter(symbol.calls.iter().map(|call| &call.name));
+        let cause = CallCause::NeverReaches(Listed::new(called.iter()));
+        let ruling = Ruling::contradicted(Cause::Call {
+            caller: symbol.into(),
+            callee: callee.to_owned(),
+            cause,
+        });
+        let record = ClaimRecord { file_path: caller.file.path.clone(), ..as_stated(says) };
+        Some(ruling.at(Position::new(&caller.file.path, symbol.line)).result(record, self.index))
+    }
+
+    /// Whether a line lies in the definition of `name`, or is the comment that opens with it.
+    fn is_in_definition(&self, line: &ChangedLine, name: &str) -> bool {
+        let path = &self.index.evidence.files[line.file].path;
+        let mut definitions = self.names.named(name).iter().filter(|it| it.file.path == *path);
+        let comment = line.text.strip_prefix("//").map(|text| text.trim_start_matches(['/', ' ']));
+        let is_its_comment = comment.is_some_and(|text| text.starts_with(&name.to_lowercase()));
+        definitions.any(|it| {
+            is_its_comment || line.number.is_some_and(|number| it.symbol().lines.contains(&number))
+        })
+    }
+
+    fn file(
+        &self,
+        says: &Says,
+        FileRef { path: stated, folder }: &FileRef,
+        action: &Action,
+    ) -> Option<ClaimResult> {
+        let file = self.names.at(stated)?;
+        let is_whole_path = file.status == Status::Same && file.path.contains('/');
+        // A sentence may leave out folders, get them wrong, or write `.ts` for `.tsx`.
+        let is_misnamed = !is_whole_path
+            && spellings(&file.path).any(|path| !self.names.namesakes(&path).is_empty());
+        let name = file_name(&file.path);
+        let is_an_ending = name.starts_with(['.', '_', '-']) && self.lines.resemble(name);
+        if is_misnamed
+            || is_an_ending
+            || folder.is_some() && file.status == Status::Same
+            || !self.names.files(stated).is_empty()
+            || !self.lines.naming(name).is_empty()
+        {
+            return None;
+        }
+        let cause = match (action, file.status) {
+            (Action::Add, Status::Same) => FileCause::AlreadyThere,
+            (Action::Remove, Status::Same) => FileCause::StillThere,
+            (Action::Change | Action::Touch, Status::Same) => FileCause::Unchanged,
+            // The program may write this file, and its template have changed.
+            (Action::Change | Action::Touch, Status::Absent)
+                if self.lines.is_in_a_source(stated) =>
+            {
+                return None;
+            }
+            (Action::Add | Action::Change | Action::Touch, Status::Absent) => {
+                FileCause::NotAmongChanges
+            }
+            _ => return None,
+        };
+        let record = ClaimRecord { file_path: file.path.clone(), ..as_stated(says) };
+        Some(Ruling::contradicted(cause.of(&file.path)).result(record, self.index))
+    }
+
+    fn tests(&self, says: &Says) -> Option<ClaimResult> {
+        let find = || tests::any_test_changed(self.index.evidence, self.lines);
+        let refute =
+            || Ruling::contradicted(Cause::NoTestChanged).result(as_stated(says), self.index);
+        (!self.any_test_changed.get_or_init(find)).then(refute)
+    }
+}
+
+/// A path, and the same with the extensions that people mix up with its own.
+fn spellings(path: &str) -> impl Iterator<Item = String> {
+    const ALIKE: [&[&str]; 4] = [
+        &["js", "jsx", "mjs", "cjs", "ts", "tsx"],
+        &["yml", "yaml"],
+        &["md", "mdx", "rst"],
+        &["h", "hpp"],
+    ];
+    let (stem, extension) = path.rsplit_once('.').unwrap_or((path, ""));
+    let others = ALIKE.into_iter().filter(move |group| group.contains(&extension)).flatten();
+    others.map(move |other| format!("{stem}.{other}")).chain([path.to_owned()])
+}
+
+/// Whether a function names `callee`, or any function of its file that it leads to does.
+fn may_reach(names: &BareNames, caller: NamedSymbol, callee: &str) -> bool {
+    let outline = caller.outline;
+    let is_beside = |it: &&NamedSymbol| std::ptr::eq(it.outline, outline);
+    let folded = fold(callee);
+    let (mut waiting, mut reached) = (vec![caller.index], FxHashSet::default());
+    while let Some(at) = waiting.pop() {
+        if !reached.insert(at) {
+            continue;
+        }
+        waiting.extend(outline.nested_in(at));
+        for call in &outline.symbols[at].calls {
+            if fold(&call.name).contains(&folded) {
+                return true;
+            }
+            waiting.extend(names.named(&call.name).iter().filter(is_beside).map(|it| it.index));
+        }
+    }
+    let mut mentions = outline.mentions.iter().filter(|mention| mention.name == callee);
+    mentions.any(|mention| mention.symbol.is_some_and(|symbol| reached.contains(&symbol)))
+        || outline.imports.iter().any(|it| it.original == callee && it.name != callee)
+        || outline.damage.iter().any(|region| region.words.contains(callee))
+}

@@ -1,0 +1,193 @@
+//! Why a claim got its verdict, as data. `reporter/reasons.rs` has the words.
+
+use crate::detector::{Fact, Finding, Position, Unread};
+use crate::scanner::{MentionForm, Symbol, SymbolKind};
+use crate::sides::Sides;
+use crate::states::Status;
+
+/// How many names a reason lists.
+const LISTED: usize = 8;
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Reason {
+    pub cause: Cause,
+    /// Where the cause shows, unless it is a fact, which has its own line.
+    pub position: Option<Position>,
+    pub hint: Option<Hint>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum Cause {
+    Fact(FactAt),
+    /// The fact is what happened in place of the claim.
+    Instead(FactAt),
+    Symbol(QualifiedName, SymbolCause),
+    Call {
+        caller: QualifiedName,
+        callee: String,
+        cause: CallCause,
+    },
+    File(String, FileCause),
+    /// The old half of a rename is untrue, or else the new one.
+    Half {
+        is_old: bool,
+        is_file: bool,
+        reason: Box<Reason>,
+    },
+    TestsAdded(Listed),
+    NoTestChanged,
+    Undecided,
+    /// In Prompt Mode, the error that left no second state to compare with.
+    PatchFailed(String),
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum SymbolCause {
+    AlreadyThere,
+    StillThere,
+    Unchanged,
+    SameCode {
+        is_renamed: bool,
+    },
+    MemberChanged(FactAt),
+    MovedAndDiffers {
+        from: Position,
+    },
+    Renamed {
+        from: Position,
+        to: QualifiedName,
+    },
+    NotIn(String),
+    InNoChangedLine,
+    OnlyImported,
+    OnlyUsed,
+    /// It occurs in a form that may define it where the scanner sees no symbol.
+    OnlyMentioned(MentionForm),
+    /// It is a namespace, or a type that is defined in another file.
+    OnlyHoldsSymbols,
+    Unparsed,
+    PartlyUnparsed,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum CallCause {
+    ChangedAndCalls,
+    AlreadyCalled,
+    StillCalls,
+    NeverCalled,
+    Fewer(Sides<usize>),
+    CallsOthers(Listed),
+    /// Nor does any function of the file that the caller leads to.
+    NeverReaches(Listed),
+    OnlyNames,
+    OnlyAtTopLevel,
+    WrittenOtherwise,
+    Aliased {
+        alias: String,
+        is_old: bool,
+    },
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum FileCause {
+    Status(Status),
+    Modified,
+    SameCode,
+    RenamedTo(String),
+    /// `is_same` is unknown for files past the size limit.
+    BytesOf {
+        old: String,
+        is_same: Option<bool>,
+    },
+    /// Only these longer paths end so.
+    EndOf(Listed),
+    NotLookedAt,
+    NotAnalysed(Unread),
+    NoOutline(Option<Unread>),
+    AlreadyThere,
+    StillThere,
+    Unchanged,
+    NotAmongChanges,
+}
+
+/// What may have been meant, or how to restate the claim.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum Hint {
+    Nearest(FactAt),
+    NameTheFunction,
+    GiveParent,
+    DropParent,
+    NotOfKind(SymbolKind),
+    HasPrefix(&'static str),
+    NotWrittenAs(String),
+    ClaimBoth(FactAt),
+    ClaimThat,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct FactAt {
+    pub fact: Box<Fact>,
+    pub line: u32,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct QualifiedName {
+    pub parent: Option<String>,
+    pub name: String,
+}
+
+/// The first few names or paths of a list, so that a reason costs the same however long it is.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Listed {
+    pub first: Vec<String>,
+    pub more: usize,
+}
+
+impl From<Cause> for Reason {
+    fn from(cause: Cause) -> Self {
+        Self { cause, position: None, hint: None }
+    }
+}
+
+impl From<&Finding> for FactAt {
+    fn from(finding: &Finding) -> Self {
+        Self { fact: Box::new(finding.fact.clone()), line: finding.line }
+    }
+}
+
+impl FactAt {
+    pub fn position(&self) -> Position {
+        Position::new(&self.fact.file_path, self.line)
+    }
+}
+
+impl From<&Symbol> for QualifiedName {
+    fn from(symbol: &Symbol) -> Self {
+        Self { parent: symbol.parent_class.clone(), name: symbol.name.clone() }
+    }
+}
+
+impl QualifiedName {
+    pub fn bare(name: &str) -> Self {
+        Self { parent: None, name: name.to_owned() }
+    }
+}
+
+impl SymbolCause {
+    pub fn of(self, name: impl Into<QualifiedName>) -> Cause {
+        Cause::Symbol(name.into(), self)
+    }
+}
+
+impl FileCause {
+    pub fn of(self, path: &str) -> Cause {
+        Cause::File(path.to_owned(), self)
+    }
+}
+
+impl Listed {
+    pub fn new<T: ToString>(items: impl ExactSizeIterator<Item = T>) -> Self {
+        let more = items.len().saturating_sub(LISTED);
+        Self { first: items.take(LISTED).map(|it| it.to_string()).collect(), more }
+    }
+}

@@ -1,0 +1,75 @@
+//! "Added tests", which names no symbol and no file.
+
+use rustc_hash::FxHashSet;
+
+use crate::claims::{ClaimRecord, Says};
+use crate::detector::{ChangedLines, Evidence, FactType, FileEvidence, Position};
+use crate::scanner::{FileKind, Test};
+use crate::text::words_of;
+use crate::verifier::reason::{Cause, Listed};
+use crate::verifier::ruling::Ruling;
+
+const PATH_WORDS: [&str; 11] = [
+    "test", "tests", "spec", "specs", "testing", "testdata", "conftest", "e2e", "cy", "bats",
+    "stories",
+];
+
+/// What an assertion or a doctest holds, in lower case.
+const CHECKS: [&str; 5] = ["assert", "expect(", ">>>", "/// ```", "//! ```"];
+
+pub fn added(evidence: &Evidence) -> Ruling {
+    let gains = Vec::from_iter(gains(evidence));
+    let Some((file, first)) = gains.first() else {
+        return Ruling::unverifiable(Cause::Undecided);
+    };
+    let paths = Listed::new(gains.iter().map(|(file, _)| &file.path));
+    let mut ruling = Ruling::confirmed(Cause::TestsAdded(paths));
+    ruling.position = Some(Position::new(&file.path, first.line));
+    ruling
+}
+
+/// Each file that gained a test, with the first.
+fn gains(evidence: &Evidence) -> impl Iterator<Item = (&FileEvidence, &Test)> {
+    evidence.files.iter().filter(|file| file.is_change).filter_map(|file| {
+        let old: FxHashSet<_> = file.tests.before.iter().map(|test| &test.title).collect();
+        Some((file, file.tests.after.iter().find(|test| !old.contains(&test.title))?))
+    })
+}
+
+/// The exact claims that explain the added tests.
+pub fn claims(evidence: &Evidence) -> Vec<Says> {
+    let of_tests = gains(evidence).flat_map(|(file, _)| {
+        let is_for_tests = is_test_path(&file.path);
+        file.comparison.findings.iter().filter(move |finding| match finding.fact.change_type {
+            FactType::Add(_) => finding.is_test || is_for_tests,
+            FactType::FileCreated | FactType::ChangedModule => is_for_tests,
+            _ => false,
+        })
+    });
+    of_tests.map(|finding| Says::from(&ClaimRecord::stating(&finding.fact))).collect()
+}
+
+fn is_test_path(path: &str) -> bool {
+    words_of(path).iter().any(|word| PATH_WORDS.contains(&word.as_str()))
+}
+
+/// Whether anything changed that is, or may be, a test.
+pub fn any_test_changed(evidence: &Evidence, lines: &ChangedLines) -> bool {
+    let is_test = |file: &FileEvidence| {
+        file.is_change
+            && (is_test_path(&file.path) || file.comparison.findings.iter().any(|it| it.is_test))
+    };
+    let mut changes = evidence.files.iter().filter(|file| file.is_change);
+    let has_source = changes.any(|file| FileKind::of(&file.path).is_source());
+    lines.has_gaps
+        || evidence.files.iter().any(is_test)
+        || lines.all().any(|line| {
+            // A workflow, a script or another language may define a test that no scanner marks.
+            // So may a document, in a change that has no code to test.
+            let path = &evidence.files[line.file].path;
+            let is_unscanned =
+                !FileKind::of(path).is_source() && !(has_source && path.ends_with(".md"));
+            CHECKS.iter().any(|check| line.text.contains(check))
+                || is_unscanned && line.text.contains("test") && is_test_path(line.text)
+        })
+}
