@@ -1,0 +1,80 @@
+//! YAML, built from the parser's events so that no alias is expanded.
+
+use saphyr_parser::{Event, Parser, ScalarStyle, Span, Tag};
+
+use super::tree::{DataError, DataNode, DataValue};
+
+const MAX_DEPTH: usize = 256;
+
+/// A list or map whose end has not come yet. A map holds its keys and values in turn.
+#[derive(Default)]
+struct OpenNode {
+    line: u32,
+    children: Vec<DataNode>,
+}
+
+pub fn read(text: &str) -> Result<DataNode, DataError> {
+    let (mut current, mut outer) = (OpenNode::default(), Vec::new());
+    let mut source = text.chars().enumerate();
+    for event in Parser::new_from_str(text) {
+        let (event, span) =
+            event.map_err(|error| DataError::Syntax { line: error.marker().line() as u32 })?;
+        let line = span.start.line() as u32;
+        let node = match event {
+            Event::Scalar(value, style, _, tag) => {
+                DataNode { line, value: scalar(&value, style, tag.as_deref()) }
+            }
+            Event::Alias(_) => {
+                DataNode { line, value: DataValue::Scalar(spelling(&mut source, span)) }
+            }
+            Event::SequenceStart(..) | Event::MappingStart(..) => {
+                if outer.len() == MAX_DEPTH {
+                    return Err(DataError::PastLimit);
+                }
+                outer.push(std::mem::replace(&mut current, OpenNode { line, children: vec![] }));
+                continue;
+            }
+            Event::SequenceEnd | Event::MappingEnd => {
+                let OpenNode { line, children } =
+                    std::mem::replace(&mut current, outer.pop().unwrap_or_default());
+                let is_map = event == Event::MappingEnd;
+                DataNode {
+                    line,
+                    value: if is_map { map(children) } else { DataValue::List(children) },
+                }
+            }
+            _ => continue,
+        };
+        current.children.push(node);
+    }
+    let mut documents = current.children;
+    documents.retain(|document| document.text() != Some("null"));
+    Ok(match documents.len() {
+        0 | 1 => documents.pop().unwrap_or_else(DataNode::empty),
+        _ => DataNode { line: 1, value: DataValue::List(documents) },
+    })
+}
+
+fn scalar(value: &str, style: ScalarStyle, tag: Option<&Tag>) -> DataValue {
+    DataValue::Scalar(match tag.filter(|tag| !tag.is_yaml_core_schema()) {
+        // `!Ref Bucket` is not the text `Bucket`.
+        Some(tag) => format!("{}{} {value}", tag.handle, tag.suffix),
+        None if style == ScalarStyle::Plain && matches!(value, "" | "~") => "null".into(),
+        None => value.into(),
+    })
+}
+
+/// The text of a span. Spans count characters and come in order, so one pass serves them all.
+fn spelling(source: &mut impl Iterator<Item = (usize, char)>, span: Span) -> String {
+    let rest = source.skip_while(|&(index, _)| index < span.start.index());
+    rest.take(span.len()).map(|(_, character)| character).collect()
+}
+
+fn map(children: Vec<DataNode>) -> DataValue {
+    let (mut children, mut entries) = (children.into_iter(), Vec::new());
+    while let (Some(key), Some(value)) = (children.next(), children.next()) {
+        // `?` is YAML's own mark for a key that is a list or a map.
+        entries.push((key.text().unwrap_or("?").into(), DataNode { line: key.line, ..value }));
+    }
+    DataValue::Map(entries)
+}
