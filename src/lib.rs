@@ -13,6 +13,7 @@ pub mod behaviour;
 pub mod check;
 pub mod claims;
 pub mod config;
+pub mod data;
 pub mod detector;
 mod fix;
 pub mod hook;
@@ -20,6 +21,7 @@ pub mod prompt;
 pub mod provider;
 pub mod reporter;
 pub mod scanner;
+mod secrets;
 pub mod sides;
 pub mod states;
 

@@ -68,8 +68,7 @@ impl<'a> Bench<'a> {
         policy: &'a Policy,
     ) -> Result<Self> {
         let sandboxed = policy.mode == Mode::Sandbox;
-        let temporary =
-            TempDir::with_prefix("nowreck-").context("No scratch folder can be made")?;
+        let temporary = private_folder().context("No scratch folder can be made")?;
         let base = dunce::canonicalize(temporary.path())?;
         let work = base.join("work");
         fs::create_dir(&work)?;
@@ -128,8 +127,16 @@ impl<'a> Bench<'a> {
             self.policy.timeout.unwrap_or(Duration::from_secs(self.runner.timeout_seconds));
         let output = process::run(command, timeout, &self.policy.cancel)
             .with_context(|| format!("{} cannot be started", program.display()))?;
-        Ok(Run { runner: self.runner, outcome: self.runner.outcome(&output, self.target), output })
+        Ok(self.runner.read(output, self.target))
     }
+}
+
+/// The copy may hold an ignored `.env`, and the temporary folder is every user's.
+fn private_folder() -> std::io::Result<TempDir> {
+    let mut folder = tempfile::Builder::new();
+    #[cfg(unix)]
+    folder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o700));
+    folder.prefix("nowreck-").tempdir()
 }
 
 fn allowed_variables(more: &[&'static str]) -> impl Iterator<Item = (&'static str, OsString)> {

@@ -24,7 +24,9 @@ mod bench;
 mod input;
 mod judge;
 mod old_code;
+mod patterns;
 mod process;
+mod proof;
 mod report;
 mod runners;
 mod sandbox;
@@ -45,6 +47,7 @@ pub use report::{Evidence, Finding, Report, ResourceUsage, Verdict};
 use bench::Bench;
 use judge::{Expectation, Judgement};
 use old_code::OldCode;
+use proof::Proof;
 use runners::Runner;
 use target::Target;
 use tree::Tree;
@@ -130,10 +133,15 @@ impl Check<'_> {
             anyhow::Ok(run)
         };
         let expectation = Expectation::of(&self.input.hypothesis);
-        let now = run(None)?;
-        match old_code {
-            None => Ok(expectation.judge(&now)),
-            Some(old) => expectation.judge_fix(&now, old.doubts(&tree), || run(Some(old))),
+        let Some(old) = old_code else {
+            return Ok(expectation.judge(&run(None)?));
+        };
+        let proof = Proof { patterns: &expectation.patterns, old, doubts: old.doubts(&tree) };
+        let judgement = proof.judge(run)?;
+        // Repeats that agree with the first two runs add nothing to them.
+        if judgement.verdict == Verdict::Supported {
+            self.evidence.truncate(2);
         }
+        Ok(judgement)
     }
 }

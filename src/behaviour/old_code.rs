@@ -3,15 +3,15 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, anyhow, ensure};
 
 use super::target::{Target, stays_below};
 use super::tree::{NATIVE_MODULES, Tree, has_extension, is_dependency};
 use crate::detector::{self, FactType, Finding};
 use crate::scanner;
 use crate::sides::Sides;
-use crate::states::{self, EntryKind, Filter, PathState, States};
-use crate::text::decode;
+use crate::states::{self, EntryKind, Filter, PathState, States, WorkingTree};
+use crate::text::{around_name, decode};
 
 const TEST_FOLDERS: &[&str] =
     &["test", "tests", "__tests__", "__fixtures__", "__snapshots__", "testdata"];
@@ -24,6 +24,7 @@ pub struct OldCode {
     pub commit: String,
     /// What takes the place of today's files. Test files are not among them.
     pub files: BTreeMap<PathBuf, OldFile>,
+    target: PathBuf,
     doubts: Doubts,
 }
 
@@ -49,18 +50,19 @@ impl OldCode {
         let outside =
             || format!("--fixed-since needs git, and {} is in no working tree", repo.display());
         let repo = dunce::canonicalize(repo).with_context(outside)?;
-        let git = gix::discover(&repo).ok().with_context(outside)?;
-        let root = dunce::canonicalize(git.workdir().with_context(outside)?)?;
-        let commit = (git.rev_parse_single(revision).ok())
-            .and_then(|id| id.object().ok()?.peel_to_commit().ok())
-            .with_context(|| format!("unknown ref `{revision}`: give --fixed-since a commit that `git log` shows, or fetch it"))?;
+        let tree = WorkingTree::discover(&repo)?.with_context(outside)?;
+        let root = dunce::canonicalize(tree.top())?;
+        let (commit, tree) = states::commit_and_tree(&root, revision).map_err(|error| {
+            anyhow!("{error:#}: give --fixed-since a commit that `git log` shows, or fetch it")
+        })?;
         // A tree is compared as it is, where a commit would stand for its merge base.
-        let states = states::compare(&root, &commit.tree_id()?.to_string(), &Filter::default())?;
+        let states = states::compare(&root, &tree.to_string(), &Filter::default())?;
 
         let target = repo.join(&target.path);
         let target = dunce::canonicalize(&target).unwrap_or(target);
         let mut old = Self {
-            commit: format!("git:{}", commit.id),
+            commit: format!("git:{commit}"),
+            target: target.clone(),
             root,
             files: BTreeMap::new(),
             doubts: Doubts::default(),
@@ -96,6 +98,18 @@ impl OldCode {
             doubts.about_a_pass = Some(format!("{} was built from today's", built.display()));
         }
         doubts
+    }
+
+    /// Whether a name that the old run missed is one that the fix brought, or that the test itself
+    /// asks for. Any other is a mistake in the old code, such as `self.nmae`.
+    pub fn lacks(&self, name: &str) -> bool {
+        let holds = |bytes: &[u8]| around_name(&decode(bytes), name).next().is_some();
+        let holds_today = |file: &Path| std::fs::read(file).is_ok_and(|bytes| holds(&bytes));
+        holds_today(&self.target)
+            || self.files.iter().any(|(file, old)| {
+                !matches!(old, OldFile::File { bytes, .. } if holds(bytes))
+                    && holds_today(&self.root.join(file))
+            })
     }
 
     /// Whether today's version of a file belongs to the test, and so goes into the old run.

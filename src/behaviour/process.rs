@@ -10,8 +10,8 @@ use std::time::{Duration, Instant};
 
 use process_wrap::std::CommandWrap;
 
-/// How much of a stream's start, and of its end, is kept. With the mark between, under 64 KiB.
-const KEPT_BYTES: usize = 32_000;
+/// How much of a stream's start, and of its end, is kept.
+const KEPT_BYTES: usize = 4 << 20;
 const POLL: Duration = Duration::from_millis(5);
 /// How long a process that left the group may keep a stream open.
 const GRACE: Duration = Duration::from_millis(500);
@@ -23,11 +23,14 @@ pub struct Output {
     pub timed_out: bool,
     pub stdout: String,
     pub stderr: String,
-    pub truncated: bool,
     pub elapsed: Duration,
 }
 
 impl Output {
+    pub fn text(&self) -> String {
+        format!("{}\n{}", self.stdout, self.stderr)
+    }
+
     /// The last thing said on standard error, which is where a program says why it gave up.
     pub fn last_words(&self) -> Option<&str> {
         self.stderr.trim().lines().next_back()
@@ -61,7 +64,6 @@ pub fn run(mut command: Command, timeout: Duration, cancel: &AtomicBool) -> io::
     Ok(Output {
         exit_code: status.map_or(TIMED_OUT, |status| status.code().unwrap_or(-1)),
         timed_out: status.is_none(),
-        truncated: stdout.dropped + stderr.dropped > 0,
         stdout: stdout.into_text(),
         stderr: stderr.into_text(),
         elapsed: started.elapsed(),

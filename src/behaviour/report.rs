@@ -11,6 +11,8 @@ use crate::text::printable;
 
 /// How many of a stream's last lines the text report shows.
 const SAMPLE_LINES: usize = 20;
+/// How much of a stream's start, and of its end, is evidence. With the mark between, under 64 KiB.
+const EVIDENCE_BYTES: usize = 32_000;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, strum::Display)]
 #[serde(rename_all = "snake_case")]
@@ -41,7 +43,7 @@ pub struct Report {
     pub schema_version: &'static str,
     pub verdict: Verdict,
     pub findings: Vec<Finding>,
-    /// One for each run: on today's code, then on the old.
+    /// The run on today's code, then on the old, then the repeats if one of them disagreed.
     pub evidence: Vec<Evidence>,
     pub resource_usage: ResourceUsage,
     pub blocked_reason: Option<String>,
@@ -116,20 +118,30 @@ impl Report {
 impl Evidence {
     pub(super) fn new(run: &Run, number: usize, check_id: &str, fingerprint: &str) -> Self {
         let output = &run.output;
-        let output_bytes = output.stdout.len() + output.stderr.len();
+        let (stdout, stderr) = (ends_of_stream(&output.stdout), ends_of_stream(&output.stderr));
+        let output_bytes = stdout.len() + stderr.len();
         Self {
             evidence_id: format!("evi-{number}"),
             check_id: check_id.into(),
             evidence_type: format!("{}_execution", run.runner.check_type),
             exit_code: output.exit_code,
-            stdout: output.stdout.clone(),
-            stderr: output.stderr.clone(),
-            output_truncated: output.truncated,
+            output_truncated: stdout != output.stdout || stderr != output.stderr,
+            stdout,
+            stderr,
             fingerprint: fingerprint.into(),
             collected_at: timestamp(),
             resource_usage: ResourceUsage::new(output.elapsed, output_bytes),
         }
     }
+}
+
+fn ends_of_stream(text: &str) -> String {
+    if text.len() <= 2 * EVIDENCE_BYTES {
+        return text.into();
+    }
+    let head = &text[..text.floor_char_boundary(EVIDENCE_BYTES)];
+    let tail = &text[text.ceil_char_boundary(text.len() - EVIDENCE_BYTES)..];
+    format!("{head}\n[the middle is left out]\n{tail}")
 }
 
 impl ResourceUsage {

@@ -25,7 +25,7 @@ const MAX_DATA_FILES: usize = 2_000;
 
 pub struct Scratch<'a> {
     pub root: PathBuf,
-    /// Ignored folders of installed packages. They are linked or mounted, never copied.
+    /// Ignored folders of installed packages that are linked or mounted, and not copied.
     pub dependencies: Vec<PathBuf>,
     tree: &'a Tree,
     base: PathBuf,
@@ -36,7 +36,7 @@ pub struct Scratch<'a> {
 impl<'a> Scratch<'a> {
     /// Prepares a place for the copy under `base`.
     pub fn new(tree: &'a Tree, base: &Path, sandboxed: bool) -> Result<Self> {
-        let (dependencies, others): (Vec<_>, Vec<_>) = (tree.ignored()?.into_iter())
+        let (mut dependencies, others): (Vec<_>, Vec<_>) = (tree.ignored()?.into_iter())
             .partition(|path| tree.is_real_folder(path) && is_dependency(&tree.root.join(path)));
         let mut ignored_files = Vec::new();
         for path in others {
@@ -45,9 +45,16 @@ impl<'a> Scratch<'a> {
             if is_installed || tree.root.join(&path).is_symlink() {
                 ignored_files.push(path);
             } else if !sandboxed {
-                ignored_files.extend(local_data(tree, &path).unwrap_or_default());
+                ignored_files.extend(files_to_copy(tree, &path, GENERATED).unwrap_or_default());
             }
         }
+        // Through a link, a test would write to the real folder. A virtual environment cannot move.
+        dependencies.retain(|folder| {
+            let can_move =
+                !sandboxed && (folder.ends_with("vendor") || folder.ends_with("node_modules"));
+            let files = can_move.then(|| files_to_copy(tree, folder, &[".cache"])).flatten();
+            files.map(|files| ignored_files.extend(files)).is_none()
+        });
 
         let parent = base.join("copy");
         let root = parent.join(tree.root.file_name().context("it is the whole disk")?);
@@ -140,8 +147,8 @@ impl<'a> Scratch<'a> {
 }
 
 /// The files at an ignored path that a test may need, such as settings. None if it is too large.
-fn local_data(tree: &Tree, path: &Path) -> Option<Vec<PathBuf>> {
-    let is_kept = |entry: &DirEntry| !GENERATED.iter().any(|name| entry.file_name() == *name);
+fn files_to_copy(tree: &Tree, path: &Path, left_out: &[&str]) -> Option<Vec<PathBuf>> {
+    let is_kept = |entry: &DirEntry| !left_out.iter().any(|name| entry.file_name() == *name);
     let (mut files, mut bytes) = (Vec::new(), 0);
     for entry in WalkDir::new(tree.root.join(path)).into_iter().filter_entry(is_kept) {
         let entry = entry.ok()?;

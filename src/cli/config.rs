@@ -16,6 +16,8 @@ use super::root;
 pub enum Action {
     /// Show each setting and where it comes from, with the key masked
     Show,
+    /// Trust the address, provider and key that .nowreck/config.json has now
+    Approve,
     /// Set a value in .nowreck/config.json
     Set {
         /// Set it for every project, in your config folder
@@ -32,6 +34,7 @@ pub enum Action {
 pub fn run(action: Action) -> Result<ExitCode> {
     match action {
         Action::Show => show()?,
+        Action::Approve => approve()?,
         Action::Set { global, key, value } => set(global, Key::named(&key)?, &value)?,
     }
     Ok(ExitCode::SUCCESS)
@@ -46,6 +49,16 @@ pub fn set(global: bool, key: Key, value: &str) -> Result<()> {
     };
     let place = if global { format!(" in {}", path.display()) } else { String::new() };
     print(&format!("{done}{place}\n"))
+}
+
+fn approve() -> Result<()> {
+    let approved = config::approve(root())?;
+    if approved.is_empty() {
+        return print("This project sets no address, provider or key.\n");
+    }
+    approved
+        .iter()
+        .try_for_each(|(key, value)| print(&format!("Approved {key} = {}\n", shown(*key, value))))
 }
 
 fn show() -> Result<()> {

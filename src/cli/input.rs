@@ -8,6 +8,8 @@ use anyhow::{Context, Result, ensure};
 use nowreck::claims::MAX_CLAIMS_BYTES;
 use nowreck::text::decode;
 
+use super::slips;
+
 #[derive(Clone, Debug)]
 pub enum Input {
     Text(String),
@@ -36,7 +38,7 @@ impl Input {
     /// The text, in whichever encoding it was saved. Errors name `option`.
     pub fn read(&self, option: &str) -> Result<String> {
         let bytes = match self {
-            Self::Text(text) => return Ok(text.clone()),
+            Self::Text(text) => return slips::ensure_is_text(text, option).map(|()| text.clone()),
             Self::File(path) => File::open(path).and_then(read_bounded).with_context(|| {
                 format!("cannot read {}; check the path after {option} @", path.display())
             })?,

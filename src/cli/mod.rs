@@ -12,6 +12,7 @@ mod output;
 mod progress;
 mod prompt;
 mod schema;
+mod slips;
 mod verify;
 
 use std::path::Path;

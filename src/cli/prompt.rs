@@ -11,7 +11,7 @@ use nowreck::text::printable;
 use nowreck::verifier::Report;
 use nowreck::{atomic, states};
 
-use super::{fix, progress, root};
+use super::{fix, progress, root, slips};
 
 #[derive(Args, Default)]
 #[command(next_help_heading = "With a model")]
@@ -29,6 +29,7 @@ pub struct Prompt {
 
 pub fn report(options: &fix::Options, text: &str) -> Result<Report> {
     ensure!(!text.trim().is_empty(), "the prompt is empty; say what the change is");
+    slips::ensure_is_prompt(text, options)?;
     ensure_room("--save-patch", &options.prompt.save_patch)?;
     ensure_room("--output", &options.output.path)?;
     if options.pre.is_some() || options.compare.is_some() {

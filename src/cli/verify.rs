@@ -80,7 +80,7 @@ pub fn run(options: &Options) -> Result<ExitCode> {
         ..Policy::default()
     };
     // The test has a process group of its own, which Ctrl-C does not reach.
-    for &signal in signal_hook::consts::TERM_SIGNALS {
+    for signal in signal_hook::consts::TERM_SIGNALS.iter().copied().chain(hang_up()) {
         signal_hook::flag::register(signal, Arc::clone(&policy.cancel))?;
     }
     let report = progress::while_doing("Running the test", || behaviour::verify(&input, &policy))?;
@@ -90,6 +90,19 @@ pub fn run(options: &Options) -> Result<ExitCode> {
     };
     output::print(&text)?;
     Ok(report.verdict.exit_status().into())
+}
+
+/// The signal of a closed terminal, unless `nohup` has asked to live through it.
+#[cfg(unix)]
+fn hang_up() -> Option<i32> {
+    // SAFETY: ignoring a signal installs no handler. The call returns the earlier choice.
+    let earlier = unsafe { libc::signal(libc::SIGHUP, libc::SIG_IGN) };
+    (earlier != libc::SIG_IGN).then_some(libc::SIGHUP)
+}
+
+#[cfg(not(unix))]
+fn hang_up() -> Option<i32> {
+    None
 }
 
 impl Options {

@@ -1,17 +1,18 @@
 //! Which model to call, from the project's settings, the environment and the user's settings.
 
+mod approval;
 mod key;
 mod store;
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, bail};
 
 pub use key::Key;
 use store::{FILE_NAME, Store};
 
 use crate::provider::{BaseUrl, Format, Model, Service};
-use crate::states::is_tracked;
+use crate::states::tracked_files;
 use crate::{atomic, own_folder};
 
 const KEY_VARIABLE: &str = "NOWRECK_API_KEY";
@@ -38,6 +39,7 @@ pub struct Settings {
 }
 
 pub struct Config {
+    root: PathBuf,
     project: Store,
     global: Store,
     key_from_environment: Option<String>,
@@ -47,6 +49,7 @@ impl Config {
     pub fn read(root: &Path) -> Result<Self> {
         let key = std::env::var(KEY_VARIABLE).unwrap_or_default();
         Ok(Self {
+            root: root.into(),
             project: Store::read(own_folder::path(root, FILE_NAME)?)?,
             global: Store::read(store::user_file(FILE_NAME)?)?,
             key_from_environment: Some(key.trim().to_owned()).filter(|key| !key.is_empty()),
@@ -65,7 +68,7 @@ impl Config {
     /// Checks every value, and that the key and the code may go where the settings point.
     pub fn settings(&self) -> Result<Settings> {
         let service = self.service()?;
-        self.check_approval(&service.base_url)?;
+        self.check_approval(&service)?;
         let api_key = self.parsed(Key::ApiKey, key::api_key)?;
         let host = service.base_url.host();
         if api_key.is_none() && service.base_url.is_hosted() {
@@ -149,18 +152,60 @@ impl Config {
         })
     }
 
-    /// A project's settings can arrive with a clone, so they cannot name just any server.
-    fn check_approval(&self, url: &BaseUrl) -> Result<()> {
-        ensure!(
-            url.is_hosted() || self.uses_global_address() || store::is_approved(url)?,
-            "{} would send your code and key to {}, which you have not approved; \
-             if you trust it, run `nowreck config set base_url {}`",
-            self.project.path.display(),
-            url.host(),
-            url.as_shell_word(),
-        );
+    /// A project's settings can arrive with a clone, so they cannot choose who gets the code.
+    fn check_approval(&self, service: &Service) -> Result<()> {
+        let (file, url) = (self.project.path.display(), &service.base_url);
+        for key in approval::GUARDED {
+            let Some(value) = self.project.get(key) else { continue };
+            if self.needs_no_approval(key, service)?
+                || approval::is_approved(&self.root, key, &value)?
+            {
+                continue;
+            }
+            let (what, command) = match key {
+                Key::ApiKey => (" under a key of its own", "approve".into()),
+                Key::BaseUrl => ("", format!("set base_url {}", url.as_shell_word())),
+                _ => (" as its provider", format!("set provider {}", service.format)),
+            };
+            bail!(
+                "{file} would send your code to {}{what}, which you have not approved; \
+                 if you trust it, run `nowreck config {command}`",
+                url.host()
+            );
+        }
         Ok(())
     }
+
+    fn needs_no_approval(&self, key: Key, service: &Service) -> Result<bool> {
+        let url = &service.base_url;
+        let has_own_address = self.project.get(Key::BaseUrl).is_some();
+        // With no global setting at all, the default service is nobody's choice.
+        let is_users_choice = self.uses_global_address()
+            && approval::GUARDED.iter().any(|&key| self.global.get(key).is_some());
+        // No stranger has an account on a server that the user runs for this project.
+        let is_own_server = has_own_address && !is_users_choice && url.is_loopback();
+        Ok(match key {
+            Key::BaseUrl => is_users_choice || approval::is_approved_url(url)?,
+            Key::Provider => {
+                let global = self.global.get(key).filter(|_| self.inherits(key));
+                let global = global.as_deref().map(key::provider).transpose()?;
+                let is_implied =
+                    Service::resolve(global, Some(url.clone())).format == service.format;
+                is_own_server || is_implied && (has_own_address || is_users_choice)
+            }
+            _ => is_own_server || self.global.get(key) == self.project.get(key),
+        })
+    }
+}
+
+/// Approves the address, provider and key that the project at `root` has now, and returns them.
+pub fn approve(root: &Path) -> Result<Vec<(Key, String)>> {
+    let project = Store::read(own_folder::path(root, FILE_NAME)?)?;
+    let given = approval::GUARDED.into_iter().filter_map(|key| Some((key, project.get(key)?)));
+    let given = Vec::from_iter(given);
+    given.iter().try_for_each(|(key, value)| key.check(value))?;
+    given.iter().try_for_each(|(key, value)| approval::approve(root, *key, value))?;
+    Ok(given)
 }
 
 /// Sets a value for the project at `root`, or with `global` for the user. An empty one unsets.
@@ -173,15 +218,17 @@ pub fn set(root: &Path, global: bool, key: Key, value: &str) -> Result<PathBuf> 
     let bytes = Store::read(path.clone())?.with(key, value);
     match key {
         _ if value.is_empty() => {}
-        Key::BaseUrl => store::approve(&BaseUrl::parse(value)?)?,
+        Key::BaseUrl if global => approval::approve_url(&BaseUrl::parse(value)?)?,
+        _ if global => {}
         Key::ApiKey
-            if !global && is_tracked(root, &format!("{}/{FILE_NAME}", own_folder::NAME))? =>
+            if tracked_files(root)?.contains(&format!("{}/{FILE_NAME}", own_folder::NAME)) =>
         {
             bail!(
                 "git tracks {0}, so the key would be committed; use --global, or run `git rm --cached {0}`",
                 path.display()
             )
         }
+        _ if approval::GUARDED.contains(&key) => approval::approve(root, key, value)?,
         _ => {}
     }
     if global {

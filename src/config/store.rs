@@ -9,11 +9,9 @@ use serde::de::DeserializeOwned;
 use serde_json::{Map, Value};
 
 use super::Key;
-use crate::provider::BaseUrl;
-use crate::{atomic, text};
+use crate::text;
 
 pub const FILE_NAME: &str = "config.json";
-const APPROVED: &str = "approved-urls.json";
 
 /// One config file. Keys that nowreck does not know are kept as they are.
 pub struct Store {
@@ -57,23 +55,8 @@ pub fn user_file(name: &str) -> Result<PathBuf> {
     Ok(folders.config_dir().join("nowreck").join(name))
 }
 
-/// Whether this user has given the address to `config set`.
-pub fn is_approved(url: &BaseUrl) -> Result<bool> {
-    let approved: Vec<String> = read_json(&user_file(APPROVED)?)?;
-    Ok(approved.contains(&url.to_string()))
-}
-
-pub fn approve(url: &BaseUrl) -> Result<()> {
-    let path = user_file(APPROVED)?;
-    let mut approved: std::collections::BTreeSet<String> = read_json(&path)?;
-    if approved.insert(url.to_string()) {
-        atomic::write_private(&path, &serde_json::to_vec_pretty(&approved)?)?;
-    }
-    Ok(())
-}
-
 /// A file that is missing or blank holds the default.
-fn read_json<T: DeserializeOwned + Default>(path: &Path) -> Result<T> {
+pub fn read_json<T: DeserializeOwned + Default>(path: &Path) -> Result<T> {
     let bytes = match std::fs::read(path) {
         Err(error) if error.kind() == ErrorKind::NotFound => Vec::new(),
         read => read.with_context(|| format!("cannot read {}", path.display()))?,

@@ -1,17 +1,19 @@
 //! What the model gets to see of the project, within a budget.
 
 use std::cmp::Reverse;
+use std::collections::BTreeSet;
 use std::path::Path;
 
 use anyhow::Result;
 
 use super::file_text::FileText;
+use super::masks::Masks;
 use super::patch::SeenFiles;
 use super::query::Query;
-use super::secrets::holds_secret;
 use super::survey::{Candidate, Survey, read_bytes, survey};
 use crate::config::Settings;
 use crate::scanner::MAX_FILE_BYTES;
+use crate::secrets::holds_secret;
 use crate::states::Filter;
 
 const MAX_FILES: usize = 20;
@@ -24,11 +26,15 @@ const EXCERPT_LINES: usize = 40;
 /// Shorter keys are stand-ins such as `ollama`, which any file may hold.
 const MIN_KEY_BYTES: usize = 12;
 
+#[derive(Default)]
 pub struct Context {
     /// The outline, the files and the task.
     pub message: String,
     /// The files whose text is in the message.
     pub seen: SeenFiles,
+    /// Those of them that are neither cut to excerpts nor masked.
+    pub seen_whole: BTreeSet<String>,
+    pub masks: Masks,
     /// Files that the prompt is about, but that look like credentials.
     pub withheld: Vec<String>,
 }
@@ -38,7 +44,7 @@ impl Context {
         let query = Query::new(prompt);
         let Survey { candidates, withheld } = survey(root, filter, &query)?;
         let message = outline(&candidates, settings.context_bytes / OUTLINE_SHARE);
-        let mut context = Self { message, withheld, seen: SeenFiles::new() };
+        let mut context = Self { message, withheld, ..Self::default() };
 
         // A prompt that matches nothing may still be about a project that fits whole.
         let has_match = candidates.iter().any(Candidate::is_relevant);
@@ -68,13 +74,16 @@ impl Context {
             return None;
         }
         let room = settings.context_bytes.saturating_sub(self.message.len());
-        let mut shown = tagged(&file.path, "", &text);
+        let masked = self.masks.hide(&file.path, &text);
+        let mut shown = tagged(&file.path, "", &masked);
         if shown.len() > room {
             if !file.is_named() && !self.seen.is_empty() {
                 return None;
             }
             // Half is left for the files that follow.
-            shown = excerpts(&file.path, &text, query, room / 2)?;
+            shown = excerpts(&file.path, &masked, query, room / 2)?;
+        } else if masked == text {
+            self.seen_whole.insert(file.path.clone());
         }
         self.message += &shown;
         self.seen.insert(file.path.clone(), bytes);

@@ -4,11 +4,11 @@ mod context;
 mod description;
 mod file_text;
 mod forms;
+mod masks;
 mod outline;
 mod patch;
 mod query;
 mod reply;
-mod secrets;
 mod survey;
 
 use std::collections::BTreeSet;
@@ -32,6 +32,8 @@ pub struct Proposal {
     pub report: Report,
     /// `None` if the patch is empty or does not apply.
     pub patch: Option<Patch>,
+    /// The files of which the model saw every line.
+    seen_whole: BTreeSet<String>,
 }
 
 /// Asks for a change, and checks it in memory. `project` has the folder `root` on both sides.
@@ -50,7 +52,7 @@ pub fn propose(
                 patch.as_str().context(r#""patch" must be a string that holds a unified diff"#)?
             }
         };
-        let patch = Patch::apply(root, &context.seen, written);
+        let patch = Patch::apply(root, &context.seen, &context.masks.restore(written));
         if patch.is_ok() {
             // A claimed path outside the root is the reply's fault, so the model may mend it.
             claims::request(Claims::Listed(&claims), &project.roots())?;
@@ -88,7 +90,7 @@ pub fn propose(
             Report { results, patch: Some(outcome), policy, ..Report::default() }
         }
     };
-    Ok(Proposal { report, patch: patch.ok() })
+    Ok(Proposal { report, patch: patch.ok(), seen_whole: context.seen_whole })
 }
 
 impl Proposal {
@@ -100,6 +102,10 @@ impl Proposal {
         if let Some(path) = patch.paths().find(|path| !named.contains(*path)) {
             bail!("no confirmed claim names {path}");
         }
+        if let Some(error) = self.report.syntax_errors.first() {
+            bail!("it leaves a new syntax error at {error}");
+        }
+        patch.ensure_harmless(&self.seen_whole)?;
         patch.write()
     }
 

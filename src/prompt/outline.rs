@@ -3,9 +3,9 @@
 use std::collections::BTreeMap;
 use std::path::Path;
 
-use super::secrets::holds_secret;
 use crate::own_folder;
 use crate::scanner::{self, Language, Names, Symbol, SymbolKind};
+use crate::secrets::holds_secret;
 
 const CACHE_FILE: &str = "cache/outline";
 /// Entries of another scanner are misses. The number after it stands for the form of an entry.

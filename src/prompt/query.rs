@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use memchr::memmem::Finder;
 
-use crate::text::{around_name, ends_of, words_of};
+use crate::text::{around_name, ends_of, file_name, words_of};
 
 const MAX_WORDS: usize = 32;
 /// More hits of one word in one file say no more.
@@ -57,6 +57,19 @@ impl Query {
 
     pub fn names_symbol(&self, name: &str) -> bool {
         self.identifiers.contains(name)
+    }
+
+    /// Whether the prompt means this very file. "List customers" does not mean a file `customers`,
+    /// nor does `new-users.csv` mean `users.csv`.
+    pub fn asks_for_file(&self, path: &str) -> bool {
+        let (name, path) = (file_name(path), path.to_lowercase());
+        let is_like_a_file = |end: &&str| {
+            end.contains(['.', '/']) || name.contains(char::is_uppercase) && self.names_symbol(name)
+        };
+        ends_of(&path).filter(is_like_a_file).any(|end| {
+            around_name(&self.prompt, end)
+                .any(|(before, _)| before.ends_with("./") || !before.ends_with(['-', '.', '/']))
+        })
     }
 
     /// How many of the last components of a path the prompt spells out, and one more for all.

@@ -12,9 +12,9 @@ use rayon::prelude::*;
 use super::file_text::FileText;
 use super::outline::{self, Cache};
 use super::query::Query;
-use super::secrets::is_secret_name;
 use crate::scanner::{FileKind, MAX_FILE_BYTES};
-use crate::states::{Filter, unignored_files};
+use crate::secrets::is_secret_name;
+use crate::states::{Filter, tracked_files, unignored_files};
 use crate::text::file_name;
 
 /// Of the files that are no source code, this many are searched, those nearest the root first.
@@ -62,8 +62,15 @@ pub struct Survey {
 pub fn survey(root: &Path, filter: &Filter, query: &Query) -> Result<Survey> {
     let (paths, cache) = rayon::join(|| visible_paths(root, filter), || Cache::load(root));
     let (mut source, mut other, mut secret) = (Vec::new(), Vec::new(), Vec::new());
+    let tracked = tracked_files(root)?;
     for path in paths? {
-        match FileKind::of(&path).language() {
+        let kind = FileKind::of(&path);
+        // An export or a notebook that merely lies in the folder may be anyone's data.
+        let is_project_file = matches!(kind, FileKind::Code(_)) || tracked.contains(&path);
+        if !is_project_file && !query.asks_for_file(&path) {
+            continue;
+        }
+        match kind.language() {
             _ if is_secret_name(&path) => secret.push(path),
             Some(language) => source.push((path, language)),
             None => other.push(path),

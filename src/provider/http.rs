@@ -4,11 +4,12 @@ use std::io::ErrorKind;
 use std::time::Duration;
 
 use serde_json::Value;
+use ureq::Agent;
 use ureq::http::HeaderMap;
-use ureq::{Agent, Proxy};
+use ureq::tls::{RootCerts, TlsConfig};
 
-use super::BaseUrl;
 use super::wire::Request;
+use super::{BaseUrl, proxy};
 
 /// The pauses between tries, where the service names none.
 const PAUSES: [Duration; 2] = [Duration::from_millis(500), Duration::from_secs(2)];
@@ -22,6 +23,8 @@ pub struct Failure {
     pub status: Option<u16>,
     /// In the service's own words, which may quote the key.
     pub message: String,
+    /// The account has no money left, which no wait will mend.
+    pub lacks_credit: bool,
     may_pass: bool,
     pause: Option<Duration>,
 }
@@ -29,8 +32,8 @@ pub struct Failure {
 pub fn agent(base_url: &BaseUrl) -> Agent {
     Agent::config_builder()
         .user_agent(concat!("nowreck/", env!("CARGO_PKG_VERSION")))
-        // A proxy has its own loopback, and no business with a local model's traffic.
-        .proxy(Proxy::try_from_env().filter(|_| !base_url.is_loopback()))
+        .proxy(proxy::for_address(base_url))
+        .tls_config(TlsConfig::builder().root_certs(RootCerts::PlatformVerifier).build())
         // A redirect would take the code and the key to an address that nobody approved.
         .max_redirects(0)
         .http_status_as_error(false)
@@ -81,10 +84,16 @@ fn post_once(agent: &Agent, request: &Request) -> Result<Value, Failure> {
         Some(target) if head.status.is_redirection() => format!("a redirect to {target}"),
         _ => error["message"].as_str().or(error.as_str()).unwrap_or(&text).to_owned(),
     };
+    // OpenAI says so with the 429 of a rate limit, and Anthropic with a 400.
+    let lacks_credit = status == 402
+        || ["code", "type"].iter().any(|field| error[field] == "insufficient_quota")
+        || message.contains("credit balance");
     Err(Failure {
         status: Some(status),
         message,
+        lacks_credit,
         may_pass: matches!(status, 408 | 409 | 429 | 500..)
+            && !lacks_credit
             && header(&head.headers, "x-should-retry") != Some("false"),
         pause: requested_pause(&head.headers, error),
     })
@@ -126,7 +135,7 @@ impl From<ureq::Error> for Failure {
             ureq::Error::Timeout(_) => ("it took too long".to_owned(), false),
             other => (other.to_string(), matches!(other, ureq::Error::Protocol(_))),
         };
-        Self { status: None, message, may_pass, pause: None }
+        Self { status: None, message, lacks_credit: false, may_pass, pause: None }
     }
 }
 

@@ -1,6 +1,7 @@
 //! Calls a model: OpenAI and compatible servers, Anthropic, and Gemini.
 
 mod http;
+mod proxy;
 mod service;
 mod wire;
 
@@ -92,24 +93,39 @@ impl Model {
         let host = self.service.base_url.host();
         let words = self.redact(&failure.message).split_whitespace().collect::<Vec<_>>().join(" ");
         let message: String = words.trim_end_matches('.').chars().take(MAX_MESSAGE_CHARS).collect();
-        let Some(status) = failure.status else {
-            return anyhow!(
-                "no answer from {host}: {message}; check base_url and that the server is up"
-            );
-        };
-        let way_out = match status {
-            401 | 403 => "set a key with `nowreck config set api_key KEY`",
-            404 => "check base_url, or choose a model with `nowreck config set model NAME`",
-            400 | 413
-                if status == 413 || message.contains("context") || message.contains("too long") =>
-            {
-                "send less with `nowreck config set context_kb N`"
-            }
-            200..400 => "check base_url",
-            408 | 409 | 429 | 500.. => "try again later",
-            _ => "check `nowreck config show`",
-        };
-        anyhow!("{host} answered {status}: {message}; {way_out}")
+        let way_out = way_out(failure);
+        match failure.status {
+            Some(status) => anyhow!("{host} answered {status}: {message}; {way_out}"),
+            None => anyhow!("no answer from {host}: {message}; {way_out}"),
+        }
+    }
+}
+
+/// Gemini answers 400 to a bad key and to a long request alike, so the words count too.
+fn way_out(failure: &http::Failure) -> &'static str {
+    const SET_KEY: &str = "set a key with `nowreck config set api_key KEY`";
+    const SEND_LESS: &str = "send less with `nowreck config set context_kb N`";
+    let message = failure.message.to_lowercase();
+    let says = |signs: &[&str]| signs.iter().any(|sign| message.contains(sign));
+    match failure.status {
+        _ if failure.lacks_credit => {
+            "check the account's billing and quota, or set another key with `nowreck config set api_key KEY`"
+        }
+        None if says(&["certificate"]) => {
+            "check base_url, or add the server's certificate authority to the system's store or to SSL_CERT_FILE"
+        }
+        None => "check base_url and that the server is up",
+        Some(401 | 403) => SET_KEY,
+        Some(400) if says(&["api key", "api_key"]) => SET_KEY,
+        Some(404) => "check base_url, or choose a model with `nowreck config set model NAME`",
+        Some(413) => SEND_LESS,
+        Some(400 | 422) if says(&["context", "too long", "token count", "payload size"]) => {
+            SEND_LESS
+        }
+        Some(400 | 429) if says(&["too large"]) => SEND_LESS,
+        Some(200..400) => "check base_url",
+        Some(408 | 409 | 429 | 500..) => "try again later",
+        Some(_) => "check `nowreck config show`",
     }
 }
 

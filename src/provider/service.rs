@@ -25,7 +25,7 @@ struct Hosted {
     default_model: Option<&'static str>,
 }
 
-/// The services that need no approval. The first of each format is that format's default.
+/// The services that demand a key. The first of each format is that format's default.
 #[rustfmt::skip]
 const HOSTED: [Hosted; 5] = [
     Hosted { host: "api.openai.com", path: "/v1", format: Format::OpenAi, default_model: Some("gpt-6.2-sol") },
@@ -95,7 +95,7 @@ impl BaseUrl {
         format!("'{}'", url.replace('\'', r"'\''"))
     }
 
-    pub(super) fn is_loopback(&self) -> bool {
+    pub fn is_loopback(&self) -> bool {
         let without_port = self.host.rsplit_once(':').filter(|(_, port)| !port.ends_with(']'));
         let name = without_port.map_or(self.host(), |(name, _)| name).trim_matches(['[', ']']);
         name == "localhost" || name.parse().is_ok_and(|address: IpAddr| address.is_loopback())

@@ -1,5 +1,7 @@
 //! SARIF 2.1.0, as GitHub Code Scanning reads it.
 
+use std::collections::HashMap;
+
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde::{Serialize, Serializer};
 use serde_json::{Value, json};
@@ -82,8 +84,35 @@ fn invocation(report: &Report, left_out: usize) -> Value {
 }
 
 /// Writes one result at a time: as one tree, 25,000 of them would take 100 MB.
-fn results<S: Serializer>(findings: &[Finding], serializer: S) -> Result<S::Ok, S::Error> {
-    serializer.collect_seq(findings.iter().map(result))
+fn results<'a, S: Serializer>(findings: &[Finding<'a>], serializer: S) -> Result<S::Ok, S::Error> {
+    // GitHub merges the results of one rule at one place, unless their line hashes differ. Where
+    // none is given it computes one, and it warns of each that is not its own.
+    let spot = |finding: &Finding<'a>| {
+        (sarif_rules::index(finding.kind), finding.place.map(|(path, line)| (path, line.max(1))))
+    };
+    let mut at_spot: HashMap<_, usize> = HashMap::new();
+    for finding in findings {
+        *at_spot.entry(spot(finding)).or_default() += 1;
+    }
+    let mut seen: HashMap<String, usize> = HashMap::new();
+    serializer.collect_seq(findings.iter().map(|finding| {
+        let mut result = result(finding);
+        if at_spot[&spot(finding)] > 1 || finding.place.is_none() {
+            let identity = identity(finding);
+            let count = seen.entry(identity.clone()).or_default();
+            *count += 1;
+            let hash = format!("{}:{count}", &identity[..16]);
+            result["partialFingerprints"]["primaryLocationLineHash"] = hash.into();
+        }
+        result
+    }))
+}
+
+/// Stays the same as code moves within its file.
+fn identity(finding: &Finding) -> String {
+    let path = finding.place.map_or(".", |(path, _)| path);
+    let index = sarif_rules::index(finding.kind);
+    blake3::hash(format!("{index}\0{path}\0{}", finding.subject).as_bytes()).to_hex()[..32].into()
 }
 
 /// GitHub shows no result without a location, so one that names no file borrows a changed one.
@@ -101,7 +130,6 @@ fn result(finding: &Finding) -> Value {
     let (path, line) = finding.place.unwrap_or((".", 1));
     let line = line.max(1);
     let index = sarif_rules::index(finding.kind);
-    let identity = blake3::hash(format!("{index}\0{path}\0{}", finding.subject).as_bytes());
     json!({
         "ruleId": sarif_rules::id(index),
         "ruleIndex": index,
@@ -111,7 +139,7 @@ fn result(finding: &Finding) -> Value {
             "artifactLocation": {"uri": utf8_percent_encode(path, ESCAPED_IN_URIS).to_string()},
             "region": {"startLine": line, "startColumn": 1, "endLine": line, "endColumn": 2},
         }}],
-        "partialFingerprints": {"nowreck/v1": identity.to_hex()[..32]},
+        "partialFingerprints": {"nowreck/v1": identity(finding)},
     })
 }
 

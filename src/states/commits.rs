@@ -8,7 +8,7 @@ use gix::ObjectId;
 
 use super::comparison::Comparison;
 use super::repository::Repository;
-use super::{Filter, Location, States};
+use super::{Filter, Location, States, refs};
 
 const FETCH_MORE: &str = "this clone is shallow, so run `git fetch --unshallow` (in GitHub Actions, set `fetch-depth: 0`)";
 
@@ -26,6 +26,15 @@ pub fn compare(folder: &Path, spec: &str, filter: &Filter) -> Result<Box<dyn Sta
         Ok((tree_of(git, range.base(git)?)?, after))
     })?;
     Ok(Box::new(Comparison::in_git(&repository, before, after, filter)?))
+}
+
+/// The ids of the commit that `revision` names and of its tree, in the repository that holds `folder`.
+pub fn commit_and_tree(folder: &Path, revision: &str) -> Result<(ObjectId, ObjectId)> {
+    Repository::open(folder)?.with(|git| {
+        let commit = refs::find(git, revision)?.and_then(|id| as_commit(git, id));
+        let commit = commit.with_context(|| format!("unknown ref `{revision}`"))?;
+        Ok((commit, tree_of(git, commit)?))
+    })
 }
 
 /// One commit of a range.
@@ -120,13 +129,9 @@ impl<'a> Range<'a> {
 
 /// Before the first commit, `HEAD` is the empty tree.
 fn resolve(git: &gix::Repository, name: &str) -> Result<ObjectId> {
-    // Otherwise each id that might be short has the list of packs read again.
-    let mut git = git.clone();
-    git.objects.refresh_never();
-    let git = &git;
-    match git.rev_parse_single(name) {
-        Ok(id) if git.find_object(id).is_ok() => Ok(id.detach()),
-        _ if name == "HEAD" && git.head()?.is_unborn() => {
+    match refs::find(git, name)? {
+        Some(id) => Ok(id),
+        None if name == "HEAD" && refs::head(git)?.is_none() => {
             Ok(ObjectId::empty_tree(git.object_hash()))
         }
         _ => Err(refusal(

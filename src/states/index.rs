@@ -12,7 +12,7 @@ use gix::index::entry::{Flags, Mode, Stage, stat::Time};
 use super::conversions::Filters;
 use super::names::pair_up;
 use super::repository::{self, Repository};
-use super::{Entry, EntryKind, Location, disk};
+use super::{Entry, EntryKind, Location, disk, refs};
 
 pub struct Index {
     pub repository: Arc<Repository>,
@@ -201,7 +201,7 @@ fn checked_out(folder: &Path) -> Option<ObjectId> {
         return None;
     }
     let inner = gix::open_opts(folder, gix::open::Options::isolated()).ok()?;
-    Some(inner.head_id().ok()?.detach())
+    refs::head(&inner).ok()?
 }
 
 #[cfg(unix)]

@@ -78,11 +78,13 @@ pub fn path_from_top(folder: &Path) -> String {
     below_top().unwrap_or_default()
 }
 
-/// Whether git's index has `path`, which is relative to `folder`. No ignore rule hides such a file.
-pub fn is_tracked(folder: &Path, path: &str) -> Result<bool> {
-    let path = path_from_top(folder) + path;
-    Ok(index_of(Repository::discover(folder).unwrap_or_default())?
-        .is_some_and(|(_, index)| index.paths().any(|tracked| tracked == path)))
+/// The paths in git's index that lie under `folder`, relative to it. No ignore rule hides them.
+pub fn tracked_files(folder: &Path) -> Result<FxHashSet<String>> {
+    let prefix = path_from_top(folder);
+    let index = index_of(Repository::discover(folder).unwrap_or_default())?;
+    let paths = index.iter().flat_map(|(_, index)| index.paths());
+    let inside = paths.filter_map(|path| str::from_utf8(path).ok()?.strip_prefix(&prefix));
+    Ok(inside.map(str::to_owned).collect())
 }
 
 /// The top of a working tree, and its index.

@@ -8,6 +8,7 @@ mod ignores;
 mod index;
 mod listing;
 mod names;
+mod refs;
 mod repository;
 mod skips;
 mod snapshot;
@@ -19,11 +20,11 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 
 use crate::sides::Sides;
-pub use commits::{Commit, commits, compare};
+pub use commits::{Commit, commit_and_tree, commits, compare};
 pub use comparison::folders;
 pub(crate) use disk::is_executable;
 pub use listing::unignored_files;
-pub(crate) use listing::{is_tracked, path_from_top, unignored_files_and_links};
+pub(crate) use listing::{path_from_top, tracked_files, unignored_files_and_links};
 pub(crate) use snapshot::Snapshot;
 pub(crate) use working_tree::{Standing, WorkingTree};
 

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result};
 use gix::ObjectId;
 use gix::bstr::BString;
 use gix::glob::pattern::Case;
@@ -32,15 +32,12 @@ impl Repository {
             Err(error) => return Err(error).context("cannot open the git repository"),
         };
         let top = shared.work_dir().map(Path::canonicalize).transpose()?;
-        let repository =
-            Self { shared, idle: Mutex::default(), deltas: DeltaCache::default(), top };
-        let format = repository.with(|git| git.config_snapshot().string("extensions.refStorage"));
-        if format.is_some_and(|format| format == "reftable") {
-            bail!(
-                "reftable repositories are not supported: run `git refs migrate --ref-format=files`, or use --pre and --post"
-            );
-        }
-        Ok(Some(Arc::new(repository)))
+        Ok(Some(Arc::new(Self {
+            shared,
+            idle: Mutex::default(),
+            deltas: DeltaCache::default(),
+            top,
+        })))
     }
 
     pub fn open(folder: &Path) -> Result<Arc<Self>> {

@@ -12,7 +12,7 @@ use serde::{Deserialize, Serialize};
 use super::commits::tree_of;
 use super::comparison::Comparison;
 use super::repository::Repository;
-use super::{Filter, Location, PathState, States};
+use super::{Filter, Location, PathState, States, refs};
 
 pub struct WorkingTree {
     repository: Arc<Repository>,
@@ -56,7 +56,7 @@ impl WorkingTree {
 
     /// `None` before the first commit.
     pub(super) fn head(&self) -> Result<Option<String>> {
-        self.repository.with(|git| Ok(git.head()?.id().map(|id| id.to_string())))
+        self.repository.with(|git| Ok(refs::head(git)?.map(|id| id.to_string())))
     }
 
     /// Compares a commit, or the empty tree, with the working tree. Each is walked only once.
@@ -99,8 +99,7 @@ impl WorkingTree {
     }
 
     fn reflog(&self) -> Vec<u8> {
-        let path = self.repository.with(|git| git.git_dir().join("logs/HEAD"));
-        fs::read(path).unwrap_or_default()
+        self.repository.with(refs::head_log)
     }
 
     /// Whether this is the same worktree, none was added, and only new commits moved `HEAD`.

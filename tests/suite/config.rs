@@ -163,3 +163,58 @@ fn a_run_with_no_model_reads_no_config() {
     project.write(CONFIG, "broken").write("tree/app.py", "");
     run(&project, &["fix", "--pre", "tree", "--post", "tree"]).exits(0);
 }
+
+/// `config show` says why a run would stop, and calls nobody.
+#[test]
+fn a_cloned_hosted_service_provider_or_key_needs_approval() {
+    let hosted = "https://api.anthropic.com";
+    for global_url in ["", "http://127.0.0.1:1"] {
+        for (cloned, command) in [
+            (json!({"base_url": hosted}), "config set base_url https://api.anthropic.com"),
+            (json!({"base_url": hosted, "api_key": "theirs"}), "config set base_url"),
+            (json!({"provider": "gemini"}), "config set provider gemini"),
+            (json!({"api_key": "theirs"}), "config approve"),
+        ] {
+            let mut project = Project::new();
+            set_global(&project, "base_url", global_url);
+            let objection = |project: &Project| {
+                Run::of(project.nowreck(&["config", "show"]).env("NOWRECK_API_KEY", KEY)).err
+            };
+            project.write(CONFIG, cloned.to_string());
+            assert!(objection(&project).contains(command), "{cloned}: {}", objection(&project));
+            run(&project, &["config", "approve"]).exits(0);
+            assert_eq!(objection(&project), "", "{cloned}");
+
+            project.root.push("another");
+            project.write(CONFIG, cloned.to_string());
+            assert!(objection(&project).contains(command), "{cloned}");
+        }
+    }
+}
+
+#[test]
+fn a_cloned_key_is_not_sent_to_the_global_address() {
+    let project = Project::new();
+    let server = Server::playing(&[says(adds_greet())]);
+    set_global(&project, "base_url", &server.url);
+    set(&project, "api_key", KEY);
+    project.write(CONFIG, json!({"base_url": server.url, "api_key": "theirs"}).to_string());
+    fix(&project, &[]).stops_with(&["a key of its own", "not approved"]);
+    assert!(server.requests().is_empty());
+    let approvals = project.home.join(".config/nowreck/approved-projects.json");
+    assert!(!project.read(approvals).contains(KEY));
+}
+
+#[test]
+fn the_addresses_that_1_0_approved_stay_approved() {
+    let project = Project::new();
+    let urls = ["http://localhost:1/v1", "https://api.anthropic.com", "https://llm.example/v1"];
+    project.write(project.home.join(".config/nowreck/approved-urls.json"), json!(urls).to_string());
+    for url in urls {
+        project.write(CONFIG, json!({"base_url": url}).to_string());
+        assert_eq!(
+            Run::of(project.nowreck(&["config", "show"]).env("NOWRECK_API_KEY", KEY)).err,
+            ""
+        );
+    }
+}

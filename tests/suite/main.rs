@@ -3,6 +3,8 @@
 #[cfg(unix)]
 mod ci;
 mod config;
+#[cfg(target_os = "linux")]
+mod connection;
 mod fix;
 mod formats;
 mod help;
@@ -12,6 +14,7 @@ mod interactive;
 mod large_source;
 mod model_server;
 mod patches;
+mod privacy;
 mod prompt_mode;
 mod prose;
 mod providers;

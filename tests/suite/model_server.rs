@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::io::{BufRead, BufReader, Read, Write};
-use std::net::{TcpListener, TcpStream};
+use std::net::TcpListener;
 use std::sync::{Arc, Mutex};
 
 use serde_json::{Value, json};
@@ -64,7 +64,7 @@ impl Server {
     }
 }
 
-fn read_request(stream: &TcpStream) -> Request {
+pub fn read_request(stream: impl Read) -> Request {
     let mut reader = BufReader::new(stream);
     let mut head = reader.by_ref().lines().map(Result::unwrap).take_while(|line| !line.is_empty());
     let path = head.next().unwrap().split(' ').nth(1).unwrap().to_owned();

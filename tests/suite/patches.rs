@@ -10,7 +10,7 @@ use crate::support::{Project, Run};
 const NOTES: &str = "one\ntwo\nthree\n\nfour\n  five\n";
 
 /// Runs `--apply` on a patch, with claims such as `FILE_MODIFIED a.txt`.
-fn apply(project: &Project, patch: &str, claims: &[&str], options: &[&str]) -> Run {
+pub fn apply(project: &Project, patch: &str, claims: &[&str], options: &[&str]) -> Run {
     let claim = |claim: &&str| {
         let (claim_type, path) = claim.split_once(' ').unwrap();
         json!({"type": claim_type, "file_path": path})
@@ -244,7 +244,7 @@ fn apply_keeps_modes() {
     let renamed = json!({"type": "FILE_RENAMED", "old_file_path": "x", "file_path": "y"});
     reply["claims"].as_array_mut().unwrap().push(renamed);
     let (project, _) = app_and_server(&[says(reply)]);
-    project.write("x", "make\n");
+    project.write("x", "make\n").make_executable("x").commit("Start");
     for name in ["app.py", "x"] {
         fs::set_permissions(project.root.join(name), fs::Permissions::from_mode(0o750)).unwrap();
     }

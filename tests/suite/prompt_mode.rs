@@ -140,7 +140,8 @@ fn named_files_go_first_then_those_that_match() {
         .write("db/base.py", "x = 1\n")
         .write("ui/base.py", "x = 2\n")
         .write("users.py", "class User:\n    def sign_up(self): pass\n")
-        .write("docs/mail.md", "We validate each address.\n");
+        .write("docs/mail.md", "We validate each address.\n")
+        .commit("Start");
     let sent = files_sent(&project, &server, "Let sign_up() do validation, see db/base.py.");
     assert_eq!(sent[..2], ["db/base.py", "users.py"]);
     assert!(sent.contains(&"docs/mail.md".into()) && !sent.contains(&"app.py".into()), "{sent:?}");

@@ -184,6 +184,13 @@ fn a_lasting_failure_names_the_way_out() {
             http(200, "", json!({"error": {"code": 402, "message": "No credit"}})),
             ["402", "No credit"],
         ),
+        (error(400, "", "API key not valid."), ["not valid", "config set api_key"]),
+        (error(400, "", "The input token count (9) exceeds the maximum"), ["400", "context_kb"]),
+        (error(400, "", "Your credit balance is too low"), ["400", "billing"]),
+        (
+            http(429, AT_ONCE, json!({"error": {"code": "insufficient_quota", "message": "No"}})),
+            ["429", "billing"],
+        ),
         (http(200, "", "<html>Sign in"), ["Sign in", "check base_url"]),
         (finished("gemini", adds_greet()), ["openai format", "provider"]),
     ] {

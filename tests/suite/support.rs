@@ -28,6 +28,19 @@ impl Project {
         project
     }
 
+    /// `None`, with a notice, if git is older than 2.45 and cannot make one.
+    pub fn reftable_repository() -> Option<Self> {
+        let project = Self::new();
+        let init = ["init", "--quiet", "--initial-branch=main", "--ref-format=reftable"];
+        if project.command("git").args(init).ok().is_err() {
+            // Unlike `eprintln!`, this is not captured.
+            let notice = b"left out a test: this git has no reftable\n";
+            std::io::Write::write_all(&mut std::io::stderr(), notice).unwrap();
+            return None;
+        }
+        Some(project)
+    }
+
     pub fn write(&self, path: impl AsRef<Path>, content: impl AsRef<[u8]>) -> &Self {
         let target = self.root.join(path);
         std::fs::create_dir_all(target.parent().unwrap()).unwrap();

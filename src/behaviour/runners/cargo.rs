@@ -6,7 +6,9 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 
-use super::{CheckType, Invocation, Job, Runner, Signs, words};
+use super::{
+    CheckType, Invocation, Job, Runner, Signs, TestResult, TestResults, compile, without, words,
+};
 use crate::scanner::SymbolKind;
 
 pub static CARGO: Runner = Runner {
@@ -20,13 +22,37 @@ pub static CARGO: Runner = Runner {
     failure_code: 101,
     signs: Signs {
         passed: r"^test result: ok\. [1-9]",
-        passed_line: r"^test .* \.\.\. ok$",
         failed: r"^error: (doc)?test failed",
         broken: r"^error: (could not compile|failed to run custom build)",
         empty: r"^error: no \w+ target",
         lacks_import: None,
+        lacks_name: None,
     },
+    results,
+    failure,
 };
+
+fn results(output: &str) -> TestResults {
+    let mut results = TestResults::default();
+    // What a test's child process prints may stand before the result. A doctest's line may move.
+    let line = compile(r"\btest (.+?)(?: \(line \d+\).*)? \.\.\. (?s:.*?)(ok|FAILED|ignored.*)$");
+    for (_, [name, ending]) in line.captures_iter(output).map(|found| found.extract()) {
+        let result = match ending {
+            "ok" => TestResult::Passed,
+            "FAILED" => TestResult::Failed,
+            _ => TestResult::Skipped,
+        };
+        results.note(name, result);
+    }
+    results
+}
+
+fn failure(output: &str) -> String {
+    let names = r"^test .* \.\.\. |^---- .* ----$|^failures:\n(?:    .*\n)+|^(thread )'.*?'";
+    // The compiler quotes source in its warnings and errors.
+    let build = r"^ *\d* +\|.*|^warning.*|^ +(?:Compiling|Running|Doc-tests) .*|, to rerun pass .*|^ +\d+: .*";
+    without(&format!("{names}|{build}"), output)
+}
 
 fn invocation(job: &Job) -> Result<Invocation> {
     let mut around = job.path.ancestors().take_while(|folder| folder.starts_with(&job.tree.root));

@@ -1,9 +1,14 @@
 //! `go test`, narrowed to the tests of one file.
 
+use std::collections::BTreeMap;
+
 use anyhow::Result;
 
-use super::{CheckType, Invocation, Job, Runner, Signs, words};
+use super::{
+    CheckType, Invocation, Job, Runner, Signs, TestResult, TestResults, compile, without, words,
+};
 use crate::scanner::SymbolKind;
+use crate::text::folders_of;
 
 pub static GO: Runner = Runner {
     check_type: CheckType::Go,
@@ -23,14 +28,48 @@ pub static GO: Runner = Runner {
     invocation,
     failure_code: 1,
     signs: Signs {
-        passed: r"^\s*--- PASS: {test}",
-        passed_line: r"^\s*--- PASS: |^=== ",
-        failed: r"^--- FAIL: |^panic: |^fatal error: ",
+        passed: r"--- PASS: {test}",
+        // What a test prints may lack its line break. `log.Fatal` ends it with no verdict.
+        failed: r"--- FAIL: |panic: |fatal error: |^=== RUN (?s:.*)exit status \d+$",
         broken: r"^FAIL\s.*\[(build|setup) failed\]$",
         empty: r"^ok\s.*\[no tests to run\]$",
         lacks_import: None,
+        lacks_name: None,
     },
+    results,
+    failure,
 };
+
+fn results(output: &str) -> TestResults {
+    let mut endings = BTreeMap::new();
+    let line = compile(r"(=== RUN|--- PASS:|--- SKIP:|--- FAIL:) +(\S+)");
+    for (_, [mark, name]) in line.captures_iter(output).map(|found| found.extract()) {
+        let result = match mark {
+            "--- PASS:" => TestResult::Passed,
+            "--- SKIP:" => TestResult::Skipped,
+            // A test that starts and never ends has ended the process.
+            _ => TestResult::Failed,
+        };
+        endings.insert(name, result);
+    }
+    let mut results = TestResults::default();
+    // Backwards, subtests come before their parent.
+    let mut has_run_subtest = BTreeMap::new();
+    for (name, mut result) in endings.into_iter().rev() {
+        if result == TestResult::Passed && has_run_subtest.get(name) == Some(&false) {
+            result = TestResult::Skipped;
+        }
+        for parent in folders_of(name) {
+            *has_run_subtest.entry(parent).or_default() |= result != TestResult::Skipped;
+        }
+        results.note(name, result);
+    }
+    results
+}
+
+fn failure(output: &str) -> String {
+    without(r"(--- FAIL|^FAIL)[:\t].*|--- (?:PASS|SKIP): .*|=== [A-Z]+ .*|^\S+\.Test.*", output)
+}
 
 fn invocation(job: &Job) -> Result<Invocation> {
     let mut run = Invocation {

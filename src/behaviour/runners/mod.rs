@@ -5,6 +5,7 @@ mod go;
 mod job;
 mod node;
 mod pytest;
+mod results;
 
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
@@ -13,11 +14,14 @@ use anyhow::{Context, Result, bail, ensure};
 use regex::Regex;
 
 pub use job::Job;
+pub use results::{TestResult, TestResults};
 
 use super::input::CheckType;
+use super::judge::Run;
 use super::process::Output;
 use super::target::Target;
 use super::tree::has_extension;
+use crate::text::file_name;
 
 static RUNNERS: [&Runner; 4] = [&pytest::PYTEST, &cargo::CARGO, &go::GO, &node::NODE];
 
@@ -35,6 +39,9 @@ pub struct Runner {
     /// The exit status when a test fails.
     pub failure_code: i32,
     signs: Signs,
+    results: fn(&str) -> TestResults,
+    /// Leaves out of the output what the runner only lists: the tests' names and their source.
+    failure: fn(&str) -> String,
 }
 
 /// Regular expressions for lines of a runner's output, as an exit status alone proves nothing.
@@ -42,14 +49,14 @@ pub struct Runner {
 struct Signs {
     /// At least one test passed.
     passed: &'static str,
-    /// The line that names one passing test.
-    passed_line: &'static str,
     failed: &'static str,
     broken: &'static str,
     /// No test ran, whatever else the output says.
     empty: &'static str,
     /// A test started, and then failed to import something.
     lacks_import: Option<&'static str>,
+    /// A test used a name that is not defined, which is the group that matches.
+    lacks_name: Option<&'static str>,
 }
 
 #[derive(Default)]
@@ -107,16 +114,29 @@ impl Runner {
         Ok(())
     }
 
-    pub fn outcome(&self, output: &Output, target: &Target) -> Outcome {
+    pub fn read(&'static self, output: Output, target: &Target) -> Run {
+        let text = output.text();
+        let results = (self.results)(&text);
+        let outcome = self.outcome(&output, &results, target);
+        let mut failure = (self.failure)(&text);
+        // `test_type_error.py` is a name too.
+        if has_extension(Path::new(&target.path), self.extensions) {
+            failure = failure.replace(file_name(&target.path), "");
+        }
+        Run { runner: self, output, outcome, results, failure }
+    }
+
+    fn outcome(&self, output: &Output, results: &TestResults, target: &Target) -> Outcome {
         let test = regex::escape(target.test.as_deref().unwrap_or_default()).replace(' ', "[ _]");
         let shows = |sign: &str| {
             let sign = compile(&sign.replace("{test}", &test));
             sign.is_match(&output.stdout) || sign.is_match(&output.stderr)
         };
         let Signs { passed, failed, broken, empty, .. } = self.signs;
+        let has_passed = results.named(TestResult::Passed).next().is_some();
         match output.exit_code {
             _ if output.timed_out => Outcome::TimedOut,
-            0 if shows(passed) && !shows(empty) => Outcome::Passed,
+            0 if shows(passed) && has_passed && !shows(empty) => Outcome::Passed,
             0 => Outcome::NoTests,
             _ if shows(broken) => Outcome::Broken,
             code if code == self.failure_code && shows(failed) => Outcome::Failed,
@@ -125,8 +145,11 @@ impl Runner {
         }
     }
 
-    pub fn passed_line(&self) -> Regex {
-        compile(self.signs.passed_line)
+    pub fn missing_names(&self, failure: &str) -> Vec<String> {
+        let Some(sign) = self.signs.lacks_name.map(compile) else { return Vec::new() };
+        let names =
+            sign.captures_iter(failure).filter_map(|found| found.iter().skip(1).flatten().next());
+        names.map(|name| name.as_str().into()).collect()
     }
 
     pub fn lacks_an_import(&self, output: &str) -> bool {
@@ -136,6 +159,11 @@ impl Runner {
 
 fn compile(sign: &str) -> Regex {
     Regex::new(&format!("(?m){sign}")).expect("the tables hold valid expressions")
+}
+
+/// The text without what `listing` matches, but for the expression's first group.
+fn without(listing: &str, text: &str) -> String {
+    compile(listing).replace_all(text, "$1").into_owned()
 }
 
 /// A command line's words, from text that has no space within a word.

@@ -6,7 +6,9 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
-use super::{CheckType, Invocation, Job, Runner, Signs, words};
+use super::{
+    CheckType, Invocation, Job, Runner, Signs, TestResult, TestResults, compile, without, words,
+};
 
 pub static PYTEST: Runner = Runner {
     check_type: CheckType::Pytest,
@@ -47,13 +49,53 @@ pub static PYTEST: Runner = Runner {
     failure_code: 1,
     signs: Signs {
         passed: r"^PASSED ",
-        passed_line: r"^PASSED |::\S+ PASSED ",
-        failed: r"^(FAILED|ERROR) .*::",
+        failed: r"^(FAILED|ERROR|SUBFAIL).*::",
         broken: r"^!+ Interrupted: \d+ errors? during collection|^ImportError while loading conftest|^ERROR: found no collectors",
         empty: r"^(=+ )?no tests ran in ",
         lacks_import: Some(r"^E +(ImportError|ModuleNotFoundError)\b"),
+        lacks_name: Some(
+            // The first choice has no group: `None` is a wrong value, and lacks no name.
+            r"^E .*'NoneType' object.*|^E .*(?:has no attribute|not have the attribute|NameError: name|unexpected keyword argument) '(\w+)'",
+        ),
     },
+    results,
+    failure,
 };
+
+fn results(output: &str) -> TestResults {
+    let mut results = TestResults::default();
+    let summary = output.rsplit("= short test summary info =").next().unwrap_or_default();
+    let line = compile(r"^(PASSED|FAILED|ERROR|SUBFAIL).*?(\S+::[^\[\s]+(?:\[.*?\])?)(?: - |$)");
+    for (_, [mark, name]) in line.captures_iter(summary).map(|found| found.extract()) {
+        results.note(name, if mark == "PASSED" { TestResult::Passed } else { TestResult::Failed });
+    }
+    results
+}
+
+/// Of a traceback, keeps the error's `E` lines and the places. What a test printed is kept whole.
+fn failure(output: &str) -> String {
+    let title = compile(r"^([=_-])[=_-]* (.*) [=_-]+$");
+    let error = compile(r"^E |^\S.*:\d+: |^Expected|^Got|^UNEXPECTED|^\[XPASS");
+    let (mut section, mut is_printed, mut is_result) = ("", true, false);
+    let mut kept = String::new();
+    for line in output.split_inclusive('\n') {
+        match title.captures(line).map(|found| found.extract().1) {
+            Some(["=", name]) => {
+                (section, is_printed) = (name, !["FAILURES", "ERRORS"].contains(&name))
+            }
+            Some([rule, _]) if ["FAILURES", "ERRORS"].contains(&section) => {
+                is_printed = rule == "-"
+            }
+            _ if section == "PASSES" || section.starts_with("warnings") => {}
+            _ if is_printed || error.is_match(line) || is_result => kept += line,
+            _ => {}
+        }
+        // A doctest's result is indented below its `Got:`.
+        is_result = line == "Got:\n" || is_result && line.starts_with(' ');
+    }
+    let header = r"^(?:platform|rootdir:|cachedir:|configfile:|plugins:|PASSED) .*";
+    without(&format!(r"^(FAILED|ERROR) .*?(?: - |$)|{header}|\S+\.py::\S+|: in test\w*$"), &kept)
+}
 
 const PYTHON_IN_VENV: &str = if cfg!(windows) { "Scripts/python.exe" } else { "bin/python" };
 
@@ -62,7 +104,7 @@ fn invocation(job: &Job) -> Result<Invocation> {
     if let Some(test) = job.test {
         target.push(format!("::{test}"));
     }
-    let mut args = words("-m pytest");
+    let mut args = words("-m pytest -p nowreck_plugin");
     args.extend(job.options());
     // `-r` lists each result, however quiet the project's settings are.
     args.extend(words("-rpfE --color=no -o"));
@@ -81,9 +123,7 @@ fn invocation(job: &Job) -> Result<Invocation> {
     if job.sandboxed {
         run.toolchain = toolchain(job, &run.program);
     }
-    if let Some(copy) = job.copy {
-        redirect_imports(job, copy, &mut run)?;
-    }
+    add_modules(job, &mut run)?;
     Ok(run)
 }
 
@@ -129,17 +169,21 @@ fn toolchain(job: &Job, python: &Path) -> Vec<PathBuf> {
     shown
 }
 
-/// An installed project is imported from the working tree, wherever Python starts.
-fn redirect_imports(job: &Job, copy: &Path, run: &mut Invocation) -> Result<()> {
+/// Puts the plugin on Python's path, and for a copy the module that redirects imports: an
+/// installed project is imported from the working tree, wherever Python starts.
+fn add_modules(job: &Job, run: &mut Invocation) -> Result<()> {
     let folder = job.work.join("python");
     fs::create_dir(&folder)?;
-    fs::write(folder.join("sitecustomize.py"), include_str!("sitecustomize.py"))?;
+    fs::write(folder.join("nowreck_plugin.py"), include_str!("nowreck_plugin.py"))?;
+    if let Some(copy) = job.copy {
+        fs::write(folder.join("sitecustomize.py"), include_str!("sitecustomize.py"))?;
+        run.variables.extend([
+            ("NOWRECK_TREE", job.tree.root.clone().into()),
+            ("NOWRECK_COPY", copy.into()),
+        ]);
+    }
     let inherited = env::var_os("PYTHONPATH");
     let search_path = [folder].into_iter().chain(inherited.iter().flat_map(env::split_paths));
-    run.variables.extend([
-        ("PYTHONPATH", env::join_paths(search_path)?),
-        ("NOWRECK_TREE", job.tree.root.clone().into()),
-        ("NOWRECK_COPY", copy.into()),
-    ]);
+    run.variables.push(("PYTHONPATH", env::join_paths(search_path)?));
     Ok(())
 }

@@ -3,6 +3,7 @@
 mod hunks;
 mod overlay;
 mod parse;
+mod refusals;
 mod unified;
 mod write;
 
@@ -17,9 +18,9 @@ pub use overlay::Overlay;
 use parse::FileDiff;
 
 use super::file_text::FileText;
-use super::secrets::{holds_secret, is_secret_name};
 use crate::own_folder;
 use crate::scanner::MAX_FILE_BYTES;
+use crate::secrets::{holds_secret, is_secret_name};
 use crate::sides::Sides;
 use crate::states::unignored_files;
 use crate::text::{decode, folders_of};
@@ -37,6 +38,8 @@ struct PatchedFile {
     /// Those of the file on disk, or of the one that it is renamed from.
     permissions: Option<Permissions>,
     is_executable: bool,
+    /// The patch deletes or moves it, and may put another file in its place.
+    is_given_up: bool,
 }
 
 /// The bytes of the files that the model saw, by path.
@@ -126,6 +129,7 @@ impl Patch {
             let starts_empty = matches!(&diff.hunks[..], [only] if only.stated_line == Some(0));
             let file = self.load(seen, path)?;
             permissions.clone_from(&file.permissions);
+            file.is_given_up |= paths.after.as_ref() != Some(path);
             let old = file.bytes.after.take().or(starts_empty.then(Vec::new));
             bytes = old.context("there is no such file")?;
         }
@@ -158,7 +162,7 @@ impl Patch {
             let file = PatchedFile {
                 bytes: Sides::new(bytes.clone(), bytes),
                 permissions,
-                is_executable: false,
+                ..PatchedFile::default()
             };
             self.files.insert(path.to_owned(), file);
         }

@@ -97,3 +97,18 @@ fn fits_the_schema_that_sarif_schema_names() {
     broken["runs"][0]["results"][0]["level"] = "fatal".into();
     assert!(validate(&broken).is_err());
 }
+
+#[test]
+fn results_at_one_place_have_line_hashes_that_keep_them_apart() {
+    let project = crate::support::Project::repository();
+    project.write("app.py", "x = 1\n");
+    let summary = "Added the function `greet`. Added the function `wave`.";
+    let args = ["fix", "--compare", "HEAD", "--format", "sarif", "--summary", summary];
+    let log: serde_json::Value =
+        serde_json::from_str(&crate::support::run(&project, &args).out).unwrap();
+    let [one, other] = [0, 1].map(|index| &log["runs"][0]["results"][index]);
+    assert_eq!((&one["ruleId"], &one["locations"]), (&other["ruleId"], &other["locations"]));
+    let [one, other] = [one, other]
+        .map(|result| result["partialFingerprints"]["primaryLocationLineHash"].as_str().unwrap());
+    assert_ne!(one, other);
+}

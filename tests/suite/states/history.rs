@@ -116,17 +116,6 @@ fn a_sha256_repository_works() {
 }
 
 #[test]
-fn a_reftable_repository_is_refused() {
-    // Written by hand, since git before 2.45 cannot make one.
-    let project = Project::repository();
-    project.write(".git/HEAD", "ref: refs/heads/.invalid\n");
-    let config = "[core]\nrepositoryformatversion = 1\n[extensions]\nrefstorage = reftable\n";
-    project.write(".git/config", config);
-    let error = refusal(&project, "HEAD");
-    assert!(error.starts_with("reftable repositories are not supported"), "{error}");
-}
-
-#[test]
 fn each_commit_of_a_range_stands_against_its_parent() {
     let project = forked();
     project.git(&["merge", "--quiet", "--no-edit", "main"]);

@@ -2,6 +2,7 @@
 
 mod folders;
 mod history;
+mod reftable;
 mod working_tree;
 
 use nowreck::states::{EntryKind, Filter, Skipped, States, Status};

@@ -1,6 +1,7 @@
 //! `nowreck verify`. A test whose tool is missing says so and is left out, unless `.ci/run` has
 //! installed them all.
 
+mod credit;
 mod fixed_since;
 mod pytest;
 mod requests;

@@ -33,7 +33,7 @@ fn only_the_predicted_failure_is_supported() {
     for (args, verdict, reason) in [
         ("test_fails --match-pattern Type.*unsupported", "supported", "predicted output"),
         ("test_fails --match-pattern '1 + \"a\"|('", "inconclusive", "does not match"),
-        ("test_fails --match-pattern 'test_fails('", "supported", "predicted output"),
+        ("test_fails --match-pattern 'operand type(s'", "supported", "predicted output"),
         ("test_fails --match-pattern KeyError", "inconclusive", "does not match"),
         ("test_fails --match-pattern ''", "inconclusive", "--match-pattern"),
         ("test_passes --match-pattern TypeError", "refuted", "passed"),
@@ -106,22 +106,39 @@ fn a_time_out_is_inconclusive() {
 
 #[cfg(unix)]
 #[test]
-fn an_interrupt_ends_the_whole_process_group() {
-    let Some(project) = project() else { return };
-    let mut nowreck = Command::new(env!("CARGO_BIN_EXE_nowreck"))
-        .args("verify --claim c --mode trusted_local --timeout 300".split(' '))
-        .args(["--target", "test_a.py::test_hangs"])
-        .current_dir(&project.root)
-        .stderr(std::process::Stdio::null())
-        .spawn()
-        .unwrap();
-    eventually(|| project.root.join("pid").exists() && !project.read("pid").is_empty());
-    project.command("sh").args(["-c", &format!("kill -INT {}", nowreck.id())]).assert().success();
-    assert_eq!(nowreck.wait().unwrap().code(), Some(1));
-    eventually(|| {
-        let state = Command::new("ps").args(["-o", "stat=", "-p", &project.read("pid")]).output();
-        matches!(state.unwrap().stdout.trim_ascii().first(), None | Some(b'Z'))
-    });
+fn a_signal_ends_the_whole_process_group_and_leaves_no_folder() {
+    use std::os::unix::fs::MetadataExt;
+    use std::os::unix::process::CommandExt;
+    for signal in ["INT", "HUP"] {
+        let Some(project) = project() else { return };
+        let mut nowreck = Command::new(env!("CARGO_BIN_EXE_nowreck"));
+        nowreck
+            .args("verify --claim c --mode trusted_local --timeout 300".split(' '))
+            .args(["--target", "test_a.py::test_hangs"])
+            .current_dir(&project.root)
+            .env("TMPDIR", &project.home)
+            .stderr(std::process::Stdio::null());
+        // SAFETY: `signal` may be called after a fork. These tests may run under `nohup`.
+        unsafe {
+            nowreck.pre_exec(|| {
+                libc::signal(libc::SIGHUP, libc::SIG_DFL);
+                Ok(())
+            });
+        }
+        let mut nowreck = nowreck.spawn().unwrap();
+        eventually(|| project.root.join("pid").exists() && !project.read("pid").is_empty());
+        let scratch = project.home.read_dir().unwrap().next().unwrap().unwrap().path();
+        assert_eq!(scratch.metadata().unwrap().mode() & 0o777, 0o700);
+        let kill = format!("kill -{signal} {}", nowreck.id());
+        project.command("sh").args(["-c", &kill]).assert().success();
+        assert_eq!(nowreck.wait().unwrap().code(), Some(1));
+        assert!(!scratch.exists());
+        eventually(|| {
+            let state =
+                Command::new("ps").args(["-o", "stat=", "-p", &project.read("pid")]).output();
+            matches!(state.unwrap().stdout.trim_ascii().first(), None | Some(b'Z'))
+        });
+    }
 }
 
 #[cfg(unix)]

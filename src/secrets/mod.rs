@@ -1,8 +1,13 @@
-//! Files that look like keys or credentials, which no model gets to see.
+//! Files and values that look like keys or credentials, which no model or report gets to see.
+
+mod randomness;
+mod values;
 
 use std::sync::LazyLock;
 
 use regex::bytes::Regex;
+
+pub use values::possible_secrets;
 
 use crate::scanner::FileKind;
 
@@ -39,15 +44,18 @@ pub fn is_secret_name(path: &str) -> bool {
     PATTERN.is_match(path.as_bytes()) || (is_in_vault && !FileKind::of(&path).is_in_package())
 }
 
+/// Whether a text surely holds one. [`possible_secrets`] finds the values that only may be.
 pub fn holds_secret(text: &str) -> bool {
     static PATTERNS: LazyLock<[Regex; 2]> = LazyLock::new(|| [TOKENS, ASSIGNMENTS].map(compile));
     let [tokens, assignments] = &*PATTERNS;
     let mut values = assignments.captures_iter(text.as_bytes()).map(|found| found.extract::<1>().1);
-    tokens.is_match(text.as_bytes()) || values.any(|[value]| looks_random(value))
+    tokens.is_match(text.as_bytes())
+        || values.any(|[value]| mixes_letters_and_digits(value))
+        || values::has_named_random_value(text)
 }
 
 /// Names, placeholders and templates have few digits or none.
-fn looks_random(value: &[u8]) -> bool {
+fn mixes_letters_and_digits(value: &[u8]) -> bool {
     value.iter().filter(|byte| byte.is_ascii_digit()).count() >= 2
         && value.iter().any(u8::is_ascii_alphabetic)
 }
