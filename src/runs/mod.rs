@@ -1,0 +1,108 @@
+//! The checks that a command line runs, and what came of them. Nothing here starts a process.
+//!
+//! ```text
+//! shell, wrappers ──► purpose, tasks ──► plan ──► outcome
+//!                         ▲                          ▲
+//!                         └──────── runners ─────────┘
+//! ```
+
+mod outcome;
+mod output;
+mod plan;
+mod purpose;
+mod runners;
+mod shell;
+mod shown;
+mod syntax;
+mod tasks;
+#[cfg(test)]
+mod tests;
+mod wrappers;
+
+use serde::{Deserialize, Serialize};
+
+pub use plan::CheckPlan;
+use purpose::Purpose;
+
+/// Displays as the `symbol_name` of a `CHECK_PASSED` result.
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, strum::Display,
+)]
+#[strum(serialize_all = "lowercase")]
+pub enum CheckKind {
+    Tests,
+    Lint,
+    Types,
+    Build,
+}
+
+/// How a command line ended, as far as the agent tells.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum ShellEnding {
+    Exited(i32),
+    /// It ended, but the agent gives no status.
+    Unknown,
+    /// It is still running, was stopped, or the event is of a shape that we do not know.
+    Unfinished,
+}
+
+/// One check that ran. It holds no output, and no value of a variable.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct CheckRun {
+    pub kind: CheckKind,
+    /// The command as it may be shown.
+    pub command: String,
+    pub extent: Extent,
+    /// Where `cd` led before it, as written. Empty if it ran where the line did.
+    #[serde(skip)]
+    pub folder: String,
+    pub outcome: RunOutcome,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub enum RunOutcome {
+    Passed,
+    /// The runner's own summary shows a failure.
+    Failed,
+    /// Only the exit status tells of a failure, as it also does when the runner is not installed.
+    Errored,
+    Unfinished,
+    Unreadable,
+}
+
+/// How much of a project's checks of one kind a command asks for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Extent {
+    /// `pytest`, `npm test`.
+    Whole,
+    /// A suite of its own, which the whole may leave out: `npm run test:e2e`.
+    Suite,
+    /// Chosen files or tests: `pytest -k refund`.
+    Part,
+}
+
+/// A check that a script names.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct CheckCommand {
+    pub kind: CheckKind,
+    /// The command as it may be shown.
+    pub shown: String,
+    /// Its failure would not fail the script, as in `pytest || true`.
+    pub is_masked: bool,
+    /// The line within the script, from 0.
+    pub line: usize,
+}
+
+/// The checks in a script that stops at its first failure, such as a step of a workflow.
+pub fn checks_in(script: &str) -> Vec<CheckCommand> {
+    let check = |command: shell::ShellCommand| match Purpose::of(&command.words) {
+        Purpose::Check(check) => Some(CheckCommand {
+            kind: check.kind?,
+            shown: shown::command(&command.words),
+            is_masked: command.is_masked,
+            line: command.line,
+        }),
+        _ => None,
+    };
+    shell::commands(script).unwrap_or_default().into_iter().filter_map(check).collect()
+}

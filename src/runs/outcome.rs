@@ -1,0 +1,246 @@
+//! What came of each check of a command line, by its output and its status.
+
+use super::output::CleanOutput;
+use super::plan::{CheckPlan, OutputView, PlannedCheck};
+use super::runners::{CheckRunner, RUNNERS};
+use super::shell::StatusEcho;
+use super::{CheckKind, CheckRun, RunOutcome, ShellEnding};
+
+/// How many of the commands that task runners announce are read.
+const MOST_ANNOUNCED: usize = 16;
+/// Playwright lists its failures before "3 passed", and a shorter `tail` may cut them off.
+const SAFE_TAIL: usize = 5;
+
+/// What the output shows of one runner.
+struct Summary {
+    row: usize,
+    has_failed: bool,
+    has_passed: bool,
+    has_partly_passed: bool,
+    is_empty: bool,
+}
+
+struct Reading<'a> {
+    plan: &'a CheckPlan,
+    raw_output: &'a str,
+    output: CleanOutput,
+    ending: ShellEnding,
+    summaries: Vec<Summary>,
+}
+
+impl CheckPlan {
+    /// The checks that ran, in the order of the line.
+    pub fn runs(&self, raw_output: &str, ending: ShellEnding) -> Vec<CheckRun> {
+        if self.checks.is_empty() {
+            return Vec::new();
+        }
+        let output = CleanOutput::new(raw_output, &self.echoes);
+        let may_run = |row| self.checks.iter().any(|it| it.runner.is_none_or(|it| it == row));
+        let rows = (0..RUNNERS.len()).filter(|&row| may_run(row));
+        let summaries = rows.filter_map(|row| Summary::read(row, &output.text)).collect();
+        let reading = Reading { plan: self, raw_output, output, ending, summaries };
+        (0..self.checks.len()).flat_map(|at| reading.runs_of(at)).collect()
+    }
+}
+
+impl Summary {
+    fn read(row: usize, output: &str) -> Option<Self> {
+        let runner = &RUNNERS[row];
+        let shows = |pattern| runner.shows(pattern, output);
+        let has_partly_passed = shows(runner.partly_passed);
+        let is_empty = !has_partly_passed && shows(runner.empty);
+        let (has_failed, has_passed) = (shows(runner.failed), !is_empty && shows(runner.passed));
+        (has_failed || has_passed || has_partly_passed || is_empty).then_some(Self {
+            row,
+            has_failed,
+            has_passed,
+            has_partly_passed,
+            is_empty,
+        })
+    }
+
+    fn runner(&self) -> &'static CheckRunner {
+        &RUNNERS[self.row]
+    }
+}
+
+impl Reading<'_> {
+    fn runs_of(&self, at: usize) -> Vec<CheckRun> {
+        let check = &self.plan.checks[at];
+        let summaries: Vec<_> = self.summaries.iter().filter(|it| self.is_from(it, at)).collect();
+        let announced = self.announced_by(at);
+        let rows =
+            || summaries.iter().map(|it| it.row).chain(announced.iter().flat_map(|it| it.runner));
+        let mut kinds: Vec<_> = rows().map(|row| RUNNERS[row].kind).chain(check.kind).collect();
+        kinds.sort_unstable();
+        kinds.dedup();
+        let mut runs = Vec::new();
+        for &kind in &kinds {
+            let own = summaries.iter().copied().filter(|it| it.runner().kind == kind);
+            let is_named = check.kind == Some(kind) && check.is_named_reliably
+                || announced.iter().any(|it| it.kind == Some(kind));
+            let outcome = self.outcome(check, kind, is_named, &own.collect::<Vec<_>>());
+            let run = |kind| CheckRun {
+                kind,
+                command: check.command.clone(),
+                extent: check.extent,
+                folder: check.folder.clone(),
+                outcome,
+            };
+            runs.push(run(kind));
+            let rows = rows().chain(check.runner).map(|row| &RUNNERS[row]);
+            let implied = rows
+                .filter(|it| it.kind == kind && outcome == RunOutcome::Passed)
+                .flat_map(|it| it.implies);
+            for run in implied.filter(|it| !kinds.contains(it)).map(|&it| run(it)) {
+                if !runs.contains(&run) {
+                    runs.push(run);
+                }
+            }
+        }
+        runs
+    }
+
+    /// Whether a summary is this check's. One that several could have printed goes to those that
+    /// name its runner, else to those that name its kind, else to all.
+    fn is_from(&self, summary: &Summary, at: usize) -> bool {
+        let fit = |check: &PlannedCheck| match check.runner {
+            _ if check.view.is_hidden => None,
+            Some(row) => (row == summary.row).then_some(2),
+            None if check.kind == Some(summary.runner().kind) => Some(2),
+            None => Some(usize::from(check.kind.is_none())),
+        };
+        let best = self.plan.checks.iter().filter_map(fit).max();
+        best.is_some() && fit(&self.plan.checks[at]) == best
+    }
+
+    /// The runners that a task says it started. ESLint and tsc print nothing else when they pass.
+    fn announced_by(&self, at: usize) -> Vec<PlannedCheck> {
+        let check = &self.plan.checks[at];
+        let is_for_another =
+            |kind| check.kind != kind && self.plan.checks.iter().any(|it| it.kind == kind);
+        let is_task = |it: &&PlannedCheck| it.runner.is_none();
+        let is_only_task = self.plan.checks.iter().filter(is_task).count() == 1;
+        if check.runner.is_some() || self.plan.views_files {
+            return Vec::new();
+        }
+        let lines = self.output.announced.iter().take(MOST_ANNOUNCED);
+        let inner = lines.flat_map(|line| CheckPlan::of(line).checks);
+        let is_own =
+            |it: &PlannedCheck| !is_for_another(it.kind) && (is_only_task || it.kind == check.kind);
+        inner.filter(|it| it.runner.is_some() && it.decides_status && is_own(it)).collect()
+    }
+
+    fn outcome(
+        &self,
+        check: &PlannedCheck,
+        kind: CheckKind,
+        is_named: bool,
+        summaries: &[&Summary],
+    ) -> RunOutcome {
+        let status = self.status_of(check);
+        let shows_pass = summaries.iter().any(|it| it.has_passed || it.has_partly_passed);
+        if self.ending == ShellEnding::Unfinished || check.is_in_background {
+            return RunOutcome::Unfinished;
+        }
+        if check.is_undone {
+            return RunOutcome::Unreadable;
+        }
+        if summaries.iter().any(|it| it.has_failed) {
+            // The failure may be another command's, as in `pytest; ./fix.sh; pytest`.
+            let rivals =
+                self.plan.checks.iter().filter(|it| {
+                    it.command == check.command || it.kind == Some(kind) && it.is_undone
+                });
+            let is_doubtful =
+                status == Some(0) || self.plan.views_files || shows_pass && rivals.count() > 1;
+            return if is_doubtful { RunOutcome::Unreadable } else { RunOutcome::Failed };
+        }
+        if !shows_pass && summaries.iter().any(|it| it.is_empty) {
+            return RunOutcome::Unreadable;
+        }
+        if status == Some(0) {
+            return if is_named || shows_pass {
+                RunOutcome::Passed
+            } else {
+                RunOutcome::Unreadable
+            };
+        }
+        // `make check` fails for its lint, after the tests have passed.
+        let is_other_failure = self.summaries.iter().any(|it| it.has_failed);
+        let has_failed = status.is_some() || check.is_last && self.output.tells_of_failed_task();
+        if has_failed && !(is_other_failure && shows_pass) {
+            return if check.kind == Some(kind) && !is_other_failure {
+                RunOutcome::Errored
+            } else {
+                RunOutcome::Unreadable
+            };
+        }
+        let passed = summaries.iter().any(|it| self.is_pass(it, check))
+            || kind != CheckKind::Tests && is_named && self.is_silent(check);
+        if passed { RunOutcome::Passed } else { RunOutcome::Unreadable }
+    }
+
+    /// The check's own exit status, if the line lets it show.
+    fn status_of(&self, check: &PlannedCheck) -> Option<i32> {
+        let lines = || self.raw_output.lines().map(str::trim);
+        let echoed = check.status_echo.as_ref().and_then(|echo| {
+            let is_unique =
+                self.plan.checks.iter().filter(|it| it.status_echo.as_ref() == Some(echo)).count()
+                    == 1;
+            match echo {
+                StatusEcho::OnSuccess(text) => {
+                    (is_unique && lines().any(|it| it == text.trim())).then_some(0)
+                }
+                StatusEcho::Before(text) => {
+                    let statuses = lines().filter_map(|line| {
+                        line.strip_prefix(text.trim())?
+                            .trim_start()
+                            .split([' ', ')'])
+                            .next()?
+                            .parse()
+                            .ok()
+                    });
+                    let statuses: Vec<i32> = statuses.collect();
+                    statuses.first().copied().filter(|first| statuses.iter().all(|it| it == first))
+                }
+            }
+        });
+        echoed.or(match self.ending {
+            ShellEnding::Exited(status)
+                if check.decides_status && (status == 0 || check.is_last) =>
+            {
+                Some(status)
+            }
+            _ => None,
+        })
+    }
+
+    fn is_pass(&self, summary: &Summary, check: &PlannedCheck) -> bool {
+        let (runner, view) = (summary.runner(), &check.view);
+        let keeps_failures = runner.ends_with_failure || view.tail.is_none_or(|it| it >= SAFE_TAIL);
+        summary.has_passed
+            || summary.has_partly_passed
+                && keeps_failures
+                && self.shows_the_end(view)
+                && view.lets_through(runner.failure_word)
+                && !self.output.tells_of_failed_task()
+    }
+
+    /// Linters and compilers say nothing when all is well: `tsc --noEmit | head`.
+    fn is_silent(&self, check: &PlannedCheck) -> bool {
+        let view = &check.view;
+        let has_ended_well = matches!(self.ending, ShellEnding::Exited(0) | ShellEnding::Unknown);
+        has_ended_well
+            && !check.has_time_limit
+            && !view.is_hidden
+            && !view.is_sifted
+            && view.tail.is_none_or(|most| most >= SAFE_TAIL || self.output.line_count < most)
+            && self.shows_the_end(view)
+            && !self.output.complains()
+    }
+
+    fn shows_the_end(&self, view: &OutputView) -> bool {
+        view.head.is_none_or(|most| self.output.line_count < most)
+    }
+}

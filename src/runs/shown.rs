@@ -1,0 +1,52 @@
+//! A command as it may be stored and shown. Any value on a command line may be a secret, so only
+//! what names the check is kept.
+
+use super::wrappers::{is_listed, program_name};
+
+const MAX_CHARS: usize = 120;
+const HIDDEN: &str = "…";
+/// Options whose value names tests or packages, or which take none.
+const TELLING_OPTIONS: &str = "-k -t -g -run -tags --grep --filter --test --tests --package -- \
+    -v -q -x -race -short";
+
+/// `make test DB=… --token … tests/api`.
+pub fn command(words: &[String]) -> String {
+    let program = if words[0].starts_with("./") { &words[0] } else { program_name(&words[0]) };
+    let mut shown = plain(program).to_owned();
+    // A commit's message is no part of its name.
+    let count = if program == "git" { 1 } else { words.len() };
+    for (word, before) in words[1..].iter().zip(words).take(count) {
+        if shown.len() > MAX_CHARS {
+            return format!("{shown} {HIDDEN}");
+        }
+        let is_value = before.starts_with('-') && !before.contains('=');
+        shown.push(' ');
+        match word.split_once('=') {
+            Some((name, value)) if is_listed(TELLING_OPTIONS, name) => {
+                shown.extend([name, "=", plain(value)]);
+            }
+            Some((name, _)) => shown.extend([plain(name), "=", HIDDEN]),
+            None if is_value && !word.starts_with('-') && !is_listed(TELLING_OPTIONS, before) => {
+                shown.push_str(if is_path(word) || word == "test" { plain(word) } else { HIDDEN });
+            }
+            None => shown.push_str(plain(word)),
+        }
+    }
+    shown
+}
+
+/// Whether a word can only be a relative path, or a file of code.
+pub fn is_path(word: &str) -> bool {
+    let file = word.split("::").next().unwrap_or(word);
+    word.starts_with("./") || word.ends_with('/') || crate::scanner::FileKind::of(file).is_source()
+}
+
+/// The word, unless it may be a URL, a variable, a key or free text.
+fn plain(word: &str) -> &str {
+    let is_plain = |c: char| c.is_alphanumeric() || "_-./:*^|@[]".contains(c);
+    let is_address = word.contains("://") || word.trim_start_matches('@').contains('@');
+    let is_key =
+        |part: &str| part.len() >= 16 && part.bytes().filter(u8::is_ascii_digit).count() >= 3;
+    let is_safe = word.chars().all(is_plain) && !is_address && !word.split(['/', '.']).any(is_key);
+    if is_safe && word.len() <= MAX_CHARS { word } else { HIDDEN }
+}
