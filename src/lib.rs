@@ -20,6 +20,7 @@ pub mod hook;
 pub mod prompt;
 pub mod provider;
 pub mod reporter;
+pub mod runs;
 pub mod scanner;
 mod secrets;
 pub mod sides;

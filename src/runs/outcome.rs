@@ -79,7 +79,7 @@ impl Reading<'_> {
             let own = summaries.iter().copied().filter(|it| it.runner().kind == kind);
             let is_named = check.kind == Some(kind) && check.is_named_reliably
                 || announced.iter().any(|it| it.kind == Some(kind));
-            let outcome = self.outcome(check, kind, is_named, &own.collect::<Vec<_>>());
+            let outcome = self.outcome(at, kind, is_named, &own.collect::<Vec<_>>());
             let run = |kind| CheckRun {
                 kind,
                 command: check.command.clone(),
@@ -133,12 +133,12 @@ impl Reading<'_> {
 
     fn outcome(
         &self,
-        check: &PlannedCheck,
+        at: usize,
         kind: CheckKind,
         is_named: bool,
         summaries: &[&Summary],
     ) -> RunOutcome {
-        let status = self.status_of(check);
+        let (check, status) = (&self.plan.checks[at], self.status_of(at));
         let shows_pass = summaries.iter().any(|it| it.has_passed || it.has_partly_passed);
         if self.ending == ShellEnding::Unfinished || check.is_in_background {
             return RunOutcome::Unfinished;
@@ -170,7 +170,7 @@ impl Reading<'_> {
         let is_other_failure = self.summaries.iter().any(|it| it.has_failed);
         let has_failed = status.is_some() || check.is_last && self.output.tells_of_failed_task();
         if has_failed && !(is_other_failure && shows_pass) {
-            return if check.kind == Some(kind) && !is_other_failure {
+            return if check.kind == Some(kind) && is_named && !is_other_failure {
                 RunOutcome::Errored
             } else {
                 RunOutcome::Unreadable
@@ -182,7 +182,8 @@ impl Reading<'_> {
     }
 
     /// The check's own exit status, if the line lets it show.
-    fn status_of(&self, check: &PlannedCheck) -> Option<i32> {
+    fn status_of(&self, at: usize) -> Option<i32> {
+        let check = &self.plan.checks[at];
         let lines = || self.raw_output.lines().map(str::trim);
         let echoed = check.status_echo.as_ref().and_then(|echo| {
             let is_unique =
@@ -206,7 +207,14 @@ impl Reading<'_> {
                 }
             }
         });
-        echoed.or(match self.ending {
+        // In `make test && make lint`, the linter's summary shows that the tests have passed.
+        let has_run = |later: usize| {
+            let is_own = |it: &Summary| Some(it.runner().kind) == self.plan.checks[later].kind;
+            let is_alone = |it: &Summary| (0..later).all(|earlier| !self.is_from(it, earlier));
+            self.summaries.iter().any(|it| is_own(it) && is_alone(it) && self.is_from(it, later))
+        };
+        let is_passed_by = check.decides_status && (at + 1..self.plan.checks.len()).any(has_run);
+        echoed.or(is_passed_by.then_some(0)).or(match self.ending {
             ShellEnding::Exited(status)
                 if check.decides_status && (status == 0 || check.is_last) =>
             {

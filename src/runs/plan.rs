@@ -7,6 +7,9 @@ use super::shell::{self, ShellCommand, StatusEcho, echoed};
 use super::wrappers::{is_listed, program_name};
 use super::{CheckKind, Extent, shown};
 
+/// A line with more is not read.
+const MOST_CHECKS: usize = 32;
+
 /// It can be stored until a command in the background ends, and then holds no value of the line.
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub struct CheckPlan {
@@ -59,12 +62,16 @@ pub(super) struct OutputView {
 
 impl CheckPlan {
     pub fn of(line: &str) -> Self {
+        let unread = || Self { has_unknown_command: true, ..Self::default() };
         let Some(commands) = shell::commands(line) else {
-            return Self { has_unknown_command: true, ..Self::default() };
+            return unread();
         };
         let mut plan = Self::default();
         let mut logs: Vec<(usize, &str)> = Vec::new();
         for command in &commands {
+            if plan.checks.len() > MOST_CHECKS {
+                return unread();
+            }
             let purpose = Purpose::of(&command.words);
             let is_quiet = matches!(purpose, Purpose::Idles | Purpose::Views);
             if !command.is_filter && (!is_quiet || command.words[0] != "echo") {
@@ -97,7 +104,8 @@ impl CheckPlan {
 
     /// Whether it may have run a check without our seeing which.
     pub fn may_hide_a_check(&self) -> bool {
-        let is_opaque = |it: &PlannedCheck| it.kind.is_none() && !it.command.starts_with("git ");
+        let is_opaque =
+            |it: &PlannedCheck| !it.is_named_reliably && !it.command.starts_with("git ");
         self.has_unknown_command || self.checks.iter().any(is_opaque)
     }
 

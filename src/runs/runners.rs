@@ -56,7 +56,7 @@ pub static RUNNERS: &[CheckRunner] = &[
     CheckRunner {
         commands: &["go test", "gotestsum"],
         hints: &["ok ", "FAIL", "PASS", "DONE ", "[no test"],
-        failed: r"^ *--- FAIL: \S|^FAIL[ \t]+\S+[ \t]+([0-9.]+s|\[(build|setup) failed\])|^(ok|\?) .*\nFAIL$|^DONE [0-9]+ tests.* [0-9]+ (failure|error)",
+        failed: r"^ *--- FAIL: \S|^FAIL[ \t]+\S+[ \t]+([0-9.]+s|\[(build|setup) failed\])|^(ok |\? |===|---) (?s:.)*^FAIL$|^DONE [0-9]+ tests.* [0-9]+ (failure|error)",
         passed: r"^DONE [1-9][0-9]* tests(, [0-9]+ skipped)? in ",
         partly_passed: r"^ok [ \t]+\S+[ \t]+([0-9.]+s|\(cached\))([ \t]+coverage: .*)?$|^--- PASS: \S",
         failure_word: "FAIL",

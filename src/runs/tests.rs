@@ -200,6 +200,7 @@ fn only_a_summary_is_a_failure() {
             Some(Passed),
         ),
         ("make test | tail", &format!("{PASSED}make: *** [test] Error 1\n"), 0, Some(Errored)),
+        ("make test && make lint", "1 issues:\nmake: *** [lint] Error 1\n", 2, Some(Passed)),
         ("make test", FAILED, 0, Some(Unreadable)),
         ("go test ./...", &format!("{FAILED}{GO_PASSED}"), 0, Some(Passed)),
         ("go test ./x | cat", "FAIL\t./x [setup failed]\nFAIL\n", 0, Some(Failed)),
