@@ -19,6 +19,8 @@ mod tasks;
 mod tests;
 mod wrappers;
 
+use std::path::PathBuf;
+
 use serde::{Deserialize, Serialize};
 
 pub use plan::CheckPlan;
@@ -37,13 +39,18 @@ pub enum CheckKind {
 }
 
 /// How a command line ended, as far as the agent tells.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub enum ShellEnding {
     Exited(i32),
     /// It ended, but the agent gives no status.
     Unknown,
-    /// It is still running, was stopped, or the event is of a shape that we do not know.
-    Unfinished,
+    /// It goes on, as the agent's task of this name, and writes to this file.
+    Background {
+        task: Option<String>,
+        log: Option<PathBuf>,
+    },
+    /// It was stopped, or the event is of a shape that we do not know.
+    CutShort,
 }
 
 /// One check that ran. It holds no output, and no value of a variable.
@@ -95,7 +102,7 @@ pub struct CheckCommand {
 
 /// The checks in a script that stops at its first failure, such as a step of a workflow.
 pub fn checks_in(script: &str) -> Vec<CheckCommand> {
-    let check = |command: shell::ShellCommand| match Purpose::of(&command.words) {
+    let check = |command: shell::SimpleCommand| match Purpose::of(&command.words) {
         Purpose::Check(check) => Some(CheckCommand {
             kind: check.kind?,
             shown: shown::command(&command.words),

@@ -140,7 +140,8 @@ impl Reading<'_> {
     ) -> RunOutcome {
         let (check, status) = (&self.plan.checks[at], self.status_of(at));
         let shows_pass = summaries.iter().any(|it| it.has_passed || it.has_partly_passed);
-        if self.ending == ShellEnding::Unfinished || check.is_in_background {
+        let has_ended = matches!(self.ending, ShellEnding::Exited(_) | ShellEnding::Unknown);
+        if !has_ended || check.is_in_background {
             return RunOutcome::Unfinished;
         }
         if check.is_undone {

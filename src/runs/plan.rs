@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::purpose::{CheckCall, Purpose};
-use super::shell::{self, ShellCommand, StatusEcho, echoed};
+use super::shell::{self, SimpleCommand, StatusEcho, echoed};
 use super::wrappers::{is_listed, program_name};
 use super::{CheckKind, Extent, shown};
 
@@ -114,7 +114,7 @@ impl CheckPlan {
     }
 
     /// `pytest > log; tail log` shows the output as `pytest | tail` does.
-    fn view(&mut self, command: &ShellCommand, logs: &[(usize, &str)]) {
+    fn view(&mut self, command: &SimpleCommand, logs: &[(usize, &str)]) {
         let own = logs.iter().rfind(|(_, log)| command.words.iter().any(|it| it == log));
         match own {
             Some(&(at, _)) if self.checks[at].view.is_hidden => {
@@ -128,7 +128,7 @@ impl CheckPlan {
 }
 
 impl PlannedCheck {
-    fn new(command: &ShellCommand, call: &CheckCall) -> Self {
+    fn new(command: &SimpleCommand, call: &CheckCall) -> Self {
         let mut view = OutputView::through(command.filters.iter());
         view.is_hidden = command.output_file.is_some();
         view.is_sifted |= command.drops_errors;
@@ -199,7 +199,7 @@ impl OutputView {
 }
 
 /// The file that takes a command's output, by `>` or by `tee`.
-fn log_of(command: &ShellCommand) -> Option<&str> {
+fn log_of(command: &SimpleCommand) -> Option<&str> {
     let tee = command.filters.iter().find(|words| words.first().is_some_and(|it| it == "tee"));
     tee.and_then(|words| words.last()).or(command.output_file.as_ref()).map(String::as_str)
 }

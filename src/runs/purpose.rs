@@ -80,6 +80,10 @@ impl Purpose {
             {
                 return Self::Check(CheckCall::UNNAMED);
             }
+            // `xargs pytest`, and wrappers that we do not know.
+            _ if (1..words.len()).any(|at| CheckCall::of_runner(&words[at..]).is_some()) => {
+                return Self::Check(CheckCall::UNNAMED);
+            }
             _ => return Self::Unknown,
         };
         Self::of_script(script)

@@ -3,7 +3,7 @@
 use super::syntax::{Operator, Statement, statements};
 
 #[derive(Clone, Default)]
-pub struct ShellCommand {
+pub struct SimpleCommand {
     /// Without quotes, variables and wrappers such as `env` or `uv run`. Never empty.
     pub words: Vec<String>,
     pub line: usize,
@@ -35,16 +35,16 @@ pub enum StatusEcho {
 }
 
 /// `None` for a script that is too long or too deep.
-pub fn commands(script: &str) -> Option<Vec<ShellCommand>> {
+pub fn commands(script: &str) -> Option<Vec<SimpleCommand>> {
     let mut shell = Shell::default();
-    let whole = ShellCommand { decides_status: true, ..ShellCommand::default() };
+    let whole = SimpleCommand { decides_status: true, ..SimpleCommand::default() };
     shell.run(&statements(script)?, &whole);
     Some(shell.commands)
 }
 
 #[derive(Default)]
 struct Shell {
-    commands: Vec<ShellCommand>,
+    commands: Vec<SimpleCommand>,
     folder: String,
     /// What `set -e` or `set +e` last said.
     stops_at_failure: Option<bool>,
@@ -56,11 +56,11 @@ const MOST_FOLLOWED: usize = 64;
 
 impl Shell {
     /// `outer` stands for the group that holds the list.
-    fn run(&mut self, list: &[Statement], outer: &ShellCommand) {
+    fn run(&mut self, list: &[Statement], outer: &SimpleCommand) {
         for (at, statement) in list.iter().enumerate() {
             let before = at.checked_sub(1).map(|before| list[before].then);
             let command = self.command(&list[at..], before, outer);
-            let captured = ShellCommand { output_file: Some(String::new()), ..Default::default() };
+            let captured = SimpleCommand { output_file: Some(String::new()), ..Default::default() };
             let folder = self.folder.clone();
             self.run(&statement.substituted, &captured);
             self.run(&statement.group, &command);
@@ -77,8 +77,8 @@ impl Shell {
         &self,
         list: &[Statement],
         before: Option<Operator>,
-        outer: &ShellCommand,
-    ) -> ShellCommand {
+        outer: &SimpleCommand,
+    ) -> SimpleCommand {
         let list = &list[..list.len().min(MOST_FOLLOWED)];
         let statement = &list[0];
         let (pipeline, rest) = list.split_at(pipeline_length(list));
@@ -88,7 +88,7 @@ impl Shell {
             list.iter().find(|it| matches!(it.then, Operator::Next | Operator::Background));
         let is_in_background = chain_end.is_some_and(|it| it.then == Operator::Background);
         let filters = pipeline[1..].iter().map(|filter| filter.words.clone());
-        ShellCommand {
+        SimpleCommand {
             words: statement.words.clone(),
             line: statement.line,
             folder: self.folder.clone(),

@@ -178,6 +178,7 @@ fn printed_text_is_no_run() {
         ("./scripts/setup-test-db.sh", "", 0, None),
         ("git commit -m 'Run pytest'", "[main 1a2b3c4] Run pytest\n", 0, None),
         ("git commit -m x", PASSED, 0, Some(Passed)),
+        ("on-cluster --cores 4 pytest", PASSED, 0, Some(Passed)),
     ]);
 }
 
@@ -230,7 +231,7 @@ fn a_run_on_other_code_or_without_an_end_gives_no_result() {
         ("sed -i s/a/b/ cart.py && pytest && rm /tmp/x.py", PASSED, 0, Some(Passed)),
         ("pytest > log &", "", 0, Some(Unfinished)),
     ]);
-    assert_eq!(outcomes("pytest", PASSED, ShellEnding::Unfinished), [Unfinished]);
+    assert_eq!(outcomes("pytest", PASSED, ShellEnding::CutShort), [Unfinished]);
 }
 
 #[test]
