@@ -3,7 +3,6 @@
 use std::collections::BTreeMap;
 
 use super::damage::TouchedDamage;
-use super::nodes::whole_digest;
 use super::pairing::{pair_all, pair_renamed};
 use super::top_level::{compare_imports, module_change};
 use super::{Fact, FactType, Fate, Pair, Selection};
@@ -161,7 +160,7 @@ impl Writer<'_> {
             line: symbol.line,
             pair: Some(index),
             inside,
-            digest: whole_digest(outline, position),
+            digest: outline.whole_digest(position),
             is_test: symbol.is_test,
         })
     }

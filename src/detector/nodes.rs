@@ -4,7 +4,7 @@ use std::hash::{BuildHasher, Hash};
 
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
-use crate::scanner::{Digest, Outline, Symbol, SymbolKind};
+use crate::scanner::{Outline, Symbol, SymbolKind};
 
 /// What two symbols must share to be paired. It sorts a holder before what it holds.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -113,16 +113,4 @@ fn attach_methods(nodes: &mut [Node]) {
             node.holder = Some(namesakes[above.saturating_sub(1)]);
         }
     }
-}
-
-/// A symbol's digest together with its members, in any order.
-pub(super) fn whole_digest(outline: &Outline, index: usize) -> Digest {
-    let symbol = &outline.symbols[index];
-    if symbol.kind == SymbolKind::Function {
-        return symbol.digest;
-    }
-    let members = outline.symbols[outline.nested_in(index)].iter();
-    members
-        .map(|member| hash((&member.name, member.digest)))
-        .fold(symbol.digest, |sum, member| sum.wrapping_add(member.into()))
 }

@@ -8,8 +8,8 @@ use std::collections::VecDeque;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::nodes::{Node, hash, nodes, whole_digest};
-use crate::scanner::{Digest, Outline, Symbol, SymbolKind};
+use super::nodes::{Node, hash, nodes};
+use crate::scanner::{Digest, Moves, Outline, Symbol, SymbolKind};
 use crate::sides::Sides;
 
 /// One symbol, on the sides that have it.
@@ -65,22 +65,26 @@ pub struct Selection<'a> {
 #[derive(Default)]
 pub(super) struct Pairing {
     pub pairs: Vec<Pair>,
-    /// The line of a top-level symbol that moved to another block or branch.
+    /// The line of a top-level symbol that moved to another block or branch, or past code that runs.
     pub moved_at: Option<u32>,
 }
 
 /// Pairs all symbols of two outlines.
 pub(super) fn pair_all(outlines: Sides<&Outline>) -> Pairing {
-    pair(outlines.map(|outline| {
+    let nodes = outlines.map(|outline| {
         let all: Vec<_> = (0..outline.symbols.len()).collect();
         nodes(outline, &all, None)
-    }))
+    });
+    let mut pairer = pair(nodes.as_ref().map(Vec::as_slice), outlines);
+    pairer.note_moves(None);
+    pairer.pairing
 }
 
 /// Pairs a renamed symbol and its members, as if the name had stayed.
 pub(super) fn pair_renamed(selections: Sides<&Selection>) -> Vec<Pair> {
     let nodes = selections.map(|side| nodes(side.outline, &side.symbols, Some(side.root)));
-    let mut pairs = pair(nodes).pairs;
+    let outlines = selections.map(|side| side.outline);
+    let mut pairs = pair(nodes.as_ref().map(Vec::as_slice), outlines).pairing.pairs;
     let Sides { before, after } = selections;
     let stays = before.path == after.path && before.root.parent_class == after.root.parent_class;
     if !stays && before.root.place.block != after.root.place.block {
@@ -102,13 +106,13 @@ type Positions = Sides<Vec<usize>>;
 
 struct Pairer<'n, 'a> {
     nodes: Sides<&'n [Node<'a>]>,
+    outlines: Sides<&'a Outline>,
     /// The pair of each node.
     pair_of: Sides<Vec<Option<usize>>>,
     pairing: Pairing,
 }
 
-fn pair(nodes: Sides<Vec<Node>>) -> Pairing {
-    let nodes = nodes.as_ref().map(Vec::as_slice);
+fn pair<'n, 'a>(nodes: Sides<&'n [Node<'a>]>, outlines: Sides<&'a Outline>) -> Pairer<'n, 'a> {
     let mut keyed = Vec::with_capacity(nodes.before.len() + nodes.after.len());
     for (is_after, side) in [(false, nodes.before), (true, nodes.after)] {
         let positions = side.iter().enumerate();
@@ -117,6 +121,7 @@ fn pair(nodes: Sides<Vec<Node>>) -> Pairing {
     keyed.sort_unstable();
     let mut pairer = Pairer {
         nodes,
+        outlines,
         pair_of: nodes.map(|side| vec![None; side.len()]),
         pairing: Pairing::default(),
     };
@@ -125,7 +130,10 @@ fn pair(nodes: Sides<Vec<Node>>) -> Pairing {
         let positions = |side: &[(_, _, usize)]| side.iter().map(|member| member.2).collect();
         pairer.pair_group(Sides::new(before, after).map(positions));
     }
-    pairer.pairing
+    for pair in 0..pairer.pairing.pairs.len() {
+        pairer.note_moves(Some(pair));
+    }
+    pairer
 }
 
 /// What two symbols must share to be paired in one stage.
@@ -135,8 +143,8 @@ type Stage = fn(&Node, Whereabouts) -> u64;
 type Whereabouts = (Option<usize>, u64, Digest);
 
 const STAGES: [Stage; 8] = [
-    |it, at| hash((at, it.symbol.place, whole_digest(it.outline, it.index))),
-    |it, at| hash((at, whole_digest(it.outline, it.index))),
+    |it, at| hash((at, it.symbol.place, it.outline.whole_digest(it.index))),
+    |it, at| hash((at, it.outline.whole_digest(it.index))),
     |it, at| hash((at, it.symbol.place, it.symbol.digest)),
     |it, at| hash((at, it.symbol.digest)),
     |it, at| hash((at, it.symbol.signature)),
@@ -149,12 +157,8 @@ impl Pairer<'_, '_> {
     fn pair_group(&mut self, group: Positions) {
         let (mut matches, rest) = self.match_up(group);
         matches.sort_unstable_by_key(|positions| positions.after);
-        let first = self.pairing.pairs.len();
         for &positions in &matches {
             self.push_match(positions);
-        }
-        if matches.len() > 1 {
-            self.note_reordered_assignments(&matches, first);
         }
         if !(rest.before.is_empty() && rest.after.is_empty()) {
             self.push_unmatched(&matches, rest);
@@ -217,15 +221,33 @@ impl Pairer<'_, '_> {
         }
     }
 
-    /// The last assignment to a variable wins, so their order counts.
-    fn note_reordered_assignments(&mut self, matches: &[Sides<usize>], first_pair: usize) {
-        let mut latest = FxHashMap::default();
-        for (offset, positions) in matches.iter().enumerate() {
-            let symbol = self.nodes.after[positions.after].symbol;
-            let previous = latest.insert(symbol.place.block, positions.before);
-            if symbol.kind == SymbolKind::Variable && previous > Some(positions.before) {
-                self.mark_changed(first_pair + offset);
-            }
+    /// Notes where order matters and has changed: in a pair's symbols, or with none, at the top level.
+    fn note_moves(&mut self, pair: Option<usize>) {
+        let symbols = match pair.map(|pair| self.pairing.pairs[pair].symbols) {
+            Some(Sides { before: Some(old), after: Some(new) }) => Some(Sides::new(old, new)),
+            Some(_) => return,
+            None => None,
+        };
+        let moves = Moves::within(self.outlines, symbols);
+        for symbol in moves.swapped_namesakes {
+            let node = self.nodes.after.binary_search_by_key(&symbol, |node| node.index).ok();
+            self.mark_reordered(node.and_then(|node| self.pair_of.after[node]));
+        }
+        match (moves.past_step.or(moves.past_code), pair) {
+            (None, _) => {}
+            (Some(_), Some(_)) => self.mark_reordered(pair),
+            (Some(line), None) => _ = self.pairing.moved_at.get_or_insert(line),
+        }
+    }
+
+    /// The functions around it change too, since a function is all that is in it.
+    fn mark_reordered(&mut self, pair: Option<usize>) {
+        let pairs = &self.pairing.pairs;
+        let is_function =
+            |&it: &usize| pairs[it].symbol(self.outlines).kind == SymbolKind::Function;
+        let around = std::iter::successors(pair, |&pair| pairs[pair].holder).skip(1);
+        for pair in Vec::from_iter(pair.into_iter().chain(around.filter(is_function))) {
+            self.mark_changed(pair);
         }
     }
 

@@ -5,11 +5,14 @@ use std::ops::Range;
 
 use tree_sitter::Node;
 
+use super::languages::scripted;
 use super::layout::lexer::Lexicon;
 use super::layout::source::{Repair, Source};
 use super::layout::units::{Classifier, Ending, Shape};
 use super::limits::Unreadable;
+use super::order::Order;
 use super::outline::SymbolKind;
+use super::precedence::Operator;
 use super::site::NodeContext;
 
 /// Decides the role of one node.
@@ -33,6 +36,12 @@ pub struct Language {
     pub(super) nodes: &'static [&'static [(&'static str, Rule)]],
     /// Rules for keywords and punctuation.
     pub(super) tokens: &'static [(&'static str, Rule)],
+    /// The kinds of node that make up expressions, where the grammar gets their precedence wrong.
+    pub(super) operators: &'static [(&'static str, Operator)],
+    /// Says how freely a definition, an import or a block may move.
+    pub(super) order: for<'a, 't> fn(&NodeContext<'a, 't>, &Role<'t>) -> Order,
+    /// Finds the files that need another table, though they have these extensions.
+    pub(super) dialect: fn(&[u8]) -> Option<&'static Language>,
     /// Where fields and variants are named, as a kind and its field. `""` is any direct child.
     pub(super) members: &'static [(&'static str, &'static str)],
     /// Where the targets of assignments and local declarations stand, in the same form.
@@ -58,6 +67,9 @@ impl Language {
         grammar: || unreachable!("each language names its grammar"),
         nodes: &[],
         tokens: &[],
+        operators: &[],
+        order: scripted,
+        dialect: |_| None,
         members: &[],
         targets: &[],
         uncalled_words: "catch for if switch while",
@@ -67,6 +79,10 @@ impl Language {
         classify: |_| Shape::Whole,
         repair: None,
     };
+
+    pub(super) fn dialect_of(&'static self, bytes: &[u8]) -> &'static Self {
+        (self.dialect)(bytes).unwrap_or(self)
+    }
 
     pub(super) fn read<'b>(&self, bytes: &'b [u8]) -> Result<Source<'b>, Unreadable> {
         Source::new(bytes, self.lexicon, self.repair)
@@ -85,6 +101,12 @@ pub enum Role<'t> {
     Token(Cow<'t, [u8]>),
     /// The content of a string. It joins with text right before it, also across a `Splice`.
     Text(Cow<'t, [u8]>),
+    /// Text that a template prints. It may hold code of another language, which defines names unseen.
+    Template(Cow<'t, [u8]>),
+    /// A comment, of which only these parts count.
+    Pragmas(Pragmas),
+    /// Plain, but it runs no code, so that a definition may move past it: the field `size = 3`.
+    Inert,
     /// Plain, but its own parentheses or braces are formatting.
     Group,
     /// Its children count as its parent's, and its own parentheses or braces are formatting.
@@ -113,6 +135,15 @@ pub enum Role<'t> {
         title: String,
         is_skipped: bool,
     },
+}
+
+/// What tools execute of some comments.
+#[derive(Default)]
+pub struct Pragmas {
+    /// Counts where it stands, as an interpreter line does.
+    pub here: Vec<u8>,
+    /// Belongs to the next sibling, as a doctest does.
+    pub for_next: Vec<u8>,
 }
 
 #[derive(Clone, Debug)]
@@ -220,7 +251,10 @@ impl Imported {
 }
 
 /// A language's rules by kind id, which is how the walker meets nodes.
-pub struct Rules(Vec<Option<Rule>>);
+pub struct Rules {
+    rules: Vec<Option<Rule>>,
+    operators: Vec<Option<Operator>>,
+}
 
 impl Rules {
     pub fn new(language: &Language, grammar: &tree_sitter::Language) -> Self {
@@ -235,12 +269,20 @@ impl Rules {
         {
             rules[usize::from(grammar.id_for_node_kind(kind, is_named))] = Some(rule);
         }
+        let mut operators = vec![None; rules.len()];
+        for &(kind, operator) in language.operators {
+            operators[usize::from(grammar.id_for_node_kind(kind, true))] = Some(operator);
+        }
         // Id 0 is the answer for a kind that only another dialect has.
-        rules[0] = None;
-        Self(rules)
+        (rules[0], operators[0]) = (None, None);
+        Self { rules, operators }
     }
 
     pub fn get(&self, node: Node) -> Option<Rule> {
-        self.0.get(usize::from(node.kind_id())).copied().flatten()
+        self.rules.get(usize::from(node.kind_id())).copied().flatten()
+    }
+
+    pub fn operator(&self, node: Node) -> Option<Operator> {
+        self.operators.get(usize::from(node.kind_id())).copied().flatten()
     }
 }

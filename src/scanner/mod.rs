@@ -11,8 +11,10 @@ mod language;
 mod languages;
 mod layout;
 mod limits;
+mod order;
 mod outline;
 mod parse;
+mod precedence;
 mod shortcut;
 mod site;
 mod walk;
@@ -21,6 +23,7 @@ pub use file_kind::FileKind;
 pub use language::Language;
 pub use layout::lexer::first_word;
 pub use limits::{MAX_FILE_BYTES, Unreadable};
+pub use order::Moves;
 pub use outline::*;
 pub use walk::Names;
 
@@ -33,6 +36,7 @@ pub fn scan(
     bytes: &[u8],
     names: &Names,
 ) -> Result<Outline, Unreadable> {
+    let language = language.dialect_of(bytes);
     within_limits(walk::walk(language, &language.read(bytes)?, &[], names).outline)
 }
 
@@ -45,6 +49,11 @@ pub fn scan_differences(
     bytes: Sides<&[u8]>,
     names: &Names,
 ) -> Result<Sides<Outline>, Unreadable> {
+    let dialects = bytes.map(|bytes| language.dialect_of(bytes));
+    if !std::ptr::eq(dialects.before, dialects.after) {
+        return bytes.try_map(|bytes| scan(language, bytes, names));
+    }
+    let language = dialects.after;
     let sources = bytes.try_map(|bytes| language.read(bytes))?;
     shortcut::scan(language, sources.as_ref(), names).try_map(within_limits)
 }

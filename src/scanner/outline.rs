@@ -1,9 +1,12 @@
 //! What the scanner says of one file. Nothing here depends on a language.
 
 use std::collections::BTreeSet;
+use std::hash::BuildHasher;
 use std::ops::RangeInclusive;
 
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxBuildHasher, FxHashSet};
+
+use super::order::Step;
 
 /// A hash of code that ignores its formatting.
 pub type Digest = u128;
@@ -20,6 +23,8 @@ pub struct Outline {
     /// The tokens outside symbols and imports, which say where `module` differs.
     pub top_level_tokens: Vec<TopLevelToken>,
     pub blocks: Vec<Block>,
+    /// The top-level definitions and imports, in their order.
+    pub steps: Vec<Step>,
     /// The calls that belong to no function.
     pub top_level_calls: Vec<Call>,
     /// Each use in code of a name that the scan was asked about. Comments do not count.
@@ -40,6 +45,18 @@ impl Outline {
         let scopes = std::iter::successors(symbol.scope, |&scope| self.scopes[scope].outer);
         let names = scopes.map(|scope| self.scopes[scope].name.as_str());
         symbol.receiver.as_deref().into_iter().chain(names)
+    }
+
+    /// A symbol's digest together with its members, in any order.
+    pub fn whole_digest(&self, index: usize) -> Digest {
+        let symbol = &self.symbols[index];
+        if symbol.kind == SymbolKind::Function {
+            return symbol.digest;
+        }
+        let members = self.symbols[self.nested_in(index)].iter();
+        members
+            .map(|member| FxBuildHasher.hash_one((&member.name, member.digest)))
+            .fold(symbol.digest, |sum, member| sum.wrapping_add(member.into()))
     }
 
     /// The indices of the symbols written inside the one at `index`, at any depth.
@@ -106,6 +123,8 @@ pub struct Symbol {
     /// Up to the end of the parameters, which tells overloads apart.
     pub signature: Digest,
     pub place: Place,
+    /// The definitions and imports right in it, in their order.
+    pub steps: Vec<Step>,
     /// A function's own calls, each as often as it is written. Nested functions keep theirs.
     pub calls: Vec<Call>,
     /// Named or marked as a test, or in a test module.

@@ -12,6 +12,7 @@ use super::language::{DEFAULT_EXPORT, Language};
 use super::layout::lexer::{first_word, words};
 use super::layout::source::Source;
 use super::layout::units::{self, Unit};
+use super::order::Moves;
 use super::outline::{Digest, Outline, SymbolKind};
 use super::walk::{Names, Walked, walk};
 use crate::sides::Sides;
@@ -125,6 +126,7 @@ fn holes_cancel_out(walked: Sides<&Walked>, holes: usize) -> bool {
     walked.into_iter().all(|walked| walked.holes_outside_functions == holes)
         && keeps_order(walked)
         && outlines.into_iter().all(has_distinct_types)
+        && keeps_steps(outlines)
         && !outlines.zip(outlines.swapped()).into_iter().any(has_lone_block)
 }
 
@@ -143,6 +145,28 @@ fn keeps_order(walked: Sides<&Walked>) -> bool {
         .before
         .iter()
         .all(|(code, trace)| traces.after.get(code).is_none_or(|other| other == trace))
+}
+
+/// Whether no definition or import has moved, where only a whole parse tells if that matters.
+fn keeps_steps(outlines: Sides<&Outline>) -> bool {
+    let types = outlines.map(|outline| {
+        let types = outline.symbols.iter().zip(0..).filter(|(symbol, _)| symbol.kind.is_type());
+        FxHashMap::from_iter(types.map(|(it, index)| ((&it.name, &it.parent_class), index)))
+    });
+    let pairs = types
+        .before
+        .iter()
+        .filter_map(|(name, &old)| Some(Sides::new(old, *types.after.get(name)?)));
+    pairs.map(Some).chain([None]).all(|symbols| {
+        let code = match symbols {
+            Some(symbols) => outlines.zip(symbols).map(|(own, index)| own.symbols[index].digest),
+            None => outlines.map(|outline| outline.module),
+        };
+        let moves = Moves::within(outlines, symbols);
+        moves.swapped_namesakes.is_empty()
+            && moves.past_step.is_none()
+            && (moves.past_code.is_none() || code.before != code.after)
+    })
 }
 
 /// Of two classes with one header, the holes may have been cut from one here and the other there.

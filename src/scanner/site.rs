@@ -1,10 +1,11 @@
 //! What a rule may know about the node that it is asked about.
 
+use std::borrow::Cow;
 use std::fmt::Write;
 
 use tree_sitter::Node;
 
-use super::language::{Language, Name};
+use super::language::{Language, Name, Rules};
 use super::layout::lexer::{self, is_word_byte};
 use super::layout::source::Source;
 
@@ -31,6 +32,9 @@ pub struct NodeContext<'a, 't> {
     pub ancestors: &'a [Node<'t>],
     pub source: &'t Source<'t>,
     pub language: &'static Language,
+    pub rules: &'static Rules,
+    /// Where the siblings start that belong to it, or else where it starts itself.
+    pub start: usize,
 }
 
 impl<'t> NodeContext<'_, 't> {
@@ -51,6 +55,11 @@ impl<'t> NodeContext<'_, 't> {
         &self.source.text[node.byte_range()]
     }
 
+    /// The decorators, attributes or doc block that the tree has before the node, and not in it.
+    pub fn attributes(&self) -> &'t [u8] {
+        &self.source.text[self.start..self.node.start_byte()]
+    }
+
     pub fn text(&self, node: Node) -> String {
         spell(self.bytes(node))
     }
@@ -67,10 +76,21 @@ impl<'t> NodeContext<'_, 't> {
 
     /// A node's text without comments, and with a space only between two words.
     pub fn compact(&self, node: Node) -> String {
+        self.compact_with(node, |token, _| token.into())
+    }
+
+    /// The same, with each token as `respell` has it, given the next one.
+    pub fn compact_with(
+        &self,
+        node: Node,
+        respell: impl Fn(&'t [u8], &[u8]) -> Cow<'t, [u8]>,
+    ) -> String {
         let text = &self.source.text;
         let mut compact: Vec<u8> = Vec::new();
-        for token in lexer::lex(self.language.lexicon, text, node.byte_range()) {
-            let token = &text[token.range()];
+        for [token, next] in
+            lexer::lex(self.language.lexicon, text, node.byte_range()).array_windows()
+        {
+            let token = &*respell(&text[token.range()], &text[next.range()]);
             if [compact.last(), token.first()]
                 .iter()
                 .all(|byte| byte.is_some_and(|&byte| is_word_byte(byte)))

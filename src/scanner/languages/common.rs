@@ -113,6 +113,21 @@ pub fn group_if<'t>(is_formatting: bool) -> Role<'t> {
     if is_formatting { Role::Group } else { Role::Plain }
 }
 
+pub fn inert_if<'t>(runs_no_code: bool) -> Role<'t> {
+    if runs_no_code { Role::Inert } else { Role::Plain }
+}
+
+/// A node's compact text with one style of quotes, and with no comma before any of `closers`.
+pub fn plainly(site: &NodeContext, node: Node, closers: &str) -> String {
+    site.compact_with(node, |token, next| match token {
+        b"," if next.len() == 1 && closers.as_bytes().contains(&next[0]) => Cow::Borrowed(&[]),
+        [b'\'' | b'"', content @ .., _] => {
+            [b"\"", &*without_quote_escapes(content), b"\""].concat().into()
+        }
+        _ => token.into(),
+    })
+}
+
 pub fn without_parentheses(expression: Node) -> Node {
     descend(expression, |node| {
         (node.kind() == "parenthesized_expression").then(|| only_part(node))?
@@ -135,21 +150,20 @@ pub fn chained<'t>(
 }
 
 /// The node, or what it wraps.
-pub fn inside_parentheses<'t>(site: &NodeContext<'_, 't>) -> Option<Node<'t>> {
+fn inside_parentheses<'t>(site: &NodeContext<'_, 't>) -> Option<Node<'t>> {
     std::iter::successors(Some(site.node), |&node| only_part(node))
         .take(MAX_WRAPPERS)
         .find(|&node| !is_wrapper(node))
 }
 
 /// The nearest ancestor that is no mere wrapper.
-pub fn outside_parentheses<'t>(site: &NodeContext<'_, 't>) -> Option<Node<'t>> {
+fn outside_parentheses<'t>(site: &NodeContext<'_, 't>) -> Option<Node<'t>> {
     let ancestors = site.ancestors.iter().rev().take(MAX_WRAPPERS);
     ancestors.copied().find(|&node| !is_wrapper(node))
 }
 
 fn is_wrapper(node: Node) -> bool {
-    let kind = node.kind();
-    kind.starts_with("parenthesized") || kind == "type"
+    node.kind().starts_with("parenthesized")
 }
 
 pub fn operator(node: Node<'_>) -> Option<&str> {

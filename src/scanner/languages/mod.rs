@@ -2,16 +2,20 @@
 
 mod common;
 mod cpp;
+mod evaluation;
 mod go;
 mod java;
 mod javascript;
 mod kotlin;
 mod php;
+mod pragmas;
 mod python;
 mod rust;
 mod typescript;
 
 use std::sync::OnceLock;
+
+pub use evaluation::scripted;
 
 use super::language::{Language, Rules};
 
@@ -20,6 +24,7 @@ pub const LANGUAGES: &[&Language] = &[
     &javascript::JAVASCRIPT,
     &typescript::TYPESCRIPT,
     &typescript::TSX,
+    &typescript::FLOW,
     &rust::RUST,
     &go::GO,
     &java::JAVA,
@@ -55,7 +60,8 @@ mod tests {
             let has_kind = |kind, is_named| {
                 grammars.iter().any(|grammar| grammar.id_for_node_kind(kind, is_named) != 0)
             };
-            for (kind, _) in language.nodes.iter().copied().flatten() {
+            let nodes = language.nodes.iter().copied().flatten().map(|(kind, _)| kind);
+            for kind in nodes.chain(language.operators.iter().map(|(kind, _)| kind)) {
                 assert!(has_kind(kind, true), "{} has no node {kind}", language.name);
             }
             for (kind, _) in language.tokens.iter().filter(|(kind, _)| *kind != ANY_TOKEN) {

@@ -1,12 +1,9 @@
 //! TypeScript and TSX: what they add to JavaScript.
 
-use tree_sitter::Node;
+use std::ops::Range;
 
-use super::common::{
-    class, enumeration, function, inside_parentheses, interface, operator, outside_parentheses,
-    skip_if, type_alias,
-};
-use super::javascript::{self, mend_ampersands, method, unquoted};
+use super::common::{class, enumeration, function, interface, skip_if, type_alias};
+use super::javascript::{self, flow, mend_ampersands, method, unquoted};
 use crate::scanner::language::{BlockHead, Language, Role, Rule};
 use crate::scanner::layout::lexer::Kind;
 use crate::scanner::layout::source::{Mend, Source};
@@ -25,6 +22,7 @@ pub static TYPESCRIPT: Language = Language {
         ("export", modifier),
         ("declare", modifier),
     ],
+    dialect: |_| None,
     repair: Some(repair),
     ..javascript::JAVASCRIPT
 };
@@ -35,6 +33,17 @@ pub static TSX: Language = Language {
     grammar: || tree_sitter_typescript::LANGUAGE_TSX.into(),
     repair: Some(|source| repair(source).into_iter().chain(mend_ampersands(source)).collect()),
     ..TYPESCRIPT
+};
+
+/// JavaScript with Flow's types, most of which TypeScript's grammar reads.
+pub static FLOW: Language = Language {
+    name: "Flow",
+    extensions: &[],
+    repair: Some(|source| {
+        let mends = javascript::repair(source).into_iter().chain(mend_ampersands(source));
+        mends.chain(flow::repair(source)).collect()
+    }),
+    ..TSX
 };
 
 const NODES: &[(&str, Rule)] = &[
@@ -49,12 +58,7 @@ const NODES: &[(&str, Rule)] = &[
     ("module", namespace),
     ("ambient_declaration", ambient),
     ("decorator", decorator),
-    ("parenthesized_expression", |site| operand(site, javascript::parenthesized)),
-    ("binary_expression", |site| operand(site, javascript::link)),
-    ("await_expression", |site| operand(site, |_| Role::Plain)),
-    ("as_expression", |site| operand(site, |_| Role::Plain)),
-    ("satisfies_expression", |site| operand(site, |_| Role::Plain)),
-    ("parenthesized_type", javascript::parenthesized),
+    ("parenthesized_type", javascript::parenthesized_type),
     ("union_type", javascript::link),
     ("intersection_type", javascript::link),
 ];
@@ -100,35 +104,6 @@ fn decorator<'t>(site: &NodeContext<'_, 't>) -> Role<'t> {
     if site.parent().kind() == "class_body" { Role::Prefix } else { Role::Plain }
 }
 
-/// The grammar reads `a ?? b as T` as `(a ?? b) as T`, `await a as T` as `await (a as T)`, and
-/// `a + b!` as `(a + b)!`. Each becomes one flat list, and so does its true grouping.
-fn operand<'t>(site: &NodeContext<'_, 't>, otherwise: Rule) -> Role<'t> {
-    let (Some(inner), Some(outer)) = (inside_parentheses(site), outside_parentheses(site)) else {
-        return otherwise(site);
-    };
-    let is_bare = inner == site.node && outer == site.parent();
-    let is_looser_than_as = |binary: Node| {
-        matches!(
-            operator(binary),
-            Some("??" | "||" | "&&" | "|" | "^" | "&" | "==" | "!=" | "===" | "!==")
-        )
-    };
-    let kinds = [inner, outer].map(|node| match node.kind() {
-        "satisfies_expression" => "as_expression",
-        kind => kind,
-    });
-    let is_flat = match kinds {
-        ["as_expression" | "await_expression", "as_expression"] => true,
-        ["as_expression", "binary_expression"] => is_looser_than_as(outer),
-        ["binary_expression", "as_expression"] => is_bare && is_looser_than_as(inner),
-        ["as_expression", "await_expression"] | ["binary_expression", "non_null_expression"] => {
-            is_bare
-        }
-        _ => false,
-    };
-    if is_flat { Role::Splice } else { otherwise(site) }
-}
-
 fn leading_operator<'t>(site: &NodeContext<'_, 't>) -> Role<'t> {
     skip_if(
         site.position == 0 && matches!(site.parent().kind(), "union_type" | "intersection_type"),
@@ -136,12 +111,13 @@ fn leading_operator<'t>(site: &NodeContext<'_, 't>) -> Role<'t> {
 }
 
 fn repair(source: &Source) -> Vec<Mend> {
-    let mut mends = Vec::new();
+    let mut mends = javascript::repair(source);
     for index in 1..source.tokens.len() {
         match source.token(index) {
             b"<" if starts_call_signature(source, index) => {
                 mends.push(Mend::Replace(source.tokens[index - 1].end(), b';'))
             }
+            b"<" => mends.extend(template_type_arguments(source, index).map(|it| source.hide(it))),
             b"type" if source.reads(index - 1, &["export", "type", "*"]) => {
                 mends.push(source.hide(index..index + 1))
             }
@@ -173,6 +149,14 @@ fn starts_call_signature(source: &Source, index: usize) -> bool {
         && source.closing_angle(index).is_some_and(|end| {
             source.token(end + 1) == b"(" && source.token(source.partner(end + 1) + 1) == b":"
         })
+}
+
+/// The `<Row>` of `` sql<Row>`...` ``, which the grammar takes for two comparisons.
+fn template_type_arguments(source: &Source, index: usize) -> Option<Range<usize>> {
+    let follows_tag = matches!(source.tokens[index - 1].kind, Kind::Word | Kind::Close);
+    let is_markup = source.token(index + 1) == b"/" || source.token(index - 1) == b"return";
+    let end = (follows_tag && !is_markup).then(|| source.closing_angle(index))?? + 1;
+    (source.token(end).starts_with(b"`") && source.touches_previous(index)).then_some(index..end)
 }
 
 /// The `in` or `out` of `<in out T>`.

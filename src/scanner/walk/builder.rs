@@ -6,9 +6,11 @@ use std::rc::Rc;
 
 use rustc_hash::FxBuildHasher;
 
+use super::steps::{Located, Steps};
 use super::stream::{Stream, combine, digest, mix};
 use crate::scanner::language::{Definition, Imported, Name};
 use crate::scanner::layout::source::Source;
+use crate::scanner::order::{Effect, Order};
 use crate::scanner::outline::{
     Block, Call, Digest, Import, Outline, Place, Scope, Symbol, SymbolKind, TopLevelToken,
 };
@@ -22,6 +24,15 @@ pub struct Mark {
     mentions: usize,
     top_level_tokens: usize,
     declared: usize,
+}
+
+/// Where a definition, a block or an import stands among the code around it.
+pub struct Placement {
+    /// Where its branch or access section starts in the stream.
+    pub section: usize,
+    /// Where its declaration starts in the stream.
+    pub declaration: usize,
+    pub order: Order,
 }
 
 /// What the outline does not keep of a symbol.
@@ -58,6 +69,10 @@ struct Owner {
     holds_definitions: bool,
     /// The sum of the traces of its blocks.
     trace: u64,
+    steps: Steps,
+    holes_before: usize,
+    /// A block whose code runs where it stands.
+    is_ordered: bool,
 }
 
 pub struct Builder<'t> {
@@ -136,13 +151,25 @@ impl<'t> Builder<'t> {
         self.outline.top_level_calls.push(call);
     }
 
-    /// `section` is where the branch or access section starts in the stream. Returns the symbols.
+    pub fn hole(&mut self) {
+        self.stream.holes += 1;
+        self.owner.steps.skip(self.stream.holes);
+    }
+
+    /// Lets definitions move past the code from `start` on.
+    pub fn inert(&mut self, start: Mark) {
+        let base = self.owner.stream_start;
+        self.owner.steps.note_inert(start.stream - base..self.stream.position() - base);
+    }
+
+    /// Returns the symbols.
     pub fn open_symbol(
         &mut self,
         definition: Definition,
         start: Mark,
-        section: usize,
+        placement: Placement,
     ) -> Range<usize> {
+        let section = placement.section;
         let Definition { kind, owner, names, .. } = &definition;
         let type_name = self.type_name_with(owner.as_ref());
         let scope = self.add_scopes(
@@ -154,6 +181,8 @@ impl<'t> Builder<'t> {
             self.push_symbol(name, &definition, scope, start, section);
         }
         let symbols = first..self.outline.symbols.len();
+        let located = self.locate(placement, self.outline.symbols[first].line);
+        self.owner.steps.define(&definition, first, located);
         let last = &names[names.len() - 1];
         // With several names, which is which matters, so they stay in the digest.
         let own_name = if names.len() == 1 { last.range.clone() } else { 0..0 };
@@ -164,6 +193,7 @@ impl<'t> Builder<'t> {
             scope: self.add_scopes(scope, [&last.text]),
             in_function: self.owner.in_function || *kind == SymbolKind::Function,
             unhashed: [own_name, owner.as_ref().map_or(0..0, |owner| owner.range.clone())],
+            holes_before: self.stream.holes,
             awaits_signature: *kind == SymbolKind::Function,
             ..Owner::default()
         };
@@ -183,13 +213,10 @@ impl<'t> Builder<'t> {
             .part_of
             .and_then(|at| self.written.iter().rposition(|whole| whole.name.start == at));
         let line = self.source.line(name.range.start);
-        // The order of the assignments to a variable counts.
-        let trace =
-            if definition.kind == SymbolKind::Variable { self.stream.holes as u64 } else { 0 };
         self.written.push(Written {
             range: start.offset..start.offset,
             name: name.range.clone(),
-            trace,
+            trace: 0,
         });
         self.outline.symbols.push(Symbol {
             kind: definition.kind,
@@ -208,6 +235,7 @@ impl<'t> Builder<'t> {
             digest: definition.salt.into(),
             signature: 0,
             place: self.place(section),
+            steps: Vec::new(),
             calls: Vec::new(),
             is_test: definition.is_test,
         });
@@ -225,6 +253,10 @@ impl<'t> Builder<'t> {
         let trace = self.stream.trace(start.stream + 1) ^ owner.trace;
         let code = combine(self.take(start), owner.unordered);
         let last = symbols.end - 1;
+        self.outline.symbols[last].steps = owner.steps.list;
+        if owner.holes_before < self.stream.holes {
+            self.owner.steps.doubt_last();
+        }
         self.outline.symbols[last].nested_end = self.outline.symbols.len();
         // A container that has closed already grows by its later parts.
         if let Some(container) = self.outline.symbols[last].container {
@@ -274,7 +306,7 @@ impl<'t> Builder<'t> {
         scopes: Vec<String>,
         owner: Option<Name>,
         start: Mark,
-        section: usize,
+        placement: Placement,
     ) {
         let type_name = self.type_name_with(owner.as_ref());
         let names = scopes.iter().chain(owner.iter().map(|owner| &owner.text));
@@ -284,7 +316,9 @@ impl<'t> Builder<'t> {
             scope: self.add_scopes(self.owner.scope, names),
             type_name,
             in_function: self.owner.in_function,
-            base: self.place(section),
+            base: self.place(placement.section),
+            steps: self.owner.steps.of_block_at(self.offset_in_owner(placement.declaration)),
+            is_ordered: placement.order.effect != Effect::Hoisted,
             unhashed: [0..0, owner.map_or(0..0, |owner| owner.range)],
             ..Owner::default()
         };
@@ -298,6 +332,7 @@ impl<'t> Builder<'t> {
 
     pub fn close_block(&mut self, is_top_level: bool) {
         let block = self.pop_owner();
+        self.owner.steps.list.extend(block.steps.list);
         let trace = self.stream.trace(block.stream_start) ^ block.trace;
         let code = combine(self.stream.take(block.stream_start), block.unordered);
         let header =
@@ -306,7 +341,9 @@ impl<'t> Builder<'t> {
         if is_top_level {
             self.outline.blocks.push(Block { header, is_empty });
         }
-        if code != 0 || !is_top_level {
+        if code != 0 && block.is_ordered {
+            self.stream.token(&combine(header, code).to_le_bytes());
+        } else if code != 0 || !is_top_level {
             self.add_unordered(combine(combine(header, block.base.section.into()), code));
         }
         self.owner.trace = self.owner.trace.wrapping_add(trace);
@@ -315,7 +352,10 @@ impl<'t> Builder<'t> {
     /// An import below the top level is part of the code around it, in no order.
     pub fn import(&mut self, imports: Vec<Imported>, start: Mark, context: ImportContext) {
         let attributes = self.take(start);
-        let place = self.place(context.section);
+        let place = self.place(context.placement.section);
+        let line = self.source.line(start.offset);
+        let located = self.locate(context.placement, line);
+        self.owner.steps.import(&imports, &located);
         self.owner.holds_definitions = true;
         for Imported { name, original, source, detail } in imports {
             let detail = combine(digest(detail.as_bytes()), attributes);
@@ -323,7 +363,6 @@ impl<'t> Builder<'t> {
                 if context.in_declaration {
                     self.declared.push(Declared::Import(self.outline.imports.len()));
                 }
-                let line = self.source.line(start.offset);
                 self.outline.imports.push(Import { name, original, source, detail, place, line });
             } else {
                 let text = digest([name, original, source].join("\n").as_bytes());
@@ -336,6 +375,7 @@ impl<'t> Builder<'t> {
     pub fn finish(&mut self) -> u64 {
         let trace = self.stream.trace(0) ^ self.owner.trace;
         self.outline.module = combine(self.stream.take(0), self.owner.unordered);
+        self.outline.steps = std::mem::take(&mut self.owner.steps.list);
         let symbols = &mut self.outline.symbols;
         let mut nested: Vec<Digest> = vec![0; symbols.len()];
         for (index, symbol) in symbols.iter_mut().enumerate().rev() {
@@ -367,12 +407,18 @@ impl<'t> Builder<'t> {
         self.stream.take(start.stream)
     }
 
+    fn locate(&self, placement: Placement, line: u32) -> Located {
+        let offset = self.offset_in_owner(placement.declaration);
+        Located { order: placement.order, offset, block: self.owner.base.block, line }
+    }
+
+    fn offset_in_owner(&self, offset: usize) -> usize {
+        offset.saturating_sub(self.owner.stream_start)
+    }
+
     fn place(&self, section: usize) -> Place {
         let base = self.owner.base;
-        Place {
-            section: mix(base.section, section.saturating_sub(self.owner.stream_start)),
-            ..base
-        }
+        Place { section: mix(base.section, self.offset_in_owner(section)), ..base }
     }
 
     fn type_name_with(&self, owner: Option<&Name>) -> Option<Rc<str>> {
@@ -418,7 +464,7 @@ impl<'t> Builder<'t> {
 }
 
 pub struct ImportContext {
-    pub section: usize,
+    pub placement: Placement,
     pub is_top_level: bool,
     pub in_declaration: bool,
 }

@@ -35,11 +35,19 @@ pub enum Close {
     Node,
     Group,
     Splice,
+    /// Part of the flat list of an expression.
+    Operand,
+    Inert,
     Prefix,
     Label,
     Declaration,
-    Symbols { symbols: Range<usize>, holds_position: bool },
-    Block { body: usize },
+    Symbols {
+        symbols: Range<usize>,
+        holds_position: bool,
+    },
+    Block {
+        body: usize,
+    },
 }
 
 impl Frame {

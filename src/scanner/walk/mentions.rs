@@ -50,6 +50,13 @@ impl<'t> Walker<'t> {
         }
     }
 
+    /// A script or a Blade directive in a template may define or call any name that it holds.
+    pub(super) fn note_template(&mut self, text: &[u8], offset: usize) {
+        if !self.names.is_empty() {
+            words(text).for_each(|word| self.note(word, MentionForm::InMacro, offset));
+        }
+    }
+
     pub(super) fn note(&mut self, token: &[u8], form: MentionForm, offset: usize) {
         if let Some(name) = self.asked_name(token).cloned() {
             let mention = Mention {

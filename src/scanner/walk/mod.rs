@@ -6,6 +6,7 @@ mod cuts;
 mod damage;
 mod frame;
 mod mentions;
+mod steps;
 mod stream;
 mod test_marks;
 mod unparsed;
@@ -16,13 +17,15 @@ use tree_sitter::Node;
 
 pub use mentions::Names;
 
-use self::builder::{Builder, ImportContext, Mark};
+use self::builder::{Builder, ImportContext, Mark, Placement};
 use self::frame::{Close, Context, Frame};
 use self::unparsed::Unparsed;
-use super::language::{Imported, Language, Name, Role, Rules};
+use super::language::{Imported, Language, Name, Pragmas, Role, Rules};
 use super::layout::source::Source;
+use super::order::{Effect, Order};
 use super::outline::{Call, MentionForm, Outline, Test};
 use super::parse::{Cut, parse};
+use super::precedence::{Operator, is_outer_operand};
 use super::site::{Level, NodeContext, children};
 
 /// An outline, with what the shortcut needs in order to check itself.
@@ -116,6 +119,8 @@ impl<'t> Walker<'t> {
     fn enter(&mut self, node: Node<'t>) -> bool {
         self.pass_cuts(node.start_byte());
         let role = self.role_of(node);
+        let order = matches!(role, Role::Define(_) | Role::Import(_) | Role::Block(_))
+            .then(|| (self.language.order)(&self.context(node), &role));
         self.frame.named_children += u32::from(node.is_named() && !node.is_extra());
         match role {
             Role::Plain if node.child_count() == 0 && !node.is_error() => self.leaf(node),
@@ -128,14 +133,19 @@ impl<'t> Walker<'t> {
             }
             Role::Token(token) => self.token(node, &token),
             Role::Text(text) => self.text(node, &text),
+            Role::Template(text) => {
+                self.text(node, &text);
+                self.note_template(&text, node.start_byte());
+            }
+            Role::Pragmas(pragmas) => self.pragmas(node, &pragmas),
             Role::Opaque => self.unparsed(node.end_byte(), Unparsed::Code),
             Role::Label if node.child_count() == 0 => {
                 self.pass(node);
                 self.frame.section = self.builder.stream.position();
             }
-            Role::Import(imports) if !node.has_error() => self.import(node, imports),
+            Role::Import(imports) if !node.has_error() => self.import(node, imports, order),
             role => {
-                self.open(node, role);
+                self.open(node, role, order);
                 return true;
             }
         }
@@ -157,7 +167,11 @@ impl<'t> Walker<'t> {
         if is_stray || self.frame.context.absorbed == Some(node.id()) {
             return Role::Plain;
         }
-        rule(&NodeContext {
+        rule(&self.context(node))
+    }
+
+    fn context(&self, node: Node<'t>) -> NodeContext<'_, 't> {
+        NodeContext {
             node,
             level: self.frame.context.level,
             in_macro: self.frame.context.in_macro,
@@ -166,10 +180,31 @@ impl<'t> Walker<'t> {
             ancestors: &self.nodes,
             source: self.source,
             language: self.language,
-        })
+            rules: self.rules,
+            start: self.frame.prefix.map_or(node.start_byte(), |(start, _)| start.offset),
+        }
     }
 
-    fn open(&mut self, node: Node<'t>, role: Role<'t>) {
+    /// A definition stands where its declaration starts, `export const` and all.
+    fn placement(&self, start: Mark, order: Option<Order>) -> Placement {
+        let frames = std::iter::once(&self.frame).chain(self.outer_frames.iter().rev());
+        let declaration = frames.take_while(|frame| frame.close == Close::Declaration).last();
+        Placement {
+            section: self.frame.section,
+            declaration: declaration.map_or(start, |frame| frame.start).stream,
+            order: order.unwrap_or(Effect::Hoisted.into()),
+        }
+    }
+
+    fn is_operand(&self, node: Node) -> bool {
+        let parent = *self.nodes.last().expect("the root stays open");
+        self.rules.operator(node).is_some_and(|own| !matches!(own, Operator::Parentheses))
+            && self.rules.operator(parent).is_some_and(|outer| {
+                matches!(outer, Operator::Parentheses) || is_outer_operand(node, parent)
+            })
+    }
+
+    fn open(&mut self, node: Node<'t>, role: Role<'t>, order: Option<Order>) {
         let (start, items) = match role {
             // Marking the stream would keep the text before from joining the text inside.
             Role::Splice => (self.frame.start, 0),
@@ -183,6 +218,7 @@ impl<'t> Walker<'t> {
                 (frame.close, frame.section) = (Close::Splice, section);
                 frame.prefix = self.frame.prefix.take();
             }
+            Role::Inert => frame.close = Close::Inert,
             Role::Prefix => frame.close = Close::Prefix,
             Role::Label => frame.close = Close::Label,
             Role::Closure => frame.context.level = Level::Local,
@@ -192,7 +228,8 @@ impl<'t> Walker<'t> {
                     if definition.kind.is_type() { Level::Member } else { Level::Local };
                 frame.context.absorbed = definition.absorbs;
                 let holds_position = definition.holds_position;
-                let symbols = self.builder.open_symbol(definition, start, section);
+                let symbols =
+                    self.builder.open_symbol(definition, start, self.placement(start, order));
                 frame.close = Close::Symbols { symbols, holds_position };
             }
             Role::Block(head) => {
@@ -200,7 +237,12 @@ impl<'t> Walker<'t> {
                     frame.context.level = Level::Member;
                 }
                 frame.close = Close::Block { body: head.body.id() };
-                self.builder.open_block(head.scopes, head.owner, start, section);
+                self.builder.open_block(
+                    head.scopes,
+                    head.owner,
+                    start,
+                    self.placement(start, order),
+                );
             }
             Role::Call(name) => self.call(name),
             Role::Macro(name) => {
@@ -213,6 +255,9 @@ impl<'t> Walker<'t> {
                 self.call(callee);
             }
             _ => {}
+        }
+        if frame.close == Close::Node && self.is_operand(node) {
+            frame.close = Close::Operand;
         }
         self.nodes.push(node);
         self.outer_frames.push(std::mem::replace(&mut self.frame, frame));
@@ -233,7 +278,7 @@ impl<'t> Walker<'t> {
         let outer = self.outer_frames.pop().expect("the root stays open");
         let frame = std::mem::replace(&mut self.frame, outer);
         let items = frame.items + frame.prefix.map_or(0, |(_, items)| items);
-        if frame.close == Close::Splice {
+        if matches!(frame.close, Close::Splice | Close::Operand) {
             self.frame.items += items;
             return;
         }
@@ -253,8 +298,10 @@ impl<'t> Walker<'t> {
             Close::Prefix => self.frame.prefix = Some((frame.start, items.min(1))),
             close => {
                 self.frame.items += items.min(1);
-                if close == Close::Label {
-                    self.frame.section = self.builder.stream.position();
+                match close {
+                    Close::Label => self.frame.section = self.builder.stream.position(),
+                    Close::Inert => self.builder.inert(frame.start),
+                    _ => {}
                 }
             }
         }
@@ -300,13 +347,25 @@ impl<'t> Walker<'t> {
         self.note_text(text, offset);
     }
 
+    fn pragmas(&mut self, comment: Node<'t>, Pragmas { here, for_next }: &Pragmas) {
+        self.pass(comment);
+        if !here.is_empty() {
+            self.emit(here, comment.start_byte());
+        }
+        if !for_next.is_empty() {
+            let (start, _) = self.start_of(comment);
+            self.builder.token(for_next, comment.start_byte());
+            self.frame.prefix = Some((start, 1));
+        }
+    }
+
     fn call(&mut self, name: Name) {
         let offset = name.range.start;
         let qualifiers = self.qualifiers_of(&name);
         self.builder.call(Call { name: name.text, qualifiers, line: self.source.line(offset) });
     }
 
-    fn import(&mut self, node: Node<'t>, imports: Vec<Imported>) {
+    fn import(&mut self, node: Node<'t>, imports: Vec<Imported>, order: Option<Order>) {
         let (start, _) = self.start_of(node);
         self.pass(node);
         let is_top_level = self.frame.context.level == Level::Top;
@@ -316,7 +375,8 @@ impl<'t> Walker<'t> {
             });
         }
         let in_declaration = self.frame.close == Close::Declaration;
-        let context = ImportContext { section: self.frame.section, is_top_level, in_declaration };
+        let context =
+            ImportContext { placement: self.placement(start, order), is_top_level, in_declaration };
         self.builder.import(imports, start, context);
     }
 

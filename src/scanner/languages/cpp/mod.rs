@@ -8,9 +8,13 @@ mod repair;
 use self::definitions::{
     alias, block, declarator, directive, field, function, import, last_name, type_specifier,
 };
-use super::common::{call_of, closure, declaration, group, number, skip, skip_if, verbatim};
+use super::common::{call_of, closure, declaration, group, number, skip_if, verbatim};
+use super::evaluation::{Evaluates, initialiser};
+use super::pragmas::{single_lines, starts_with_one_of};
 use crate::scanner::language::{Language, Role};
 use crate::scanner::layout::units::Ending;
+use crate::scanner::order::{Effect, Order};
+use crate::scanner::outline::SymbolKind;
 use crate::scanner::site::{Level, NodeContext};
 
 pub static CPP: Language = Language {
@@ -50,7 +54,7 @@ pub static CPP: Language = Language {
         ("call_expression", call),
         ("new_expression", new),
         ("parenthesized_expression", group),
-        ("comment", skip),
+        ("comment", comment),
         ("concatenated_string", |_| Role::Splice),
         ("number_literal", number_or_condition),
         ("string_literal", string),
@@ -67,6 +71,7 @@ pub static CPP: Language = Language {
         // Only a condition ends in one. It sets the first branch apart from the code before.
         ("\n", |_| Role::Label),
     ],
+    order,
     members: &[("field_declaration", "declarator"), ("enumerator", "name")],
     targets: &[
         ("assignment_expression", "left"),
@@ -84,6 +89,42 @@ pub static CPP: Language = Language {
     repair: Some(repair::repair),
     ..Language::DEFAULTS
 };
+
+/// The members of a class see each other in any order, but not those of another `#if` branch.
+fn order<'t>(site: &NodeContext<'_, 't>, role: &Role) -> Order {
+    let evaluates = |node: tree_sitter::Node| match node.kind() {
+        "identifier" | "argument_list" | "new_expression" => Evaluates::Code,
+        _ => Evaluates::Parts,
+    };
+    let in_branch = || {
+        let outwards = site.ancestors.iter().rev().map(|node| node.kind());
+        outwards
+            .take_while(|&kind| kind != "field_declaration_list")
+            .any(|kind| kind.starts_with("preproc"))
+    };
+    match role {
+        Role::Import(_) => Effect::Imports,
+        _ if site.node.kind() == "preproc_call" => Effect::Directs,
+        // Without a value, its constructor may run.
+        Role::Define(it) if it.kind == SymbolKind::Variable => match site.field("value") {
+            None => Effect::Runs,
+            value => initialiser(site, value, evaluates),
+        },
+        _ if site.level == Level::Member && !in_branch() => Effect::Hoisted,
+        _ => Effect::Binds,
+    }
+    .into()
+}
+
+/// The commands and expected output of a compiler's tests, as lit and DejaGnu read them.
+fn comment<'t>(site: &NodeContext<'_, 't>) -> Role<'t> {
+    single_lines(site, |line| {
+        starts_with_one_of(
+            line,
+            &["RUN:", "CHECK:", "CHECK-", "expected-error", "expected-warning", "{ dg-"],
+        )
+    })
+}
 
 fn opaque<'t>(_: &NodeContext<'_, 't>) -> Role<'t> {
     Role::Opaque

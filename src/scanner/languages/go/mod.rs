@@ -1,15 +1,19 @@
 //! Go.
 
+mod comments;
+
 use tree_sitter::Node;
 
 use super::common::{
     bare_keyword, call_of, closure, function, group, group_if, named, number, skip, skip_if,
     verbatim, whole_import, without_parentheses,
 };
+use super::evaluation::{Evaluates, header};
 use crate::scanner::language::{Definition, Imported, Language, Role};
 use crate::scanner::layout::lexer::{LexCursor, Lexeme, Quote, words};
 use crate::scanner::layout::source::{Mend, Source};
 use crate::scanner::layout::units::{Ending, Shape};
+use crate::scanner::order::{Effect, Order};
 use crate::scanner::outline::SymbolKind;
 use crate::scanner::site::{Level, NodeContext, descend, leaves, only_part, parts};
 
@@ -37,7 +41,7 @@ pub static GO: Language = Language {
         ("import_declaration", import),
         ("call_expression", call),
         ("type_conversion_expression", call),
-        ("comment", comment),
+        ("comment", comments::comment),
         ("parenthesized_expression", group),
         ("parenthesized_type", group),
         ("parameter_list", result),
@@ -58,6 +62,7 @@ pub static GO: Language = Language {
         ("const", keyword),
         ("var", keyword),
     ],
+    order,
     members: &[("field_declaration", "name"), ("method_elem", "name")],
     targets: &[
         ("short_var_declaration", "left"),
@@ -233,7 +238,8 @@ fn call<'t>(site: &NodeContext<'_, 't>) -> Role<'t> {
             "generic_type" | "index_expression" => {
                 parts(node).nth(1).is_some_and(holds_type).then(|| node.child(0))?
             }
-            "parenthesized_expression" => only_part(node),
+            // The grammar reads `*f[T](x)` as a conversion to the type `*f[T]`.
+            "parenthesized_expression" | "pointer_type" => only_part(node),
             _ => None,
         })
     });
@@ -245,15 +251,20 @@ fn call<'t>(site: &NodeContext<'_, 't>) -> Role<'t> {
     )
 }
 
-/// Directives are code, and so is the C in the comment above `import "C"`.
-fn comment<'t>(site: &NodeContext<'_, 't>) -> Role<'t> {
-    let next = site.source.token_index(site.node.end_byte());
-    if !site.bytes(site.node).starts_with(b"//go:") {
-        skip_if(!site.source.reads(next, &["import", "\"C\""]))
-    } else if matches!(site.source.token(next), b"package" | b"import") {
-        Role::Plain
-    } else {
-        Role::Prefix
+/// A package's variables are initialised after those that they read, and else in their order.
+fn order<'t>(site: &NodeContext<'_, 't>, role: &Role) -> Order {
+    let evaluates = |node: Node| match node.kind() {
+        "call_expression" | "type_conversion_expression" => Evaluates::Code,
+        "func_literal" => Evaluates::Nothing,
+        _ => Evaluates::Parts,
+    };
+    match (site.node.kind(), role) {
+        (_, Role::Define(_)) if site.level == Level::Local => Effect::Runs.into(),
+        ("function_declaration", _) => Order::from(Effect::Hoisted).overriding(),
+        ("var_spec", _) if header(site, site.node, evaluates).effect == Effect::Runs => {
+            Effect::Runs.into()
+        }
+        _ => Effect::Hoisted.into(),
     }
 }
 

@@ -4,12 +4,15 @@ use tree_sitter::Node;
 
 use super::common::{
     call_of, caseless, class, closure, dedented, enumeration, function, group, has_any, interface,
-    named, skip, skip_if, starts_with_any, verbatim, whole_import, without_parentheses,
+    named, skip_if, starts_with_any, verbatim, whole_import, without_parentheses,
 };
+use super::evaluation::{Evaluates, compiled, initialiser};
+use super::pragmas::{single_lines, starts_with_one_of};
 use crate::scanner::language::{Definition, Imported, Language, Role};
 use crate::scanner::layout::lexer::{Kind, LexCursor, Lexeme, Quote};
 use crate::scanner::layout::source::{Mend, Source};
 use crate::scanner::layout::units::{Ending, Shape};
+use crate::scanner::order::Order;
 use crate::scanner::outline::SymbolKind;
 use crate::scanner::site::{Level, NodeContext, descend, parts};
 
@@ -35,8 +38,8 @@ pub static JAVA: Language = Language {
         ("import_declaration", import),
         ("method_invocation", call),
         ("object_creation_expression", construction),
-        ("line_comment", skip),
-        ("block_comment", skip),
+        ("line_comment", comment),
+        ("block_comment", comment),
         ("parenthesized_expression", group),
         ("inferred_parameters", group),
         ("decimal_integer_literal", caseless),
@@ -48,6 +51,7 @@ pub static JAVA: Language = Language {
         ("string_literal", string),
     ]],
     tokens: &[(",", comma), (";", semicolon)],
+    order,
     members: &[("enum_constant", "name"), ("variable_declarator", "name")],
     targets: &[("assignment_expression", "left"), ("formal_parameter", "name")],
     lexicon,
@@ -81,15 +85,56 @@ fn classify(header: &[&[u8]]) -> Shape {
     }
 }
 
-/// The grammar does not know `import module`.
+/// The grammar does not know `import module`, nor the qualified name of a record in a pattern.
 fn repair(source: &Source) -> Vec<Mend> {
-    let imports_module = |&index: &usize| {
-        source.reads(index, &["import", "module"]) && source.tokens[index + 2].kind == Kind::Word
+    let mut mends = Vec::new();
+    for index in 0..source.tokens.len() {
+        match [source.token(index), source.token(index + 1)] {
+            [b"import", b"module"] if source.tokens[index + 2].kind == Kind::Word => {
+                mends.push(source.hide(index + 1..index + 2));
+            }
+            [b"case" | b"instanceof", _] => mends.extend(record_qualifiers(source, index + 1)),
+            _ => {}
+        }
+    }
+    mends
+}
+
+/// Hides each `Shape.` in `Shape.Pair(Shape.Circle(var r), var b)`.
+fn record_qualifiers(source: &Source, first: usize) -> Vec<Mend> {
+    // The last word of the name at `start`, and the token after its components.
+    let record = |start: usize| {
+        let name = (start..).step_by(2).find(|&word| source.token(word + 1) != b".")?;
+        let has_generics = source.token(name + 1) == b"<";
+        let opener = if has_generics { source.closing_angle(name + 1)? } else { name } + 1;
+        let is_record = source.tokens.get(name)?.kind == Kind::Word && source.token(opener) == b"(";
+        is_record.then(|| (name, source.partner(opener) + 1))
     };
-    (0..source.tokens.len())
-        .filter(imports_module)
-        .map(|index| source.hide(index + 1..index + 2))
-        .collect()
+    let next_label =
+        |&(_, end): &(usize, usize)| (source.token(end) == b",").then(|| record(end + 1))?;
+    let is_label = source.token(first - 1) == b"case";
+    let labels = std::iter::successors(record(first), |it| next_label(it).filter(|_| is_label));
+    let end = labels.last().map_or(first, |(_, end)| end);
+    let starts =
+        (first..end).filter(|&it| it == first || matches!(source.token(it - 1), b"(" | b","));
+    let qualifiers = starts.filter_map(|start| Some(start..record(start)?.0));
+    qualifiers.filter(|it| !it.is_empty()).map(|it| source.hide(it)).collect()
+}
+
+/// JBang runs a file by its first line and its directives, and jtreg a test by its tags.
+fn comment<'t>(site: &NodeContext<'_, 't>) -> Role<'t> {
+    single_lines(site, |line| {
+        let directives = ["usr/bin/env ", "DEPS ", "JAVA ", "JAVA_OPTIONS ", "SOURCES ", "@run "];
+        starts_with_one_of(line, &directives)
+    })
+}
+
+fn order<'t>(site: &NodeContext<'_, 't>, role: &Role) -> Order {
+    let evaluates = |node: Node| match node.kind() {
+        "identifier" | "object_creation_expression" => Evaluates::Code,
+        _ => Evaluates::Parts,
+    };
+    compiled(site, role, || initialiser(site, site.field("value"), evaluates))
 }
 
 /// A lambda that is declared alone takes in its type. Its position decides what it captures.

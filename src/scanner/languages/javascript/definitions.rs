@@ -2,16 +2,27 @@
 
 use tree_sitter::Node;
 
-use super::{imports, last_name, unquoted};
+use super::{imports, last_name, order, unquoted};
 use crate::scanner::language::{DEFAULT_EXPORT, Definition, Name, Role};
+use crate::scanner::languages::common::inert_if;
+use crate::scanner::order::Effect;
 use crate::scanner::outline::SymbolKind;
 use crate::scanner::site::{Level, NodeContext, descend, leaves, parts};
 
 /// Calls whose result stands for the function that they are given.
 const WRAPPERS: &[&[u8]] = &[b"memo", b"forwardRef", b"useCallback"];
 
+/// How far above a misread statement its error may show.
+const MAX_MISREAD_DEPTH: usize = 4;
+
 pub fn method<'t>(site: &NodeContext<'_, 't>) -> Role<'t> {
-    site.field("name").map(|key| Definition::new(SymbolKind::Function, key_name(site, key))).into()
+    // After a syntax error, the parser takes `if (x) {}` for a method.
+    let is_statement = |&key: &Node| {
+        matches!(site.bytes(key), b"if" | b"for" | b"while" | b"switch" | b"catch" | b"function")
+            && site.ancestors.iter().rev().take(MAX_MISREAD_DEPTH).any(Node::has_error)
+    };
+    let key = site.field("name").filter(|key| !is_statement(key));
+    key.map(|key| Definition::new(SymbolKind::Function, key_name(site, key))).into()
 }
 
 /// A function or class expression that no binding has absorbed.
@@ -64,7 +75,10 @@ pub fn assignment<'t>(site: &NodeContext<'_, 't>) -> Role<'t> {
 pub fn property<'t>(site: &NodeContext<'_, 't>) -> Role<'t> {
     let key = ["key", "property", "name"].into_iter().find_map(|field| site.field(field));
     let value = site.field("value").filter(|&value| callable(site, value).is_some());
-    key.zip(value).and_then(|(key, value)| bound(site, vec![key_name(site, key)], value)).into()
+    match key.zip(value) {
+        Some((key, value)) => bound(site, vec![key_name(site, key)], value).into(),
+        None => inert_if(site.node.kind() != "pair" && order::value(site) == Effect::Binds),
+    }
 }
 
 pub fn export<'t>(site: &NodeContext<'_, 't>) -> Role<'t> {

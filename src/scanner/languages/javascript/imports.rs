@@ -4,6 +4,7 @@ use tree_sitter::Node;
 
 use super::unquoted;
 use crate::scanner::language::{Imported, Role};
+use crate::scanner::languages::common::plainly;
 use crate::scanner::site::{Level, NodeContext, child_of_kind, descend, leaves, parts};
 
 /// An `import`, or an `export` of names that are defined elsewhere.
@@ -109,5 +110,5 @@ fn is_require(site: &NodeContext, call: Node) -> bool {
 
 /// Text without its quote style and trailing commas.
 fn spelling(site: &NodeContext, node: Node) -> String {
-    site.compact(node).replace('\'', "\"").replace(",)", ")").replace(",}", "}")
+    plainly(site, node, ")}")
 }

@@ -1,21 +1,27 @@
 //! JavaScript, with JSX. TypeScript builds on it.
 
 mod definitions;
+pub mod flow;
 mod imports;
+mod lines;
 mod literals;
+mod operators;
+mod order;
 
 use tree_sitter::Node;
 
 use super::common::{
-    call_of, chained, class, closure, function, group_if, has_any, operator, skip, skip_if,
-    starts_with_any, verbatim,
+    call_of, chained, class, closure, function, group_if, has_any, skip, skip_if, starts_with_any,
+    verbatim,
 };
 use crate::scanner::language::{Language, Role, Rule};
 use crate::scanner::layout::lexer::is_word_byte;
 use crate::scanner::layout::units::{Ending, Shape};
+use crate::scanner::precedence;
 use crate::scanner::site::{NodeContext, descend, only_part, parts};
 
 pub use definitions::method;
+pub use lines::repair;
 pub use literals::{lexicon, mend_ampersands, unquoted};
 
 pub static JAVASCRIPT: Language = Language {
@@ -25,11 +31,15 @@ pub static JAVASCRIPT: Language = Language {
     grammar: || tree_sitter_javascript::LANGUAGE.into(),
     nodes: &[NODES],
     tokens: &[(",", comma), (";", semicolon)],
+    operators: operators::OPERATORS,
+    order: order::order,
+    dialect: |text| flow::is_flow(text).then_some(&super::typescript::FLOW),
     members: MEMBERS,
     targets: TARGETS,
     lexicon,
     ending: Ending::SemicolonOrLineEnd,
     classify,
+    repair: Some(repair),
     ..Language::DEFAULTS
 };
 
@@ -59,10 +69,11 @@ pub const NODES: &[(&str, Rule)] = &[
     ("new_expression", construction),
     ("jsx_opening_element", element),
     ("jsx_self_closing_element", element),
-    ("comment", skip),
+    ("expression_statement", order::statement),
+    ("spread_element", order::spread),
+    ("comment", lines::comment),
     ("html_comment", skip),
     ("parenthesized_expression", parenthesized),
-    ("binary_expression", link),
     ("sequence_expression", link),
     ("formal_parameters", parameters),
     ("arguments", arguments),
@@ -180,16 +191,22 @@ fn last_name(expression: Node) -> Option<Node> {
     name.kind().ends_with("identifier").then_some(name)
 }
 
-pub fn parenthesized<'t>(site: &NodeContext<'_, 't>) -> Role<'t> {
-    chained(site, associative_operator, group_if(!changes_meaning(site)))
+fn parenthesized<'t>(site: &NodeContext<'_, 't>) -> Role<'t> {
+    let role = if changes_meaning(site) { Role::Plain } else { precedence::parentheses(site) };
+    chained(site, associative_operator, role)
 }
 
 /// Whether parentheses matter though the nesting is the same: `() => ({})` and `(a?.b).c`.
 fn changes_meaning(site: &NodeContext) -> bool {
     let is_optional = |link: Node| link.child(1).is_some_and(|mark| site.bytes(mark) == b"?.");
+    let next = || site.source.token_index(site.node.end_byte());
     let inner = || parts(site.node).next();
     match site.parent().kind() {
         "arrow_function" => inner().is_some_and(|body| body.kind() == "object"),
+        // `(a?.b)!` alone is the same as `a?.b!`.
+        "non_null_expression" if !matches!(site.source.token(next() + 1), b"." | b"[" | b"(") => {
+            false
+        }
         _ if is_access(site.parent()) && site.position == 0 && !is_optional(site.parent()) => {
             let links = std::iter::successors(inner(), |link| link.child(0));
             links.take_while(|&link| is_access(link)).any(is_optional)
@@ -199,7 +216,10 @@ fn changes_meaning(site: &NodeContext) -> bool {
 }
 
 fn is_access(node: Node) -> bool {
-    matches!(node.kind(), "member_expression" | "subscript_expression" | "call_expression")
+    matches!(
+        node.kind(),
+        "member_expression" | "subscript_expression" | "call_expression" | "non_null_expression"
+    )
 }
 
 pub fn link<'t>(site: &NodeContext<'_, 't>) -> Role<'t> {
@@ -207,13 +227,12 @@ pub fn link<'t>(site: &NodeContext<'_, 't>) -> Role<'t> {
 }
 
 fn associative_operator(node: Node<'_>) -> Option<&str> {
-    match node.kind() {
-        kind @ ("sequence_expression" | "union_type" | "intersection_type") => Some(kind),
-        "binary_expression" => {
-            operator(node).filter(|operator| matches!(*operator, "&&" | "||" | "??"))
-        }
-        _ => None,
-    }
+    Some(node.kind())
+        .filter(|kind| matches!(*kind, "sequence_expression" | "union_type" | "intersection_type"))
+}
+
+pub fn parenthesized_type<'t>(site: &NodeContext<'_, 't>) -> Role<'t> {
+    chained(site, associative_operator, Role::Group)
 }
 
 fn parameters<'t>(site: &NodeContext<'_, 't>) -> Role<'t> {

@@ -3,15 +3,19 @@
 mod literals;
 mod modifiers;
 mod nesting;
+mod operators;
 mod repair;
 
 use tree_sitter::Node;
 
 use super::common::{closure, group, has_any, skip, skip_if, starts_with_any, without_parentheses};
+use super::evaluation::{Evaluates, compiled, initialiser};
 use crate::scanner::language::{Definition, Imported, Language, Name, Role};
 use crate::scanner::layout::lexer::Kind;
 use crate::scanner::layout::units::{Ending, Shape};
+use crate::scanner::order::Order;
 use crate::scanner::outline::SymbolKind;
+use crate::scanner::precedence::parentheses;
 use crate::scanner::site::{Level, NodeContext, child_of_kind, children, descend, parts, spell};
 
 pub static KOTLIN: Language = Language {
@@ -36,7 +40,7 @@ pub static KOTLIN: Language = Language {
         ("constructor_invocation", supertype_call),
         ("package_header", package),
         ("import_header", import),
-        ("parenthesized_expression", group),
+        ("parenthesized_expression", parentheses),
         ("parenthesized_type", group),
         ("control_structure_body", group),
         ("class_body", group),
@@ -57,6 +61,8 @@ pub static KOTLIN: Language = Language {
         ("return", jump),
         ("return@", jump),
     ],
+    operators: operators::OPERATORS,
+    order,
     members: &[
         ("class_parameter", ""),
         ("variable_declaration", ""),
@@ -99,6 +105,21 @@ fn classify(header: &[&[u8]]) -> Shape {
         (_, [b"class" | b"interface" | b"object", ..]) => Shape::Container,
         _ => Shape::Whole,
     }
+}
+
+fn order<'t>(site: &NodeContext<'_, 't>, role: &Role) -> Order {
+    let evaluates = |node: Node| match node.kind() {
+        "simple_identifier" | "interpolated_identifier" => Evaluates::Name,
+        "property_declaration" => {
+            Evaluates::PartsBut(&["modifiers", "variable_declaration", "getter", "setter"])
+        }
+        // The repair shows a string with its templates as other code.
+        _ if site.bytes(node).starts_with(b"\"") && !site.bytes(node).contains(&b'$') => {
+            Evaluates::Nothing
+        }
+        _ => Evaluates::Parts,
+    };
+    compiled(site, role, || initialiser(site, Some(site.node), evaluates))
 }
 
 fn without_backticks(word: &[u8]) -> &[u8] {

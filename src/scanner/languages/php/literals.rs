@@ -3,7 +3,7 @@
 use crate::scanner::language::Role;
 use crate::scanner::languages::common::{dedented, verbatim};
 use crate::scanner::layout::lexer::{Kind, LexCursor, Lexeme, Quote, is_word_byte, words};
-use crate::scanner::site::{NodeContext, parts};
+use crate::scanner::site::{NodeContext, child_of_kind, parts};
 
 pub fn lexicon<'s>(spot: &LexCursor<'s>) -> Option<Lexeme<'s>> {
     match spot.rest() {
@@ -78,7 +78,32 @@ pub fn heredoc<'t>(site: &NodeContext<'_, 't>) -> Role<'t> {
     Role::Text([site.bytes(site.node), &dedented(lines)].concat().into())
 }
 
-pub fn html<'t>(site: &NodeContext<'_, 't>) -> Role<'t> {
-    let html = site.bytes(site.node).trim_ascii();
-    if html.is_empty() { Role::Skip } else { Role::Text(html.into()) }
+/// All that is printed up to the first tag, of which the tree leaves out the white space.
+pub fn before_tags<'t>(site: &NodeContext<'_, 't>) -> Role<'t> {
+    Role::Template(printed(site, 0).into())
+}
+
+/// Even white space before it is printed, after which no header can be sent.
+pub fn first_tag<'t>(site: &NodeContext<'_, 't>) -> Role<'t> {
+    let before = &site.source.text[..site.node.start_byte()];
+    let start = if before.trim_ascii_start().is_empty() { 0 } else { before.len() };
+    Role::Token(site.source.text[start..site.node.end_byte()].to_ascii_lowercase().into())
+}
+
+/// From `?>` to the next tag. PHP drops a line break right after `?>`, and formatters a last `?>`.
+pub fn between_tags<'t>(site: &NodeContext<'_, 't>) -> Role<'t> {
+    let start = site.node.start_byte() + "?>".len();
+    let start = start + usize::from(site.source.text.get(start) == Some(&b'\n'));
+    let tag = child_of_kind(site.node, "php_tag").map(|tag| site.bytes(tag).to_ascii_lowercase());
+    let text = [b"?>", printed(site, start), &tag.unwrap_or_default()].concat();
+    if text == b"?>" { Role::Skip } else { Role::Template(text.into()) }
+}
+
+/// The text from `start` up to the next tag, or up to the white space that ends the file.
+fn printed<'t>(site: &NodeContext<'_, 't>, start: usize) -> &'t [u8] {
+    let rest = site.source.text.get(start..).unwrap_or_default();
+    let own = site.node.end_byte().saturating_sub(start);
+    let tag = child_of_kind(site.node, "php_tag").map(|tag| tag.start_byte().saturating_sub(start));
+    let end = tag.unwrap_or(rest.len() - rest[own..].trim_ascii_start().len());
+    if end == rest.len() { rest.trim_ascii_end() } else { &rest[..end] }
 }

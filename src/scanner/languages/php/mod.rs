@@ -1,6 +1,8 @@
 //! PHP.
 
+mod annotations;
 mod literals;
+mod order;
 
 use tree_sitter::Node;
 
@@ -43,7 +45,7 @@ pub static PHP: Language = Language {
         ("nullsafe_member_call_expression", method_call),
         ("scoped_call_expression", method_call),
         ("object_creation_expression", construction),
-        ("comment", skip),
+        ("comment", annotations::comment),
         ("parenthesized_expression", parenthesized),
         ("binary_expression", |site| chained(site, logical_operator, Role::Plain)),
         ("exit_statement", group),
@@ -54,15 +56,15 @@ pub static PHP: Language = Language {
         ("null", any_case),
         ("cast_type", any_case),
         ("primitive_type", any_case),
-        ("php_tag", any_case),
-        ("php_end_tag", end_tag),
+        ("php_tag", literals::first_tag),
+        ("text_interpolation", literals::between_tags),
         ("string", literals::string),
         ("encapsed_string", literals::string),
         ("string_content", literals::piece),
         ("escape_sequence", literals::piece),
         ("nowdoc_string", skip),
         ("heredoc_start", literals::heredoc),
-        ("text", literals::html),
+        ("text", literals::before_tags),
     ]],
     tokens: &[
         (",", comma),
@@ -73,6 +75,7 @@ pub static PHP: Language = Language {
         (")", array),
         (ANY_TOKEN, any_case),
     ],
+    order: order::order,
     members: &[
         ("property_element", "name"),
         ("const_element", ""),
@@ -196,13 +199,16 @@ fn method_call<'t>(site: &NodeContext<'_, 't>) -> Role<'t> {
     call(site, site.field("name").filter(|name| name.kind() == "name"))
 }
 
-/// `f(...)` makes a closure, and calls nothing.
+/// `f(...)` makes a closure, and calls nothing, unless a pipe leads into it: `$x |> f(...)`.
 fn call<'t>(site: &NodeContext<'_, 't>, name: Option<Node>) -> Role<'t> {
     let first_argument = site.field("arguments").and_then(|arguments| arguments.child(1));
-    call_of(
-        site,
-        name.filter(|_| first_argument.is_none_or(|first| first.kind() != "variadic_placeholder")),
-    )
+    let is_closure = first_argument.is_some_and(|first| first.kind() == "variadic_placeholder");
+    let is_piped = || {
+        let first = site.source.token_index(site.node.start_byte());
+        let pipe = (0..first).rfind(|&index| site.source.token(index) != b"(");
+        pipe.is_some_and(|end| end > 0 && site.source.reads(end - 1, &["|", ">"]))
+    };
+    call_of(site, name.filter(|_| !is_closure || is_piped()))
 }
 
 fn construction<'t>(site: &NodeContext<'_, 't>) -> Role<'t> {
@@ -270,9 +276,4 @@ fn comma<'t>(site: &NodeContext<'_, 't>) -> Role<'t> {
 
 fn semicolon<'t>(site: &NodeContext<'_, 't>) -> Role<'t> {
     skip_if(site.parent().kind() != "for_statement")
-}
-
-/// Formatters drop the closing tag at the end of a file.
-fn end_tag<'t>(site: &NodeContext<'_, 't>) -> Role<'t> {
-    skip_if(site.source.text[site.node.end_byte()..].trim_ascii_start().is_empty())
 }

@@ -1,12 +1,13 @@
 //! Line ends and indentation, of which the grammar accepts too much and too little.
 
+use crate::scanner::languages::pragmas::join_long_runs;
 use crate::scanner::layout::lexer::{Kind, Token};
 use crate::scanner::layout::source::{Mend, Source};
 
 /// The grammar ends a block at a line in brackets that is indented less than its statement. And it
 /// reads on past a line that ends too soon or starts in the wrong column.
 pub fn repair(source: &Source) -> Vec<Mend> {
-    let mut mends = Vec::new();
+    let mut mends = Vec::from_iter(join_long_runs(source, b'#'));
     if !source.is_balanced() {
         return mends;
     }

@@ -54,11 +54,25 @@ pub fn string_content<'t>(site: &NodeContext<'_, 't>) -> Role<'t> {
         && holder.child_count() == 1
         && string.child_count() == 3
     {
-        let lines: Vec<_> =
-            content.trim_ascii().split(|&byte| byte == b'\n').map(<[u8]>::trim_ascii).collect();
-        content = Cow::Owned(lines.join(&b'\n'));
+        content = Cow::Owned(docstring(&content));
     }
     Role::Text(content)
+}
+
+/// In a doctest, indentation counts from the prompt on.
+fn docstring(content: &[u8]) -> Vec<u8> {
+    let mut prompt = None;
+    let lines = content.trim_ascii_end().split(|&byte| byte == b'\n').enumerate();
+    let lines = lines.map(|(number, line)| {
+        let column = line.len() - line.trim_ascii_start().len();
+        prompt = match line.trim_ascii() {
+            [] => None,
+            [b'>', b'>', b'>', ..] if number > 0 => Some(column),
+            _ => prompt,
+        };
+        line[prompt.map_or(column, |prompt| column.min(prompt))..].trim_ascii_end()
+    });
+    Vec::from_iter(lines.skip_while(|line| line.is_empty())).join(&b'\n')
 }
 
 /// Spells content the same way whatever the string's quotes and prefix.

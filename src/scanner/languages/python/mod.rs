@@ -1,17 +1,22 @@
 //! Python.
 
+mod comments;
 mod lines;
 mod literals;
+mod operators;
+mod order;
 
 use tree_sitter::Node;
 
 use super::common::{
-    bare_keyword, chained, closure, declaration, function, group, group_if, has_any, named, number,
-    operator, skip, skip_if, starts_with_any, without_parentheses,
+    bare_keyword, closure, declaration, function, group, group_if, has_any, inert_if, named,
+    number, plainly, skip, skip_if, starts_with_any, without_parentheses,
 };
 use crate::scanner::language::{Definition, Imported, Language, Role};
 use crate::scanner::layout::units::{Ending, Shape};
+use crate::scanner::order::Effect;
 use crate::scanner::outline::SymbolKind;
+use crate::scanner::precedence::parentheses;
 use crate::scanner::site::{Level, NodeContext, child_of_kind, descend, leaves, only_part, parts};
 
 pub static PYTHON: Language = Language {
@@ -35,12 +40,9 @@ pub static PYTHON: Language = Language {
         ("return_statement", bare_keyword),
         ("raise_statement", bare_keyword),
         ("yield", bare_keyword),
-        ("comment", skip),
+        ("comment", comments::comment),
         ("line_continuation", skip),
-        ("parenthesized_expression", parenthesized),
-        ("binary_operator", union),
-        ("union_type", union),
-        ("type", union),
+        ("parenthesized_expression", parentheses),
         ("type_parameter", type_arguments),
         ("parenthesized_list_splat", group),
         ("tuple", tuple),
@@ -56,6 +58,8 @@ pub static PYTHON: Language = Language {
         ("string_end", skip),
     ]],
     tokens: &[(",", comma), (";", skip), (":", literals::field_mark), ("=", literals::field_mark)],
+    operators: operators::OPERATORS,
+    order: order::order,
     members: &[],
     targets: &[
         ("assignment", "left"),
@@ -113,8 +117,12 @@ fn assignment<'t>(site: &NodeContext<'_, 't>) -> Role<'t> {
         return value.and_then(|value| exports(site, value)).unwrap_or(Role::Plain);
     }
     let is_lambda = value.is_some_and(|value| value.kind() == "lambda");
-    if site.node.kind() != "assignment" || !(is_lambda || site.level == Level::Top) {
+    if site.node.kind() != "assignment" {
         return Role::Plain;
+    }
+    if !(is_lambda || site.level == Level::Top) {
+        let is_field = site.level == Level::Member && left.kind() == "identifier";
+        return inert_if(is_field && order::assigned_value(site) == Effect::Binds);
     }
     let targets =
         chain.iter().filter_map(|node| node.child_by_field_name("left")).flat_map(|left| {
@@ -152,8 +160,8 @@ fn exports<'t>(site: &NodeContext<'_, 't>, list: Node<'t>) -> Option<Role<'t>> {
 
 /// Text without its quote style and trailing commas. That of `(x,)` stays.
 fn spelling(site: &NodeContext, node: Node) -> String {
-    let text = site.compact(node).replace('\'', "\"").replace(",]", "]");
-    let plain = text.replace(",)", ")");
+    let text = plainly(site, node, "]");
+    let plain = plainly(site, node, "])");
     if plain.contains(',') || node.kind() == "call" { plain } else { text }
 }
 
@@ -209,13 +217,6 @@ fn arguments<'t>(site: &NodeContext<'_, 't>) -> Role<'t> {
     })
 }
 
-/// The grammar reads `a ^ b & c` as `(a ^ b) & c`, so those parentheses have to count.
-fn parenthesized<'t>(site: &NodeContext<'_, 't>) -> Role<'t> {
-    let regroups = operator(site.parent()) == Some("&")
-        && only_part(site.node).and_then(operator) == Some("^");
-    chained(site, union_operator, group_if(!regroups))
-}
-
 /// The parentheses of a tuple are formatting, unless they are all there is of it.
 fn tuple<'t>(site: &NodeContext<'_, 't>) -> Role<'t> {
     let parent = site.parent();
@@ -243,15 +244,6 @@ fn pass<'t>(site: &NodeContext<'_, 't>) -> Role<'t> {
     skip_if(
         class.kind() == "class_definition" && site.token_before(site.node) == b":" && ends_class(),
     )
-}
-
-/// The grammar nests `A | B | C` in one way as a type, and in another within parentheses.
-fn union<'t>(site: &NodeContext<'_, 't>) -> Role<'t> {
-    chained(site, union_operator, Role::Plain)
-}
-
-fn union_operator(node: Node<'_>) -> Option<&str> {
-    (node.kind() == "union_type" || operator(node) == Some("|")).then_some("|")
 }
 
 /// Within parentheses, the grammar reads `list[T]` as a subscript, which is flat.

@@ -1,17 +1,19 @@
 //! Rust.
 
+mod doctests;
 mod macros;
 
 use tree_sitter::Node;
 
 use super::common::{
     call_of, caseless, class, closure, enumeration, function, group_if, has_any, interface, named,
-    prefix, skip, skip_if, starts_with_any, verbatim, whole_import, without_parentheses,
+    prefix, skip_if, starts_with_any, verbatim, whole_import, without_parentheses,
 };
 use crate::scanner::language::{BlockHead, Definition, Imported, Language, Name, Role};
-use crate::scanner::layout::lexer::{Kind, LexCursor, Lexeme, Quote};
+use crate::scanner::layout::lexer::{Kind, LexCursor, Lexeme, Quote, words};
 use crate::scanner::layout::source::{Mend, Source};
 use crate::scanner::layout::units::{Ending, Shape};
+use crate::scanner::order::{Effect, Order};
 use crate::scanner::outline::SymbolKind;
 use crate::scanner::site::{Level, NodeContext, child_of_kind, descend, only_part, parts};
 
@@ -44,8 +46,8 @@ pub static RUST: Language = Language {
         ("macro_rule", macros::rule),
         ("token_tree", macros::tree),
         ("identifier", macros::word),
-        ("line_comment", skip),
-        ("block_comment", skip),
+        ("line_comment", doctests::comment),
+        ("block_comment", doctests::comment),
         ("parenthesized_expression", grouping),
         ("tuple_pattern", parenthesized),
         ("tuple_type", parenthesized),
@@ -64,6 +66,7 @@ pub static RUST: Language = Language {
         ("default", macros::word),
         ("union", macros::word),
     ],
+    order,
     members: &[
         ("field_declaration", "name"),
         ("enum_variant", "name"),
@@ -117,6 +120,16 @@ fn repair(source: &Source) -> Vec<Mend> {
         _ => false,
     };
     (0..source.tokens.len()).filter(is_unknown).map(|index| source.hide(index..index + 1)).collect()
+}
+
+/// Items hold in all of their scope. Only a macro holds from where it stands.
+fn order(site: &NodeContext, _: &Role) -> Order {
+    match site.node.kind() {
+        "macro_definition" => Effect::Directs,
+        "mod_item" if words(site.attributes()).any(|word| word == b"macro_use") => Effect::Directs,
+        _ => Effect::Hoisted,
+    }
+    .into()
 }
 
 /// An `impl`'s associated types are top-level code.
