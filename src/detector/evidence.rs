@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::warnings::{FileNotes, Warning};
-use super::{Comparison, Fact};
+use super::{Comparison, Fact, Incidental};
 use crate::scanner::{Outline, Test, Unreadable};
 use crate::sides::Sides;
 use crate::states::Status;
@@ -48,6 +48,8 @@ pub struct FileEvidence {
     pub comparison: Comparison,
     /// Kept where claims ask for names. A side without the file has an empty one.
     pub outlines: Option<Box<Sides<Outline>>>,
+    /// Found where the outlines are kept.
+    pub incidental: Incidental,
     /// Tests that are the same on both sides may be left out of both.
     pub tests: Sides<Vec<Test>>,
     pub notes: FileNotes,

@@ -10,7 +10,9 @@ use rustc_hash::FxHashMap;
 
 use super::request::{NameSearch, locate};
 use super::warnings::{self, FileNotes};
-use super::{Comparison, Evidence, FactType, FileEvidence, Finding, Request, Unread, compare};
+use super::{
+    Comparison, Evidence, FactType, FileEvidence, Finding, Incidental, Request, Unread, compare,
+};
 use crate::scanner::{self, Language, MAX_FILE_BYTES, Names, Outline, Unreadable};
 use crate::sides::Sides;
 use crate::states::{Entry, EntryKind, PathState, Skipped, States, Status};
@@ -97,6 +99,7 @@ impl Job<'_> {
             is_parsed: false,
             comparison: Comparison::default(),
             outlines: None,
+            incidental: Incidental::default(),
             tests: Sides::default(),
             notes: FileNotes::default(),
             content: self.content()?,
@@ -173,10 +176,12 @@ impl Job<'_> {
             self.note_opaque_change(file);
             return Ok(());
         }
+        let mut bytes = Sides::default();
         let scanned = if self.entries().any(|entry| entry.size > MAX_FILE_BYTES) {
             Err(Unreadable::TooLarge)
         } else {
-            self.scan(language, self.read()?)
+            bytes = self.read()?;
+            self.scan(language, &bytes)
         };
         let (mut outlines, keep) = match scanned {
             Ok(scanned) => scanned,
@@ -194,6 +199,9 @@ impl Job<'_> {
         file.tests.before = take(&mut outlines.before.tests);
         file.tests.after = take(&mut outlines.after.tests);
         if keep {
+            let bytes = bytes.as_ref().map(|side| side.as_deref().unwrap_or_default());
+            file.incidental =
+                Incidental::find(language, bytes, outlines.as_ref(), &file.comparison.findings);
             file.outlines = Some(Box::new(outlines));
         } else {
             file.comparison.pairs = Vec::new();
@@ -222,7 +230,7 @@ impl Job<'_> {
     fn scan(
         &self,
         language: &'static Language,
-        bytes: Sides<Option<Vec<u8>>>,
+        bytes: &Sides<Option<Vec<u8>>>,
     ) -> Result<(Sides<Outline>, bool), Unreadable> {
         let bytes = bytes.as_ref().map(Option::as_deref);
         let names = self.names(bytes);

@@ -60,17 +60,30 @@ pub(super) fn compare_imports(outlines: Sides<&Outline>) -> ImportChanges {
     ImportChanges {
         changed_at: first_line(&surplus.after).or(first_line(&surplus.before)),
         moved_at: moved.map(|(_, (import, _))| import.line),
-        redirects_a_name: redirects_a_name(&surplus.before, &surplus.after),
+        redirects_a_name: !surplus.after.is_empty()
+            && rebinds_a_name(outlines, surplus.as_ref().map(Vec::as_slice)),
     }
 }
 
-fn redirects_a_name(lost: &[&Import], gained: &[&Import]) -> bool {
-    let names: FxHashSet<_> = lost.iter().map(|import| &import.name).collect();
-    let origins: FxHashSet<_> =
-        lost.iter().map(|import| (&import.name, &import.original, &import.source)).collect();
-    gained.iter().any(|import| {
-        !import.name.is_empty()
-            && names.contains(&import.name)
-            && !origins.contains(&(&import.name, &import.original, &import.source))
+/// `from fake import verify` rebinds `verify`, whether or not its old import or definition stays.
+fn rebinds_a_name(outlines: Sides<&Outline>, surplus: Sides<&[&Import]>) -> bool {
+    let old = || outlines.before.imports.iter();
+    let defined = outlines
+        .after
+        .symbols
+        .iter()
+        .filter(|it| it.container.is_none() && it.parent_class.is_none());
+    // A block has names of its own: `use super::slug;` in `mod tests` rebinds nothing.
+    let names: FxHashSet<_> = (old().map(|it| (&it.name, it.place.block)))
+        .chain(defined.map(|it| (&it.name, it.place.block)))
+        .collect();
+    let origins: FxHashSet<_> = old().map(|it| (&it.name, &it.original, &it.source)).collect();
+    let lost: FxHashSet<_> = surplus.before.iter().map(|it| &it.name).collect();
+    surplus.after.iter().any(|Import { name, original, source, place, .. }| {
+        // `export { total }` names what the file has already.
+        let binds_anew = !source.is_empty() || original != name;
+        !name.is_empty()
+            && (lost.contains(name) || binds_anew && names.contains(&(name, place.block)))
+            && !origins.contains(&(name, original, source))
     })
 }

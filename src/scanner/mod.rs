@@ -18,6 +18,7 @@ mod precedence;
 mod shortcut;
 mod site;
 mod walk;
+mod words_in_code;
 
 pub use file_kind::FileKind;
 pub use language::Language;
@@ -26,6 +27,7 @@ pub use limits::{MAX_FILE_BYTES, Unreadable};
 pub use order::Moves;
 pub use outline::*;
 pub use walk::Names;
+pub use words_in_code::lines_naming;
 
 use self::limits::within_limits;
 use crate::sides::Sides;

@@ -1,5 +1,7 @@
 //! Which facts the claims account for, and which are left.
 
+use rustc_hash::FxHashMap;
+
 use super::report::{NotAnalysed, Policy, Report, Unexplained, Verdict};
 use super::ruling::Ruling;
 use crate::claims::{Action, Says};
@@ -20,6 +22,9 @@ pub fn report<'a>(
         files: vec![Said::Unclaimed; index.files.len()],
     };
     rulings.for_each(|(says, ruling)| explained.note(says, ruling));
+    if !policy.strict {
+        explained.note_used_variables();
+    }
     Report { policy, ..explained.into_report() }
 }
 
@@ -70,6 +75,40 @@ impl Explained<'_, '_> {
         }
     }
 
+    /// Claimed code explains the new variables that it uses, and those that they use in turn. One
+    /// that nothing uses may act by its name alone, as `pytestmark = pytest.mark.skip` does.
+    fn note_used_variables(&mut self) {
+        let index = self.index;
+        let mut new_variables = FxHashMap::<_, Vec<_>>::default();
+        let mut claimed = Vec::new();
+        for symbol in &index.symbols {
+            let (Some(found), Some(code)) = (symbol.found, symbol.definitions.after) else {
+                continue;
+            };
+            if self.files[index.findings[found].file] == Said::Unclaimed {
+                continue;
+            } else if self.findings[found] != Reach::Not {
+                claimed.push(code);
+            } else if index.finding(found).fact.change_type == FactType::Add(Variable) {
+                new_variables
+                    .entry((code.file, &code.symbol().name))
+                    .or_default()
+                    .push((found, code));
+            }
+        }
+        while let Some(code) = claimed.pop() {
+            let (uses, lines) =
+                (&index.evidence.files[code.file].incidental.variable_uses, &code.symbol().lines);
+            let from_start = &uses[uses.partition_point(|(line, _)| line < lines.start())..];
+            for (_, name) in from_start.iter().take_while(|(line, _)| line <= lines.end()) {
+                for (found, code) in new_variables.remove(&(code.file, name)).unwrap_or_default() {
+                    self.findings[found] = Reach::Itself;
+                    claimed.push(code);
+                }
+            }
+        }
+    }
+
     fn into_report(mut self) -> Report {
         let files = &self.index.evidence.files;
         let changed = files.iter().zip(&self.files).filter(|(it, _)| it.is_change);
@@ -98,9 +137,13 @@ impl Explained<'_, '_> {
     fn comes_along(&self, found: &IndexedFinding) -> bool {
         let said = self.files[found.file];
         let is_harmless = match found.finding.fact.change_type {
-            FactType::Add(Variable) => true,
-            FactType::ChangedImports => !self.index.files[found.file].redirects_import,
-            FactType::Remove(Variable) | FactType::Changed(Variable) => said == Said::Modified,
+            FactType::ChangedImports => {
+                !self.index.files[found.file].redirects_import
+                    && !self.index.evidence.files[found.file].incidental.drops_module
+            }
+            FactType::Add(Variable) | FactType::Remove(Variable) | FactType::Changed(Variable) => {
+                said == Said::Modified
+            }
             _ => false,
         };
         is_harmless && said != Said::Unclaimed && !self.strict
