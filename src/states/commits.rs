@@ -147,7 +147,7 @@ fn refusal(git: &gix::Repository, cause: &str, way_out: &str) -> anyhow::Error {
     anyhow!("{cause}: {}", if shallow { FETCH_MORE } else { way_out })
 }
 
-fn as_commit(git: &gix::Repository, id: ObjectId) -> Option<ObjectId> {
+pub fn as_commit(git: &gix::Repository, id: ObjectId) -> Option<ObjectId> {
     Some(git.find_object(id).ok()?.peel_to_commit().ok()?.id)
 }
 

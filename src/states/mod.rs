@@ -1,5 +1,6 @@
 //! The two states that are compared, and the files that differ between them.
 
+mod branch;
 mod commits;
 mod comparison;
 mod conversions;
@@ -20,6 +21,7 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 
 use crate::sides::Sides;
+pub use branch::{BranchPoint, branch_point};
 pub use commits::{Commit, commit_and_tree, commits, compare};
 pub use comparison::folders;
 pub(crate) use disk::is_executable;

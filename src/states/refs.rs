@@ -32,6 +32,15 @@ pub fn head(git: &gix::Repository) -> Result<Option<ObjectId>> {
     if is_reftable(git) { find(git, "HEAD") } else { Ok(git.head()?.id().map(gix::Id::detach)) }
 }
 
+/// The full name of the ref that a symbolic one points to.
+pub fn target_of(git: &gix::Repository, name: &str) -> Result<Option<String>> {
+    if is_reftable(git) {
+        return Ok(ask(git, &["symbolic-ref", "--quiet", name])?.lines().next().map(str::to_owned));
+    }
+    let found = git.find_reference(name).ok();
+    Ok(found.and_then(|found| Some(found.target().try_name()?.to_string())))
+}
+
 /// `HEAD`'s reflog in the form of the file `logs/HEAD`, oldest first. Empty if there is none.
 pub fn head_log(git: &gix::Repository) -> Vec<u8> {
     if !is_reftable(git) {
