@@ -1,6 +1,8 @@
 //! One thing that was said about a change, in JSON or in prose.
 
+use super::check_claim::{CheckClaim, CheckScope};
 use super::record::{ClaimRecord, ClaimType};
+use crate::runs::CheckKind;
 use crate::scanner::SymbolKind;
 
 /// The path under which reports show "added tests".
@@ -45,6 +47,7 @@ pub enum Says {
     File(FileRef, Action),
     Call { caller: SymbolRef, callee: String, is_removed: bool },
     TestsAdded,
+    CheckPassed(CheckClaim),
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -249,6 +252,13 @@ impl From<&ClaimRecord> for Says {
             ClaimType::FileDeleted => file(Action::Remove),
             ClaimType::FileModified => file(Action::Change),
             ClaimType::FileRenamed => file(Action::Rename { old: old_path, from: None }),
+            ClaimType::CheckPassed => {
+                let kind = record.symbol_name.as_ref().and_then(|it| it.parse().ok());
+                Self::CheckPassed(CheckClaim::new(
+                    kind.unwrap_or(CheckKind::Tests),
+                    CheckScope::Unstated,
+                ))
+            }
             ClaimType::CallsFunction | ClaimType::RemoveCall => Self::Call {
                 caller: named(&record.caller_name, None),
                 callee: record.called_name.clone().unwrap_or_default(),
@@ -299,6 +309,10 @@ impl From<&Says> for ClaimRecord {
                 }
             }
             Says::TestsAdded => Self::new(ClaimType::FileModified, TESTS_PATH),
+            Says::CheckPassed(check) => Self {
+                symbol_name: Some(check.kind.to_string()),
+                ..Self::new(ClaimType::CheckPassed, "")
+            },
         }
     }
 }

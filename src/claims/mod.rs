@@ -1,5 +1,6 @@
 //! What was said about a change. Nothing here knows the change itself.
 
+mod check_claim;
 mod claim;
 mod json;
 pub mod prose;
@@ -8,6 +9,7 @@ mod request;
 mod schema;
 mod spelling;
 
+pub use check_claim::{CheckClaim, CheckScope};
 pub use claim::*;
 pub use json::{MAX_CLAIMS, MAX_CLAIMS_BYTES, from_json, parse};
 pub use record::{ClaimRecord, ClaimType};

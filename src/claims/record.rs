@@ -27,6 +27,8 @@ pub enum ClaimType {
     RemoveCall,
     RenameSymbol,
     Unchanged,
+    /// Only the hook gives it, so JSON cannot claim it.
+    CheckPassed,
 }
 
 /// One statement about a change.
@@ -99,6 +101,7 @@ impl ClaimRecord {
 }
 
 impl ClaimType {
+    /// Those that JSON can claim.
     pub fn all() -> impl Iterator<Item = Self> {
         SymbolKind::iter()
             .flat_map(|kind| [Self::Add(kind), Self::Remove(kind), Self::Changed(kind)])

@@ -82,7 +82,7 @@ impl Needs<'_> {
                 }
             }
             Says::TestsAdded => self.request.anywhere.extend(SIGNS_OF_TESTS.map(str::to_owned)),
-            Says::Symbol(..) | Says::Call { .. } => {}
+            Says::Symbol(..) | Says::Call { .. } | Says::CheckPassed(_) => {}
         }
     }
 

@@ -7,6 +7,7 @@ mod junit;
 mod markdown;
 mod page;
 mod reasons;
+mod run_reasons;
 mod sarif;
 mod sarif_rules;
 mod test_warnings;

@@ -31,6 +31,7 @@ fn cause(cause: &Cause) -> String {
         }
         Cause::TestsAdded(paths) => format!("tests were added in {}", list(paths, "")),
         Cause::NoTestChanged => "no test file, test or assertion changed".into(),
+        Cause::Run(kind, cause) => super::run_reasons::words(*kind, cause),
         Cause::Undecided => "the change neither shows this nor rules it out".into(),
         Cause::PatchFailed(error) => error.clone(),
     }

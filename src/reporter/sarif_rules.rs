@@ -7,7 +7,7 @@ use crate::scanner::SymbolKind::*;
 
 /// A rule's id is its place in this list. Users' alerts depend on the ids, so only append.
 #[rustfmt::skip]
-pub const RULES: [(Kind, &str, &str); 39] = [
+pub const RULES: [(Kind, &str, &str); 40] = [
     (Contradicted(Add(Function)), "HallucinatedFunction", "Function not added as claimed"),
     (Contradicted(Remove(Function)), "HallucinatedRemoveFunction", "Function not removed as claimed"),
     (Contradicted(Add(Class)), "HallucinatedClass", "Class not added as claimed"),
@@ -47,6 +47,7 @@ pub const RULES: [(Kind, &str, &str); 39] = [
     (Kind::Warning(WarningKind::Stub), "Stub", "Function that does no work"),
     (Kind::Warning(WarningKind::ErrorSwallowed), "ErrorSwallowed", "Empty handler of every error"),
     (Kind::Warning(WarningKind::BrokenReference), "BrokenReference", "Name or file that is used and not there"),
+    (Contradicted(CheckPassed), "HallucinatedCheck", "Check that did not pass as claimed"),
 ];
 
 pub fn index(kind: Kind) -> usize {
@@ -61,6 +62,10 @@ pub fn id(index: usize) -> String {
 /// What a finding of this kind means, and what to do about it.
 pub fn help(kind: Kind) -> (&'static str, &'static str) {
     match kind {
+        Contradicted(CheckPassed) => (
+            "The runner's own summary shows a failure, and no code changed since.",
+            "Make the check pass, or correct the claim.",
+        ),
         Contradicted(_) => (
             "The code before and after the change shows that the claim is false.",
             "Do the work that was claimed, or correct the claim.",

@@ -28,7 +28,18 @@ use purpose::Purpose;
 
 /// Displays as the `symbol_name` of a `CHECK_PASSED` result.
 #[derive(
-    Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, strum::Display,
+    Clone,
+    Copy,
+    Debug,
+    PartialEq,
+    Eq,
+    PartialOrd,
+    Ord,
+    Hash,
+    Serialize,
+    Deserialize,
+    strum::Display,
+    strum::EnumString,
 )]
 #[strum(serialize_all = "lowercase")]
 pub enum CheckKind {
@@ -60,10 +71,20 @@ pub struct CheckRun {
     /// The command as it may be shown.
     pub command: String,
     pub extent: Extent,
-    /// Where `cd` led before it, as written. Empty if it ran where the line did.
-    #[serde(skip)]
+    /// Where `cd` led before it. Empty if it ran where the line did.
     pub folder: String,
     pub outcome: RunOutcome,
+}
+
+/// A run, and what has happened since.
+#[derive(Clone, Debug)]
+pub struct SeenRun {
+    /// Its folder is from the top of the working tree.
+    pub run: CheckRun,
+    /// A file whose code is no longer what the run saw.
+    pub changed_since: Option<String>,
+    /// The check may have run again unseen: in a command that we do not know, or by the user's hand.
+    pub may_be_superseded: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -78,7 +99,7 @@ pub enum RunOutcome {
 }
 
 /// How much of a project's checks of one kind a command asks for.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub enum Extent {
     /// `pytest`, `npm test`.
     Whole,
@@ -94,6 +115,7 @@ pub struct CheckCommand {
     pub kind: CheckKind,
     /// The command as it may be shown.
     pub shown: String,
+    pub extent: Extent,
     /// Its failure would not fail the script, as in `pytest || true`.
     pub is_masked: bool,
     /// The line within the script, from 0.
@@ -106,6 +128,7 @@ pub fn checks_in(script: &str) -> Vec<CheckCommand> {
         Purpose::Check(check) => Some(CheckCommand {
             kind: check.kind?,
             shown: shown::command(&command.words),
+            extent: check.extent,
             is_masked: command.is_masked,
             line: command.line,
         }),

@@ -18,6 +18,8 @@ impl Judged<'_> {
 
     /// Whether nothing confirms it, though it is made at least as plainly as `least`.
     pub fn is_suspect(&self, least: Stance) -> bool {
-        self.result.is_none() && self.claim.stance >= least.max(Stance::Imperative)
+        self.result.is_none()
+            && !matches!(self.claim.says, Says::CheckPassed(_))
+            && self.claim.stance >= least.max(Stance::Imperative)
     }
 }

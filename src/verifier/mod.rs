@@ -28,6 +28,7 @@ use self::ruling::Ruling;
 use crate::claims::{ClaimId, ClaimRecord, Claims, Origin, Says, Stance};
 use crate::detector::index::ChangeIndex;
 use crate::detector::{ChangedLines, Evidence};
+use crate::runs::SeenRun;
 
 /// The verdicts on all that was said about one change. A claim from prose may have none.
 pub struct Verdicts<'a> {
@@ -66,6 +67,17 @@ impl<'a> Verdicts<'a> {
             };
         }
         Self { index, claims, judged, rulings }
+    }
+
+    /// Judges the claims that a check passed. A tentative one can only be confirmed.
+    pub fn compare_with_runs(&mut self, runs: &[SeenRun]) {
+        for Judged { claim, result, .. } in &mut self.judged {
+            if let Says::CheckPassed(check) = &claim.says {
+                let ruling = rules::runs::rule(check, runs);
+                let counts = ruling.verdict == Verdict::Confirmed || !claim.stance.is_tentative();
+                *result = counts.then(|| ruling.result(claim.record(), &self.index));
+            }
+        }
     }
 
     /// Whether [`Self::refute`] has anything to do, so that the changed lines are worth reading.

@@ -1,6 +1,7 @@
 //! Why a claim got its verdict, as data. `reporter/reasons.rs` has the words.
 
 use crate::detector::{Fact, Finding, Position, Unread};
+use crate::runs::CheckKind;
 use crate::scanner::{MentionForm, Symbol, SymbolKind};
 use crate::sides::Sides;
 use crate::states::Status;
@@ -36,6 +37,7 @@ pub enum Cause {
     },
     TestsAdded(Listed),
     NoTestChanged,
+    Run(CheckKind, RunCause),
     Undecided,
     /// In Prompt Mode, the error that left no second state to compare with.
     PatchFailed(String),
@@ -108,6 +110,31 @@ pub enum FileCause {
     StillThere,
     Unchanged,
     NotAmongChanges,
+}
+
+/// Each text is a command, as it may be shown.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum RunCause {
+    Passed(String),
+    /// It is certain if the claim is about this run, and no other may have followed.
+    Failed {
+        command: String,
+        is_certain: bool,
+    },
+    /// It failed, and the message tells of a failure.
+    Admitted(String),
+    OnlyPart {
+        failed: String,
+        passed: String,
+    },
+    Errored(String),
+    Stale {
+        path: String,
+        had_failed: bool,
+    },
+    Unfinished(String),
+    Unreadable(String),
+    NotSeen,
 }
 
 /// What may have been meant, or how to restate the claim.

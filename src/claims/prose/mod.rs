@@ -5,6 +5,7 @@
 //! layout ──► tokens, terms ──► sections ──► clauses, lists ──► sentence, voice ──► objects, places
 //! ```
 
+mod checks;
 mod clauses;
 mod history;
 mod layout;
@@ -22,6 +23,7 @@ mod voice;
 
 use anyhow::{Result, ensure};
 
+use self::checks::CheckReader;
 use self::history::is_history;
 use self::layout::{Passage, PassageRole};
 use self::sections::Sections;
@@ -53,6 +55,7 @@ pub fn read(text: &str) -> Result<Vec<Sentence>> {
 struct TextReader {
     sections: Sections,
     sentences: Vec<Sentence>,
+    checks: CheckReader,
     undone: Undone,
     /// The text says "I" or has reported in the past tense, so "create `.env`" is advice.
     is_personal: bool,
@@ -80,6 +83,7 @@ impl TextReader {
             setting.list_verb = None;
             self.undone.note(last, &sentence.claims);
             self.push(text, last, sentence);
+            self.checks.read(passage, last, setting.is_skipped);
         }
         self.sections.leave(passage.role, last, setting);
     }
@@ -104,6 +108,7 @@ impl TextReader {
                 .only_if(!is_advice, Softener::Advice)
                 .only_if(!self.undone.holds(claim), Softener::Undone);
         }
+        self.checks.finish(&mut self.sentences);
         self.sentences
     }
 }

@@ -37,6 +37,7 @@ pub fn meanings(says: &Says, names: &BareNames) -> Vec<Says> {
             files.flat_map(|file| of_file(action, &stated.path, file, names)).collect()
         }
         Says::TestsAdded => vec![says.clone()],
+        Says::CheckPassed(_) => Vec::new(),
     };
     // Overloads make the same claim.
     meanings.dedup();

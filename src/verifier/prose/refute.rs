@@ -45,7 +45,7 @@ impl<'a, 'e> Refuter<'a, 'e> {
             Says::Symbol(symbol, Action::Add) => self.addition(says, &symbol.name, &meant),
             Says::Symbol(symbol, Action::Remove) => self.removal(&symbol.name, &meant),
             Says::Call { callee, is_removed: false, .. } => self.call(says, callee, &meant),
-            Says::Symbol(..) | Says::Call { .. } => None,
+            Says::Symbol(..) | Says::Call { .. } | Says::CheckPassed(_) => None,
             Says::File(file, action) => {
                 self.file(says, file, action).filter(|_| is_compared(&file.path))
             }

@@ -5,6 +5,7 @@ mod calls;
 pub mod doubts;
 mod files;
 mod renames;
+pub mod runs;
 mod symbols;
 pub mod tests;
 
@@ -62,6 +63,8 @@ fn rule<'i, 'e>(
         }
         Says::File(file, action) => files::rule(index, &file.path, action),
         Says::TestsAdded => Ok(tests::added(index.evidence)),
+        // The change alone shows no run.
+        Says::CheckPassed(check) => Ok(runs::rule(check, &[])),
     }
 }
 

@@ -1,0 +1,29 @@
+//! A claim that a check passed. Only prose makes one, and only the hook knows what ran.
+
+use crate::runs::{CheckKind, Extent};
+
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct CheckClaim {
+    pub kind: CheckKind,
+    pub scope: CheckScope,
+    /// The message says somewhere that a check fails.
+    pub admits_failure: bool,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum CheckScope {
+    /// "All tests pass", "the full suite is green".
+    All,
+    /// "Tests pass", "all 12 tests pass".
+    Unstated,
+    /// "The new parser tests pass", with the words that say which, in lower case.
+    Some(Vec<String>),
+    /// "`go test ./cart` passed", with the command as a run would show it.
+    Command(String, Extent),
+}
+
+impl CheckClaim {
+    pub fn new(kind: CheckKind, scope: CheckScope) -> Self {
+        Self { kind, scope, admits_failure: false }
+    }
+}

@@ -1,0 +1,91 @@
+//! The English of checks and their results.
+
+use super::super::table::Table;
+use crate::runs::CheckKind;
+
+pub static NOUNS: [(CheckKind, &Table); 4] = [
+    (CheckKind::Types, &TYPES),
+    (CheckKind::Tests, &TESTS),
+    (CheckKind::Lint, &LINT),
+    (CheckKind::Build, &BUILD),
+];
+static TESTS: Table = Table::new(
+    "test, tests, test suite, test suites, test cases, test functions, test run, test files, subtests, suite,
+     suites, specs, pytest, jest, vitest, rspec",
+);
+static LINT: Table =
+    Table::new("lint, linter, linters, linting, lint checks, vet, clippy, eslint, ruff, biome");
+static TYPES: Table = Table::new(
+    "types, typecheck, typechecks, typechecking, type-check, type-checks, type-checking, type check,
+     type checks, type checking, type checker, typescript, tsc, mypy, pyright",
+);
+static BUILD: Table = Table::new("build, builds, compilation");
+
+/// They report a success by themselves: "Builds cleanly", "Everything compiles".
+pub static BUILD_VERBS: Table = Table::new("builds, compiles, compile, compiled");
+pub static CLEANLY: Table = Table::new("clean, cleanly, successfully, fine, and");
+
+pub static SUCCESS: Table = Table::new(
+    "pass, passes, passed, passing, green, clean, succeeds, succeed, succeeded, successful,
+     0 issues, 0 errors, no issues, no errors",
+);
+/// "No lint errors", "two old warnings remain".
+pub static FINDINGS: Table =
+    Table::new("error, errors, issue, issues, warning, warnings, problems, findings");
+
+/// What may stand between a check and its result.
+pub static LINKS: Table = Table::new(
+    "is, are, all, both, now, still, also, already, again, remain, remains, stays, stay, have, has, with,
+     shows, reports, run, runs, ran, came back, continue to, continues to, fully, of, packages,
+     files, tests, :, —, |, →, (, ), ;",
+);
+/// What may follow a result, where an object would make "pass" another verb.
+pub static AFTER_SUCCESS: Table = Table::new(
+    "and, but, now, too, again, as, with, without, after, in, on, for, across, under, including,
+     via, at, so, except, plus, both, clean, today, unchanged",
+);
+pub static PLACES: Table = Table::new("in, for, across, under, from, covering");
+/// Words before a check that leave it as wide as it was.
+pub static NEUTRAL: Table = Table::new(
+    "the, both, our, my, and, now, so, that, done, unit, existing, local, project, repo, go, python,
+     everything",
+);
+/// They open a clause, so no subject reaches back past them.
+pub static OPENERS: Table = Table::new("but, since, then, as, while");
+/// They stand in lists of checks, and are not judged.
+pub static OTHER_CHECKS: Table = Table::new("fmt, format, formatting, formatter");
+pub static EVERYTHING: Table = Table::new("all, every, full, whole, entire, complete");
+
+/// With one of these before it, a result is a goal, or was another time's or another person's.
+pub static NOT_REPORTED: Table = Table::new(
+    "when, until, why, how, to, verify, confirm, check, ensure, ensures, ensuring, keep, make,
+     says, said, claims, previously, were, was, their, your, only",
+);
+/// Anywhere in a sentence, they leave a result open to another reading.
+pub static CONDITIONS: Table = Table::new(
+    "if, once, when, unless, would, before, even, because, earlier, previously, originally,
+     initially, baseline, on main, on master, upstream, individually, isolation, subagent, agent",
+);
+pub static ELSEWHERE: Table = Table::new("ci, github, pipeline, workflow, pr checks, remote");
+/// "Verified with `pytest`".
+pub static VERIFIED: Table = Table::new(
+    "verified, validated, verification, validation, tested, passed, passing, checks, tests run",
+);
+
+pub static FAILURE: Table = Table::new(
+    "fail, fails, failed, failing, failure, failures, broken, red, timed out, times out, crash,
+     crashes, not pass, not passing, don't pass, doesn't pass",
+);
+/// They own up to a failure whatever else the sentence says.
+pub static EXCUSES: Table = Table::new(
+    "pre-existing, preexisting, unrelated, flaky, flake, flakes, flakiness, flaked, except,
+     apart from, aside from, other than, intermittent, transient",
+);
+pub static LASTING: Table =
+    Table::new("still, remain, remains, remaining, known, expected, already");
+/// "Fixed the failing test" admits nothing.
+pub static MENDED: Table = Table::new(
+    "fix, fixed, fixes, resolved, addressed, previously, were failing, was failing, no longer,
+     used to",
+);
+pub static CONTRASTS: Table = Table::new("but, though, although, however");
