@@ -5,6 +5,7 @@ use std::ops::Range;
 
 use tree_sitter::Node;
 
+use super::embedded::Extractor;
 use super::languages::scripted;
 use super::layout::lexer::Lexicon;
 use super::layout::source::{Repair, Source};
@@ -30,7 +31,13 @@ pub struct Language {
     pub(super) extensions: &'static [&'static str],
     /// Whole names of files that have no extension of the language.
     pub(super) file_names: &'static [&'static str],
+    /// The programs whose name after `#!` marks a file that has no extension.
+    pub(super) interpreters: &'static [&'static str],
     pub(super) folders_are_packages: bool,
+    /// For code within markup: takes the code out, and says which language reads it.
+    pub(super) extract: Option<Extractor>,
+    /// The name of each constructor, where claims may give the name of its type instead.
+    pub constructor: Option<&'static str>,
     pub(super) grammar: fn() -> tree_sitter::Language,
     /// Rules for named nodes, by kind, in tables that dialects share. Any other node is plain.
     pub(super) nodes: &'static [&'static [(&'static str, Rule)]],
@@ -63,7 +70,10 @@ impl Language {
         name: "",
         extensions: &[],
         file_names: &[],
+        interpreters: &[],
         folders_are_packages: false,
+        extract: None,
+        constructor: None,
         grammar: || unreachable!("each language names its grammar"),
         nodes: &[],
         tokens: &[],
@@ -111,6 +121,14 @@ pub enum Role<'t> {
     Group,
     /// Its children count as its parent's, and its own parentheses or braces are formatting.
     Splice,
+    /// Plain, with this text before its children: `f x` is a call, and no two statements.
+    Tagged(Cow<'t, [u8]>),
+    /// A token that may define these names unseen, as `:total` does after `attr_reader`.
+    Naming(Vec<String>),
+    /// The name of a local variable, where it is bound.
+    Local,
+    /// A bare name, which is a call unless its function has bound it by then.
+    CallUnlessLocal,
     /// Text that the grammar does not parse, such as the body of a C++ macro.
     Opaque,
     /// An anonymous function: what is declared in it is local.
@@ -122,7 +140,7 @@ pub enum Role<'t> {
     /// Belongs to the next sibling, as a Rust attribute does.
     Prefix,
     Block(BlockHead<'t>),
-    /// Starts a section among its siblings, as `public:` does. A bare token only marks the place.
+    /// Starts a section among its siblings, as `public:` does. A bare mark only shows the place.
     Label,
     /// Stands for these imports, whatever is in it.
     Import(Vec<Imported>),

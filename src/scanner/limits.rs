@@ -5,6 +5,9 @@ use super::outline::Outline;
 /// Source files above this size are not analysed.
 pub const MAX_FILE_BYTES: u64 = 8 << 20;
 
+/// The limit for a file that holds code within markup, such as a notebook with its outputs.
+pub const MAX_MARKUP_BYTES: u64 = 128 << 20;
+
 /// The deepest nesting of brackets that is analysed.
 pub const MAX_NESTING: usize = 10_000;
 
@@ -19,10 +22,14 @@ pub enum Unreadable {
     Binary,
     #[strum(to_string = "it is larger than 8 MiB")]
     TooLarge,
+    #[strum(to_string = "it is larger than 128 MiB")]
+    TooMuchMarkup,
     #[strum(to_string = "its brackets nest more than 10,000 deep")]
     TooDeep,
     #[strum(to_string = "its definitions nest more than 256 deep")]
     TooManyScopes,
+    #[strum(to_string = "it is not the JSON of a notebook")]
+    NoNotebook,
 }
 
 pub fn within_limits(outline: Outline) -> Result<Outline, Unreadable> {

@@ -6,6 +6,7 @@
 //!  units)     no parse)           languages
 //! ```
 
+mod embedded;
 mod file_kind;
 mod language;
 mod languages;

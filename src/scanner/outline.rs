@@ -31,6 +31,8 @@ pub struct Outline {
     pub mentions: Vec<Mention>,
     pub damage: Vec<Damage>,
     pub tests: Vec<Test>,
+    /// In a notebook, the line at which each cell starts.
+    pub cells: Vec<u32>,
 }
 
 impl Outline {

@@ -70,6 +70,14 @@ pub enum Lexeme<'s> {
     Token(Kind, usize),
     /// A literal whose content starts at this offset.
     Quoted(usize, Quote<'s>),
+    /// A mark such as `<<END`, up to this offset, whose text follows the line.
+    Heredoc(usize, Heredoc<'s>),
+}
+
+/// How a heredoc ends.
+pub struct Heredoc<'s> {
+    pub label: &'s [u8],
+    pub may_indent: bool,
 }
 
 /// How a literal ends.
@@ -78,13 +86,21 @@ pub struct Quote<'s> {
     pub close: &'s [u8],
     pub has_escapes: bool,
     pub spans_lines: bool,
-    /// Whether `${` starts code.
-    pub interpolates: bool,
+    /// Whether a closing or interpolating mark stands for itself when doubled, as in `"a""b{{"`.
+    pub has_doubles: bool,
+    /// What starts code, such as `${`. Each ends in a brace or parenthesis.
+    pub interpolations: &'static [&'static [u8]],
 }
 
 impl<'s> Quote<'s> {
     pub fn one_line(close: &'s [u8]) -> Self {
-        Self { close, has_escapes: true, spans_lines: false, interpolates: false }
+        Self {
+            close,
+            has_escapes: true,
+            spans_lines: false,
+            has_doubles: false,
+            interpolations: &[],
+        }
     }
 
     pub fn multiline(close: &'s [u8]) -> Self {
@@ -95,8 +111,12 @@ impl<'s> Quote<'s> {
         Self { has_escapes: false, ..Self::multiline(close) }
     }
 
-    pub fn interpolating(self) -> Self {
-        Self { interpolates: true, ..self }
+    pub fn interpolating(self, interpolations: &'static [&'static [u8]]) -> Self {
+        Self { interpolations, ..self }
+    }
+
+    fn interpolation(&self, text: &[u8]) -> Option<&'static [u8]> {
+        self.interpolations.iter().copied().find(|opener| text.starts_with(opener))
     }
 }
 
@@ -187,7 +207,9 @@ pub fn lex(lexicon: Lexicon, text: &[u8], range: Range<usize>) -> Vec<Token> {
         at: range.start,
         line_break: 0,
         tokens: Vec::with_capacity(range.len() / 4),
-        braces: Vec::new(),
+        depths: [0; 2],
+        interrupted: Vec::new(),
+        heredocs: Vec::new(),
     };
     if range.start == 0 {
         lexer.special(lexicon);
@@ -219,8 +241,12 @@ struct Lexer<'s> {
     at: usize,
     line_break: u32,
     tokens: Vec<Token>,
-    /// For each open brace, the literal that goes on after it, if it opened an interpolation.
-    braces: Vec<Option<Quote<'s>>>,
+    /// How many parentheses and braces are open.
+    depths: [isize; 2],
+    /// The literals that go on after an interpolation, each with its kind of bracket and depth.
+    interrupted: Vec<((usize, isize), Quote<'s>)>,
+    /// Those whose text follows this line.
+    heredocs: Vec<Heredoc<'s>>,
 }
 
 impl<'s> Lexer<'s> {
@@ -228,27 +254,53 @@ impl<'s> Lexer<'s> {
         let next = self.at + 1;
         match byte {
             b' ' | b'\t' | 0x0b | 0x0c => self.at = self.end_of_run(|byte| byte == b' '),
+            b'\n' if !self.heredocs.is_empty() => self.heredoc_texts(),
             b'\n' => {
                 self.at = next;
                 if self.line_break == 0 {
                     self.line_break = next as u32;
                 }
             }
-            b'(' | b'[' => self.push(Kind::Open, next),
-            b')' | b']' => self.push(Kind::Close, next),
-            b'{' => {
-                self.braces.push(None);
-                self.push(Kind::Open, next);
-            }
-            b'}' => {
-                self.push(Kind::Close, next);
-                if let Some(Some(quote)) = self.braces.pop() {
-                    self.literal(next, quote);
-                }
-            }
-            b'"' | b'\'' | b'`' | b'/' | b'#' | b'<' | b'?' | b'\\' if self.special(lexicon) => {}
+            b'[' => self.push(Kind::Open, next),
+            b']' => self.push(Kind::Close, next),
+            b'(' | b'{' => _ = self.open(),
+            b')' | b'}' => self.close(usize::from(byte == b'}')),
+            b'"' | b'\'' | b'`' | b'/' | b'#' | b'<' | b'?' | b'%' | b'\\'
+                if self.special(lexicon) => {}
+            b'=' if self.line_break > 0 && self.special(lexicon) => {}
             _ if is_word_byte(byte) => self.push(Kind::Word, self.end_of_run(is_word_byte)),
             _ => self.push(Kind::Mark, next),
+        }
+    }
+
+    /// Returns the kind of bracket, and how many of them were open before.
+    fn open(&mut self) -> (usize, isize) {
+        let bracket = usize::from(self.text[self.at] == b'{');
+        self.push(Kind::Open, self.at + 1);
+        self.depths[bracket] += 1;
+        (bracket, self.depths[bracket] - 1)
+    }
+
+    fn close(&mut self, bracket: usize) {
+        self.push(Kind::Close, self.at + 1);
+        self.depths[bracket] -= 1;
+        let closed = (bracket, self.depths[bracket]);
+        if let Some((_, quote)) = self.interrupted.pop_if(|(opened, _)| *opened == closed) {
+            self.literal(self.at, quote);
+        }
+    }
+
+    /// Each is one token, from the line break before it to the end of its label.
+    fn heredoc_texts(&mut self) {
+        for Heredoc { label, may_indent } in std::mem::take(&mut self.heredocs) {
+            let mut end = self.at;
+            for line in self.text[self.at..].split(|&byte| byte == b'\n').skip(1) {
+                end += 1 + line.len();
+                if label == if may_indent { line.trim_ascii_start() } else { line } {
+                    break;
+                }
+            }
+            self.push(Kind::Text, end);
         }
     }
 
@@ -269,6 +321,10 @@ impl<'s> Lexer<'s> {
             Some(Lexeme::Blank(end)) => self.at = end,
             Some(Lexeme::Token(kind, end)) => self.push(kind, end),
             Some(Lexeme::Quoted(content, quote)) => return self.literal(content, quote),
+            Some(Lexeme::Heredoc(end, heredoc)) => {
+                self.push(Kind::Text, end);
+                self.heredocs.push(heredoc);
+            }
             None => return false,
         }
         true
@@ -278,14 +334,17 @@ impl<'s> Lexer<'s> {
     fn literal(&mut self, mut at: usize, quote: Quote<'s>) -> bool {
         while let Some(&byte) = self.text.get(at) {
             match byte {
-                b'\\' if quote.has_escapes => at += 2,
-                b'\n' if !quote.spans_lines => return false,
-                b'$' if quote.interpolates && self.text.get(at + 1) == Some(&b'{') => {
-                    self.push(Kind::Text, at + 1);
-                    self.push(Kind::Open, at + 2);
-                    self.braces.push(Some(quote));
+                b'"' | b'{' if quote.has_doubles && self.text.get(at + 1) == Some(&byte) => at += 2,
+                b'$' | b'#' | b'{' | b'\\'
+                    if let Some(opener) = quote.interpolation(&self.text[at..]) =>
+                {
+                    self.push(Kind::Text, at + opener.len() - 1);
+                    let opened = self.open();
+                    self.interrupted.push((opened, quote));
                     return true;
                 }
+                b'\\' if quote.has_escapes => at += 2,
+                b'\n' if !quote.spans_lines => return false,
                 _ if byte == quote.close[0] && self.text[at..].starts_with(quote.close) => {
                     self.push(Kind::Text, at + quote.close.len());
                     return true;

@@ -32,6 +32,8 @@ pub enum Mend {
     Fill(Range<usize>, u8),
     /// Makes a syntax error of a token that the grammar accepts and the language does not.
     Reject(usize),
+    /// Gives the token at an index another kind, so that `do` and `end` pair up as brackets.
+    Recast(usize, Kind),
 }
 
 pub struct Source<'b> {
@@ -202,6 +204,10 @@ impl<'b> Source<'b> {
                     self.rejected.push(at);
                     continue;
                 }
+                Mend::Recast(index, kind) => {
+                    self.tokens[index].kind = kind;
+                    continue;
+                }
                 Mend::Hide(range) => range,
                 Mend::HideStatement(range) => {
                     self.hidden_statements.push(range.clone());
@@ -219,6 +225,7 @@ impl<'b> Source<'b> {
 
 fn pairs(opener: u8, closer: u8) -> bool {
     matches!([opener, closer], [b'(', b')'] | [b'[', b']'] | [b'{', b'}'] | [b'#', b'#'])
+        || opener.is_ascii_alphabetic() && closer.is_ascii_alphabetic()
 }
 
 fn with_plain_line_ends(mut text: Cow<'_, [u8]>) -> Cow<'_, [u8]> {

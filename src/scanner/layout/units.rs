@@ -132,7 +132,9 @@ impl<'s> Splitter<'s> {
         }
         let [previous, next] = [index - 1, index].map(|at| self.source.tokens[at].kind);
         let may_start = matches!(next, Kind::Word | Kind::Directive)
-            || matches!(self.source.token(index), [b'@' | b'#' | b'~', ..]);
+            || matches!(self.source.token(index), [b'@' | b'#' | b'~' | b'a'..=b'z', ..])
+            // An attribute.
+            || self.ending == Ending::Semicolon && self.source.token(index) == b"[";
         let has_ended = match (previous, self.source.token(index - 1)) {
             (Kind::Directive, _) | (_, b";" | b"}") | (Kind::Close, [b'#', ..]) => true,
             // A label, such as `public:`.
@@ -170,6 +172,14 @@ impl<'s> Splitter<'s> {
             let closer = self.source.partner(index);
             match self.source.token(index) {
                 [b'{' | b'#', ..] if closer > index => return Some(index + 1..closer),
+                // A word that opens a block: `class A < B`, or `do |item|`.
+                [b'a'..=b'z', ..] if closer > index => {
+                    let mut inside = self.outermost(index + 1..closer);
+                    let first = inside.find(|&at| self.cut_before(at).is_some())?;
+                    let goes_on = self.source.tokens[first - 1].kind == Kind::Mark
+                        && self.source.token(first - 1) != b"|";
+                    return (!goes_on).then_some(first..closer);
+                }
                 // A call that ends the unit with a callback: `describe("x", () => { ... });`
                 b"(" if self.source.token(closer - 1) == b"}" && closer + 2 >= tokens.end => {
                     return Some(self.source.partner(closer - 1) + 1..closer - 1);

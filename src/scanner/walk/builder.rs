@@ -107,6 +107,12 @@ impl<'t> Builder<'t> {
         self.owner.type_name.as_deref()
     }
 
+    /// The outermost open function.
+    pub fn function(&self) -> Option<usize> {
+        let mut owners = self.outer_owners.iter().chain([&self.owner]);
+        owners.find(|owner| owner.in_function)?.symbol
+    }
+
     pub fn in_function(&self) -> bool {
         self.owner.in_function
     }

@@ -5,6 +5,7 @@ mod builder;
 mod cuts;
 mod damage;
 mod frame;
+mod implicit;
 mod mentions;
 mod steps;
 mod stream;
@@ -67,6 +68,7 @@ pub fn walk(
         consumed: 0,
         errors: Vec::new(),
         island: None,
+        locals: implicit::Locals::default(),
         holes_outside_functions: 0,
     };
     children(root).for_each(|child| walker.visit(child));
@@ -91,6 +93,7 @@ struct Walker<'t> {
     consumed: usize,
     errors: Vec<damage::Error>,
     island: Option<Range<usize>>,
+    locals: implicit::Locals<'t>,
     holes_outside_functions: usize,
 }
 
@@ -140,9 +143,20 @@ impl<'t> Walker<'t> {
             Role::Pragmas(pragmas) => self.pragmas(node, &pragmas),
             Role::Opaque => self.unparsed(node.end_byte(), Unparsed::Code),
             Role::Label if node.child_count() == 0 => {
-                self.pass(node);
+                if node.is_named() {
+                    self.leaf(node)
+                } else {
+                    self.pass(node)
+                }
                 self.frame.section = self.builder.stream.position();
             }
+            Role::Tagged(tag) => {
+                self.open_tagged(node, &tag);
+                return true;
+            }
+            Role::Naming(names) => self.naming(node, &names),
+            Role::Local => self.local(node),
+            Role::CallUnlessLocal => self.call_unless_local(node),
             Role::Import(imports) if !node.has_error() => self.import(node, imports, order),
             role => {
                 self.open(node, role, order);

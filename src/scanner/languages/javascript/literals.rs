@@ -14,7 +14,7 @@ const MAX_TEXT_TOKENS: usize = 200;
 pub fn lexicon<'s>(spot: &LexCursor<'s>) -> Option<Lexeme<'s>> {
     match spot.rest() {
         [b'#', b'!', ..] if spot.at == 0 => Some(Lexeme::Blank(spot.line_end())),
-        [b'`', ..] => spot.quoted(Quote::multiline(b"`").interpolating()),
+        [b'`', ..] => spot.quoted(Quote::multiline(b"`").interpolating(&[b"${"])),
         // An address in JSX text.
         [b'/', b'/', ..]
             if [&b"http:"[..], b"https:"]

@@ -25,8 +25,8 @@ const RAW: &[u8] = b"\"\"\"";
 
 pub fn lexicon<'s>(spot: &LexCursor<'s>) -> Option<Lexeme<'s>> {
     // After `$$`, one dollar sign starts no template.
-    let string =
-        |quote| spot.quoted(Quote { interpolates: !spot.prefix().starts_with(b"$$"), ..quote });
+    let templates: &[&[u8]] = if spot.prefix().starts_with(b"$$") { &[] } else { &[b"${"] };
+    let string = |quote: Quote<'s>| spot.quoted(quote.interpolating(templates));
     let follows_text =
         spot.previous.is_some_and(|token| token.kind == Kind::Text && token.end() == spot.at);
     match spot.rest() {
