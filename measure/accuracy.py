@@ -11,7 +11,7 @@ from pathlib import Path
 from definitions import PROJECT
 from edits import try_edits
 from formatting import try_formatters
-from harness import Nowreck, Repository, Tally, markdown_table, output_of, write_files
+from harness import EXTENSIONS, Nowreck, Repository, Tally, markdown_table, output_of, write_files
 from verdicts import claim_every_fact, judge_commit
 
 EDITED_FILES = 60
@@ -64,11 +64,12 @@ def main() -> None:
     parser.add_argument("repositories", type=Path, nargs="+")
     parser.add_argument("--commits", type=int, default=100, help="how many of each repository (default: 100)")
     parser.add_argument("--only", choices=MEASUREMENTS, action="append")
+    parser.add_argument("--language", choices=EXTENSIONS, help="default: that of most files in each repository")
     options = parser.parse_args()
     nowreck = Nowreck(options.nowreck.resolve())
     for name in options.only or MEASUREMENTS:
         tallies = {}
-        for repository in map(Repository, options.repositories):
+        for repository in (Repository(path, options.language) for path in options.repositories):
             tally = tallies[repository.name, repository.language] = Tally()
             MEASUREMENTS[name](nowreck, repository, options.commits, tally)
             for miss in tally.misses:

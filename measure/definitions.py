@@ -10,6 +10,7 @@ from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
+from embedded import code_of
 from harness import Files, Json, output_of, write_files
 
 JUDGES = Path(__file__).resolve().parent / "judges"
@@ -31,8 +32,9 @@ Outline = list[Definition] | None
 
 
 def outlines(language: str, files: Files) -> dict[str, Outline]:
+    code = dict(code_of(path, content) for path, content in files.items())
     with tempfile.TemporaryDirectory() as scratch:
-        return dict(zip(files, JUDGE_OF[language][1](write_files(Path(scratch), files)), strict=True))
+        return dict(zip(files, JUDGE_OF[language][1](write_files(Path(scratch), code)), strict=True))
 
 
 def python_outline(path: Path) -> Outline:
@@ -97,15 +99,26 @@ def rust_judge() -> list[str | Path]:
 # The kind of a tag that only shows that its name is there.
 MISREAD = "MISREAD"
 CTAGS_KINDS = {
-    **dict.fromkeys(["function", "method", "prototype"], "FUNCTION"),
-    **dict.fromkeys(["class", "struct", "union", "object", "trait"], "CLASS"),
+    **dict.fromkeys(["function", "method", "singletonMethod", "prototype"], "FUNCTION"),
+    **dict.fromkeys(["class", "struct", "union", "object", "trait", "module"], "CLASS"),
     "interface": "INTERFACE",
     "enum": "ENUM",
 }
+# Ctags has no parser for Swift. These patterns find the declarations that start a line.
+SWIFT_START = r"^[ \t]*(@?[a-zA-Z_]+(\([a-z]+\))? )*"
+SWIFT_OPTIONS = [
+    "--langdef=Swift",
+    "--map-Swift=+.swift",
+    rf"--regex-Swift=/{SWIFT_START}func ([a-zA-Z0-9_]+)/\3/f,function/",
+    rf"--regex-Swift=/{SWIFT_START}(class|struct|actor) ([A-Z][a-zA-Z0-9_]*)/\4/c,class/",
+    rf"--regex-Swift=/{SWIFT_START}protocol ([A-Z][a-zA-Z0-9_]*)/\3/i,interface/",
+    rf"--regex-Swift=/{SWIFT_START}enum ([A-Z][a-zA-Z0-9_]*)/\3/e,enum/",
+]
 
 
 def ctags_outlines(paths: list[Path]) -> list[Outline]:
     options = ["--output-format=json", "--sort=no", "--kinds-C++=+p", "--fields=+n", "--quiet", "-o", "-"]
+    options += [*SWIFT_OPTIONS, "--map-Ruby=+.rake", "--map-Ruby=+.gemspec"]
     lines = {str(path): path.read_text(errors="replace").split("\n") for path in paths}
     found: dict[str, list[Definition]] = {path: [] for path in lines}
     for tag in map(json.loads, output_of("ctags-universal", *options, *paths).decode(errors="replace").splitlines()):
@@ -132,10 +145,9 @@ def is_known_misreading(tag: Json, line: str, parent: str) -> bool:
 TYPESCRIPT = ("the TypeScript compiler", by_program(lambda: ["node", JUDGES / "judge.cjs"]))
 CTAGS = ("Universal Ctags", ctags_outlines)
 JUDGE_OF: dict[str, tuple[str, Callable[[list[Path]], list[Outline]]]] = {
-    "Python": ("`ast`", lambda paths: [python_outline(path) for path in paths]),
-    "JavaScript": TYPESCRIPT,
-    "TypeScript": TYPESCRIPT,
+    **dict.fromkeys(["Python", "Notebook"], ("`ast`", lambda paths: [python_outline(path) for path in paths])),
+    **dict.fromkeys(["JavaScript", "TypeScript", "Vue", "Svelte"], TYPESCRIPT),
     "Rust": ("`syn`", by_program(rust_judge)),
     "Go": ("`go/ast`", by_program(go_judge)),
-    **dict.fromkeys(["Java", "Kotlin", "PHP", "C++"], CTAGS),
+    **dict.fromkeys(["Java", "Kotlin", "PHP", "C++", "C", "C#", "Ruby", "Swift", "Shell"], CTAGS),
 }

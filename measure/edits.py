@@ -2,15 +2,18 @@
 
 import random
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from itertools import pairwise
+from pathlib import PurePosixPath
 
+from embedded import code_cells, notebook_of
 from harness import Files, Nowreck, Tally
 from pygments.lexers import get_lexer_for_filename
 from pygments.token import Comment, Keyword, Name, Number, Operator, String, is_token_subtype
 
 EDITS_PER_KIND = 2
+LEXED_AS = {".mts": ".ts", ".cts": ".ts", ".vue": ".html", ".svelte": ".html", ".ipynb": ".py"}
 OTHER_OPERATOR = {
     "+": "-",
     "-": "+",
@@ -28,8 +31,8 @@ OTHER_OPERATOR = {
     "and": "or",
     "or": "and",
 }
-# A line that is one call and nothing else, so that its order always matters.
-CALL_STATEMENT = re.compile(r"\s+[\w$.>:-]+\([^(){}]*\);?\n")
+# A line that is one call and nothing else, so that its order always matters. The shell's take no parentheses.
+CALL_STATEMENT = re.compile(r"\s+([\w$.>:-]+\([^(){}]*\);?|\w+_\w+ [\"'$-][^(){}\\]*)\n")
 
 
 @dataclass
@@ -46,14 +49,17 @@ def try_edits(nowreck: Nowreck, files: Files, chance: random.Random, tally: Tall
     cases: dict[str, tuple[str, str]] = {}
     for path, content in files.items():
         text = content.decode(errors="replace").replace("\r\n", "\n")
+        saved: Callable[[str], bytes] = str.encode
+        if path.endswith(".ipynb"):
+            text, saved = "\n".join(code_cells(content)), notebook_of
         by_kind: dict[str, list[Edit]] = {}
         for edit in possible_edits(path, text):
             by_kind.setdefault(edit.kind, []).append(edit)
         for edits in by_kind.values():
             for edit in chance.sample(edits, min(EDITS_PER_KIND, len(edits))):
                 name = f"{len(cases)}-{path.rsplit('/')[-1]}"
-                before[name] = text.encode()
-                after[name] = (text[: edit.start] + edit.new + text[edit.start + len(edit.old) :]).encode()
+                before[name] = saved(text)
+                after[name] = saved(text[: edit.start] + edit.new + text[edit.start + len(edit.old) :])
                 line = text.count("\n", 0, edit.start) + 1
                 cases[name] = (edit.kind, f"{path}:{line} {edit.kind} {edit.old!r} to {edit.new!r}")
     seen = {fact["file_path"] for fact in nowreck.files(before, after)["unexplained_changes"]}
@@ -63,10 +69,10 @@ def try_edits(nowreck: Nowreck, files: Files, chance: random.Random, tally: Tall
 
 def possible_edits(path: str, text: str) -> Iterator[Edit]:
     code_starts = set()
-    is_python = path.endswith(".py")
-    for start, kind, token in get_lexer_for_filename(
-        path.replace(".mts", ".ts").replace(".cts", ".ts"), text
-    ).get_tokens_unprocessed(text):
+    extension = PurePosixPath(path).suffix
+    extension = LEXED_AS.get(extension, extension)
+    is_python = extension == ".py"
+    for start, kind, token in get_lexer_for_filename(f"file{extension}", text).get_tokens_unprocessed(text):
         is_comment = is_token_subtype(kind, Comment) or (is_token_subtype(kind, String.Doc) and not is_python)
         if is_comment or not token.strip():
             continue

@@ -1,5 +1,6 @@
 """Formatting is no change: real files through each language's formatter, in unusual styles."""
 
+import re
 import shlex
 import subprocess
 import tempfile
@@ -14,7 +15,9 @@ PRETTIER = [
     ),
     "prettier --write --embedded-language-formatting=off --print-width=160 --use-tabs --quote-props=consistent",
 ]
+COMPONENT_PRETTIER = "prettier --write --print-width=60 --use-tabs"
 CLANG_STYLES = ["BasedOnStyle: GNU, ColumnLimit: 60", "BasedOnStyle: WebKit, ColumnLimit: 160"]
+RUBOCOP_STYLES = "Style/StringLiterals,Style/HashSyntax,Style/BlockDelimiters,Style/MethodDefParentheses"
 RUSTFMT = "rustfmt --edition 2021 --config"
 FORMATTERS = {
     "Python": [
@@ -33,8 +36,15 @@ FORMATTERS = {
     "Go": ["gofmt -w"],
     "Java": [f"clang-format -i '--style={{{style}, BreakStringLiterals: false}}'" for style in CLANG_STYLES],
     "C++": [f"clang-format -i '--style={{{style}}}'" for style in CLANG_STYLES],
+    "C": [f"clang-format -i '--style={{{style}}}'" for style in CLANG_STYLES],
+    "C#": [f"clang-format -i '--style={{{style}, BreakStringLiterals: false}}'" for style in CLANG_STYLES],
+    "Ruby": [f"rubocop --force-default-config --cache false -a --only Layout,{RUBOCOP_STYLES}"],
+    "Shell": ["shfmt -w -i 8 -bn -sr", "shfmt -w -fn"],
+    "Vue": [COMPONENT_PRETTIER],
+    "Svelte": [f"{COMPONENT_PRETTIER} --plugin=prettier-plugin-svelte"],
+    "Notebook": ["ruff format --isolated --line-length 50"],
     "Kotlin": ["ktfmt --kotlinlang-style --do-not-remove-unused-imports"],
-    "PHP": ["prettier --write --plugin={php_plugin} --print-width=50 --single-quote --brace-style=1tbs"],
+    "PHP": ["prettier --write --plugin=@prettier/plugin-php --print-width=50 --single-quote --brace-style=1tbs"],
 }
 
 
@@ -51,9 +61,9 @@ def try_formatters(nowreck: Nowreck, language: str, files: Files, tally: Tally) 
 
 
 def reformatted(formatter: str, files: Files) -> Files:
-    if "{php_plugin}" in formatter:
-        plugin = subprocess.check_output(["node", "-p", "require.resolve('@prettier/plugin-php')"], text=True)
-        formatter = formatter.format(php_plugin=plugin.strip())
+    if plugin := re.search(r"(?<=--plugin=)\S+", formatter):
+        location = subprocess.check_output(["node", "-p", f"require.resolve('{plugin[0]}')"], text=True)
+        formatter = formatter.replace(plugin[0], location.strip())
     command = shlex.split(formatter)
     if command[0] == "rustfmt":
         # Given a path, it would follow the file's `mod` lines.

@@ -24,6 +24,14 @@ EXTENSIONS = {
     "Kotlin": ".kt .kts",
     "PHP": ".php",
     "C++": ".cpp .cc .cxx .c++ .hpp .hh .hxx .h++ .h",
+    "C": ".c",
+    "C#": ".cs",
+    "Ruby": ".rb .rake .gemspec",
+    "Swift": ".swift",
+    "Shell": ".sh .bash",
+    "Vue": ".vue",
+    "Svelte": ".svelte",
+    "Notebook": ".ipynb",
 }
 LANGUAGE_OF = {extension: name for name, listed in EXTENSIONS.items() for extension in listed.split()}
 
@@ -49,6 +57,7 @@ def write_files(folder: Path, files: Files) -> list[Path]:
 @dataclass
 class Repository:
     path: Path
+    chosen_language: str | None = None
 
     def git(self, *arguments: str) -> str:
         return output_of("git", "-c", "core.quotePath=false", *arguments, cwd=self.path).decode(errors="replace")
@@ -64,7 +73,7 @@ class Repository:
 
     @cached_property
     def language(self) -> str:
-        return str(Counter(map(language_of, self.sources)).most_common(1)[0][0])
+        return self.chosen_language or str(Counter(map(language_of, self.sources)).most_common(1)[0][0])
 
     def commits(self, count: int) -> list[str]:
         """The last commits that change source in the repository's language."""

@@ -13,7 +13,7 @@ use super::warnings::{self, FileNotes};
 use super::{
     Comparison, Evidence, FactType, FileEvidence, Finding, Incidental, Request, Unread, compare,
 };
-use crate::scanner::{self, Language, MAX_FILE_BYTES, Names, Outline, Unreadable};
+use crate::scanner::{self, FileKind, Language, MAX_FILE_BYTES, Names, Outline, Unreadable};
 use crate::sides::Sides;
 use crate::states::{Entry, EntryKind, PathState, Skipped, States, Status};
 use crate::text::without_bom;
@@ -49,6 +49,7 @@ pub fn gather(states: &dyn States, request: &Request) -> Result<Evidence> {
         state,
         is_change,
         asked: asked_of(&state.path),
+        kind: kind_of(states, state),
     });
     let mut files = run_all(jobs.collect())?;
     files.sort_unstable_by(|a, b| a.path.cmp(&b.path));
@@ -57,6 +58,19 @@ pub fn gather(states: &dyn States, request: &Request) -> Result<Evidence> {
         evidence.warnings = warnings::collect(states, &changes, &evidence)?;
     }
     Ok(evidence)
+}
+
+/// A file with no extension is a script if its first line says so on either side.
+fn kind_of(states: &dyn States, state: &PathState) -> FileKind {
+    // A larger one is a program, or a script that carries an archive.
+    const MAX_SCRIPT_BYTES: u64 = 1 << 20;
+    if !FileKind::needs_first_line(&state.path) || state.skipped == Some(Skipped::Excluded) {
+        return FileKind::of(&state.path);
+    }
+    let entries = state.entries.as_ref().into_iter().flatten();
+    let files = entries.filter(|it| it.kind == EntryKind::File && it.size <= MAX_SCRIPT_BYTES);
+    let mut kinds = files.filter_map(|file| Some(FileKind::of_script(&states.read(file).ok()?)));
+    kinds.find(|kind| kind.is_source()).unwrap_or(FileKind::Other)
 }
 
 fn run_all(mut jobs: Vec<Job>) -> Result<Vec<FileEvidence>> {
@@ -86,6 +100,7 @@ struct Job<'a> {
     state: &'a PathState,
     is_change: bool,
     asked: Option<&'a Asked>,
+    kind: FileKind,
 }
 
 impl Job<'_> {
@@ -136,9 +151,7 @@ impl Job<'_> {
         };
         let is_file = self.entries().any(|entry| entry.kind == EntryKind::File);
         let is_excluded = self.state.skipped == Some(Skipped::Excluded);
-        scanner::FileKind::of(&self.state.path)
-            .language()
-            .filter(|_| is_wanted && is_file && !is_excluded)
+        self.kind.language().filter(|_| is_wanted && is_file && !is_excluded)
     }
 
     /// What keeps it from being analysed, as far as that shows without reading it.
@@ -156,7 +169,7 @@ impl Job<'_> {
             EntryKind::Folder if self.is_change => Some(Unread::IgnoredFolder),
             EntryKind::Folder => Some(Unread::Folder),
         });
-        let is_source = scanner::FileKind::of(&self.state.path).is_source();
+        let is_source = self.kind.is_source();
         (self.is_hidden().then_some(Unread::Hidden))
             .or(by_kind)
             .or((!is_source).then_some(Unread::OtherLanguage))
@@ -177,8 +190,9 @@ impl Job<'_> {
             return Ok(());
         }
         let mut bytes = Sides::default();
-        let scanned = if self.entries().any(|entry| entry.size > MAX_FILE_BYTES) {
-            Err(Unreadable::TooLarge)
+        let (limit, too_large) = self.kind.size_limit();
+        let scanned = if self.entries().any(|entry| entry.size > limit) {
+            Err(too_large)
         } else {
             bytes = self.read()?;
             self.scan(language, &bytes)

@@ -22,6 +22,8 @@ pub struct Extracted {
     /// The first line of each script but the first. Code means something else in each.
     pub later_scripts: Vec<u32>,
     pub cells: Vec<u32>,
+    /// How many lines `code` has.
+    pub lines: u32,
 }
 
 pub struct MarkupToken {
@@ -32,6 +34,30 @@ pub struct MarkupToken {
 }
 
 impl Extracted {
+    pub fn new(language: &'static Language) -> Self {
+        Self {
+            language,
+            code: Vec::new(),
+            markup: Vec::new(),
+            later_scripts: Vec::new(),
+            cells: Vec::new(),
+            lines: 0,
+        }
+    }
+
+    /// Adds code that starts at `line`, or at the first free one after it, which it returns.
+    pub fn append(&mut self, line: u32, code: &[u8]) -> u32 {
+        let first = line.max(self.lines + 1);
+        let end = self.code.len();
+        self.code.resize(end + (first - 1 - self.lines) as usize, b'\n');
+        self.code.extend(code);
+        if code.last().is_some_and(|&last| last != b'\n') {
+            self.code.push(b'\n');
+        }
+        self.lines += count_lines(&self.code[end..]);
+        first
+    }
+
     /// Adds the markup, as top-level code, to the outline of the code.
     pub fn complete(self, mut outline: Outline, names: &Names) -> Outline {
         let mut module = blake3::Hasher::new();
@@ -59,4 +85,27 @@ impl Extracted {
         outline.imports.iter_mut().for_each(|import| import.place.block ^= script(import.line));
         Outline { cells: self.cells, ..outline }
     }
+}
+
+/// Gives the lines of offsets that only grow.
+pub struct LineCounter<'t> {
+    text: &'t [u8],
+    offset: usize,
+    line: u32,
+}
+
+impl<'t> LineCounter<'t> {
+    pub fn new(text: &'t [u8]) -> Self {
+        Self { text, offset: 0, line: 1 }
+    }
+
+    pub fn line(&mut self, offset: usize) -> u32 {
+        self.line += count_lines(&self.text[self.offset..offset]);
+        self.offset = offset;
+        self.line
+    }
+}
+
+fn count_lines(text: &[u8]) -> u32 {
+    memchr::memchr_iter(b'\n', text).count() as u32
 }

@@ -2,7 +2,8 @@
 
 use super::language::Language;
 use super::languages::LANGUAGES;
-use crate::text::file_name;
+use super::limits::{MAX_FILE_BYTES, MAX_MARKUP_BYTES, Unreadable};
+use crate::text::{file_name, without_bom};
 
 const DATA_EXTENSIONS: &[&str] = &["json", "jsonc", "yaml", "yml", "toml"];
 
@@ -26,9 +27,37 @@ impl FileKind {
             holds(language.extensions, extension) || holds(language.file_names, name)
         };
         match LANGUAGES.iter().copied().find(reads_it) {
+            Some(language) if language.extract.is_some() => Self::Embedded(language),
             Some(language) => Self::Code(language),
             None if holds(DATA_EXTENSIONS, extension) => Self::Data,
             None => Self::Other,
+        }
+    }
+
+    /// Whether only its first line can tell what a file is, as it has no extension.
+    pub fn needs_first_line(path: &str) -> bool {
+        !file_name(path).contains('.') && matches!(Self::of(path), Self::Other)
+    }
+
+    /// By the program that `#!/bin/sh` or `#!/usr/bin/env -S bash -e` names.
+    pub fn of_script(bytes: &[u8]) -> Self {
+        let bytes = without_bom(bytes);
+        let line =
+            bytes.split(|&byte| byte == b'\n').next().and_then(|line| line.strip_prefix(b"#!"));
+        let words =
+            line.and_then(|line| str::from_utf8(line).ok()).unwrap_or_default().split_whitespace();
+        let mut programs =
+            words.filter(|word| !word.starts_with('-') && !word.contains('=')).map(file_name);
+        let program = programs.find(|&program| program != "env").unwrap_or_default();
+        let language = LANGUAGES.iter().find(|language| language.interpreters.contains(&program));
+        language.map_or(Self::Other, |language| Self::Code(language))
+    }
+
+    /// The size above which it is not analysed, and the reason to give.
+    pub fn size_limit(self) -> (u64, Unreadable) {
+        match self {
+            Self::Embedded(_) => (MAX_MARKUP_BYTES, Unreadable::TooMuchMarkup),
+            _ => (MAX_FILE_BYTES, Unreadable::TooLarge),
         }
     }
 

@@ -30,6 +30,7 @@ pub use outline::*;
 pub use walk::Names;
 pub use words_in_code::lines_naming;
 
+use self::embedded::Extracted;
 use self::limits::within_limits;
 use crate::sides::Sides;
 
@@ -39,6 +40,11 @@ pub fn scan(
     bytes: &[u8],
     names: &Names,
 ) -> Result<Outline, Unreadable> {
+    if let Some(extract) = language.extract {
+        let file = extract(bytes)?;
+        let outline = scan(file.language, &file.code, names)?;
+        return Ok(file.complete(outline, names));
+    }
     let language = language.dialect_of(bytes);
     within_limits(walk::walk(language, &language.read(bytes)?, &[], names).outline)
 }
@@ -52,6 +58,9 @@ pub fn scan_differences(
     bytes: Sides<&[u8]>,
     names: &Names,
 ) -> Result<Sides<Outline>, Unreadable> {
+    if let Some(extract) = language.extract {
+        return scan_extracted(bytes.try_map(extract)?, names);
+    }
     let dialects = bytes.map(|bytes| language.dialect_of(bytes));
     if !std::ptr::eq(dialects.before, dialects.after) {
         return bytes.try_map(|bytes| scan(language, bytes, names));
@@ -59,4 +68,16 @@ pub fn scan_differences(
     let language = dialects.after;
     let sources = bytes.try_map(|bytes| language.read(bytes))?;
     shortcut::scan(language, sources.as_ref(), names).try_map(within_limits)
+}
+
+fn scan_extracted(files: Sides<Extracted>, names: &Names) -> Result<Sides<Outline>, Unreadable> {
+    let Sides { before, after } = files.as_ref();
+    // Code that has the same bytes may have moved from one script to the other.
+    let is_one_script = before.later_scripts.is_empty() && after.later_scripts.is_empty();
+    let outlines = if is_one_script && before.language.name == after.language.name {
+        scan_differences(after.language, Sides::new(&before.code, &after.code), names)?
+    } else {
+        files.as_ref().try_map(|file| scan(file.language, &file.code, names))?
+    };
+    Ok(files.zip(outlines).map(|(file, outline)| file.complete(outline, names)))
 }

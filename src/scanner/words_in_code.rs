@@ -14,7 +14,21 @@ pub fn lines_naming<'a>(
 ) -> Vec<(u32, &'a str)> {
     let by_word = names.into_iter().filter_map(|name| Some((first_word(name)?.as_bytes(), name)));
     let by_word = FxHashMap::from_iter(by_word);
-    let Some(Ok(source)) = (!by_word.is_empty()).then(|| language.read(bytes)) else {
+    if by_word.is_empty() {
+        return Vec::new();
+    }
+    if let Some(Ok(file)) = language.extract.map(|extract| extract(bytes)) {
+        let mut found =
+            lines_naming(file.language, &file.code, Vec::from_iter(by_word.values().copied()));
+        for token in &file.markup {
+            found.extend(
+                words(&token.text).filter_map(|word| Some((token.line, *by_word.get(word)?))),
+            );
+        }
+        found.sort_unstable();
+        return found;
+    }
+    let Ok(source) = language.read(bytes) else {
         return Vec::new();
     };
     let mut found = Vec::new();

@@ -1,16 +1,24 @@
 //! One file for each language: its table, and the few functions that the table names.
 
+mod c;
 mod common;
+mod component;
 mod cpp;
+mod csharp;
 mod evaluation;
 mod go;
 mod java;
 mod javascript;
 mod kotlin;
+mod literals;
+mod notebook;
 mod php;
 mod pragmas;
 mod python;
+mod ruby;
 mod rust;
+mod shell;
+mod swift;
 mod typescript;
 
 use std::sync::OnceLock;
@@ -31,6 +39,14 @@ pub const LANGUAGES: &[&Language] = &[
     &kotlin::KOTLIN,
     &php::PHP,
     &cpp::CPP,
+    &c::C,
+    &csharp::CSHARP,
+    &ruby::RUBY,
+    &swift::SWIFT,
+    &shell::SHELL,
+    &component::VUE,
+    &component::SVELTE,
+    &notebook::NOTEBOOK,
 ];
 
 /// A language's rules, built when its first file is seen.

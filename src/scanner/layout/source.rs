@@ -56,13 +56,7 @@ impl<'b> Source<'b> {
         lexicon: Lexicon,
         repair: Option<Repair>,
     ) -> Result<Self, Unreadable> {
-        if bytes.len() as u64 > MAX_FILE_BYTES {
-            return Err(Unreadable::TooLarge);
-        }
-        let text = with_plain_line_ends(without_bom(bytes));
-        if text[..text.len().min(BINARY_PROBE)].contains(&0) {
-            return Err(Unreadable::Binary);
-        }
+        let text = plain_text(bytes)?;
         let line_ends = memchr::memchr_iter(b'\n', &text).map(|at| at as u32 + 1);
         let mut source = Self {
             tokens: lexer::lex(lexicon, &text, 0..text.len()),
@@ -226,6 +220,18 @@ impl<'b> Source<'b> {
 fn pairs(opener: u8, closer: u8) -> bool {
     matches!([opener, closer], [b'(', b')'] | [b'[', b']'] | [b'{', b'}'] | [b'#', b'#'])
         || opener.is_ascii_alphabetic() && closer.is_ascii_alphabetic()
+}
+
+/// A file as [`Source::text`] has it.
+pub fn plain_text(bytes: &[u8]) -> Result<Cow<'_, [u8]>, Unreadable> {
+    if bytes.len() as u64 > MAX_FILE_BYTES {
+        return Err(Unreadable::TooLarge);
+    }
+    let text = with_plain_line_ends(without_bom(bytes));
+    if text[..text.len().min(BINARY_PROBE)].contains(&0) {
+        return Err(Unreadable::Binary);
+    }
+    Ok(text)
 }
 
 fn with_plain_line_ends(mut text: Cow<'_, [u8]>) -> Cow<'_, [u8]> {

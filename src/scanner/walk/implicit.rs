@@ -14,7 +14,7 @@ pub type Locals<'t> = FxHashSet<(Option<usize>, &'t [u8])>;
 impl<'t> Walker<'t> {
     pub(super) fn open_tagged(&mut self, node: Node<'t>, tag: &[u8]) {
         self.unparsed_up_to(node.start_byte());
-        self.open(node, Role::Plain);
+        self.open(node, Role::Plain, None);
         self.join_text(tag, node.start_byte());
         // Text that follows must not join the tag.
         self.builder.stream.position();
