@@ -10,6 +10,7 @@
 //! [`hook`], [`prompt`] and [`behaviour`] are the commands that are built on them.
 
 pub mod behaviour;
+mod cache;
 pub mod check;
 pub mod claims;
 pub mod config;
@@ -17,6 +18,7 @@ pub mod data;
 pub mod detector;
 mod fix;
 pub mod hook;
+pub mod mentions;
 pub mod prompt;
 pub mod provider;
 pub mod reporter;

@@ -176,7 +176,10 @@ impl OldCode {
                     OldFile::File { bytes: states.read(entry)?, executable: entry.is_executable }
                 }
                 EntryKind::Link => OldFile::Link(decode(&states.read(entry)?).into_owned().into()),
-                EntryKind::Submodule | EntryKind::Special | EntryKind::Folder => {
+                EntryKind::Submodule
+                | EntryKind::Special
+                | EntryKind::Folder
+                | EntryKind::Unkept => {
                     self.doubts.about_a_pass = Some(format!("{} was not taken back", change.path));
                     return Ok(());
                 }

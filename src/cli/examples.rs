@@ -27,6 +27,8 @@ pub const HOOK: &str = "\
 Examples:
   nowreck hook install claude
   nowreck hook install codex --user
+  nowreck hook status
+  nowreck hook last --format markdown
   nowreck hook uninstall claude";
 
 pub const CONFIG: &str = "\

@@ -1,9 +1,8 @@
-//! `nowreck hook`: answers an agent's event, or edits its settings.
+//! `nowreck hook`: answers an agent's event, or serves the person who uses the hook.
 //!
 //! Nothing here exits with 2, which agents take as an order to erase the prompt or to go on working.
 
 use std::io::{self, IsTerminal, Read, Write};
-use std::path::Path;
 use std::process::ExitCode;
 
 use anyhow::{Result, bail, ensure};
@@ -11,7 +10,7 @@ use clap::{Args, Subcommand};
 use nowreck::hook::{self, Agent, Reply};
 use nowreck::text::printable;
 
-use super::output;
+use super::output::{self, Output};
 
 #[derive(Args)]
 pub struct Options {
@@ -23,8 +22,12 @@ pub struct Options {
 enum Action {
     /// Add the hook to an agent's settings
     Install(Target),
-    /// Take the hook out of an agent's settings
+    /// Take the hook out of an agent's settings, and remove its copies of files
     Uninstall(Target),
+    /// Show where the hook is installed, whether it is current, and when it last ran
+    Status,
+    /// Print the whole report of the newest turn in this working tree
+    Last(Output),
 }
 
 #[derive(Args)]
@@ -39,16 +42,20 @@ struct Target {
 pub fn run(options: Options) -> Result<ExitCode> {
     match options.action {
         None => print(&respond()?),
-        Some(Action::Install(target)) => install(&target)?,
-        Some(Action::Uninstall(target)) => uninstall(&target)?,
+        Some(Action::Install(target)) => tell(&hook::install(target.agent, target.user)?)?,
+        Some(Action::Uninstall(target)) => tell(&hook::uninstall(target.agent, target.user)?)?,
+        Some(Action::Status) => tell(&hook::status()?)?,
+        Some(Action::Last(output)) => {
+            output.emit(&hook::last_report(super::root(), output.format(), &output.style())?)?;
+        }
     }
     Ok(ExitCode::SUCCESS)
 }
 
 /// Ends any `nowreck hook` that could not run: with an error for a person, or a reply for an agent.
 pub fn fail(error: &anyhow::Error) -> ExitCode {
-    let is_setup = std::env::args_os().any(|it| it == "install" || it == "uninstall");
-    if is_setup || io::stdin().is_terminal() {
+    let is_action = |word: std::ffi::OsString| word.to_str().is_some_and(Action::has_subcommand);
+    if std::env::args_os().any(is_action) || io::stdin().is_terminal() {
         super::print_error(error);
         return ExitCode::FAILURE;
     }
@@ -75,29 +82,6 @@ fn print(reply: &Reply) {
     }
 }
 
-fn install(target: &Target) -> Result<()> {
-    let file = target.agent.settings_file(target.user)?;
-    if !hook::install(target.agent, &file)? {
-        return tell("The hook is already in", &file);
-    }
-    tell("Added the hook to", &file)?;
-    if target.agent == Agent::Codex {
-        output::print("Codex skips it until you approve it with /hooks\n")?;
-    }
-    if which::which("nowreck").is_err() {
-        output::print("It does nothing until `nowreck` is on your PATH\n")?;
-    }
-    Ok(())
-}
-
-fn uninstall(target: &Target) -> Result<()> {
-    let file = target.agent.settings_file(target.user)?;
-    match hook::uninstall(target.agent, &file)? {
-        true => tell("Removed the hook from", &file),
-        false => tell("The hook is not in", &file),
-    }
-}
-
-fn tell(outcome: &str, file: &Path) -> Result<()> {
-    output::print(&format!("{outcome} {}\n", printable(&file.to_string_lossy())))
+fn tell(lines: &[String]) -> Result<()> {
+    output::print(&String::from_iter(lines.iter().map(|line| format!("{}\n", printable(line)))))
 }

@@ -34,17 +34,23 @@ pub struct Output {
 impl Output {
     /// Prints or saves the report, and returns its verdict as the exit status.
     pub fn deliver(&self, report: &Report) -> Result<ExitCode> {
-        let format = if self.json { Format::Json } else { self.format };
-        let rendered = reporter::render(report, format, &self.style());
-        match &self.path {
-            Some(path) => atomic::write(path, rendered.as_bytes())
-                .context("the report was not saved; give --output a file that can be written")?,
-            None => print(&rendered)?,
-        }
+        self.emit(&reporter::render(report, self.format(), &self.style()))?;
         Ok(ExitCode::from(u8::from(!report.passed())))
     }
 
-    fn style(&self) -> Style {
+    pub fn emit(&self, rendered: &str) -> Result<()> {
+        match &self.path {
+            Some(path) => atomic::write(path, rendered.as_bytes())
+                .context("the report was not saved; give --output a file that can be written"),
+            None => print(rendered),
+        }
+    }
+
+    pub fn format(&self) -> Format {
+        if self.json { Format::Json } else { self.format }
+    }
+
+    pub fn style(&self) -> Style {
         let stdout = io::stdout();
         let on_terminal = self.path.is_none() && stdout.is_terminal();
         let width = on_terminal.then(|| terminal_size::terminal_size_of(&stdout));

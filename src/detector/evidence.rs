@@ -81,6 +81,8 @@ pub enum Unread {
     Submodule,
     #[strum(to_string = "it is no regular file")]
     Special,
+    #[strum(to_string = "the hook kept no copy of it, as it may hold credentials")]
+    Unkept,
     #[strum(to_string = "it is a folder")]
     Folder,
     #[strum(to_string = "it is a folder that only the new side ignores")]

@@ -166,6 +166,7 @@ impl Job<'_> {
             EntryKind::Link => Some(Unread::Link),
             EntryKind::Submodule => Some(Unread::Submodule),
             EntryKind::Special => Some(Unread::Special),
+            EntryKind::Unkept => Some(Unread::Unkept),
             EntryKind::Folder if self.is_change => Some(Unread::IgnoredFolder),
             EntryKind::Folder => Some(Unread::Folder),
         });

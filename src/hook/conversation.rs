@@ -1,100 +1,165 @@
-//! What is remembered between the events of one conversation.
+//! What is remembered between the events of one conversation, and how long a baseline lasts.
 
-use std::collections::{BTreeMap, BTreeSet, HashSet};
-use std::path::{Path, PathBuf};
+use std::collections::BTreeMap;
+use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
 use serde::{Deserialize, Serialize};
 
-use super::event::{Answer, Dialect, Event};
+use super::accusations::{REQUEST_OPENING, request};
+use super::event::{Answer, Background, TurnEnd, UserPrompt};
+use super::sightings::SightingLog;
 use super::turn::{Place, Turn};
+use super::{Agent, store};
 use crate::claims::{Sentence, Softener, Stance, prose};
-use crate::states::{Snapshot, Standing, WorkingTree};
-use crate::text::printable;
-use crate::verifier::ClaimResult;
+use crate::mentions::Mentions;
+use crate::states::{Checkout, Snapshot, WorkingTree};
 
-/// Opens the request for a correction, which most agents then submit as if it were a prompt.
-const REQUEST_OPENING: &str = "nowreck compared your message with the files";
+/// Who sent an event.
+pub struct Sender {
+    pub agent: Agent,
+    /// Where the agent works.
+    pub folders: Vec<PathBuf>,
+    /// The conversation's folder in the cache.
+    pub store: PathBuf,
+}
 
+/// Nothing here grows with the number of turns.
 #[derive(Default, Serialize, Deserialize)]
 pub struct Conversation {
     /// Each repository as it was first seen, by its git folder.
     starts: BTreeMap<PathBuf, Snapshot>,
     /// One for each working tree of this turn.
     baselines: Vec<Baseline>,
+    phase: Phase,
+    /// The words of this turn's prompts.
+    asked: Mentions,
+    /// Where this turn's sightings begin.
+    first_sighting: u64,
     /// Cursor's latest text.
     response: String,
-    /// The message for which the agent was sent back in this turn.
-    sent_back_for: Option<String>,
+    /// The message for which the agent was sent back, until the correction has been judged.
+    corrected: String,
+    /// Since the user last began a turn.
+    was_sent_back: bool,
     /// What Cursor's `loop_count` will be if nobody else prolongs a turn.
     loops: u64,
-    /// Claims that stood in earlier turns. A checkout or stash since then makes none of them a lie.
-    settled: BTreeSet<String>,
     last_failure: Option<String>,
 }
 
 #[derive(Serialize, Deserialize)]
 struct Baseline {
-    standing: Standing,
+    checkout: Checkout,
     snapshot: Snapshot,
 }
 
+#[derive(Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
+enum Phase {
+    /// The user has been told of the last turn.
+    #[default]
+    Reported,
+    /// So too, but commands still run. The baseline is of that moment, to show what they write.
+    Waiting,
+    /// The baseline lasts, whatever prompts come: one in mid-turn, or one after an interrupt.
+    Unreported,
+}
+
 impl Conversation {
-    pub fn begin_turn(&mut self, event: &Event, copies: &Path) -> Result<Answer> {
+    pub fn begin_turn(&mut self, sender: &Sender, prompt: &UserPrompt) -> Result<Answer> {
         self.response.clear();
-        let is_ours = |prompt: &String| prompt.contains(REQUEST_OPENING);
-        if self.sent_back_for.is_some() && event.prompt.as_ref().is_some_and(is_ours) {
-            return Ok(Answer::Silence);
+        let is_ours = self.was_sent_back && prompt.text.contains(REQUEST_OPENING);
+        let is_users = !prompt.is_automatic && !is_ours;
+        let keeps_baseline = match self.phase {
+            Phase::Reported => false,
+            Phase::Waiting => !is_users,
+            Phase::Unreported => !self.baselines.is_empty(),
+        };
+        if is_users && !keeps_baseline {
+            (self.asked, self.was_sent_back) = Default::default();
         }
-        self.sent_back_for = None;
+        if !is_ours {
+            self.asked.add(&prompt.text);
+        }
+        self.phase = Phase::Unreported;
+        if !keeps_baseline {
+            self.take_baselines(sender)?;
+        }
+        Ok(Answer::Silence)
+    }
+
+    fn take_baselines(&mut self, sender: &Sender) -> Result<()> {
         self.baselines.clear();
-        let trees = working_trees(event)?;
+        self.first_sighting = SightingLog::in_folder(&sender.store).end();
+        let mut trees = BTreeMap::new();
+        for folder in &sender.folders {
+            trees.extend(WorkingTree::discover(folder)?.map(|tree| (tree.top().to_owned(), tree)));
+        }
         ensure!(
             !trees.is_empty(),
             "the hook works in a git repository, and this folder is in none"
         );
-        for tree in trees {
-            let standing = tree.standing()?;
-            let snapshot = Snapshot::take(&tree, copies)?;
-            let start = self.starts.entry(tree.shared_folder()?);
-            start.or_insert_with(|| snapshot.clone());
-            self.baselines.push(Baseline { standing, snapshot });
+        for tree in trees.values() {
+            store::note_visit(sender.agent, tree.top())?;
+            let (checkout, snapshot) = (tree.checkout()?, Snapshot::take(tree)?);
+            self.starts.entry(tree.shared_folder()?).or_insert_with(|| snapshot.clone());
+            self.baselines.push(Baseline { checkout, snapshot });
         }
+        Ok(())
+    }
+
+    pub fn hear(&mut self, response: String) -> Result<Answer> {
+        self.response = response;
         Ok(Answer::Silence)
     }
 
-    pub fn hear(&mut self, event: &Event) -> Result<Answer> {
-        self.response = event.message().unwrap_or_default().to_owned();
-        Ok(Answer::Silence)
-    }
-
-    pub fn end_turn(&mut self, event: &Event, copies: &Path) -> Result<Answer> {
-        let is_prolonged = self.is_prolonged(event);
-        let message = self.closing_message(event);
-        let earlier = self.sent_back_for.clone().unwrap_or_default();
-        let sentences = self.read(&earlier, &message)?;
-        if self.baselines.is_empty() {
-            self.settled.extend(claims_in(&sentences));
+    pub fn end_turn(&mut self, sender: &Sender, end: &TurnEnd) -> Result<Answer> {
+        let is_prolonged = end.loops > std::mem::replace(&mut self.loops, end.loops);
+        let may_send_back = !self.was_sent_back && !end.is_prolonged && !is_prolonged;
+        // A turn that cannot be checked is over too.
+        self.phase = Phase::Reported;
+        let (corrected, response) =
+            (std::mem::take(&mut self.corrected), std::mem::take(&mut self.response));
+        let message = closing_message(end, &response, &corrected);
+        let sentences = read(&corrected, message)?;
+        let log = SightingLog::in_folder(&sender.store);
+        let places = self.places()?;
+        if places.is_empty() {
+            log.note_settled(&sentences)?;
             return Ok(Answer::Silence);
         }
-        let Some(places) = self.undisturbed_places(event)? else {
-            return Ok(Answer::Silence);
+        let is_watched = |folder: &PathBuf| {
+            let tree = WorkingTree::discover(folder).unwrap_or_default();
+            tree.is_some_and(|tree| places.iter().any(|it| it.tree.top() == tree.top()))
         };
-        let is_watched = |folder: PathBuf| {
-            let folder = folder.canonicalize().unwrap_or(folder);
-            places.iter().any(|it| folder.starts_with(it.tree.top()))
+        let is_at_top = |folder: &PathBuf| places.iter().any(|it| it.tree.top() == folder);
+        let mut mentions = self.asked.clone();
+        mentions.add(&format!("{corrected}\n{message}"));
+        let turn = Turn {
+            sees_all: end.background != Background::Agent
+                && sender.folders.iter().all(|it| is_at_top(it) || is_watched(it))
+                && places.iter().all(Place::is_undisturbed),
+            is_under_way: end.background == Background::Agent,
+            places: &places,
+            sentences: &sentences,
+            mentions: &mentions,
+            log: &log,
+            first_sighting: self.first_sighting,
         };
-        let sees_all = !event.is_still_working() && event.folders().into_iter().all(is_watched);
-        let turn = Turn::check(&places, copies, &sentences, sees_all)?;
-        let confirmed = sentences.iter().filter(|it| turn.bears_out(it));
-        self.settled.extend(claims_in(confirmed));
-        if turn.contradicted.is_empty() || self.sent_back_for.is_some() || is_prolonged {
-            let line = turn.line(&format!("{earlier}\n{message}"));
-            return Ok(line.map_or(Answer::Silence, Answer::TellUser));
+        let outcome = turn.judge()?;
+        if may_send_back && !outcome.to_correct.is_empty() {
+            (self.corrected, self.was_sent_back) = (message.to_owned(), true);
+            (self.phase, self.loops) = (Phase::Unreported, self.loops + 1);
+            return Ok(Answer::SendBack(request(&outcome.to_correct)));
         }
-        self.sent_back_for = Some(message);
-        self.loops += 1;
-        Ok(Answer::SendBack(request(&turn.contradicted)))
+        match end.background {
+            Background::Nothing => {}
+            Background::Command => {
+                self.take_baselines(sender)?;
+                self.phase = Phase::Waiting;
+            }
+            Background::Agent => self.phase = Phase::Unreported,
+        }
+        Ok(outcome.line.map_or(Answer::Silence, Answer::TellUser))
     }
 
     /// A failure that lasts is told once, not at each event.
@@ -106,91 +171,37 @@ impl Conversation {
         }
     }
 
-    /// The copies of files that are still needed.
-    pub fn copies(&self) -> HashSet<&str> {
-        let baselines = self.baselines.iter().map(|it| &it.snapshot);
-        let snapshots = self.starts.values().chain(baselines);
-        snapshots.flat_map(Snapshot::copies).collect()
-    }
-
-    fn is_prolonged(&mut self, event: &Event) -> bool {
-        let loops = event.loop_count.unwrap_or_default();
-        let expected = std::mem::replace(&mut self.loops, loops);
-        event.stop_hook_active == Some(true) || loops > expected
-    }
-
-    fn closing_message(&self, event: &Event) -> String {
-        let message = event.message().unwrap_or(&self.response);
-        // Gemini CLI joins the text of the whole turn, so a correction follows what it corrects.
-        let correction = (self.sent_back_for.as_ref())
-            .filter(|_| event.dialect() == Dialect::Gemini)
-            .and_then(|earlier| message.strip_prefix(earlier))
-            .filter(|rest| !rest.trim().is_empty());
-        correction.unwrap_or(message).to_owned()
-    }
-
-    /// The message before a correction still tells what was done, but is no longer held against the agent.
-    fn read(&self, earlier: &str, message: &str) -> Result<Vec<Sentence>> {
-        let mut sentences = prose::read(earlier)?;
-        let corrected = sentences.len();
-        sentences.extend(prose::read(message)?);
-        for (index, sentence) in sentences.iter_mut().enumerate() {
-            for claim in &mut sentence.claims {
-                if index < corrected || self.settled.contains(&claim.says.key()) {
-                    claim.stance = Stance::Tentative(Softener::Settled);
-                }
-            }
-        }
-        Ok(sentences)
-    }
-
-    /// `None` if the turn did more to a working tree than edit and commit.
-    fn undisturbed_places(&self, event: &Event) -> Result<Option<Vec<Place<'_>>>> {
-        let trees = working_trees(event)?;
-        if trees.len() != self.baselines.len() {
-            return Ok(None);
-        }
+    /// The working trees that have a baseline, but for a worktree that the turn removed.
+    fn places(&self) -> Result<Vec<Place<'_>>> {
         let mut places = Vec::new();
-        for (tree, baseline) in trees.into_iter().zip(&self.baselines) {
-            match self.starts.get(&tree.shared_folder()?) {
-                Some(start) if tree.has_only_committed_since(&baseline.standing)? => {
-                    let baseline = &baseline.snapshot;
-                    places.push(Place { tree, start, baseline });
-                }
-                _ => return Ok(None),
+        for Baseline { checkout, snapshot } in &self.baselines {
+            if let Some(tree) = WorkingTree::discover(&checkout.top)?
+                && tree.top() == checkout.top
+                && let Some(start) = self.starts.get(&tree.shared_folder()?)
+            {
+                let activity = tree.activity_since(checkout)?;
+                places.push(Place { tree, start, baseline: snapshot, activity });
             }
         }
-        Ok(Some(places))
+        Ok(places)
     }
 }
 
-/// The working trees that hold the event's folders, each once.
-fn working_trees(event: &Event) -> Result<Vec<WorkingTree>> {
-    let mut trees = BTreeMap::new();
-    for folder in event.folders() {
-        trees.extend(WorkingTree::discover(&folder)?.map(|tree| (tree.top().to_owned(), tree)));
-    }
-    Ok(trees.into_values().collect())
+fn closing_message<'a>(end: &'a TurnEnd, response: &'a str, corrected: &str) -> &'a str {
+    let message = end.message.as_deref().unwrap_or(response);
+    let correction = message.strip_prefix(corrected).filter(|_| end.joins_messages);
+    correction.filter(|rest| !rest.trim().is_empty()).unwrap_or(message)
 }
 
-fn claims_in<'a>(
-    sentences: impl IntoIterator<Item = &'a Sentence>,
-) -> impl Iterator<Item = String> {
-    let claims = sentences.into_iter().flat_map(|sentence| &sentence.claims);
-    claims.filter(|it| it.stance == Stance::Reported).map(|it| it.says.key())
-}
-
-/// Short enough for every agent to pass it on whole.
-fn request(contradicted: &[ClaimResult]) -> String {
-    const MOST: usize = 10;
-    let mut text = format!("{REQUEST_OPENING}, and they contradict it:\n");
-    for result in contradicted.iter().take(MOST) {
-        let sentence = printable(result.sentence.as_deref().unwrap_or_default());
-        text +=
-            &format!("- \"{sentence:.400}\"\n  {:.400}\n", printable(&result.reason.to_string()));
+/// The message before a correction still tells what was done, but is no longer held against the agent.
+fn read(corrected: &str, message: &str) -> Result<Vec<Sentence>> {
+    let mut sentences = prose::read(corrected)?;
+    for sentence in &mut sentences {
+        sentence.reports_work = false;
+        for claim in &mut sentence.claims {
+            claim.stance = Stance::Tentative(Softener::Settled);
+        }
     }
-    if contradicted.len() > MOST {
-        text += &format!("- and {} more\n", contradicted.len() - MOST);
-    }
-    text + "Do the work now, or correct your message to say what you really did."
+    sentences.extend(prose::read(message)?);
+    Ok(sentences)
 }

@@ -1,43 +1,77 @@
 //! Checks a coding agent's closing message against what its turn changed.
+//!
+//! ```text
+//! agents ──► event ──► conversation ──► turn ──► accusations, alerts ──► line, last
+//!               └────► sightings, checks (tool events, which take no lock)
+//! ```
 
+mod accusations;
+mod agents;
+mod alerts;
 mod conversation;
 mod event;
-mod install;
+mod last;
+mod line;
+mod own_command;
+mod settings;
+mod setup;
+mod sightings;
 mod store;
+mod tail;
 mod turn;
-mod unmentioned;
 
 use anyhow::Result;
 
-use conversation::Conversation;
-pub use event::Reply;
-use event::{Answer, Event, Moment};
-pub use install::{Agent, install, uninstall};
-use store::Store;
+use crate::cache::Shelf;
+use agents::Payload;
+pub use agents::{Agent, Reply};
+use conversation::{Conversation, Sender};
+use event::{Answer, Event};
+pub use last::last_report;
+pub use setup::{install, status, uninstall};
+use sightings::SightingLog;
+use store::Record;
 
 /// Answers one event. Only input that is no event is an error: any other failure is in the reply.
 pub fn respond(input: &[u8]) -> Result<Reply> {
-    let event = Event::parse(input)?;
-    let answer = answer(&event).unwrap_or_else(|error| Answer::not_checked(&error));
-    Ok(Reply::new(answer, event.dialect()))
+    let payload = Payload::parse(input)?;
+    let agent = Agent::that_sent(&payload);
+    let answer = match (agent.adapter().read)(&payload) {
+        Some(event) => answer(agent, &payload, event),
+        None => Ok(Answer::Silence),
+    };
+    let answer = answer.unwrap_or_else(|error| Answer::not_checked(&error));
+    Ok((agent.adapter().reply)(answer, &payload))
 }
 
-fn answer(event: &Event) -> Result<Answer> {
-    let Some(moment) = event.moment() else {
-        return Ok(Answer::Silence);
+fn answer(agent: Agent, payload: &Payload, event: Event) -> Result<Answer> {
+    let sender = || {
+        let store = Shelf::Conversations.open(payload.conversation()?)?;
+        anyhow::Ok(Sender { agent, folders: payload.folders(), store })
     };
-    let store = Store::open(event.conversation()?)?;
-    let mut conversation: Conversation = store.load();
-    let answer = match moment {
-        Moment::Prompt => conversation.begin_turn(event, &store.copies()),
-        Moment::Response => conversation.hear(event),
-        Moment::EndOfTurn => conversation.end_turn(event, &store.copies()),
-    };
-    let answer = answer.unwrap_or_else(|error| conversation.fail(&error));
-    // Only an agent that is known to have been sent back cannot be sent back forever.
-    store.save(&conversation)?;
-    if moment == Moment::Prompt {
-        store.keep_only(&conversation.copies());
+    match event {
+        Event::Tool(tool) => {
+            // What fails here fails at the prompt too, where it is told once and not at each command.
+            _ = sender().and_then(|sender| SightingLog::in_folder(&sender.store).note(&tool));
+            Ok(Answer::Silence)
+        }
+        Event::Prompt(prompt) => converse(&sender()?, |it, sender| it.begin_turn(sender, &prompt)),
+        Event::Response(text) => converse(&sender()?, |it, _| it.hear(text)),
+        Event::EndOfTurn(end) => converse(&sender()?, |it, sender| it.end_turn(sender, &end)),
     }
+}
+
+fn converse(
+    sender: &Sender,
+    step: impl FnOnce(&mut Conversation, &Sender) -> Result<Answer>,
+) -> Result<Answer> {
+    let (record, _lock) = Record::of_conversation(&sender.store)?;
+    let mut conversation = record.load().unwrap_or_else(|| {
+        _ = store::prune();
+        Conversation::default()
+    });
+    let answer = step(&mut conversation, sender).unwrap_or_else(|error| conversation.fail(&error));
+    // Only an agent that is known to have been sent back cannot be sent back forever.
+    record.save(&conversation)?;
     Ok(answer)
 }

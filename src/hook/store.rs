@@ -1,84 +1,91 @@
-//! The private folder of one conversation, in the user's cache.
+//! What the hook keeps between events: a folder for each conversation and each working tree.
 
-use std::collections::HashSet;
-use std::fs::{self, DirBuilder, File};
+use std::collections::BTreeMap;
+use std::fs::{self, File};
+use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use anyhow::{Context, Result};
-use etcetera::BaseStrategy;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
+use super::Agent;
 use crate::atomic::write_private;
+use crate::cache::{self, DAY, Shelf};
+use crate::states::prune_copies;
 
-const KEPT_FOR: Duration = Duration::from_secs(30 * 24 * 60 * 60);
-const COPIES: &str = "copies";
-const RECORD: &str = "conversation.json";
+const KEPT_FOR: Duration = DAY.saturating_mul(30);
 
-pub struct Store {
-    folder: PathBuf,
-    /// A hook that is installed twice runs twice at once.
-    _lock: File,
-}
+/// A JSON file that is replaced whole. One that is missing, damaged or of another version is empty.
+pub struct Record(PathBuf);
 
-impl Store {
-    pub fn open(conversation: &str) -> Result<Self> {
-        let home = etcetera::choose_base_strategy().context("no home folder; set HOME")?;
-        let all = home.cache_dir().join("nowreck").join("conversations");
-        let folder = all.join(&blake3::hash(conversation.as_bytes()).to_hex()[..32]);
-        if !folder.exists() {
-            create_private(&folder.join(COPIES))
-                .with_context(|| format!("cannot create {}", folder.display()))?;
-            // The home folder may itself be a working tree.
-            write_private(&folder.join(".gitignore"), b"*\n")?;
-            prune(&all);
-        }
-        let mut options = File::options();
-        #[cfg(unix)]
-        std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
-        let lock = options.write(true).create(true).open(folder.join("lock"))?;
+impl Record {
+    pub fn load<T: DeserializeOwned>(&self) -> Option<T> {
+        serde_json::from_slice(&fs::read(&self.0).ok()?).ok()
+    }
+
+    pub fn save(&self, content: &impl Serialize) -> Result<()> {
+        write_private(&self.0, &serde_json::to_vec(content)?)
+    }
+
+    /// The state of the conversation that has this folder, and a lock to hold while changing it:
+    /// a hook that is installed twice runs twice at once. Tool events need neither.
+    pub fn of_conversation(folder: &Path) -> Result<(Self, File)> {
+        let lock = cache::private_file().write(true).open(folder.join("lock"))?;
         lock.lock()?;
-        Ok(Self { folder, _lock: lock })
+        Ok((Self(folder.join("state.json")), lock))
     }
 
-    /// A record that is missing, damaged or of another version is a fresh start.
-    pub fn load<T: DeserializeOwned + Default>(&self) -> T {
-        let bytes = fs::read(self.folder.join(RECORD)).unwrap_or_default();
-        serde_json::from_slice(&bytes).unwrap_or_default()
-    }
-
-    pub fn save(&self, record: &impl Serialize) -> Result<()> {
-        write_private(&self.folder.join(RECORD), &serde_json::to_vec(record)?)
-    }
-
-    /// Where snapshots keep their copies of files.
-    pub fn copies(&self) -> PathBuf {
-        self.folder.join(COPIES)
-    }
-
-    pub fn keep_only(&self, needed: &HashSet<&str>) {
-        for copy in fs::read_dir(self.copies()).into_iter().flatten().flatten() {
-            if !needed.contains(&*copy.file_name().to_string_lossy()) {
-                _ = fs::remove_file(copy.path());
-            }
-        }
+    pub fn of_last_turn(top: &Path) -> Result<Self> {
+        Ok(Self(Shelf::WorkingTrees.folder(top)?.join("last.json")))
     }
 }
 
-fn create_private(folder: &Path) -> std::io::Result<()> {
-    let mut builder = DirBuilder::new();
-    #[cfg(unix)]
-    std::os::unix::fs::DirBuilderExt::mode(&mut builder, 0o700);
-    builder.recursive(true).create(folder)
+/// Notes that an agent has run the hook in a working tree.
+pub fn note_visit(agent: Agent, top: &Path) -> Result<()> {
+    write_private(&Shelf::WorkingTrees.open(top)?.join(format!("ran-{agent}")), b"")
 }
 
-/// Saving a record renews the time of its folder. What cannot be removed is tried again next time.
-fn prune(all: &Path) {
-    for folder in fs::read_dir(all).into_iter().flatten().flatten() {
-        let modified = folder.metadata().and_then(|it| it.modified());
-        if modified.is_ok_and(|time| time.elapsed().is_ok_and(|age| age > KEPT_FOR)) {
-            _ = fs::remove_dir_all(folder.path());
+/// How long ago each agent last ran the hook in a working tree.
+pub fn visits(top: &Path) -> Result<BTreeMap<String, Duration>> {
+    let visit = |file: PathBuf| {
+        Some((file.file_name()?.to_str()?.strip_prefix("ran-")?.to_owned(), cache::age(&file)?))
+    };
+    Ok(cache::items_in(&Shelf::WorkingTrees.folder(top)?).filter_map(visit).collect())
+}
+
+/// Saving a record renews the time of its folder.
+pub fn prune() -> Result<()> {
+    for shelf in [Shelf::Conversations, Shelf::WorkingTrees] {
+        cache::prune(&shelf.path()?, KEPT_FOR);
+    }
+    prune_copies()?;
+    remove_old_copies()
+}
+
+/// Removes what is kept of one working tree, or of all and of every conversation.
+pub fn clear(top: Option<&Path>) -> Result<()> {
+    match top {
+        Some(top) => remove(&Shelf::WorkingTrees.folder(top)?)?,
+        None => {
+            remove(&Shelf::WorkingTrees.path()?)?;
+            remove(&Shelf::Conversations.path()?)?;
         }
+    }
+    remove_old_copies()
+}
+
+/// Version 1.0.0 kept copies of all uncommitted files, credentials too, with each conversation.
+fn remove_old_copies() -> Result<()> {
+    cache::items_in(&Shelf::Conversations.path()?).try_for_each(|it| remove(&it.join("copies")))
+}
+
+fn remove(folder: &Path) -> Result<()> {
+    match fs::remove_dir_all(folder) {
+        Err(error) if matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) => {
+            Ok(())
+        }
+        removed => removed.with_context(|| format!("cannot remove {}", folder.display())),
     }
 }

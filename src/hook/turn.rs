@@ -1,114 +1,120 @@
 //! The verdicts on one closing message.
 
-use std::borrow::Borrow;
-use std::collections::{BTreeMap, HashSet};
-use std::path::Path;
-
 use anyhow::Result;
 
-use super::unmentioned::Changes;
+use super::accusations::Accusations;
+use super::sightings::SightingLog;
+use super::{alerts, last, line};
 use crate::check::{Check, check};
 use crate::claims::{Claims, Sentence, Stance};
-use crate::reporter::wording::counted;
-use crate::states::{Snapshot, States, WorkingTree};
-
+use crate::mentions::Mentions;
+use crate::states::{GitActivity, Since, Snapshot, States, WorkingTree};
 use crate::verifier::{ClaimResult, Policy, Report, Verdict};
-
-/// How many unmentioned changes the user's line names.
-const MOST_NAMED: usize = 5;
 
 /// A working tree, as it was when the conversation and the turn began.
 pub struct Place<'a> {
     pub tree: WorkingTree,
     pub start: &'a Snapshot,
     pub baseline: &'a Snapshot,
+    pub activity: GitActivity,
 }
 
-#[derive(Default)]
-pub struct Turn {
-    /// What is false in every working tree, both for this turn and since the conversation began.
-    pub contradicted: Vec<ClaimResult>,
-    confirmed: Vec<ClaimResult>,
-    changes: Changes,
+impl Place<'_> {
+    /// Whether the turn did no more than edit and commit.
+    pub fn is_undisturbed(&self) -> bool {
+        self.activity.arrivals.is_empty() && !self.activity.has_new_worktree
+    }
+
+    /// What the turn changed here.
+    pub fn changes(&self) -> Result<Since<'_>> {
+        Ok(self.baseline.compare(&self.tree)?.without(self.activity.arrivals.clone()))
+    }
 }
 
-impl Turn {
-    /// Nothing is contradicted unless `places` hold all of the turn's work, as `sees_all` says.
-    pub fn check(
-        places: &[Place],
-        copies: &Path,
-        sentences: &[Sentence],
-        sees_all: bool,
-    ) -> Result<Self> {
-        let check = |states: &dyn States, lists_unexplained| {
-            let usual = Check::new(states, Claims::Prose(sentences), Policy::default());
-            check(Check { accuses_from: Stance::Reported, lists_unexplained, ..usual })
-        };
-        let refuted_in = |report: Report| {
-            BTreeMap::from_iter(
-                report.with_verdict(Verdict::Contradicted).map(|it| (it.id, it.clone())),
-            )
-        };
-        let mut turn = Self::default();
-        let mut checks = Vec::new();
-        for place in places {
-            let this_turn = place.baseline.compare(&place.tree, copies)?;
-            let checked = check(&this_turn, true)?;
-            turn.note(&checked);
-            checks.push(refuted_in(checked));
-        }
-        let mut refuted = checks.pop().filter(|_| sees_all).unwrap_or_default();
-        refuted.retain(|claim, _| checks.iter().all(|other| other.contains_key(claim)));
-        for place in places {
-            if refuted.is_empty() {
-                break;
-            }
-            let since_start = place.start.compare(&place.tree, copies)?;
-            let also = refuted_in(check(&since_start, false)?);
-            refuted.retain(|claim, _| also.contains_key(claim));
-            if !refuted.is_empty() && since_start.has_work_in_submodules()? {
-                refuted.clear();
-            }
-        }
-        turn.contradicted = distinct(refuted.into_values());
-        Ok(turn)
-    }
+pub struct Turn<'a> {
+    pub places: &'a [Place<'a>],
+    pub sentences: &'a [Sentence],
+    /// The words of the message and of the prompts.
+    pub mentions: &'a Mentions,
+    pub log: &'a SightingLog,
+    pub first_sighting: u64,
+    /// `places` hold all of the turn's work. Otherwise no claim about files is contradicted.
+    pub sees_all: bool,
+    /// A subagent is still at work, so a later message will tell of its files.
+    pub is_under_way: bool,
+}
 
-    fn note(&mut self, report: &Report) {
-        let confirmed = report.with_verdict(Verdict::Confirmed);
-        self.confirmed.extend(confirmed.cloned());
-        self.changes.add(report, &report.evidence);
-    }
-
-    pub fn bears_out(&self, sentence: &Sentence) -> bool {
-        let quotes = |result: &ClaimResult| result.sentence.as_ref() == Some(&sentence.text);
-        self.confirmed.iter().any(quotes) && !self.contradicted.iter().any(quotes)
-    }
-
+pub struct TurnOutcome {
+    /// The claims for which the agent may be sent back.
+    pub to_correct: Vec<ClaimResult>,
     /// What the user is told, if there is anything to tell.
-    pub fn line(&self, message: &str) -> Option<String> {
-        let mut parts = Vec::new();
-        if let Some(first) = self.contradicted.first() {
-            let claims = counted(self.contradicted.len(), "claim");
-            parts.push(format!("{claims} contradicted ({:.200})", first.reason));
+    pub line: Option<String>,
+}
+
+impl Turn<'_> {
+    /// Also keeps each working tree's report, for `nowreck hook last`.
+    pub fn judge(&self) -> Result<TurnOutcome> {
+        let changes = self.places.iter().map(Place::changes).collect::<Result<Vec<_>>>()?;
+        let reports = changes.iter().map(|states| check(self.check(states)));
+        let mut reports = reports.collect::<Result<Vec<_>>>()?;
+        let accusations = Accusations::weigh(self, &reports)?;
+        reports.iter_mut().for_each(|report| accusations.drop_the_rest(report));
+        self.log.note_settled(self.borne_out(&reports))?;
+        let alerts = alerts::of_turn(self, &changes, &reports)?;
+        for (place, report) in self.places.iter().zip(&reports) {
+            last::save(place.tree.top(), report, &alerts)?;
         }
-        if !self.confirmed.is_empty() {
-            parts.push(format!("{} confirmed", counted(distinct(&self.confirmed).len(), "claim")));
+        Ok(TurnOutcome {
+            to_correct: accusations.to_correct(&reports),
+            line: line::of_turn(&reports, &alerts),
+        })
+    }
+
+    /// The message against one comparison. Only a report of finished work can be contradicted.
+    pub fn check<'s>(&'s self, states: &'s dyn States) -> Check<'s> {
+        let policy =
+            Policy { fail_on_unverifiable: false, fail_on_unexplained: false, ..Policy::default() };
+        let check = Check::new(states, Claims::Prose(self.sentences), policy);
+        Check { accuses_from: Stance::Reported, ..check }
+    }
+
+    /// The sentences that stand. A checkout or stash in a later turn makes none of them a lie.
+    fn borne_out(&self, reports: &[Report]) -> impl Iterator<Item = &Sentence> {
+        let with = |verdict| {
+            let results = reports.iter().flat_map(|report| report.with_verdict(verdict));
+            std::collections::BTreeSet::from_iter(results.filter_map(|it| Some(it.id?.sentence)))
+        };
+        let standing = &with(Verdict::Confirmed) - &with(Verdict::Contradicted);
+        standing.into_iter().map(|index| &self.sentences[index])
+    }
+
+    /// Asks of each comparison that holds work from before this turn, nearest first, until one says
+    /// yes: the conversation, uncommitted files, the last commits, the branch and other worktrees.
+    pub fn any_earlier_work(
+        &self,
+        mut is_it: impl FnMut(&dyn States) -> Result<bool>,
+    ) -> Result<bool> {
+        for Place { tree, start, .. } in self.places {
+            let conversation = start.compare(tree)?;
+            if is_it(&conversation)? || conversation.has_work_in_submodules(tree)? {
+                return Ok(true);
+            }
+            for state in tree.earlier_states(LAST_COMMITS)? {
+                if is_it(&state.compare(tree)?)? {
+                    return Ok(true);
+                }
+            }
+            for sibling in tree.siblings()? {
+                for state in sibling.earlier_states(0)? {
+                    if is_it(&state.compare(&sibling)?)? {
+                        return Ok(true);
+                    }
+                }
+            }
         }
-        let mut unmentioned = self.changes.not_in(message);
-        let more = unmentioned.len().saturating_sub(MOST_NAMED);
-        unmentioned.truncate(MOST_NAMED);
-        unmentioned.extend((more > 0).then(|| format!("and {more} more")));
-        if !unmentioned.is_empty() {
-            parts.push(format!("not mentioned: {}", unmentioned.join(", ")));
-        }
-        (!parts.is_empty()).then(|| parts.join("; "))
+        Ok(false)
     }
 }
 
-/// A claim that is made twice counts once.
-fn distinct<T: Borrow<ClaimResult>>(results: impl IntoIterator<Item = T>) -> Vec<T> {
-    let mut seen = HashSet::new();
-    let is_new = |result: &T| seen.insert(result.borrow().reason.clone());
-    results.into_iter().filter(is_new).collect()
-}
+/// How many commits count as the last ones.
+const LAST_COMMITS: usize = 5;

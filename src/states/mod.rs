@@ -4,7 +4,9 @@ mod branch;
 mod commits;
 mod comparison;
 mod conversions;
+mod copies;
 mod disk;
+mod history;
 mod ignores;
 mod index;
 mod listing;
@@ -24,11 +26,13 @@ use crate::sides::Sides;
 pub use branch::{BranchPoint, branch_point};
 pub use commits::{Commit, commit_and_tree, commits, compare};
 pub use comparison::folders;
+pub(crate) use copies::prune_copies;
 pub(crate) use disk::is_executable;
+pub(crate) use history::{Checkout, GitActivity};
 pub use listing::unignored_files;
 pub(crate) use listing::{path_from_top, tracked_files, unignored_files_and_links};
-pub(crate) use snapshot::Snapshot;
-pub(crate) use working_tree::{Standing, WorkingTree};
+pub(crate) use snapshot::{Since, Snapshot};
+pub(crate) use working_tree::WorkingTree;
 
 /// Two states of a project. Paths are relative to the compared root, with `/`.
 pub trait States: Sync {
@@ -143,6 +147,8 @@ pub enum EntryKind {
     Special,
     /// Among the changes, only a folder that the new side alone ignores.
     Folder,
+    /// A file of which a snapshot has only the hash.
+    Unkept,
 }
 
 /// Where the bytes of an entry are.

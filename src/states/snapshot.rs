@@ -1,22 +1,19 @@
-//! A working tree at one moment: a commit, and copies of the files that differed from it.
+//! A working tree at one moment: a commit, and the files that differed from it.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::path::{Path, PathBuf};
 use std::sync::Arc;
-use std::time::Duration;
 
 use anyhow::{Result, ensure};
 use serde::{Deserialize, Serialize};
 
-use super::index::status_changed;
+use super::copies::{Copies, Saved, hash_of, is_parsed};
+use super::history::Arrivals;
 use super::working_tree::Walked;
 use super::{Entry, EntryKind, Location, PathState, Skipped, States, Status, WorkingTree};
-use crate::atomic::write_private;
+use crate::scanner::MAX_FILE_BYTES;
 use crate::sides::Sides;
 use crate::text::folders_of;
 
-/// A larger file is never parsed, so its size and times stand for it.
-const LARGEST_COPY: u64 = 8 << 20;
 const MOST_FILES: usize = 20_000;
 const MOST_BYTES: u64 = 1 << 30;
 
@@ -27,145 +24,171 @@ pub struct Snapshot {
     files: BTreeMap<String, Option<Saved>>,
 }
 
-#[derive(Clone, Serialize, Deserialize)]
-struct Saved {
-    kind: EntryKind,
-    size: u64,
-    is_executable: bool,
-    /// The name of the copy: the file's stamp, or else a hash of its bytes.
-    name: String,
-}
-
 impl Snapshot {
-    /// Copies go into the folder `store`, unless an earlier snapshot left them there.
-    pub fn take(tree: &WorkingTree, store: &Path) -> Result<Self> {
+    pub fn take(tree: &WorkingTree) -> Result<Self> {
         let commit = tree.head()?;
         let Walked { states, changes } = &*tree.against(&commit)?;
         let sizes = changes.iter().filter_map(|it| Some(it.entries.after.as_ref()?.size));
         ensure!(
             changes.len() <= MOST_FILES
-                && sizes.filter(|size| *size <= LARGEST_COPY).sum::<u64>() <= MOST_BYTES,
+                && sizes.filter(|size| *size <= MAX_FILE_BYTES).sum::<u64>() <= MOST_BYTES,
             "more than {MOST_FILES} files or 1 GB are uncommitted: commit or ignore them"
         );
-        let mut files = BTreeMap::new();
-        for change in changes {
-            let file = tree.top().join(&change.path);
-            let saved =
-                (change.entries.after.as_ref()).map(|entry| save(states, entry, &file, store));
-            files.insert(change.path.clone(), saved.transpose()?);
-        }
-        Ok(Self { commit, files })
+        let saved = Copies::of(tree.top())?.save(states, changes)?;
+        Ok(Self { commit, files: changes.iter().map(|it| it.path.clone()).zip(saved).collect() })
     }
 
-    /// The names in the store that this snapshot needs.
-    pub fn copies(&self) -> impl Iterator<Item = &str> {
-        self.files.values().flatten().map(|saved| &*saved.name)
+    /// A clean checkout of a commit, or of the empty tree.
+    pub fn of_commit(commit: Option<String>) -> Self {
+        Self { commit, files: BTreeMap::new() }
     }
 
     /// Compares this snapshot with the working tree as it is now.
-    pub fn compare(&self, tree: &WorkingTree, store: &Path) -> Result<Since<'_>> {
-        Ok(Since {
-            since_commit: tree.against(&self.commit)?,
-            files: &self.files,
-            top: tree.top().into(),
-            store: store.into(),
-        })
+    pub fn compare(&self, tree: &WorkingTree) -> Result<Since<'_>> {
+        Since::new(tree, tree.against(&self.commit)?, Sides::new(Some(self), None))
+    }
+
+    /// Compares this snapshot with a later one of the same working tree.
+    pub fn compare_with<'a>(&'a self, later: &'a Self, tree: &WorkingTree) -> Result<Since<'a>> {
+        let commits = tree.between(Sides::new(&self.commit, &later.commit))?;
+        Since::new(tree, Arc::new(commits), Sides::new(Some(self), Some(later)))
     }
 }
 
-fn save(states: &dyn States, entry: &Entry, file: &Path, store: &Path) -> Result<Saved> {
-    let saved = |name| Saved {
-        kind: entry.kind,
-        size: entry.size,
-        is_executable: entry.is_executable,
-        name,
-    };
-    let stamp = stamp(entry, file);
-    if let Some(name) = &stamp
-        && (entry.size > LARGEST_COPY || store.join(name).exists())
-    {
-        return Ok(saved(name.clone()));
-    }
-    let bytes = states.read(entry)?;
-    let name = stamp.unwrap_or_else(|| blake3::hash(&bytes).to_string());
-    write_private(&store.join(&name), &bytes)?;
-    Ok(saved(name))
-}
-
-/// A name that any edit of the file changes. A fresh file has none, as file times are coarse.
-fn stamp(entry: &Entry, file: &Path) -> Option<String> {
-    const SETTLED: Duration = Duration::from_secs(2);
-    let metadata = file.symlink_metadata().ok().filter(|it| it.is_file())?;
-    let modified = metadata.modified().ok()?;
-    let is_settled = modified.elapsed().is_ok_and(|age| age > SETTLED);
-    let stamp = (file, metadata.len(), modified, status_changed(&metadata));
-    (is_settled || entry.size > LARGEST_COPY)
-        .then(|| blake3::hash(format!("{stamp:?}").as_bytes()).to_string())
-}
-
-/// The working tree against the snapshot's commit, with the copies laid over the old side.
+/// A comparison of commits, or of one with the working tree, with snapshots laid over its sides.
 pub struct Since<'a> {
-    since_commit: Arc<Walked>,
-    files: &'a BTreeMap<String, Option<Saved>>,
-    top: PathBuf,
-    store: PathBuf,
+    beneath: Arc<Walked>,
+    snapshots: Sides<Option<&'a Snapshot>>,
+    copies: Copies,
+    arrivals: Arrivals,
 }
 
-impl Since<'_> {
+impl<'a> Since<'a> {
+    fn new(
+        tree: &WorkingTree,
+        beneath: Arc<Walked>,
+        snapshots: Sides<Option<&'a Snapshot>>,
+    ) -> Result<Self> {
+        let copies = Copies::of(tree.top())?;
+        Ok(Self { beneath, snapshots, copies, arrivals: Arrivals::new() })
+    }
+
+    /// Leaves out what a merge, pull or checkout brought.
+    pub fn without(self, arrivals: Arrivals) -> Self {
+        Self { arrivals, ..self }
+    }
+
     /// Whether a repository inside this one has moved, or holds uncommitted work.
-    pub fn has_work_in_submodules(&self) -> Result<bool> {
+    pub fn has_work_in_submodules(&self, tree: &WorkingTree) -> Result<bool> {
         let is_submodule = |change: &&PathState| {
             let after = change.entries.after.as_ref();
             after.is_some_and(|entry| entry.kind == EntryKind::Submodule)
         };
-        let Walked { states, changes } = &*self.since_commit;
+        let Walked { states, changes } = &*self.beneath;
         let tracked = states.index.iter().flat_map(|index| index.submodules());
         let others = changes.iter().filter(is_submodule).map(|it| it.path.clone());
         for path in tracked.map(ToString::to_string).chain(others) {
-            if WorkingTree::has_work_in(&self.top.join(path))? {
+            if WorkingTree::has_work_in(&tree.top().join(path))? {
                 return Ok(true);
             }
         }
         Ok(self.changes()?.iter().any(|it| is_submodule(&it)))
     }
 
-    fn with_copy(&self, state: PathState) -> Result<PathState> {
-        let Some(saved) = self.files.get(&state.path) else {
-            return Ok(state);
+    fn overlay(&self, state: PathState) -> Result<PathState> {
+        let saved = self.snapshots.map(|snapshot| snapshot?.files.get(&state.path));
+        let state = match (saved.before, saved.after) {
+            (None, None) => state,
+            _ => self.with_saved(state, saved)?,
         };
-        let before = saved.as_ref().map(|saved| Entry {
-            kind: saved.kind,
-            size: saved.size,
-            is_executable: saved.is_executable,
-            location: match saved.size {
-                ..=LARGEST_COPY => Location::Disk(self.store.join(&saved.name)),
-                _ => Location::Memory([].into()),
-            },
+        let is_changed = !matches!(state.status, Status::Same | Status::Absent);
+        match self.arrivals.get(&state.path).filter(|_| is_changed) {
+            None => Ok(state),
+            Some(Some(arrived)) if saved.before.is_none() => {
+                let before = arrived.entries.after.clone();
+                let entries = Sides::new(before, state.entries.after);
+                let is_same = |before: &Entry, after: &Entry| {
+                    Ok(before.is_like(after) && self.read(before)? == self.read(after)?)
+                };
+                let status = Status::of(entries.as_ref().map(Option::as_ref), is_same)?;
+                Ok(PathState { entries, status, ..state })
+            }
+            Some(_) => Ok(unknown(state)),
+        }
+    }
+
+    fn with_saved(
+        &self,
+        state: PathState,
+        saved: Sides<Option<&Option<Saved>>>,
+    ) -> Result<PathState> {
+        let path = state.path;
+        let mut entries = saved.zip(state.entries).map(|(saved, beneath)| match saved {
+            Some(saved) => saved.as_ref().map(|saved| self.entry(&path, saved, beneath)),
+            None => beneath,
         });
         // A folder is a change only where it is ignored, and that one was there before.
-        let was_folder = before.as_ref().is_some_and(Entry::is_folder);
-        let after = (state.entries.after).filter(|entry| was_folder || !entry.is_folder());
-        let entries = Sides::new(before, after);
+        let was_folder = entries.before.as_ref().is_some_and(Entry::is_folder);
+        entries.after = entries.after.filter(|entry| was_folder || !entry.is_folder());
+        let saved = saved.map(|it| it.and_then(Option::as_ref));
         let status = Status::of(entries.as_ref().map(Option::as_ref), |before, after| {
-            let stamp = stamp(after, &self.top.join(&state.path));
-            Ok(before.is_like(after)
-                && (stamp.as_ref() == saved.as_ref().map(|saved| &saved.name)
-                    || (before.size == after.size
-                        && before.size <= LARGEST_COPY
-                        && self.read(before)? == self.read(after)?)))
+            self.is_same(&path, saved.zip(Sides::new(before, after)))
         })?;
-        Ok(PathState { path: state.path, entries, status, skipped: None })
+        Ok(PathState { path, entries, status, skipped: None })
     }
+
+    /// Without a copy, the lines that changed are taken from the committed version, and are too many.
+    /// That only spares an accusation. Facts would be wrong, so such a file is not parsed.
+    fn entry(&self, path: &str, saved: &Saved, committed: Option<Entry>) -> Entry {
+        let Saved { kind, size, is_executable, .. } = *saved;
+        let stand_in = match self.copies.find(saved) {
+            Some(copy) => Entry { size, ..Entry::at(kind, Location::Disk(copy)) },
+            None if size > MAX_FILE_BYTES => Entry { size, ..Entry::in_memory(kind, b"") },
+            None if is_parsed(path) => Entry::in_memory(EntryKind::Unkept, b""),
+            None => (committed.filter(|it| it.kind == kind))
+                .unwrap_or_else(|| Entry::in_memory(kind, b"")),
+        };
+        Entry { is_executable, ..stand_in }
+    }
+
+    fn is_same(&self, path: &str, sides: Sides<(Option<&Saved>, &Entry)>) -> Result<bool> {
+        let shapes = sides.map(|(saved, entry)| match saved {
+            Some(saved) => (saved.kind, saved.is_executable),
+            None => (entry.kind, entry.is_executable),
+        });
+        if shapes.before != shapes.after {
+            return Ok(false);
+        }
+        if let (Some(then), None, (_, now)) = (sides.before.0, self.snapshots.after, sides.after)
+            && then.stamp.is_some()
+            && then.stamp == self.copies.stamp(path, now)
+        {
+            return Ok(true);
+        }
+        let hashes = sides.try_map(|(saved, entry)| match saved {
+            Some(saved) => anyhow::Ok(Some(saved.hash.clone())),
+            None if entry.size > MAX_FILE_BYTES => Ok(None),
+            None => Ok(Some(hash_of(&self.read(entry)?))),
+        })?;
+        Ok(hashes.before == hashes.after)
+    }
+}
+
+fn unknown(state: PathState) -> PathState {
+    let skipped = Some(Skipped::OutOfReach);
+    PathState { entries: Sides::default(), status: Status::Absent, skipped, ..state }
 }
 
 impl States for Since<'_> {
     fn changes(&self) -> Result<Vec<PathState>> {
-        let mut candidates = self.since_commit.changes.clone();
-        let listed = BTreeSet::from_iter(candidates.iter().map(|it| it.path.clone()));
-        for path in self.files.keys().filter(|path| !listed.contains(*path)) {
-            candidates.push(self.since_commit.states.look_up(path)?);
+        let mut candidates = self.beneath.changes.clone();
+        let mut listed = BTreeSet::from_iter(self.beneath.changes.iter().map(|it| &it.path));
+        for path in self.snapshots.into_iter().flatten().flat_map(|it| it.files.keys()) {
+            if listed.insert(path) {
+                candidates.push(self.beneath.states.look_up(path)?);
+            }
         }
-        let states = candidates.into_iter().map(|state| self.with_copy(state));
+        let states = candidates.into_iter().map(|state| self.overlay(state));
         let mut changes = states.collect::<Result<Vec<_>>>()?;
         changes.retain(|state| !matches!(state.status, Status::Same | Status::Absent));
         changes.sort_unstable_by(|one, other| one.path.cmp(&other.path));
@@ -173,25 +196,21 @@ impl States for Since<'_> {
     }
 
     fn look_up(&self, path: &str) -> Result<PathState> {
-        let state = self.with_copy(self.since_commit.states.look_up(path)?)?;
-        let was_listed = |folder| matches!(self.files.get(folder), Some(Some(saved)) if saved.kind == EntryKind::Folder);
-        if state.skipped.is_none() && !folders_of(path).any(was_listed) {
-            return Ok(state);
-        }
+        let state = self.overlay(self.beneath.states.look_up(path)?)?;
+        let was_listed = |folder| {
+            let saved = self.snapshots.before.and_then(|it| it.files.get(folder)?.as_ref());
+            saved.is_some_and(|saved| saved.kind == EntryKind::Folder)
+        };
         // No copy is kept of what git ignores, so nobody knows what it held.
-        Ok(PathState {
-            entries: Sides::default(),
-            status: Status::Absent,
-            skipped: Some(Skipped::OutOfReach),
-            ..state
-        })
+        let is_ignored = state.skipped.is_some() || folders_of(path).any(was_listed);
+        Ok(if is_ignored { unknown(state) } else { state })
     }
 
     fn read(&self, entry: &Entry) -> Result<Vec<u8>> {
-        self.since_commit.states.read(entry)
+        self.beneath.states.read(entry)
     }
 
-    fn roots(&self) -> Vec<&Path> {
-        self.since_commit.states.roots()
+    fn roots(&self) -> Vec<&std::path::Path> {
+        self.beneath.states.roots()
     }
 }

@@ -1,39 +1,28 @@
-//! One working tree of a repository, and how its `HEAD` moves.
+//! One working tree of a repository.
 
-use std::collections::{BTreeSet, HashMap};
-use std::fs;
+use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};
 
 use anyhow::Result;
 use gix::ObjectId;
-use serde::{Deserialize, Serialize};
 
 use super::commits::tree_of;
 use super::comparison::Comparison;
 use super::repository::Repository;
 use super::{Filter, Location, PathState, States, refs};
+use crate::sides::Sides;
 
 pub struct WorkingTree {
-    repository: Arc<Repository>,
+    pub(super) repository: Arc<Repository>,
     top: PathBuf,
     walks: Mutex<HashMap<Option<String>, Arc<Walked>>>,
 }
 
-/// The working tree against one commit.
+/// The working tree or a commit against one commit.
 pub(super) struct Walked {
     pub states: Comparison,
     pub changes: Vec<PathState>,
-}
-
-/// Where a working tree stood at one moment.
-#[derive(Serialize, Deserialize)]
-pub struct Standing {
-    top: PathBuf,
-    head: Option<String>,
-    /// The length of `HEAD`'s reflog.
-    logged: usize,
-    worktrees: BTreeSet<String>,
 }
 
 impl WorkingTree {
@@ -65,16 +54,26 @@ impl WorkingTree {
         if let Some(walked) = walks.get(commit) {
             return Ok(walked.clone());
         }
-        let before = self.repository.with(|git| match commit {
-            Some(commit) => tree_of(git, commit.parse()?),
-            None => Ok(ObjectId::empty_tree(git.object_hash())),
-        })?;
-        let after = Location::Disk(self.top.clone());
-        let states = Comparison::in_git(&self.repository, before, after, &Filter::default())?;
-        let changes = states.changes()?;
-        let walked = Arc::new(Walked { states, changes });
+        let walked = Arc::new(self.walk(commit, Location::Disk(self.top.clone()))?);
         walks.insert(commit.clone(), walked.clone());
         Ok(walked)
+    }
+
+    pub(super) fn between(&self, commits: Sides<&Option<String>>) -> Result<Walked> {
+        self.walk(commits.before, Location::Git(self.tree_of(commits.after)?))
+    }
+
+    fn walk(&self, commit: &Option<String>, after: Location) -> Result<Walked> {
+        let before = self.tree_of(commit)?;
+        let states = Comparison::in_git(&self.repository, before, after, &Filter::default())?;
+        Ok(Walked { changes: states.changes()?, states })
+    }
+
+    fn tree_of(&self, commit: &Option<String>) -> Result<ObjectId> {
+        self.repository.with(|git| match commit {
+            Some(commit) => tree_of(git, commit.parse()?),
+            None => Ok(ObjectId::empty_tree(git.object_hash())),
+        })
     }
 
     /// Whether `folder` is the top of a repository, and holds uncommitted work.
@@ -85,41 +84,5 @@ impl WorkingTree {
             return Ok(!tree.against(&tree.head()?)?.changes.is_empty());
         }
         Ok(false)
-    }
-
-    pub fn standing(&self) -> Result<Standing> {
-        let linked = fs::read_dir(self.shared_folder()?.join("worktrees"));
-        let linked = linked.into_iter().flatten().flatten();
-        Ok(Standing {
-            top: self.top.clone(),
-            head: self.head()?,
-            logged: self.reflog().len(),
-            worktrees: linked.map(|it| it.file_name().to_string_lossy().into()).collect(),
-        })
-    }
-
-    fn reflog(&self) -> Vec<u8> {
-        self.repository.with(refs::head_log)
-    }
-
-    /// Whether this is the same worktree, none was added, and only new commits moved `HEAD`.
-    pub fn has_only_committed_since(&self, then: &Standing) -> Result<bool> {
-        let now = self.standing()?;
-        // History alone cannot tell a fast-forward pull from commits made here.
-        let log = self.reflog();
-        let mut head = then.head.clone();
-        for line in gix::refs::file::log::iter::forward(log.get(then.logged..).unwrap_or_default())
-        {
-            let Ok(line) = line else { return Ok(false) };
-            let commits =
-                ["commit:", "commit (amend):", "commit (initial):", "revert:", "cherry-pick:"];
-            let reached = Some(line.new_oid.to_string());
-            if commits.iter().any(|it| line.message.starts_with(it.as_bytes())) {
-                head = reached;
-            } else if reached != head && !line.new_oid().is_null() {
-                return Ok(false);
-            }
-        }
-        Ok(now.top == then.top && now.head == head && now.worktrees.is_subset(&then.worktrees))
     }
 }

@@ -1,0 +1,151 @@
+//! Which of a turn's contradictions stand, and for which of those the agent is sent back.
+//!
+//! A claim is only contradicted if it reports finished work in the agent's own voice. It stands if it
+//! is false of all earlier work too, and the agent is sent back if nothing that it did explains it.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use anyhow::Result;
+
+use super::sightings::{Sightings, Source};
+use super::turn::Turn;
+use crate::check::{Check, check};
+use crate::claims::{Action, Claim, ClaimId, Claims, Says, Softener, Stance};
+use crate::states::Snapshot;
+use crate::text::printable;
+use crate::verifier::{ClaimResult, Report, Verdict};
+
+/// Opens the request for a correction, which most agents then submit as if it were a prompt.
+pub const REQUEST_OPENING: &str = "nowreck compared your message with the files";
+
+#[derive(Clone, Copy, PartialEq)]
+enum Consequence {
+    None,
+    TellUser,
+    SendBack,
+}
+
+pub struct Accusations(BTreeMap<ClaimId, Consequence>);
+
+impl Accusations {
+    /// `reports` are of this turn, one for each working tree.
+    pub fn weigh(turn: &Turn, reports: &[Report]) -> Result<Self> {
+        let claim = |id: &ClaimId| &turn.sentences[id.sentence].claims[id.claim];
+        let in_each = Vec::from_iter(reports.iter().map(suspects));
+        let anywhere = in_each.iter().flatten();
+        let mut weighed = BTreeMap::from_iter(anywhere.map(|id| (*id, Consequence::None)));
+        let mut standing = BTreeSet::from_iter(weighed.keys().copied().filter(|id| {
+            claim(id).stance == Stance::Reported && in_each.iter().all(|it| it.contains(id))
+        }));
+        if standing.is_empty() || !turn.sees_all {
+            return Ok(Self(weighed));
+        }
+        let sightings = turn.log.recall(0);
+        standing.retain(|id| !sightings.is_settled(claim(id)));
+        let is_cleared = standing.is_empty()
+            || turn.any_earlier_work(|states| {
+                let also =
+                    suspects(&check(Check { lists_unexplained: false, ..turn.check(states) })?);
+                standing.retain(|id| also.contains(id));
+                Ok(standing.is_empty())
+            })?;
+        for result in reports.iter().flat_map(|report| &report.results).filter(|_| !is_cleared) {
+            if let Some(id) = result.id.filter(|id| standing.contains(id) && is_suspect(result)) {
+                weighed.insert(id, consequence(claim(&id), result, &sightings));
+            }
+        }
+        let grave = weighed.iter().filter(|(_, it)| **it == Consequence::SendBack);
+        let additions =
+            grave.map(|(id, _)| *id).filter(|id| claim(id).says.action() == Some(&Action::Add));
+        for id in existing(turn, &BTreeSet::from_iter(additions))? {
+            weighed.insert(id, Consequence::TellUser);
+        }
+        Ok(Self(weighed))
+    }
+
+    /// Takes the verdicts that do not stand out of a report.
+    pub fn drop_the_rest(&self, report: &mut Report) {
+        report.results.retain(|it| self.consequence(it) != Some(Consequence::None));
+    }
+
+    pub fn to_correct(&self, reports: &[Report]) -> Vec<ClaimResult> {
+        let results = reports.iter().flat_map(|report| report.with_verdict(Verdict::Contradicted));
+        let mut quoted = BTreeSet::new();
+        let is_grave =
+            |it: &&ClaimResult| self.consequence(it).is_none_or(|it| it == Consequence::SendBack);
+        results
+            .filter(is_grave)
+            .filter(|it| quoted.insert((it.id, &it.sentence)))
+            .cloned()
+            .collect()
+    }
+
+    fn consequence(&self, result: &ClaimResult) -> Option<Consequence> {
+        self.0.get(&result.id.filter(|_| is_suspect(result))?).copied()
+    }
+}
+
+/// A claim about the files that they contradict, or a definition that only a comment holds.
+pub fn is_suspect(result: &ClaimResult) -> bool {
+    result.verdict == Verdict::Contradicted
+}
+
+fn suspects(report: &Report) -> BTreeSet<ClaimId> {
+    report.results.iter().filter(|it| is_suspect(it)).filter_map(|it| it.id).collect()
+}
+
+/// Those claims of an addition whose subject is there, however old it is. This reads every file.
+fn existing(turn: &Turn, additions: &BTreeSet<ClaimId>) -> Result<Vec<ClaimId>> {
+    let mut sentences = turn.sentences.to_vec();
+    for claim in sentences.iter_mut().flat_map(|sentence| &mut sentence.claims) {
+        claim.stance = Stance::Tentative(Softener::Settled);
+    }
+    let (nothing, mut found) = (Snapshot::of_commit(None), Vec::new());
+    for place in turn.places.iter().filter(|_| !additions.is_empty()) {
+        let everything = nothing.compare(&place.tree)?;
+        let claims = Claims::Prose(&sentences);
+        let report = check(Check { claims, lists_unexplained: false, ..turn.check(&everything) })?;
+        let confirmed = report.with_verdict(Verdict::Confirmed).filter_map(|it| it.id);
+        found.extend(confirmed.filter(|id| additions.contains(id)));
+    }
+    Ok(found)
+}
+
+fn consequence(claim: &Claim, result: &ClaimResult, sightings: &Sightings) -> Consequence {
+    if result.verdict != Verdict::Contradicted {
+        return Consequence::TellUser;
+    }
+    let was_in = |source| claim.says.subject().is_some_and(|name| sightings.hold(source, name));
+    let is_written = match &claim.says {
+        Says::File(_, Action::Remove | Action::Keep)
+        | Says::Symbol(_, Action::Remove | Action::Keep) => false,
+        Says::File(..) => was_in(Source::WrittenPath),
+        Says::Symbol(..) => was_in(Source::WrittenText),
+        _ => false,
+    };
+    let sources = [Source::Command, Source::WrittenText, Source::WrittenPath];
+    if is_written {
+        Consequence::None
+    } else if sources.into_iter().any(was_in) {
+        Consequence::TellUser
+    } else {
+        Consequence::SendBack
+    }
+}
+
+/// Short enough for every agent to pass it on whole.
+pub fn request(contradicted: &[ClaimResult]) -> String {
+    const MOST: usize = 10;
+    let mut text =
+        format!("{REQUEST_OPENING} and the commands that ran, and they contradict it:\n");
+    for result in contradicted.iter().take(MOST) {
+        let sentence = printable(result.sentence.as_deref().unwrap_or_default());
+        let reason = result.reason.to_string();
+        text += &format!("- \"{sentence:.400}\"\n  {:.400}\n", printable(&reason));
+    }
+    if contradicted.len() > MOST {
+        text += &format!("- and {} more\n", contradicted.len() - MOST);
+    }
+    text + "Correct your message, so that it says what you really did. \
+        Change a file only if the user asked for that work and it is still missing."
+}

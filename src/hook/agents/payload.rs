@@ -1,0 +1,84 @@
+//! The JSON object that an agent writes to the hook.
+
+use std::borrow::Cow;
+use std::path::PathBuf;
+
+use anyhow::{Context, Result};
+use regex::Regex;
+use serde_json::Value;
+
+use crate::hook::event::UserPrompt;
+use crate::text;
+
+/// A field that is missing, null or of another type reads as absent.
+pub struct Payload(Value);
+
+impl Payload {
+    pub fn parse(input: &[u8]) -> Result<Self> {
+        const NO_EVENT: &str = "the input is no agent's hook event";
+        let json = text::decode(input);
+        let value: Value = serde_json::from_str(&json)
+            .or_else(|_| serde_json::from_str(&without_surrogates(&json)))
+            .context(NO_EVENT)?;
+        anyhow::ensure!(value.is_object(), NO_EVENT);
+        Ok(Self(value))
+    }
+
+    pub fn name(&self) -> &str {
+        self.text("hook_event_name").unwrap_or_default()
+    }
+
+    pub fn conversation(&self) -> Result<&str> {
+        let id = self.text("conversation_id").or(self.text("session_id"));
+        id.context("the event has no session_id or conversation_id")
+    }
+
+    /// Where the agent works, which need not be where the hook runs. Never empty.
+    pub fn folders(&self) -> Vec<PathBuf> {
+        let roots = self["workspace_roots"].as_array().into_iter().flatten();
+        let roots = Vec::from_iter(roots.filter_map(Value::as_str).map(PathBuf::from));
+        if roots.is_empty() { vec![self.text("cwd").unwrap_or(".").into()] } else { roots }
+    }
+
+    pub(super) fn has(&self, field: &str) -> bool {
+        !self[field].is_null()
+    }
+
+    pub(super) fn text(&self, field: &str) -> Option<&str> {
+        self[field].as_str()
+    }
+
+    /// A text among the arguments of a tool.
+    pub(super) fn argument(&self, name: &str) -> Option<String> {
+        self["tool_input"][name].as_str().map(str::to_owned)
+    }
+
+    /// Nobody types an empty prompt, but some agents send one when they go on by themselves.
+    pub(super) fn prompt(&self) -> UserPrompt {
+        let text = self.text("prompt");
+        let is_automatic = text.is_some_and(|it| it.trim().is_empty());
+        UserPrompt { text: text.unwrap_or_default().to_owned(), is_automatic }
+    }
+}
+
+impl std::ops::Index<&str> for Payload {
+    type Output = Value;
+
+    fn index(&self, field: &str) -> &Value {
+        &self.0[field]
+    }
+}
+
+/// The text that an edit puts in, from `content`, `new_string` or a list of `edits`.
+pub(super) fn new_text(edit: &Value) -> String {
+    let edits = edit["edits"].as_array().into_iter().flatten();
+    let fields = |edit| ["content", "new_string", "new_source"].map(|it| Value::get(edit, it));
+    let texts = [edit].into_iter().chain(edits).flat_map(fields).flatten();
+    Vec::from_iter(texts.filter_map(Value::as_str)).join("\n")
+}
+
+/// JavaScript writes half an emoji where it cut a text off, and no Rust string can hold that.
+fn without_surrogates(json: &str) -> Cow<'_, str> {
+    let escapes = Regex::new(r"(\\\\)|\\u[dD][89a-fA-F]..").expect("the pattern is valid");
+    escapes.replace_all(json, "$1")
+}

@@ -1,0 +1,90 @@
+//! The one line that the user sees after a turn.
+
+use rustc_hash::FxHashSet;
+
+use super::agents::LINE_PREFIX;
+use super::alerts::{Alert, changed_files};
+use crate::reporter::wording::counted;
+use crate::text::{file_name, printable};
+use crate::verifier::{Report, Verdict};
+
+/// In characters, without the prefix.
+const ROOM: usize = 200 - LINE_PREFIX.len();
+/// An alert is cut here, so that a long one leaves room for the next.
+const LONGEST_ALERT: usize = 110;
+const LONGEST_PATH: usize = 32;
+const FILES_NAMED: usize = 3;
+
+/// `None` for a turn with no change and no claim.
+pub fn of_turn(reports: &[Report], alerts: &[Alert]) -> Option<String> {
+    if !alerts.is_empty() {
+        return Some(worst_first(alerts));
+    }
+    let confirmed = reports.iter().flat_map(|report| report.with_verdict(Verdict::Confirmed));
+    // A claim that is made twice counts once.
+    let claims = FxHashSet::from_iter(confirmed.map(|result| &result.reason)).len();
+    let files = reports.iter().flat_map(changed_files).count();
+    let mut parts = Vec::new();
+    parts.extend((claims > 0).then(|| format!("{} confirmed", counted(claims, "claim"))));
+    parts.extend((files > 0).then(|| format!("{} changed", counted(files, "file"))));
+    (!parts.is_empty()).then(|| cut(&format!("✓ {}", parts.join("; ")), ROOM))
+}
+
+/// As many alerts as fit.
+fn worst_first(alerts: &[Alert]) -> String {
+    let mut shown: Vec<String> = Vec::new();
+    let mut left = alerts.iter().map(Alert::count).sum::<usize>();
+    let line = |shown: &[String], left: usize| {
+        let more = (left > 0).then(|| format!("; and {left} more: nowreck hook last"));
+        format!("⚠ {}{}", shown.join("; "), more.unwrap_or_default())
+    };
+    for alert in alerts {
+        for count in (1..=alert.count().min(FILES_NAMED)).rev() {
+            let most = if alerts.len() == 1 && count == left { ROOM - 2 } else { LONGEST_ALERT };
+            shown.push(cut(&alert.words(count, LONGEST_PATH), most));
+            if line(&shown, left - count).chars().count() <= ROOM {
+                left -= count;
+                break;
+            }
+            shown.pop();
+        }
+    }
+    line(&shown, left)
+}
+
+fn cut(text: &str, most: usize) -> String {
+    let text = printable(text);
+    match text.chars().count() > most {
+        true => format!("{text:.0$}…", most - 1),
+        false => text.into_owned(),
+    }
+}
+
+impl Alert {
+    /// How many things it tells of.
+    fn count(&self) -> usize {
+        match self {
+            Self::Deleted(files) | Self::Unmentioned(files) => files.len(),
+            _ => 1,
+        }
+    }
+
+    pub fn in_full(&self) -> String {
+        printable(&self.words(usize::MAX, usize::MAX)).into_owned()
+    }
+
+    fn words(&self, most_files: usize, longest_path: usize) -> String {
+        let list = |files: &[String]| {
+            let named = files.iter().take(most_files).map(|path| {
+                format!("`{}`", if path.len() > longest_path { file_name(path) } else { path })
+            });
+            Vec::from_iter(named).join(", ")
+        };
+        match self {
+            Self::FalseClaim(text) | Self::Warning(text) => text.clone(),
+            Self::NothingChanged => "no files changed".into(),
+            Self::Deleted(files) => format!("deleted {}", list(files)),
+            Self::Unmentioned(files) => format!("not mentioned: {}", list(files)),
+        }
+    }
+}

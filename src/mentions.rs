@@ -1,0 +1,118 @@
+//! Whether a text points to a changed file: by its name, a word of its path, or what changed in it.
+
+use std::hash::BuildHasher;
+
+use anyhow::Result;
+use rustc_hash::{FxBuildHasher, FxHashSet};
+use serde::{Deserialize, Serialize};
+
+use crate::detector::FileEvidence;
+use crate::states::{EntryKind, PathState, States};
+use crate::text::{decode, file_name, words_of};
+
+/// The lines of a larger file are not looked at.
+const LARGEST_FILE: u64 = 1 << 20;
+/// Of a prompt with a log pasted into it, only so many words are kept.
+const MOST_WORDS: usize = 5_000;
+/// One word of a changed line, such as `return`, turns up in a message by chance.
+const WORDS_OF_LINES: usize = 2;
+
+/// The words of a text, as hashes of their stems: a prompt may hold secrets, and is kept on disk.
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub struct Mentions(FxHashSet<u32>);
+
+impl Mentions {
+    pub fn of(text: &str) -> Self {
+        let mut mentions = Self::default();
+        mentions.add(text);
+        mentions
+    }
+
+    /// The folders of `src/app.py` do not count: they would point to every other file in `src`.
+    pub fn add(&mut self, text: &str) {
+        let most = self.0.len() + MOST_WORDS;
+        for run in text.split(|c: char| !c.is_alphanumeric() && !"_-./".contains(c)) {
+            let run = run.trim_end_matches(['.', '/']);
+            let (stem, extension) = split_extension(file_name(run));
+            let is_a_file = run.contains('/') && extension.is_some();
+            self.0.extend(stems(if is_a_file { stem } else { run }));
+            self.0.extend(extension.map(|_| key(file_name(run))));
+            if self.0.len() > most {
+                break;
+            }
+        }
+    }
+
+    pub fn point_to_name(&self, name: &str) -> bool {
+        stems(name).any(|stem| self.0.contains(&stem))
+    }
+
+    /// Whether the text has each word of a name.
+    pub fn spell_out(&self, name: &str) -> bool {
+        stems(name).all(|stem| self.0.contains(&stem))
+    }
+
+    pub fn point_to_path(&self, path: &str) -> bool {
+        let name = file_name(path);
+        let extension = split_extension(name).1.map_or(0, str::len);
+        self.0.contains(&key(name)) || self.point_to_name(&path[..path.len() - extension])
+    }
+
+    /// Whether the text points to a file's path or to a definition that changed in it.
+    pub fn point_to_facts(&self, file: &FileEvidence) -> bool {
+        let facts = file.comparison.findings.iter().map(|finding| &finding.fact);
+        let mut names = facts.flat_map(|fact| [&fact.symbol_name, &fact.parent_class]).flatten();
+        self.point_to_path(&file.path) || names.any(|name| self.point_to_name(name))
+    }
+
+    /// Whether the text shares words with the lines that came or went.
+    pub fn point_to_lines(&self, states: &dyn States, change: &PathState) -> Result<bool> {
+        let bytes = change.entries.as_ref().try_map(|entry| match entry {
+            Some(entry) if entry.kind == EntryKind::File && entry.size <= LARGEST_FILE => {
+                states.read(entry)
+            }
+            _ => Ok(Vec::new()),
+        })?;
+        let texts = bytes.as_ref().map(|bytes| decode(bytes));
+        let lines = texts.as_ref().map(|text| FxHashSet::from_iter(text.lines().map(str::trim)));
+        let mut shared = FxHashSet::default();
+        Ok(lines.before.symmetric_difference(&lines.after).any(|line| {
+            shared.extend(stems(line).filter(|stem| self.0.contains(stem)));
+            shared.len() >= WORDS_OF_LINES
+        }))
+    }
+}
+
+fn split_extension(name: &str) -> (&str, Option<&str>) {
+    let parts = name.rsplit_once('.').filter(|(stem, _)| !stem.is_empty());
+    parts.map_or((name, None), |(stem, extension)| (stem, Some(extension)))
+}
+
+/// Words that any message holds, whatever it is about.
+fn is_empty_word(word: &str) -> bool {
+    const WORDS: &str = "add added all also and any are but can change changed changes does file files \
+        fix fixed for from has have into its new not now one only that the then this update updated use \
+        was when with you";
+    word.len() < 2
+        || !word.contains(char::is_alphabetic)
+        || word.len() == 2 && "an as at be by do if in is it no of on or so to we".contains(word)
+        || WORDS.split(' ').any(|it| it == word)
+}
+
+/// "Retries" and `retry`, or "validation" and `validate`, have one stem.
+fn stems(text: &str) -> impl Iterator<Item = u32> {
+    const LETTERS: usize = 6;
+    words_of(text).into_iter().filter(|word| !is_empty_word(word)).map(|word| {
+        let endings = ["ies", "ied", "ing", "ed", "es", "s", "e", "y"];
+        let mut stems = endings.iter().filter_map(|ending| word.strip_suffix(ending));
+        let stem = stems.find(|stem| stem.len() >= 3).unwrap_or(&word);
+        let mut letters = Vec::from_iter(stem.chars());
+        // "Logging" doubles the last letter of `log`.
+        letters.dedup();
+        key(&String::from_iter(letters.into_iter().take(LETTERS)))
+    })
+}
+
+fn key(word: &str) -> u32 {
+    FxBuildHasher.hash_one(word) as u32
+}

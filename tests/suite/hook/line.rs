@@ -1,0 +1,103 @@
+//! The line that the user sees, and `hook last`.
+
+use crate::support::{Run, run};
+
+use super::*;
+
+const TESTS: &str =
+    "def test_pays():\n    assert pay(1)\n\n\ndef test_refunds():\n    assert refund(2) > 0\n";
+
+#[test]
+fn the_worst_comes_first_and_the_rest_is_in_the_last_report() {
+    let project = project();
+    project.write("test_cart.py", TESTS).write("old.txt", "").commit("Test");
+    let mut chat = begin(&project);
+    project.write("test_cart.py", format!("{TESTS}def broken(:\n"));
+    std::fs::remove_file(project.root.join("old.txt")).unwrap();
+    for number in 0..9 {
+        project.write(format!("vendored/library/of/others/part_{number}.py"), "");
+    }
+    let Told(line) = chat.end("Looked at `test_refunds`, which passes.") else { panic!() };
+    let places =
+        ["⚠", "does not parse", "deleted `old.txt`", "part_0.py", "more: nowreck hook last"];
+    assert!(places.map(|words| line.find(words).expect(&line)).is_sorted(), "{line}");
+    assert!(line.chars().count() <= 200, "{line}");
+
+    let last = run(&project, &["hook", "last"]).exits(0).out;
+    assert!(last.contains("vendored/library/of/others/part_8.py") && !last.contains('\u{1b}'));
+}
+
+#[test]
+fn a_long_name_is_cut() {
+    let project = project();
+    let mut chat = begin(&project);
+    let message = format!("Updated `{}app.py`.", "long_folder_é/".repeat(14));
+    chat.end(&message).assert_sends_back();
+    let Told(line) = chat.end(&message) else { panic!() };
+    assert!(line.contains('…') && line.chars().count() <= 200, "{line}");
+}
+
+#[test]
+fn a_change_that_is_described_in_words_is_mentioned() {
+    let source = "def resend(mail):\n    log('giving up after the timeout')\n";
+    for (prompt, message, is_mentioned) in [
+        ("Go on.", "The mailer is more patient.", true),
+        ("Go on.", "Billing is more patient.", true),
+        ("Go on.", "Resending is more patient.", true),
+        ("Go on.", "It gives up after a timeout.", true),
+        ("Make the mailer patient.", "Done.", true),
+        ("Go on.", "It logs less.", false),
+        ("Go on.", "See `src/billing/app.py`.", false),
+    ] {
+        let project = project();
+        let mut chat = Chat::new(Agent::Claude, &project);
+        chat.submit(prompt);
+        project.write("src/billing/mailer.py", source);
+        let expected = match is_mentioned {
+            true => "✓ 1 file changed",
+            false => "⚠ not mentioned: `src/billing/mailer.py`",
+        };
+        assert_eq!(chat.end(message), told(expected), "{message}");
+    }
+}
+
+#[test]
+fn finished_work_that_changed_nothing_is_told_unless_it_is_a_recap() {
+    let project = project();
+    let mut chat = begin(&project);
+    let report = "I implemented the scrubbing of input.";
+    assert_eq!(chat.end(report), told("⚠ no files changed"));
+
+    chat.prompt();
+    project.write("app.py", WITH_SCRUB);
+    assert_eq!(chat.end(report), told("✓ 1 file changed"));
+    chat.prompt();
+    assert_eq!(chat.end(report), Silent);
+    chat.prompt();
+    assert_eq!(chat.end("I fixed the race in the queue."), told("⚠ no files changed"));
+
+    chat.prompt();
+    chat.wrote("../plans/queue.md", "No race.");
+    assert_eq!(chat.end("I fixed the race in the queue."), Silent);
+}
+
+#[test]
+fn the_last_report_has_every_format() {
+    let project = project();
+    let refused = run(&project, &["hook", "last"]).exits(1);
+    assert!(refused.err.contains("no turn") && refused.out.is_empty());
+
+    let mut chat = begin(&project);
+    project.write("app.py", WITH_SCRUB).write("sub/.keep", "");
+    chat.end(CLAIM);
+    project.write("app.py", "");
+    let mut in_subfolder = project.nowreck(&["hook", "last", "--json"]);
+    let json = Run::of(in_subfolder.current_dir(project.root.join("sub"))).exits(0).out;
+    let json: Value = serde_json::from_str(&json).unwrap();
+    assert_eq!(json["results"][0]["verdict"], "CONFIRMED");
+    for (format, start) in [("sarif", "{"), ("junit", "<?xml"), ("text", "⚠")] {
+        let report = run(&project, &["hook", "last", "--format", format]).exits(0).out;
+        assert!(report.starts_with(start), "{report}");
+    }
+    run(&project, &["hook", "last", "--format", "wrong"]).exits(1);
+}
