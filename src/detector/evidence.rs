@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use super::warnings::{FileNotes, Warning};
 use super::{Comparison, Fact, Incidental};
+use crate::data::{DataChange, is_lock_file, is_lock_of};
 use crate::scanner::{Outline, Test, Unreadable};
 use crate::sides::Sides;
 use crate::states::Status;
@@ -23,6 +24,12 @@ impl Evidence {
     pub fn index_of(&self, path: &str) -> Option<usize> {
         let by_path = |file: &FileEvidence| file.path.as_str().cmp(path);
         self.files.binary_search_by(by_path).ok()
+    }
+
+    /// If `path` is a lock file, the changed manifests that it follows.
+    pub fn manifests_of(&self, path: &str) -> impl Iterator<Item = (usize, &FileEvidence)> {
+        let files = if is_lock_file(path) { &self.files[..] } else { &[] };
+        files.iter().enumerate().filter(move |(_, it)| it.is_change && is_lock_of(path, &it.path))
     }
 
     /// The facts of the change, file by file.
@@ -53,6 +60,9 @@ pub struct FileEvidence {
     /// Tests that are the same on both sides may be left out of both.
     pub tests: Sides<Vec<Test>>,
     pub notes: FileNotes,
+    /// For a data file or a manifest that differs and parses. The keys of a whole file that came or
+    /// went are read only if a claim may be about them.
+    pub data: Option<DataChange>,
     /// For one half of a renamed pair, a hash of its bytes.
     pub content: Option<blake3::Hash>,
 }

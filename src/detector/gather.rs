@@ -13,6 +13,7 @@ use super::warnings::{self, FileNotes};
 use super::{
     Comparison, Evidence, FactType, FileEvidence, Finding, Incidental, Request, Unread, compare,
 };
+use crate::data::{DataChange, MAX_DATA_BYTES, Manifest};
 use crate::scanner::{self, FileKind, Language, MAX_FILE_BYTES, Names, Outline, Unreadable};
 use crate::sides::Sides;
 use crate::states::{Entry, EntryKind, PathState, Skipped, States, Status};
@@ -117,6 +118,7 @@ impl Job<'_> {
             incidental: Incidental::default(),
             tests: Sides::default(),
             notes: FileNotes::default(),
+            data: self.data(),
             content: self.content()?,
         };
         if let Some(language) = self.language() {
@@ -131,8 +133,30 @@ impl Job<'_> {
 
     /// The bytes that there are to parse.
     fn cost(&self) -> u64 {
-        let size = |_| self.entries().map(|entry| entry.size).sum();
-        self.language().map_or(0, size)
+        let size = || self.entries().map(|entry| entry.size).sum();
+        if self.language().is_some() || self.is_data() { size() } else { 0 }
+    }
+
+    /// Whether it is a data file or a manifest that is worth reading.
+    fn is_data(&self) -> bool {
+        let path = &self.state.path;
+        let is_wanted = match self.state.status {
+            Status::Modified => true,
+            Status::Created | Status::Deleted => {
+                self.asked.is_some() || self.request.all_keys || Manifest::of(path).is_some()
+            }
+            Status::Same | Status::Absent => false,
+        };
+        is_wanted
+            && DataChange::reads(path)
+            && self.state.skipped != Some(Skipped::Excluded)
+            && self.entries().all(|it| it.kind == EntryKind::File && it.size <= MAX_DATA_BYTES)
+    }
+
+    /// No verdict needs it, so a file that a partial clone lacks is no error.
+    fn data(&self) -> Option<DataChange> {
+        let bytes = self.is_data().then(|| self.read().ok())??;
+        DataChange::between(&self.state.path, bytes.as_ref().map(Option::as_deref))
     }
 
     fn is_renamed(&self) -> bool {

@@ -18,6 +18,8 @@ pub struct Request {
     pub files: BTreeMap<String, Interest>,
     /// Names to look for in every changed source file.
     pub anywhere: Names,
+    /// A claim is about a key, which may be in any data file.
+    pub all_keys: bool,
     /// Parses both sides of every changed file whole. Slower, and gives the same facts.
     pub whole_scans: bool,
     /// Parses only the files in which a name occurs, so the facts of the others are missing.

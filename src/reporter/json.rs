@@ -9,6 +9,7 @@ use strum::VariantNames;
 
 use super::{warnings, wording};
 use crate::claims::{self, ClaimType};
+use crate::data::EntryChange;
 use crate::detector::warnings::{Warning, WarningKind};
 use crate::detector::{Fact, FactType};
 use crate::text::is_unprintable;
@@ -207,6 +208,39 @@ struct NotAnalysed<'a> {
     /// With `--strict`, true when no confirmed claim names the file.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     needs_claim: bool,
+    /// For a manifest, those that came, went or changed their version.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    dependencies: Vec<DataEntry<'a>>,
+    /// For JSON, YAML and TOML, the other keys and list items that came, went or changed.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    keys: Vec<DataEntry<'a>>,
+}
+
+#[derive(Serialize, JsonSchema)]
+struct DataEntry<'a> {
+    /// A dependency, or a path of keys such as `server.port`. An item has the path of its list.
+    name: String,
+    /// `added`, `removed` or `changed`.
+    change: String,
+    is_item: bool,
+    line_number: u32,
+    /// Null for a list, a table, a long value, and whatever may be a secret.
+    before: Option<&'a str>,
+    after: Option<&'a str>,
+}
+
+impl<'a> From<&'a EntryChange> for DataEntry<'a> {
+    fn from(entry: &'a EntryChange) -> Self {
+        let values = entry.shown_values();
+        Self {
+            name: entry.shown_name(),
+            change: entry.edit.to_string(),
+            is_item: entry.is_item,
+            line_number: entry.line,
+            before: values.before,
+            after: values.after,
+        }
+    }
 }
 
 #[derive(Serialize, JsonSchema)]
@@ -222,6 +256,13 @@ impl<'a> From<&'a verifier::Report> for Report<'a> {
             status: wording::status(file.status),
             reason: &file.reason,
             needs_claim: file.needs_claim,
+            dependencies: file
+                .data
+                .iter()
+                .flat_map(|it| &it.dependencies)
+                .map(Into::into)
+                .collect(),
+            keys: file.data.iter().flat_map(|it| it.listed_keys()).map(Into::into).collect(),
         });
         let syntax_errors = report
             .syntax_errors

@@ -1,5 +1,6 @@
 //! A report in, one of its formats out.
 
+pub mod data_changes;
 mod findings;
 mod github;
 mod json;

@@ -85,7 +85,8 @@ pub fn line_of(change: &Unexplained) -> Option<u32> {
 /// `modified: binary file`.
 pub fn why_not_analysed(file: &NotAnalysed) -> String {
     let demand = if file.needs_claim { "; --strict needs a claim for it" } else { "" };
-    format!("{}: {}{demand}", status(file.status), file.reason)
+    let what = file.data.as_ref().map_or_else(|| file.reason.clone(), super::data_changes::summary);
+    format!("{}: {what}{demand}", status(file.status))
 }
 
 /// The sentence that a claim was read from, in quotes, with its commit.

@@ -1,5 +1,6 @@
 //! Files and values that look like keys or credentials, which no model or report gets to see.
 
+mod names;
 mod randomness;
 mod values;
 
@@ -7,19 +8,8 @@ use std::sync::LazyLock;
 
 use regex::bytes::Regex;
 
+pub use names::{is_secret_key, is_secret_name};
 pub use values::possible_secrets;
-
-use crate::scanner::FileKind;
-
-/// Matched against a whole path in lower case.
-const NAMES: &str = r"(?x-u)
-    \.(pem|key|p8|p12|pfx|jks|keystore|ppk|kdbx|gpg|asc|ovpn|keytab|env|tfvars|tfstate)(\.(bak|backup|old|orig|json|txt|local))?$
-  | (^|/) (id_(rsa|dsa|ecdsa|ed25519) | kubeconfig | wp-config\.php$ | local_settings\.py$)
-  | (^|/) [._]? (env\.(local|dev|prod|stag) | (envrc|netrc|npmrc|pypirc|pgpass|htpasswd)$)
-  | (^|/) (secrets?|credentials?) (\.[^/]*)?$
-  | (^|[/_.-]) (secrets?|credentials?|creds|passwords?|tokens?|(api|private)[_-]?keys?|service[_-]?account)
-    ([_.-][^/]*)? \.(json|ya?ml|toml|ini|cfg|conf|properties|xml|txt|csv)$
-";
 
 /// Private keys, and the tokens that services issue with a prefix of their own.
 const TOKENS: &str = r"(?x-u)
@@ -35,14 +25,6 @@ const ASSIGNMENTS: &str = r#"(?xi-u)
     (?: ["']([^\s"']{16,})["'] | ([\w+/=-]{20,})(?:\r?\n|$) )
   | ://[\w.-]+:([^\s"'@/]{12,})@
 "#;
-
-pub fn is_secret_name(path: &str) -> bool {
-    static PATTERN: LazyLock<Regex> = LazyLock::new(|| compile(NAMES));
-    let path = path.to_ascii_lowercase();
-    // Source code in such a folder is a package that handles secrets.
-    let is_in_vault = path.split('/').any(|name| matches!(name, "secrets" | "credentials"));
-    PATTERN.is_match(path.as_bytes()) || (is_in_vault && !FileKind::of(&path).is_in_package())
-}
 
 /// Whether a text surely holds one. [`possible_secrets`] finds the values that only may be.
 pub fn holds_secret(text: &str) -> bool {

@@ -2,8 +2,8 @@
 
 use std::ops::Range;
 
+use super::names::is_secret_key;
 use super::randomness::randomness;
-use crate::text::words_of;
 
 /// A value that nothing calls a secret must be this long, and this random.
 const SHORTEST_UNNAMED: usize = 16;
@@ -15,32 +15,6 @@ const SOMEWHAT_RANDOM: f32 = 0.25;
 const REACH: usize = 120;
 
 const QUOTES: [char; 3] = ['"', '\'', '`'];
-const SECRET_WORDS: &[&str] = &[
-    "apikey",
-    "auth",
-    "authorization",
-    "bearer",
-    "credential",
-    "credentials",
-    "pass",
-    "passphrase",
-    "passwd",
-    "password",
-    "pwd",
-    "secret",
-    "secrets",
-    "token",
-];
-const KINDS_OF_KEY: &[&str] =
-    &["access", "account", "api", "app", "encryption", "license", "master", "private", "signing"];
-
-/// Whether a name such as `DB_PASSWORD` or `apiKey` says that its value is a secret.
-pub fn is_secret_key(name: &str) -> bool {
-    let words = words_of(name);
-    words.iter().any(|word| {
-        SECRET_WORDS.contains(&&**word) || word.ends_with("password") || word.ends_with("secret")
-    }) || words.windows(2).any(|pair| pair[1] == "key" && KINDS_OF_KEY.contains(&&*pair[0]))
-}
 
 /// The values in a text that may be secrets. In code, a word without quotes is rarely a value.
 pub fn possible_secrets(text: &str, is_code: bool) -> Vec<&str> {

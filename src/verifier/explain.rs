@@ -6,7 +6,7 @@ use super::report::{NotAnalysed, Policy, Report, Unexplained, Verdict};
 use super::ruling::Ruling;
 use crate::claims::{Action, Says};
 use crate::detector::index::{ChangeIndex, FindingId, InRename, IndexedFinding};
-use crate::detector::{FactType, Position};
+use crate::detector::{FactType, FileEvidence, Position};
 use crate::scanner::SymbolKind::{Function, Interface, Variable};
 
 /// A report that lacks only its verdicts and its evidence.
@@ -112,12 +112,17 @@ impl Explained<'_, '_> {
     fn into_report(mut self) -> Report {
         let files = &self.index.evidence.files;
         let changed = files.iter().zip(&self.files).filter(|(it, _)| it.is_change);
+        let follows_a_claim = |lock: &FileEvidence| {
+            let mut manifests = self.index.evidence.manifests_of(&lock.path);
+            manifests.any(|(manifest, _)| self.files[manifest] != Said::Unclaimed)
+        };
         let not_analysed = changed.filter_map(|(file, &said)| {
             Some(NotAnalysed {
                 reason: file.unread?.to_string(),
                 file_path: file.path.clone(),
                 status: file.status,
-                needs_claim: self.strict && said == Said::Unclaimed,
+                data: file.data.clone(),
+                needs_claim: self.strict && said == Said::Unclaimed && !follows_a_claim(file),
             })
         });
         let counted = files.iter().filter(|file| file.facts_count());

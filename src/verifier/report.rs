@@ -2,6 +2,7 @@
 
 use super::reason::Reason;
 use crate::claims::{ClaimId, ClaimRecord};
+use crate::data::DataChange;
 use crate::detector::warnings::Warning;
 use crate::detector::{Evidence, Fact, Position};
 use crate::states::Status;
@@ -155,6 +156,8 @@ pub struct NotAnalysed {
     pub file_path: String,
     pub status: Status,
     pub reason: String,
+    /// The keys and dependencies that differ, if it is a data file that could be read.
+    pub data: Option<DataChange>,
     /// With `--strict`, no confirmed claim names it.
     pub needs_claim: bool,
 }
