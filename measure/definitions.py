@@ -104,21 +104,11 @@ CTAGS_KINDS = {
     "interface": "INTERFACE",
     "enum": "ENUM",
 }
-# Ctags has no parser for Swift. These patterns find the declarations that start a line.
-SWIFT_START = r"^[ \t]*(@?[a-zA-Z_]+(\([a-z]+\))? )*"
-SWIFT_OPTIONS = [
-    "--langdef=Swift",
-    "--map-Swift=+.swift",
-    rf"--regex-Swift=/{SWIFT_START}func ([a-zA-Z0-9_]+)/\3/f,function/",
-    rf"--regex-Swift=/{SWIFT_START}(class|struct|actor) ([A-Z][a-zA-Z0-9_]*)/\4/c,class/",
-    rf"--regex-Swift=/{SWIFT_START}protocol ([A-Z][a-zA-Z0-9_]*)/\3/i,interface/",
-    rf"--regex-Swift=/{SWIFT_START}enum ([A-Z][a-zA-Z0-9_]*)/\3/e,enum/",
-]
 
 
 def ctags_outlines(paths: list[Path]) -> list[Outline]:
     options = ["--output-format=json", "--sort=no", "--kinds-C++=+p", "--fields=+n", "--quiet", "-o", "-"]
-    options += [*SWIFT_OPTIONS, "--map-Ruby=+.rake", "--map-Ruby=+.gemspec"]
+    options += ["--map-Ruby=+.rake", "--map-Ruby=+.gemspec"]
     lines = {str(path): path.read_text(errors="replace").split("\n") for path in paths}
     found: dict[str, list[Definition]] = {path: [] for path in lines}
     for tag in map(json.loads, output_of("ctags-universal", *options, *paths).decode(errors="replace").splitlines()):
@@ -142,6 +132,25 @@ def is_known_misreading(tag: Json, line: str, parent: str) -> bool:
     return bool(has_made_up_name or not is_declared or (line[:1].isspace() and not parent))
 
 
+SWIFT_DECLARATION = re.compile(
+    r"( *)(?:@?\w+(?:\(\w+\))? )*(func|class|struct|actor|protocol|enum|extension) (?:\w+\.)*(?!(?:var|let|func) )(\w+)"
+)
+SWIFT_KINDS = {"func": "FUNCTION", "protocol": "INTERFACE", "enum": "ENUM", "extension": MISREAD}
+
+
+def swift_outline(path: Path) -> Outline:
+    """Ctags has no parser for Swift. Declarations start a line, and indentation shows their type."""
+    definitions: list[Definition] = []
+    types: list[tuple[int, str]] = []
+    for found in filter(None, map(SWIFT_DECLARATION.match, path.read_text(errors="replace").splitlines())):
+        indentation, keyword, name = found.groups()
+        types = [outer for outer in types if outer[0] < len(indentation)]
+        definitions.append(Definition(SWIFT_KINDS.get(keyword, "CLASS"), types[-1][1] if types else "", name, None, []))
+        if keyword != "func":
+            types.append((len(indentation), name))
+    return definitions
+
+
 TYPESCRIPT = ("the TypeScript compiler", by_program(lambda: ["node", JUDGES / "judge.cjs"]))
 CTAGS = ("Universal Ctags", ctags_outlines)
 JUDGE_OF: dict[str, tuple[str, Callable[[list[Path]], list[Outline]]]] = {
@@ -149,5 +158,6 @@ JUDGE_OF: dict[str, tuple[str, Callable[[list[Path]], list[Outline]]]] = {
     **dict.fromkeys(["JavaScript", "TypeScript", "Vue", "Svelte"], TYPESCRIPT),
     "Rust": ("`syn`", by_program(rust_judge)),
     "Go": ("`go/ast`", by_program(go_judge)),
-    **dict.fromkeys(["Java", "Kotlin", "PHP", "C++", "C", "C#", "Ruby", "Swift", "Shell"], CTAGS),
+    **dict.fromkeys(["Java", "Kotlin", "PHP", "C++", "C", "C#", "Ruby", "Shell"], CTAGS),
+    "Swift": ("Patterns", lambda paths: [swift_outline(path) for path in paths]),
 }

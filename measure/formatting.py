@@ -43,6 +43,8 @@ FORMATTERS = {
     "Vue": [COMPONENT_PRETTIER],
     "Svelte": [f"{COMPONENT_PRETTIER} --plugin=prettier-plugin-svelte"],
     "Notebook": ["ruff format --isolated --line-length 50"],
+    # No formatter for Swift runs without its toolchain, so this halves each indentation.
+    "Swift": [r"sed -i -E 's/^( +)\1/\1/'"],
     "Kotlin": ["ktfmt --kotlinlang-style --do-not-remove-unused-imports"],
     "PHP": ["prettier --write --plugin=@prettier/plugin-php --print-width=50 --single-quote --brace-style=1tbs"],
 }
@@ -52,7 +54,7 @@ def try_formatters(nowreck: Nowreck, language: str, files: Files, tally: Tally) 
     if language == "Go":
         # gofmt has one style, which real files are in already.
         files = {path: without_go_layout(content) for path, content in files.items()}
-    for formatter in FORMATTERS.get(language, []):
+    for formatter in FORMATTERS[language]:
         formatted = {path: content for path, content in reformatted(formatter, files).items() if content != files[path]}
         facts = nowreck.files({path: files[path] for path in formatted}, formatted)["unexplained_changes"]
         for path in formatted:

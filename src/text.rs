@@ -85,3 +85,8 @@ pub fn words_of(name: &str) -> Vec<String> {
     }
     words
 }
+
+/// `close` of `close!`, `close?` and `close=`, by which other code may spell or define them.
+pub fn without_mark(name: &str) -> &str {
+    name.strip_suffix(['!', '?', '=']).unwrap_or(name)
+}

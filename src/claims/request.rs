@@ -8,7 +8,7 @@ use anyhow::{Context, Result};
 use super::claim::{Action, Claims, Origin, Says};
 use super::spelling::{Spelling, plain_path};
 use crate::detector::{Interest, Request};
-use crate::text::file_name;
+use crate::text::{file_name, without_mark};
 
 /// A file that holds one of these keeps its outline, so that "added tests" can explain its tests.
 const SIGNS_OF_TESTS: [&str; 3] = ["test", "Test", "TEST"];
@@ -70,7 +70,8 @@ impl Needs<'_> {
                 file.names.insert(symbol.name.clone());
             }
         }
-        self.request.anywhere.extend(names_in(says).cloned());
+        let names = names_in(says).flat_map(|name| [name, without_mark(name)]);
+        self.request.anywhere.extend(names.map(str::to_owned));
         match says {
             Says::File(file, action) => {
                 let moved =

@@ -2,6 +2,8 @@
 
 use std::path::Path;
 
+use crate::scanner::FileKind;
+
 /// A name without its decoration: `Cart<T>::total()` is `total`, qualified by `Cart`.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Spelling {
@@ -26,6 +28,7 @@ impl Spelling {
             Self { name: forgiven.name.trim_start_matches('$').to_owned(), ..forgiven.clone() };
         let unquoted = bare(written.trim().trim_matches('`'));
         let mut readings = vec![bare(written), unquoted, forgiven, without_sigil];
+        readings.extend(Self::marked(written));
         readings.retain(|reading| !reading.name.is_empty());
         readings.dedup();
         readings
@@ -40,6 +43,21 @@ impl Spelling {
     /// The same, or else the forgiven reading.
     pub fn choose(written: &str, is_known: impl Fn(&str) -> bool) -> Self {
         Self::find(written, is_known).unwrap_or_else(|| Self::forgiven(written))
+    }
+
+    /// The reading of `Ticket#close!` or `Cart#[]` in a file whose language has such names.
+    pub fn marked_in(path: &str, written: &str) -> Option<Self> {
+        FileKind::of(path).language().filter(|language| language.has_marks_in_names)?;
+        Self::marked(written)
+    }
+
+    fn marked(written: &str) -> Option<Self> {
+        let written = written.trim().trim_matches('`');
+        let written = written.split_once('(').map_or(written, |(name, _)| name);
+        let (owner, name) = written.rsplit_once(['#', '.', ':']).unwrap_or(("", written));
+        let owners = owner.split(['.', ':']).filter(|it| !it.is_empty()).map(str::to_owned);
+        let is_marked = name.ends_with(|c: char| c.is_ascii_punctuation() && c != '_');
+        is_marked.then(|| Self { qualifiers: owners.collect(), name: name.to_owned() })
     }
 
     pub fn forgiven(written: &str) -> Self {

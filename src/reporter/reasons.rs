@@ -13,7 +13,8 @@ impl Display for Reason {
     fn fmt(&self, formatter: &mut Formatter) -> Result {
         let position = self.position.as_ref().map(|it| format!(" ({it})")).unwrap_or_default();
         let hint = self.hint.as_ref().map(|it| format!("; {}", hint(it))).unwrap_or_default();
-        formatter.pad(&(cause(&self.cause) + &position + &hint))
+        let cell = self.cell.map(|it| format!(" in cell {it}")).unwrap_or_default();
+        formatter.pad(&(cause(&self.cause) + &position + &cell + &hint))
     }
 }
 

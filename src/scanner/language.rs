@@ -38,6 +38,8 @@ pub struct Language {
     pub(super) extract: Option<Extractor>,
     /// The name of each constructor, where claims may give the name of its type instead.
     pub constructor: Option<&'static str>,
+    /// Whether a mark at the end is part of a name, so that `close!` is not `close`.
+    pub has_marks_in_names: bool,
     pub(super) grammar: fn() -> tree_sitter::Language,
     /// Rules for named nodes, by kind, in tables that dialects share. Any other node is plain.
     pub(super) nodes: &'static [&'static [(&'static str, Rule)]],
@@ -74,6 +76,7 @@ impl Language {
         folders_are_packages: false,
         extract: None,
         constructor: None,
+        has_marks_in_names: false,
         grammar: || unreachable!("each language names its grammar"),
         nodes: &[],
         tokens: &[],

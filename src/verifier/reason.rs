@@ -15,6 +15,8 @@ pub struct Reason {
     /// Where the cause shows, unless it is a fact, which has its own line.
     pub position: Option<Position>,
     pub hint: Option<Hint>,
+    /// In a notebook, the cell of that place or fact, from 1.
+    pub cell: Option<usize>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -172,7 +174,7 @@ pub struct Listed {
 
 impl From<Cause> for Reason {
     fn from(cause: Cause) -> Self {
-        Self { cause, position: None, hint: None }
+        Self { cause, position: None, hint: None, cell: None }
     }
 }
 

@@ -7,7 +7,7 @@ use super::ruling::{OrRuling, Ruling};
 use crate::claims::Spelling;
 use crate::detector::index::{ChangeIndex, FileId, InRename, IndexedSymbol, Occurrences, SymbolId};
 use crate::detector::{Fate, Position, Unread};
-use crate::scanner::SymbolKind;
+use crate::scanner::{FileKind, SymbolKind};
 use crate::sides::Sides;
 use crate::states::Status;
 
@@ -67,21 +67,24 @@ impl<'i, 'e> Candidates<'i, 'e> {
             defines(index, file, name) || sides.any(|side| side.has(name))
         };
         let is_symbol = |name: &str| !index.named(file, name, None).is_empty();
-        let Spelling { qualifiers, name } =
-            Spelling::find(name, is_symbol).unwrap_or_else(|| Spelling::choose(name, is_known));
+        let Spelling { qualifiers, name } = Spelling::marked_in(&evidence.path, name)
+            .or_else(|| Spelling::find(name, is_symbol))
+            .unwrap_or_else(|| Spelling::choose(name, is_known));
         let parent = parent.map(|parent| Spelling::choose(parent, is_known));
         let parent = parent.map(|it| [it.qualifiers, vec![it.name]].concat());
         let mut scopes = [parent.unwrap_or_default(), qualifiers].concat();
         let module = scopes.iter().rposition(|it| names_the_file(index, file, it));
         scopes.drain(..module.map_or(0, |at| at + 1));
         let parent = scopes.pop();
-        // Many languages name a constructor as its class.
-        let is_constructor = |class: &&String| {
-            name == "constructor"
-                && !is_symbol(&name)
-                && !index.named(file, class, Some(class)).is_empty()
-        };
-        let name = parent.as_ref().filter(is_constructor).unwrap_or(&name).clone();
+        // Many languages name a constructor as its class. Swift's `init` may be claimed so too.
+        let own_name = FileKind::of(&evidence.path).language().and_then(|it| it.constructor);
+        let constructor = parent.as_deref().and_then(|class| {
+            let is_meant = name == class || name == "constructor" && !is_symbol(&name);
+            let constructor = own_name.unwrap_or(class);
+            (is_meant && !index.named(file, constructor, Some(class)).is_empty())
+                .then_some(constructor)
+        });
+        let name = constructor.unwrap_or(&name).to_owned();
         let mut named =
             Self { index, file, name, parent, fitting: Vec::new(), near: Vec::new(), lost: None };
         (named.fitting, named.near) = named.fitting_and_near(&scopes);

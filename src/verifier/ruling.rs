@@ -3,8 +3,8 @@
 use super::reason::{Cause, FactAt, Hint, Reason};
 use super::report::{ClaimResult, Verdict};
 use crate::claims::ClaimRecord;
-use crate::detector::Position;
 use crate::detector::index::{ChangeIndex, FileId, FindingId};
+use crate::detector::{FactType, Position};
 
 #[derive(Clone)]
 pub struct Ruling {
@@ -103,6 +103,12 @@ impl Ruling {
     }
 
     pub fn result(&self, claim: ClaimRecord, index: &ChangeIndex) -> ClaimResult {
+        let mut result = self.result_at_line(claim, index);
+        result.reason.cell = cell_of(&result.reason, index);
+        result
+    }
+
+    fn result_at_line(&self, claim: ClaimRecord, index: &ChangeIndex) -> ClaimResult {
         // Among overloads, the claim's line says which one to show.
         let line_of = |&id: &FindingId| Some(index.finding(id).line);
         if let Cause::Fact(_) = self.reason.cause
@@ -121,4 +127,22 @@ impl Ruling {
             ..ClaimResult::new(claim, self.verdict, self.reason.clone())
         }
     }
+}
+
+/// The cell of a notebook that a reason points to. What went is numbered as the side before has it.
+fn cell_of(reason: &Reason, index: &ChangeIndex) -> Option<usize> {
+    let (position, is_gone) = match &reason.cause {
+        Cause::Fact(it) | Cause::Instead(it) => {
+            it.fact.symbol_name.as_ref().or(it.fact.caller_name.as_ref())?;
+            (
+                it.position(),
+                matches!(it.fact.change_type, FactType::Remove(_) | FactType::CallRemoved),
+            )
+        }
+        _ => (reason.position.clone()?, false),
+    };
+    let outlines =
+        index.evidence.files[index.evidence.index_of(&position.path)?].outlines.as_ref()?;
+    let cells = if is_gone { &outlines.before.cells } else { &outlines.after.cells };
+    Some(cells.partition_point(|&start| start <= position.line)).filter(|&cell| cell > 0)
 }

@@ -97,8 +97,15 @@ impl Name {
         let rest = rest.replace("->", ".").replace("::", ".");
         let is_in_name = |c: char| c.is_alphanumeric() || "_$.#\\".contains(c);
         let (qualified, after) = rest.split_at(rest.find(|c| !is_in_name(c)).unwrap_or(rest.len()));
-        let is_called = after.starts_with(['(', '!']) || after.contains(">(");
-        let is_whole = after.is_empty()
+        // `close!`, `open?` and `Ticket#owner=` keep their mark.
+        let mark = match after.split('(').next() {
+            Some(mark @ ("!" | "?")) => mark,
+            Some("=") if qualified.contains('#') => "=",
+            _ => "",
+        };
+        let is_called =
+            after[mark.len()..].starts_with('(') || after.starts_with('!') || after.contains(">(");
+        let is_whole = after == mark
             || after.starts_with(" = ")
             || after.starts_with('<')
             || after.ends_with('>');
@@ -108,7 +115,7 @@ impl Name {
         let is_owner =
             |owner: &&str| !(is_called && matches!(*owner, "" | "self" | "this" | "$this"));
         (is_identifier && (is_called || is_whole || has_keyword)).then(|| Self {
-            name: name.to_owned(),
+            name: [name, mark].concat(),
             owner: parts.next().filter(is_owner).map(|it| it.trim_start_matches('$').to_owned()),
             in_backticks: false,
             has_syntax: is_called || has_keyword,

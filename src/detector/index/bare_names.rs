@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use crate::detector::{Evidence, Fate, FileEvidence, fold};
-use crate::scanner::{Outline, Symbol};
+use crate::scanner::{FileKind, Outline, Symbol};
 use crate::states::Status;
 use crate::text::file_name;
 
@@ -70,8 +70,14 @@ impl<'e> BareNames<'e> {
         }
     }
 
+    /// `retry!` is also the macro `retry`, in a language where the mark is no part of a name.
     pub fn named(&self, name: &str) -> &[NamedSymbol<'e>] {
-        self.by_name.get(name).map_or(&[], Vec::as_slice)
+        let has_marks = |it: &NamedSymbol| {
+            FileKind::of(&it.file.path).language().is_some_and(|it| it.has_marks_in_names)
+        };
+        let unmarked =
+            || self.by_name.get(name.strip_suffix('!')?).filter(|all| !all.iter().any(has_marks));
+        self.by_name.get(name).or_else(unmarked).map_or(&[], Vec::as_slice)
     }
 
     /// The symbols of a name that lie in all of the stated files, folders and types.

@@ -11,7 +11,7 @@ use crate::detector::index::{BareNames, ChangeIndex, NamedSymbol};
 use crate::detector::{ChangedLine, ChangedLines, FactType, Fate, FileEvidence, Position, fold};
 use crate::scanner::SymbolKind;
 use crate::states::Status;
-use crate::text::file_name;
+use crate::text::{file_name, without_mark};
 use crate::verifier::reason::{CallCause, Cause, FileCause, Listed, QualifiedName, SymbolCause};
 use crate::verifier::report::ClaimResult;
 use crate::verifier::rules::{doubts, tests};
@@ -44,7 +44,9 @@ impl<'a, 'e> Refuter<'a, 'e> {
         match says {
             Says::Symbol(symbol, Action::Add) => self.addition(says, &symbol.name, &meant),
             Says::Symbol(symbol, Action::Remove) => self.removal(&symbol.name, &meant),
-            Says::Call { callee, is_removed: false, .. } => self.call(says, callee, &meant),
+            Says::Call { callee, is_removed: false, .. } => {
+                self.call(says, without_mark(callee), &meant)
+            }
             Says::Symbol(..) | Says::Call { .. } | Says::CheckPassed(_) => None,
             Says::File(file, action) => {
                 self.file(says, file, action).filter(|_| is_compared(&file.path))
@@ -68,7 +70,7 @@ impl<'a, 'e> Refuter<'a, 'e> {
     }
 
     fn addition(&self, says: &Says, name: &str, meant: &[NamedSymbol]) -> Option<ClaimResult> {
-        if self.lines.resemble(name) || self.has_changed(name) {
+        if self.lines.resemble(without_mark(name)) || self.has_changed(name) {
             return None;
         }
         if let Some(&old) = meant.first() {
@@ -93,7 +95,7 @@ impl<'a, 'e> Refuter<'a, 'e> {
 
     fn removal(&self, name: &str, meant: &[NamedSymbol]) -> Option<ClaimResult> {
         let &kept = meant.iter().find(|it| matches!(it.fate, Fate::Same | Fate::Changed))?;
-        let is_unnamed = self.lines.naming(name).is_empty();
+        let is_unnamed = self.lines.naming(without_mark(name)).is_empty();
         is_unnamed.then(|| self.stayed(kept, Action::Remove, SymbolCause::StillThere))
     }
 

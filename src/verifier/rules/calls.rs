@@ -42,7 +42,9 @@ impl<'e> CallTable<'e> {
 }
 
 pub fn rule(caller: &Candidates, table: &mut CallTable, callee: &str, is_removed: bool) -> Ruling {
-    let called = &Spelling::choose(callee, |it| table.fitting.has(it) || table.near.has(it));
+    let is_known = |it: &str| table.fitting.has(it) || table.near.has(it);
+    let marked = Spelling::marked_in(caller.index.path(caller.file), callee);
+    let called = &marked.unwrap_or_else(|| Spelling::choose(callee, is_known));
     let confirm = if is_removed { confirm_removed_call } else { confirm_call };
     let by_other_name = || {
         let bare = Spelling::bare(&called.name);

@@ -65,6 +65,13 @@ fn is_key(pair: Node) -> bool {
     pair.kind() == "pair" && pair.child(0).is_some_and(|key| key.kind() == "simple_symbol")
 }
 
+/// `<<-END` and `<<~END` differ only in their text, which counts as Ruby reads it.
+pub fn heredoc_mark<'t>(site: &NodeContext<'_, 't>) -> Role<'t> {
+    Role::Token(
+        site.bytes(site.node).iter().copied().filter(|byte| !b"-~".contains(byte)).collect(),
+    )
+}
+
 pub fn heredoc<'t>(site: &NodeContext<'_, 't>) -> Role<'t> {
     if site.level != Level::Local && follows_its_symbol(site) {
         return Role::Skip;

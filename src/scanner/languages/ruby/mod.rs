@@ -17,6 +17,7 @@ pub static RUBY: Language = Language {
     name: "Ruby",
     extensions: &["rb", "rake", "gemspec"],
     file_names: &["Gemfile", "Rakefile"],
+    has_marks_in_names: true,
     grammar: || tree_sitter_ruby::LANGUAGE.into(),
     nodes: &[&[
         ("method", method),
@@ -45,6 +46,7 @@ pub static RUBY: Language = Language {
         ("string", literals::string),
         ("chained_string", |_| Role::Splice),
         ("string_content", verbatim),
+        ("heredoc_beginning", literals::heredoc_mark),
         ("heredoc_body", literals::heredoc),
         ("heredoc_content", skip),
         ("uninterpreted", verbatim),
