@@ -132,23 +132,37 @@ def is_known_misreading(tag: Json, line: str, parent: str) -> bool:
     return bool(has_made_up_name or not is_declared or (line[:1].isspace() and not parent))
 
 
-SWIFT_DECLARATION = re.compile(
-    r"( *)(?:@?\w+(?:\(\w+\))? )*(func|class|struct|actor|protocol|enum|extension) (?:\w+\.)*(?!(?:var|let|func) )(\w+)"
+# Ctags has no parser for Swift, and loses its way in today's C#. These find the declarations that start a line.
+SWIFT = r"(?:@?\w+(?:\(\w+\))? )*(func|class|struct|actor|protocol|enum|extension) (?!var |let |func )(?:\w+\.)*(\w+)"
+CSHARP_TYPE = r"(?:[a-z]+ )*(class|struct|record|interface|enum) ([A-Z]\w*)"
+CSHARP_METHOD = (
+    r"(?:public|private|protected|internal) (?!.*\b(?:operator|delegate)\b)[^=({]*?()(\w+)(?:<[\w, ]+>)?\((?<! \()"
 )
-SWIFT_KINDS = {"func": "FUNCTION", "protocol": "INTERFACE", "enum": "ENUM", "extension": MISREAD}
+KEYWORD_KINDS = {
+    **dict.fromkeys(["func", ""], "FUNCTION"),
+    **dict.fromkeys(["protocol", "interface"], "INTERFACE"),
+    "enum": "ENUM",
+    "extension": MISREAD,
+}
 
 
-def swift_outline(path: Path) -> Outline:
-    """Ctags has no parser for Swift. Declarations start a line, and indentation shows their type."""
-    definitions: list[Definition] = []
-    types: list[tuple[int, str]] = []
-    for found in filter(None, map(SWIFT_DECLARATION.match, path.read_text(errors="replace").splitlines())):
-        indentation, keyword, name = found.groups()
-        types = [outer for outer in types if outer[0] < len(indentation)]
-        definitions.append(Definition(SWIFT_KINDS.get(keyword, "CLASS"), types[-1][1] if types else "", name, None, []))
-        if keyword != "func":
-            types.append((len(indentation), name))
-    return definitions
+def by_patterns(*patterns: str) -> Callable[[list[Path]], list[Outline]]:
+    """Each pattern gives a keyword and a name. Indentation shows which type a declaration is in."""
+
+    def outline(path: Path) -> Outline:
+        definitions: list[Definition] = []
+        types: list[tuple[int, str]] = []
+        for line in path.read_text("utf-8-sig", errors="replace").splitlines():
+            code = line.lstrip()
+            if found := next(filter(None, (re.match(pattern, code) for pattern in patterns)), None):
+                kind, indentation = KEYWORD_KINDS.get(found[1], "CLASS"), len(line) - len(code)
+                types = [outer for outer in types if outer[0] < indentation]
+                definitions.append(Definition(kind, types[-1][1] if types else "", found[2], None, []))
+                if kind != "FUNCTION":
+                    types.append((indentation, found[2]))
+        return definitions
+
+    return lambda paths: [outline(path) for path in paths]
 
 
 TYPESCRIPT = ("the TypeScript compiler", by_program(lambda: ["node", JUDGES / "judge.cjs"]))
@@ -158,6 +172,7 @@ JUDGE_OF: dict[str, tuple[str, Callable[[list[Path]], list[Outline]]]] = {
     **dict.fromkeys(["JavaScript", "TypeScript", "Vue", "Svelte"], TYPESCRIPT),
     "Rust": ("`syn`", by_program(rust_judge)),
     "Go": ("`go/ast`", by_program(go_judge)),
-    **dict.fromkeys(["Java", "Kotlin", "PHP", "C++", "C", "C#", "Ruby", "Shell"], CTAGS),
-    "Swift": ("Patterns", lambda paths: [swift_outline(path) for path in paths]),
+    **dict.fromkeys(["Java", "Kotlin", "PHP", "C++", "C", "Ruby", "Shell"], CTAGS),
+    "Swift": ("Patterns", by_patterns(SWIFT)),
+    "C#": ("Patterns", by_patterns(CSHARP_TYPE, CSHARP_METHOD)),
 }

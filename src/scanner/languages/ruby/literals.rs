@@ -28,16 +28,17 @@ pub fn string<'t>(site: &NodeContext<'_, 't>) -> Role<'t> {
 
 /// The content of a string that both kinds of quotes give the same value.
 fn value(literal: &[u8]) -> Option<Cow<'_, [u8]>> {
-    let (content, foreign_quote): (_, &[u8]) = match literal {
-        [b'"', content @ .., b'"'] => (content, b""),
+    let (content, escapes): (_, &[u8]) = match literal {
+        [b'"', content @ .., b'"'] => (content, br#"\'""#),
         // Between single quotes, `\"` keeps its backslash.
-        [b'\'', content @ .., b'\''] => (content, b"\\\""),
+        [b'\'', content @ .., b'\''] => (content, br"\'"),
         _ => return None,
     };
-    let plain = without_quote_escapes(content);
-    let differs = plain.contains(&b'\\')
-        || !foreign_quote.is_empty() && memmem::find(content, foreign_quote).is_some();
-    (!differs).then_some(plain)
+    let mut bytes = content.iter();
+    while bytes.any(|&byte| byte == b'\\') {
+        bytes.next().filter(|escaped| escapes.contains(escaped))?;
+    }
+    Some(without_quote_escapes(content))
 }
 
 /// The value of a node that is such a string.

@@ -177,8 +177,10 @@ fn identifier<'t>(site: &NodeContext<'_, 't>) -> Role<'t> {
         "left_assignment_list" | "destructured_left_assignment" | "rest_assignment" => Role::Local,
         "exception_variable" => Role::Local,
         kind if kind.contains("_parameter") || kind.ends_with("_pattern") => Role::Local,
-        // The parameters that a block need not declare.
-        _ if matches!(text, b"it" | [b'_', b'1'..=b'9']) => Role::Plain,
+        // The parameters that a block need not declare, and `__FILE__`.
+        _ if matches!(text, b"it" | [b'_', b'1'..=b'9'] | [b'_', b'_', b'A'..=b'Z', ..]) => {
+            Role::Plain
+        }
         _ => Role::CallUnlessLocal,
     }
 }
