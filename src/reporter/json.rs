@@ -100,7 +100,6 @@ struct Summary {
     contradicted: usize,
     unverifiable: usize,
     unexplained_count: usize,
-    undisclosed_warnings: usize,
     /// For prose, how many sentences got no verdict.
     #[serde(skip_serializing_if = "Option::is_none")]
     sentences_left_alone: Option<usize>,
@@ -279,7 +278,6 @@ impl<'a> From<&'a verifier::Report> for Report<'a> {
                 contradicted: report.count(Verdict::Contradicted),
                 unverifiable: report.count(Verdict::Unverifiable),
                 unexplained_count: report.unexplained.len(),
-                undisclosed_warnings: report.undisclosed().count(),
                 sentences_left_alone: report.sentences_left_alone,
             },
             results: report.results.iter().map(JsonResult::from).collect(),
