@@ -8,7 +8,7 @@ use rayon::prelude::*;
 use crate::claims::{self, ClaimId, Claims, Stance, prose};
 use crate::detector::{self, ChangedLines, Evidence, Request};
 use crate::states::{Commit, Filter, States};
-use crate::verifier::{Policy, Report, Unexplained, Verdict, Verdicts};
+use crate::verifier::{Policy, Report, Unexplained, Verdicts};
 
 /// What to check, and how.
 #[derive(Clone, Copy)]
@@ -21,7 +21,8 @@ pub struct Check<'a> {
     /// A claim in prose is contradicted only if it is false of this comparison too, such as the
     /// same one without `--exclude`. It is read only when there is an accusation.
     pub wider: Option<&'a dyn States>,
-    /// Without this, a file is parsed only if a claim may be about it. The verdicts are the same.
+    /// Without this, a file is parsed only if a claim may be about it. The verdicts are the same,
+    /// and there are no warnings.
     pub lists_unexplained: bool,
 }
 
@@ -88,7 +89,7 @@ fn without_exclude(filter: &Filter) -> Option<Filter> {
 }
 
 /// Checks each message against its own commit. Unexplained changes are listed only if they fail
-/// the run, so that a message which claims nothing costs no parse.
+/// the run.
 pub fn check_commits(commits: &[Commit], filter: &Filter, policy: Policy) -> Result<Report> {
     let check = |commit: &Commit| {
         check_commit(commit, filter, policy).with_context(|| format!("commit {}", commit.id))
@@ -103,20 +104,13 @@ pub fn check_commits(commits: &[Commit], filter: &Filter, policy: Policy) -> Res
 
 fn check_commit(commit: &Commit, filter: &Filter, policy: Policy) -> Result<Report> {
     let sentences = prose::read(&commit.message)?;
-    let lists_unexplained = policy.fail_on_unexplained;
-    if !lists_unexplained && sentences.iter().all(|it| it.claims.is_empty()) {
-        return Ok(Report { sentences_left_alone: Some(sentences.len()), ..Report::default() });
+    let open = |filter: &Filter| commit.states(filter);
+    let mut report = check_filtered(open, filter, Claims::Prose(&sentences), policy)?;
+    if !policy.fail_on_unexplained {
+        (report.unexplained, report.not_analysed, report.syntax_errors) = Default::default();
     }
-    let states = commit.states(filter)?;
-    let wider = without_exclude(filter).map(|filter| commit.states(&filter)).transpose()?;
-    let whole = Check {
-        wider: wider.as_deref(),
-        ..Check::new(&*states, Claims::Prose(&sentences), policy)
-    };
-    let mut report = check(Check { lists_unexplained, ..whole })?;
-    // A reason names the nearest added symbol, which may be in any file.
-    if !lists_unexplained && report.count(Verdict::Contradicted) > 0 {
-        report.results = check(whole)?.results;
+    for warning in &mut report.warnings {
+        warning.commit = Some(commit.id.clone());
     }
     for result in &mut report.results {
         result.commit = Some(commit.id.clone());
@@ -131,6 +125,7 @@ fn append(all: &mut Report, report: Report) {
         ..change
     }));
     all.results.extend(report.results);
+    all.warnings.extend(report.warnings);
     all.not_analysed.extend(report.not_analysed);
     all.syntax_errors.extend(report.syntax_errors);
     *all.sentences_left_alone.get_or_insert(0) += report.sentences_left_alone.unwrap_or(0);

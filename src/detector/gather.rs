@@ -234,7 +234,7 @@ impl Job<'_> {
         let present = present.map(|(outline, entry)| entry.as_ref().and(Some(outline)));
         file.comparison = compare(&file.path, present);
         file.is_parsed = true;
-        file.notes = FileNotes::new(&outlines);
+        file.notes = FileNotes::new(&outlines, &file.comparison);
         file.tests.before = take(&mut outlines.before.tests);
         file.tests.after = take(&mut outlines.after.tests);
         if keep {

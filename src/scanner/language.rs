@@ -7,6 +7,7 @@ use tree_sitter::Node;
 
 use super::embedded::Extractor;
 use super::languages::scripted;
+use super::conventions::Conventions;
 use super::layout::lexer::Lexicon;
 use super::layout::source::{Repair, Source};
 use super::layout::units::{Classifier, Ending, Shape};
@@ -29,6 +30,8 @@ pub const ANY_TOKEN: &str = "";
 pub struct Language {
     pub name: &'static str,
     pub(super) extensions: &'static [&'static str],
+    /// What warnings look for.
+    pub(super) conventions: &'static Conventions,
     /// Whole names of files that have no extension of the language.
     pub(super) file_names: &'static [&'static str],
     /// The programs whose name after `#!` marks a file that has no extension.
@@ -71,6 +74,7 @@ impl Language {
     pub(super) const DEFAULTS: Self = Self {
         name: "",
         extensions: &[],
+        conventions: &Conventions::NONE,
         file_names: &[],
         interpreters: &[],
         folders_are_packages: false,

@@ -7,17 +7,20 @@
 //! ```
 
 mod embedded;
+mod conventions;
 mod file_kind;
 mod language;
 mod languages;
 mod layout;
 mod limits;
 mod order;
+pub mod links;
 mod outline;
 mod parse;
 mod precedence;
 mod shortcut;
 mod site;
+mod signs;
 mod walk;
 mod words_in_code;
 
@@ -27,6 +30,7 @@ pub use layout::lexer::first_word;
 pub use limits::{MAX_FILE_BYTES, Unreadable};
 pub use order::Moves;
 pub use outline::*;
+pub use signs::{IdleBody, Sign, Signs};
 pub use walk::Names;
 pub use words_in_code::lines_naming;
 

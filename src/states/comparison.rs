@@ -13,7 +13,7 @@ use super::index::Index;
 use super::repository::Repository;
 use super::skips::Skips;
 use super::walk::OpenFolder;
-use super::{Entry, EntryKind, Filter, Location, PathState, States, Status, disk};
+use super::{Entry, EntryKind, Filter, Location, NewSide, PathState, States, Status, disk};
 use crate::sides::Sides;
 
 /// Compares two folders.
@@ -174,6 +174,10 @@ impl States for Comparison {
             Location::Git(id) => self.repository()?.read(*id),
             Location::Memory(bytes) => Ok(bytes.to_vec()),
         }
+    }
+
+    fn new_side(&self) -> Option<NewSide<'_>> {
+        Some(NewSide::of(self))
     }
 
     fn roots(&self) -> Vec<&Path> {

@@ -13,6 +13,7 @@ mod listing;
 mod names;
 mod refs;
 mod repository;
+mod side;
 mod skips;
 mod snapshot;
 mod walk;
@@ -33,6 +34,9 @@ pub use listing::unignored_files;
 pub(crate) use listing::{path_from_top, tracked_files, unignored_files_and_links};
 pub(crate) use snapshot::{Since, Snapshot};
 pub(crate) use working_tree::WorkingTree;
+pub use side::{NewSide, SideFile};
+pub(crate) use snapshot::Snapshot;
+pub(crate) use working_tree::{Standing, WorkingTree};
 
 /// Two states of a project. Paths are relative to the compared root, with `/`.
 pub trait States: Sync {
@@ -47,6 +51,11 @@ pub trait States: Sync {
 
     /// The folders under which an absolute path counts as inside the compared root.
     fn roots(&self) -> Vec<&Path>;
+
+    /// The files of the new side that are not among the changes, if they can be had.
+    fn new_side(&self) -> Option<NewSide<'_>> {
+        None
+    }
 }
 
 /// What lies at one path on each side.

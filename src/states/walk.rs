@@ -17,27 +17,27 @@ const IGNORE_FILE: &str = ".gitignore";
 const WORTH_SHARING: usize = 8;
 
 /// A folder of either side, with what it inherits from those above it.
-struct Folder {
+pub struct Folder {
     /// Its path and a slash, or nothing for the top.
-    prefix: BString,
-    locations: Sides<Option<Location>>,
+    pub prefix: BString,
+    pub locations: Sides<Option<Location>>,
     /// Left out where no rule can matter.
-    ignores: Option<Sides<Ignores>>,
+    pub ignores: Option<Sides<Ignores>>,
     /// Applies to all inside it, tracked or not.
-    skipped: Option<Skipped>,
+    pub skipped: Option<Skipped>,
 }
 
 pub struct OpenFolder {
-    folder: Folder,
+    pub folder: Folder,
     /// Sorted by name.
-    children: Vec<Child>,
+    pub children: Vec<Child>,
 }
 
 #[derive(Clone, Default)]
-struct Child {
-    name: BString,
-    entries: Sides<Option<Entry>>,
-    tracked: bool,
+pub struct Child {
+    pub name: BString,
+    pub entries: Sides<Option<Entry>>,
+    pub tracked: bool,
 }
 
 impl Child {
@@ -51,7 +51,7 @@ impl Child {
                 (Location::Git(one), Location::Git(other)) if one == other)
     }
 
-    fn has(&self, wanted: impl Fn(&Entry) -> bool) -> bool {
+    pub fn has(&self, wanted: impl Fn(&Entry) -> bool) -> bool {
         self.entries.as_ref().into_iter().flatten().any(wanted)
     }
 
@@ -63,11 +63,11 @@ impl Child {
 }
 
 impl Folder {
-    fn path_of(&self, child: &Child) -> BString {
+    pub fn path_of(&self, child: &Child) -> BString {
         [&self.prefix[..], &child.name].concat().into()
     }
 
-    fn hides(&self, path: &BStr, is_folder: bool) -> Sides<bool> {
+    pub fn hides(&self, path: &BStr, is_folder: bool) -> Sides<bool> {
         let ignores = self.ignores.as_ref();
         ignores.map_or_else(Sides::default, |ignores| {
             ignores.as_ref().map(|side| side.hides(path, is_folder))
@@ -89,7 +89,7 @@ impl Comparison {
     }
 
     /// Goes level by level, so that depth costs no stack.
-    fn changes_in(&self, top: Folder) -> Result<Vec<PathState>> {
+    pub fn changes_in(&self, top: Folder) -> Result<Vec<PathState>> {
         let mut changes = Vec::new();
         let mut level = vec![top];
         while !level.is_empty() {
@@ -102,7 +102,7 @@ impl Comparison {
         Ok(changes)
     }
 
-    fn each<T: Send, U: Send>(
+    pub fn each<T: Send, U: Send>(
         &self,
         items: Vec<T>,
         work: impl Fn(T) -> Result<U> + Sync + Send,
@@ -193,7 +193,7 @@ impl Comparison {
         })
     }
 
-    fn open_once(
+    pub fn open_once(
         &self,
         path: BString,
         folder: impl FnOnce() -> Result<Folder>,
@@ -206,7 +206,7 @@ impl Comparison {
         Ok(open)
     }
 
-    fn top(&self, needs_ignores: bool) -> Result<Folder> {
+    pub fn top(&self, needs_ignores: bool) -> Result<Folder> {
         let shared = (needs_ignores && !self.no_ignore).then(|| self.shared_ignores());
         Ok(Folder {
             prefix: BString::default(),
@@ -216,7 +216,7 @@ impl Comparison {
         })
     }
 
-    fn enter(&self, parent: &Folder, child: &Child) -> Folder {
+    pub fn enter(&self, parent: &Folder, child: &Child) -> Folder {
         let path = parent.path_of(child);
         let ignores = parent.ignores.clone().map(|ignores| {
             ignores.map(|mut side| {
@@ -232,7 +232,7 @@ impl Comparison {
         }
     }
 
-    fn open(&self, mut folder: Folder) -> Result<OpenFolder> {
+    pub fn open(&self, mut folder: Folder) -> Result<OpenFolder> {
         let listings = folder.locations.as_ref().try_map(|location| match location {
             Some(location) => self.list(folder.prefix.as_bstr(), location),
             None => Ok(Vec::new()),
@@ -279,7 +279,7 @@ impl Comparison {
         })
     }
 
-    fn skipped_by_run(&self, folder: &Folder, path: &[u8], is_folder: bool) -> Option<Skipped> {
+    pub fn skipped_by_run(&self, folder: &Folder, path: &[u8], is_folder: bool) -> Option<Skipped> {
         match (folder.skipped, self.skips.reason(&shown(path), is_folder)) {
             (_, Some(Skipped::Excluded)) => Some(Skipped::Excluded),
             (inherited, own) => inherited.or(own),

@@ -1,8 +1,10 @@
 //! Facts that a true claim can hide: a test skipped, a check switched off, a stub, a caller left
 //! behind. A warning says what happened and never why. Where unsure, there is none.
 
+mod in_code;
+mod moves;
 mod notes;
-mod syntax;
+mod references;
 pub mod tests;
 mod warning;
 
@@ -12,20 +14,32 @@ pub use notes::FileNotes;
 pub use warning::*;
 
 use super::Evidence;
-use crate::states::{PathState, States};
+use crate::states::{PathState, States, Status};
+
+/// What lies in these is somebody else's code, or a sample that may be wrong on purpose.
+const FOREIGN_FOLDERS: &[&str] = &[
+    "node_modules", "vendor", "vendored", "_vendor", "third_party", "third-party", "thirdparty",
+    "fixtures", "__fixtures__", "testdata", "test_data", "test-data", "__snapshots__",
+];
 
 /// The warnings of a whole change, by kind, path and line. None of them is disclosed yet.
 pub(super) fn collect(
     states: &dyn States,
-    _changes: &[PathState],
+    changes: &[PathState],
     evidence: &Evidence,
 ) -> Result<Vec<Warning>> {
     let mut warnings = tests::collect(states, evidence)?;
-    warnings.extend(syntax::collect(evidence));
+    warnings.extend(in_code::collect(evidence));
+    warnings.extend(references::collect(states, changes, evidence));
     for warning in &mut warnings {
         let file = evidence.index_of(&warning.file_path).map(|index| &evidence.files[index]);
-        warning.is_file_gone = file.is_some_and(|it| it.status == crate::states::Status::Deleted);
+        warning.is_file_gone = file.is_some_and(|file| file.status == Status::Deleted);
     }
     warnings.sort_by(|a, b| a.order().cmp(&b.order()));
     Ok(warnings)
+}
+
+/// Whether a file is the project's own work, as far as its path tells.
+fn is_authored(path: &str) -> bool {
+    !path.rsplit('/').skip(1).any(|folder| FOREIGN_FOLDERS.contains(&folder)) && !path.contains(".min.")
 }

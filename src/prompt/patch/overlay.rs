@@ -5,7 +5,7 @@ use std::path::Path;
 use anyhow::Result;
 
 use super::Patch;
-use crate::states::{Entry, EntryKind, PathState, Skipped, States, Status};
+use crate::states::{Entry, EntryKind, NewSide, PathState, Skipped, States, Status};
 
 pub struct Overlay<'a> {
     /// The project on both sides.
@@ -36,6 +36,10 @@ impl States for Overlay<'_> {
 
     fn read(&self, entry: &Entry) -> Result<Vec<u8>> {
         self.untouched.read(entry)
+    }
+
+    fn new_side(&self) -> Option<NewSide<'_>> {
+        self.untouched.new_side()
     }
 
     fn roots(&self) -> Vec<&Path> {

@@ -27,6 +27,7 @@ use super::order::{Effect, Order};
 use super::outline::{Call, MentionForm, Outline, Test};
 use super::parse::{Cut, parse};
 use super::precedence::{Operator, is_outer_operand};
+use super::signs::{self, SymbolBytes};
 use super::site::{Level, NodeContext, children};
 
 /// An outline, with what the shortcut needs in order to check itself.
@@ -400,6 +401,8 @@ impl<'t> Walker<'t> {
         let module_trace = self.builder.finish();
         let Builder { mut outline, written, .. } = self.builder;
         outline.damage = damage::describe(self.source, self.errors, &written);
+        let places = written.iter().map(|it| SymbolBytes { whole: it.range.clone(), name: it.name.clone() });
+        outline.signs = signs::read(self.language, self.source, &outline, places);
         test_marks::mark(&mut outline, self.source, &written);
         let traces = written.iter().map(|written| written.trace).collect();
         Walked {

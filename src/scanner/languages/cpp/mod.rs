@@ -1,5 +1,7 @@
 //! C++, and the C that its headers hold.
 
+mod conventions;
+mod modules;
 mod definitions;
 mod lexicon;
 mod names;
@@ -20,6 +22,7 @@ use crate::scanner::site::{Level, NodeContext};
 pub static CPP: Language = Language {
     name: "C++",
     extensions: &["cpp", "cc", "cxx", "c++", "hpp", "hh", "hxx", "h++", "h"],
+    conventions: &conventions::CONVENTIONS,
     folders_are_packages: true,
     grammar: || tree_sitter_cpp::LANGUAGE.into(),
     nodes: &[&[

@@ -1,6 +1,8 @@
 //! Go.
 
 mod comments;
+mod conventions;
+mod modules;
 
 use tree_sitter::Node;
 
@@ -20,6 +22,7 @@ use crate::scanner::site::{Level, NodeContext, descend, leaves, only_part, parts
 pub static GO: Language = Language {
     name: "Go",
     extensions: &["go"],
+    conventions: &conventions::CONVENTIONS,
     folders_are_packages: true,
     grammar: || tree_sitter_go::LANGUAGE.into(),
     nodes: &[&[

@@ -1,5 +1,8 @@
 //! Java.
 
+mod conventions;
+pub mod modules;
+
 use tree_sitter::Node;
 
 use super::common::{
@@ -19,6 +22,7 @@ use crate::scanner::site::{Level, NodeContext, descend, parts};
 pub static JAVA: Language = Language {
     name: "Java",
     extensions: &["java"],
+    conventions: &conventions::CONVENTIONS,
     folders_are_packages: true,
     grammar: || tree_sitter_java::LANGUAGE.into(),
     nodes: &[&[

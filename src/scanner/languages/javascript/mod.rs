@@ -1,5 +1,7 @@
 //! JavaScript, with JSX. TypeScript builds on it.
 
+mod conventions;
+mod modules;
 mod definitions;
 pub mod flow;
 mod imports;
@@ -27,6 +29,7 @@ pub use literals::{lexicon, mend_ampersands, unquoted};
 pub static JAVASCRIPT: Language = Language {
     name: "JavaScript",
     extensions: &["js", "mjs", "cjs", "jsx"],
+    conventions: &conventions::CONVENTIONS,
     folders_are_packages: true,
     grammar: || tree_sitter_javascript::LANGUAGE.into(),
     nodes: &[NODES],

@@ -1,5 +1,6 @@
 //! Kotlin.
 
+mod conventions;
 mod literals;
 mod modifiers;
 mod nesting;
@@ -21,6 +22,7 @@ use crate::scanner::site::{Level, NodeContext, child_of_kind, children, descend,
 pub static KOTLIN: Language = Language {
     name: "Kotlin",
     extensions: &["kt", "kts"],
+    conventions: &conventions::CONVENTIONS,
     folders_are_packages: true,
     grammar: || tree_sitter_kotlin_sg::LANGUAGE.into(),
     nodes: &[&[

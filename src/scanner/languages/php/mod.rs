@@ -1,6 +1,8 @@
 //! PHP.
 
 mod annotations;
+mod conventions;
+mod modules;
 mod literals;
 mod order;
 
@@ -19,6 +21,7 @@ use crate::scanner::site::{Level, NodeContext, child_of_kind, descend, leaves, o
 pub static PHP: Language = Language {
     name: "PHP",
     extensions: &["php"],
+    conventions: &conventions::CONVENTIONS,
     folders_are_packages: true,
     grammar: || tree_sitter_php::LANGUAGE_PHP.into(),
     nodes: &[&[

@@ -1,6 +1,8 @@
 //! Python.
 
 mod comments;
+mod conventions;
+mod modules;
 mod lines;
 mod literals;
 mod operators;
@@ -22,6 +24,7 @@ use crate::scanner::site::{Level, NodeContext, child_of_kind, descend, leaves, o
 pub static PYTHON: Language = Language {
     name: "Python",
     extensions: &["py", "pyi", "pyw"],
+    conventions: &conventions::CONVENTIONS,
     folders_are_packages: true,
     grammar: || tree_sitter_python::LANGUAGE.into(),
     nodes: &[&[

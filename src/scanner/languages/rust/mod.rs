@@ -1,6 +1,8 @@
 //! Rust.
 
 mod doctests;
+mod conventions;
+mod modules;
 mod macros;
 
 use tree_sitter::Node;
@@ -20,6 +22,7 @@ use crate::scanner::site::{Level, NodeContext, child_of_kind, descend, only_part
 pub static RUST: Language = Language {
     name: "Rust",
     extensions: &["rs"],
+    conventions: &conventions::CONVENTIONS,
     folders_are_packages: true,
     grammar: || tree_sitter_rust::LANGUAGE.into(),
     nodes: &[&[

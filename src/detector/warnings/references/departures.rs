@@ -1,0 +1,167 @@
+//! The definitions and files that a change took away, and where they could be used.
+
+use anyhow::Result;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::project::{ProjectView, ends_in};
+use super::{Breakage, modules_of, spells};
+use crate::detector::{Evidence, FactType, FileEvidence};
+use crate::scanner::is_test_path;
+use crate::scanner::links::{DefinitionText, Home, LinkedFile, Modules, Reach, ancestors, folder_of, joined};
+use crate::states::{PathState, Status};
+use crate::text::file_name;
+
+/// No more of one file's names are followed.
+const MOST_NAMES_OF_A_FILE: usize = 500;
+
+#[derive(Default)]
+pub struct Departures<'a> {
+    /// By name.
+    pub definitions: FxHashMap<&'a str, Vec<Departure<'a>>>,
+    /// The deleted files, by the word that other files name them with.
+    pub files: FxHashMap<&'a str, Vec<&'a str>>,
+    /// Where to search for the files of each family of languages.
+    pub areas: Vec<(&'static Modules, Area<'a>)>,
+    /// The names of new members. A name without a qualifier may now mean an inherited one.
+    pub new_members: FxHashSet<&'a str>,
+}
+
+pub struct Departure<'a> {
+    pub path: &'a str,
+    pub owner: Option<&'a str>,
+    pub package: Option<String>,
+    pub is_import: bool,
+    is_file_gone: bool,
+}
+
+#[derive(Default)]
+pub struct Area<'a> {
+    pub folders: FxHashSet<String>,
+    pub files: FxHashSet<&'a str>,
+}
+
+impl Departure<'_> {
+    pub fn breakage(&self) -> Breakage {
+        let path = self.path.to_owned();
+        if self.is_file_gone { Breakage::FileGone { path } } else { Breakage::DefinitionGone { path } }
+    }
+}
+
+impl<'a> Departures<'a> {
+    pub fn of(project: &ProjectView, files: &[&'a FileEvidence], evidence: &'a Evidence) -> Result<Self> {
+        let mut departures = Self::default();
+        let lost_something = |it: &&&FileEvidence| it.status == Status::Deleted || !it.notes.departed.is_empty();
+        for file in files.iter().filter(lost_something).filter(|file| !file.notes.is_generated) {
+            departures.add(project, file)?;
+        }
+        if !departures.definitions.is_empty() {
+            let added = evidence.facts().filter(|fact| matches!(fact.change_type, FactType::Add(_)));
+            let members = added.filter(|fact| fact.parent_class.is_some());
+            departures.new_members = members.filter_map(|fact| fact.symbol_name.as_deref()).collect();
+        }
+        Ok(departures)
+    }
+
+    fn add(&mut self, project: &ProjectView, file: &'a FileEvidence) -> Result<()> {
+        let path = file.path.as_str();
+        let (Some((language, modules)), Some(change)) = (modules_of(path), project.change(path)) else {
+            return Ok(());
+        };
+        let is_file_gone = file.status == Status::Deleted;
+        if is_file_gone && may_be_supplied(project, modules, path) {
+            return Ok(());
+        }
+        if is_file_gone && (modules.is_named_by_path)(path) {
+            self.files.entry(modules.word_for(path)).or_default().push(path);
+            self.widen(modules, path, String::new());
+        }
+        let old = project.read(change.entries.before.as_ref())?.unwrap_or_default();
+        let (lines, mut package) = (Vec::from_iter(old.lines()), None);
+        for departed in file.notes.departed.iter().take(MOST_NAMES_OF_A_FILE) {
+            let (name, owner, is_import) = (&*departed.name, departed.owner.as_deref(), departed.is_import);
+            let line = lines.get(departed.line as usize - 1).map_or("", |line| line.trim_start());
+            let text = DefinitionText { path, name, line, file: &old, is_import, is_member: owner.is_some() };
+            let reach = modules.reach(&text);
+            let is_used = match reach {
+                Reach::Nowhere => false,
+                Reach::File => project.text(path)?.is_some_and(|new| spells(&new, name)),
+                Reach::Under(_) => !(is_file_gone && owner.is_some()),
+            };
+            if !is_used {
+                continue;
+            }
+            let read_package = || LinkedFile::read(language, path, old.as_bytes())?.package();
+            let package = package.get_or_insert_with(read_package).clone();
+            match reach {
+                // The references to the file itself stand for those to its names.
+                _ if is_file_gone && package.is_none() => break,
+                Reach::Under(_) if !is_file_gone && project.offers(path, name, owner)? => continue,
+                Reach::Under(folder) => self.widen(modules, path, folder),
+                _ if package.is_some() && owner.is_none() => self.widen(modules, path, folder_of(path).to_owned()),
+                _ => drop(self.area(modules).files.insert(path)),
+            }
+            let departure = Departure { path, owner, package, is_import, is_file_gone };
+            self.definitions.entry(name).or_default().push(departure);
+        }
+        Ok(())
+    }
+
+    fn area(&mut self, modules: &'static Modules) -> &mut Area<'a> {
+        let known = self.areas.iter().position(|(own, _)| std::ptr::eq(*own, modules));
+        let index = known.unwrap_or_else(|| {
+            self.areas.push((modules, Area::default()));
+            self.areas.len() - 1
+        });
+        &mut self.areas[index].1
+    }
+
+    /// Only tests use what a test defines, so its top folder is wide enough.
+    fn widen(&mut self, modules: &'static Modules, path: &str, folder: String) {
+        let top = path.split_once('/').filter(|_| folder.is_empty() && is_test_path(path));
+        self.area(modules).folders.insert(top.map_or(folder, |(top, _)| top.to_owned()));
+    }
+
+    /// What went that served a reference to `name` through `home`.
+    pub fn cause(&self, name: &str, home: &Home, modules: &Modules) -> Option<Breakage> {
+        let mut gone = self.definitions.get(name).into_iter().flatten();
+        let file = |path: &str, fits: &dyn Fn(&str) -> bool| {
+            let mut files = self.files.get(modules.word_for(path))?.iter();
+            Some(Breakage::FileGone { path: (*files.find(|gone| fits(gone))?).to_owned() })
+        };
+        let departure = match home {
+            Home::Path(path) => return file(path, &|gone| gone == path),
+            Home::Ending(ending) => return file(ending, &|gone| ends_in(gone, ending)),
+            Home::NameIn(path) => gone.find(|it| it.path == path && it.owner.is_none()),
+            Home::Package(package) => gone.find(|it| it.package.as_ref() == Some(package) && it.owner.is_none()),
+            Home::Member { package, owner } => {
+                gone.find(|it| it.package.as_ref() == Some(package) && it.owner == Some(owner))
+            }
+        };
+        departure.map(Departure::breakage)
+    }
+}
+
+/// Whether something else may stand in for a deleted file: a dependency, a generator whose output
+/// is ignored, or a file of the same name in another language.
+fn may_be_supplied(project: &ProjectView, modules: &'static Modules, path: &str) -> bool {
+    let stem = path.rsplit_once('.').map_or(path, |(stem, _)| stem);
+    let is_rewritten = project.changes_starting(format!("{stem}.")).any(|change| {
+        change.status == Status::Created
+            && modules_of(&change.path).is_none_or(|(_, other)| !std::ptr::eq(other, modules))
+    });
+    let (word, folder) = (modules.word_for(path), file_name(folder_of(path)));
+    // A dependency that offers a package need not bear its name. One that offers a file does.
+    let declares_it = |change: &PathState| {
+        let name = file_name(&change.path);
+        let counts = |text: Option<&str>| [word, folder].map(|it| text.map_or(0, |text| text.matches(it).count()));
+        name != ".gitignore" && !(modules.is_named_by_path)(path) || {
+            let texts = change.entries.as_ref().map(|it| project.read(it.as_ref()).ok().flatten());
+            let counts = texts.as_ref().map(|text| counts(text.as_deref()));
+            counts.after[0] > counts.before[0] || !folder.is_empty() && counts.after[1] > counts.before[1]
+        }
+    };
+    let settings = ancestors(path).flat_map(|folder| {
+        modules.manifests().chain([".gitignore"]).filter_map(move |name| project.change(&joined(folder, name)?))
+    });
+    is_rewritten || { settings }.any(declares_it)
+}

@@ -1,0 +1,108 @@
+//! `BROKEN_REFERENCE`: a definition or file went and is still used, or a new import asks a file
+//! for a name that it lacks.
+//!
+//! A reference lists the homes that could serve it. It is broken only if none does, and one that
+//! did is gone, or is a file that a new import names.
+
+mod departures;
+mod project;
+mod search;
+
+use anyhow::Result;
+use rayon::prelude::*;
+
+use self::departures::Departures;
+use self::project::ProjectView;
+use super::{Breakage, Event, Warning, is_authored};
+use crate::detector::{Evidence, FileEvidence};
+use crate::scanner::links::{Home, LinkedFile, Modules, Reference};
+use crate::scanner::{FileKind, Language};
+use crate::states::{PathState, States};
+
+/// With fewer files that gained an import, threads cost more than they save.
+const FILES_WORTH_THREADS: usize = 8;
+
+pub fn collect(states: &dyn States, changes: &[PathState], evidence: &Evidence) -> Vec<Warning> {
+    let Some(project) = ProjectView::new(states, changes) else {
+        return Vec::new();
+    };
+    // A file that cannot be read, as in a partial clone, may hold the missing name. It is no part
+    // of the change, so it stops no run.
+    let mut warnings = find(&project, evidence).unwrap_or_default();
+    warnings.sort_by(|a, b| (&a.file_path, &a.symbol_name).cmp(&(&b.file_path, &b.symbol_name)));
+    warnings.dedup_by(|a, b| a.file_path == b.file_path && a.symbol_name == b.symbol_name);
+    warnings
+}
+
+fn find(project: &ProjectView, evidence: &Evidence) -> Result<Vec<Warning>> {
+    let is_read = |file: &&FileEvidence| file.is_parsed && file.facts_count() && is_authored(&file.path);
+    let files: Vec<_> = evidence.files.iter().filter(is_read).collect();
+    let departures = Departures::of(project, &files, evidence)?;
+    let mut warnings = search::broken_uses(project, &departures)?;
+    let imports = |file: &&&FileEvidence| !file.notes.import_lines.is_empty() && !file.notes.is_generated;
+    let importers: Vec<_> = files.iter().filter(imports).collect();
+    let check = |file: &&&FileEvidence| unmet_imports(project, file);
+    let unmet: Result<Vec<_>> = match importers.len() < FILES_WORTH_THREADS {
+        true => importers.iter().map(check).collect(),
+        false => importers.par_iter().map(check).collect(),
+    };
+    warnings.extend(unmet?.into_iter().flatten());
+    Ok(warnings)
+}
+
+fn modules_of(path: &str) -> Option<(&'static Language, &'static Modules)> {
+    let language = FileKind::of(path).language()?;
+    Some((language, Modules::of(language)?))
+}
+
+fn warn(path: &str, reference: &Reference, breakage: Breakage) -> Warning {
+    Warning::new(path, reference.line, Some(&reference.name), Event::BrokenReference(breakage))
+}
+
+/// The names that a file's new imports ask for, and that their file does not even spell.
+fn unmet_imports(project: &ProjectView, file: &FileEvidence) -> Result<Vec<Warning>> {
+    let (mut warnings, lines) = (Vec::new(), &file.notes.import_lines);
+    let Some((language, _)) = modules_of(&file.path).filter(|(_, it)| it.asks_files_for_names) else {
+        return Ok(warnings);
+    };
+    let text = project.text(&file.path)?.unwrap_or_default();
+    let head = through_paragraph(&text, lines[lines.len() - 1]);
+    let linked = LinkedFile::read(language, &file.path, head.as_bytes());
+    for reference in linked.map(|it| it.asked_on(lines, project)).unwrap_or_default() {
+        let mut asked = None;
+        for home in &reference.homes {
+            let is_served = match home {
+                Home::NameIn(path) if project.exists(path)? => {
+                    asked = Some(path);
+                    *path == file.path
+                        || project.text(path)?.is_none_or(|text| spells(&text, &reference.name))
+                        || project.offers(path, &reference.name, None)?
+                }
+                Home::Path(path) => project.exists(path)?,
+                _ => false,
+            };
+            if is_served {
+                asked = None;
+                break;
+            }
+        }
+        let breakage = asked.map(|path| Breakage::NeverDefined { path: path.clone() });
+        warnings.extend(breakage.map(|breakage| warn(&file.path, &reference, breakage)));
+    }
+    Ok(warnings)
+}
+
+fn spells(text: &str, name: &str) -> bool {
+    crate::text::around_name(text, name).next().is_some()
+}
+
+/// The text up to the first blank line after line `number`, since imports stand near the top.
+fn through_paragraph(text: &str, number: u32) -> &str {
+    let mut lines = text.split_inclusive('\n').zip(1..);
+    let mut length = 0;
+    lines.find(|(line, at)| {
+        length += line.len();
+        *at > number && line.trim().is_empty()
+    });
+    &text[..length]
+}

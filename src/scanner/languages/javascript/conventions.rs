@@ -1,0 +1,24 @@
+//! What warnings look for in JavaScript and TypeScript.
+
+use crate::scanner::conventions::Conventions;
+
+pub static CONVENTIONS: Conventions = Conventions {
+    silencing_comments: &[
+        "@ts-ignore", "@ts-expect-error", "@ts-nocheck", "eslint-disable", "oxlint-disable",
+        "biome-ignore", "deno-lint-ignore", "tslint:disable", "jshint ignore", "istanbul ignore",
+        "c8 ignore", "v8 ignore", "node:coverage ignore", "node:coverage disable",
+    ],
+    empty_handlers: &[
+        "catch{}", "catch($){}", "catch($:$){}", "catch(()=>{})", "catch($=>{})", "catch(($)=>{})",
+        "catch(($:$)=>{})", "catch(function(){})", "catch(function($){})",
+    ],
+    expression_body: "=>",
+    idle: &["void$"],
+    raising: "throw reject Error",
+    constants: "null undefined true false Promise resolve",
+    constructors: "constructor",
+    informally_abstract: "class",
+    trusts_grammar: true,
+    modules: Some(&super::modules::MODULES),
+    ..Conventions::NONE
+};

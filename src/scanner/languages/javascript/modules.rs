@@ -1,0 +1,172 @@
+//! Where the imports of JavaScript and TypeScript lead.
+
+use std::ops::Range;
+
+use crate::scanner::links::{
+    DefinitionText, Home, LinkReader, Modules, Project, Reach, Reference, ancestors, folder_of, joined,
+};
+
+pub static MODULES: Modules = Modules {
+    is_named_by_path: |_| true,
+    asks_files_for_names: true,
+    references,
+    is_open,
+    // A script shares its top level with the page's other scripts.
+    imports_unseen: |reader| !["import", "export", "exports", "require"].iter().any(|it| reader.has(&[it])),
+    reach,
+    built_in: "alert atob btoa cancelAnimationFrame clearInterval clearTimeout close confirm describe \
+        escape expect fetch focus isFinite isNaN it open parseFloat parseInt print prompt \
+        queueMicrotask require requestAnimationFrame requestIdleCallback setImmediate setInterval \
+        setTimeout stop structuredClone test unescape AbortController AbortSignal AggregateError \
+        Awaited Blob Buffer Comment CustomEvent Disposable Document Element Error Event EventTarget \
+        Exclude Extract File FormData Headers Image Iterator Location Map Node NoInfer NonNullable \
+        Notification Omit Option Parameters Partial Pick Promise PromiseLike PropertyKey Range \
+        ReadableStream Readonly Record Request RequestInit Required Response ReturnType Set Storage \
+        Symbol Text TextDecoder TextEncoder URL URLSearchParams WeakMap WeakRef WebSocket Window Worker",
+    own_instance: "this",
+    dynamic_members: "assign Proxy defineProperty",
+    local_imports: "const let var",
+    folder_files: "index",
+    ..Modules::DEFAULTS
+};
+
+const CODE_ENDINGS: [&str; 9] = [".ts", ".tsx", ".js", ".jsx", ".mjs", ".cjs", ".mts", ".cts", ".d.ts"];
+/// What else a bundler may find for a path.
+const OTHER_ENDINGS: [&str; 10] = [
+    ".json", ".vue", ".svelte", ".node", ".js.flow", "/package.json", ".ios.js", ".ios.tsx", ".web.js",
+    ".web.tsx",
+];
+
+/// One statement that imports.
+struct Statement<'a> {
+    tokens: Range<usize>,
+    module: &'a str,
+    /// The bracket that opens its list of names.
+    list: Option<usize>,
+    /// The name that stands for the whole module.
+    namespace: Option<&'a str>,
+}
+
+fn references(reader: &LinkReader, project: &dyn Project) -> Vec<Reference> {
+    let mut found = Vec::new();
+    let statements = reader.top_level().filter_map(|start| match reader.text(start) {
+        "import" | "export" => es_import(reader, start),
+        "const" | "let" | "var" => required(reader, start),
+        _ => None,
+    });
+    for Statement { tokens, module, list, namespace } in statements {
+        let homes = |code: fn(String) -> Home| homes(reader.path, module, code, project);
+        let last = module.rsplit('/').find(|name| !matches!(*name, "" | "." | ".." | "index"));
+        let stem = last.map(|name| name.split('.').next().unwrap_or(name));
+        if reader.seeks_any() && stem.is_none_or(|stem| stem == "index" || reader.seeks(stem)) {
+            found.push(reader.reference(module, tokens.end - 1, homes(Home::Path)));
+        }
+        for item in list.map(|open| reader.items(reader.inside(open))).unwrap_or_default() {
+            let is_type = reader.text(item.start) == "type" && item.len() % 2 == 0;
+            let index = item.start + usize::from(is_type);
+            let has_default = item.clone().any(|it| reader.text(it) == "=");
+            let name = reader.word(index).filter(|name| *name != "default" && !has_default);
+            if name.is_some_and(|name| reader.wants(name, tokens.start)) {
+                found.push(reader.request(index, homes(Home::NameIn)));
+            }
+        }
+        let namespace = namespace.filter(|_| reader.seeks_any());
+        for index in namespace.map(|it| reader.members_of(it, &tokens)).unwrap_or_default() {
+            if reader.seeks(reader.text(index)) {
+                found.push(reader.reference(reader.text(index), index, homes(Home::NameIn)));
+            }
+        }
+    }
+    found
+}
+
+fn es_import<'a>(reader: &LinkReader<'a>, start: usize) -> Option<Statement<'a>> {
+    const LONGEST_CLAUSE: usize = 9;
+    let (mut list, mut namespace) = (None, None);
+    for index in reader.source.outermost(start + 1).take(LONGEST_CLAUSE) {
+        if let Some(module) = reader.string(index) {
+            let is_module = matches!(reader.before(index), "from" | "import");
+            return is_module.then_some(Statement { tokens: start..index + 1, module, list, namespace });
+        }
+        match reader.text(index) {
+            "{" => list = Some(index),
+            "as" if reader.text(start) == "import" => namespace = reader.word(index + 1),
+            "," | "*" => {}
+            "import" | "export" => return None,
+            _ => drop(reader.word(index)?),
+        }
+    }
+    None
+}
+
+/// `const { a } = require("m")` or `const m = require("m")`.
+fn required<'a>(reader: &LinkReader<'a>, start: usize) -> Option<Statement<'a>> {
+    let equals = reader.source.partner(start + 1) + 1;
+    let module = reader.string(equals + 3)?;
+    let is_whole = reader.source.reads(equals, &["=", "require", "("])
+        && reader.text(equals + 4) == ")"
+        && !matches!(reader.text(equals + 5), "." | "(" | "[");
+    let list = Some(start + 1).filter(|&open| reader.text(open) == "{");
+    is_whole.then(|| Statement { tokens: start..equals + 4, module, list, namespace: reader.word(start + 1) })
+}
+
+fn homes(importer: &str, module: &str, code: fn(String) -> Home, project: &dyn Project) -> Vec<Home> {
+    let module = module.split(['?', '#']).next().unwrap_or(module);
+    let bases: Vec<_> = match module.split_once('/') {
+        // By custom these stand for the root of the package, or for its `src`.
+        Some(("@" | "~", rest)) => {
+            let has_manifest = |it: &&str| joined(it, "package.json").is_some_and(|it| project.has(&it));
+            let root = ancestors(importer).find(has_manifest).unwrap_or_default();
+            [rest, &format!("src/{rest}")].iter().filter_map(|it| joined(root, it)).collect()
+        }
+        Some(("." | "..", _)) => Vec::from_iter(joined(folder_of(importer), module)),
+        _ if matches!(module, "." | "..") => Vec::from_iter(joined(folder_of(importer), module)),
+        _ => Vec::new(),
+    };
+    let mut homes = Vec::new();
+    for base in bases {
+        // TypeScript spells `a.ts` as `a.js`.
+        let stem = CODE_ENDINGS.iter().find_map(|ending| base.strip_suffix(ending));
+        let has_other_extension = crate::text::file_name(&base).contains('.') && stem.is_none();
+        homes.extend(has_other_extension.then(|| Home::Path(base.clone())));
+        let (stem, index) = (stem.unwrap_or(&base), joined(&base, "index").unwrap_or_default());
+        for ending in CODE_ENDINGS {
+            homes.extend([stem, &index].map(|start| code(format!("{start}{ending}"))));
+        }
+        homes.extend(OTHER_ENDINGS.map(|ending| Home::Path(format!("{base}{ending}"))));
+    }
+    homes
+}
+
+fn is_open(reader: &LinkReader, _name: &str) -> bool {
+    let lists_exports = |index: usize| match reader.text(index + 1) {
+        "." => true,
+        "=" if reader.text(index + 2) == "{" => {
+            reader.items(reader.inside(index + 2)).iter().all(|it| reader.word(it.start).is_some())
+        }
+        _ => false,
+    };
+    !reader.each("exports").all(lists_exports)
+        || reader.has(&["export", "*", "from"])
+        || reader.has(&["export", "type", "*"])
+        || reader.has(&["export", "="])
+        || reader.has(&["declare", "module"])
+        || reader.has(&["define", "("])
+}
+
+fn reach(definition: &DefinitionText) -> Reach {
+    match definition {
+        DefinitionText { path, .. } if path.ends_with(".d.ts") => Reach::Nowhere,
+        DefinitionText { is_member: true, .. } => Reach::File,
+        _ if definition.line.starts_with("export") => Reach::Under(String::new()),
+        DefinitionText { is_import: true, .. } => Reach::Nowhere,
+        _ if is_listed(definition) => Reach::Under(String::new()),
+        _ => Reach::File,
+    }
+}
+
+/// Whether a name stands after the first list of exports.
+fn is_listed(definition: &DefinitionText) -> bool {
+    let starts = ["export {", "export type {", "exports"].map(|it| definition.file.find(it));
+    starts.into_iter().flatten().min().is_some_and(|at| definition.file[at..].contains(definition.name))
+}

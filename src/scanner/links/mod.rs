@@ -1,0 +1,180 @@
+//! Which files and packages a file's imports and names lead to.
+//!
+//! The readers work on tokens, so that the many files which only hold a name cost no parse. Each
+//! leaves out what it is unsure of, such as an import that a `try` guards.
+
+mod names;
+mod paths;
+mod reader;
+
+pub use paths::{ancestors, folder_of, joined};
+pub(super) use reader::LinkReader;
+pub use super::signs::is_generated;
+
+use super::conventions::lists;
+use super::language::Language;
+use super::layout::source::Source;
+use super::walk::Names;
+
+/// How the files of one family of languages refer to each other.
+pub struct Modules {
+    /// Whether other files can name this one by its path.
+    pub is_named_by_path: fn(&str) -> bool,
+    /// Whether an import can ask one file for a name.
+    pub asks_files_for_names: bool,
+    /// The references that a file makes through imports and paths.
+    pub(super) references: fn(&LinkReader, &dyn Project) -> Vec<Reference>,
+    /// The package whose names a file sees without importing them.
+    pub(super) package: fn(&LinkReader) -> Option<String>,
+    /// Whether a file may offer a name that it never spells, as after `export *`.
+    pub(super) is_open: fn(&LinkReader, &str) -> bool,
+    /// Whether a name without a qualifier may come from an import that does not spell it.
+    pub(super) imports_unseen: fn(&LinkReader) -> bool,
+    pub(super) reach: fn(&DefinitionText) -> Reach,
+    /// The names that are there without any definition, of those that projects also define.
+    pub(super) built_in: &'static str,
+    /// The word by which a method calls another of its own type.
+    pub(super) own_instance: &'static str,
+    /// Whether it can also do so without that word.
+    pub(super) has_implicit_instance: bool,
+    /// Words in a type that may give it members which it does not spell.
+    pub(super) dynamic_members: &'static str,
+    /// The first words of a line that imports within a function.
+    pub(super) local_imports: &'static str,
+    /// The files in which a dependency or a generator can take the place of a deleted file.
+    pub(super) manifests: &'static str,
+    /// The names of files that stand for their folder.
+    pub(super) folder_files: &'static str,
+}
+
+/// What a reader may ask of the project.
+pub trait Project: Sync {
+    /// On either side.
+    fn has(&self, path: &str) -> bool;
+    fn text_of(&self, path: &str) -> Option<std::sync::Arc<str>>;
+    /// The changed paths that end in these components, each with whether it is new.
+    fn changed_ending_in(&self, ending: &str) -> Vec<(&str, bool)>;
+}
+
+/// A use of a file, or of a name in one.
+#[derive(Clone, Debug)]
+pub struct Reference {
+    /// The name, or for a whole file how it is spelled.
+    pub name: String,
+    /// It holds if any of these serves it.
+    pub homes: Vec<Home>,
+    pub line: u32,
+    /// An import asks for this name, which the file that it names must then spell.
+    pub asks_by_name: bool,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum Home {
+    /// A file or folder at this path.
+    Path(String),
+    /// Any file whose path ends so.
+    Ending(String),
+    /// The file at this path, if it offers the name.
+    NameIn(String),
+    /// Any file of this package that offers the name.
+    Package(String),
+    /// The file that defines this type of this package, if the type offers the name.
+    Member { package: String, owner: String },
+}
+
+/// Where a definition or an import was written.
+pub struct DefinitionText<'a> {
+    pub path: &'a str,
+    pub name: &'a str,
+    /// The line that holds the name, without its indentation.
+    pub line: &'a str,
+    pub file: &'a str,
+    pub is_import: bool,
+    pub is_member: bool,
+}
+
+/// Which files can use a definition.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Reach {
+    /// None in a way that can be followed.
+    Nowhere,
+    File,
+    /// Those under this folder. The empty path is the whole project.
+    Under(String),
+}
+
+impl Modules {
+    pub(super) const DEFAULTS: Self = Self {
+        is_named_by_path: |_| false,
+        asks_files_for_names: false,
+        references: |_, _| Vec::new(),
+        package: |_| None,
+        is_open: |_, _| false,
+        imports_unseen: |_| false,
+        reach: |_| Reach::Nowhere,
+        built_in: "",
+        own_instance: "",
+        has_implicit_instance: false,
+        dynamic_members: "",
+        local_imports: "",
+        manifests: "",
+        folder_files: "",
+    };
+
+    pub fn of(language: &Language) -> Option<&'static Self> {
+        language.conventions.modules
+    }
+
+    pub fn reach(&self, definition: &DefinitionText) -> Reach {
+        (self.reach)(definition)
+    }
+
+    pub fn manifests(&self) -> impl Iterator<Item = &'static str> + use<> {
+        self.manifests.split_whitespace()
+    }
+
+    /// The word by which other files name a file.
+    pub fn word_for<'p>(&self, path: &'p str) -> &'p str {
+        let mut stems = path.rsplit('/').map(|name| name.split('.').next().unwrap_or(name));
+        let own = stems.next().unwrap_or(path);
+        stems.next().filter(|_| lists(self.folder_files, own.as_bytes())).unwrap_or(own)
+    }
+}
+
+/// One side of one file, read as far as its tokens.
+pub struct LinkedFile<'a> {
+    language: &'static Language,
+    modules: &'static Modules,
+    path: &'a str,
+    bytes: &'a [u8],
+    source: Source<'a>,
+}
+
+impl<'a> LinkedFile<'a> {
+    /// `None` if its language has no modules, or its brackets do not pair up.
+    pub fn read(language: &'static Language, path: &'a str, bytes: &'a [u8]) -> Option<Self> {
+        let source = Source::new(bytes, language.lexicon, None).ok().filter(Source::is_balanced)?;
+        Some(Self { language, modules: Modules::of(language)?, path, bytes, source })
+    }
+
+    fn reader(&self) -> LinkReader<'_> {
+        static NO_NAMES: Names = Names::new();
+        LinkReader { source: &self.source, path: self.path, names: &NO_NAMES, lines: &[] }
+    }
+
+    pub fn package(&self) -> Option<String> {
+        (self.modules.package)(&self.reader())
+    }
+
+    /// The references to `names`, and to files that one of `names` stands for.
+    pub fn references_to(&self, names: &Names, project: &dyn Project) -> Vec<Reference> {
+        (self.modules.references)(&LinkReader { names, ..self.reader() }, project)
+    }
+
+    /// The names that the imports on some lines ask other files for. `lines` are in order.
+    pub fn asked_on(&self, lines: &[u32], project: &dyn Project) -> Vec<Reference> {
+        let mut references = (self.modules.references)(&LinkReader { lines, ..self.reader() }, project);
+        references.retain(|reference| reference.asks_by_name);
+        references
+    }
+}

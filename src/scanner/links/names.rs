@@ -1,0 +1,146 @@
+//! Whether a file offers a name, and whether it uses one that it does not bind. Both parse it.
+
+use super::LinkedFile;
+use crate::scanner::conventions::lists;
+use crate::scanner::layout::lexer::{Kind, words};
+use crate::scanner::outline::{MentionForm, Outline};
+use crate::scanner::walk::Names;
+
+impl LinkedFile<'_> {
+    fn outline(&self, name: &str) -> Option<Outline> {
+        crate::scanner::scan(self.language, self.bytes, &Names::from([name.to_owned()])).ok()
+    }
+
+    fn spells(&self, name: &str) -> bool {
+        let reader = self.reader();
+        let mut tokens = memchr::memmem::find_iter(&self.source.text, name).map(|at| {
+            let index = self.source.token_index(at);
+            (index, self.source.tokens[index.min(self.source.tokens.len() - 1)].kind)
+        });
+        tokens.any(|(index, kind)| {
+            reader.text(index) == name || reader.string(index) == Some(name) || kind == Kind::Directive
+        })
+    }
+
+    /// Whether other files may get `name` from this one, or from its type `owner`.
+    pub fn may_offer(&self, name: &str, owner: Option<&str>) -> bool {
+        let reader = self.reader();
+        if let Some(owner) = owner {
+            return self.spells(name) || !self.is_plain_type(owner);
+        }
+        (self.modules.is_open)(&reader, name)
+            || self.spells(name) && self.outline(name).is_none_or(|it| may_bind(&it, name))
+    }
+
+    /// The first line that uses `name` without a qualifier, if nothing in the file can bind it.
+    pub fn unbound_use(&self, name: &str) -> Option<u32> {
+        let reader = self.reader();
+        let uses: Vec<_> = reader.each(name).filter(|&index| !reader.is_qualified(index)).collect();
+        let &first = uses.first()?;
+        if lists(self.modules.built_in, name.as_bytes())
+            || (self.modules.imports_unseen)(&reader)
+            || (self.modules.is_open)(&reader, name)
+        {
+            return None;
+        }
+        let outline = self.outline(name)?;
+        let is_defined = outline.symbols.iter().any(|symbol| symbol.name == name);
+        let is_declared = outline.mentions.iter().any(|mention| {
+            matches!(mention.form, MentionForm::Member | MentionForm::Assigned)
+        });
+        if is_defined || is_declared || is_imported(&outline, name) || is_hidden(&outline, name) {
+            return None;
+        }
+        // A parameter may have the name of a function, but hardly that of a type or a constant.
+        let is_call = |&index: &usize| reader.text(index + 1) == "(";
+        let is_key = |&index: &usize| reader.text(index + 1) == ":" && reader.text(index + 2) != ":";
+        let is_in_import = |&index: &usize| {
+            let start = (0..=index).rev().take(64).find(|&it| reader.starts_line(it));
+            start.is_none_or(|it| reader.starts_line(index) && reader.text(index + 1) == "," || self.names_an_import(it))
+        };
+        let is_sure = match name.trim_start_matches('_').starts_with(char::is_uppercase) {
+            true => name.len() > 2 && !uses.iter().any(is_key) && !uses.iter().any(is_in_import),
+            false => uses.iter().all(is_call),
+        };
+        is_sure.then(|| reader.line(first))
+    }
+
+    /// Whether a line starts with a word by which some language imports within a function.
+    fn names_an_import(&self, first: usize) -> bool {
+        lists(self.modules.local_imports, self.source.token(first))
+    }
+
+    /// The first line on which a method of `owner` calls its method `name`, if it cannot have one.
+    pub fn unbound_method(&self, name: &str, owner: &str) -> Option<u32> {
+        let reader = self.reader();
+        let on_itself = |&index: &usize| {
+            let receiver = (index.saturating_sub(3)..index).rfind(|&it| reader.word(it).is_some());
+            let is_own = match reader.is_qualified(index) {
+                true => receiver.is_some_and(|it| lists(self.modules.own_instance, self.source.token(it))),
+                false => self.modules.has_implicit_instance,
+            };
+            is_own && reader.text(index + 1) == "("
+        };
+        let uses: Vec<_> = reader.each(name).collect();
+        if uses.is_empty() || !uses.iter().all(on_itself) || !self.is_plain_type(owner) {
+            return None;
+        }
+        let is_bare = uses.iter().any(|&index| !reader.is_qualified(index));
+        if is_bare && (self.modules.imports_unseen)(&reader) || lists(self.modules.built_in, name.as_bytes()) {
+            return None;
+        }
+        let outline = self.outline(name)?;
+        if outline.symbols.iter().any(|symbol| symbol.name == name) || is_hidden(&outline, name) {
+            return None;
+        }
+        let methods = outline.symbols.iter().filter(|it| it.parent_class.as_deref() == Some(owner));
+        methods.flat_map(|method| &method.calls).find(|call| call.name == name).map(|call| call.line)
+    }
+
+    /// Whether the file defines this type with no base and no annotation, so that all of its
+    /// members are written in it.
+    fn is_plain_type(&self, name: &str) -> bool {
+        let reader = self.reader();
+        let outline = self.outline(name);
+        let Some(symbol) = outline.iter().flat_map(|it| &it.symbols).find(|it| it.name == name && it.kind.is_type()) else {
+            return false;
+        };
+        let has_annotation = *symbol.lines.start() < symbol.line;
+        let token = reader.each(name).find(|&index| reader.line(index) == symbol.line);
+        let opens_body = |index: usize| match reader.text(index + 1) {
+            "{" => true,
+            ":" => reader.starts_line(index + 2),
+            _ => false,
+        };
+        let is_dynamic = self.modules.dynamic_members.split(' ').any(|word| {
+            !word.is_empty() && reader.each(word).any(|index| symbol.lines.contains(&reader.line(index)))
+        });
+        let is_mixin = crate::text::words_of(name).iter().any(|it| matches!(&**it, "mixin" | "base" | "abstract"));
+        symbol.kind == crate::scanner::SymbolKind::Class && !has_annotation && !is_dynamic && !is_mixin && token.is_some_and(opens_body)
+    }
+}
+
+/// Whether the file may bind a name at its top level.
+fn may_bind(outline: &Outline, name: &str) -> bool {
+    let is_member = |it: &crate::scanner::Symbol| it.parent_class.is_some();
+    outline.symbols.iter().any(|symbol| symbol.name == name && !is_member(symbol))
+        || is_imported(outline, name)
+        || is_hidden(outline, name)
+        || outline.mentions.iter().any(|mention| match mention.form {
+            MentionForm::InString => false,
+            MentionForm::Assigned | MentionForm::Member => true,
+            _ => mention.symbol.is_none(),
+        })
+}
+
+fn is_imported(outline: &Outline, name: &str) -> bool {
+    outline.imports.iter().any(|import| {
+        let spelled = if import.name.is_empty() { &import.source } else { &import.name };
+        words(spelled.as_bytes()).any(|word| word == name.as_bytes())
+    })
+}
+
+/// By a region that the grammar could not read.
+fn is_hidden(outline: &Outline, name: &str) -> bool {
+    outline.damage.iter().any(|region| region.words.contains(name))
+}
