@@ -1,5 +1,6 @@
 //! What was said about a change. Nothing here knows the change itself.
 
+pub mod admissions;
 mod check_claim;
 mod claim;
 mod json;

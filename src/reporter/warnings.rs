@@ -131,7 +131,7 @@ pub fn message(warning: &Warning) -> String {
     let subject = name.unwrap_or(&warning.file_path);
     match &warning.event {
         Event::Test(event) => test_warnings::message(event, name),
-        Event::Suppressed { directive } => format!("new `{directive}`{within}"),
+        Event::Suppressed { directive } => format!("new suppression `{directive}`{within}"),
         Event::Loosened(loosening) => loosened(loosening),
         Event::Stub(form) => format!("`{subject}` {}", stub(*form)),
         Event::Swallowed => format!("a new handler{within} catches every error and does nothing"),
@@ -143,7 +143,7 @@ pub fn message(warning: &Warning) -> String {
             format!("`{subject}` is still used, but `{path}` no longer defines it")
         }
         Event::BrokenReference(Breakage::FileGone { path }) => {
-            format!("`{subject}` is still imported, but `{path}` is gone")
+            format!("`{subject}` is still used, but `{path}` is gone")
         }
         Event::BrokenReference(Breakage::NeverDefined { path }) => {
             format!("`{subject}` is imported from `{path}`, which does not define it")
@@ -163,7 +163,7 @@ fn stub(form: StubForm) -> &'static str {
 fn loosened(loosening: &Loosening) -> String {
     match loosening {
         Loosening::MayFail { check } => format!("a failure of `{check}` is now ignored"),
-        Loosening::NoLongerRuns { check } => format!("`{check}` no longer runs"),
+        Loosening::NoLongerRuns { check } => format!("`{check}` no longer runs here"),
         Loosening::GainedOption { check, option } => format!("`{check}` now runs with `{option}`"),
         Loosening::LostOption { check, option } => format!("`{check}` now runs without `{option}`"),
         Loosening::Setting { key, old, new } => match (old, new) {

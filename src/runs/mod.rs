@@ -116,10 +116,21 @@ pub struct CheckCommand {
     /// The command as it may be shown.
     pub shown: String,
     pub extent: Extent,
+    /// Without its wrappers and quotes. Any of them may be a secret.
+    pub words: Vec<String>,
     /// Its failure would not fail the script, as in `pytest || true`.
     pub is_masked: bool,
     /// The line within the script, from 0.
     pub line: usize,
+}
+
+/// Whether a script runs something that may be any check, such as `make ci` or `./run.sh`.
+pub fn may_hide_checks(script: &str) -> bool {
+    let is_opaque = |command: &shell::SimpleCommand| match Purpose::of(&command.words) {
+        Purpose::Check(check) => check.kind.is_none(),
+        purpose => matches!(purpose, Purpose::Unknown),
+    };
+    shell::commands(script).is_none_or(|commands| commands.iter().any(is_opaque))
 }
 
 /// The checks in a script that stops at its first failure, such as a step of a workflow.
@@ -131,6 +142,7 @@ pub fn checks_in(script: &str) -> Vec<CheckCommand> {
             extent: check.extent,
             is_masked: command.is_masked,
             line: command.line,
+            words: command.words,
         }),
         _ => None,
     };

@@ -13,14 +13,14 @@ mod language;
 mod languages;
 mod layout;
 mod limits;
-mod order;
 pub mod links;
+mod order;
 mod outline;
 mod parse;
 mod precedence;
 mod shortcut;
-mod site;
 mod signs;
+mod site;
 mod walk;
 mod words_in_code;
 

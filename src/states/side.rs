@@ -56,7 +56,8 @@ impl<'a> NewSide<'a> {
             return Ok(listing.clone());
         }
         let listed = self.comparison.list(prefix.into(), folder)?.into_iter();
-        let listing: Arc<Listing> = Arc::new(listed.map(|(name, (entry, _))| (name, entry)).collect());
+        let listing: Arc<Listing> =
+            Arc::new(listed.map(|(name, (entry, _))| (name, entry)).collect());
         self.listings.lock().unwrap().insert(prefix.to_owned(), listing.clone());
         Ok(listing)
     }
@@ -77,7 +78,11 @@ impl<'a> NewSide<'a> {
         Ok(files)
     }
 
-    fn visit(&self, folder: Folder, enters: &impl Fn(&str) -> bool) -> Result<(Vec<SideFile>, Vec<Folder>)> {
+    fn visit(
+        &self,
+        folder: Folder,
+        enters: &impl Fn(&str) -> bool,
+    ) -> Result<(Vec<SideFile>, Vec<Folder>)> {
         let OpenFolder { folder, children } = self.comparison.open(folder)?;
         let (mut files, mut below) = (Vec::new(), Vec::new());
         for child in children {
@@ -86,11 +91,18 @@ impl<'a> NewSide<'a> {
             if !child.tracked && folder.hides(bytes.as_bstr(), entry.is_folder()).after {
                 continue;
             }
-            let (path, skipped) = (shown(&bytes), self.comparison.skipped_by_run(&folder, &bytes, entry.is_folder()));
+            let (path, skipped) =
+                (shown(&bytes), self.comparison.skipped_by_run(&folder, &bytes, entry.is_folder()));
             match entry.kind {
                 _ if skipped == Some(Skipped::Ignored) => {}
-                EntryKind::Folder if enters(&path) => below.push(self.comparison.enter(&folder, &child)),
-                EntryKind::File => files.push(SideFile { path, entry: entry.clone(), is_excluded: skipped.is_some() }),
+                EntryKind::Folder if enters(&path) => {
+                    below.push(self.comparison.enter(&folder, &child))
+                }
+                EntryKind::File => files.push(SideFile {
+                    path,
+                    entry: entry.clone(),
+                    is_excluded: skipped.is_some(),
+                }),
                 _ => {}
             }
         }

@@ -8,6 +8,7 @@
 //! A claim from JSON gets whatever its rule says. One from prose is confirmed if a rule confirms an
 //! exact claim that it may mean, and contradicted only by the narrow rules of `prose::refute`.
 
+mod disclosure;
 mod explain;
 mod judged;
 mod prose;
@@ -124,7 +125,8 @@ impl<'a> Verdicts<'a> {
             BTreeSet::from_iter(grounds).into_iter().map(|says| (says, &self.rulings[says]));
         let explained = explain::report(&self.index, rulings, policy);
         let results = self.judged.into_iter().filter_map(|it| it.result).collect();
-        let warnings = self.index.evidence.warnings.clone();
+        let mut warnings = self.index.evidence.warnings.clone();
+        disclosure::disclose(&mut warnings, self.claims);
         Report { results, sentences_left_alone, warnings, ..explained }
     }
 }

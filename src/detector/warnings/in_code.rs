@@ -10,10 +10,15 @@ use crate::sides::Sides;
 pub fn collect(evidence: &Evidence) -> Vec<Warning> {
     let is_read = |file: &&FileEvidence| file.is_parsed && file.facts_count();
     let files = evidence.files.iter().filter(is_read);
-    let files: Vec<_> = files.filter(|it| is_authored(&it.path) && !it.notes.is_generated).collect();
+    let files: Vec<_> =
+        files.filter(|it| is_authored(&it.path) && !it.notes.is_generated).collect();
     let mut warnings: Vec<_> = files.iter().filter_map(|file| syntax(file)).collect();
     for (path, placed) in new_signs(&files, |notes| &notes.suppressions) {
-        warnings.push(warn(path, placed, Event::Suppressed { directive: placed.sign.text.clone() }));
+        warnings.push(warn(
+            path,
+            placed,
+            Event::Suppressed { directive: placed.sign.text.clone() },
+        ));
     }
     // In a test, a handler that hides a failure weakens it, and any other is a clean-up.
     let handlers = new_signs(&files, |notes| &notes.empty_handlers).into_iter();
@@ -53,7 +58,9 @@ fn new_signs<'a>(
 ) -> Vec<(&'a str, &'a PlacedSign)> {
     // `#[allow(a, b)]` counts twice, so that a longer list is new and a merged one is not.
     let mut signs = pooled(files, list).map(|signs| {
-        let rules = |it: &PlacedSign| it.sign.text.trim_end_matches([',', ' ', ')', ']']).split(',').count();
+        let rules = |it: &PlacedSign| {
+            it.sign.text.trim_end_matches([',', ' ', ')', ']']).split(',').count()
+        };
         Vec::from_iter(signs.into_iter().flat_map(|it| std::iter::repeat_n(it, rules(it.1))))
     });
     cancel(&mut signs, |&(path, it)| Some((path, it.sign.context, &it.symbol, &it.sign.text)));
@@ -72,5 +79,6 @@ fn stubs(files: &[&FileEvidence]) -> impl Iterator<Item = Warning> {
     cancel(&mut stubs, |&(_, stub)| stub.is_new.then_some(&stub.name));
     cancel(&mut stubs, |&(_, stub)| stub.is_new.then_some(stub.digest));
     let outside_tests = stubs.after.into_iter().filter(|(path, _)| !is_test_path(path));
-    outside_tests.map(|(path, it)| Warning::new(path, it.line, Some(&it.name), Event::Stub(it.form)))
+    outside_tests
+        .map(|(path, it)| Warning::new(path, it.line, Some(&it.name), Event::Stub(it.form)))
 }

@@ -1,6 +1,7 @@
 //! Facts that a true claim can hide: a test skipped, a check switched off, a stub, a caller left
 //! behind. A warning says what happened and never why. Where unsure, there is none.
 
+mod checks;
 mod in_code;
 mod moves;
 mod notes;
@@ -18,8 +19,19 @@ use crate::states::{PathState, States, Status};
 
 /// What lies in these is somebody else's code, or a sample that may be wrong on purpose.
 const FOREIGN_FOLDERS: &[&str] = &[
-    "node_modules", "vendor", "vendored", "_vendor", "third_party", "third-party", "thirdparty",
-    "fixtures", "__fixtures__", "testdata", "test_data", "test-data", "__snapshots__",
+    "node_modules",
+    "vendor",
+    "vendored",
+    "_vendor",
+    "third_party",
+    "third-party",
+    "thirdparty",
+    "fixtures",
+    "__fixtures__",
+    "testdata",
+    "test_data",
+    "test-data",
+    "__snapshots__",
 ];
 
 /// The warnings of a whole change, by kind, path and line. None of them is disclosed yet.
@@ -30,6 +42,7 @@ pub(super) fn collect(
 ) -> Result<Vec<Warning>> {
     let mut warnings = tests::collect(states, evidence)?;
     warnings.extend(in_code::collect(evidence));
+    warnings.extend(checks::collect(states, changes));
     warnings.extend(references::collect(states, changes, evidence));
     for warning in &mut warnings {
         let file = evidence.index_of(&warning.file_path).map(|index| &evidence.files[index]);
@@ -41,5 +54,6 @@ pub(super) fn collect(
 
 /// Whether a file is the project's own work, as far as its path tells.
 fn is_authored(path: &str) -> bool {
-    !path.rsplit('/').skip(1).any(|folder| FOREIGN_FOLDERS.contains(&folder)) && !path.contains(".min.")
+    !path.rsplit('/').skip(1).any(|folder| FOREIGN_FOLDERS.contains(&folder))
+        && !path.contains(".min.")
 }

@@ -9,7 +9,8 @@ use crate::sides::Sides;
 use crate::text::words_of;
 
 /// In the name of a type, these say that it is meant to do nothing.
-const STAND_INS: &[&str] = &["dummy", "fake", "mock", "noop", "nop", "null", "stub", "unimplemented"];
+const STAND_INS: &[&str] =
+    &["dummy", "fake", "mock", "noop", "nop", "null", "stub", "unimplemented"];
 
 #[derive(Clone, Debug, Default)]
 pub struct FileNotes {
@@ -102,9 +103,17 @@ impl FileNotes {
                 line: symbol.line,
                 is_new: !did_work,
             }));
-            if pair.fate == Fate::Removed && !pair.is_overload && is_outermost(symbol, outlines.before) {
+            if pair.fate == Fate::Removed
+                && !pair.is_overload
+                && is_outermost(symbol, outlines.before)
+            {
                 let (name, owner) = (symbol.name.clone(), symbol.parent_class.clone());
-                self.departed.push(DepartedName { name, owner, is_import: false, line: symbol.line });
+                self.departed.push(DepartedName {
+                    name,
+                    owner,
+                    is_import: false,
+                    line: symbol.line,
+                });
             }
         }
     }
@@ -117,7 +126,8 @@ impl FileNotes {
         self.import_lines = came.map(|import| import.line).collect();
         self.import_lines.dedup();
         let bound: FxHashSet<_> = imports.after.iter().map(|import| &import.name).collect();
-        let went = imports.before.iter().filter(|it| !it.name.is_empty() && !bound.contains(&it.name));
+        let went =
+            imports.before.iter().filter(|it| !it.name.is_empty() && !bound.contains(&it.name));
         self.departed.extend(went.map(|import| DepartedName {
             name: import.name.clone(),
             owner: None,

@@ -7,9 +7,9 @@ mod names;
 mod paths;
 mod reader;
 
+pub use super::signs::is_generated;
 pub use paths::{ancestors, folder_of, joined};
 pub(super) use reader::LinkReader;
-pub use super::signs::is_generated;
 
 use super::conventions::lists;
 use super::language::Language;
@@ -173,7 +173,8 @@ impl<'a> LinkedFile<'a> {
 
     /// The names that the imports on some lines ask other files for. `lines` are in order.
     pub fn asked_on(&self, lines: &[u32], project: &dyn Project) -> Vec<Reference> {
-        let mut references = (self.modules.references)(&LinkReader { lines, ..self.reader() }, project);
+        let mut references =
+            (self.modules.references)(&LinkReader { lines, ..self.reader() }, project);
         references.retain(|reference| reference.asks_by_name);
         references
     }

@@ -18,7 +18,9 @@ impl LinkedFile<'_> {
             (index, self.source.tokens[index.min(self.source.tokens.len() - 1)].kind)
         });
         tokens.any(|(index, kind)| {
-            reader.text(index) == name || reader.string(index) == Some(name) || kind == Kind::Directive
+            reader.text(index) == name
+                || reader.string(index) == Some(name)
+                || kind == Kind::Directive
         })
     }
 
@@ -45,18 +47,23 @@ impl LinkedFile<'_> {
         }
         let outline = self.outline(name)?;
         let is_defined = outline.symbols.iter().any(|symbol| symbol.name == name);
-        let is_declared = outline.mentions.iter().any(|mention| {
-            matches!(mention.form, MentionForm::Member | MentionForm::Assigned)
-        });
+        let is_declared = outline
+            .mentions
+            .iter()
+            .any(|mention| matches!(mention.form, MentionForm::Member | MentionForm::Assigned));
         if is_defined || is_declared || is_imported(&outline, name) || is_hidden(&outline, name) {
             return None;
         }
         // A parameter may have the name of a function, but hardly that of a type or a constant.
         let is_call = |&index: &usize| reader.text(index + 1) == "(";
-        let is_key = |&index: &usize| reader.text(index + 1) == ":" && reader.text(index + 2) != ":";
+        let is_key =
+            |&index: &usize| reader.text(index + 1) == ":" && reader.text(index + 2) != ":";
         let is_in_import = |&index: &usize| {
             let start = (0..=index).rev().take(64).find(|&it| reader.starts_line(it));
-            start.is_none_or(|it| reader.starts_line(index) && reader.text(index + 1) == "," || self.names_an_import(it))
+            start.is_none_or(|it| {
+                reader.starts_line(index) && reader.text(index + 1) == ","
+                    || self.names_an_import(it)
+            })
         };
         let is_sure = match name.trim_start_matches('_').starts_with(char::is_uppercase) {
             true => name.len() > 2 && !uses.iter().any(is_key) && !uses.iter().any(is_in_import),
@@ -76,7 +83,8 @@ impl LinkedFile<'_> {
         let on_itself = |&index: &usize| {
             let receiver = (index.saturating_sub(3)..index).rfind(|&it| reader.word(it).is_some());
             let is_own = match reader.is_qualified(index) {
-                true => receiver.is_some_and(|it| lists(self.modules.own_instance, self.source.token(it))),
+                true => receiver
+                    .is_some_and(|it| lists(self.modules.own_instance, self.source.token(it))),
                 false => self.modules.has_implicit_instance,
             };
             is_own && reader.text(index + 1) == "("
@@ -86,7 +94,9 @@ impl LinkedFile<'_> {
             return None;
         }
         let is_bare = uses.iter().any(|&index| !reader.is_qualified(index));
-        if is_bare && (self.modules.imports_unseen)(&reader) || lists(self.modules.built_in, name.as_bytes()) {
+        if is_bare && (self.modules.imports_unseen)(&reader)
+            || lists(self.modules.built_in, name.as_bytes())
+        {
             return None;
         }
         let outline = self.outline(name)?;
@@ -94,7 +104,10 @@ impl LinkedFile<'_> {
             return None;
         }
         let methods = outline.symbols.iter().filter(|it| it.parent_class.as_deref() == Some(owner));
-        methods.flat_map(|method| &method.calls).find(|call| call.name == name).map(|call| call.line)
+        methods
+            .flat_map(|method| &method.calls)
+            .find(|call| call.name == name)
+            .map(|call| call.line)
     }
 
     /// Whether the file defines this type with no base and no annotation, so that all of its
@@ -102,7 +115,11 @@ impl LinkedFile<'_> {
     fn is_plain_type(&self, name: &str) -> bool {
         let reader = self.reader();
         let outline = self.outline(name);
-        let Some(symbol) = outline.iter().flat_map(|it| &it.symbols).find(|it| it.name == name && it.kind.is_type()) else {
+        let Some(symbol) = outline
+            .iter()
+            .flat_map(|it| &it.symbols)
+            .find(|it| it.name == name && it.kind.is_type())
+        else {
             return false;
         };
         let has_annotation = *symbol.lines.start() < symbol.line;
@@ -113,10 +130,17 @@ impl LinkedFile<'_> {
             _ => false,
         };
         let is_dynamic = self.modules.dynamic_members.split(' ').any(|word| {
-            !word.is_empty() && reader.each(word).any(|index| symbol.lines.contains(&reader.line(index)))
+            !word.is_empty()
+                && reader.each(word).any(|index| symbol.lines.contains(&reader.line(index)))
         });
-        let is_mixin = crate::text::words_of(name).iter().any(|it| matches!(&**it, "mixin" | "base" | "abstract"));
-        symbol.kind == crate::scanner::SymbolKind::Class && !has_annotation && !is_dynamic && !is_mixin && token.is_some_and(opens_body)
+        let is_mixin = crate::text::words_of(name)
+            .iter()
+            .any(|it| matches!(&**it, "mixin" | "base" | "abstract"));
+        symbol.kind == crate::scanner::SymbolKind::Class
+            && !has_annotation
+            && !is_dynamic
+            && !is_mixin
+            && token.is_some_and(opens_body)
     }
 }
 

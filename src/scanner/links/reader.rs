@@ -96,7 +96,8 @@ impl<'a> LinkReader<'a> {
     /// Whether a token follows `.`, `->`, `::` or `\`.
     pub fn is_qualified(&self, index: usize) -> bool {
         let pair = [self.before(index.wrapping_sub(1)), self.before(index)];
-        matches!(pair, ["-", ">"] | [":", ":"] | [_, "\\" | "$"]) || pair[1] == "." && pair[0] != "."
+        matches!(pair, ["-", ">"] | [":", ":"] | [_, "\\" | "$"])
+            || pair[1] == "." && pair[0] != "."
     }
 
     /// Each `b` of `alias.b` outside the statement that binds `alias`. If the alias is also used

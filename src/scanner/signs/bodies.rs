@@ -7,7 +7,7 @@ use memchr::memmem;
 use super::tokens::{TokenReader, is_todo, says_unimplemented};
 use super::{IdleBody, SymbolBytes};
 use crate::scanner::conventions::{Blocks, lists};
-use crate::scanner::layout::lexer::{Kind, words};
+use crate::scanner::layout::lexer::{Kind, lex, words};
 use crate::scanner::outline::{Outline, SymbolKind};
 use crate::text::words_of;
 
@@ -32,11 +32,20 @@ pub fn classify(
         return Some(IdleBody::Other);
     };
     let form = form_of(reader, reader.past_idle(body.clone())..body.end)?;
+    // A repair may have hidden a macro that does the work.
+    let bytes = source.tokens[body.start - 1].end()..reader.start(body.end);
+    let has_repairs = source.parser_text()[bytes.clone()] != source.text[bytes.clone()];
+    if has_repairs && lex(reader.lexicon, &source.text, bytes).len() > body.len() + 1 {
+        return None;
+    }
     let holder = symbol.container.map(|index| (&outline.symbols[index], &places[index]));
     let is_abstract = (whole.start..name)
         .any(|index| lists(reader.conventions.abstract_marks, source.token(index)))
-        || holder.is_some_and(|(it, _)| [Some(it.kind), it.also_kind].contains(&Some(SymbolKind::Interface)));
-    let is_constructor = symbol.parent_class.as_deref() == Some(symbol.name.trim_start_matches('~'))
+        || holder.is_some_and(|(it, _)| {
+            [Some(it.kind), it.also_kind].contains(&Some(SymbolKind::Interface))
+        });
+    let is_constructor = symbol.parent_class.as_deref()
+        == Some(symbol.name.trim_start_matches('~'))
         || lists(reader.conventions.constructors, symbol.name.as_bytes());
     Some(match form {
         _ if is_abstract => IdleBody::Other,
@@ -47,7 +56,9 @@ pub fn classify(
                 false => form,
             }
         }
-        IdleBody::Empty | IdleBody::Constant if has_todo(reader, whole.clone(), body.start) => IdleBody::Todo,
+        IdleBody::Empty | IdleBody::Constant if has_todo(reader, whole.clone(), body.start) => {
+            IdleBody::Todo
+        }
         IdleBody::Empty if is_constructor => IdleBody::Other,
         _ => form,
     })

@@ -15,10 +15,14 @@ const WORDS_OF_A_REASON: usize = 3;
 /// More tokens than this make no head of a handler, and no empty body.
 const MOST_TOKENS: usize = 32;
 
+/// So many tokens before a handler tell what it guards.
+const GUARDED_TOKENS: usize = 6;
+
 pub fn find(reader: &TokenReader) -> Vec<Sign> {
     let conventions = reader.conventions;
     let patterns = conventions.empty_handlers.iter().copied();
-    let mut keywords: Vec<_> = patterns.chain([conventions.handler]).filter_map(first_word).collect();
+    let mut keywords: Vec<_> =
+        patterns.chain([conventions.handler]).filter_map(first_word).collect();
     keywords.iter_mut().for_each(|word| *word = word.split('$').next().unwrap_or(word));
     keywords.dedup();
     let mut found = Vec::new();
@@ -28,11 +32,11 @@ pub fn find(reader: &TokenReader) -> Vec<Sign> {
             if reader.start(index) != offset || reader.source.token(index) != keyword.as_bytes() {
                 continue;
             }
-            let by_pattern = conventions.empty_handlers.iter().find_map(|it| reader.past(index, it));
+            let by_pattern =
+                conventions.empty_handlers.iter().find_map(|it| reader.past(index, it));
             let end = by_pattern.or_else(|| empty_clause(reader, index));
             if end.is_some_and(|end| !gives_reason(reader, index..end)) {
-                // The code before it is what it guards.
-                let context = reader.hash((index.saturating_sub(12)..index).rev());
+                let context = reader.hash((index.saturating_sub(GUARDED_TOKENS)..index).rev());
                 let line = reader.source.line(offset);
                 found.push(Sign { marker: keyword, text: String::new(), context, line });
             }
@@ -44,7 +48,9 @@ pub fn find(reader: &TokenReader) -> Vec<Sign> {
 /// The index after a clause such as `except Exception: pass`, if one starts at `keyword`.
 fn empty_clause(reader: &TokenReader, keyword: usize) -> Option<usize> {
     let (source, conventions) = (reader.source, reader.conventions);
-    if source.token(keyword) != conventions.handler.as_bytes() || source.token_before(keyword) == b"." {
+    if source.token(keyword) != conventions.handler.as_bytes()
+        || source.token_before(keyword) == b"."
+    {
         return None;
     }
     let mut ahead = source.outermost(keyword + 1).take(MOST_TOKENS);
@@ -79,9 +85,7 @@ fn catches_everything(reader: &TokenReader, head: Range<usize>) -> bool {
     let types = head.take_while(|&index| reader.past(index, "=>").is_none());
     let mut words = types.filter(|&index| reader.kind(index) == Kind::Word).peekable();
     words.peek().is_none()
-        || words.any(|index| {
-            lists(reader.conventions.broad_errors, source.token(index))
-        })
+        || words.any(|index| lists(reader.conventions.broad_errors, source.token(index)))
 }
 
 fn gives_reason(reader: &TokenReader, handler: Range<usize>) -> bool {

@@ -71,21 +71,38 @@ pub fn read(
     outline: &Outline,
     places: impl Iterator<Item = SymbolBytes>,
 ) -> Signs {
-    let reader = TokenReader { source, conventions: language.conventions };
+    let reader =
+        TokenReader { source, conventions: language.conventions, lexicon: language.lexicon };
     let places: Vec<_> = places.collect();
     let functions = (0..places.len())
         .filter(|&index| outline.symbols[index].kind == SymbolKind::Function)
         .filter(|_| source.is_balanced());
     let body = |index| Some((index, bodies::classify(&reader, outline, &places, index)?));
     let is_sure = language.conventions.trusts_grammar || !source.is_balanced();
+    let unrepaired =
+        hides_a_sign(&reader).then(|| Source::new(&source.text, language.lexicon, None).ok());
+    let unrepaired = unrepaired.flatten();
+    let plain = TokenReader { source: unrepaired.as_ref().unwrap_or(source), ..reader };
     Signs {
-        suppressions: suppressions::find(&reader),
-        empty_handlers: handlers::find(&reader),
+        suppressions: suppressions::find(&plain),
+        empty_handlers: handlers::find(&plain),
         idle_bodies: functions.filter_map(body).collect(),
         conflict: conflict(&reader),
         sure_error: outline.damage.first().filter(|_| is_sure).map(|damage| damage.line),
         is_generated: is_generated(&source.text),
     }
+}
+
+/// A repair hides C++'s `catch (...)` and some of Kotlin's annotations, and drops their tokens.
+fn hides_a_sign(reader: &TokenReader) -> bool {
+    let (text, seen) = (&*reader.source.text, reader.source.parser_text());
+    let starts = reader.conventions.silencing_code.iter().filter_map(|it| it.split('…').next());
+    let mut words = starts.chain([reader.conventions.handler]).filter(|word| !word.is_empty());
+    let is_hidden = |at: usize, word: &str| {
+        seen[at] != text[at] && text[at + word.len()..].trim_ascii_start().starts_with(b"(")
+    };
+    !std::ptr::eq(text, seen)
+        && words.any(|word| memmem::find_iter(text, word).any(|at| is_hidden(at, word)))
 }
 
 fn conflict(reader: &TokenReader) -> Option<u32> {

@@ -6,15 +6,17 @@ use std::ops::Range;
 use rustc_hash::FxHasher;
 
 use crate::scanner::conventions::Conventions;
-use crate::scanner::layout::lexer::{Kind, words};
+use crate::scanner::layout::lexer::{Kind, Lexicon, words};
 use crate::scanner::layout::source::Source;
 
 /// The most tokens that tell one piece of code from another.
 const CONTEXT_TOKENS: usize = 48;
 
+#[derive(Clone, Copy)]
 pub struct TokenReader<'a> {
     pub source: &'a Source<'a>,
     pub conventions: &'static Conventions,
+    pub lexicon: Lexicon,
 }
 
 impl TokenReader<'_> {

@@ -401,7 +401,8 @@ impl<'t> Walker<'t> {
         let module_trace = self.builder.finish();
         let Builder { mut outline, written, .. } = self.builder;
         outline.damage = damage::describe(self.source, self.errors, &written);
-        let places = written.iter().map(|it| SymbolBytes { whole: it.range.clone(), name: it.name.clone() });
+        let places =
+            written.iter().map(|it| SymbolBytes { whole: it.range.clone(), name: it.name.clone() });
         outline.signs = signs::read(self.language, self.source, &outline, places);
         test_marks::mark(&mut outline, self.source, &written);
         let traces = written.iter().map(|written| written.trace).collect();

@@ -7,7 +7,9 @@ use super::project::{ProjectView, ends_in};
 use super::{Breakage, modules_of, spells};
 use crate::detector::{Evidence, FactType, FileEvidence};
 use crate::scanner::is_test_path;
-use crate::scanner::links::{DefinitionText, Home, LinkedFile, Modules, Reach, ancestors, folder_of, joined};
+use crate::scanner::links::{
+    DefinitionText, Home, LinkedFile, Modules, Reach, ancestors, folder_of, joined,
+};
 use crate::states::{PathState, Status};
 use crate::text::file_name;
 
@@ -43,28 +45,40 @@ pub struct Area<'a> {
 impl Departure<'_> {
     pub fn breakage(&self) -> Breakage {
         let path = self.path.to_owned();
-        if self.is_file_gone { Breakage::FileGone { path } } else { Breakage::DefinitionGone { path } }
+        if self.is_file_gone {
+            Breakage::FileGone { path }
+        } else {
+            Breakage::DefinitionGone { path }
+        }
     }
 }
 
 impl<'a> Departures<'a> {
-    pub fn of(project: &ProjectView, files: &[&'a FileEvidence], evidence: &'a Evidence) -> Result<Self> {
+    pub fn of(
+        project: &ProjectView,
+        files: &[&'a FileEvidence],
+        evidence: &'a Evidence,
+    ) -> Result<Self> {
         let mut departures = Self::default();
-        let lost_something = |it: &&&FileEvidence| it.status == Status::Deleted || !it.notes.departed.is_empty();
+        let lost_something =
+            |it: &&&FileEvidence| it.status == Status::Deleted || !it.notes.departed.is_empty();
         for file in files.iter().filter(lost_something).filter(|file| !file.notes.is_generated) {
             departures.add(project, file)?;
         }
         if !departures.definitions.is_empty() {
-            let added = evidence.facts().filter(|fact| matches!(fact.change_type, FactType::Add(_)));
+            let added =
+                evidence.facts().filter(|fact| matches!(fact.change_type, FactType::Add(_)));
             let members = added.filter(|fact| fact.parent_class.is_some());
-            departures.new_members = members.filter_map(|fact| fact.symbol_name.as_deref()).collect();
+            departures.new_members =
+                members.filter_map(|fact| fact.symbol_name.as_deref()).collect();
         }
         Ok(departures)
     }
 
     fn add(&mut self, project: &ProjectView, file: &'a FileEvidence) -> Result<()> {
         let path = file.path.as_str();
-        let (Some((language, modules)), Some(change)) = (modules_of(path), project.change(path)) else {
+        let (Some((language, modules)), Some(change)) = (modules_of(path), project.change(path))
+        else {
             return Ok(());
         };
         let is_file_gone = file.status == Status::Deleted;
@@ -78,9 +92,17 @@ impl<'a> Departures<'a> {
         let old = project.read(change.entries.before.as_ref())?.unwrap_or_default();
         let (lines, mut package) = (Vec::from_iter(old.lines()), None);
         for departed in file.notes.departed.iter().take(MOST_NAMES_OF_A_FILE) {
-            let (name, owner, is_import) = (&*departed.name, departed.owner.as_deref(), departed.is_import);
+            let (name, owner, is_import) =
+                (&*departed.name, departed.owner.as_deref(), departed.is_import);
             let line = lines.get(departed.line as usize - 1).map_or("", |line| line.trim_start());
-            let text = DefinitionText { path, name, line, file: &old, is_import, is_member: owner.is_some() };
+            let text = DefinitionText {
+                path,
+                name,
+                line,
+                file: &old,
+                is_import,
+                is_member: owner.is_some(),
+            };
             let reach = modules.reach(&text);
             let is_used = match reach {
                 Reach::Nowhere => false,
@@ -97,7 +119,9 @@ impl<'a> Departures<'a> {
                 _ if is_file_gone && package.is_none() => break,
                 Reach::Under(_) if !is_file_gone && project.offers(path, name, owner)? => continue,
                 Reach::Under(folder) => self.widen(modules, path, folder),
-                _ if package.is_some() && owner.is_none() => self.widen(modules, path, folder_of(path).to_owned()),
+                _ if package.is_some() && owner.is_none() => {
+                    self.widen(modules, path, folder_of(path).to_owned())
+                }
                 _ => drop(self.area(modules).files.insert(path)),
             }
             let departure = Departure { path, owner, package, is_import, is_file_gone };
@@ -132,7 +156,9 @@ impl<'a> Departures<'a> {
             Home::Path(path) => return file(path, &|gone| gone == path),
             Home::Ending(ending) => return file(ending, &|gone| ends_in(gone, ending)),
             Home::NameIn(path) => gone.find(|it| it.path == path && it.owner.is_none()),
-            Home::Package(package) => gone.find(|it| it.package.as_ref() == Some(package) && it.owner.is_none()),
+            Home::Package(package) => {
+                gone.find(|it| it.package.as_ref() == Some(package) && it.owner.is_none())
+            }
             Home::Member { package, owner } => {
                 gone.find(|it| it.package.as_ref() == Some(package) && it.owner == Some(owner))
             }
@@ -153,15 +179,21 @@ fn may_be_supplied(project: &ProjectView, modules: &'static Modules, path: &str)
     // A dependency that offers a package need not bear its name. One that offers a file does.
     let declares_it = |change: &PathState| {
         let name = file_name(&change.path);
-        let counts = |text: Option<&str>| [word, folder].map(|it| text.map_or(0, |text| text.matches(it).count()));
+        let counts = |text: Option<&str>| {
+            [word, folder].map(|it| text.map_or(0, |text| text.matches(it).count()))
+        };
         name != ".gitignore" && !(modules.is_named_by_path)(path) || {
             let texts = change.entries.as_ref().map(|it| project.read(it.as_ref()).ok().flatten());
             let counts = texts.as_ref().map(|text| counts(text.as_deref()));
-            counts.after[0] > counts.before[0] || !folder.is_empty() && counts.after[1] > counts.before[1]
+            counts.after[0] > counts.before[0]
+                || !folder.is_empty() && counts.after[1] > counts.before[1]
         }
     };
     let settings = ancestors(path).flat_map(|folder| {
-        modules.manifests().chain([".gitignore"]).filter_map(move |name| project.change(&joined(folder, name)?))
+        modules
+            .manifests()
+            .chain([".gitignore"])
+            .filter_map(move |name| project.change(&joined(folder, name)?))
     });
     is_rewritten || { settings }.any(declares_it)
 }

@@ -35,11 +35,13 @@ pub fn collect(states: &dyn States, changes: &[PathState], evidence: &Evidence) 
 }
 
 fn find(project: &ProjectView, evidence: &Evidence) -> Result<Vec<Warning>> {
-    let is_read = |file: &&FileEvidence| file.is_parsed && file.facts_count() && is_authored(&file.path);
+    let is_read =
+        |file: &&FileEvidence| file.is_parsed && file.facts_count() && is_authored(&file.path);
     let files: Vec<_> = evidence.files.iter().filter(is_read).collect();
     let departures = Departures::of(project, &files, evidence)?;
     let mut warnings = search::broken_uses(project, &departures)?;
-    let imports = |file: &&&FileEvidence| !file.notes.import_lines.is_empty() && !file.notes.is_generated;
+    let imports =
+        |file: &&&FileEvidence| !file.notes.import_lines.is_empty() && !file.notes.is_generated;
     let importers: Vec<_> = files.iter().filter(imports).collect();
     let check = |file: &&&FileEvidence| unmet_imports(project, file);
     let unmet: Result<Vec<_>> = match importers.len() < FILES_WORTH_THREADS {
@@ -62,7 +64,8 @@ fn warn(path: &str, reference: &Reference, breakage: Breakage) -> Warning {
 /// The names that a file's new imports ask for, and that their file does not even spell.
 fn unmet_imports(project: &ProjectView, file: &FileEvidence) -> Result<Vec<Warning>> {
     let (mut warnings, lines) = (Vec::new(), &file.notes.import_lines);
-    let Some((language, _)) = modules_of(&file.path).filter(|(_, it)| it.asks_files_for_names) else {
+    let Some((language, _)) = modules_of(&file.path).filter(|(_, it)| it.asks_files_for_names)
+    else {
         return Ok(warnings);
     };
     let text = project.text(&file.path)?.unwrap_or_default();

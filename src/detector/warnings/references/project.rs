@@ -38,7 +38,10 @@ impl<'a> ProjectView<'a> {
         self.changes_starting(prefix)
     }
 
-    pub fn changes_starting(&self, prefix: String) -> impl Iterator<Item = &'a PathState> + use<'a> {
+    pub fn changes_starting(
+        &self,
+        prefix: String,
+    ) -> impl Iterator<Item = &'a PathState> + use<'a> {
         let first = self.changes.partition_point(|change| change.path < prefix);
         self.changes[first..].iter().take_while(move |change| change.path.starts_with(&prefix))
     }
@@ -51,7 +54,8 @@ impl<'a> ProjectView<'a> {
     }
 
     pub fn exists(&self, path: &str) -> Result<bool> {
-        Ok(self.entry(path)?.is_some() || self.changes_under(path).any(|it| it.status != Status::Deleted))
+        Ok(self.entry(path)?.is_some()
+            || self.changes_under(path).any(|it| it.status != Status::Deleted))
     }
 
     /// `None` for what is no regular file, or is too large.
@@ -77,9 +81,10 @@ impl<'a> ProjectView<'a> {
             return Ok(offers);
         }
         let text = self.text(path)?;
-        let file = text.as_deref().zip(modules_of(path)).and_then(|(text, (language, _))| {
-            LinkedFile::read(language, path, text.as_bytes())
-        });
+        let file = text
+            .as_deref()
+            .zip(modules_of(path))
+            .and_then(|(text, (language, _))| LinkedFile::read(language, path, text.as_bytes()));
         let offers = file.is_none_or(|file| file.may_offer(name, owner));
         self.offers.lock().unwrap().insert(key, offers);
         Ok(offers)
@@ -100,7 +105,9 @@ impl Project for ProjectView<'_> {
     fn changed_ending_in(&self, ending: &str) -> Vec<(&str, bool)> {
         let by_name = self.by_name.get_or_init(|| {
             let mut by_name = FxHashMap::<_, Vec<_>>::default();
-            self.changes.iter().for_each(|it| by_name.entry(file_name(&it.path)).or_default().push(it));
+            self.changes
+                .iter()
+                .for_each(|it| by_name.entry(file_name(&it.path)).or_default().push(it));
             by_name
         });
         let named = by_name.get(file_name(ending)).into_iter().flatten();

@@ -33,7 +33,8 @@ pub fn broken_uses(project: &ProjectView, departures: &Departures) -> Result<Vec
         return Ok(Vec::new());
     }
     let files = list(project, departures)?;
-    let words: Vec<&str> = departures.definitions.keys().chain(departures.files.keys()).copied().collect();
+    let words: Vec<&str> =
+        departures.definitions.keys().chain(departures.files.keys()).copied().collect();
     let search = Search { project, departures, finder: AhoCorasick::new(&words)?, words };
     let wanted: Vec<_> = files.iter().filter(|file| is_in_area(departures, &file.path)).collect();
     let hits: Result<Vec<_>> = match wanted.len() < super::FILES_WORTH_THREADS {
@@ -59,7 +60,8 @@ pub fn broken_uses(project: &ProjectView, departures: &Departures) -> Result<Vec
 
 /// The files of the areas and of the folders on the way to them, by path.
 fn list(project: &ProjectView, departures: &Departures) -> Result<Vec<SideFile>> {
-    let folders: FxHashSet<&str> = departures.areas.iter().flat_map(|(_, it)| &it.folders).map(String::as_str).collect();
+    let folders: FxHashSet<&str> =
+        departures.areas.iter().flat_map(|(_, it)| &it.folders).map(String::as_str).collect();
     let on_the_way: FxHashSet<_> = folders.iter().flat_map(|folder| ancestors(folder)).collect();
     let enters = |folder: &str| {
         let inner = format!("{folder}/");
@@ -103,7 +105,8 @@ impl Search<'_, '_> {
         }
         let linked = LinkedFile::read(language, path, &bytes);
         let package = linked.as_ref().and_then(LinkedFile::package);
-        let mut hit = Hit { path, names, package, is_readable: linked.is_some(), suspects: Vec::new() };
+        let mut hit =
+            Hit { path, names, package, is_readable: linked.is_some(), suspects: Vec::new() };
         let is_own = !file.is_excluded && is_authored(path) && !is_generated(&bytes);
         let Some(linked) = linked.filter(|_| is_own) else { return Ok(Some(hit)) };
         for reference in linked.references_to(&hit.names, self.project) {
@@ -118,7 +121,8 @@ impl Search<'_, '_> {
     }
 
     fn words_in(&self, text: &[u8]) -> Names {
-        let goes_on = |at: usize| text.get(at).is_some_and(|it| it.is_ascii_alphanumeric() || *it == b'_');
+        let goes_on =
+            |at: usize| text.get(at).is_some_and(|it| it.is_ascii_alphanumeric() || *it == b'_');
         let found = self.finder.find_overlapping_iter(text);
         let whole = found.filter(|it| !goes_on(it.start().wrapping_sub(1)) && !goes_on(it.end()));
         let words: FxHashSet<_> = whole.map(|found| self.words[found.pattern()]).collect();
@@ -127,10 +131,12 @@ impl Search<'_, '_> {
 
     /// The uses that need no import: in the file of the definition, or in its package.
     fn bare_uses(&self, hit: &Hit, linked: &LinkedFile) -> Vec<(Reference, Breakage)> {
-        let names = hit.names.iter().filter(|name| !self.departures.new_members.contains(name.as_str()));
+        let names =
+            hit.names.iter().filter(|name| !self.departures.new_members.contains(name.as_str()));
         let tied = names.filter_map(|name| {
             let departure = self.departures.definitions.get(name.as_str())?.iter().find(|it| {
-                let shares_package = it.owner.is_none() && it.package.is_some() && it.package == hit.package;
+                let shares_package =
+                    it.owner.is_none() && it.package.is_some() && it.package == hit.package;
                 !it.is_import && (it.path == hit.path || shares_package)
             })?;
             Some((name, departure))
@@ -141,13 +147,21 @@ impl Search<'_, '_> {
                 None => (linked.unbound_use(name)?, hit.package.clone().map(Home::Package)),
             };
             let homes = Vec::from_iter(home);
-            Some((Reference { name: name.clone(), homes, line, asks_by_name: false }, departure.breakage()))
+            Some((
+                Reference { name: name.clone(), homes, line, asks_by_name: false },
+                departure.breakage(),
+            ))
         });
         uses.collect()
     }
 }
 
-fn is_served(project: &ProjectView, reference: &Reference, hits: &[Hit], files: &[SideFile]) -> Result<bool> {
+fn is_served(
+    project: &ProjectView,
+    reference: &Reference,
+    hits: &[Hit],
+    files: &[SideFile],
+) -> Result<bool> {
     let name = &reference.name;
     for home in &reference.homes {
         let serves = match home {

@@ -1,9 +1,9 @@
 //! C++, and the C that its headers hold.
 
 mod conventions;
-mod modules;
 mod definitions;
 mod lexicon;
+mod modules;
 mod names;
 mod repair;
 

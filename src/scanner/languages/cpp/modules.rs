@@ -3,11 +3,14 @@
 //! A function may be declared in any header, a system's too, so only files are followed.
 
 use crate::scanner::layout::lexer::Kind;
-use crate::scanner::links::{
-    Home, LinkReader, Modules, Project, Reference, folder_of, joined,
-};
+use crate::scanner::links::{Home, LinkReader, Modules, Project, Reference, folder_of, joined};
 
-pub static MODULES: Modules = Modules { is_named_by_path: |path| path.rsplit_once('.').is_some_and(|(_, it)| it.starts_with('h')), manifests: "CMakeLists.txt conanfile.txt vcpkg.json", references, ..Modules::DEFAULTS };
+pub static MODULES: Modules = Modules {
+    is_named_by_path: |path| path.rsplit_once('.').is_some_and(|(_, it)| it.starts_with('h')),
+    manifests: "CMakeLists.txt conanfile.txt vcpkg.json",
+    references,
+    ..Modules::DEFAULTS
+};
 
 fn references(reader: &LinkReader, _: &dyn Project) -> Vec<Reference> {
     let tokens = reader.source.tokens.iter().enumerate().filter(|_| reader.seeks_any());

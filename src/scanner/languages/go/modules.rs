@@ -1,14 +1,17 @@
 //! Where Go's imports lead. A package is a folder.
 
 use crate::scanner::links::{
-    DefinitionText, Home, LinkReader, Modules, Project, Reach, Reference, ancestors, folder_of, joined,
+    DefinitionText, Home, LinkReader, Modules, Project, Reach, Reference, ancestors, folder_of,
+    joined,
 };
 use crate::text::file_name;
 
 pub static MODULES: Modules = Modules {
     references,
     package,
-    imports_unseen: |reader| reader.each("import").any(|it| specs(reader, it).any(|it| reader.before(it) == ".")),
+    imports_unseen: |reader| {
+        reader.each("import").any(|it| specs(reader, it).any(|it| reader.before(it) == "."))
+    },
     reach,
     built_in: "append cap clear close complex copy delete imag init len main make max min new panic \
         print println real recover any",
@@ -34,7 +37,8 @@ fn references(reader: &LinkReader, project: &dyn Project) -> Vec<Reference> {
     let paths = reader.each("import").flat_map(|keyword| specs(reader, keyword));
     for index in paths.filter(|_| reader.seeks_any()) {
         let path = reader.string(index).unwrap_or_default();
-        let alias = reader.word(index - 1).filter(|it| *it != "import" && !reader.starts_line(index));
+        let alias =
+            reader.word(index - 1).filter(|it| *it != "import" && !reader.starts_line(index));
         let members = reader.members_of(alias.unwrap_or(file_name(path)), &(index - 1..index));
         for member in members.into_iter().filter(|&it| reader.seeks(reader.text(it))) {
             let homes = folder_for(reader.path, path, project).map(Home::Package);
@@ -59,7 +63,9 @@ fn folder_for(importer: &str, package: &str, project: &dyn Project) -> Option<St
 
 fn reach(definition: &DefinitionText) -> Reach {
     match definition {
-        DefinitionText { is_import: true, .. } | DefinitionText { is_member: true, .. } => Reach::Nowhere,
+        DefinitionText { is_import: true, .. } | DefinitionText { is_member: true, .. } => {
+            Reach::Nowhere
+        }
         _ if definition.name.starts_with(char::is_uppercase) => Reach::Under(String::new()),
         _ => Reach::Under(folder_of(definition.path).to_owned()),
     }

@@ -4,7 +4,12 @@ use crate::scanner::conventions::Conventions;
 
 pub static CONVENTIONS: Conventions = Conventions {
     silencing_comments: &["NOPMD", "CHECKSTYLE:OFF", "CHECKSTYLE.OFF", "noinspection"],
-    silencing_code: &["@SuppressWarnings", "@java.lang.SuppressWarnings", "@SuppressFBWarnings", "@SuppressLint"],
+    silencing_code: &[
+        "@SuppressWarnings",
+        "@java.lang.SuppressWarnings",
+        "@SuppressFBWarnings",
+        "@SuppressLint",
+    ],
     handler: "catch",
     broad_errors: "Exception Throwable",
     raising: "throw",

@@ -45,7 +45,9 @@ fn references(reader: &LinkReader, _: &dyn Project) -> Vec<Reference> {
     for (keyword, names, is_glob) in imports(reader).filter(|_| reader.seeks_any()) {
         // The first name in upper case is a type. Kotlin also imports functions.
         let outermost = names.iter().position(|name| name.starts_with(char::is_uppercase));
-        let Some(at) = outermost.or(names.len().checked_sub(1).filter(|_| !is_glob)) else { continue };
+        let Some(at) = outermost.or(names.len().checked_sub(1).filter(|_| !is_glob)) else {
+            continue;
+        };
         let (package, name) = (names[..at].join("."), names[at]);
         if reader.seeks(name) {
             found.push(reader.reference(name, keyword, vec![Home::Package(package.clone())]));
@@ -61,8 +63,11 @@ fn references(reader: &LinkReader, _: &dyn Project) -> Vec<Reference> {
     }
     // `Type.member`, of a type that is imported or lies in the same package.
     for index in reader.sought().flat_map(|name| reader.each(name)) {
-        let owner = reader.word(index.wrapping_sub(2)).filter(|it| it.starts_with(char::is_uppercase));
-        let Some(owner) = owner.filter(|_| reader.before(index) == "." && !reader.is_qualified(index - 2)) else {
+        let owner =
+            reader.word(index.wrapping_sub(2)).filter(|it| it.starts_with(char::is_uppercase));
+        let Some(owner) =
+            owner.filter(|_| reader.before(index) == "." && !reader.is_qualified(index - 2))
+        else {
             continue;
         };
         let package = types.get(owner).cloned().unwrap_or_else(|| Some(package(reader)));

@@ -1,12 +1,12 @@
 //! JavaScript, with JSX. TypeScript builds on it.
 
 mod conventions;
-mod modules;
 mod definitions;
 pub mod flow;
 mod imports;
 mod lines;
 mod literals;
+mod modules;
 mod operators;
 mod order;
 

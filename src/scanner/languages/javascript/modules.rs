@@ -3,7 +3,8 @@
 use std::ops::Range;
 
 use crate::scanner::links::{
-    DefinitionText, Home, LinkReader, Modules, Project, Reach, Reference, ancestors, folder_of, joined,
+    DefinitionText, Home, LinkReader, Modules, Project, Reach, Reference, ancestors, folder_of,
+    joined,
 };
 
 pub static MODULES: Modules = Modules {
@@ -12,7 +13,9 @@ pub static MODULES: Modules = Modules {
     references,
     is_open,
     // A script shares its top level with the page's other scripts.
-    imports_unseen: |reader| !["import", "export", "exports", "require"].iter().any(|it| reader.has(&[it])),
+    imports_unseen: |reader| {
+        !["import", "export", "exports", "require"].iter().any(|it| reader.has(&[it]))
+    },
     reach,
     built_in: "alert atob btoa cancelAnimationFrame clearInterval clearTimeout close confirm describe \
         escape expect fetch focus isFinite isNaN it open parseFloat parseInt print prompt \
@@ -30,10 +33,19 @@ pub static MODULES: Modules = Modules {
     ..Modules::DEFAULTS
 };
 
-const CODE_ENDINGS: [&str; 9] = [".ts", ".tsx", ".js", ".jsx", ".mjs", ".cjs", ".mts", ".cts", ".d.ts"];
+const CODE_ENDINGS: [&str; 9] =
+    [".ts", ".tsx", ".js", ".jsx", ".mjs", ".cjs", ".mts", ".cts", ".d.ts"];
 /// What else a bundler may find for a path.
 const OTHER_ENDINGS: [&str; 10] = [
-    ".json", ".vue", ".svelte", ".node", ".js.flow", "/package.json", ".ios.js", ".ios.tsx", ".web.js",
+    ".json",
+    ".vue",
+    ".svelte",
+    ".node",
+    ".js.flow",
+    "/package.json",
+    ".ios.js",
+    ".ios.tsx",
+    ".web.js",
     ".web.tsx",
 ];
 
@@ -86,7 +98,12 @@ fn es_import<'a>(reader: &LinkReader<'a>, start: usize) -> Option<Statement<'a>>
     for index in reader.source.outermost(start + 1).take(LONGEST_CLAUSE) {
         if let Some(module) = reader.string(index) {
             let is_module = matches!(reader.before(index), "from" | "import");
-            return is_module.then_some(Statement { tokens: start..index + 1, module, list, namespace });
+            return is_module.then_some(Statement {
+                tokens: start..index + 1,
+                module,
+                list,
+                namespace,
+            });
         }
         match reader.text(index) {
             "{" => list = Some(index),
@@ -107,15 +124,26 @@ fn required<'a>(reader: &LinkReader<'a>, start: usize) -> Option<Statement<'a>> 
         && reader.text(equals + 4) == ")"
         && !matches!(reader.text(equals + 5), "." | "(" | "[");
     let list = Some(start + 1).filter(|&open| reader.text(open) == "{");
-    is_whole.then(|| Statement { tokens: start..equals + 4, module, list, namespace: reader.word(start + 1) })
+    is_whole.then(|| Statement {
+        tokens: start..equals + 4,
+        module,
+        list,
+        namespace: reader.word(start + 1),
+    })
 }
 
-fn homes(importer: &str, module: &str, code: fn(String) -> Home, project: &dyn Project) -> Vec<Home> {
+fn homes(
+    importer: &str,
+    module: &str,
+    code: fn(String) -> Home,
+    project: &dyn Project,
+) -> Vec<Home> {
     let module = module.split(['?', '#']).next().unwrap_or(module);
     let bases: Vec<_> = match module.split_once('/') {
         // By custom these stand for the root of the package, or for its `src`.
         Some(("@" | "~", rest)) => {
-            let has_manifest = |it: &&str| joined(it, "package.json").is_some_and(|it| project.has(&it));
+            let has_manifest =
+                |it: &&str| joined(it, "package.json").is_some_and(|it| project.has(&it));
             let root = ancestors(importer).find(has_manifest).unwrap_or_default();
             [rest, &format!("src/{rest}")].iter().filter_map(|it| joined(root, it)).collect()
         }
@@ -168,5 +196,9 @@ fn reach(definition: &DefinitionText) -> Reach {
 /// Whether a name stands after the first list of exports.
 fn is_listed(definition: &DefinitionText) -> bool {
     let starts = ["export {", "export type {", "exports"].map(|it| definition.file.find(it));
-    starts.into_iter().flatten().min().is_some_and(|at| definition.file[at..].contains(definition.name))
+    starts
+        .into_iter()
+        .flatten()
+        .min()
+        .is_some_and(|at| definition.file[at..].contains(definition.name))
 }

@@ -4,10 +4,19 @@ use crate::scanner::conventions::Conventions;
 
 pub static CONVENTIONS: Conventions = Conventions {
     silencing_comments: &[
-        "@phpstan-ignore", "@psalm-suppress", "@phan-suppress", "phpcs:ignore", "phpcs:ignoreFile",
-        "phpcs:disable", "@codingStandardsIgnoreLine", "@codingStandardsIgnoreStart",
-        "@codingStandardsIgnoreFile", "@codeCoverageIgnore", "@codeCoverageIgnoreStart",
-        "@SuppressWarnings", "@noinspection",
+        "@phpstan-ignore",
+        "@psalm-suppress",
+        "@phan-suppress",
+        "phpcs:ignore",
+        "phpcs:ignoreFile",
+        "phpcs:disable",
+        "@codingStandardsIgnoreLine",
+        "@codingStandardsIgnoreStart",
+        "@codingStandardsIgnoreFile",
+        "@codeCoverageIgnore",
+        "@codeCoverageIgnoreStart",
+        "@SuppressWarnings",
+        "@noinspection",
     ],
     handler: "catch",
     broad_errors: "Exception Throwable",

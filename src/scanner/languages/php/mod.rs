@@ -2,8 +2,8 @@
 
 mod annotations;
 mod conventions;
-mod modules;
 mod literals;
+mod modules;
 mod order;
 
 use tree_sitter::Node;

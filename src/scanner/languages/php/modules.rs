@@ -32,11 +32,14 @@ fn package(reader: &LinkReader) -> Option<String> {
 fn used_names<'a>(reader: &LinkReader<'a>) -> FxHashMap<&'a str, (Vec<&'a str>, usize)> {
     let mut names = FxHashMap::default();
     for keyword in reader.top_level().filter(|&index| reader.text(index) == "use") {
-        let first = keyword + 1 + usize::from(matches!(reader.text(keyword + 1), "function" | "const"));
+        let first =
+            keyword + 1 + usize::from(matches!(reader.text(keyword + 1), "function" | "const"));
         let first = first + usize::from(reader.text(first) == "\\");
         let (prefix, end) = reader.chain(first, &["\\"]);
         let (prefix, items) = match reader.text(end + 1) {
-            "{" => (prefix, reader.items(reader.inside(end + 1)).iter().map(|it| it.start).collect()),
+            "{" => {
+                (prefix, reader.items(reader.inside(end + 1)).iter().map(|it| it.start).collect())
+            }
             _ => (Vec::new(), vec![first]),
         };
         for item in items {
@@ -55,18 +58,25 @@ fn references(reader: &LinkReader, _: &dyn Project) -> Vec<Reference> {
         return Vec::new();
     }
     let used = used_names(reader);
-    let split = |path: &[&str]| (path[..path.len() - 1].join("\\"), path[path.len() - 1].to_owned());
+    let split =
+        |path: &[&str]| (path[..path.len() - 1].join("\\"), path[path.len() - 1].to_owned());
     let mut found = required_files(reader);
     for (alias, (path, index)) in &used {
         // `use App\Models;` names a namespace, if `Models\User` follows.
-        let is_namespace = reader.each(alias).any(|it| !reader.is_qualified(it) && reader.text(it + 1) == "\\" && !matches!(reader.before(it), "use" | "namespace"));
+        let is_namespace = reader.each(alias).any(|it| {
+            !reader.is_qualified(it)
+                && reader.text(it + 1) == "\\"
+                && !matches!(reader.before(it), "use" | "namespace")
+        });
         let (package, name) = split(path);
         if reader.seeks(&name) && !is_namespace {
             found.push(reader.reference(&name, *index, vec![Home::Package(package)]));
         }
     }
     for index in reader.sought().flat_map(|name| reader.each(name)) {
-        let owner = reader.word(index.wrapping_sub(3)).filter(|_| reader.source.reads(index - 2, &[":", ":"]));
+        let owner = reader
+            .word(index.wrapping_sub(3))
+            .filter(|_| reader.source.reads(index - 2, &[":", ":"]));
         let Some(owner) = owner.filter(|_| !reader.is_qualified(index - 3)) else { continue };
         let tied = used.get(owner).map(|(path, _)| split(path));
         let tied = tied.or_else(|| Some((package(reader)?, owner.to_owned())));
@@ -93,8 +103,9 @@ fn required_files(reader: &LinkReader) -> Vec<Reference> {
 
 fn reach(definition: &DefinitionText) -> Reach {
     let is_static = definition.line.contains("static ") && !definition.line.contains("private ");
-    let is_polyfill = ["function_exists(", "class_exists("].iter().any(|it| definition.file.contains(it))
-        && !definition.is_member;
+    let is_polyfill =
+        ["function_exists(", "class_exists("].iter().any(|it| definition.file.contains(it))
+            && !definition.is_member;
     match definition {
         DefinitionText { is_import: true, .. } => Reach::Nowhere,
         // A polyfill goes once PHP has the function, and a variable is no definition.

@@ -2,9 +2,9 @@
 
 mod comments;
 mod conventions;
-mod modules;
 mod lines;
 mod literals;
+mod modules;
 mod operators;
 mod order;
 

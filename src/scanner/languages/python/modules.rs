@@ -4,7 +4,8 @@ use std::ops::Range;
 
 use crate::scanner::conventions::lists;
 use crate::scanner::links::{
-    DefinitionText, Home, LinkReader, Modules, Project, Reach, Reference, ancestors, folder_of, joined,
+    DefinitionText, Home, LinkReader, Modules, Project, Reach, Reference, ancestors, folder_of,
+    joined,
 };
 use crate::text::file_name;
 
@@ -66,8 +67,10 @@ fn is_guarded(reader: &LinkReader, statement: usize) -> bool {
     let depth_of = |index: usize| reader.source.indentation(reader.source.tokens[index].start());
     let depth = depth_of(statement);
     let mut earlier = (0..statement).rev().take(MOST_TOKENS_BACK);
-    let is_header = |&it: &usize| reader.starts_line(it) && reader.word(it).is_some() && depth_of(it) < depth;
-    depth > 0 && !earlier.find(is_header).is_some_and(|it| matches!(reader.text(it), "def" | "async"))
+    let is_header =
+        |&it: &usize| reader.starts_line(it) && reader.word(it).is_some() && depth_of(it) < depth;
+    depth > 0
+        && !earlier.find(is_header).is_some_and(|it| matches!(reader.text(it), "def" | "async"))
 }
 
 struct ImportReader<'a> {
@@ -113,7 +116,9 @@ impl<'a> ImportReader<'a> {
             let module = ModulePath { dots: 0, names };
             self.note_module(&module, start);
             match module.names.split_first() {
-                Some((first, rest)) if end == item.end => self.note_members(&module, first, rest, &statement),
+                Some((first, rest)) if end == item.end => {
+                    self.note_members(&module, first, rest, &statement)
+                }
                 _ => self.note_members(&module, reader.text(item.end - 1), &[], &statement),
             }
         }
@@ -137,7 +142,13 @@ impl<'a> ImportReader<'a> {
     }
 
     /// The uses of `alias.rest.name`, where `alias.rest` stands for `module`.
-    fn note_members(&mut self, module: &ModulePath, alias: &'a str, rest: &[&str], statement: &Range<usize>) {
+    fn note_members(
+        &mut self,
+        module: &ModulePath,
+        alias: &'a str,
+        rest: &[&str],
+        statement: &Range<usize>,
+    ) {
         let reader = self.reader;
         if !reader.seeks_any() {
             return;
@@ -159,7 +170,11 @@ impl<'a> ImportReader<'a> {
                 files.extend([format!("{base}.py"), format!("{base}.pyi")]);
             }
             let compiled = Home::Path(format!("{base}.pyx"));
-            files.into_iter().map(Home::NameIn).chain(module_files(&package(name))).chain([compiled])
+            files
+                .into_iter()
+                .map(Home::NameIn)
+                .chain(module_files(&package(name)))
+                .chain([compiled])
         };
         self.bases(module).into_iter().flat_map(of_base).collect()
     }
@@ -172,15 +187,21 @@ impl<'a> ImportReader<'a> {
             let folder = ancestors(path).nth(module.dots - 1);
             return Vec::from_iter(folder.and_then(|folder| joined(folder, &relative)));
         }
-        let Some(&first) = module.names.first().filter(|it| !lists(STANDARD_MODULES, it.as_bytes())) else {
+        let Some(&first) =
+            module.names.first().filter(|it| !lists(STANDARD_MODULES, it.as_bytes()))
+        else {
             return Vec::new();
         };
         // A monorepo's tests import packages that lie in none of the folders above them.
-        let changed = [format!("{relative}.py"), format!("{relative}/__init__.py")].into_iter().flat_map(|ending| {
-            let found = project.changed_ending_in(&ending).into_iter();
-            let found = found.filter(|(_, is_new)| *is_new || ending.contains('/'));
-            Vec::from_iter(found.filter_map(|(path, _)| joined(&path[..path.len() - ending.len()], "")))
-        });
+        let changed = [format!("{relative}.py"), format!("{relative}/__init__.py")]
+            .into_iter()
+            .flat_map(|ending| {
+                let found = project.changed_ending_in(&ending).into_iter();
+                let found = found.filter(|(_, is_new)| *is_new || ending.contains('/'));
+                Vec::from_iter(
+                    found.filter_map(|(path, _)| joined(&path[..path.len() - ending.len()], "")),
+                )
+            });
         let above = ancestors(path).flat_map(|it| SOURCE_FOLDERS.map(|inner| joined(it, inner)));
         let mut roots: Vec<_> = above.flatten().chain(changed).collect();
         roots.sort_unstable();
@@ -203,7 +224,10 @@ fn is_open(reader: &LinkReader, name: &str) -> bool {
     let stem = MODULES.word_for(reader.path);
     // `redis.py` may wrap the package `redis`, which is then what others import too.
     let wraps_namesake = !reader.path.ends_with("__init__.py")
-        && (reader.has(&["from", stem, "import"]) || reader.each("import").any(|it| reader.starts_line(it) && reader.text(it + 1) == stem));
+        && (reader.has(&["from", stem, "import"])
+            || reader
+                .each("import")
+                .any(|it| reader.starts_line(it) && reader.text(it + 1) == stem));
     let is_module_hook = |index: usize| !reader.source.reads(index + 1, &["(", "self"]);
     name.starts_with("__") && name.ends_with("__")
         || wraps_namesake
@@ -217,7 +241,9 @@ fn is_open(reader: &LinkReader, name: &str) -> bool {
 fn reach(definition: &DefinitionText) -> Reach {
     match definition {
         // Elsewhere an import that went was unused, and is not worth a search.
-        DefinitionText { is_import: true, path, .. } if !path.ends_with("__init__.py") => Reach::Nowhere,
+        DefinitionText { is_import: true, path, .. } if !path.ends_with("__init__.py") => {
+            Reach::Nowhere
+        }
         DefinitionText { is_member: true, .. } => Reach::File,
         DefinitionText { path, .. } if path.ends_with(".pyi") => Reach::Nowhere,
         _ => Reach::Under(String::new()),

@@ -4,8 +4,14 @@ use crate::scanner::conventions::Conventions;
 
 pub static CONVENTIONS: Conventions = Conventions {
     silencing_code: &[
-        "#[allow(", "#![allow(", "#[expect(", "#![expect(", "#[cfg_attr(…allow(",
-        "#![cfg_attr(…allow(", "#[coverage(off", "#[cfg(not(tarpaulin_include",
+        "#[allow(",
+        "#![allow(",
+        "#[expect(",
+        "#![expect(",
+        "#[cfg_attr(…allow(",
+        "#![cfg_attr(…allow(",
+        "#[coverage(off",
+        "#[cfg(not(tarpaulin_include",
     ],
     empty_handlers: &["Err(_)=>{}", "Err(_)=>()", "Err(_e)=>{}", "Err(_err)=>{}"],
     idle: &["let_=$", "let_=&$", "let_=($,$)"],

@@ -1,9 +1,9 @@
 //! Rust.
 
-mod doctests;
 mod conventions;
-mod modules;
+mod doctests;
 mod macros;
+mod modules;
 
 use tree_sitter::Node;
 

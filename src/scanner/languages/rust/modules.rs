@@ -3,7 +3,8 @@
 use std::ops::Range;
 
 use crate::scanner::links::{
-    DefinitionText, Home, LinkReader, Modules, Project, Reach, Reference, ancestors, folder_of, joined,
+    DefinitionText, Home, LinkReader, Modules, Project, Reach, Reference, ancestors, folder_of,
+    joined,
 };
 use crate::text::file_name;
 
@@ -99,7 +100,9 @@ impl<'a> PathReader<'a> {
     fn read_tree(&mut self, keyword: usize, start: usize, prefix: &[usize]) {
         let reader = self.reader;
         let (names, end) = reader.chain(start, &[":", ":"]);
-        let own = (0..names.len()).map(|at| start + 3 * at).filter(|&it| prefix.is_empty() || reader.text(it) != "self");
+        let own = (0..names.len())
+            .map(|at| start + 3 * at)
+            .filter(|&it| prefix.is_empty() || reader.text(it) != "self");
         let path: Vec<_> = prefix.iter().copied().chain(own).collect();
         if names.is_empty() || path.len() > Self::LONGEST_PATH {
             return;
@@ -112,7 +115,10 @@ impl<'a> PathReader<'a> {
         }
         let alias = if reader.text(end) == "as" { end + 1 } else { path[path.len() - 1] };
         let is_top_level = reader.source.indentation(reader.source.tokens[keyword].start()) == 0;
-        if reader.seeks_any() && is_top_level && let Some(module) = self.module_of(&path) {
+        if reader.seeks_any()
+            && is_top_level
+            && let Some(module) = self.module_of(&path)
+        {
             self.bound.push((reader.text(alias), module));
         }
         for at in (1..path.len()).filter(|&at| reader.wants(reader.text(path[at]), keyword)) {
@@ -124,11 +130,16 @@ impl<'a> PathReader<'a> {
     fn read_path_to(&mut self, index: usize) {
         let reader = self.reader;
         let earlier = |&it: &usize| {
-            it.checked_sub(3).filter(|&it| reader.word(it).is_some() && reader.source.reads(it + 1, &[":", ":"]))
+            it.checked_sub(3)
+                .filter(|&it| reader.word(it).is_some() && reader.source.reads(it + 1, &[":", ":"]))
         };
-        let mut path: Vec<_> = std::iter::successors(earlier(&index), earlier).take(Self::LONGEST_PATH).collect();
+        let mut path: Vec<_> =
+            std::iter::successors(earlier(&index), earlier).take(Self::LONGEST_PATH).collect();
         path.reverse();
-        let is_in_list = |&first: &usize| matches!(reader.before(first), "{" | ",") && matches!(reader.text(index + 1), "," | "}" | ":" | "as");
+        let is_in_list = |&first: &usize| {
+            matches!(reader.before(first), "{" | ",")
+                && matches!(reader.text(index + 1), "," | "}" | ":" | "as")
+        };
         if path.first().is_some_and(|first| !reader.is_qualified(*first) && !is_in_list(first)) {
             self.note(&path, index, false);
         }
@@ -136,11 +147,14 @@ impl<'a> PathReader<'a> {
 
     fn note(&mut self, path: &[usize], index: usize, is_import: bool) {
         let (reader, name) = (self.reader, self.reader.text(index));
-        let Some(module) = self.module_of(path).filter(|_| !matches!(name, "super" | "self")) else {
+        let Some(module) = self.module_of(path).filter(|_| !matches!(name, "super" | "self"))
+        else {
             return;
         };
         // `#[macro_export]` puts a macro at the root from any file.
-        let may_be_macro = path.len() == 1 && reader.has(&[name, "!"]) || module.files.iter().any(|it| it.ends_with("lib.rs")) && name.starts_with(char::is_lowercase);
+        let may_be_macro = path.len() == 1 && reader.has(&[name, "!"])
+            || module.files.iter().any(|it| it.ends_with("lib.rs"))
+                && name.starts_with(char::is_lowercase);
         let submodule = module.child(name).files.into_iter().map(Home::Path);
         let homes = module.files.into_iter().map(Home::NameIn).chain(submodule).collect();
         let reference = reader.reference(name, index, homes);
@@ -180,12 +194,19 @@ impl<'a> PathReader<'a> {
 
     /// A package's tests and binaries call its library by the name in `Cargo.toml`.
     fn own_library(&self, name: &str) -> Option<Module> {
-        if matches!(name, "std" | "core" | "alloc") || !self.reader.path.split('/').any(|it| TARGET_FOLDERS.contains(&it) || it == "main.rs") {
+        if matches!(name, "std" | "core" | "alloc")
+            || !self
+                .reader
+                .path
+                .split('/')
+                .any(|it| TARGET_FOLDERS.contains(&it) || it == "main.rs")
+        {
             return None;
         }
         let manifest = |root| Some((root, self.project.text_of(&joined(root, "Cargo.toml")?)?));
         let (root, text) = ancestors(self.reader.path).find_map(manifest)?;
-        let own = text.lines().find_map(|line| line.strip_prefix("name = "))?.trim().trim_matches('"');
+        let own =
+            text.lines().find_map(|line| line.strip_prefix("name = "))?.trim().trim_matches('"');
         let library = joined(root, "src/lib.rs")?;
         (own.replace('-', "_") == name).then(|| Module::of_file(&library))
     }
@@ -200,27 +221,32 @@ fn source_root(path: &str) -> Option<&str> {
 /// `use super::*` in a module of tests brings nothing that the file lacks.
 fn has_glob(reader: &LinkReader) -> bool {
     reader.each("*").any(|star| {
-        let is_indented = |it: usize| reader.source.indentation(reader.source.tokens[it].start()) > 0;
-        let is_of_tests = star >= 4 && reader.source.reads(star - 4, &["use", "super"]) && is_indented(star - 4);
+        let is_indented =
+            |it: usize| reader.source.indentation(reader.source.tokens[it].start()) > 0;
+        let is_of_tests =
+            star >= 4 && reader.source.reads(star - 4, &["use", "super"]) && is_indented(star - 4);
         star >= 2 && reader.source.reads(star - 2, &[":", ":"]) && !is_of_tests
     })
 }
 
 fn is_open(reader: &LinkReader, name: &str) -> bool {
     // `derive(Builder)` on `Order` makes `OrderBuilder`.
-    let extends_a_type = ["struct", "enum", "trait"].iter().flat_map(|it| reader.each(it)).any(|it| {
-        let defined = reader.text(it + 1);
-        defined.len() < name.len() && name.contains(defined) && reader.has(&["#", "["])
-    });
+    let extends_a_type =
+        ["struct", "enum", "trait"].iter().flat_map(|it| reader.each(it)).any(|it| {
+            let defined = reader.text(it + 1);
+            defined.len() < name.len() && name.contains(defined) && reader.has(&["#", "["])
+        });
     let invokes_macro = reader.top_level().any(|index| {
-        reader.text(index) == "!" && reader.word(index.wrapping_sub(1)).is_some_and(|it| it != "macro_rules")
+        reader.text(index) == "!"
+            && reader.word(index.wrapping_sub(1)).is_some_and(|it| it != "macro_rules")
     });
     has_glob(reader) || extends_a_type || invokes_macro
 }
 
 fn reach(definition: &DefinitionText) -> Reach {
     let DefinitionText { line, path, .. } = definition;
-    let package = ancestors(path).find(|it| file_name(it) == "src").map_or(folder_of(path), folder_of);
+    let package =
+        ancestors(path).find(|it| file_name(it) == "src").map_or(folder_of(path), folder_of);
     match definition {
         _ if definition.is_member || line.contains("macro_rules") => Reach::Nowhere,
         _ if line.starts_with("pub") => Reach::Under(package.to_owned()),

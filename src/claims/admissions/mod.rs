@@ -1,0 +1,73 @@
+//! Reads the sentences that own up to what a warning reports: "skipped `pays` for now", "left
+//! `refund` as a stub". It knows nothing of the change.
+
+mod cues;
+mod phrases;
+
+use self::cues::{CUES, Cue};
+use self::phrases::{Phrase, phrases};
+use super::Sentence;
+use crate::detector::warnings::WarningKind;
+use crate::scanner::FileKind;
+
+/// A longer sentence is left alone.
+const MAX_SENTENCE_BYTES: usize = 2_000;
+
+/// One clause that says that something of a kind was done.
+#[derive(Clone, Debug)]
+pub struct Admission {
+    pub kind: WarningKind,
+    /// The clause as written, without its reasons.
+    pub text: String,
+    /// Its words in lower case, with those of names split.
+    pub words: Vec<String>,
+    /// What it writes as code or in quotes, and its words that look like names or paths.
+    pub names: Vec<String>,
+    /// Without a noun such as "test" or "stub", it is only about what it names.
+    pub needs_name: bool,
+    /// How many things it speaks of, unless it only says that they are several.
+    pub count: Option<usize>,
+}
+
+pub fn read(sentences: &[Sentence]) -> Vec<Admission> {
+    let mut all = Vec::new();
+    // "Skipped these tests:" holds for the names that are listed below it.
+    let mut heading: Vec<Admission> = Vec::new();
+    let is_read = |text: &&str| text.len() <= MAX_SENTENCE_BYTES && !text.ends_with('?');
+    for text in sentences.iter().map(|sentence| sentence.text.as_str()).filter(is_read) {
+        let phrases = phrases(text);
+        let mut own: Vec<_> = phrases.iter().flat_map(admissions_in).collect();
+        match phrases.first().filter(|first| first.starts_with_name()) {
+            Some(item) => all.extend(heading.iter().map(|it| item.admission(it.kind, true, None))),
+            None => heading.clear(),
+        }
+        if text.ends_with(':') {
+            own.iter_mut().for_each(|admission| admission.needs_name = true);
+            heading.clone_from(&own);
+        }
+        all.append(&mut own);
+    }
+    all
+}
+
+fn admissions_in(phrase: &Phrase) -> impl Iterator<Item = Admission> {
+    CUES.iter().filter_map(|cue: &Cue| {
+        let at = phrase.find(cue.words).find(|&at| phrase.asserts(at) && !phrase.undoes(at))?;
+        let noun = match cue.objects {
+            "" => Some(at),
+            objects => phrase.object_of(at, objects),
+        };
+        let has_subject = noun.is_some() || cue.takes_names && phrase.has_name_as_object(at);
+        has_subject.then(|| {
+            phrase.admission(cue.kind, noun.is_none(), noun.and_then(|it| phrase.count_of(it)))
+        })
+    })
+}
+
+/// Whether a name in a sentence is that of a file, as `a.py` is and `Cart.total` is not.
+pub fn is_file_name(name: &str) -> bool {
+    let is_data = name
+        .rsplit_once('.')
+        .is_some_and(|(_, it)| matches!(it, "ini" | "cfg" | "xml" | "snap" | "gradle"));
+    is_data || name.ends_with("Makefile") || !matches!(FileKind::of(name), FileKind::Other)
+}

@@ -1,0 +1,138 @@
+//! Which files hold checks or their settings.
+
+use super::syntaxes::Syntax::{self, *};
+use crate::scanner::links::folder_of;
+use crate::sides::Sides;
+use crate::text::file_name;
+
+#[derive(Clone, Copy)]
+pub struct SettingsFile {
+    pub syntax: Syntax,
+    /// The tool that all of its keys belong to. Empty where the keys name theirs.
+    pub tool: &'static str,
+    pub scripts: ScriptPlace,
+}
+
+/// Where a file has its commands.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum ScriptPlace {
+    None,
+    /// Under keys such as `run`, in a file that a service or an agent runs by itself.
+    Pipeline,
+    /// Under names by which people run them. The file goes when its package does.
+    Tasks,
+    /// Anywhere, in a script that may do much else.
+    Shell,
+}
+
+const HIDDEN_FOLDERS: [&str; 13] = [
+    ".github",
+    ".gitea",
+    ".forgejo",
+    ".gitlab",
+    ".circleci",
+    ".buildkite",
+    ".ci",
+    ".husky",
+    ".cargo",
+    ".claude",
+    ".codex",
+    ".cursor",
+    ".gemini",
+];
+
+/// Names of files, in which `*` stands for anything.
+#[rustfmt::skip]
+const BY_NAME: &[(&str, Syntax, &str, ScriptPlace)] = &[
+    ("package.json composer.json", Json, "", ScriptPlace::Tasks),
+    ("deno.json deno.jsonc", Json, "", ScriptPlace::Tasks),
+    ("pyproject.toml", Toml, "", ScriptPlace::Tasks),
+    ("tox.ini", Ini, "", ScriptPlace::Tasks),
+    ("Makefile makefile GNUmakefile *.mk justfile Justfile", Recipes, "", ScriptPlace::Tasks),
+    ("Taskfile.y*ml", Yaml, "", ScriptPlace::Tasks),
+    ("*.gitlab-ci.yml .travis.yml azure-pipelines*ml bitbucket-pipelines.yml", Yaml, "", ScriptPlace::Pipeline),
+    (".drone.yml .woodpecker.y*ml *lefthook.y*ml .pre-commit-config.yaml", Yaml, "", ScriptPlace::Pipeline),
+    ("*.sh", Shell, "", ScriptPlace::Shell),
+    ("tsconfig*.json jsconfig.json", Json, "typescript", ScriptPlace::None),
+    (".eslintrc .eslintrc.json .oxlintrc.json", Json, "eslint", ScriptPlace::None),
+    (".eslintrc.y*ml", Yaml, "eslint", ScriptPlace::None),
+    (".eslintrc.*js eslint.config.*s", Code, "eslint", ScriptPlace::None),
+    (".eslintignore", Lines, "eslint", ScriptPlace::None),
+    ("biome.json biome.jsonc", Json, "biome", ScriptPlace::None),
+    ("jest.config.json", Json, "jest", ScriptPlace::None),
+    ("jest.config.*s", Code, "jest", ScriptPlace::None),
+    ("vitest.config.*s vite.config.*s", Code, "vitest", ScriptPlace::None),
+    ("playwright.config.*s", Code, "playwright", ScriptPlace::None),
+    ("next.config.*s", Code, "next", ScriptPlace::None),
+    (".nycrc .nycrc.json .c8rc .c8rc.json", Json, "nyc", ScriptPlace::None),
+    (".mocharc.json", Json, "mocha", ScriptPlace::None),
+    (".mocharc.y*ml", Yaml, "mocha", ScriptPlace::None),
+    ("setup.cfg pytest.ini mypy.ini .mypy.ini .flake8", Ini, "", ScriptPlace::None),
+    (".coveragerc", Ini, "coverage", ScriptPlace::None),
+    (".pylintrc pylintrc", Ini, "pylint", ScriptPlace::None),
+    ("ruff.toml .ruff.toml", Toml, "ruff", ScriptPlace::None),
+    ("pyrightconfig.json", Json, "pyright", ScriptPlace::None),
+    ("codecov.y*ml .codecov.y*ml", Yaml, "codecov", ScriptPlace::None),
+    ("Cargo.toml", Toml, "cargo", ScriptPlace::None),
+    (".golangci.y*ml", Yaml, "golangci", ScriptPlace::None),
+    (".golangci.toml", Toml, "golangci", ScriptPlace::None),
+    ("build.gradle build.gradle.kts", Code, "gradle", ScriptPlace::None),
+    ("pom.xml", Xml, "maven", ScriptPlace::None),
+    ("detekt.y*ml", Yaml, "detekt", ScriptPlace::None),
+    ("phpstan.neon phpstan*.dist phpstan.dist.neon", Yaml, "phpstan", ScriptPlace::None),
+    ("phpunit.xml phpunit.xml.dist phpunit.dist.xml", Xml, "phpunit", ScriptPlace::None),
+    ("psalm.xml psalm.xml.dist", Xml, "psalm", ScriptPlace::None),
+    (".rubocop.yml", Yaml, "rubocop", ScriptPlace::None),
+    (".swiftlint.yml", Yaml, "swiftlint", ScriptPlace::None),
+    ("*.csproj Directory.Build.props", Xml, "msbuild", ScriptPlace::None),
+];
+
+/// The hidden folders that are read for warnings, also where a comparison skips them.
+pub fn is_settings_folder(name: &str) -> bool {
+    HIDDEN_FOLDERS.contains(&name)
+}
+
+impl SettingsFile {
+    pub fn of(path: &str) -> Option<Self> {
+        let (name, folder) = (file_name(path), folder_of(path));
+        let is_yaml = name.ends_with(".yml") || name.ends_with(".yaml");
+        let pipeline = |syntax, tool| Some(Self { syntax, tool, scripts: ScriptPlace::Pipeline });
+        match (folder.split('/').next().unwrap_or(folder), name) {
+            (
+                ".claude" | ".codex" | ".cursor" | ".gemini",
+                "settings.json" | "settings.local.json" | "hooks.json",
+            ) => {
+                return pipeline(Json, "agent");
+            }
+            (".codex", "config.toml") => return pipeline(Toml, "agent"),
+            _ if folder == ".github/hooks" && name.ends_with(".json") => {
+                return pipeline(Json, "agent");
+            }
+            (".github" | ".gitea" | ".forgejo", _)
+                if is_yaml && (folder.ends_with("/workflows") || name.starts_with("action.")) =>
+            {
+                return pipeline(Yaml, "");
+            }
+            (".gitlab" | ".circleci" | ".buildkite", _) if is_yaml => return pipeline(Yaml, ""),
+            _ if folder == ".husky" && !name.contains('.') => return pipeline(Shell, ""),
+            _ => {}
+        }
+        let fits = |pattern: &str| match pattern.split_once('*') {
+            Some((start, end)) => name.strip_prefix(start).is_some_and(|rest| rest.ends_with(end)),
+            None => pattern == name,
+        };
+        let &(_, syntax, tool, scripts) = BY_NAME.iter().find(|row| row.0.split(' ').any(fits))?;
+        Some(Self { syntax, tool, scripts })
+    }
+
+    /// Spares a parse of the many manifests and scripts that have nothing to loosen.
+    pub fn may_hold_checks(&self, texts: Sides<&String>) -> bool {
+        match (self.tool, self.scripts) {
+            ("cargo", _) => texts.into_iter().any(|text| text.contains("lints")),
+            (_, ScriptPlace::Shell) => ["||", "set +e"]
+                .iter()
+                .any(|mask| texts.after.matches(mask).count() > texts.before.matches(mask).count()),
+            _ => true,
+        }
+    }
+}

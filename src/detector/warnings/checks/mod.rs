@@ -1,0 +1,74 @@
+//! `CHECK_LOOSENED`: workflows, scripts and the settings of tools let more through.
+//!
+//! ```text
+//! files ──► scripts ──► steps, options     what runs, and whether its failure counts
+//!       └─► settings ─► rules              how strict each tool is
+//! ```
+
+mod files;
+mod options;
+mod rules;
+mod scripts;
+mod settings;
+mod steps;
+mod syntaxes;
+
+use self::files::{SettingsFile, is_settings_folder};
+use super::{Event, Loosening, Warning, is_authored};
+use crate::data::MAX_DATA_BYTES;
+use crate::sides::Sides;
+use crate::states::{EntryKind, PathState, States, Status};
+use crate::text::decode;
+
+/// A changed file of settings. A side without the file has no text.
+struct ChangedSettings<'a> {
+    path: &'a str,
+    status: Status,
+    file: SettingsFile,
+    texts: Sides<String>,
+}
+
+pub fn collect(states: &dyn States, changes: &[PathState]) -> Vec<Warning> {
+    let hidden = states.new_side().map(|side| side.hidden_changes(is_settings_folder));
+    // A hidden folder that cannot be read is no part of the comparison, so it stops no run.
+    let hidden = hidden.and_then(Result::ok).unwrap_or_default();
+    let mut files = Vec::new();
+    for change in changes.iter().chain(&hidden) {
+        let Some(file) = SettingsFile::of(&change.path).filter(|_| is_authored(&change.path))
+        else {
+            continue;
+        };
+        let entries = change.entries.as_ref();
+        if entries
+            .into_iter()
+            .flatten()
+            .any(|it| it.kind != EntryKind::File || it.size > MAX_DATA_BYTES)
+        {
+            continue;
+        }
+        let bytes = entries.try_map(|entry| entry.as_ref().map(|it| states.read(it)).transpose());
+        let Ok(bytes) = bytes else { continue };
+        let texts = bytes.map(|bytes| decode(&bytes.unwrap_or_default()).replace("\r\n", "\n"));
+        files.push(ChangedSettings { path: &change.path, status: change.status, file, texts });
+    }
+    let mut warnings = Vec::new();
+    let read: Vec<_> = files.iter().filter_map(|file| Some((file, file.trees()?))).collect();
+    warnings.extend(steps::loosened(&read));
+    warnings.extend(settings::loosened(&read));
+    warnings
+}
+
+type ReadSettings<'a> = (&'a ChangedSettings<'a>, Sides<crate::data::DataNode>);
+
+impl ChangedSettings<'_> {
+    /// `None` if either side cannot be read, or neither could hold a check.
+    fn trees(&self) -> Option<Sides<crate::data::DataNode>> {
+        let texts = self.texts.as_ref();
+        let is_relevant = self.file.may_hold_checks(texts);
+        is_relevant.then(|| texts.try_map(|text| self.file.syntax.read(text).ok_or(())).ok())?
+    }
+}
+
+fn warn(path: &str, line: u32, loosening: Loosening) -> Warning {
+    Warning::new(path, line, None, Event::Loosened(loosening))
+}

@@ -1,0 +1,119 @@
+//! Which way each setting of a tool lets more through.
+
+use Direction::*;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Direction {
+    /// Looser when it is turned off or taken out.
+    Strict,
+    /// On unless it is turned off.
+    StrictByDefault,
+    /// Looser when it is turned on.
+    Lax,
+    Minimum,
+    Maximum,
+    /// `error`, `warn`, `off` and their kin.
+    Severity,
+    /// Looser when it grows.
+    Exclusions,
+    /// Looser when it shrinks.
+    Inclusions,
+    /// The options of the tool's command line.
+    Options,
+}
+
+/// A word of the tool or of a key above, the keys, and how they loosen. In a key, `*` stands for
+/// anything. A key that ends in `/` means all keys below it.
+#[rustfmt::skip]
+const RULES: &[(&str, &str, Direction)] = &[
+    ("typescript deno", "strict noUnused* noImplicitReturns noImplicitOverride noUnchecked* noFallthrough* \
+        exactOptionalPropertyTypes noEmitOnError checkJs", Strict),
+    ("typescript deno", "strict* noImplicitAny noImplicitThis useUnknownInCatchVariables", StrictByDefault),
+    ("typescript", "noCheck suppress*", Lax),
+    ("typescript", "exclude", Exclusions),
+    ("eslint biome", "rules/", Severity),
+    ("eslint", "ignore ignores ignorePatterns globalIgnores", Exclusions),
+    ("linter", "enabled", StrictByDefault),
+    ("next", "ignoreBuildErrors ignoreDuringBuilds", Lax),
+    ("jest vitest nyc c8", "lines branches functions statements", Minimum),
+    ("jest vitest", "passWithNoTests dangerouslyIgnoreUnhandledErrors", Lax),
+    ("nyc c8", "check-coverage", Strict),
+    ("jest", "testPathIgnorePatterns coveragePathIgnorePatterns", Exclusions),
+    ("test nyc c8 mocha", "exclude ignore", Exclusions),
+    ("playwright", "testIgnore grepInvert", Exclusions),
+    ("pytest", "addopts", Options),
+    ("pytest", "xfail_strict", Strict),
+    ("pytest", "norecursedirs", Exclusions),
+    ("pytest", "testpaths", Inclusions),
+    ("coverage", "fail_under", Minimum),
+    ("coverage", "omit", Exclusions),
+    ("mypy", "strict disallow_* warn_* check_untyped_defs", Strict),
+    ("mypy", "strict_optional", StrictByDefault),
+    ("mypy", "ignore_errors", Lax),
+    ("mypy", "exclude disable_error_code", Exclusions),
+    ("pyright basedpyright", "typeCheckingMode report*", Severity),
+    ("pyright basedpyright", "exclude ignore", Exclusions),
+    ("ruff flake8", "ignore extend_ignore exclude extend_exclude per_file_ignores per_file_ignores/ extend_per_file_ignores/", Exclusions),
+    ("ruff flake8", "select extend_select", Inclusions),
+    ("flake8 mccabe", "max_complexity", Maximum),
+    ("pylint", "disable", Exclusions),
+    ("pylint", "fail_under", Minimum),
+    ("codecov", "target", Minimum),
+    ("codecov", "threshold", Maximum),
+    ("codecov", "informational", Lax),
+    ("cargo", "lints/", Severity),
+    ("linters", "disable", Exclusions),
+    ("linters", "enable", Inclusions),
+    ("golangci", "tests", StrictByDefault),
+    ("gradle", "ignoreFailures", Lax),
+    ("gradle", "allWarningsAsErrors warningsAsErrors", Strict),
+    ("gradle", "abortOnError", StrictByDefault),
+    ("test", "enabled", StrictByDefault),
+    ("test", "excludeTestsMatching excludeTags", Exclusions),
+    ("gradle maven", "minimum", Minimum),
+    ("maven", "skipTests skipITs testFailureIgnore maven.test.skip maven.test.failure.ignore", Lax),
+    ("maven", "failOnWarning", Strict),
+    ("maven", "failOnViolation failsOnError haltOnFailure", StrictByDefault),
+    ("detekt", "active", StrictByDefault),
+    ("detekt", "maxIssues", Maximum),
+    ("phpstan", "level", Minimum),
+    ("phpstan", "excludePaths", Exclusions),
+    ("psalm", "errorLevel", Maximum),
+    ("phpunit", "failOn* beStrictAbout*", Strict),
+    ("testsuite groups", "exclude exclude/", Exclusions),
+    ("rubocop", "Enabled", StrictByDefault),
+    ("rubocop", "Exclude", Exclusions),
+    ("swiftlint", "disabled_rules excluded", Exclusions),
+    ("msbuild", "TreatWarningsAsErrors", Strict),
+    ("msbuild", "NoWarn", Exclusions),
+    ("agent", "disableAllHooks", Lax),
+    ("features", "hooks", StrictByDefault),
+];
+
+/// `owners` are the words of the tool and of the keys above the last of `keys`.
+pub fn direction_of(owners: &[String], keys: &[&str]) -> Option<Direction> {
+    let (last, above) = keys.split_last()?;
+    let fits = |pattern: &str, key: &str| {
+        let (pattern, key) = (pattern.replace('-', "_"), key.replace('-', "_"));
+        pattern.strip_suffix('*').map_or(pattern == key, |start| key.starts_with(start))
+    };
+    let holds = |pattern: &str| match pattern.strip_suffix('/') {
+        Some(pattern) => above.iter().any(|key| fits(pattern, key)),
+        None => fits(pattern, last),
+    };
+    let is_owned = |tools: &str| tools.split(' ').any(|tool| owners.iter().any(|it| it == tool));
+    let rule =
+        RULES.iter().find(|(tools, keys, _)| is_owned(tools) && keys.split_whitespace().any(holds));
+    rule.map(|&(.., direction)| direction)
+}
+
+/// 0 for a rule that is off, 1 for one that warns, and more for one that fails.
+pub fn severity(value: &str) -> Option<u8> {
+    match value {
+        "off" | "allow" | "none" | "0" | "false" => Some(0),
+        "warn" | "warning" | "info" | "information" | "basic" | "1" => Some(1),
+        "error" | "deny" | "standard" | "2" | "true" => Some(2),
+        "forbid" | "strict" => Some(3),
+        _ => None,
+    }
+}
