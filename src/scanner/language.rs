@@ -8,7 +8,6 @@ use tree_sitter::Node;
 use super::embedded::Extractor;
 use super::languages::scripted;
 use super::conventions::Conventions;
-use super::languages::scripted;
 use super::layout::lexer::Lexicon;
 use super::layout::source::{Repair, Source};
 use super::layout::units::{Classifier, Ending, Shape};

@@ -35,8 +35,6 @@ pub(crate) use listing::{path_from_top, tracked_files, unignored_files_and_links
 pub(crate) use snapshot::{Since, Snapshot};
 pub(crate) use working_tree::WorkingTree;
 pub use side::{NewSide, SideFile};
-pub(crate) use snapshot::Snapshot;
-pub(crate) use working_tree::{Standing, WorkingTree};
 
 /// Two states of a project. Paths are relative to the compared root, with `/`.
 pub trait States: Sync {

@@ -210,6 +210,11 @@ impl States for Since<'_> {
         self.beneath.states.read(entry)
     }
 
+    fn new_side(&self) -> Option<super::NewSide<'_>> {
+        // What lies beneath a later snapshot is not what it saw.
+        self.beneath.states.new_side().filter(|_| self.snapshots.after.is_none())
+    }
+
     fn roots(&self) -> Vec<&std::path::Path> {
         self.beneath.states.roots()
     }

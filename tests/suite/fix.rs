@@ -257,7 +257,7 @@ fn a_new_syntax_error_is_named() {
     project.write("post/app.py", "A = 1\ndef broken(a, b:\n    return 1\n");
     let run = fix(&project, &[]).assert().code(1);
     let text = String::from_utf8_lossy(&run.get_output().stdout);
-    let (_, errors) = text.split_once("SYNTAX ERRORS").expect(&text);
+    let (_, errors) = text.split_once("SYNTAX_ERROR").expect(&text);
     assert!(errors.contains("app.py:2"), "{text}");
 }
 

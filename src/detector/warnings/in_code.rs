@@ -3,8 +3,8 @@
 use super::moves::cancel;
 use super::notes::{FileNotes, PlacedSign};
 use super::{Event, Warning, is_authored};
+use crate::behaviour::is_test_file as is_test_path;
 use crate::detector::{Evidence, FileEvidence};
-use crate::scanner::is_test_path;
 use crate::sides::Sides;
 
 pub fn collect(evidence: &Evidence) -> Vec<Warning> {

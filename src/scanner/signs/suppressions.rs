@@ -38,7 +38,7 @@ pub fn find(reader: &TokenReader) -> Vec<Sign> {
 
 /// The directive that the text of a comment starts with.
 pub fn comment_marker(reader: &TokenReader, text: &[u8]) -> Option<&'static str> {
-    let first = text.first().filter(|&&byte| byte.is_ascii_alphabetic() || byte == b'@')?;
+    let first = text.first().filter(|&&byte| byte.is_ascii_alphabetic() || matches!(byte, b'@' | b':'))?;
     let markers = reader.conventions.silencing_comments.iter().chain(SHARED_COMMENTS);
     let mut likely = markers.filter(|marker| marker.as_bytes()[0].eq_ignore_ascii_case(first));
     likely.find(|marker| starts_with_marker(text, marker)).copied()

@@ -1,5 +1,6 @@
 //! C#.
 
+mod conventions;
 mod layout;
 
 use tree_sitter::Node;
@@ -22,6 +23,7 @@ use crate::scanner::site::{
 pub static CSHARP: Language = Language {
     name: "C#",
     extensions: &["cs"],
+    conventions: &conventions::CONVENTIONS,
     grammar: || tree_sitter_c_sharp::LANGUAGE.into(),
     nodes: &[&[
         ("method_declaration", function),

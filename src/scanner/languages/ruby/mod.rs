@@ -1,5 +1,6 @@
 //! Ruby.
 
+mod conventions;
 mod layout;
 mod literals;
 mod order;
@@ -16,6 +17,7 @@ use crate::scanner::site::{Level, NodeContext, leaves, only_part, parts};
 pub static RUBY: Language = Language {
     name: "Ruby",
     extensions: &["rb", "rake", "gemspec"],
+    conventions: &conventions::CONVENTIONS,
     file_names: &["Gemfile", "Rakefile"],
     has_marks_in_names: true,
     grammar: || tree_sitter_ruby::LANGUAGE.into(),

@@ -1,5 +1,6 @@
 //! The shell: `sh` and Bash.
 
+mod conventions;
 mod layout;
 
 use std::borrow::Cow;
@@ -19,6 +20,7 @@ use crate::scanner::site::{Level, NodeContext, child_of_kind, only_part, parts};
 pub static SHELL: Language = Language {
     name: "Shell",
     extensions: &["sh", "bash"],
+    conventions: &conventions::CONVENTIONS,
     interpreters: &["sh", "bash"],
     grammar: || tree_sitter_bash::LANGUAGE.into(),
     nodes: &[&[

@@ -1,5 +1,6 @@
 //! Swift.
 
+mod conventions;
 mod layout;
 mod operators;
 
@@ -19,6 +20,7 @@ use crate::scanner::site::{Level, NodeContext, child_of_kind, children, descend,
 pub static SWIFT: Language = Language {
     name: "Swift",
     extensions: &["swift"],
+    conventions: &conventions::CONVENTIONS,
     constructor: Some("init"),
     grammar: || tree_sitter_swift::LANGUAGE.into(),
     nodes: &[&[
