@@ -5,9 +5,9 @@ use std::ops::Range;
 
 use tree_sitter::Node;
 
+use super::conventions::Conventions;
 use super::embedded::Extractor;
 use super::languages::scripted;
-use super::conventions::Conventions;
 use super::layout::lexer::Lexicon;
 use super::layout::source::{Repair, Source};
 use super::layout::units::{Classifier, Ending, Shape};

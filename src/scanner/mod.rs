@@ -6,8 +6,8 @@
 //!  units)     no parse)           languages
 //! ```
 
-mod embedded;
 mod conventions;
+mod embedded;
 mod file_kind;
 mod language;
 mod languages;

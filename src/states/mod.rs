@@ -32,9 +32,9 @@ pub(crate) use disk::is_executable;
 pub(crate) use history::{Checkout, GitActivity};
 pub use listing::unignored_files;
 pub(crate) use listing::{path_from_top, tracked_files, unignored_files_and_links};
+pub use side::{NewSide, SideFile};
 pub(crate) use snapshot::{Since, Snapshot};
 pub(crate) use working_tree::WorkingTree;
-pub use side::{NewSide, SideFile};
 
 /// Two states of a project. Paths are relative to the compared root, with `/`.
 pub trait States: Sync {

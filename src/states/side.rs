@@ -40,7 +40,7 @@ impl<'a> NewSide<'a> {
             match entry.kind {
                 EntryKind::Folder => {}
                 EntryKind::Link | EntryKind::Submodule => break,
-                EntryKind::File | EntryKind::Special => return Ok(None),
+                EntryKind::File | EntryKind::Special | EntryKind::Unkept => return Ok(None),
             }
             match self.listing(&path[..start], &entry.location)?.get(name.as_bytes().as_bstr()) {
                 Some(inner) => entry = inner.clone(),

@@ -13,7 +13,11 @@ pub fn collect(evidence: &Evidence) -> Vec<Warning> {
     let files: Vec<_> =
         files.filter(|it| is_authored(&it.path) && !it.notes.is_generated).collect();
     let mut warnings: Vec<_> = files.iter().filter_map(|file| syntax(file)).collect();
-    for (path, placed) in new_signs(&files, |notes| &notes.suppressions) {
+    // In a test, a directive that expects an error is an assertion.
+    let asserts =
+        |path: &str, it: &PlacedSign| it.sign.marker.contains("expect") && is_test_path(path);
+    let suppressions = new_signs(&files, |notes| &notes.suppressions).into_iter();
+    for (path, placed) in suppressions.filter(|(path, placed)| !asserts(path, placed)) {
         warnings.push(warn(
             path,
             placed,

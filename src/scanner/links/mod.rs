@@ -7,6 +7,8 @@ mod names;
 mod paths;
 mod reader;
 
+use std::borrow::Cow;
+
 pub use super::signs::is_generated;
 pub use paths::{ancestors, folder_of, joined};
 pub(super) use reader::LinkReader;
@@ -151,9 +153,11 @@ pub struct LinkedFile<'a> {
 }
 
 impl<'a> LinkedFile<'a> {
-    /// `None` if its language has no modules, or its brackets do not pair up.
+    /// `None` if its language has no modules, it is markup, or its brackets do not pair up.
     pub fn read(language: &'static Language, path: &'a str, bytes: &'a [u8]) -> Option<Self> {
-        let source = Source::new(bytes, language.lexicon, None).ok().filter(Source::is_balanced)?;
+        let source =
+            language.extract.is_none().then(|| Source::new(bytes, language.lexicon, None))?;
+        let source = source.ok().filter(Source::is_balanced)?;
         Some(Self { language, modules: Modules::of(language)?, path, bytes, source })
     }
 
@@ -177,5 +181,16 @@ impl<'a> LinkedFile<'a> {
             (self.modules.references)(&LinkReader { lines, ..self.reader() }, project);
         references.retain(|reference| reference.asks_by_name);
         references
+    }
+}
+
+/// The code of a file: for a component or a notebook, what its markup holds.
+pub fn code_of<'b>(
+    language: &'static Language,
+    bytes: &'b [u8],
+) -> (&'static Language, Cow<'b, [u8]>) {
+    match language.extract.and_then(|extract| extract(bytes).ok()) {
+        Some(file) => (file.language, file.code.into()),
+        None => (language, bytes.into()),
     }
 }

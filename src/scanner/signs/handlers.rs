@@ -89,7 +89,13 @@ fn catches_everything(reader: &TokenReader, head: Range<usize>) -> bool {
 }
 
 fn gives_reason(reader: &TokenReader, handler: Range<usize>) -> bool {
-    let comments = reader.comments_in(handler).map(|line| {
+    // A call such as `.catch(() => {})` has its reason on the line before.
+    let line_start =
+        reader.source.token_index(reader.line_around(reader.start(handler.start)).start);
+    let above =
+        (reader.source.token_before(handler.start) == b".").then(|| reader.gap_before(line_start));
+    let above = above.into_iter().flat_map(|gap| gap.split(|&byte| byte == b'\n').skip(1));
+    let comments = reader.comments_in(handler).chain(above).map(|line| {
         let start = line.iter().position(|byte| !b" \t#/*".contains(byte));
         &line[start.unwrap_or(line.len())..]
     });

@@ -26,8 +26,12 @@ pub fn find(reader: &TokenReader) -> Vec<Sign> {
     }
     for marker in reader.conventions.silencing_code {
         let (first, later) = marker.split_once('…').unwrap_or((marker, ""));
-        for start in memmem::find_iter(text, first).filter(|&at| reader.is_code(at)) {
-            let end = code_end(reader, start);
+        for start in memmem::find_iter(text, first) {
+            let end = match reader.is_code(start) {
+                true => code_end(reader, start),
+                false if is_dropped_directive(reader, start) => comment_end(text, start),
+                false => continue,
+            };
             if memmem::find(&text[start..end], later.as_bytes()).is_some() {
                 found.push(sign(reader, marker, start, end));
             }
@@ -38,7 +42,8 @@ pub fn find(reader: &TokenReader) -> Vec<Sign> {
 
 /// The directive that the text of a comment starts with.
 pub fn comment_marker(reader: &TokenReader, text: &[u8]) -> Option<&'static str> {
-    let first = text.first().filter(|&&byte| byte.is_ascii_alphabetic() || matches!(byte, b'@' | b':'))?;
+    let first =
+        text.first().filter(|&&byte| byte.is_ascii_alphabetic() || matches!(byte, b'@' | b':'))?;
     let markers = reader.conventions.silencing_comments.iter().chain(SHARED_COMMENTS);
     let mut likely = markers.filter(|marker| marker.as_bytes()[0].eq_ignore_ascii_case(first));
     likely.find(|marker| starts_with_marker(text, marker)).copied()
@@ -68,6 +73,14 @@ fn opens_comment(reader: &TokenReader, opener: usize) -> bool {
     let before = &text[comment_start..opener];
     let lead = before.iter().rfind(|byte| !matches!(byte, b'/' | b'*'));
     (text[opener] != b'/' || before.ends_with(b"/")) && !matches!(lead, Some(b'`' | b'"' | b'\''))
+}
+
+/// The lexer of C# passes over `#pragma` as it does over a comment.
+fn is_dropped_directive(reader: &TokenReader, start: usize) -> bool {
+    let source = reader.source;
+    source.text[start] == b'#'
+        && source.indentation(start) == source.point(start).column
+        && reader.start(source.token_index(start)) > start
 }
 
 fn comment_end(text: &[u8], start: usize) -> usize {

@@ -7,6 +7,7 @@ use super::project::{ProjectView, ends_in};
 use super::{Breakage, modules_of, spells};
 use crate::behaviour::is_test_file as is_test_path;
 use crate::detector::{Evidence, FactType, FileEvidence};
+use crate::scanner::FileKind;
 use crate::scanner::links::{
     DefinitionText, Home, LinkedFile, Modules, Reach, ancestors, folder_of, joined,
 };
@@ -88,6 +89,10 @@ impl<'a> Departures<'a> {
         if is_file_gone && (modules.is_named_by_path)(path) {
             self.files.entry(modules.word_for(path)).or_default().push(path);
             self.widen(modules, path, String::new());
+        }
+        // A framework may bring names into a component that it never imports.
+        if matches!(FileKind::of(path), FileKind::Embedded(_)) {
+            return Ok(());
         }
         let old = project.read(change.entries.before.as_ref())?.unwrap_or_default();
         let (lines, mut package) = (Vec::from_iter(old.lines()), None);

@@ -15,7 +15,7 @@ use self::departures::Departures;
 use self::project::ProjectView;
 use super::{Breakage, Event, Warning, is_authored};
 use crate::detector::{Evidence, FileEvidence};
-use crate::scanner::links::{Home, LinkedFile, Modules, Reference};
+use crate::scanner::links::{Home, LinkedFile, Modules, Reference, code_of};
 use crate::scanner::{FileKind, Language};
 use crate::states::{PathState, States};
 
@@ -69,6 +69,8 @@ fn unmet_imports(project: &ProjectView, file: &FileEvidence) -> Result<Vec<Warni
         return Ok(warnings);
     };
     let text = project.text(&file.path)?.unwrap_or_default();
+    let (language, code) = code_of(language, text.as_bytes());
+    let text = String::from_utf8_lossy(&code);
     let head = through_paragraph(&text, lines[lines.len() - 1]);
     let linked = LinkedFile::read(language, &file.path, head.as_bytes());
     for reference in linked.map(|it| it.asked_on(lines, project)).unwrap_or_default() {

@@ -9,7 +9,7 @@ use super::departures::Departures;
 use super::project::{ProjectView, ends_in};
 use super::{Breakage, Warning, is_authored, modules_of, warn};
 use crate::scanner::Names;
-use crate::scanner::links::{Home, LinkedFile, Reference, ancestors, is_generated};
+use crate::scanner::links::{Home, LinkedFile, Reference, ancestors, code_of, is_generated};
 use crate::states::{EntryKind, SideFile};
 use crate::text::without_bom;
 
@@ -103,7 +103,8 @@ impl Search<'_, '_> {
         if names.is_empty() {
             return Ok(None);
         }
-        let linked = LinkedFile::read(language, path, &bytes);
+        let (language, code) = code_of(language, &bytes);
+        let linked = LinkedFile::read(language, path, &code);
         let package = linked.as_ref().and_then(LinkedFile::package);
         let mut hit =
             Hit { path, names, package, is_readable: linked.is_some(), suspects: Vec::new() };

@@ -3,8 +3,21 @@
 use crate::scanner::conventions::Conventions;
 
 pub static CONVENTIONS: Conventions = Conventions {
-silencing_comments: &["ReSharper disable"],
-silencing_code: &["#pragma warning disable", "#nullable disable", "[SuppressMessage", "[assembly: SuppressMessage", "[System.Diagnostics.CodeAnalysis.SuppressMessage", "[ExcludeFromCodeCoverage"],
-handler: "catch", broad_errors: "Exception", expression_body: "=>", idle: &["_=$"], raising: "throw", constants: "null true false default Task CompletedTask FromResult string Empty", abstract_marks: "virtual",
-..Conventions::NONE
+    silencing_comments: &["ReSharper disable"],
+    silencing_code: &[
+        "#pragma warning disable",
+        "#nullable disable",
+        "[SuppressMessage",
+        "[assembly: SuppressMessage",
+        "[System.Diagnostics.CodeAnalysis.SuppressMessage",
+        "[ExcludeFromCodeCoverage",
+    ],
+    handler: "catch",
+    broad_errors: "Exception",
+    expression_body: "=>",
+    idle: &["_=$"],
+    raising: "throw",
+    constants: "null true false default Task CompletedTask FromResult string Empty",
+    abstract_marks: "virtual",
+    ..Conventions::NONE
 };

@@ -3,6 +3,8 @@
 use crate::scanner::conventions::Conventions;
 
 pub static CONVENTIONS: Conventions = Conventions {
-silencing_comments: &["shellcheck disable"], idle: &[":"], constants: "true false",
-..Conventions::NONE
+    silencing_comments: &["shellcheck disable"],
+    idle: &[":"],
+    constants: "true false",
+    ..Conventions::NONE
 };
