@@ -1,5 +1,5 @@
 // Prints the definitions of each JavaScript or TypeScript file named, according to the
-// TypeScript compiler: one line of JSON a file.
+// TypeScript compiler: one line of JSON a file. After --program, it prints each whole program.
 const fs = require("node:fs");
 const ts = require("typescript");
 
@@ -75,7 +75,83 @@ function definitionsIn(holder, parent) {
   });
 }
 
-for (const path of process.argv.slice(2)) {
+/** The name of a definition that holds in all of its scope. @param {ts.Node} node @returns {string | undefined} */
+function hoistedName(node) {
+  if (ts.isExportDeclaration(node) && !node.moduleSpecifier) return node.getText();
+  if (ts.isModuleDeclaration(node) && node.getText().startsWith("declare")) return node.name.text;
+  const isMember = ts.isPropertyAssignment(node) && isFunctionValue(node.initializer);
+  const isHoisted = ts.isFunctionLike(node) && !ts.isExpression(node);
+  if (!(isMember || isHoisted || ts.isInterfaceDeclaration(node) || ts.isTypeAliasDeclaration(node))) return undefined;
+  if (ts.canHaveDecorators(node) && ts.getDecorators(node)) return undefined;
+  return `${ts.getNameOfDeclaration(node)?.getText()} ${ts.isAccessor(node) ? node.kind : ""}`;
+}
+
+/** Whether reaching it reads a name or calls anything. @param {ts.Node} node @returns {boolean} */
+function runsCode(node) {
+  if (ts.isFunctionLike(node) || ts.isTypeNode(node)) return false;
+  if (ts.isCallLikeExpression(node) || ts.isShorthandPropertyAssignment(node) || ts.isIdentifier(node)) return true;
+  const name = ts.getNameOfDeclaration(/** @type {ts.Declaration} */ (node));
+  return childrenOf(node).some((child) => child !== name && runsCode(child));
+}
+
+/** Neighbours of one sort may change places. @param {ts.Node} node @returns {string} */
+function freedom(node) {
+  if (ts.isImportDeclaration(node)) return node.importClause ? "import" : "";
+  if (ts.isExportDeclaration(node) || ts.isImportOrExportSpecifier(node)) return "import";
+  if (ts.isVariableStatement(node) && /=\s*require\([^()]*\)[\w.]*;?$/.test(node.getText())) return "import";
+  if (ts.isBindingElement(node) && /=\s*require\(/.test(node.parent.parent.getText())) return "import";
+  if (ts.isObjectLiteralElementLike(node) && /^module.exports\b/.test(node.parent.parent.getText())) return "import";
+  if (ts.isClassDeclaration(node) || ts.isEnumDeclaration(node) || ts.isModuleDeclaration(node)) return "definition";
+  if (ts.isExpressionStatement(node) && kindOf(node.expression)) return "definition";
+  const binds = ts.isVariableStatement(node) || ts.isPropertyDeclaration(node) || ts.isExportAssignment(node);
+  return binds && !runsCode(node) ? "definition" : "";
+}
+
+/** @param {ts.Node} node @returns {ts.Node} */
+function withoutParentheses(node) {
+  if (ts.isParenthesizedExpression(node)) return withoutParentheses(node.expression);
+  return ts.isParenthesizedTypeNode(node) ? withoutParentheses(node.type) : node;
+}
+
+/** The operator of a chain that may group in any way. @param {ts.Node} node @returns {string | undefined} */
+function chainOf(node) {
+  if (ts.isUnionTypeNode(node) || ts.isIntersectionTypeNode(node)) return String(node.kind);
+  return ts.isBinaryExpression(node) ? /^(&&|\|\||\?\?|,)$/.exec(node.operatorToken.getText())?.[0] : undefined;
+}
+
+/** @param {ts.Node} node @returns {ts.Node[]} */
+function operandsOf(node) {
+  const children = childrenOf(node).map(withoutParentheses);
+  return children.flatMap((child) => (chainOf(node) && chainOf(child) === chainOf(node) ? operandsOf(child) : [child]));
+}
+
+/** @param {ts.Node} node @returns {string} */
+function program(node) {
+  if (ts.isJsxText(node)) return node.text.replace(/^\s*\n\s*|\s*\n\s*$/g, "").replace(/\s+/g, " ");
+  const children = operandsOf(node);
+  if (children.length === 0) return spelling(node);
+  let [run, previous] = [0, ""];
+  const ranked = children.map((child) => {
+    const name = hoistedName(child);
+    if (name !== undefined) return { rank: -1, key: name, code: program(child) };
+    run += Number(!previous || previous !== freedom(child));
+    previous = freedom(child);
+    const code = program(child);
+    return { rank: run, key: code, code };
+  });
+  ranked.sort((a, b) => a.rank - b.rank || Number(a.key > b.key) - Number(a.key < b.key));
+  const isChain = ts.isOptionalChain(node) && !ts.isNonNullExpression(node);
+  return `(${node.kind} ${"operator" in node && node.operator} ${isChain} ${ranked.map(({ code }) => code).join("")})`;
+}
+
+/** @param {ts.SourceFile} file @returns {boolean} */
+function parses(file) {
+  return "parseDiagnostics" in file && Array.isArray(file.parseDiagnostics) && file.parseDiagnostics.length === 0;
+}
+
+const wantsProgram = process.argv[2] === "--program";
+for (const path of process.argv.slice(wantsProgram ? 3 : 2)) {
   const file = ts.createSourceFile(path, fs.readFileSync(path, "utf8"), ts.ScriptTarget.Latest, true);
-  console.log(JSON.stringify(definitionsIn(file, "")));
+  if (wantsProgram) console.log(JSON.stringify(parses(file) ? program(file) : null));
+  else console.log(JSON.stringify(definitionsIn(file, "")));
 }

@@ -1,4 +1,5 @@
 // Prints the definitions of each Go file named, according to go/ast: one line of JSON a file.
+// After --program, it prints each whole program.
 package main
 
 import (
@@ -10,6 +11,7 @@ import (
 	"go/types"
 	"log"
 	"os"
+	"sort"
 	"strings"
 )
 
@@ -22,8 +24,12 @@ type definition struct {
 }
 
 func main() {
-	for _, path := range os.Args[1:] {
-		if err := json.NewEncoder(os.Stdout).Encode(definitions(path)); err != nil {
+	paths, judge := os.Args[1:], func(path string) any { return definitions(path) }
+	if len(paths) > 0 && paths[0] == "--program" {
+		paths, judge = paths[1:], program
+	}
+	for _, path := range paths {
+		if err := json.NewEncoder(os.Stdout).Encode(judge(path)); err != nil {
 			log.Fatal(err)
 		}
 	}
@@ -118,4 +124,70 @@ func spelling(node ast.Node) string {
 		return fmt.Sprint("block", len(node.List))
 	}
 	return fmt.Sprintf("%T", node)
+}
+
+// program is nil for a file that does not parse. Only `init` and variables that call have an order.
+func program(path string) any {
+	file, err := parser.ParseFile(token.NewFileSet(), path, nil, parser.SkipObjectResolution)
+	if err != nil {
+		return nil
+	}
+	var free, inits, variables []string
+	for _, declaration := range file.Decls {
+		switch declaration := declaration.(type) {
+		case *ast.FuncDecl:
+			if declaration.Name.Name == "init" {
+				inits = append(inits, tree(declaration))
+			} else {
+				free = append(free, tree(declaration))
+			}
+		case *ast.GenDecl:
+			for position, spec := range declaration.Specs {
+				code := declaration.Tok.String() + tree(spec)
+				value, isValue := spec.(*ast.ValueSpec)
+				switch {
+				case declaration.Tok == token.CONST && (value.Values == nil || strings.Contains(code, "iota ")):
+					free = append(free, fmt.Sprint(position, code))
+				case isValue && declaration.Tok == token.VAR && calls(value):
+					variables = append(variables, code)
+				default:
+					free = append(free, code)
+				}
+			}
+		}
+	}
+	sort.Strings(free)
+	return fmt.Sprint(free, inits, variables)
+}
+
+func calls(spec *ast.ValueSpec) (found bool) {
+	ast.Inspect(spec, func(node ast.Node) bool {
+		_, isCall := node.(*ast.CallExpr)
+		_, isFunction := node.(*ast.FuncLit)
+		found = found || isCall
+		return !isFunction
+	})
+	return found
+}
+
+// tree spells a node with its nesting. An interface's methods have no order.
+func tree(root ast.Node) string {
+	var children []string
+	ast.Inspect(root, func(node ast.Node) bool {
+		if _, isEmpty := node.(*ast.EmptyStmt); node != root && node != nil && !isEmpty {
+			children = append(children, tree(node))
+		}
+		return node == root
+	})
+	switch root := root.(type) {
+	case *ast.ParenExpr:
+		return children[0]
+	case *ast.InterfaceType:
+		children = children[:0]
+		for _, method := range root.Methods.List {
+			children = append(children, tree(method))
+		}
+		sort.Strings(children)
+	}
+	return fmt.Sprint("(", spelling(root), children, ")")
 }

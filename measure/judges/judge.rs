@@ -1,4 +1,7 @@
 //! Prints the definitions of each Rust file named, according to `syn`: one line of JSON a file.
+//! After `--program`, it prints each whole program.
+
+mod program;
 
 use quote::{ToTokens, quote};
 use serde_json::{Value, json};
@@ -6,9 +9,15 @@ use syn::visit_mut::{self, VisitMut};
 use syn::{Expr, Ident, ImplItem, Item, Stmt, TraitItem, Type};
 
 fn main() -> std::io::Result<()> {
-    for path in std::env::args().skip(1) {
+    let mut paths = std::env::args().skip(1).peekable();
+    let wants_program = paths.next_if_eq("--program").is_some();
+    for path in paths {
         let file = syn::parse_file(&std::fs::read_to_string(path)?).ok();
-        println!("{}", json!(file.map(|mut file| definitions(&mut file.items))));
+        let answer = file.map(|mut file| match wants_program {
+            true => json!(program::spelling(file)),
+            false => json!(definitions(&mut file.items)),
+        });
+        println!("{}", json!(answer));
     }
     Ok(())
 }

@@ -75,6 +75,8 @@ pub struct Step {
     /// An index into [`Outline::symbols`].
     pub(super) symbol: Option<usize>,
     pub(super) line: u32,
+    /// How many holes come before it.
+    pub(super) holes: usize,
 }
 
 /// The moves that may change what a file or a symbol does. Lines and indices are of the side after.
@@ -86,6 +88,8 @@ pub struct Moves {
     pub past_step: Option<u32>,
     /// The line of one that has other code before it than it had.
     pub past_code: Option<u32>,
+    /// One moved past code that was not parsed, and that may be anything.
+    pub past_hole: bool,
 }
 
 impl Moves {
@@ -103,6 +107,7 @@ impl Moves {
         };
         Self {
             swapped_namesakes,
+            past_hole: kept.iter().any(|it| it.steps.before.holes != it.steps.after.holes),
             past_step: first_past_step(&kept).map(Kept::line),
             past_code: kept.iter().find(is_shifted).map(Kept::line),
         }

@@ -164,6 +164,7 @@ fn keeps_steps(outlines: Sides<&Outline>) -> bool {
         };
         let moves = Moves::within(outlines, symbols);
         moves.swapped_namesakes.is_empty()
+            && !moves.past_hole
             && moves.past_step.is_none()
             && (moves.past_code.is_none() || code.before != code.after)
     })

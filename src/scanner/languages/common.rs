@@ -5,6 +5,7 @@ use std::borrow::Cow;
 use tree_sitter::Node;
 
 use crate::scanner::language::{Definition, Imported, Role};
+use crate::scanner::layout::source::{Mend, Source};
 use crate::scanner::outline::SymbolKind;
 use crate::scanner::site::{NodeContext, descend, only_part};
 
@@ -168,6 +169,12 @@ fn is_wrapper(node: Node) -> bool {
 
 pub fn operator(node: Node<'_>) -> Option<&str> {
     Some(node.child_by_field_name("operator")?.kind())
+}
+
+/// Shows the parser a semicolon at the line break before a token, which ends a statement there.
+pub fn end_statement_before(source: &Source, next: usize) -> Option<[Mend; 2]> {
+    let gap = source.tokens[next - 1].end()..source.tokens[next].line_break()? - 1;
+    Some([Mend::Fill(gap.clone(), b' '), Mend::Replace(gap.start, b';')])
 }
 
 /// Lines without the indentation that they share, which a text block or heredoc drops.

@@ -70,7 +70,6 @@ struct Owner {
     /// The sum of the traces of its blocks.
     trace: u64,
     steps: Steps,
-    holes_before: usize,
     /// A block whose code runs where it stands.
     is_ordered: bool,
 }
@@ -157,11 +156,6 @@ impl<'t> Builder<'t> {
         self.outline.top_level_calls.push(call);
     }
 
-    pub fn hole(&mut self) {
-        self.stream.holes += 1;
-        self.owner.steps.skip(self.stream.holes);
-    }
-
     /// Lets definitions move past the code from `start` on.
     pub fn inert(&mut self, start: Mark) {
         let base = self.owner.stream_start;
@@ -199,7 +193,6 @@ impl<'t> Builder<'t> {
             scope: self.add_scopes(scope, [&last.text]),
             in_function: self.owner.in_function || *kind == SymbolKind::Function,
             unhashed: [own_name, owner.as_ref().map_or(0..0, |owner| owner.range.clone())],
-            holes_before: self.stream.holes,
             awaits_signature: *kind == SymbolKind::Function,
             ..Owner::default()
         };
@@ -256,13 +249,10 @@ impl<'t> Builder<'t> {
     ) {
         let owner = self.pop_owner();
         // Its first token may follow a hole, which lies outside it.
-        let trace = self.stream.trace(start.stream + 1) ^ owner.trace;
+        let trace = self.stream.trace(start.stream + 1).wrapping_add(owner.trace);
         let code = combine(self.take(start), owner.unordered);
         let last = symbols.end - 1;
         self.outline.symbols[last].steps = owner.steps.list;
-        if owner.holes_before < self.stream.holes {
-            self.owner.steps.doubt_last();
-        }
         self.outline.symbols[last].nested_end = self.outline.symbols.len();
         // A container that has closed already grows by its later parts.
         if let Some(container) = self.outline.symbols[last].container {
@@ -277,7 +267,7 @@ impl<'t> Builder<'t> {
             let symbol = &mut self.outline.symbols[index];
             symbol.digest = combine(code, symbol.digest);
             self.written[index].range.end = end;
-            self.written[index].trace ^= trace;
+            self.written[index].trace = trace;
             if in_declaration {
                 self.declared.push(Declared::Symbol(index));
             }
@@ -339,7 +329,7 @@ impl<'t> Builder<'t> {
     pub fn close_block(&mut self, is_top_level: bool) {
         let block = self.pop_owner();
         self.owner.steps.list.extend(block.steps.list);
-        let trace = self.stream.trace(block.stream_start) ^ block.trace;
+        let trace = self.stream.trace(block.stream_start).wrapping_add(block.trace);
         let code = combine(self.stream.take(block.stream_start), block.unordered);
         let header =
             combine(block.base.block, digest(block.type_name.unwrap_or_default().as_bytes()));
@@ -379,7 +369,7 @@ impl<'t> Builder<'t> {
 
     /// Returns between which holes the top-level code stands.
     pub fn finish(&mut self) -> u64 {
-        let trace = self.stream.trace(0) ^ self.owner.trace;
+        let trace = self.stream.trace(0).wrapping_add(self.owner.trace);
         self.outline.module = combine(self.stream.take(0), self.owner.unordered);
         self.outline.steps = std::mem::take(&mut self.owner.steps.list);
         let symbols = &mut self.outline.symbols;
@@ -415,7 +405,13 @@ impl<'t> Builder<'t> {
 
     fn locate(&self, placement: Placement, line: u32) -> Located {
         let offset = self.offset_in_owner(placement.declaration);
-        Located { order: placement.order, offset, block: self.owner.base.block, line }
+        Located {
+            order: placement.order,
+            offset,
+            block: self.owner.base.block,
+            line,
+            holes: self.stream.holes,
+        }
     }
 
     fn offset_in_owner(&self, offset: usize) -> usize {

@@ -24,7 +24,7 @@ impl<'t> Walker<'t> {
             self.unparsed(cut.range.start, Unparsed::Header);
             match &cut.filling {
                 Filling::Hole => {
-                    self.builder.hole();
+                    self.builder.stream.holes += 1;
                     self.holes_outside_functions += usize::from(!self.builder.in_function());
                 }
                 Filling::Hidden => self.unparsed(cut.range.end, Unparsed::Code),

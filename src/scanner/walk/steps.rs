@@ -28,6 +28,7 @@ pub struct Located {
     /// The header of the block around it, since each block has names of its own.
     pub block: Digest,
     pub line: u32,
+    pub holes: usize,
 }
 
 fn hash(value: impl Hash) -> u64 {
@@ -65,19 +66,8 @@ impl Steps {
         }
     }
 
-    /// The last step is a type of which some members were not parsed.
-    pub fn doubt_last(&mut self) {
-        self.list.last_mut().into_iter().for_each(|step| step.order = Effect::Directs.into());
-    }
-
-    /// Code that was not parsed may be anything.
-    pub fn skip(&mut self, number: usize) {
-        let (key, order) = (hash(number), Effect::Directs.into());
-        self.list.push(Step { key, name: 0, order, position: 0, symbol: None, line: 0 });
-    }
-
     fn push(&mut self, key: u64, name: u64, symbol: Option<usize>, located: &Located) {
-        let Located { order, offset, block, line } = located;
+        let Located { order, offset, block, line, holes } = located;
         let in_block = |name: &u64| hash((block, name));
         self.list.push(Step {
             key: in_block(&key),
@@ -86,6 +76,7 @@ impl Steps {
             position: self.position(*offset),
             symbol,
             line: *line,
+            holes: *holes,
         });
     }
 

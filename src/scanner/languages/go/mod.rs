@@ -7,8 +7,8 @@ mod modules;
 use tree_sitter::Node;
 
 use super::common::{
-    bare_keyword, call_of, closure, function, group, group_if, named, number, skip, skip_if,
-    verbatim, whole_import, without_parentheses,
+    bare_keyword, call_of, closure, end_statement_before, function, group, group_if, named, number,
+    skip, skip_if, verbatim, whole_import, without_parentheses,
 };
 use super::evaluation::{Evaluates, header};
 use crate::scanner::language::{Definition, Imported, Language, Role};
@@ -115,7 +115,10 @@ fn repair(source: &Source) -> Vec<Mend> {
         b"func" => mend_generic_method(source, index),
         _ => None,
     };
-    (0..source.tokens.len()).filter_map(mend).collect()
+    // The grammar reads on from `a[T]` to a `(b)` on the next line.
+    let call_lines = (1..source.tokens.len()).filter(|&next| source.reads(next - 1, &["]", "("]));
+    let ends = call_lines.filter_map(|next| end_statement_before(source, next)).flatten();
+    (0..source.tokens.len()).filter_map(mend).chain(ends).collect()
 }
 
 /// The grammar takes only a type after `new`, so `new(1 + 2)` is shown to it as any other call.

@@ -1,6 +1,7 @@
 //! Comments that tools execute, and line breaks that end a statement.
 
 use crate::scanner::language::Role;
+use crate::scanner::languages::common::end_statement_before;
 use crate::scanner::languages::pragmas::{join_long_runs, single_lines, starts_with_one_of};
 use crate::scanner::layout::source::{Mend, Source};
 use crate::scanner::site::NodeContext;
@@ -38,12 +39,8 @@ pub fn comment<'t>(site: &NodeContext<'_, 't>) -> Role<'t> {
 pub fn repair(source: &Source) -> Vec<Mend> {
     let line_starts =
         (1..source.tokens.len()).filter(|&it| source.tokens[it].line_break().is_some());
-    let ends = line_starts.filter(|&next| ends_statement(source, next)).filter_map(|next| {
-        let gap = source.tokens[next - 1].end();
-        let line_end = source.tokens[next].line_break()? - 1;
-        (source.text[gap..line_end].trim_ascii().is_empty() || gap + 1 < line_end)
-            .then(|| [Mend::Fill(gap..line_end, b' '), Mend::Replace(gap, b';')])
-    });
+    let ends = line_starts.filter(|&next| ends_statement(source, next));
+    let ends = ends.filter_map(|next| end_statement_before(source, next));
     ends.flatten().chain(join_long_runs(source, b'/')).collect()
 }
 

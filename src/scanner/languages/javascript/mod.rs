@@ -17,7 +17,7 @@ use super::common::{
     verbatim,
 };
 use crate::scanner::language::{Language, Role, Rule};
-use crate::scanner::layout::lexer::is_word_byte;
+use crate::scanner::layout::lexer::{is_word_byte, matching_angle};
 use crate::scanner::layout::units::{Ending, Shape};
 use crate::scanner::precedence;
 use crate::scanner::site::{NodeContext, descend, only_part, parts};
@@ -205,6 +205,9 @@ fn changes_meaning(site: &NodeContext) -> bool {
     let next = || site.source.token_index(site.node.end_byte());
     let inner = || parts(site.node).next();
     match site.parent().kind() {
+        _ if inner().is_some_and(|it| it.kind() == "instantiation_expression") => true,
+        // The TypeScript grammar reads `a < f<T>(b)` as three comparisons.
+        "binary_expression" => follows_type_arguments(site),
         "arrow_function" => inner().is_some_and(|body| body.kind() == "object"),
         // `(a?.b)!` alone is the same as `a?.b!`.
         "non_null_expression" if !matches!(site.source.token(next() + 1), b"." | b"[" | b"(") => {
@@ -216,6 +219,14 @@ fn changes_meaning(site: &NodeContext) -> bool {
         }
         _ => false,
     }
+}
+
+fn follows_type_arguments(site: &NodeContext) -> bool {
+    let (source, opener) = (site.source, site.source.token_index(site.node.start_byte()));
+    let before = (0..opener).rev().map(|index| source.token(index));
+    source.token_before(opener) == b">"
+        && source.touches_previous(opener)
+        && matching_angle(before).is_some()
 }
 
 fn is_access(node: Node) -> bool {
