@@ -61,6 +61,19 @@ impl VisitMut for Plain {
         block.stmts.splice(..0, items);
     }
 
+    /// A macro is an expression with or without parentheses, and a jump ends with or without a `;`.
+    fn visit_stmt_mut(&mut self, statement: &mut Stmt) {
+        match statement {
+            Stmt::Macro(syn::StmtMacro { attrs, mac, semi_token }) => {
+                let call = syn::ExprMacro { attrs: attrs.clone(), mac: mac.clone() };
+                *statement = Stmt::Expr(call.into(), *semi_token);
+            }
+            Stmt::Expr(Expr::Return(_) | Expr::Break(_) | Expr::Continue(_), end) => *end = None,
+            _ => {}
+        }
+        visit_mut::visit_stmt_mut(self, statement);
+    }
+
     /// Each expression gets exactly one pair of brackets, which shows how it nests.
     fn visit_expr_mut(&mut self, expression: &mut Expr) {
         while let Expr::Paren(outer) = expression {

@@ -66,7 +66,7 @@ pub fn starts_with_one_of(line: &[u8], prefixes: &[&str]) -> bool {
     prefixes.iter().any(|prefix| line.starts_with(prefix.as_bytes()))
 }
 
-/// At each comment, the Python and JavaScript grammars look ahead to the next token, which is
+/// At each comment, the Python, JavaScript and PHP grammars look ahead to the next token, which is
 /// quadratic. So a long run becomes one comment that starts with `mark`.
 pub fn join_long_runs(source: &Source, mark: u8) -> impl Iterator<Item = Mend> {
     source.tokens.iter().filter_map(move |token| {

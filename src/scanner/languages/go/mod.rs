@@ -12,7 +12,7 @@ use super::common::{
 };
 use super::evaluation::{Evaluates, header};
 use crate::scanner::language::{Definition, Imported, Language, Role};
-use crate::scanner::layout::lexer::{LexCursor, Lexeme, Quote, words};
+use crate::scanner::layout::lexer::{Kind, LexCursor, Lexeme, Quote, words};
 use crate::scanner::layout::source::{Mend, Source};
 use crate::scanner::layout::units::{Ending, Shape};
 use crate::scanner::order::{Effect, Order};
@@ -81,6 +81,10 @@ pub static GO: Language = Language {
     ..Language::DEFAULTS
 };
 
+/// The words after which a line break ends no statement.
+const KEYWORDS_BEFORE_CODE: &str =
+    "case chan const defer for func go if import map range switch type var";
+
 const BASIC_TYPES: &[&str] = &[
     "any",
     "bool",
@@ -115,10 +119,18 @@ fn repair(source: &Source) -> Vec<Mend> {
         b"func" => mend_generic_method(source, index),
         _ => None,
     };
-    // The grammar reads on from `a[T]` to a `(b)` on the next line.
-    let call_lines = (1..source.tokens.len()).filter(|&next| source.reads(next - 1, &["]", "("]));
-    let ends = call_lines.filter_map(|next| end_statement_before(source, next)).flatten();
+    let joined = (1..source.tokens.len()).filter(|&next| seems_to_go_on(source, next));
+    let ends = joined.filter_map(|next| end_statement_before(source, next)).flatten();
     (0..source.tokens.len()).filter_map(mend).chain(ends).collect()
+}
+
+/// The grammar may read on past the end of a line, from `a[T]` to a `(b)` below it.
+fn seems_to_go_on(source: &Source, next: usize) -> bool {
+    let is_keyword = |word| KEYWORDS_BEFORE_CODE.split(' ').any(|it| it.as_bytes() == word);
+    source.tokens[next].line_break().is_some()
+        && matches!(source.token(next), b"(" | b"[" | b"*" | b"&" | b"+" | b"-" | b"^" | b"<")
+        && matches!(source.tokens[next - 1].kind, Kind::Word | Kind::Close | Kind::Text)
+        && !is_keyword(source.token(next - 1))
 }
 
 /// The grammar takes only a type after `new`, so `new(1 + 2)` is shown to it as any other call.

@@ -12,6 +12,7 @@ use super::common::{
     call_of, chained, class, closure, declaration, enumeration, function, group, group_if, has_any,
     interface, number, operator, skip, skip_if, starts_with_any, without_parentheses,
 };
+use super::pragmas::join_long_runs;
 use crate::scanner::language::{ANY_TOKEN, BlockHead, Definition, Imported, Language, Name, Role};
 use crate::scanner::layout::source::{Mend, Source};
 use crate::scanner::layout::units::{Ending, Shape};
@@ -120,7 +121,7 @@ fn classify(header: &[&[u8]]) -> Shape {
 /// The grammar does not know the `(void)` cast.
 fn repair(source: &Source) -> Vec<Mend> {
     let casts = (0..source.tokens.len()).filter(|&index| source.reads(index, &["(", "void", ")"]));
-    casts.map(|index| source.hide(index..index + 3)).collect()
+    casts.map(|index| source.hide(index..index + 3)).chain(join_long_runs(source, b'#')).collect()
 }
 
 fn constant<'t>(site: &NodeContext<'_, 't>) -> Role<'t> {
