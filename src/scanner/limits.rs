@@ -8,6 +8,9 @@ pub const MAX_FILE_BYTES: u64 = 8 << 20;
 /// The limit for a file that holds code within markup, such as a notebook with its outputs.
 pub const MAX_MARKUP_BYTES: u64 = 128 << 20;
 
+/// A syntax tree takes up to 200 bytes a token. Ordinary code has half as many in 8 MiB.
+pub const MAX_TOKENS: usize = 3_500_000;
+
 /// The deepest nesting of brackets that is analysed.
 pub const MAX_NESTING: usize = 10_000;
 
@@ -24,6 +27,10 @@ pub enum Unreadable {
     TooLarge,
     #[strum(to_string = "it is larger than 128 MiB")]
     TooMuchMarkup,
+    #[strum(to_string = "it has more than 3,500,000 tokens")]
+    TooManyTokens,
+    #[strum(to_string = "it has too many syntax errors to be code")]
+    NoCode,
     #[strum(to_string = "its brackets nest more than 10,000 deep")]
     TooDeep,
     #[strum(to_string = "its definitions nest more than 256 deep")]

@@ -17,6 +17,7 @@ pub mod links;
 mod order;
 mod outline;
 mod parse;
+mod parser;
 mod precedence;
 mod shortcut;
 mod signs;
@@ -50,7 +51,7 @@ pub fn scan(
         return Ok(file.complete(outline, names));
     }
     let language = language.dialect_of(bytes);
-    within_limits(walk::walk(language, &language.read(bytes)?, &[], names).outline)
+    within_limits(walk::walk(language, &language.read(bytes)?, &[], names)?.outline)
 }
 
 /// Outlines two versions of a file, leaving out the definitions that have the same bytes in both
@@ -71,7 +72,7 @@ pub fn scan_differences(
     }
     let language = dialects.after;
     let sources = bytes.try_map(|bytes| language.read(bytes))?;
-    shortcut::scan(language, sources.as_ref(), names).try_map(within_limits)
+    shortcut::scan(language, sources.as_ref(), names)?.try_map(within_limits)
 }
 
 fn scan_extracted(files: Sides<Extracted>, names: &Names) -> Result<Sides<Outline>, Unreadable> {

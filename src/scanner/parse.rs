@@ -3,16 +3,16 @@
 //! A parser that recovers from an error may swallow the rest of the file. So each unit that holds
 //! an error is cut out and parsed apart, as an island, and the others are parsed without it.
 
-use std::cell::RefCell;
 use std::cmp::Reverse;
 use std::ops::Range;
-use std::sync::Once;
 
-use tree_sitter::{Node, Parser, Tree};
+use tree_sitter::{Node, Tree};
 
 use super::language::Language;
 use super::layout::source::Source;
 use super::layout::units::{self, Ending, Unit};
+use super::limits::Unreadable;
+use super::parser::SourceParser;
 use super::site::{children, leaves};
 
 pub struct Parsed {
@@ -36,10 +36,15 @@ pub enum Filling {
 }
 
 /// Parses all but `holes`, which are in source order.
-pub fn parse(language: &Language, source: &Source, holes: &[Range<usize>]) -> Parsed {
+pub fn parse(
+    language: &Language,
+    source: &Source,
+    holes: &[Range<usize>],
+) -> Result<Parsed, Unreadable> {
     let whole = 0..source.text.len();
-    let job = Job { grammar: (language.grammar)(), source, holes, ending: language.ending };
-    let mut tree = job.parse(without(whole.clone(), holes));
+    let parser = SourceParser::new(&(language.grammar)(), source);
+    let mut job = Job { parser, holes, ending: language.ending };
+    let mut tree = job.parser.parse(without(whole.clone(), holes))?;
     let mut cuts = Vec::new();
     if tree.root_node().has_error() {
         let units = units::split(source, language.ending, language.classify);
@@ -48,7 +53,7 @@ pub fn parse(language: &Language, source: &Source, holes: &[Range<usize>]) -> Pa
             .first()
             .filter(|unit| unit.is_pinned && unit.body.is_none())
             .map(|unit| unit.range.clone());
-        job.isolate(&units, opening.as_slice(), &errors(tree.root_node()), &mut cuts);
+        job.isolate(&units, opening.as_slice(), &errors(tree.root_node()), &mut cuts)?;
     }
     let islands: Vec<_> = cuts.iter().map(|cut| cut.range.clone()).collect();
     let is_outside =
@@ -58,17 +63,16 @@ pub fn parse(language: &Language, source: &Source, holes: &[Range<usize>]) -> Pa
     if !islands.is_empty() {
         cuts.sort_by_key(|cut| cut.range.start);
         let left_out: Vec<_> = cuts.iter().map(|cut| cut.range.clone()).collect();
-        tree = job.parse(without(whole, &left_out));
+        tree = job.parser.parse(without(whole, &left_out))?;
     }
     let hidden = source.hidden_statements.iter().cloned();
     cuts.extend(hidden.map(|range| Cut { range, filling: Filling::Hidden }));
     cuts.sort_by_key(|cut| cut.range.start);
-    Parsed { tree, cuts }
+    Ok(Parsed { tree, cuts })
 }
 
 struct Job<'a> {
-    grammar: tree_sitter::Language,
-    source: &'a Source<'a>,
+    parser: SourceParser<'a>,
     holes: &'a [Range<usize>],
     ending: Ending,
 }
@@ -76,12 +80,12 @@ struct Job<'a> {
 impl Job<'_> {
     /// `context` holds the headers and closing brackets of the containers around `units`.
     fn isolate(
-        &self,
+        &mut self,
         units: &[Unit],
         context: &[Range<usize>],
         errors: &[Range<usize>],
         islands: &mut Vec<Cut>,
-    ) {
+    ) -> Result<(), Unreadable> {
         let with = |ranges: &[Range<usize>]| {
             let mut all = [context, ranges].concat();
             all.sort_by_key(|range| (range.start, Reverse(range.end)));
@@ -99,60 +103,18 @@ impl Job<'_> {
             if let Some(body) = unit.body.as_ref().filter(|_| self.ending != Ending::Indentation) {
                 let shell =
                     with(&[unit.range.start..body.range.start, body.range.end..unit.range.end]);
-                if !self.parse(shell.clone()).root_node().has_error() {
-                    self.isolate(&body.members, &shell, errors, islands);
+                if !self.parser.parse(shell.clone())?.root_node().has_error() {
+                    self.isolate(&body.members, &shell, errors, islands)?;
                     continue;
                 }
             }
-            let tree = self.parse(with(std::slice::from_ref(&unit.range)));
+            let tree = self.parser.parse(with(std::slice::from_ref(&unit.range)))?;
             if tree.root_node().has_error() {
                 islands.push(Cut { range: unit.range.clone(), filling: Filling::Island(tree) });
             }
         }
+        Ok(())
     }
-
-    fn parse(&self, mut ranges: Vec<Range<usize>>) -> Tree {
-        ranges.retain(|range| !range.is_empty());
-        if ranges.is_empty() {
-            // To the parser, no range means all of the text.
-            ranges.push(0..0);
-        }
-        let included = ranges.into_iter().map(|range| tree_sitter::Range {
-            start_point: self.source.point(range.start),
-            end_point: self.source.point(range.end),
-            start_byte: range.start,
-            end_byte: range.end,
-        });
-        PARSER.with_borrow_mut(|parser| {
-            parser.set_language(&self.grammar).expect("the grammars are built for this parser");
-            parser
-                .set_included_ranges(&included.collect::<Vec<_>>())
-                .expect("units do not overlap");
-            parser.parse(self.source.parser_text(), None).expect("nothing cancels a parse")
-        })
-    }
-}
-
-thread_local! {
-    static PARSER: RefCell<Parser> = {
-        share_allocator();
-        RefCell::new(Parser::new())
-    };
-}
-
-/// The parser allocates each node by itself, and mimalloc does that far faster than the C library.
-fn share_allocator() {
-    static SHARED: Once = Once::new();
-    SHARED.call_once(|| {
-        let allocator = tree_sitter::Allocator {
-            malloc: libmimalloc_sys::mi_malloc,
-            calloc: libmimalloc_sys::mi_calloc,
-            realloc: libmimalloc_sys::mi_realloc,
-            free: libmimalloc_sys::mi_free,
-        };
-        // SAFETY: every tree comes from `PARSER`, so tree-sitter has allocated nothing yet.
-        unsafe { tree_sitter::set_allocator(Some(allocator)) };
-    });
 }
 
 /// The innermost places of a tree that are known to be wrong, in source order.

@@ -12,6 +12,7 @@ use super::language::{DEFAULT_EXPORT, Language};
 use super::layout::lexer::{first_word, words};
 use super::layout::source::Source;
 use super::layout::units::{self, Unit};
+use super::limits::Unreadable;
 use super::order::Moves;
 use super::outline::{Digest, Outline, SymbolKind};
 use super::walk::{Names, Walked, walk};
@@ -24,7 +25,11 @@ const BYTES_WORTH_A_THREAD: Range<usize> = 4 << 10..2 << 20;
 type Holes = Sides<Vec<Range<usize>>>;
 type Words<'a> = FxHashSet<&'a [u8]>;
 
-pub fn scan(language: &'static Language, sources: Sides<&Source>, names: &Names) -> Sides<Outline> {
+pub fn scan(
+    language: &'static Language,
+    sources: Sides<&Source>,
+    names: &Names,
+) -> Result<Sides<Outline>, Unreadable> {
     let units = sources.map(|source| units::split(source, language.ending, language.classify));
     let holes_without = |needed: &Words| {
         let mut holes = Holes::default();
@@ -39,16 +44,16 @@ pub fn scan(language: &'static Language, sources: Sides<&Source>, names: &Names)
     let claimed: Words =
         names.iter().filter_map(|name| first_word(name)).map(str::as_bytes).collect();
     let mut holes = holes_without(&claimed);
-    let mut walked = walk_without(&holes);
+    let mut walked = walk_without(&holes)?;
     let one_sided = one_sided_names(walked.as_ref().map(|walked| &walked.outline));
     if holes.after.iter().any(|hole| holds_any(&sources.after.text[hole.clone()], &one_sided)) {
         holes = holes_without(&(&claimed | &one_sided));
-        walked = walk_without(&holes);
+        walked = walk_without(&holes)?;
     }
     if !holes.after.is_empty() && !holes_cancel_out(walked.as_ref(), holes.after.len()) {
-        walked = walk_without(&Holes::default());
+        walked = walk_without(&Holes::default())?;
     }
-    walked.map(|walked| walked.outline)
+    Ok(walked.map(|walked| walked.outline))
 }
 
 fn walk_both(
@@ -56,7 +61,7 @@ fn walk_both(
     sources: Sides<&Source>,
     holes: &Holes,
     names: &Names,
-) -> Sides<Walked> {
+) -> Result<Sides<Walked>, Unreadable> {
     let jobs = sources.zip(holes.as_ref());
     let run = |(source, holes): (&Source, &Vec<_>)| walk(language, source, holes, names);
     let in_holes: usize = holes.after.iter().map(Range::len).sum();
@@ -64,10 +69,10 @@ fn walk_both(
         .into_iter()
         .any(|source| !BYTES_WORTH_A_THREAD.contains(&(source.text.len() - in_holes)))
     {
-        return jobs.map(run);
+        return jobs.try_map(run);
     }
     let (before, after) = rayon::join(|| run(jobs.before), || run(jobs.after));
-    Sides::new(before, after)
+    Ok(Sides::new(before?, after?))
 }
 
 fn find_holes(sources: Sides<&Source>, units: Sides<&[Unit]>, needed: &Words, holes: &mut Holes) {

@@ -6,7 +6,7 @@ use std::ops::Range;
 use tree_sitter::Point;
 
 use super::lexer::{self, Kind, Lexicon, Token};
-use crate::scanner::limits::{MAX_FILE_BYTES, MAX_NESTING, Unreadable};
+use crate::scanner::limits::{MAX_FILE_BYTES, MAX_NESTING, MAX_TOKENS, Unreadable};
 use crate::text::without_bom;
 
 /// Git looks this far for a zero byte to call a file binary.
@@ -67,6 +67,9 @@ impl<'b> Source<'b> {
             line_starts: std::iter::once(0).chain(line_ends).collect(),
             text,
         };
+        if source.tokens.len() > MAX_TOKENS {
+            return Err(Unreadable::TooManyTokens);
+        }
         source.pair_brackets()?;
         let mends = repair.map_or_else(Vec::new, |repair| repair(&source));
         if !mends.is_empty() {

@@ -446,6 +446,7 @@ impl<'t> Builder<'t> {
     fn claim_uses(&mut self, index: usize, start: Mark) {
         let symbol = &mut self.outline.symbols[index];
         if symbol.kind == SymbolKind::Function {
+            symbol.calls.reserve_exact(self.outline.top_level_calls.len() - start.calls);
             symbol.calls.splice(..0, self.outline.top_level_calls.drain(start.calls..));
             let mentions = self.outline.mentions[start.mentions..].iter_mut();
             mentions

@@ -23,6 +23,7 @@ use self::frame::{Close, Context, Frame};
 use self::unparsed::Unparsed;
 use super::language::{Imported, Language, Name, Pragmas, Role, Rules};
 use super::layout::source::Source;
+use super::limits::Unreadable;
 use super::order::{Effect, Order};
 use super::outline::{Call, MentionForm, Outline, Test};
 use super::parse::{Cut, parse};
@@ -46,8 +47,8 @@ pub fn walk(
     source: &Source,
     holes: &[Range<usize>],
     names: &Names,
-) -> Walked {
-    let parsed = parse(language, source, holes);
+) -> Result<Walked, Unreadable> {
+    let parsed = parse(language, source, holes)?;
     let root = parsed.tree.root_node();
     let mut builder = Builder::new(source);
     let frame = Frame::new(
@@ -73,7 +74,7 @@ pub fn walk(
         holes_outside_functions: 0,
     };
     children(root).for_each(|child| walker.visit(child));
-    walker.finish(root)
+    Ok(walker.finish(root))
 }
 
 struct Walker<'t> {
