@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use tree_sitter::{Node, Parser};
+use tree_sitter::Node;
 
 /// A teammate may have no `nowreck`, or NoWreck 0.17, whose exit status 2 would erase each prompt.
 pub const COMMAND: &str = "nowreck hook || echo {}";
@@ -18,8 +18,7 @@ pub struct OwnCommand<'a> {
 
 impl<'a> OwnCommand<'a> {
     pub fn find(line: &'a str) -> Option<Self> {
-        let mut parser = Parser::new();
-        parser.set_language(&tree_sitter_bash::LANGUAGE.into()).ok()?;
+        let mut parser = crate::scanner::parser_for(&tree_sitter_bash::LANGUAGE.into());
         let tree = parser.parse(Some(line).filter(|it| it.contains("nowreck"))?, None)?;
         let nodes = steps_of(tree.root_node());
         let first = nodes.iter().position(|(node, _)| runs_the_hook(*node, line))?;

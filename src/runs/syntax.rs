@@ -3,7 +3,7 @@
 //! The grammar reads `a && b 2>&1 | c` as `(a && b) 2>&1 | c`, and hangs what follows `<<EOF` on
 //! the here-document. So only the order of its nodes is used, and `shell` applies the precedence.
 
-use tree_sitter::{Node, Parser};
+use tree_sitter::Node;
 
 use super::wrappers;
 
@@ -49,8 +49,7 @@ fn parse(script: &str, depth: usize) -> Option<Vec<Statement>> {
         return None;
     }
     let script = &script.trim_start_matches('\u{feff}').replace("\r\n", "\n");
-    let mut parser = Parser::new();
-    parser.set_language(&tree_sitter_bash::LANGUAGE.into()).expect("the grammar fits the library");
+    let mut parser = crate::scanner::parser_for(&tree_sitter_bash::LANGUAGE.into());
     let tree = parser.parse(script, None)?;
     let mut list = Vec::new();
     read_children(tree.root_node(), script, depth, &mut list)?;

@@ -31,6 +31,7 @@ pub use layout::lexer::first_word;
 pub use limits::{MAX_FILE_BYTES, Unreadable};
 pub use order::Moves;
 pub use outline::*;
+pub use parser::parser_for;
 pub use signs::{IdleBody, Sign, Signs};
 pub use walk::Names;
 pub use words_in_code::lines_naming;

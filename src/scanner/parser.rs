@@ -29,10 +29,7 @@ pub struct SourceParser<'s> {
 
 impl<'s> SourceParser<'s> {
     pub fn new(grammar: &tree_sitter::Language, source: &'s Source<'s>) -> Self {
-        share_allocator();
-        let mut parser = Parser::new();
-        parser.set_language(grammar).expect("the grammars are built for this parser");
-        Self { parser, source }
+        Self { parser: parser_for(grammar), source }
     }
 
     /// Parses these parts of the text, as if there were nothing between them.
@@ -65,6 +62,14 @@ impl<'s> SourceParser<'s> {
     }
 }
 
+/// The one way to get a parser, since the allocator must be set before the first is made.
+pub fn parser_for(grammar: &tree_sitter::Language) -> Parser {
+    share_allocator();
+    let mut parser = Parser::new();
+    parser.set_language(grammar).expect("the grammars are built for this parser");
+    parser
+}
+
 /// The parser allocates each node by itself, and mimalloc does that far faster than the C library.
 fn share_allocator() {
     static SHARED: Once = Once::new();
@@ -75,7 +80,7 @@ fn share_allocator() {
             realloc: counting_realloc,
             free: libmimalloc_sys::mi_free,
         };
-        // SAFETY: every parser is a `SourceParser`, so tree-sitter has allocated nothing yet.
+        // SAFETY: every parser comes from `parser_for`, so tree-sitter has allocated nothing yet.
         unsafe { tree_sitter::set_allocator(Some(allocator)) };
     });
 }

@@ -128,3 +128,36 @@ fn a_new_syntax_error_is_named_with_its_line() {
     let report = compare("a.py", "x = 1\n", "x = 1\n\ndef f(:\n    pass\n");
     assert_eq!(report["syntax_errors"], json!([{"file_path": "a.py", "line_number": 3}]));
 }
+
+#[test]
+fn text_that_is_no_code_uses_up_the_budget_for_errors() {
+    let random = &mut fastrand::Rng::with_seed(1);
+    let words = ["if", "a", "=", "def", ".", "1", "class", ",", "+", "else", ":", "\n"];
+    let text = Vec::from_iter((0..300_000).map(|_| words[random.usize(..words.len())])).join(" ");
+    assert_refused(&edit("a.py", &format!("MARK {text} MARK")), "too many syntax errors");
+}
+
+#[test]
+fn one_error_in_a_large_file_does_not() {
+    let rest = "function g() { return h(1); } ".repeat(20_000);
+    let report = edit("a.js", &format!("let = ; {rest} function f() {{ return MARK; }}"));
+    assert_one_function_changed(&report);
+}
+
+#[test]
+fn tokens_past_the_limit_are_refused() {
+    assert_refused(&edit("a.js", &format!("x = [{}MARK]", "1,".repeat(1_750_000))), "tokens");
+}
+
+/// Quadratic, this would take minutes.
+#[test]
+fn a_hundred_thousand_comment_lines_in_a_row() {
+    for (path, function, mark) in [
+        ("a.py", "def f():\n    g(MARK)\n...    h()\n", "#"),
+        ("a.js", "function f() {\n    g(MARK)\n...    h()\n}", "//"),
+        ("a.php", "<?php function f() {\n    g(MARK);\n...    h();\n}", "//"),
+    ] {
+        let comments = format!("    {mark} a comment\n").repeat(100_000);
+        assert_one_function_changed(&edit(path, &function.replace("...", &comments)));
+    }
+}
