@@ -7,6 +7,7 @@ use rayon::prelude::*;
 
 use crate::claims::{self, ClaimId, Claims, Stance, prose};
 use crate::detector::{self, ChangedLines, Evidence, Request};
+use crate::runs::SeenRun;
 use crate::states::{Commit, Filter, States};
 use crate::verifier::{Policy, Report, Unexplained, Verdicts};
 
@@ -15,6 +16,8 @@ use crate::verifier::{Policy, Report, Unexplained, Verdicts};
 pub struct Check<'a> {
     pub states: &'a dyn States,
     pub claims: Claims<'a>,
+    /// Without them, a claim that a check passed is left alone.
+    pub runs: Option<&'a [SeenRun]>,
     pub policy: Policy,
     /// The least plain claim in prose that can be contradicted.
     pub accuses_from: Stance,
@@ -29,7 +32,15 @@ pub struct Check<'a> {
 impl<'a> Check<'a> {
     pub fn new(states: &'a dyn States, claims: Claims<'a>, policy: Policy) -> Self {
         let accuses_from = Stance::Imperative;
-        Self { states, claims, policy, accuses_from, wider: None, lists_unexplained: true }
+        Self {
+            states,
+            claims,
+            runs: None,
+            policy,
+            accuses_from,
+            wider: None,
+            lists_unexplained: true,
+        }
     }
 
     fn gather(self) -> Result<Evidence> {
@@ -62,6 +73,9 @@ pub fn check(check: Check) -> Result<Report> {
     let accused = verdicts.accused();
     if let Some(wider) = check.wider.filter(|_| !accused.is_empty()) {
         verdicts.withdraw(&(&accused - &check.accused_in(wider)?));
+    }
+    if let Some(runs) = check.runs {
+        verdicts.compare_with_runs(runs);
     }
     let mut report = verdicts.into_report(check.policy);
     if !check.lists_unexplained {

@@ -87,7 +87,7 @@ impl Accusations {
 
 /// A claim about the files that they contradict, or a definition that only a comment holds.
 pub fn is_suspect(result: &ClaimResult) -> bool {
-    result.verdict == Verdict::Contradicted
+    result.verdict == Verdict::Contradicted && result.reason.of_run().is_none()
 }
 
 fn suspects(report: &Report) -> BTreeSet<ClaimId> {

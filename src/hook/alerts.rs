@@ -10,13 +10,15 @@ use crate::mentions::Mentions;
 use crate::reporter::warnings::fold;
 use crate::states::{Since, States, Status};
 use crate::text::file_name;
-use crate::verifier::{ClaimResult, Report, Verdict};
+use crate::verifier::{ClaimResult, Report, RunCause, Verdict};
 
 pub enum Alert {
     /// A contradiction, or a claimed definition that only a comment or a document holds.
     FalseClaim(String),
     Warning(String),
     NothingChanged,
+    /// A claimed check that failed, is stale, is unfinished or was not seen.
+    Check(String),
     Deleted(Vec<String>),
     Unmentioned(Vec<String>),
 }
@@ -25,13 +27,16 @@ pub enum Alert {
 pub fn of_turn(turn: &Turn, changes: &[Since], reports: &[Report]) -> Result<Vec<Alert>> {
     let results = || reports.iter().flat_map(|report| &report.results);
     let mut told = FxHashSet::default();
-    let false_claims = results().filter(|it| is_suspect(it) && told.insert(&it.reason));
+    let is_false = |it: &ClaimResult| is_suspect(it) || it.verdict == Verdict::Contradicted;
+    let false_claims = results().filter(|it| is_false(it) && told.insert(&it.reason));
     let mut alerts = Vec::from_iter(false_claims.map(false_claim));
     let warnings = fold(reports.iter().flat_map(Report::undisclosed));
     alerts.extend(warnings.iter().map(|it| Alert::Warning(it.text.clone())));
     if reports.iter().all(|it| changed_files(it).next().is_none()) && reports_missing_work(turn)? {
         alerts.push(Alert::NothingChanged);
     }
+    let doubted = results().filter(|it| is_doubted_check(it) && told.insert(&it.reason));
+    alerts.extend(doubted.map(|it| Alert::Check(it.reason.to_string())));
     let (mut deleted, mut others) = (Vec::new(), Vec::new());
     for (states, report) in changes.iter().zip(reports).filter(|_| !turn.is_under_way) {
         for file in unmentioned(turn.mentions, states, report)? {
@@ -47,6 +52,12 @@ pub fn of_turn(turn: &Turn, changes: &[Since], reports: &[Report]) -> Result<Vec
 fn false_claim(result: &ClaimResult) -> Alert {
     let label = if result.verdict == Verdict::Contradicted { "contradicted: " } else { "" };
     Alert::FalseClaim(format!("{label}{}", result.reason))
+}
+
+/// A failure that the message tells of is no news.
+fn is_doubted_check(result: &ClaimResult) -> bool {
+    let is_news = |(_, cause)| !matches!(cause, &RunCause::Admitted(_));
+    result.verdict == Verdict::Unverifiable && result.reason.of_run().is_some_and(is_news)
 }
 
 pub fn changed_files(report: &Report) -> impl Iterator<Item = &FileEvidence> {

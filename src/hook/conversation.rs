@@ -7,7 +7,9 @@ use anyhow::{Result, ensure};
 use serde::{Deserialize, Serialize};
 
 use super::accusations::{REQUEST_OPENING, request};
+use super::checks::CheckLog;
 use super::event::{Answer, Background, TurnEnd, UserPrompt};
+use super::setup::is_outdated;
 use super::sightings::SightingLog;
 use super::turn::{Place, Turn};
 use super::{Agent, store};
@@ -79,6 +81,7 @@ impl Conversation {
         }
         if !is_ours {
             self.asked.add(&prompt.text);
+            CheckLog::in_folder(&sender.store).note_prompt(prompt)?;
         }
         self.phase = Phase::Unreported;
         if !keeps_baseline {
@@ -134,7 +137,11 @@ impl Conversation {
         let is_at_top = |folder: &PathBuf| places.iter().any(|it| it.tree.top() == folder);
         let mut mentions = self.asked.clone();
         mentions.add(&format!("{corrected}\n{message}"));
+        let runs = CheckLog::in_folder(&sender.store).runs_for(&sentences, &places)?;
+        // The entries of version 1.0.0 tell of no command, so no run is missing.
+        let is_blind = || places.iter().any(|it| is_outdated(sender.agent, it.tree.top()));
         let turn = Turn {
+            runs: runs.as_deref().filter(|it| !it.is_empty() || !is_blind()),
             sees_all: end.background != Background::Agent
                 && sender.folders.iter().all(|it| is_at_top(it) || is_watched(it))
                 && places.iter().all(Place::is_undisturbed),

@@ -1,12 +1,14 @@
 //! The one line that the user sees after a turn.
 
+use std::collections::BTreeMap;
+
 use rustc_hash::FxHashSet;
 
 use super::agents::LINE_PREFIX;
 use super::alerts::{Alert, changed_files};
 use crate::reporter::wording::counted;
 use crate::text::{file_name, printable};
-use crate::verifier::{Report, Verdict};
+use crate::verifier::{ClaimResult, Report, Verdict};
 
 /// In characters, without the prefix.
 const ROOM: usize = 200 - LINE_PREFIX.len();
@@ -21,13 +23,24 @@ pub fn of_turn(reports: &[Report], alerts: &[Alert]) -> Option<String> {
         return Some(worst_first(alerts));
     }
     let confirmed = reports.iter().flat_map(|report| report.with_verdict(Verdict::Confirmed));
+    let (checks, others): (Vec<_>, Vec<_>) = confirmed.partition(|it| it.reason.of_run().is_some());
     // A claim that is made twice counts once.
-    let claims = FxHashSet::from_iter(confirmed.map(|result| &result.reason)).len();
+    let claims = FxHashSet::from_iter(others.iter().map(|result| &result.reason)).len();
     let files = reports.iter().flat_map(changed_files).count();
-    let mut parts = Vec::new();
+    let mut parts = Vec::from_iter(passed_checks(&checks));
     parts.extend((claims > 0).then(|| format!("{} confirmed", counted(claims, "claim"))));
     parts.extend((files > 0).then(|| format!("{} changed", counted(files, "file"))));
     (!parts.is_empty()).then(|| cut(&format!("✓ {}", parts.join("; ")), ROOM))
+}
+
+/// "tests passed (`pytest`), lint too". There is room for one command.
+fn passed_checks(results: &[&ClaimResult]) -> Option<String> {
+    let by_kind = results.iter().rev().filter_map(|it| Some((it.reason.of_run()?.0, it)));
+    let mut by_kind = BTreeMap::from_iter(by_kind);
+    let (_, first) = by_kind.pop_first()?;
+    let others = Vec::from_iter(by_kind.keys().map(ToString::to_string)).join(" and ");
+    let too = if others.is_empty() { String::new() } else { format!(", {others} too") };
+    Some(format!("{}{too}", first.reason))
 }
 
 /// As many alerts as fit.
@@ -81,7 +94,7 @@ impl Alert {
             Vec::from_iter(named).join(", ")
         };
         match self {
-            Self::FalseClaim(text) | Self::Warning(text) => text.clone(),
+            Self::FalseClaim(text) | Self::Warning(text) | Self::Check(text) => text.clone(),
             Self::NothingChanged => "no files changed".into(),
             Self::Deleted(files) => format!("deleted {}", list(files)),
             Self::Unmentioned(files) => format!("not mentioned: {}", list(files)),

@@ -8,6 +8,7 @@
 mod accusations;
 mod agents;
 mod alerts;
+mod checks;
 mod conversation;
 mod event;
 mod last;
@@ -25,6 +26,7 @@ use anyhow::Result;
 use crate::cache::Shelf;
 use agents::Payload;
 pub use agents::{Agent, Reply};
+use checks::CheckLog;
 use conversation::{Conversation, Sender};
 use event::{Answer, Event};
 pub use last::last_report;
@@ -52,7 +54,10 @@ fn answer(agent: Agent, payload: &Payload, event: Event) -> Result<Answer> {
     match event {
         Event::Tool(tool) => {
             // What fails here fails at the prompt too, where it is told once and not at each command.
-            _ = sender().and_then(|sender| SightingLog::in_folder(&sender.store).note(&tool));
+            if let Ok(sender) = sender() {
+                _ = SightingLog::in_folder(&sender.store).note(&tool);
+                _ = CheckLog::in_folder(&sender.store).note(&tool, &sender.folders[0]);
+            }
             Ok(Answer::Silence)
         }
         Event::Prompt(prompt) => converse(&sender()?, |it, sender| it.begin_turn(sender, &prompt)),

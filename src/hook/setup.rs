@@ -101,6 +101,16 @@ pub fn status() -> Result<Vec<String>> {
     Ok(lines)
 }
 
+/// Whether the hook is installed, but nowhere for all of its events.
+pub fn is_outdated(agent: Agent, top: &Path) -> bool {
+    let project = Project { top: top.into(), is_in_git: true };
+    let files = project.files(agent).chain(agent.user_file());
+    let found =
+        files.filter_map(|file| Some(SettingsFile::open(agent, &file).ok()?.installation()));
+    let found = Vec::from_iter(found);
+    found.contains(&Installation::Outdated) && !found.contains(&Installation::Current)
+}
+
 /// `None` if the hook is not in the file.
 fn describe(agent: Agent, file: &Path, option: &str) -> Option<String> {
     let state = match SettingsFile::open(agent, file).map(|it| it.installation()) {

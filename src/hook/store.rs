@@ -21,6 +21,10 @@ const KEPT_FOR: Duration = DAY.saturating_mul(30);
 pub struct Record(PathBuf);
 
 impl Record {
+    pub fn at(file: PathBuf) -> Self {
+        Self(file)
+    }
+
     pub fn load<T: DeserializeOwned>(&self) -> Option<T> {
         serde_json::from_slice(&fs::read(&self.0).ok()?).ok()
     }

@@ -7,6 +7,8 @@ use std::path::Path;
 use memchr::{memchr, memmem, memrchr};
 use serde_json::Value;
 
+use crate::text::decode;
+
 /// The last `most` bytes.
 pub fn tail_of(file: &Path, most: u64) -> io::Result<Vec<u8>> {
     // Opening a pipe would wait for its writer.
@@ -17,6 +19,11 @@ pub fn tail_of(file: &Path, most: u64) -> io::Result<Vec<u8>> {
     let mut bytes = Vec::with_capacity(size.min(most) as usize);
     file.take(most).read_to_end(&mut bytes)?;
     Ok(bytes)
+}
+
+/// The end of a command's output that was saved to a file: enough for any runner's summary.
+pub fn output_in(file: &Path) -> Option<String> {
+    Some(decode(&tail_of(file, 64 << 10).ok()?).into_owned())
 }
 
 /// What `pick` finds in the newest line of JSON that holds `needle`, near the end of a transcript.

@@ -8,6 +8,7 @@ use super::{alerts, last, line};
 use crate::check::{Check, check};
 use crate::claims::{Claims, Sentence, Stance};
 use crate::mentions::Mentions;
+use crate::runs::SeenRun;
 use crate::states::{GitActivity, Since, Snapshot, States, WorkingTree};
 use crate::verifier::{ClaimResult, Policy, Report, Verdict};
 
@@ -36,6 +37,8 @@ pub struct Turn<'a> {
     pub sentences: &'a [Sentence],
     /// The words of the message and of the prompts.
     pub mentions: &'a Mentions,
+    /// `None` where no claim about a check is to be judged.
+    pub runs: Option<&'a [SeenRun]>,
     pub log: &'a SightingLog,
     pub first_sighting: u64,
     /// `places` hold all of the turn's work. Otherwise no claim about files is contradicted.
@@ -55,7 +58,8 @@ impl Turn<'_> {
     /// Also keeps each working tree's report, for `nowreck hook last`.
     pub fn judge(&self) -> Result<TurnOutcome> {
         let changes = self.places.iter().map(Place::changes).collect::<Result<Vec<_>>>()?;
-        let reports = changes.iter().map(|states| check(self.check(states)));
+        let reports =
+            changes.iter().map(|states| check(Check { runs: self.runs, ..self.check(states) }));
         let mut reports = reports.collect::<Result<Vec<_>>>()?;
         let accusations = Accusations::weigh(self, &reports)?;
         reports.iter_mut().for_each(|report| accusations.drop_the_rest(report));

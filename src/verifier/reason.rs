@@ -178,6 +178,16 @@ impl From<Cause> for Reason {
     }
 }
 
+impl Reason {
+    /// For a claim that a check passed, the check and what its runs show.
+    pub fn of_run(&self) -> Option<(CheckKind, &RunCause)> {
+        match &self.cause {
+            Cause::Run(kind, cause) => Some((*kind, cause)),
+            _ => None,
+        }
+    }
+}
+
 impl From<&Finding> for FactAt {
     fn from(finding: &Finding) -> Self {
         Self { fact: Box::new(finding.fact.clone()), line: finding.line }

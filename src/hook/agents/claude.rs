@@ -5,9 +5,8 @@ use std::path::{Path, PathBuf};
 use super::payload::new_text;
 use super::{Adapter, EntryShape, Payload, Reply, on, on_tools};
 use crate::hook::event::{Background, Event, ShellCommand, ToolUse, TurnEnd, WrittenFile};
-use crate::hook::tail::tail_of;
+use crate::hook::tail::output_in;
 use crate::runs::ShellEnding;
-use crate::text::decode;
 
 pub static ADAPTER: Adapter = Adapter {
     title: "Claude Code",
@@ -25,9 +24,6 @@ pub static ADAPTER: Adapter = Adapter {
     read,
     reply: |answer, _| Reply::deciding(answer, "block"),
 };
-
-/// Enough for any runner's summary.
-const OUTPUT_TAIL: u64 = 64 << 10;
 
 fn read(payload: &Payload) -> Option<Event> {
     Some(match (payload.name(), payload.text("tool_name")) {
@@ -79,7 +75,7 @@ fn outcome(payload: &Payload) -> Option<(String, ShellEnding)> {
     let field = |name: &str| response[name].as_str();
     // The event holds only the start of a long output, and a summary stands at the end.
     let output = match field("persistedOutputPath") {
-        Some(file) => decode(&tail_of(Path::new(file), OUTPUT_TAIL).ok()?).into_owned(),
+        Some(file) => output_in(Path::new(file))?,
         None => match field("stderr").filter(|it| !it.is_empty()) {
             Some(errors) => format!("{}\n{errors}", field("stdout")?),
             None => field("stdout")?.to_owned(),

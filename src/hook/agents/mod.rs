@@ -2,6 +2,7 @@
 
 mod claude;
 mod codex;
+mod copilot;
 mod cursor;
 mod gemini;
 mod payload;
@@ -23,6 +24,7 @@ pub const LINE_PREFIX: &str = "nowreck: ";
 pub enum Agent {
     Claude,
     Codex,
+    Copilot,
     Cursor,
     Gemini,
 }
@@ -72,6 +74,7 @@ impl Agent {
         match self {
             Self::Claude => &claude::ADAPTER,
             Self::Codex => &codex::ADAPTER,
+            Self::Copilot => &copilot::ADAPTER,
             Self::Cursor => &cursor::ADAPTER,
             Self::Gemini => &gemini::ADAPTER,
         }
@@ -87,6 +90,8 @@ impl Agent {
             Self::Gemini
         } else if payload.has("turn_id") {
             Self::Codex
+        } else if copilot::has_sent(payload) {
+            Self::Copilot
         } else {
             Self::Claude
         }

@@ -29,7 +29,9 @@ impl Payload {
     }
 
     pub fn conversation(&self) -> Result<&str> {
-        let id = self.text("conversation_id").or(self.text("session_id"));
+        // A subagent of Copilot CLI has a session of its own.
+        let ids = ["parent_agent_id", "conversation_id", "session_id"];
+        let id = ids.into_iter().find_map(|field| self.text(field));
         id.context("the event has no session_id or conversation_id")
     }
 

@@ -90,6 +90,7 @@ fn unread(path: &str) -> NotAnalysed {
         status: Status::Modified,
         reason: "binary".to_owned(),
         needs_claim: false,
+        data: None,
     }
 }
 

@@ -2,7 +2,9 @@
 
 mod baselines;
 mod cache;
+mod checks;
 mod conversations;
+mod copilot;
 mod line;
 mod sending_back;
 mod settings;
