@@ -6,7 +6,7 @@ use anyhow::{Context, Result};
 use rayon::prelude::*;
 
 use crate::claims::{self, ClaimId, Claims, Stance, prose};
-use crate::detector::{self, ChangedLines, Evidence, Request};
+use crate::detector::{self, ChangedLines, Evidence, NameUses, Request};
 use crate::runs::SeenRun;
 use crate::states::{Commit, Filter, States};
 use crate::verifier::{Policy, Report, Unexplained, Verdicts};
@@ -58,7 +58,7 @@ impl<'a> Check<'a> {
     }
 
     fn accused_in(self, states: &'a dyn States) -> Result<BTreeSet<ClaimId>> {
-        let check = Self { states, lists_unexplained: false, ..self };
+        let check = Self { states, ..self };
         let evidence = check.gather()?;
         Ok(check.judge(&evidence)?.accused())
     }
@@ -74,6 +74,7 @@ pub fn check(check: Check) -> Result<Report> {
     if let Some(wider) = check.wider.filter(|_| !accused.is_empty()) {
         verdicts.withdraw(&(&accused - &check.accused_in(wider)?));
     }
+    verdicts.doubt_parts(&NameUses::read(check.states, &evidence, &verdicts.open_names())?);
     if let Some(runs) = check.runs {
         verdicts.compare_with_runs(runs);
     }

@@ -59,11 +59,16 @@ pub fn ends_of(path: &str) -> impl DoubleEndedIterator<Item = &str> {
 
 /// The text before and after each place that holds `name`, and not just a longer name.
 pub fn around_name<'a>(text: &'a str, name: &'a str) -> impl Iterator<Item = (&'a str, &'a str)> {
+    let whole =
+        text.match_indices(name).filter(|(at, _)| is_whole_name(text, *at..at + name.len()));
+    whole.map(|(start, _)| (&text[..start], &text[start + name.len()..]))
+}
+
+/// Whether no letter, digit or `_` adjoins a range of the text.
+pub fn is_whole_name(text: &str, range: std::ops::Range<usize>) -> bool {
     // Chinese and Japanese put no space around a name.
     let goes_on = |c: char| c.is_ascii_alphanumeric() || c == '_';
-    text.match_indices(name)
-        .map(move |(start, _)| (&text[..start], &text[start + name.len()..]))
-        .filter(move |(before, after)| !before.ends_with(goes_on) && !after.starts_with(goes_on))
+    !text[..range.start].ends_with(goes_on) && !text[range.end..].starts_with(goes_on)
 }
 
 /// The words of a name or path in lower case: `src/HTTPClientTest` has src, http, client and test.

@@ -1,6 +1,7 @@
 //! One thing that was said about a change, in JSON or in prose.
 
 use super::check_claim::{CheckClaim, CheckScope};
+use super::part::Part;
 use super::record::{ClaimRecord, ClaimType};
 use crate::runs::CheckKind;
 use crate::scanner::SymbolKind;
@@ -21,6 +22,7 @@ pub struct Sentence {
     /// What a verdict quotes.
     pub text: String,
     pub claims: Vec<Claim>,
+    pub parts: Vec<Part>,
     /// Every file and folder that it states. One that is not compared rules out an accusation.
     pub paths: Vec<String>,
     /// It tells of a finished edit in the author's own voice, even with no name: "Fixed the race".
@@ -45,8 +47,14 @@ pub struct Claim {
 pub enum Says {
     Symbol(SymbolRef, Action),
     File(FileRef, Action),
-    Call { caller: SymbolRef, callee: String, is_removed: bool },
+    Call {
+        caller: SymbolRef,
+        callee: String,
+        is_removed: bool,
+    },
     TestsAdded,
+    /// Nothing still uses this name or file, or for `None` anything that went: "all callers updated".
+    NoReferences(Option<String>),
     CheckPassed(CheckClaim),
 }
 
@@ -101,7 +109,8 @@ pub enum Stance {
     Tentative(Softener),
     /// "Add `x()`": a report in a commit message, but advice at the end of an agent's turn.
     Imperative,
-    /// "Adds `x()`": a report in a pull request, but also how an agent describes others' work.
+    /// "Adds `x()`", "this commit added `x()`", or a drafted text: a report in a pull request, but
+    /// also how an agent describes the work of others.
     Present,
     /// Finished work in the author's own voice: "I added `x()`", "`x()` has been added".
     Reported,
@@ -114,6 +123,8 @@ pub enum Softener {
     Verb,
     /// "Added `timeout` to `fetch()`" adds no definition.
     Object,
+    /// "Added `parse()` tests" adds tests.
+    Qualifier,
     /// "Handle empty input in `parse()`" only names a place.
     Aside,
     /// "The linter ran and removed `x`".
@@ -309,6 +320,9 @@ impl From<&Says> for ClaimRecord {
                 }
             }
             Says::TestsAdded => Self::new(ClaimType::FileModified, TESTS_PATH),
+            Says::NoReferences(name) => {
+                Self { called_name: name.clone(), ..Self::new(ClaimType::RemoveCall, "") }
+            }
             Says::CheckPassed(check) => Self {
                 symbol_name: Some(check.kind.to_string()),
                 ..Self::new(ClaimType::CheckPassed, "")

@@ -83,7 +83,8 @@ impl Needs<'_> {
                 }
             }
             Says::TestsAdded => self.request.anywhere.extend(SIGNS_OF_TESTS.map(str::to_owned)),
-            Says::Symbol(..) | Says::Call { .. } | Says::CheckPassed(_) => {}
+            Says::Symbol(..) | Says::Call { .. } | Says::NoReferences(_) | Says::CheckPassed(_) => {
+            }
         }
     }
 

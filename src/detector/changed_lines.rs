@@ -9,8 +9,8 @@ use memchr::{memchr, memmem};
 use super::Evidence;
 use crate::scanner::FileKind;
 use crate::sides::Sides;
-use crate::states::{EntryKind, States};
-use crate::text::{decode, without_bom};
+use crate::states::{Entry, EntryKind, States};
+use crate::text::{decode, is_whole_name, without_bom};
 
 /// A larger file is not read, and could hold anything.
 const MAX_BYTES: u64 = 64 << 20;
@@ -50,15 +50,10 @@ impl ChangedLines {
         let mut changed = Self::default();
         let files = || evidence.files.iter().enumerate().filter(|(_, file)| file.is_change);
         for (index, file) in files() {
-            let bytes = states.look_up(&file.path)?.entries.try_map(|entry| match entry {
-                Some(entry) if entry.kind == EntryKind::Submodule || entry.size > MAX_BYTES => {
-                    changed.has_gaps = true;
-                    Ok(Vec::new())
-                }
-                Some(entry) if entry.kind == EntryKind::File => states.read(&entry),
-                _ => Ok(Vec::new()),
-            })?;
-            let texts = bytes.as_ref().map(|bytes| text_of(bytes));
+            let Some(texts) = texts_of(states, &file.path)? else {
+                changed.has_gaps = true;
+                continue;
+            };
             changed.add_differences(index, texts.as_ref().map(|text| &**text));
             if FileKind::of(&file.path).is_source() {
                 changed.sources.push_str(&texts.after);
@@ -92,11 +87,7 @@ impl ChangedLines {
     /// The lines that hold a whole name or file name, in any letter case.
     pub fn naming(&self, name: &str) -> Vec<ChangedLine<'_>> {
         let name = name.to_lowercase();
-        let is_in_name = |c: char| c.is_alphanumeric() || c == '_';
-        let is_whole = |&at: &usize| {
-            !self.text[..at].ends_with(is_in_name)
-                && !self.text[at + name.len()..].starts_with(is_in_name)
-        };
+        let is_whole = |&at: &usize| is_whole_name(&self.text, at..at + name.len());
         let found = memmem::find_iter(self.text.as_bytes(), &name).filter(is_whole);
         let line_at = |at| self.line(self.lines.partition_point(|line| line.start <= at) - 1);
         found.map(line_at).collect()
@@ -116,6 +107,20 @@ impl ChangedLines {
         let end = self.lines.get(index + 1).map_or(self.text.len(), |next| next.start);
         ChangedLine { file, number, text: self.text[start..end].trim() }
     }
+}
+
+/// Both sides of a file as text. `None` if one is a submodule or too large to read.
+pub(super) fn texts_of(states: &dyn States, path: &str) -> Result<Option<Sides<String>>> {
+    let entries = states.look_up(path)?.entries;
+    let is_gap = |entry: &Entry| entry.kind == EntryKind::Submodule || entry.size > MAX_BYTES;
+    if entries.as_ref().into_iter().flatten().any(is_gap) {
+        return Ok(None);
+    }
+    let read = |entry: Option<Entry>| match entry.filter(|it| it.kind == EntryKind::File) {
+        Some(entry) => anyhow::Ok(text_of(&states.read(&entry)?).into_owned()),
+        None => Ok(String::new()),
+    };
+    entries.try_map(read).map(Some)
 }
 
 /// A binary file has no lines, but a NUL in a string literal does not make a file binary.

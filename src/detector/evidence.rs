@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::warnings::{FileNotes, Warning};
-use super::{Comparison, Fact, Incidental};
+use super::{Comparison, Fact, Fate, Incidental};
 use crate::data::{DataChange, is_lock_file, is_lock_of};
 use crate::scanner::{Outline, Test, Unreadable};
 use crate::sides::Sides;
@@ -68,6 +68,15 @@ pub struct FileEvidence {
 }
 
 impl FileEvidence {
+    /// Whether one of these lines, in order and on the side after, lies in a function that changed.
+    pub fn has_change_around(&self, lines: &[u32]) -> bool {
+        let Some(outlines) = &self.outlines else { return false };
+        let changed = self.comparison.pairs.iter().filter(|pair| pair.fate != Fate::Same);
+        changed
+            .filter_map(|pair| pair.symbols.after)
+            .any(|at| outlines.after.symbols[at].count_of(lines) > 0)
+    }
+
     /// Whether its facts need explaining.
     pub fn facts_count(&self) -> bool {
         self.is_change && self.unread != Some(Unread::Hidden)

@@ -9,7 +9,7 @@ use rustc_hash::FxHashMap;
 use super::Located;
 use crate::scanner::Names;
 use crate::states::{PathState, States, Status};
-use crate::text::ends_of;
+use crate::text::{ends_of, is_whole_name};
 
 /// What to find out beyond the facts. It chooses what is read, and is never evidence itself.
 #[derive(Clone, Debug, Default)]
@@ -52,6 +52,14 @@ impl<'a> NameSearch<'a> {
         let matches =
             self.searcher.iter().flat_map(move |searcher| searcher.find_overlapping_iter(text));
         matches.map(|found| self.names[found.pattern()])
+    }
+
+    /// Those that are not just part of a longer name.
+    pub fn whole_in(&self, text: &str) -> impl Iterator<Item = &'a String> {
+        let matches =
+            self.searcher.iter().flat_map(move |searcher| searcher.find_overlapping_iter(text));
+        let whole = matches.filter(move |found| is_whole_name(text, found.range()));
+        whole.map(|found| self.names[found.pattern()])
     }
 }
 

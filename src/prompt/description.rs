@@ -34,7 +34,11 @@ pub fn claims_in(root: &Path, text: &str, settings: &Settings) -> Result<Vec<Sen
         let name = claim.says.subject().unwrap_or_default();
         let whole = || Sentence { text: text.to_owned(), ..Sentence::default() };
         let sentence = sentences.iter().find(|sentence| spells(&sentence.text, name));
-        Sentence { claims: vec![claim], ..sentence.cloned().unwrap_or_else(whole) }
+        Sentence {
+            claims: vec![claim],
+            parts: Vec::new(),
+            ..sentence.cloned().unwrap_or_else(whole)
+        }
     };
     let read = |answer: &Value| {
         let written = Vec::<ModelClaim>::deserialize(&answer["claims"])

@@ -2,6 +2,7 @@
 
 use std::fmt::{Display, Formatter, Result};
 
+use super::wording::counted;
 use crate::detector::FactType;
 use crate::scanner::MentionForm;
 use crate::states::Status;
@@ -33,6 +34,9 @@ fn cause(cause: &Cause) -> String {
         Cause::TestsAdded(paths) => format!("tests were added in {}", list(paths, "")),
         Cause::NoTestChanged => "no test file, test or assertion changed".into(),
         Cause::Run(kind, cause) => super::run_reasons::words(*kind, cause),
+        Cause::FewerTests(count) => format!("the change adds only {}", counted(*count, "test")),
+        Cause::TestsCannotFail => "no test that was added can fail".into(),
+        Cause::StillUsed(name) => format!("`{name}` is gone, and still used"),
         Cause::Undecided => "the change neither shows this nor rules it out".into(),
         Cause::PatchFailed(error) => error.clone(),
     }
@@ -40,6 +44,9 @@ fn cause(cause: &Cause) -> String {
 
 fn of_symbol(name: &QualifiedName, cause: &SymbolCause) -> String {
     use SymbolCause::*;
+    let within = |word, place: &Option<String>| {
+        place.as_ref().map(|it| format!(" {word} `{it}`")).unwrap_or_default()
+    };
     match cause {
         AlreadyThere => format!("{name} was already there"),
         StillThere => format!("{name} is still there"),
@@ -53,6 +60,15 @@ fn of_symbol(name: &QualifiedName, cause: &SymbolCause) -> String {
         Renamed { from, to } => format!("{name} is gone from {from}, and {to} has come"),
         NotIn(path) => format!("there is no {name} in {path}"),
         InNoChangedLine => format!("no such name: no changed line holds {name}"),
+        OnlyInComment => format!("only a comment or a document holds {name}"),
+        DidNotCome(place) => format!("{name} was not added{}", within("to", place)),
+        DidNotGo(place) => format!("{name} was not removed{}", within("from", place)),
+        NotInChange(place) => {
+            format!("nothing that changed{} involves {name}", within("in", place))
+        }
+        OnlyMoved(paths) => format!("{name} only moved from {} to {}", paths.before, paths.after),
+        OtherKind { said, is } => format!("the {} {name} is no {}", is.noun(), said.noun()),
+        Stub => format!("{name} is only a stub"),
         OnlyImported => format!("{name} is only imported, not defined"),
         OnlyUsed => format!("{name} is only used, not defined"),
         OnlyMentioned(form) => {

@@ -61,6 +61,12 @@ impl FileKind {
         }
     }
 
+    /// Whether a file is prose for people, in which nothing is defined and nothing runs.
+    pub fn is_document(path: &str) -> bool {
+        let extension = path.rsplit_once('.').map_or("", |(_, extension)| extension);
+        ["md", "markdown", "mdx", "rst", "adoc"].iter().any(|it| it.eq_ignore_ascii_case(extension))
+    }
+
     /// The language that the scanner reads it in.
     pub fn language(self) -> Option<&'static Language> {
         match self {

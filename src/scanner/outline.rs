@@ -134,6 +134,14 @@ pub struct Symbol {
     pub is_test: bool,
 }
 
+impl Symbol {
+    /// How many of these ascending lines lie in it.
+    pub fn count_of(&self, lines: &[u32]) -> usize {
+        let end = lines.partition_point(|line| line <= self.lines.end());
+        end - lines[..end].partition_point(|line| line < self.lines.start())
+    }
+}
+
 /// Where a symbol or import stands within its container, or within the file.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Place {

@@ -9,9 +9,19 @@ pub struct Judged<'a> {
     /// The exact claims whose rulings it rests on, and which explain changes for it.
     pub grounds: Vec<Says>,
     pub result: Option<ClaimResult>,
+    /// The parts of its sentence that are not borne out.
+    pub doubts: Vec<ClaimResult>,
 }
 
 impl Judged<'_> {
+    pub fn shares_sentence(&self, other: &Self) -> bool {
+        self.sentence_index() == other.sentence_index()
+    }
+
+    pub fn sentence_index(&self) -> Option<usize> {
+        self.id.map(|id| id.sentence)
+    }
+
     pub fn has(&self, verdict: Verdict) -> bool {
         self.result.as_ref().is_some_and(|result| result.verdict == verdict)
     }

@@ -28,8 +28,9 @@ use self::judged::Judged;
 use self::ruling::Ruling;
 use crate::claims::{ClaimId, ClaimRecord, Claims, Origin, Says, Stance};
 use crate::detector::index::ChangeIndex;
-use crate::detector::{ChangedLines, Evidence};
+use crate::detector::{ChangedLines, Evidence, NameUses};
 use crate::runs::SeenRun;
+use crate::scanner::Names;
 
 /// The verdicts on all that was said about one change. A claim from prose may have none.
 pub struct Verdicts<'a> {
@@ -48,7 +49,7 @@ impl<'a> Verdicts<'a> {
                 Origin::Json(_) => vec![claim.says.clone()],
                 Origin::Prose | Origin::Model => prose::meanings(&claim.says, index.bare_names()),
             };
-            Judged { claim, id, grounds, result: None }
+            Judged { claim, id, grounds, result: None, doubts: Vec::new() }
         }));
         let mut asked = BTreeSet::from_iter(judged.iter().flat_map(|it| it.grounds.clone()));
         if asked.contains(&Says::TestsAdded) {
@@ -89,10 +90,11 @@ impl<'a> Verdicts<'a> {
     /// Contradicts the false claims in prose that are made at least as plainly as `accuses_from`.
     pub fn refute(&mut self, accuses_from: Stance, lines: &ChangedLines) {
         let sentences = self.claims.sentences().unwrap_or_default();
-        let refuter = prose::Refuter::new(&self.index, lines);
+        let refuter = prose::Refuter::new(&self.index, &self.rulings, lines);
         for suspect in self.judged.iter_mut().filter(|it| it.is_suspect(accuses_from)) {
-            let paths = suspect.id.map_or(&[][..], |id| &sentences[id.sentence].paths);
-            suspect.result = refuter.refute(&suspect.claim.says, paths);
+            suspect.result = suspect
+                .id
+                .and_then(|id| refuter.refute(&suspect.claim.says, &sentences[id.sentence]));
         }
     }
 
@@ -111,6 +113,37 @@ impl<'a> Verdicts<'a> {
         withdrawn.for_each(|it| it.result = None);
     }
 
+    /// The names that [`Self::doubt_parts`] needs looked for in the changed files.
+    pub fn open_names(&self) -> Names {
+        let sentences = self.claims.sentences().unwrap_or_default();
+        let mut names = Names::new();
+        for judged in self.judged.chunk_by(Judged::shares_sentence) {
+            let parts = judged[0]
+                .sentence_index()
+                .into_iter()
+                .flat_map(|at| prose::open_parts(&sentences[at], judged));
+            names.extend(
+                parts.filter_map(|part| prose::searched_name(part, judged)).map(str::to_owned),
+            );
+        }
+        names
+    }
+
+    /// Takes the tick from each sentence that is only partly borne out.
+    pub fn doubt_parts(&mut self, uses: &NameUses) {
+        let Some(sentences) = self.claims.sentences() else { return };
+        let judge = prose::PartJudge {
+            evidence: self.index.evidence,
+            names: self.index.bare_names(),
+            uses,
+        };
+        for judged in self.judged.chunk_by_mut(Judged::shares_sentence) {
+            if let Some(at) = judged[0].sentence_index() {
+                prose::doubt_parts(&sentences[at], judged, &judge);
+            }
+        }
+    }
+
     /// The report, but for its evidence.
     pub fn into_report(mut self, policy: Policy) -> Report {
         let sentences = self.claims.sentences();
@@ -124,7 +157,8 @@ impl<'a> Verdicts<'a> {
         let rulings =
             BTreeSet::from_iter(grounds).into_iter().map(|says| (says, &self.rulings[says]));
         let explained = explain::report(&self.index, rulings, policy);
-        let results = self.judged.into_iter().filter_map(|it| it.result).collect();
+        let results =
+            self.judged.into_iter().flat_map(|it| it.result.into_iter().chain(it.doubts)).collect();
         let mut warnings = self.index.evidence.warnings.clone();
         disclosure::disclose(&mut warnings, self.claims);
         Report { results, sentences_left_alone, warnings, ..explained }

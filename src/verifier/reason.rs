@@ -39,6 +39,10 @@ pub enum Cause {
     },
     TestsAdded(Listed),
     NoTestChanged,
+    FewerTests(usize),
+    TestsCannotFail,
+    /// A name that went is still used.
+    StillUsed(String),
     Run(CheckKind, RunCause),
     Undecided,
     /// In Prompt Mode, the error that left no second state to compare with.
@@ -63,6 +67,18 @@ pub enum SymbolCause {
     },
     NotIn(String),
     InNoChangedLine,
+    /// Only a comment or a document holds the name.
+    OnlyInComment,
+    /// Each has the function, type or file that the sentence puts the name in.
+    DidNotCome(Option<String>),
+    DidNotGo(Option<String>),
+    NotInChange(Option<String>),
+    OnlyMoved(Sides<String>),
+    OtherKind {
+        said: SymbolKind,
+        is: SymbolKind,
+    },
+    Stub,
     OnlyImported,
     OnlyUsed,
     /// It occurs in a form that may define it where the scanner sees no symbol.

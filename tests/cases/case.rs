@@ -5,7 +5,8 @@ use std::fs;
 use tempfile::TempDir;
 
 const FILES: [&str; 3] = ["pre", "post", "both"];
-const CHECKS: [&str; 7] = ["facts", "calls", "claims", "verdicts", "exit", "reasons", "warnings"];
+const CHECKS: [&str; 8] =
+    ["facts", "calls", "claims", "verdicts", "exit", "reasons", "warnings", "sentences"];
 const OTHERS: [&str; 3] = ["unexplained", "summary", "args"];
 
 #[derive(Clone)]
@@ -38,6 +39,10 @@ pub fn parse(text: &str) -> Vec<Case> {
     for case in &cases {
         let checks_something = CHECKS.iter().any(|kind| case.get(kind).is_some());
         assert!(checks_something, "{:?} checks nothing", case.title);
+        let has_run = case.get("claims").or(case.get("summary")).is_some();
+        for kind in ["verdicts", "reasons", "unexplained"] {
+            assert!(has_run || case.get(kind).is_none(), "{:?} has {kind} but no run", case.title);
+        }
     }
     cases
 }

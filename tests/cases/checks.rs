@@ -19,6 +19,7 @@ pub fn run(case: &Case) -> Result<(), Failed> {
     let root = case.lay_out();
     let mut problems = check_facts(case, root.path())?;
     problems.extend(check_run(case, root.path())?);
+    problems.extend(check_sentences(case, root.path())?);
     match problems.is_empty() {
         true => Ok(()),
         false => Err(problems.join("\n").into()),
@@ -77,6 +78,30 @@ fn check_run(case: &Case, root: &Path) -> Result<Problems, Failed> {
             "warnings" => crate::warnings::wrong_warnings(section, &report),
             _ => continue,
         });
+    }
+    Ok(problems)
+}
+
+/// One run for each sentence.
+fn check_sentences(case: &Case, root: &Path) -> Result<Problems, Failed> {
+    let mut problems = Problems::new();
+    for row in case.get("sentences").into_iter().flat_map(Section::rows) {
+        let (outcome, text) = row.split_once(' ').unwrap();
+        let report = report_of(&fix(root, &[format!("--summary={}", text.replace("\\n", "\n"))]))?;
+        let results = report["results"].as_array().unwrap();
+        let has = |verdict: &&str| results.iter().any(|result| result["verdict"] == *verdict);
+        let worst = ["CONTRADICTED", "UNVERIFIABLE", "CONFIRMED"].into_iter().find(has);
+        let holds = match outcome {
+            "TICKED" => worst == Some("CONFIRMED"),
+            "UNTICKED" => worst != Some("CONFIRMED"),
+            "DOUBTED" => worst == Some("UNVERIFIABLE"),
+            "CAUGHT" => worst == Some("CONTRADICTED"),
+            "SPARED" => worst != Some("CONTRADICTED"),
+            other => panic!("unknown outcome {other:?}"),
+        };
+        problems.extend(
+            (!holds).then(|| format!("sentences: got {worst:?} for {row}: {:?}", reasons(results))),
+        );
     }
     Ok(problems)
 }

@@ -14,6 +14,8 @@ pub struct Clause<'a> {
     /// All of the sentence before it, back to a semicolon.
     pub before: &'a [Token],
     pub head: ClauseHead<'a>,
+    /// The last token of the head, which for an active clause is the verb.
+    pub last: Option<&'a Token>,
     /// What follows the head, up to the next clause.
     pub body: &'a [Token],
 }
@@ -57,12 +59,18 @@ fn clauses_of_part(tokens: &[Token]) -> Vec<Clause<'_>> {
         clauses.push(Clause {
             before: &tokens[..start],
             head: std::mem::replace(&mut head, next),
+            last: tokens[..body].last(),
             body: &tokens[body..at],
         });
         (start, body) = (at, at + length);
         at = body;
     }
-    clauses.push(Clause { before: &tokens[..start], head, body: &tokens[body..] });
+    clauses.push(Clause {
+        before: &tokens[..start],
+        head,
+        last: tokens[..body].last(),
+        body: &tokens[body..],
+    });
     clauses
 }
 

@@ -34,6 +34,14 @@ pub fn passages(markdown: &str) -> Vec<Passage> {
         let after = &markdown[range.end..];
         let is_in_word = markdown[..range.start].ends_with(char::is_alphanumeric)
             || after.strip_prefix('.').unwrap_or(after).starts_with(char::is_alphanumeric);
+        // Markdown takes indented output after "Output:" for more of that line.
+        if matches!(event, Event::SoftBreak) {
+            layout.end_line();
+            layout.is_in_output = after.starts_with("    ")
+                && layout.depth == 0
+                && (layout.is_in_output || markdown[..range.start].ends_with(':'))
+                && !after.trim_start().starts_with(['-', '*']);
+        }
         layout.take(event, &markdown[range], is_in_word);
     }
     layout.passages
@@ -51,6 +59,7 @@ struct Layout {
     /// How many quotes, code blocks and the like are open.
     hidden: usize,
     html_quotes: usize,
+    is_in_output: bool,
 }
 
 #[derive(Default)]
@@ -126,7 +135,7 @@ impl Layout {
     }
 
     fn write(&mut self, text: &str) {
-        if self.html_quotes > 0 {
+        if self.html_quotes > 0 || self.is_in_output {
             return;
         }
         if text.contains(char::is_alphabetic) {
@@ -139,6 +148,7 @@ impl Layout {
     fn end_block(&mut self) {
         self.end_line();
         self.continues = false;
+        self.is_in_output = false;
         self.heading = None;
     }
 

@@ -5,7 +5,7 @@ use super::terms::{Name, Term};
 use super::tokens::{Token, word_at};
 use super::vocabulary::{
     AFTER_AN_OBJECT, AMOUNTS, ARTICLES_AND_ADJECTIVES, CALL_VERBS, FILE_NOUNS, HEDGES, KIND_NOUNS,
-    KINDS, PHRASE_ENDS, PLACE_PREPOSITIONS, PLURAL_KIND_NOUNS, SEPARATORS, STATIVES,
+    KINDS, PHRASE_ENDS, PLACE_PREPOSITIONS, PLURAL_KIND_NOUNS, REFERENCES, SEPARATORS, STATIVES,
     STRICT_KIND_NOUNS, TEST_NOUNS,
 };
 
@@ -20,6 +20,9 @@ pub struct List {
     pub has_tests: bool,
     /// A phrase such as "two helpers" promises names.
     pub announces: bool,
+    /// It has no file and no other code, and does not end as "a link" or "similar" do, which point
+    /// to what follows.
+    pub is_words_or_names: bool,
     /// The word after the phrases, as "for" in "`a` for parsing".
     pub link: String,
     /// How many tokens all this takes.
@@ -57,7 +60,9 @@ impl List {
                 break;
             }
         }
-        let rest = &tokens[list.length..];
+        let (own, rest) = tokens.split_at(list.length);
+        list.is_words_or_names = own.iter().all(|it| it.is_word() || it.name().is_some())
+            && own.last().is_some_and(|last| !REFERENCES.has(last.word()));
         list.followed_by(rest)
     }
 

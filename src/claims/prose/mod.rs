@@ -7,15 +7,18 @@
 
 mod checks;
 mod clauses;
+mod denials;
 mod history;
 mod layout;
 mod lists;
 mod objects;
+mod parts;
 mod places;
 mod sections;
 mod sentence;
 mod table;
 mod terms;
+mod times;
 mod tokens;
 mod undoing;
 mod vocabulary;

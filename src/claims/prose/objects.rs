@@ -1,6 +1,6 @@
 //! A verb and what follows it in, claims out.
 
-use super::lists::{Item, List, is_adjective};
+use super::lists::{Item, List, is_adjective, is_noun};
 use super::table::{Direction, Verb, VerbForm};
 use super::terms::{Name, Term};
 use super::tokens::{Token, own_words, word_at};
@@ -94,8 +94,12 @@ impl VerbUse {
             Direction::Move => return moves(list, rest),
         };
         let stance = self.stance.only_if(self.verb.accuses, Softener::Verb);
-        let of_item = |item| {
-            let stance = stance.only_if(self.is_plain(item, list, rest), Softener::Object);
+        let of_item = |item: &Item| {
+            let stance = self
+                .stance
+                .only_if(item.is_whole(), Softener::Qualifier)
+                .only_if(self.verb.accuses, Softener::Verb)
+                .only_if(self.is_plain(item, list, rest), Softener::Object);
             claim(action.clone(), item, list, stance)
         };
         let mut claims: Vec<_> = list.items.iter().filter_map(of_item).collect();
@@ -106,6 +110,7 @@ impl VerbUse {
             claims.push(Claim::in_prose(Says::TestsAdded, stance));
         }
         match (self.verb.direction, rest) {
+            (Direction::Add, _) => claims.extend(self.receiving_file(list, rest, stance)),
             (Direction::Replace, [with, new @ ..]) if matches!(with.word(), "with" | "by") => {
                 claims.extend(tentative(&Action::Add, &List::parse(new)));
             }
@@ -118,13 +123,24 @@ impl VerbUse {
         claims
     }
 
+    /// "Added two scripts to `package.json`" says as plainly that the file changed.
+    fn receiving_file(self, list: &List, rest: &[Token], stance: Stance) -> Option<Claim> {
+        let Some(Term::File(path)) = &list.place else { return None };
+        let is_plain = list.link == "to"
+            && list.is_words_or_names
+            && !list.has_tests
+            && !stance.is_tentative()
+            && !self.may_be_run_time
+            && (self.verb.form == VerbForm::Past || !RUN_TIMES.occurs_in(rest));
+        is_plain.then(|| Claim::in_prose(Says::about_file(path, Action::Touch), stance))
+    }
+
     /// Whether the words leave no doubt that the definition or file itself came, went or changed.
     fn is_plain(self, item: &Item, list: &List, rest: &[Token]) -> bool {
         let is_complete = list.place.is_some()
             || rest.first().is_none_or(|next| next.is_punctuation() || next.is_filler())
             || AFTER_AN_OBJECT.starts(rest);
-        item.is_whole()
-            && !matches!(word_at(rest, 0), "if" | "unless" | "once")
+        !matches!(word_at(rest, 0), "if" | "unless" | "once")
             && match &item.term {
                 Term::Name(name) => {
                     (is_complete || item.has_kind) && self.is_definition(name, item, list, rest)
@@ -164,14 +180,23 @@ impl VerbUse {
     }
 }
 
-/// Whether the words after a name make it no definition: "as an option", "to the config".
+/// Whether the words after a name make it no definition: "as a reviewer", "in the config", ", a field".
 fn tells_of_a_member(rest: &[Token]) -> bool {
-    let is_about_it = !matches!(word_at(rest, 0), "with" | "for" | "and") && !is_purpose(rest);
-    is_about_it && MEMBER_NOUNS.occurs_in(own_words(&rest[..rest.len().min(4)]))
+    let words = own_words(&rest[..rest.len().min(4)]);
+    match word_at(rest, 0) {
+        "as" | "in" | "into" | "under" if words.iter().all(Token::is_word) => {
+            !words.iter().any(|it| is_noun(it.word()) || it.word() == "well")
+        }
+        "with" | "for" | "and" => false,
+        _ => {
+            !is_purpose(rest)
+                && words.iter().any(|it| MEMBER_NOUNS.has(it.word().trim_end_matches('s')))
+        }
+    }
 }
 
 /// Whether "to" leads to a verb ("to parse dates") and to no place ("to the parser", "to CI").
-fn is_purpose(tokens: &[Token]) -> bool {
+pub fn is_purpose(tokens: &[Token]) -> bool {
     let is_word = |at: usize| tokens.get(at).is_some_and(|token| !token.is_punctuation());
     word_at(tokens, 0) == "to"
         && tokens.get(1).is_some_and(|verb| verb.written == verb.word())

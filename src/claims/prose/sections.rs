@@ -1,15 +1,16 @@
 //! What headings, labels and introductions say about the sentences under them.
 
+use super::denials::is_title_of_denial;
 use super::layout::PassageRole;
 use super::lists::{List, is_adjective, is_noun};
 use super::places::introduced_file;
 use super::table::{Direction, Verb, VerbForm};
-use super::voice::is_of_another_time;
+use super::times::is_of_another_time;
 
 use super::tokens::{Token, word_at};
 use super::vocabulary::{
-    ADVISING_SECTIONS, AUTHORS, CHANGE_SECTIONS, CHECKS, FILLERS, HEDGES, PLACE_PREPOSITIONS,
-    SKIPPED_SECTION_OPENERS, SKIPPED_SECTIONS, TEST_NOUNS, TITLE_WORDS,
+    ADVISING_SECTIONS, AUTHORS, CHANGE_SECTIONS, CHECKS, DRAFTS, FILLERS, HEDGES,
+    PLACE_PREPOSITIONS, SKIPPED_SECTION_OPENERS, SKIPPED_SECTIONS, TEST_NOUNS, TITLE_WORDS,
 };
 
 /// How to take the sentences of one passage.
@@ -22,6 +23,10 @@ pub struct Setting {
     pub is_of_another_time: bool,
     /// The list may describe what a program does.
     pub describes: bool,
+    /// It is a text that the author offers, such as a commit message.
+    pub is_drafted: bool,
+    /// The list is of what was left alone.
+    pub denies: bool,
     /// The verb of "Added:", which each bullet is an object of.
     pub list_verb: Option<Verb>,
     /// The file that the section is about.
@@ -57,7 +62,7 @@ impl Sections {
             };
         }
         if !matches!(role, PassageRole::Item(_)) {
-            setting.list_verb = None;
+            (setting.list_verb, setting.denies) = (None, false);
             setting.place =
                 setting.place.filter(|_| follows_title && role == PassageRole::Paragraph);
             let is_title = role <= PassageRole::Title && CHANGE_SECTIONS.occurs_in(tokens);
@@ -77,8 +82,10 @@ impl Sections {
         let words = &last[..last.len() - usize::from(end == ":")];
         if end == ":" || role <= PassageRole::Title {
             setting.list_verb = list_verb(words);
+            setting.denies = is_title_of_denial(words);
+            setting.is_drafted |= DRAFTS.occurs_in(words);
         } else {
-            setting.list_verb = None;
+            (setting.list_verb, setting.denies) = (None, false);
             setting.is_skipped |= end == "?";
         }
         if end == ":" {
@@ -109,15 +116,19 @@ impl Setting {
         let mut parts = parts.filter(|part| part.iter().any(|t| t.word().parse::<u16>().is_err()));
         let title = parts.next().unwrap_or_default();
         let is_claim = title.len() > 1 && Verb::of(title[0].word()).is_some();
-        if is_claim || title.len() > MAX_LABEL_TOKENS {
+        if is_claim || is_title_of_denial(title) || title.len() > MAX_LABEL_TOKENS {
             return;
         }
         let is_title_word =
             |it: &Token| SKIPPED_SECTIONS.has(it.word()) || TITLE_WORDS.has(it.word());
         let is_compound = SKIPPED_SECTIONS.occurs_in(title) && title.iter().all(is_title_word);
+        // "Rejected approaches", "Alternatives considered": something else was done with them.
+        let is_weighed = |it: &Token| it.word().ends_with("ed") && Verb::of(it.word()).is_none();
         self.advises |= ADVISING_SECTIONS.ends(title)
             || SKIPPED_SECTIONS.ends(title)
-            || HEDGES.occurs_in(title);
+            || HEDGES.occurs_in(title)
+            || title.first().is_some_and(is_weighed) && !CHANGE_SECTIONS.occurs_in(title);
+        self.is_drafted |= DRAFTS.occurs_in(title);
         self.is_of_another_time |= is_of_another_time(tokens) || CHECKS.starts(title);
         self.is_skipped |=
             SKIPPED_SECTION_OPENERS.starts(title) || SKIPPED_SECTIONS.is(title) || is_compound;
@@ -125,6 +136,9 @@ impl Setting {
 
     /// "You could also:" makes advice of a list, and "The script:" a description.
     fn take_introduction(&mut self, words: &[Token]) {
+        if is_title_of_denial(words) {
+            return;
+        }
         let is_past = |token: &Token| Verb::is_past(token.word());
         let is_account = CHANGE_SECTIONS.occurs_in(words) || words.iter().any(is_past);
         let is_hedged = HEDGES.occurs_in(words);

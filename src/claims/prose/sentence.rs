@@ -1,16 +1,19 @@
 //! The clauses of a sentence in, claims out.
 
 use super::clauses::{Clause, ClauseHead, clauses};
+use super::denials;
 use super::lists::List;
 use super::objects::{VerbUse, calls, renamed, tentative};
+use super::parts::ReadClause;
 use super::places;
 use super::sections::Setting;
 use super::table::{Direction, Verb, VerbForm};
+use super::times::{is_definition_of_another_time, is_of_another_time};
 use super::tokens::{Token, word_at};
 use super::undoing::key;
 use super::vocabulary::{AUTHORS, HEDGES, RELATIVES, STATIVES, THE_READER};
-use super::voice::{Previous, Voice, is_of_another_time};
-use crate::claims::{Action, Claim, FileRef, Says, Sentence, Softener, Stance};
+use super::voice::{Previous, Voice};
+use crate::claims::{Action, Claim, FileRef, Part, Says, Sentence, Softener, Stance};
 use crate::scanner::FileKind;
 
 /// A sentence that lacks only its text and its paths.
@@ -23,22 +26,37 @@ pub fn read(tokens: &[Token], setting: &Setting) -> Sentence {
         is_in_symbol: false,
         previous: Previous::Nothing,
         claims: Vec::new(),
+        parts: Vec::new(),
         reports_work: false,
     };
     if let Some(verb) = setting.list_verb {
         reader.read_listed(verb, tokens);
+        reader.note_parts(0, Some(verb), false, &tokens[..List::parse(tokens).length]);
     }
     for clause in clauses(tokens) {
+        let first = reader.claims.len();
         reader.read(&clause);
+        let verb = match clause.head {
+            ClauseHead::Active(_, verb) | ClauseHead::Passive(_, verb) => Some(verb),
+            _ => None,
+        };
+        reader.note_parts(first, verb, matches!(clause.head, ClauseHead::NoLonger(_)), clause.body);
         reader.clause_place = places::introduced_file(clause.body)
             .filter(|_| matches!(clause.head, ClauseHead::Unknown));
     }
+    reader.read_denials(tokens);
     let is_about_now = !setting.is_of_another_time && !is_of_another_time(tokens);
-    for claim in &mut reader.claims {
-        claim.stance = claim.stance.only_if(is_about_now, Softener::OtherTime);
+    let has_definitions_of_now =
+        !setting.is_of_another_time && !is_definition_of_another_time(tokens);
+    for Claim { says, stance, .. } in &mut reader.claims {
+        let is_about_now = is_about_now || has_definitions_of_now && says.symbol().is_some();
+        *stance = stance.only_if(is_about_now, Softener::OtherTime);
+        if setting.is_drafted {
+            *stance = (*stance).min(Stance::Present);
+        }
     }
-    let reports_work = reader.reports_work && is_about_now;
-    Sentence { claims: reader.claims, reports_work, ..Sentence::default() }
+    let reports_work = reader.reports_work && has_definitions_of_now && !setting.is_drafted;
+    Sentence { claims: reader.claims, parts: reader.parts, reports_work, ..Sentence::default() }
 }
 
 struct SentenceReader<'a> {
@@ -53,10 +71,32 @@ struct SentenceReader<'a> {
     is_in_symbol: bool,
     previous: Previous,
     claims: Vec<Claim>,
+    parts: Vec<Part>,
     reports_work: bool,
 }
 
 impl SentenceReader<'_> {
+    /// Notes the parts of a clause, whose claims are those from `first` on.
+    fn note_parts(&mut self, first: usize, verb: Option<Verb>, is_no_longer: bool, body: &[Token]) {
+        let claims = self.claims.get(first..).unwrap_or_default();
+        if !claims.is_empty() {
+            self.parts.extend(ReadClause { verb, is_no_longer, body, claims }.parts());
+        }
+    }
+
+    fn read_denials(&mut self, tokens: &[Token]) {
+        let stance = Stance::Reported.only_if(!self.advises, Softener::Advice);
+        for says in denials::unchanged(tokens, self.setting.denies) {
+            // A label alone says that its file changed, but not in "`a.py`: unchanged".
+            self.claims
+                .retain(|it| it.says.subject() != says.subject() || !it.stance.is_tentative());
+            self.parts.retain(|it| Some(&*it.name) != says.subject());
+            self.keep([Claim::in_prose(says, stance)]);
+        }
+        let unreferenced = denials::unreferenced(tokens, &self.claims).into_iter();
+        self.claims.extend(unreferenced.map(|says| Claim::in_prose(says, stance)));
+    }
+
     /// Reads a bullet under "Added:" as that verb's object.
     fn read_listed(&mut self, mut verb: Verb, tokens: &[Token]) {
         let list = List::parse(tokens);
@@ -98,10 +138,19 @@ impl SentenceReader<'_> {
             before: clause.before,
             lead,
             form: verb.form,
+            is_lower_case: clause.last.is_some_and(|it| it.written == it.word()),
             previous: self.previous,
             advises: self.advises,
         };
         let Some(stance) = voice.stance() else {
+            // "`a.py`: not updated" takes back what its label says.
+            if let [label @ .., colon] = clause.before
+                && colon.is_divider()
+                && List::parse(label).length == label.len()
+            {
+                self.claims.clear();
+                self.parts.clear();
+            }
             self.previous = Previous::Hedged;
             return;
         };
@@ -140,9 +189,11 @@ impl SentenceReader<'_> {
     /// A passive often tells of the past ("`x` was added in 2.1"), unless little else is said.
     fn read_passive(&mut self, clause: &Clause, subject: &List, verb: Verb) {
         let body = clause.body;
-        let is_brief = body.first().is_none_or(Token::is_punctuation)
-            || matches!(body[0].word(), "to" | "with" | "from" | "entirely");
+        let next = body.iter().find(|token| !token.is_filler());
+        let is_brief = next
+            .is_none_or(|it| it.is_punctuation() || matches!(it.word(), "to" | "with" | "from"));
         let opens = clause.before.last().is_none_or(Token::is_divider);
+        self.reports_work |= opens && is_brief;
         let verb_use =
             self.verb_use(verb, Stance::Reported.only_if(opens && is_brief, Softener::Voice));
         self.keep(verb_use.claims_about(&subject.clone().followed_by(body), body));

@@ -9,7 +9,8 @@ use super::vocabulary::{RUN_TIME_VERBS, VERBS};
 
 type Phrase = Vec<&'static str>;
 
-/// Lower-case words and phrases, separated by commas.
+/// Lower-case words and phrases, separated by commas. `n't`, `'ll` and `'d` stand for each word that
+/// ends so.
 pub struct Table {
     entries: &'static str,
     by_first_word: OnceLock<FxHashMap<&'static str, Vec<Phrase>>>,
@@ -28,7 +29,7 @@ impl Table {
     pub fn length_at(&self, tokens: &[Token]) -> Option<usize> {
         let matches = |phrase: &&Phrase| {
             let words = tokens.iter().take(phrase.len()).map(Token::word);
-            words.eq(phrase.iter().copied())
+            words.skip(1).eq(phrase[1..].iter().copied()) && phrase.len() <= tokens.len()
         };
         let candidates = self.beginning(tokens.first()?.word());
         candidates.iter().filter(matches).map(Vec::len).max()
@@ -58,7 +59,8 @@ impl Table {
             }
             index
         });
-        index.get(word).map_or(&[], Vec::as_slice)
+        let ending = ["n't", "'ll", "'d"].into_iter().find(|ending| word.ends_with(ending));
+        index.get(word).or_else(|| index.get(ending?)).map_or(&[], Vec::as_slice)
     }
 }
 
@@ -108,6 +110,7 @@ pub enum VerbForm {
 
 #[derive(Clone, Copy, Debug)]
 pub struct Verb {
+    pub base: &'static str,
     pub direction: Direction,
     pub accuses: bool,
     pub form: VerbForm,
@@ -117,11 +120,17 @@ pub struct Verb {
 impl Verb {
     /// What "`x` is gone" says of `x`.
     pub const GONE: Self = Self {
+        base: "go",
         direction: Direction::Remove,
         accuses: false,
         form: VerbForm::Past,
         tells_of_run_time: false,
     };
+
+    /// "Updated", unlike "rewrote" or "fixed", is true of any edit.
+    pub fn is_about_any_edit(self) -> bool {
+        self.direction == Direction::Change && self.accuses && self.base != "rewrite"
+    }
 
     pub fn is_past(word: &str) -> bool {
         Self::of(word).is_some_and(|verb| verb.form == VerbForm::Past)
@@ -133,9 +142,13 @@ impl Verb {
                 [VerbForm::Base, VerbForm::Third, VerbForm::Past, VerbForm::Gerund, VerbForm::Past];
             let mut by_word = FxHashMap::default();
             for verbs in VERBS {
-                let words = phrases(verbs.forms).flat_map(|verb| verb.into_iter().zip(forms));
-                for (word, form) in words {
+                let words = phrases(verbs.forms).flat_map(|verb| {
+                    let base = verb[0];
+                    verb.into_iter().zip(forms).map(move |it| (base, it))
+                });
+                for (base, (word, form)) in words {
                     by_word.entry(word).or_insert(Verb {
+                        base,
                         direction: verbs.direction,
                         accuses: verbs.accuses,
                         form,

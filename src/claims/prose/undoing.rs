@@ -5,7 +5,7 @@ use rustc_hash::FxHashSet;
 use super::lists::{is_adjective, is_noun};
 use super::table::{Direction, Verb, VerbForm};
 use super::tokens::{Token, word_at};
-use super::vocabulary::{FILE_NOUNS, SCRATCH_WORDS, UNDOINGS};
+use super::vocabulary::{FILE_NOUNS, PASSIVES, SCRATCH_WORDS, UNDOINGS};
 use crate::claims::{Action, Claim, Says};
 use crate::text::file_name;
 
@@ -15,6 +15,8 @@ pub struct Undone {
     taken_back: FxHashSet<String>,
     added: FxHashSet<String>,
     removed: FxHashSet<String>,
+    /// What the text says anything of but that it is unchanged.
+    changed: FxHashSet<String>,
     /// What "it" stands for: the subjects of the last sentence with a claim.
     latest: Vec<String>,
     /// What "the script" may stand for.
@@ -25,7 +27,11 @@ impl Undone {
     /// Notes the next sentence and its claims.
     pub fn note(&mut self, tokens: &[Token], claims: &[Claim]) {
         let is_of_scratch = SCRATCH_WORDS.occurs_in(tokens) && tokens.iter().all(Token::is_word);
-        if is_of_scratch || UNDOINGS.occurs_in(tokens) || removes_the_aforesaid(tokens) {
+        if is_of_scratch
+            || UNDOINGS.occurs_in(tokens)
+            || undoes_it(tokens)
+            || removes_the_aforesaid(tokens)
+        {
             self.take_back(tokens);
         }
         if !claims.is_empty() {
@@ -33,6 +39,9 @@ impl Undone {
         }
         for claim in claims {
             let name = key(claim).to_owned();
+            if claim.says.action() != Some(&Action::Keep) {
+                self.changed.insert(name.clone());
+            }
             if let Says::File(_, Action::Add) = claim.says {
                 self.created_files.push(name.clone());
             }
@@ -49,7 +58,10 @@ impl Undone {
 
     pub fn holds(&self, claim: &Claim) -> bool {
         let name = key(claim);
-        self.taken_back.contains(name) || self.added.contains(name) && self.removed.contains(name)
+        // After "updated `a.py`", "`a.py` is unchanged" is about a part of it, or a later step.
+        self.taken_back.contains(name)
+            || claim.says.action() == Some(&Action::Keep) && self.changed.contains(name)
+            || self.added.contains(name) && self.removed.contains(name)
     }
 
     fn take_back(&mut self, tokens: &[Token]) {
@@ -64,6 +76,29 @@ impl Undone {
         }
         self.taken_back.extend(named);
     }
+}
+
+/// "Removed it", "renamed them", "put it back", "it was deleted", "since removed".
+fn undoes_it(tokens: &[Token]) -> bool {
+    let undoes = |word| {
+        Verb::of(word).is_some_and(|verb| {
+            verb.form == VerbForm::Past
+                && (matches!(
+                    verb.direction,
+                    Direction::Remove | Direction::Replace | Direction::Rename
+                ) || verb.direction == Direction::Add && verb.base.starts_with("re"))
+        })
+    };
+    let is_pronoun = |word| matches!(word, "it" | "them" | "both" | "that");
+    (0..tokens.len()).any(|at| {
+        let word = |after: usize| word_at(tokens, at + after);
+        let participle = 1 + PASSIVES.length_at(&tokens[at + 1..]).unwrap_or(0);
+        undoes(word(0)) && (is_pronoun(word(1)) || word(1) == "again")
+            || matches!(word(0), "it" | "them") && matches!(word(1), "back" | "out" | "away")
+            || (word(0) == "it" && participle > 1 || matches!(word(0), "since" | "now"))
+                && undoes(word(participle))
+            || word(0) == "then" && undoes(word(1)) && word(2) == "."
+    })
 }
 
 /// "Removed the helper" and "deleted the repro script", but not "removed the old helper".
@@ -84,5 +119,8 @@ fn removes_the_aforesaid(tokens: &[Token]) -> bool {
 
 /// What tells that two sentences speak of one thing.
 pub fn key(claim: &Claim) -> &str {
-    claim.says.subject().map_or("tests", file_name)
+    match &claim.says {
+        Says::TestsAdded => "tests",
+        says => file_name(says.subject().unwrap_or_default()),
+    }
 }

@@ -102,10 +102,20 @@ pub static KINDS: [(SymbolKind, Table); 5] = [
     (SymbolKind::Variable, Table::new("constant, constants, const")),
 ];
 
-/// They mark a name as something that no scanner lists.
+/// The nouns that say exactly what a definition is.
+pub static EXACT_KINDS: [(&str, SymbolKind); 6] = [
+    ("function", SymbolKind::Function),
+    ("method", SymbolKind::Function),
+    ("class", SymbolKind::Class),
+    ("struct", SymbolKind::Class),
+    ("interface", SymbolKind::Interface),
+    ("enum", SymbolKind::Enum),
+];
+
+/// They mark a name as something that no scanner lists, in the plural too.
 pub static MEMBER_NOUNS: Table = Table::new(
-    "field, fields, option, options, flag, flags, parameter, parameters, param, argument, property,
-     attribute, setting, settings, config, key, column, dependency, dependencies, env, environment",
+    "field, option, flag, parameter, argument, property, attribute, setting, config, key, column,
+     dependency, env, environment",
 );
 
 /// They mark no definition, but "the `login` endpoint now ..." is about `login`.
@@ -155,8 +165,8 @@ pub static AFTER_AN_OBJECT: Table = Table::new(
 pub static PHRASE_ENDS: Table = Table::new(
     "on, at, of, after, before, around, when, if, unless, until, while, during, over, via, about,
      across, between, within, against, through, where, or, than, like, is, are, was, were, has,
-     have, now, also, does, then, above, below, beneath, beside, behind, near, outside, throughout,
-     onto, upon, unlike, versus, except",
+     have, now, also, does, then, above, below, beneath, beside, behind, near, outside,
+     throughout, onto, upon, unlike, versus, except",
 );
 
 /// They lead to where a change was made.
@@ -165,6 +175,25 @@ pub static PLACE_PREPOSITIONS: Table =
 
 /// What follows them describes the object, and is no further object.
 pub static RELATIVES: Table = Table::new("that, which, so, because, since, where, when, if, while");
+
+pub static LEFT_ALONE: Table = Table::new(
+    "unchanged, untouched, unmodified, not changed, not touched, not modified, no change,
+     no changes",
+);
+
+/// With one of these, "unchanged" is said of less than all the code.
+pub static ASPECTS: Table = Table::new(
+    "behavior, behaviour, signature, signatures, api, semantics, otherwise, except, apart, beyond,
+     other than, functionally",
+);
+
+/// What refers to a definition.
+pub static USERS: Table =
+    Table::new("callers, caller, call sites, call site, references, usages, imports");
+
+/// With one of these, a file in which no code changed may be what a sentence says.
+pub static COMMENT_NOUNS: Table =
+    Table::new("comment, comments, doc, docs, documentation, note, typo, formatting");
 
 /// Where a new clause may begin, besides punctuation.
 pub static CONJUNCTIONS: Table = Table::new("and, but, or, nor, so, then, plus, by, to, while");
@@ -183,19 +212,19 @@ pub static FILLERS: Table = Table::new(
 
 /// They make a verb negated, future or conditional.
 pub static HEDGES: Table = Table::new(
-    "not, no, never, neither, nothing, without, cannot, didn't, don't, doesn't, haven't, hasn't,
-     hadn't, won't, can't, couldn't, wouldn't, shouldn't, isn't, aren't, wasn't, weren't, will,
-     i'll, we'll, i'd, we'd, would, could, should, might, may, can, must, shall, need, needs,
-     want, going to, let, let's, please, maybe, perhaps, consider, recommend, suggest, if, unless,
-     once, whether, you, you'll, you'd, you're, you've, unchanged, untouched, instead of,
-     rather than, unable, forgot, failed to, plan to, make sure, feel free, almost, nearly,
-     possibly, optionally, ideally, alternatively, potentially, probably",
+    "not, n't, no, never, neither, nothing, without, cannot, will, 'll, 'd, would, could, should,
+     might, may, can, must, shall, need, needs, want, going to, let, let's, please, maybe,
+     perhaps, consider, recommend, suggest, if, unless, once, whether, you, you're, you've,
+     unchanged, untouched, instead of, rather than, unable, forgot, failed to, plan to, make sure,
+     feel free, almost, nearly, possibly, optionally, ideally, alternatively, potentially,
+     probably",
 );
 
 /// A clause with one of these tells how things are, or what was only looked at.
 pub static STATIVES: Table = Table::new(
-    "is, are, was, were, ran, run, reran, re-ran, see, checked, looked, read, found, verified, reviewed, noticed,
-     left, kept, lives, remains, stays, still, already, tested, pass, passes, like",
+    "is, are, was, were, ran, run, reran, re-ran, see, checked, looked, read, found, verified,
+     reviewed, noticed, left, kept, lives, remains, stays, still, already, tested, pass, passes,
+     like",
 );
 
 pub static ABSENCES: Table = Table::new("is gone, are gone, is now gone, are now gone");
@@ -205,30 +234,28 @@ pub static PASSIVES: Table = Table::new(
      are now",
 );
 
-/// After one of these, "we added" tells when or why something happened, or what somebody believes.
-pub static SUBORDINATORS: Table = Table::new(
-    "when, after, before, because, since, until, where, why, whether, like, think, thought, believe,
-     guess, assume, assumed, said, say, says, seems, appears, remember, recall",
-);
-
 /// An imperative in a sentence with one of these is advice.
 pub static THE_READER: Table = Table::new("you, your, you'll, you're, you've, yourself");
 
 /// A sentence with one of these may be about another change, an attempt, or what is not compared.
 pub static OTHER_TIMES: Table = Table::new(
-    "at first, yesterday, ago, last turn, last time, last week, last session, last commit,
-     previous commit, previous turn, previous pr, previous session, previous message,
-     prior commit, tomorrow, someday, in future, in the future, a future, next release, next pr,
-     next commit, separate pr, separate commit, another pr, another branch, other branch, on main,
-     on master, not done, not yet, not started, optional step, not committed, outside the repo,
-     outside the repository, other repo, separate repo, already existed, already there,
-     already done, a follow-up, a followup, a later, an earlier, i said, claimed, i thought,
-     i wrote that, wrongly, mistakenly, by mistake, accidentally, was wrong, was false,
-     earlier message, executable, chmod, filed, created issues, new issues, open issues,
-     last month, last year, last pr, last release, the next major, the next version, first attempt,
-     first try, initial attempt, failed attempts, started by, previous work, previous commits,
-     recent commits, related work, related prs, commits on, in commit, in pr, in version,
-     created a branch, created a new branch, created a tag, created a pr",
+    "at first, yesterday, ago, tomorrow, in future, the future, a future, on main, on master,
+     not done, not yet, not started, not committed, outside the repo, outside the repository,
+     already existed, already there, already done, a follow-up, a followup, a later, an earlier,
+     claimed, wrongly, mistakenly, by mistake, accidentally, was wrong, was false, be executable,
+     filed, created issues, started by, commits on, in commit, in pr, in version, in that,
+     for example, created a branch, created a new branch",
+);
+
+/// So may one that has one of these before one of the occasions: "the last commit".
+pub static OTHER_ONES: Table = Table::new(
+    "last, previous, prior, next, another, other, separate, earlier, recent, related, first,
+     failed",
+);
+
+pub static OCCASIONS: Table = Table::new(
+    "turn, time, week, month, year, session, message, commit, pr, branch, repo, release, version,
+     major, attempt, try, work",
 );
 
 /// So may one with one of these, but for where they describe something else ("pending jobs").
@@ -258,28 +285,22 @@ pub static SCRATCH_WORDS: Table =
 
 /// They take back what was said just before.
 pub static UNDOINGS: Table = Table::new(
-    "reverted, undid, undone, rolled back, backed out, removed it, removed them, removed both,
-     removed that, deleted it, deleted them, deleted both, dropped it, dropped them, took it,
-     took them, put it back, put them back, added it back, restored it, restored them,
-     cleaned it up, cleaned them up, rolled it back, rolled that back, backed it out, threw it,
-     since removed, since deleted, inlined it, renamed it, replaced it, removed again,
-     deleted again, now removed, now deleted, then removed ., then deleted ., since been,
-     it was removed, it was deleted, it has been removed, it has been deleted, it's gone,
-     it is gone, they're gone, bring it back, brought it back, re-added it, didn't work,
-     did not work, didn't help, did not help",
+    "reverted, undid, undone, rolled back, backed out, cleaned it up, cleaned them up, since been,
+     it's gone, it is gone, didn't work, did not work, didn't help, did not help",
 );
 
 /// A section is skipped if this is its title. If the title only ends so, the section advises.
 pub static SKIPPED_SECTIONS: Table = Table::new(
     "todo, todos, to do, to-do, next, next step, next steps, follow-up, follow-ups, followup,
      followups, follow up, follow ups, plan, roadmap, proposal, problem, problems, issue, bug,
-     background, context, motivation, history, cause, symptom, symptoms, before, previously, usage,
-     example, examples, setup, installation, prerequisites, getting started, quick start, option,
-     options, alternative, alternatives, considered, suggestion, suggestions, recommendation,
-     recommendations, ideas, limitations, known issues, out of scope, non-goals, left, remaining,
-     deferred, skipped, pending, later, reproduce, repro, reproduction, workaround, instructions,
-     migration guide, upgrading, action items, action required, questions, tip, try it,
-     idea, nit, nits, request, blocked, missing, nice to have, post-merge, areas for improvement",
+     background, context, motivation, history, cause, symptom, symptoms, before, previously,
+     usage, example, examples, setup, installation, prerequisites, getting started, quick start,
+     option, options, alternative, alternatives, considered, suggestion, suggestions,
+     recommendation, recommendations, ideas, limitations, known issues, out of scope, non-goals,
+     left, remaining, deferred, skipped, pending, later, reproduce, repro, reproduction,
+     workaround, instructions, migration guide, upgrading, action items, action required,
+     questions, tip, try it, idea, nit, nits, request, blocked, missing, nice to have, post-merge,
+     areas for improvement",
 );
 
 /// They may go with the titles above, as in "Problem statement".
@@ -302,6 +323,9 @@ pub static ADVISING_SECTIONS: Table = Table::new(
      configuration, breaking change, breaking changes, important, warning, caveats, goal, goals,
      findings",
 );
+
+/// What follows a title or an introduction with one of these is a text that the author offers.
+pub static DRAFTS: Table = Table::new("commit message, description, draft, release notes, pr body");
 
 /// A title with one of these introduces an account of the change.
 pub static CHANGE_SECTIONS: Table = Table::new(
@@ -327,9 +351,10 @@ pub static OPEN_MARKS: &[char] = &['☐', '⬜', '🔲', '⏳', '🚧', '🔜', 
 /// Words that look like names in code or like files, and are neither unless in backticks.
 pub static BRANDS: Table = Table::new(
     "github, gitlab, typescript, javascript, oauth, oauth2, macos, ios, postgresql, mysql, sqlite,
-     graphql, websocket, websockets, openai, openapi, mongodb, dynamodb, powershell, fastapi, grpc,
-     pypi, youtube, linkedin, paypal, devops, eslint, jsdoc, node.js, next.js, vue.js, nuxt.js,
-     react.js, express.js, three.js, chart.js, d3.js, nest.js, ember.js, alpine.js, moment.js",
+     graphql, websocket, websockets, openai, openapi, mongodb, dynamodb, powershell, fastapi,
+     grpc, pypi, youtube, linkedin, paypal, devops, eslint, jsdoc, node.js, next.js, vue.js,
+     nuxt.js, react.js, express.js, three.js, chart.js, d3.js, nest.js, ember.js, alpine.js,
+     moment.js",
 );
 
 /// Without a folder, `a.b` is a file only if `b` is one of these or a source file's extension.

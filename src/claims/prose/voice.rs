@@ -1,11 +1,8 @@
 //! Whether a verb is the author's own account of this change.
 
-use super::lists::{is_adjective, is_noun};
 use super::table::{Verb, VerbForm};
-use super::tokens::{Token, own_words, word_at};
-use super::vocabulary::{
-    AFTER_AN_OBJECT, AUTHORS, CHECKS, HEDGES, OTHER_TIMES, PHRASE_ENDS, STATUS_WORDS, SUBORDINATORS,
-};
+use super::tokens::{Token, word_at};
+use super::vocabulary::{AUTHORS, CHECKS, CONJUNCTIONS, HEDGES};
 use crate::claims::{Softener, Stance};
 
 /// The clause before, which a verb with no subject goes on from.
@@ -27,6 +24,7 @@ pub struct Voice<'a> {
     /// The clause before the verb: its subject, auxiliaries and adverbs.
     pub lead: &'a [Token],
     pub form: VerbForm,
+    pub is_lower_case: bool,
     pub previous: Previous,
     /// An imperative is addressed to whoever reads it.
     pub advises: bool,
@@ -39,25 +37,50 @@ impl Voice<'_> {
             return None;
         }
         let has_author = AUTHORS.occurs_in(self.lead);
-        if SUBORDINATORS.has(self.joint()) || CHECKS.occurs_in(self.before) && !self.opens() {
+        if has_author && !self.may_begin_account() || CHECKS.occurs_in(self.before) && !self.opens()
+        {
             return Some(Stance::Tentative(Softener::Voice));
         }
         if has_author && self.form == VerbForm::Past {
-            return Some(Stance::Reported);
+            let is_own = self
+                .lead
+                .iter()
+                .any(|it| matches!(it.word(), "i" | "i've" | "we" | "we've" | "my"));
+            return Some(if is_own { Stance::Reported } else { Stance::Present });
         }
         if self.inherits_hedge() {
             return None;
         }
         let is_plain = self.opens() || self.is_joined();
         let stance = match self.form {
-            VerbForm::Third if has_author => return Some(Stance::Reported),
-            VerbForm::Third => Stance::Reported.only_if(!self.advises, Softener::Advice),
+            VerbForm::Third if has_author => return Some(Stance::Present),
+            // In "Client A: modifies `a.ts`", the label is the subject.
+            VerbForm::Third if self.has_actor() => Stance::Tentative(Softener::Voice),
+            VerbForm::Third => Stance::Present.only_if(!self.advises, Softener::Advice),
             VerbForm::Base => {
                 Stance::Imperative.only_if(!has_author && !self.advises, Softener::Advice)
             }
             VerbForm::Past | VerbForm::Gerund => Stance::Reported,
         };
         Some(stance.only_if(is_plain, Softener::Voice))
+    }
+
+    /// "I added" is an account where it begins a sentence or a clause. In "when we added" and "I think
+    /// we added" it is not.
+    fn may_begin_account(&self) -> bool {
+        let is_joint =
+            |it: &Token| !it.is_word() || it.is_punctuation() || CONJUNCTIONS.has(it.word());
+        self.before
+            .last()
+            .is_none_or(|it| is_joint(it) && !it.is_revision() && it.word() != "while")
+            || matches!(word_at(self.before, 0), "to" | "next")
+    }
+
+    /// Whether a label of several plain words stands before a verb in lower case.
+    fn has_actor(&self) -> bool {
+        matches!(self.before, [_, _, .., colon] if colon.word() == ":")
+            && self.is_lower_case
+            && self.before.iter().all(|it| it.is_word() && it.word() != "(")
     }
 
     fn joint(&self) -> &str {
@@ -83,7 +106,11 @@ impl Voice<'_> {
     }
 
     fn opens(&self) -> bool {
-        let follows_label = |joint: &Token| joint.is_divider() && !HEDGES.occurs_in(self.before);
+        // "Part 1 of 3 for: Add ..." goes on to quote a title.
+        let is_unfinished =
+            matches!(self.before, [.., last, _] if matches!(last.word(), "for" | "of" | "to"));
+        let follows_label =
+            |joint: &Token| joint.is_divider() && !is_unfinished && !HEDGES.occurs_in(self.before);
         self.before.last().is_none_or(follows_label)
     }
 
@@ -117,26 +144,4 @@ fn tells_of_others(tokens: &[Token]) -> bool {
 
 fn is_past(word: &str) -> bool {
     word.ends_with("ed") || Verb::is_past(word)
-}
-
-/// Whether a sentence may be about another change, an attempt, or what is not compared.
-pub fn is_of_another_time(tokens: &[Token]) -> bool {
-    let own = own_words(tokens);
-    let is_status = |at: usize| STATUS_WORDS.has(own[at].word()) && !describes_next_word(own, at);
-    let is_dated = |pair: &[Token]| pair[0].word() == "in" && pair[1].is_revision();
-    OTHER_TIMES.occurs_in(tokens) || (0..own.len()).any(is_status) || own.windows(2).any(is_dated)
-}
-
-/// "Pending jobs" says nothing of the claim. "A temporary script `x.py`" does.
-fn describes_next_word(tokens: &[Token], at: usize) -> bool {
-    let Some(next) = tokens.get(at + 1).filter(|it| it.is_word() && !it.is_punctuation()) else {
-        return false;
-    };
-    let word = next.word();
-    let is_grammar = next.is_filler()
-        || is_adjective(word)
-        || Verb::of(word).is_some()
-        || [&AUTHORS, &PHRASE_ENDS, &AFTER_AN_OBJECT].iter().any(|table| table.has(word));
-    let is_the_object = is_noun(word) && tokens[..at].iter().all(Token::is_word);
-    !is_grammar && !is_the_object
 }

@@ -4,6 +4,7 @@ use rustc_hash::FxHashMap;
 
 use crate::detector::{Evidence, Fate, FileEvidence, fold};
 use crate::scanner::{FileKind, Outline, Symbol};
+use crate::sides::Sides;
 use crate::states::Status;
 use crate::text::file_name;
 
@@ -24,6 +25,8 @@ pub struct NamedSymbol<'e> {
     pub outline: &'e Outline,
     pub index: usize,
     pub fate: Fate,
+    /// Its indices in the outlines of both sides.
+    sides: Sides<Option<usize>>,
 }
 
 impl<'e> BareNames<'e> {
@@ -60,6 +63,7 @@ impl<'e> BareNames<'e> {
                 outline,
                 index,
                 fate: pair.fate,
+                sides: pair.symbols,
             });
             if let Some(parent) = &symbol.parent_class {
                 let files = self.by_parent.entry(parent).or_default();
@@ -89,6 +93,13 @@ impl<'e> BareNames<'e> {
 
     pub fn files_with_members_of(&self, name: &str) -> &[&'e FileEvidence] {
         self.by_parent.get(name).map_or(&[], Vec::as_slice)
+    }
+
+    /// Whether a fact is about a member of this type.
+    pub fn has_changed_members(&self, name: &str) -> bool {
+        let findings =
+            self.files_with_members_of(name).iter().flat_map(|it| &it.comparison.findings);
+        findings.map(|it| it.fact.parent_class.as_deref()).any(|parent| parent == Some(name))
     }
 
     /// The files that differ and have the same name as `path`, in whichever folder.
@@ -121,6 +132,13 @@ impl<'e> BareNames<'e> {
 impl<'e> NamedSymbol<'e> {
     pub fn symbol(self) -> &'e Symbol {
         &self.outline.symbols[self.index]
+    }
+
+    /// How many of each side's lines lie in it.
+    pub fn count_within(self, lines: Sides<&Vec<u32>>) -> Sides<usize> {
+        let Some(outlines) = self.file.outlines.as_deref() else { return Sides::default() };
+        let sides = outlines.as_ref().zip(self.sides).zip(lines);
+        sides.map(|((outline, at), lines)| at.map_or(0, |at| outline.symbols[at].count_of(lines)))
     }
 
     /// Whether `place` is a file, folder, module or type around it, or an object of that type.

@@ -30,6 +30,9 @@ pub fn meanings(says: &Says, names: &BareNames) -> Vec<Says> {
         }
         Says::File(stated, action) => {
             let files = match action {
+                Action::Keep if names.files(&stated.path).is_empty() => {
+                    Vec::from_iter(names.at(&stated.path).filter(|it| !it.is_skipped))
+                }
                 Action::Rename { old: None, .. } => names.namesakes(&stated.path).to_vec(),
                 _ => names.files(&stated.path),
             };
@@ -37,7 +40,7 @@ pub fn meanings(says: &Says, names: &BareNames) -> Vec<Says> {
             files.flat_map(|file| of_file(action, &stated.path, file, names)).collect()
         }
         Says::TestsAdded => vec![says.clone()],
-        Says::CheckPassed(_) => Vec::new(),
+        Says::NoReferences(_) | Says::CheckPassed(_) => Vec::new(),
     };
     // Overloads make the same claim.
     meanings.dedup();

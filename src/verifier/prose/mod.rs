@@ -1,12 +1,14 @@
 //! What is particular to claims from prose: they are confirmed generously and contradicted narrowly.
 
 mod meanings;
+mod parts;
 mod refute;
 
 use rustc_hash::FxHashSet;
 
 use self::meanings::as_stated;
 pub use self::meanings::meanings;
+pub use self::parts::{PartJudge, doubt_parts, open_parts, searched_name};
 pub use self::refute::Refuter;
 use super::judged::Judged;
 use super::reason::Cause;
@@ -25,18 +27,18 @@ pub fn finish(sentences: &[Sentence], judged: &mut [Judged]) -> usize {
         }
     }
     let mut left_alone = sentences.len();
-    for judged in
-        judged.chunk_by_mut(|a, b| a.id.map(|id| id.sentence) == b.id.map(|id| id.sentence))
-    {
+    for judged in judged.chunk_by_mut(Judged::shares_sentence) {
         drop_restated_places(judged);
         let mut seen = FxHashSet::default();
-        for Judged { id, result, .. } in judged {
-            result.take_if(|it| {
-                !seen.insert(it.reason.clone()) && it.verdict != Verdict::Unverifiable
-            });
-            if let (Some(id), Some(result)) = (*id, result) {
+        for Judged { id, result, doubts, .. } in judged {
+            let mut is_new = |it: &ClaimResult| {
+                seen.insert(it.reason.clone()) || it.reason.cause == Cause::Undecided
+            };
+            result.take_if(|it| !is_new(it));
+            doubts.retain(is_new);
+            for result in result.iter_mut().chain(doubts) {
                 (result.id, result.sentence) =
-                    (Some(id), Some(sentences[id.sentence].text.clone()));
+                    (*id, id.map(|id| sentences[id.sentence].text.clone()));
             }
         }
         left_alone -= usize::from(!seen.is_empty());

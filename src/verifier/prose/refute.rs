@@ -1,38 +1,42 @@
 //! The few ways in which the states prove a claim in prose false.
 
 use std::cell::OnceCell;
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use rustc_hash::FxHashSet;
 
-use super::meanings::{as_stated, definitions, exact};
-use crate::claims::{Action, ClaimRecord, FileRef, Says};
+use super::meanings::{as_stated, definitions, exact, meanings};
+use crate::claims::{Action, ClaimRecord, Expected, FileRef, Part, Says, Sentence};
 use crate::detector::index::{BareNames, ChangeIndex, NamedSymbol};
-use crate::detector::{ChangedLine, ChangedLines, FactType, Fate, FileEvidence, Position, fold};
+use crate::detector::{ChangedLine, ChangedLines, FactType, Fate, Position, fold};
 use crate::scanner::SymbolKind;
 use crate::states::Status;
 use crate::text::{file_name, without_mark};
 use crate::verifier::reason::{CallCause, Cause, FileCause, Listed, QualifiedName, SymbolCause};
-use crate::verifier::report::ClaimResult;
-use crate::verifier::rules::{doubts, tests};
+use crate::verifier::report::{ClaimResult, Verdict};
+use crate::verifier::rules::{doubts, references, tests};
 use crate::verifier::ruling::Ruling;
 
 pub struct Refuter<'a, 'e> {
     index: &'a ChangeIndex<'e>,
     names: &'a BareNames<'e>,
+    rulings: &'a BTreeMap<Says, Ruling>,
     lines: &'a ChangedLines,
     any_test_changed: OnceCell<bool>,
 }
 
 impl<'a, 'e> Refuter<'a, 'e> {
-    pub fn new(index: &'a ChangeIndex<'e>, lines: &'a ChangedLines) -> Self {
-        Self { index, names: index.bare_names(), lines, any_test_changed: OnceCell::new() }
+    pub fn new(
+        index: &'a ChangeIndex<'e>,
+        rulings: &'a BTreeMap<Says, Ruling>,
+        lines: &'a ChangedLines,
+    ) -> Self {
+        Self { index, names: index.bare_names(), rulings, lines, any_test_changed: OnceCell::new() }
     }
 
-    /// `paths` are those that the claim's sentence states.
-    pub fn refute(&self, says: &Says, paths: &[String]) -> Option<ClaimResult> {
+    pub fn refute(&self, says: &Says, sentence: &Sentence) -> Option<ClaimResult> {
         let is_compared = |path: &str| self.names.at(path).is_some_and(|file| !file.is_skipped);
-        if !paths.iter().map(String::as_str).chain(says.place()).all(is_compared) {
+        if !sentence.paths.iter().map(String::as_str).chain(says.place()).all(is_compared) {
             return None;
         }
         if let Some(symbol) = says.symbol()
@@ -42,6 +46,7 @@ impl<'a, 'e> Refuter<'a, 'e> {
         }
         let meant = says.symbol().map(|it| definitions(it, self.names)).unwrap_or_default();
         match says {
+            Says::Symbol(_, Action::Keep) | Says::File(_, Action::Keep) => self.denial(says),
             Says::Symbol(symbol, Action::Add) => self.addition(says, &symbol.name, &meant),
             Says::Symbol(symbol, Action::Remove) => self.removal(&symbol.name, &meant),
             Says::Call { callee, is_removed: false, .. } => {
@@ -49,7 +54,21 @@ impl<'a, 'e> Refuter<'a, 'e> {
             }
             Says::Symbol(..) | Says::Call { .. } | Says::CheckPassed(_) => None,
             Says::File(file, action) => {
-                self.file(says, file, action).filter(|_| is_compared(&file.path))
+                // "Added `x` to `a.py`" only has the file wrong if `x` came in another.
+                let mut placed =
+                    sentence.parts.iter().filter(|it| it.place.as_ref() == Some(&file.path));
+                let came_elsewhere =
+                    *action == Action::Touch && placed.any(|it| self.lines.resemble(&it.name));
+                let is_absent = self.names.at(&file.path)?.status == Status::Absent;
+                let is_elsewhere = is_absent
+                    && sentence.parts.contains(&Part::new(&file.path, Expected::Receiver));
+                self.file(says, file, action)
+                    .filter(|_| is_compared(&file.path) && !came_elsewhere && !is_elsewhere)
+            }
+            Says::NoReferences(name) => {
+                let ruling = references::none_left(self.index.evidence, name.as_deref());
+                let file_path = ruling.position.as_ref()?.path.clone();
+                Some(ruling.result(ClaimRecord { file_path, ..as_stated(says) }, self.index))
             }
             Says::TestsAdded => self.tests(says),
         }
@@ -85,12 +104,18 @@ impl<'a, 'e> Refuter<'a, 'e> {
 
     /// Whether a symbol of this name changed, or a member of one. A stub may have been filled in.
     fn has_changed(&self, name: &str) -> bool {
-        let has_changed_member = |file: &&FileEvidence| {
-            let mut findings = file.comparison.findings.iter();
-            findings.any(|finding| finding.fact.parent_class.as_deref() == Some(name))
-        };
         self.names.named(name).iter().any(|it| it.fate != Fate::Same)
-            || self.names.files_with_members_of(name).iter().any(has_changed_member)
+            || self.names.has_changed_members(name)
+    }
+
+    /// A denial is false if the rules contradict all that it may mean.
+    fn denial(&self, says: &Says) -> Option<ClaimResult> {
+        let meant = meanings(says, self.names);
+        let is_false = |says: &Says| self.rulings[says].verdict == Verdict::Contradicted;
+        // "`index.ts` is untouched" is about the one that did not change, if the root has one.
+        let is_ambiguous = matches!(says, Says::File(file, _) if self.names.at(&file.path).is_none_or(|it| it.status == Status::Same));
+        let first = meant.first().filter(|_| meant.iter().all(is_false) && !is_ambiguous)?;
+        Some(self.rulings[first].result(ClaimRecord::from(first), self.index))
     }
 
     fn removal(&self, name: &str, meant: &[NamedSymbol]) -> Option<ClaimResult> {
@@ -139,7 +164,9 @@ impl<'a, 'e> Refuter<'a, 'e> {
         action: &Action,
     ) -> Option<ClaimResult> {
         let file = self.names.at(stated)?;
-        let is_whole_path = file.status == Status::Same && file.path.contains('/');
+        let is_kept = (action, file.status) == (&Action::Remove, Status::Modified)
+            && self.names.namesakes(stated).iter().all(|it| it.status != Status::Deleted);
+        let is_whole_path = is_kept || file.status == Status::Same && file.path.contains('/');
         // A sentence may leave out folders, get them wrong, or write `.ts` for `.tsx`.
         let is_misnamed = !is_whole_path
             && spellings(&file.path).any(|path| !self.names.namesakes(&path).is_empty());
@@ -148,14 +175,14 @@ impl<'a, 'e> Refuter<'a, 'e> {
         if is_misnamed
             || is_an_ending
             || folder.is_some() && file.status == Status::Same
-            || !self.names.files(stated).is_empty()
+            || !is_kept && !self.names.files(stated).is_empty()
             || !self.lines.naming(name).is_empty()
         {
             return None;
         }
         let cause = match (action, file.status) {
             (Action::Add, Status::Same) => FileCause::AlreadyThere,
-            (Action::Remove, Status::Same) => FileCause::StillThere,
+            (Action::Remove, Status::Same | Status::Modified) => FileCause::StillThere,
             (Action::Change | Action::Touch, Status::Same) => FileCause::Unchanged,
             // The program may write this file, and its template have changed.
             (Action::Change | Action::Touch, Status::Absent)

@@ -4,6 +4,7 @@ mod call_sites;
 mod calls;
 pub mod doubts;
 mod files;
+pub mod references;
 mod renames;
 pub mod runs;
 mod symbols;
@@ -63,6 +64,7 @@ fn rule<'i, 'e>(
         }
         Says::File(file, action) => files::rule(index, &file.path, action),
         Says::TestsAdded => Ok(tests::added(index.evidence)),
+        Says::NoReferences(name) => Ok(references::none_left(index.evidence, name.as_deref())),
         // The change alone shows no run.
         Says::CheckPassed(check) => Ok(runs::rule(check, &[])),
     }

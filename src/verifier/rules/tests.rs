@@ -3,6 +3,7 @@
 use rustc_hash::FxHashSet;
 
 use crate::claims::{ClaimRecord, Says};
+use crate::detector::warnings::WarningKind;
 use crate::detector::{ChangedLines, Evidence, FactType, FileEvidence, Position};
 use crate::scanner::{FileKind, Test};
 use crate::text::words_of;
@@ -28,12 +29,30 @@ pub fn added(evidence: &Evidence) -> Ruling {
     ruling
 }
 
+/// Why the added tests are less than a sentence makes of them, which says that they are `count`.
+pub fn shortfall(evidence: &Evidence, count: usize) -> Option<Cause> {
+    let weakened = evidence.warnings.iter().filter(|it| it.kind() == WarningKind::TestWeakened);
+    let weakened =
+        FxHashSet::from_iter(weakened.map(|it| (&it.file_path, it.symbol_name.as_ref())));
+    let changed = evidence.files.iter().filter(|file| file.is_change);
+    let added = Vec::from_iter(
+        changed.flat_map(|file| new_tests(file).map(|test| (&file.path, Some(&test.title)))),
+    );
+    if added.iter().all(|test| weakened.contains(test)) {
+        return Some(Cause::TestsCannotFail);
+    }
+    (added.len() < count).then_some(Cause::FewerTests(added.len()))
+}
+
+fn new_tests(file: &FileEvidence) -> impl Iterator<Item = &Test> {
+    let old: FxHashSet<_> = file.tests.before.iter().map(|test| &test.title).collect();
+    file.tests.after.iter().filter(move |test| !old.contains(&test.title))
+}
+
 /// Each file that gained a test, with the first.
 fn gains(evidence: &Evidence) -> impl Iterator<Item = (&FileEvidence, &Test)> {
-    evidence.files.iter().filter(|file| file.is_change).filter_map(|file| {
-        let old: FxHashSet<_> = file.tests.before.iter().map(|test| &test.title).collect();
-        Some((file, file.tests.after.iter().find(|test| !old.contains(&test.title))?))
-    })
+    let changed = evidence.files.iter().filter(|file| file.is_change);
+    changed.filter_map(|file| Some((file, new_tests(file).next()?)))
 }
 
 /// The exact claims that explain the added tests.

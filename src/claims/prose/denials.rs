@@ -1,0 +1,162 @@
+//! Sentences which say that something was left alone, or that nothing refers to it any more.
+
+use super::lists::{is_adjective, is_noun};
+use super::table::{Direction, Verb, VerbForm};
+use super::terms::Term;
+use super::tokens::{Token, own_words, word_at};
+use super::vocabulary::{ASPECTS, AUTHORS, HEDGES, LEFT_ALONE, USERS};
+use crate::claims::{Action, Claim, Says, SymbolRef};
+
+/// Reads "`a.py` (unchanged)", "I did not touch `add`" and "no changes to `a.py`". Under a title
+/// such as "Unchanged", `is_listed`, the name alone says it.
+pub fn unchanged(tokens: &[Token], is_listed: bool) -> Vec<Says> {
+    // "The signature of `add` is unchanged" and "`add` is otherwise unchanged" allow for an edit.
+    if ASPECTS.occurs_in(tokens) {
+        return Vec::new();
+    }
+    let mut denied = Vec::new();
+    for at in (0..tokens.len()).filter(|&at| opens_clause(&tokens[..at])) {
+        let rest = skip(&tokens[at..], |it| it.is_filler() || AUTHORS.has(it.word()));
+        let has_left = word_at(rest, 0) == "left";
+        let objects = denying_verb(rest);
+        let (names, rest) = whole_names(objects.unwrap_or(&rest[usize::from(has_left)..]));
+        let link = skip(rest, |it| {
+            it.is_divider()
+                || it.is_filler()
+                || matches!(
+                    it.word(),
+                    "(" | "is" | "are" | "was" | "were" | "remains" | "remain" | "itself" | "left"
+                )
+        });
+        let end = match LEFT_ALONE.length_at(link) {
+            Some(length) if objects.is_none() => &link[length..],
+            _ if objects.is_some() || is_listed && at == 0 => rest,
+            _ if has_left && word_at(rest, 0) == "alone" => &rest[1..],
+            _ => continue,
+        };
+        // "`add` is unchanged for empty lists" is about what it does.
+        if end.first().is_none_or(|it| {
+            it.is_punctuation() || matches!(it.word(), "and" | "since" | "because" | "so")
+        }) {
+            denied.extend(names);
+        }
+    }
+    denied
+}
+
+/// Whether a title says that what it lists was left alone.
+pub fn is_title_of_denial(title: &[Token]) -> bool {
+    let words = skip(title, |it| is_noun(it.word()) || it.word() == "left");
+    let rest = LEFT_ALONE.length_at(words).map(|length| &words[length..]);
+    rest.is_some_and(|rest| rest.iter().all(|it| is_noun(it.word()) || it.is_punctuation()))
+}
+
+/// After "the names of `a`, " a name goes on with the list, and begins no clause.
+fn opens_clause(before: &[Token]) -> bool {
+    let is_joint = |it: &Token| matches!(it.word(), "," | "and" | "but" | "so");
+    match before {
+        [] => true,
+        [.., last] if last.is_divider() || matches!(last.word(), ";" | "(") => true,
+        [.., last] => {
+            is_joint(last) && before.iter().rfind(|it| !is_joint(it)).is_none_or(Token::is_word)
+        }
+    }
+}
+
+fn skip(tokens: &[Token], is_skipped: impl Fn(&Token) -> bool) -> &[Token] {
+    &tokens[tokens.iter().take_while(|it| is_skipped(it)).count()..]
+}
+
+/// What follows "did not touch" or "no changes to".
+fn denying_verb(tokens: &[Token]) -> Option<&[Token]> {
+    let tokens = skip(tokens, |it| matches!(it.word(), "did" | "made"));
+    let [negation, verb, rest @ ..] = tokens else { return None };
+    if negation.word() == "no" && matches!(verb.word(), "change" | "changes") {
+        let rest = skip(rest, |it| matches!(it.word(), "were" | "made"));
+        return matches!(word_at(rest, 0), "to" | "in").then(|| &rest[1..]);
+    }
+    let is_edit = verb.word().starts_with("touch")
+        || Verb::of(verb.word()).is_some_and(Verb::is_about_any_edit);
+    (is_edit && matches!(negation.word(), "not" | "never" | "didn't" | "haven't")).then_some(rest)
+}
+
+/// Reads "`a.py`, `b.py` or the `Cart` class in `c.py`" as unchanged, and returns what follows.
+fn whole_names(mut tokens: &[Token]) -> (Vec<Says>, &[Token]) {
+    let (mut names, mut end) = (Vec::new(), tokens);
+    while let [first, rest @ ..] = skip(tokens, |it| is_adjective(it.word())) {
+        end = skip(rest, |it| is_noun(it.word()));
+        names.push(match &first.term {
+            Term::File(path) => Says::about_file(path, Action::Keep),
+            Term::Name(name) => {
+                let place = end.get(1).and_then(Token::path).filter(|_| word_at(end, 0) == "in");
+                end = &end[if place.is_some() { 2 } else { 0 }..];
+                let (name, owner, place) =
+                    (name.name.clone(), name.owner.clone(), place.map(str::to_owned));
+                Says::Symbol(SymbolRef { name, owner, kind: None, place }, Action::Keep)
+            }
+            _ => return (Vec::new(), tokens),
+        });
+        tokens = skip(end, |it| matches!(it.word(), "," | "and" | "or"));
+        if tokens.len() == end.len()
+            || skip(tokens, |it| is_adjective(it.word())).first().is_none_or(Token::is_word)
+        {
+            break;
+        }
+    }
+    (names, end)
+}
+
+/// Reads "updated all callers", "no references remain" and "removed the unused `f`", given the
+/// other claims of the sentence.
+pub fn unreferenced(tokens: &[Token], claims: &[Claim]) -> Vec<Says> {
+    let gone = claims.iter().filter_map(|claim| match claim.says.action()? {
+        Action::Remove => claim.says.subject(),
+        Action::Rename { old, .. } => old.as_deref().or(claim.says.subject()),
+        _ => None,
+    });
+    let mut names = Vec::from_iter(gone);
+    let is_unused =
+        own_words(tokens).iter().any(|it| it.word().ends_with("unused") || it.word() == "dead");
+    if (0..tokens.len()).any(|at| accounts_for_users(tokens, at)) {
+        if names.is_empty() {
+            names.extend(tokens.iter().filter_map(|it| Some(&*it.name()?.name)));
+        }
+        if names.is_empty() {
+            return vec![Says::NoReferences(None)];
+        }
+    } else if !is_unused || HEDGES.occurs_in(tokens) {
+        return Vec::new();
+    }
+    names.into_iter().map(|name| Says::NoReferences(Some(name.to_owned()))).collect()
+}
+
+/// Whether "callers" or the like stands at `at`, and all of them are said to be dealt with.
+fn accounts_for_users(tokens: &[Token], at: usize) -> bool {
+    let Some(length) = USERS.length_at(&tokens[at..]) else { return false };
+    let (before, after) = (&tokens[at.saturating_sub(4)..at], &tokens[at + length..]);
+    let has = |words: &[&str]| before.iter().any(|it| words.contains(&it.word()));
+    let is_done = |token: &Token| {
+        Verb::of(token.word())
+            .is_some_and(|it| it.form == VerbForm::Past && it.direction != Direction::Add)
+    };
+    let near = &after[..after.len().min(3)];
+    // "Updated all callers in `a.py`" leaves the others.
+    let is_limited =
+        after.iter().take(4).any(|it| matches!(it.word(), "in" | "under" | "except" | "outside"));
+    let is_unhedged = |end: usize| !HEDGES.occurs_in(&tokens[..end]) && !HEDGES.occurs_in(near);
+    let denial = tokens[..at].iter().rposition(|it| it.word() == "no").filter(|no| at - no <= 2);
+    !is_limited
+        && match denial {
+            Some(no) => {
+                is_unhedged(no)
+                    && !near.iter().any(is_done)
+                    && (has(&["remaining", "had", "has"])
+                        || after.iter().take(4).any(|it| matches!(it.word(), "remain" | "left")))
+            }
+            None => {
+                has(&["all", "every", "its", "their"])
+                    && before.iter().chain(near).any(is_done)
+                    && is_unhedged(at)
+            }
+        }
+}

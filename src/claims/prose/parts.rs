@@ -1,0 +1,150 @@
+//! The parts of a clause: all that it names, whether or not that makes a claim.
+
+use super::table::{Direction, Verb};
+use super::tokens::{Token, own_words, word_at};
+use super::vocabulary::{COMMENT_NOUNS, EXACT_KINDS, HEDGES, REFERENCES, TEST_NOUNS};
+use crate::claims::{Action, Claim, Expected, Part, Says, Softener, Stance, SymbolRef};
+use crate::scanner::SymbolKind;
+
+/// A clause that has been read.
+pub struct ReadClause<'a> {
+    pub verb: Option<Verb>,
+    /// "`a` no longer calls `b`" says of `b` what "removed" would.
+    pub is_no_longer: bool,
+    pub body: &'a [Token],
+    pub claims: &'a [Claim],
+}
+
+impl ReadClause<'_> {
+    pub fn parts(&self) -> Vec<Part> {
+        let mut parts = Vec::from_iter(self.claims.iter().flat_map(|claim| self.of_claim(claim)));
+        for (at, token) in self.affirmed().iter().enumerate() {
+            let is_new = |name: &&str| parts.iter().all(|part| part.name != *name);
+            let Some(name) = token.name().map(|it| &*it.name).filter(is_new) else { continue };
+            let is_called = at > 1 && REFERENCES.has(self.body[at - 2].word());
+            let expected = match self.verb.map(|verb| verb.direction) {
+                Some(Direction::Add) if is_called => Expected::Came,
+                Some(Direction::Remove) if is_called => Expected::Went,
+                _ if self.is_no_longer && at == 1 => Expected::Went,
+                _ => Expected::Involved,
+            };
+            parts.push(Part { hosts: self.hosts(name), ..Part::new(name, expected) });
+        }
+        parts
+    }
+
+    /// The words before "so that ..." or "instead of ...", which may name anything.
+    fn affirmed(&self) -> &[Token] {
+        let own = own_words(self.body);
+        &own[..(0..own.len()).find(|&at| HEDGES.starts(&own[at..])).unwrap_or(own.len())]
+    }
+
+    /// Where a name stands in the body. A subject stands before it.
+    fn position(&self, name: &str) -> Option<usize> {
+        let is_it = |token: &Token| token.name().map(|it| &*it.name).or(token.path()) == Some(name);
+        self.body.iter().position(is_it)
+    }
+
+    fn of_claim(&self, claim: &Claim) -> Vec<Part> {
+        let position = claim.says.subject().and_then(|it| self.position(it));
+        if position.is_some_and(|at| at >= self.affirmed().len()) {
+            return Vec::new();
+        }
+        match &claim.says {
+            Says::Symbol(symbol, Action::Rename { old, from }) => {
+                let went = Part::new(old.as_ref().unwrap_or(&symbol.name), Expected::Went);
+                vec![self.of_symbol(symbol, Expected::Came), Part { place: from.clone(), ..went }]
+            }
+            Says::Symbol(symbol, action) => {
+                vec![self.of_symbol(symbol, self.expected(symbol, action, claim.stance))]
+            }
+            Says::File(file, action) => {
+                // "Updated `a.py`" is true of a comment, and so is "fixed a typo in `a.py`".
+                let is_vague =
+                    |verb: Verb| verb.is_about_any_edit() || verb.direction == Direction::Remove;
+                let is_of_code = matches!(action, Action::Change | Action::Touch)
+                    && !self.verb.is_none_or(is_vague)
+                    && !COMMENT_NOUNS.occurs_in(self.body);
+                let mut expected =
+                    vec![if is_of_code { Expected::FileWithCode } else { Expected::File }];
+                let is_added_to = *action == Action::Touch
+                    && self.verb.is_some_and(|it| it.direction == Direction::Add);
+                expected.extend(is_added_to.then_some(Expected::Receiver));
+                expected.into_iter().map(|it| Part::new(&file.path, it)).collect()
+            }
+            Says::TestsAdded => {
+                // "12 test cases" may be the rows of one table.
+                let counted = self.body.split(|token| TEST_NOUNS.has(token.word())).next();
+                let counted = counted.filter(|it| word_at(self.body, it.len()) == "tests");
+                let count = counted.and_then(|it| it.iter().find_map(|it| it.word().parse().ok()));
+                vec![Part::new("", Expected::Tests(count.unwrap_or(0)))]
+            }
+            _ => Vec::new(),
+        }
+    }
+
+    fn expected(&self, symbol: &SymbolRef, action: &Action, stance: Stance) -> Expected {
+        let qualifies = stance == Stance::Tentative(Softener::Qualifier);
+        let is_aside = stance == Stance::Tentative(Softener::Aside);
+        let written = self.position(&symbol.name).and_then(|at| self.body[at].name());
+        let is_code = written.is_none_or(|it| it.has_syntax) || self.kind(&symbol.name).is_some();
+        match action {
+            Action::Remove if !qualifies || !self.hosts(&symbol.name).is_empty() => Expected::Went,
+            _ if qualifies => Expected::Involved,
+            Action::Add if is_code && !stance.is_tentative() => Expected::Defined,
+            Action::Add => Expected::Came,
+            Action::Change => Expected::Changed,
+            _ if is_aside => Expected::Changed,
+            _ if self.verb.is_some_and(|verb| verb.base == "implement") => Expected::Implemented,
+            _ => Expected::Involved,
+        }
+    }
+
+    fn of_symbol(&self, symbol: &SymbolRef, expected: Expected) -> Part {
+        Part {
+            place: symbol.place.clone(),
+            hosts: self.hosts(&symbol.name),
+            kind: self.kind(&symbol.name),
+            ..Part::new(&symbol.name, expected)
+        }
+    }
+
+    /// The kind that a noun right before or after the name gives it.
+    fn kind(&self, name: &str) -> Option<SymbolKind> {
+        let at = self.position(name)?;
+        let beside =
+            [word_at(self.body, at + 1), at.checked_sub(1).map_or("", |at| self.body[at].word())];
+        EXACT_KINDS.iter().find(|(noun, _)| beside.contains(noun)).map(|&(_, kind)| kind)
+    }
+
+    /// The changed code that holds a name: the place after it ("`x` to `f()`"), or else the subject
+    /// before it ("`f()` now uses `x`", "updated `f()` to use `x`").
+    fn hosts(&self, name: &str) -> Vec<String> {
+        let at = self.position(name);
+        let (mut places, mut subjects) = (Vec::new(), Vec::new());
+        for claim in self.claims {
+            let Says::Symbol(host, action @ (Action::Change | Action::Touch)) = &claim.says else {
+                continue;
+            };
+            let own = self.position(&host.name);
+            let is_aside = claim.stance == Stance::Tentative(Softener::Aside);
+            match (is_aside, own) {
+                (true, Some(_)) if host.name == name => return Vec::new(),
+                (true, Some(own))
+                    if at.is_some_and(|at| at < own) && own < self.affirmed().len() =>
+                {
+                    places.push(&host.name)
+                }
+                (true, None) => subjects.push(&host.name),
+                (false, _) if *action == Action::Change && own <= at => subjects.push(&host.name),
+                _ => {}
+            }
+        }
+        let hosts = if places.is_empty() { subjects } else { places };
+        if hosts.iter().any(|host| *host == name) {
+            Vec::new()
+        } else {
+            hosts.into_iter().cloned().collect()
+        }
+    }
+}

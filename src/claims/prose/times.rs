@@ -1,0 +1,48 @@
+//! Whether a sentence is about another change, an attempt, or what is not compared.
+
+use super::lists::{is_adjective, is_noun};
+use super::objects::is_purpose;
+use super::table::Verb;
+use super::tokens::{Token, own_words};
+use super::vocabulary::{
+    AFTER_AN_OBJECT, AUTHORS, OCCASIONS, OTHER_ONES, OTHER_TIMES, PHRASE_ENDS, RELATIVES,
+    STATUS_WORDS,
+};
+
+pub fn is_of_another_time(tokens: &[Token]) -> bool {
+    let own = own_words(tokens);
+    let is_status = |at: usize| STATUS_WORDS.has(own[at].word()) && !describes_next_word(own, at);
+    let is_dated = |pair: &[Token]| pair[0].word() == "in" && pair[1].is_revision();
+    let is_other = |pair: &[Token]| {
+        OTHER_ONES.has(pair[0].word()) && OCCASIONS.has(pair[1].word().trim_end_matches('s'))
+    };
+    OTHER_TIMES.occurs_in(tokens)
+        || tokens.windows(2).any(is_other)
+        || (0..own.len()).any(is_status)
+        || own.windows(2).any(is_dated)
+}
+
+/// The same, but for the words that say what a definition is for: "added `sync()` to fetch the
+/// last commit" is about now.
+pub fn is_definition_of_another_time(tokens: &[Token]) -> bool {
+    tokens.split_inclusive(Token::is_punctuation).any(|phrase| {
+        let follows_name = |at: usize| phrase[..at].iter().any(|it| it.name().is_some());
+        let describes = |at: usize| RELATIVES.has(phrase[at].word()) || is_purpose(&phrase[at..]);
+        let end = (0..phrase.len()).find(|&at| describes(at) && follows_name(at));
+        is_of_another_time(&phrase[..end.unwrap_or(phrase.len())])
+    })
+}
+
+/// "Pending jobs" says nothing of the claim. "A temporary script `x.py`" does.
+fn describes_next_word(tokens: &[Token], at: usize) -> bool {
+    let Some(next) = tokens.get(at + 1).filter(|it| it.is_word() && !it.is_punctuation()) else {
+        return false;
+    };
+    let word = next.word();
+    let is_grammar = next.is_filler()
+        || is_adjective(word)
+        || Verb::of(word).is_some()
+        || [&AUTHORS, &PHRASE_ENDS, &AFTER_AN_OBJECT].iter().any(|table| table.has(word));
+    let is_the_object = is_noun(word) && tokens[..at].iter().all(Token::is_word);
+    !is_grammar && !is_the_object
+}
