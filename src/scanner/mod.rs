@@ -22,6 +22,7 @@ mod precedence;
 mod shortcut;
 mod signs;
 mod site;
+pub mod testing;
 mod walk;
 mod words_in_code;
 
@@ -33,6 +34,7 @@ pub use order::Moves;
 pub use outline::*;
 pub use parser::parser_for;
 pub use signs::{IdleBody, Sign, Signs};
+pub use testing::{is_test_name, is_test_path, may_concern_tests};
 pub use walk::Names;
 pub use words_in_code::lines_naming;
 

@@ -1,0 +1,47 @@
+//! Tests in Rust: the built-in harness, rstest, test-case and insta.
+
+use crate::scanner::testing::table::{Meaning::*, SyntaxTrait::*, Testing};
+
+pub static TESTING: Testing = Testing {
+    files: "tests test *_test *_tests",
+    signs: "#[test ::test] ::test( #[rstest cfg(test) cfg(all(test",
+    traits: &[BareHeaders],
+    words: &[
+        (Function, "fn"),
+        (Class, "mod impl struct enum trait"),
+        (Import, "use type"),
+        (Modifier, "let mut ref pub const static async move unsafe extern"),
+        (In, "in"),
+        (Switch, "match"),
+        (With, "loop"),
+        (Lambda, "| ||"),
+        (Cast, "as"),
+        (Null, "None"),
+        (This, "self Self"),
+        (TestMark, "test rstest test_case quickcheck proptest wasm_bindgen_test"),
+        (Fixture, "fixture"),
+        (Row, "case test_case"),
+        (Skip, "ignore"),
+        (Configured, "cfg"),
+        (MarksIf, "cfg_attr"),
+        (ExpectsError, "should_panic"),
+        (Assert, "assert* debug_assert* prop_assert*"),
+        (Fail, "panic unreachable"),
+        (Swallow, "catch_unwind"),
+        (Inert, "println eprintln dbg drop"),
+        (ListOf, "vec"),
+        (SameItems, "iter into_iter copied cloned collect to_vec"),
+        (Each, "for_each"),
+        (Map, "map"),
+        (Filter, "filter"),
+        (All, "all"),
+        (Any, "any"),
+        (Zip, "zip"),
+        (Enumerate, "enumerate"),
+        (Slice, "skip"),
+        (Take, "take"),
+        (Append, "push"),
+        (Pop, "pop"),
+    ],
+    ..Testing::defaults()
+};

@@ -1,0 +1,80 @@
+//! Which paths and names belong to tests.
+
+use super::table::{Meaning, Testing, is_listed};
+use crate::scanner::FileKind;
+use crate::scanner::languages::LANGUAGES;
+use crate::text::{file_name, words_of};
+
+/// In any letter case, but for the endings of `Shop.Tests` and `jvmTest`.
+const TEST_FOLDERS: &str = "test tests spec __tests__ __fixtures__ __mocks__ __snapshots__ \
+    testdata unittest unittests e2e";
+const TEST_FOLDER_ENDINGS: &str = "*Test *Tests *_tests *-tests";
+
+/// Words that may stand for tests, though no runner goes by them alone.
+const TEST_WORDS: &str = "test tests spec specs testing testdata conftest e2e cy bats stories";
+
+/// Expected output that a runner records.
+const SNAPSHOTS: &str = "*.snap *.ambr *.golden *.approved.txt *.verified.txt *.verified.json";
+
+/// Whether a file holds tests, or the helpers, data or snapshots of tests.
+pub fn is_test_path(path: &str) -> bool {
+    let is_test_folder = |folder: &str| {
+        TEST_FOLDERS.split_ascii_whitespace().any(|own| own.eq_ignore_ascii_case(folder))
+            || is_listed(TEST_FOLDER_ENDINGS, folder)
+    };
+    let is_named =
+        |language: &crate::scanner::Language| is_named_for_tests(language.testing(), path);
+    path.rsplit('/').skip(1).any(is_test_folder)
+        || FileKind::of(path).language().is_some_and(is_named)
+        || is_snapshot(path)
+}
+
+pub fn is_snapshot(path: &str) -> bool {
+    is_listed(SNAPSHOTS, path) || path.rsplit('/').skip(1).any(|folder| folder == "__snapshots__")
+}
+
+/// Whether a path or a line has a word for tests. That is enough to spare a claim, and no more.
+pub fn may_concern_tests(text: &str) -> bool {
+    words_of(text).iter().any(|word| is_listed(TEST_WORDS, word))
+}
+
+/// Whether a name reads as that of a test in some language: `test_total`, but not `testimony`.
+pub fn is_test_name(name: &str) -> bool {
+    let patterns =
+        LANGUAGES.iter().flat_map(|language| language.testing().lists(Meaning::TestName));
+    let starts = patterns.flat_map(str::split_ascii_whitespace).map(|it| it.trim_end_matches('*'));
+    let mut rests = starts.filter_map(|start| name.strip_prefix(start));
+    rests.any(|rest| rest.starts_with(|next: char| next == '_' || next.is_uppercase()))
+}
+
+pub(super) fn is_named_for_tests(table: &Testing, path: &str) -> bool {
+    is_listed(table.files, stem(path))
+}
+
+pub(super) fn stem(path: &str) -> &str {
+    let name = file_name(path);
+    name.rsplit_once('.').map_or(name, |(stem, _)| stem)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_test_path_is_one_that_runners_go_by() {
+        let tests = "tests/util.rs test_cart.py pkg/conftest.py cart_test.go src/cart.spec.tsx \
+            Shop.Tests/Cart.java okio/src/jvmTest/Util.kt db/db_test.cc a/badge.test.js.snap";
+        for path in tests.split_ascii_whitespace() {
+            assert!(is_test_path(path), "{path}");
+        }
+        for path in ["src/latest.py", "contest/main.go", "test_mode.go", "docs/testing.md"] {
+            assert!(!is_test_path(path), "{path}");
+        }
+    }
+
+    #[test]
+    fn a_test_name_goes_on_with_a_new_word() {
+        assert!(["test_total", "testTotal", "TestTotal"].into_iter().all(is_test_name));
+        assert!(!["testimony", "test", "latest"].into_iter().any(is_test_name));
+    }
+}
