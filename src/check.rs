@@ -6,7 +6,9 @@ use anyhow::{Context, Result};
 use rayon::prelude::*;
 
 use crate::claims::{self, ClaimId, Claims, Stance, prose};
+use crate::detector::overview::Overview;
 use crate::detector::{self, ChangedLines, Evidence, NameUses, Request};
+use crate::mentions::Mentions;
 use crate::runs::SeenRun;
 use crate::states::{Commit, Filter, States};
 use crate::verifier::{Policy, Report, Unexplained, Verdicts};
@@ -85,17 +87,35 @@ pub fn check(check: Check) -> Result<Report> {
     Ok(Report { evidence, ..report })
 }
 
-/// Checks claims against the states that `open` gives for a filter.
+/// Checks states that `filter` narrowed. `open` gives the same states under another filter.
 pub fn check_filtered(
-    open: impl Fn(&Filter) -> Result<Box<dyn States>>,
+    narrow: Check,
     filter: &Filter,
-    claims: Claims,
-    policy: Policy,
+    open: impl Fn(&Filter) -> Result<Box<dyn States>>,
 ) -> Result<Report> {
-    let states = open(filter)?;
-    let wider =
-        claims.sentences().and_then(|_| without_exclude(filter)).map(|it| open(&it)).transpose()?;
-    check(Check { wider: wider.as_deref(), ..Check::new(&*states, claims, policy) })
+    let wider = narrow.claims.sentences().and_then(|_| without_exclude(filter));
+    let wider = wider.map(|filter| open(&filter)).transpose()?;
+    check(Check { wider: wider.as_deref(), ..narrow })
+}
+
+/// Adds what the digest shows, and marks the files that `description` leaves out, if there is one.
+pub fn add_overview(report: &mut Report, states: &dyn States, description: &str) -> Result<()> {
+    let mut overview = Overview::of(states, &report.evidence);
+    if !description.trim().is_empty() {
+        let mentions = Mentions::of(description);
+        let evidence = &report.evidence;
+        let claimed = BTreeSet::from_iter(&report.claimed_files);
+        for file in &mut overview.files {
+            let needs_words = !file.has_same_code()
+                && !claimed.contains(&file.path)
+                && evidence.manifests_of(&file.path).next().is_none();
+            if let Some(at) = evidence.index_of(&file.path).filter(|_| needs_words) {
+                file.is_unmentioned = !mentions.point_to_file(states, &evidence.files[at])?;
+            }
+        }
+    }
+    report.overview = Some(overview);
+    Ok(())
 }
 
 /// What `--exclude` leaves out may hold the very thing that a sentence claims.
@@ -119,8 +139,9 @@ pub fn check_commits(commits: &[Commit], filter: &Filter, policy: Policy) -> Res
 
 fn check_commit(commit: &Commit, filter: &Filter, policy: Policy) -> Result<Report> {
     let sentences = prose::read(&commit.message)?;
-    let open = |filter: &Filter| commit.states(filter);
-    let mut report = check_filtered(open, filter, Claims::Prose(&sentences), policy)?;
+    let states = commit.states(filter)?;
+    let narrow = Check::new(&*states, Claims::Prose(&sentences), policy);
+    let mut report = check_filtered(narrow, filter, |filter| commit.states(filter))?;
     if !policy.fail_on_unexplained {
         (report.unexplained, report.not_analysed, report.syntax_errors) = Default::default();
     }

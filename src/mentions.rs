@@ -65,6 +65,12 @@ impl Mentions {
         self.point_to_path(&file.path) || names.any(|name| self.point_to_name(name))
     }
 
+    /// Whether the text points to a file's path, or to a definition or line that changed in it.
+    pub fn point_to_file(&self, states: &dyn States, file: &FileEvidence) -> Result<bool> {
+        Ok(self.point_to_facts(file)
+            || self.point_to_lines(states, &states.look_up(&file.path)?)?)
+    }
+
     /// Whether the text shares words with the lines that came or went.
     pub fn point_to_lines(&self, states: &dyn States, change: &PathState) -> Result<bool> {
         let bytes = change.entries.as_ref().try_map(|entry| match entry {

@@ -2,16 +2,27 @@
 
 pub const NOWRECK: &str = "\
 Examples:
-  nowreck fix --compare HEAD --summary 'Added greet() to app.py'
-  nowreck fix --compare main --claims @claims.json
+  nowreck check
+  nowreck check --summary 'Added greet() to app.py'
   nowreck hook install claude
 
 `nowreck COMMAND --help` has more.";
 
+pub const CHECK: &str = "\
+Examples:
+  See what this branch and the working tree change:
+    nowreck check
+  Check what an agent said of the uncommitted work:
+    nowreck check HEAD --summary 'Added greet() to app.py'
+  Review a branch, with each commit's message:
+    nowreck check main...feature --commit-messages
+  Fail on a skipped test, a stub and the like:
+    nowreck check --fail-on warning
+
+Exit status: 0 passed, 1 failed, 2 could not run. With no claims, only --fail-on fails a run.";
+
 pub const FIX: &str = "\
 Examples:
-  List what the working tree changes:
-    nowreck fix --compare HEAD
   Check what an agent said:
     nowreck fix --compare HEAD --summary 'Added greet() to app.py'
   Check each commit message of a branch:

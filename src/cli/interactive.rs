@@ -10,7 +10,8 @@ use nowreck::reporter::{self, Format, Style};
 use nowreck::text::{decode, printable};
 use nowreck::verifier::Report;
 
-use super::{ask, config, fix, output, prompt, root};
+use super::checking::Checking;
+use super::{ask, config, output, prompt, root};
 
 const LAST_REPORT: &str = "last-report.txt";
 
@@ -44,7 +45,7 @@ fn verify_with_prompt() -> Result<()> {
     let Some(text) = ask::text("Describe the change")? else {
         return Ok(());
     };
-    let mut proposal = prompt::propose(&fix::Options::default(), &text)?;
+    let mut proposal = prompt::propose(&Checking::default(), &text)?;
     show(&proposal.report)?;
     let answers = [(false, "No, leave the files as they are"), (true, "Yes, write it")];
     if proposal.report.passed() && ask::choose("Apply the patch?", &answers)? == Some(true) {
@@ -57,22 +58,18 @@ fn scan_folders() -> Result<()> {
     if let Some(pre) = ask::text("The directory before the change")?
         && let Some(post) = ask::text("The directory after the change")?
     {
-        compare(fix::Options {
-            pre: Some(pre.into()),
-            post: Some(post.into()),
-            ..Default::default()
-        })?;
+        compare(Checking { pre: Some(pre.into()), post: Some(post.into()), ..Default::default() })?;
     }
     Ok(())
 }
 
 fn compare_with_git() -> Result<()> {
     let spec = ask::text("Compare with REF or A..B (empty for HEAD)")?;
-    compare(fix::Options { compare: spec.or(Some("HEAD".into())), ..Default::default() })
+    compare(Checking { compare: spec.or(Some("HEAD".into())), ..Default::default() })
 }
 
 /// Shows what changed, and then checks any claims about it.
-fn compare(mut options: fix::Options) -> Result<()> {
+fn compare(mut options: Checking) -> Result<()> {
     show(&options.report()?)?;
     if let Some(claims) = ask::text("Claims as JSON or @FILE (empty for none)")? {
         options.claims = Some(claims.into());

@@ -1,6 +1,8 @@
 //! The command line: one file for each command.
 
 mod ask;
+mod check;
+mod checking;
 mod completions;
 mod config;
 mod examples;
@@ -38,8 +40,10 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
-    /// Check claims against what really changed
-    Fix(Box<fix::Options>),
+    /// Show a change on one screen, and check what is claimed of it
+    Check(Box<check::CheckArgs>),
+    /// Check claims in a full report, or have a model write the change
+    Fix(Box<fix::FixArgs>),
     /// Check each turn of a coding agent; without a command, answer one event on standard input
     #[command(after_help = examples::HOOK)]
     Hook(hook::Options),
@@ -96,6 +100,7 @@ fn dispatch(cli: Cli) -> anyhow::Result<ExitCode> {
     match cli.command {
         None if cli.interactive => interactive::run(),
         None => banner(),
+        Some(Command::Check(options)) => check::run(*options),
         Some(Command::Fix(options)) => fix::run(&options),
         Some(Command::Hook(options)) => hook::run(options),
         Some(Command::Verify(options)) => verify::run(&options),

@@ -29,6 +29,8 @@ pub struct Output {
     /// No colour, even on a terminal
     #[arg(long, visible_alias = "no-color")]
     pub no_colour: bool,
+    #[arg(skip)]
+    pub digest_only: bool,
 }
 
 impl Output {
@@ -50,12 +52,17 @@ impl Output {
         if self.json { Format::Json } else { self.format }
     }
 
+    pub fn has_digest(&self) -> bool {
+        matches!(self.format(), Format::Text | Format::Markdown)
+    }
+
     pub fn style(&self) -> Style {
         let stdout = io::stdout();
         let on_terminal = self.path.is_none() && stdout.is_terminal();
         let width = on_terminal.then(|| terminal_size::terminal_size_of(&stdout));
         Style {
             verbose: self.verbose,
+            digest_only: self.digest_only,
             colour: on_terminal
                 && !self.no_colour
                 && AutoStream::choice(&stdout) != ColorChoice::Never,

@@ -11,13 +11,14 @@ use nowreck::text::printable;
 use nowreck::verifier::Report;
 use nowreck::{atomic, states};
 
-use super::{fix, progress, root, slips};
+use super::checking::Checking;
+use super::{progress, root, slips};
 
-#[derive(Args, Default)]
+#[derive(Args)]
 #[command(next_help_heading = "With a model")]
 pub struct Prompt {
     /// The change to ask a model for; with a comparison, a description that it turns into claims
-    #[arg(id = "prompt", value_name = "PROMPT", conflicts_with = "claims")]
+    #[arg(id = "prompt", value_name = "PROMPT", conflicts_with_all = ["claims", "summary", "commit_messages"])]
     pub text: Option<String>,
     /// Write the model's patch if the run passes
     #[arg(long, requires = "prompt", conflicts_with_all = ["pre", "post", "compare"])]
@@ -27,22 +28,22 @@ pub struct Prompt {
     pub save_patch: Option<PathBuf>,
 }
 
-pub fn report(options: &fix::Options, text: &str) -> Result<Report> {
+pub fn report(options: &Checking, prompt: &Prompt, text: &str) -> Result<Report> {
     ensure!(!text.trim().is_empty(), "the prompt is empty; say what the change is");
     slips::ensure_is_prompt(text, options)?;
-    ensure_room("--save-patch", &options.prompt.save_patch)?;
+    ensure_room("--save-patch", &prompt.save_patch)?;
     ensure_room("--output", &options.output.path)?;
     if options.pre.is_some() || options.compare.is_some() {
         return check_description(options, text);
     }
     let mut proposal = propose(options, text)?;
-    if let Some(path) = &options.prompt.save_patch {
+    if let Some(path) = &prompt.save_patch {
         match &proposal.patch {
             Some(patch) => atomic::write(path, &patch.for_git()).context("--save-patch failed")?,
             None => tell("No patch was saved, since there is none that applies."),
         }
     }
-    if options.prompt.apply {
+    if prompt.apply {
         apply(&mut proposal);
     }
     Ok(proposal.report)
@@ -55,16 +56,16 @@ fn ensure_room(option: &str, file: &Option<PathBuf>) -> Result<()> {
     Ok(())
 }
 
-fn check_description(options: &fix::Options, text: &str) -> Result<Report> {
+fn check_description(options: &Checking, text: &str) -> Result<Report> {
     // A wrong folder or ref fails before the reply is paid for.
     options.states()?;
     let settings = Config::read(root())?.settings()?;
     let sentences =
         sending(&settings, "the description alone", || prompt::claims_in(root(), text, &settings))?;
-    options.check(Claims::Prose(&sentences))
+    options.check(Claims::Prose(&sentences), text)
 }
 
-pub fn propose(options: &fix::Options, text: &str) -> Result<Proposal> {
+pub fn propose(options: &Checking, text: &str) -> Result<Proposal> {
     let settings = Config::read(root())?.settings()?;
     let project = states::folders(root(), root(), &options.filter())?;
     let context = progress::while_doing("Outlining the project", || {

@@ -6,9 +6,10 @@ use std::path::Path;
 use anyhow::{Result, bail, ensure};
 use nowreck::states;
 
-use super::{fix, root};
+use super::checking::Checking;
+use super::root;
 
-pub fn ensure_is_prompt(text: &str, options: &fix::Options) -> Result<()> {
+pub fn ensure_is_prompt(text: &str, options: &Checking) -> Result<()> {
     let word = text.trim();
     let comparison = match (&options.compare, &options.pre, &options.post) {
         (Some(spec), ..) => format!("--compare {spec}"),

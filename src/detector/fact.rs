@@ -47,6 +47,12 @@ impl Fact {
         }
     }
 
+    /// The symbol or caller with its type, as in `Cart.total`.
+    pub fn qualified_symbol(&self) -> Option<String> {
+        let name = self.symbol_name.as_ref().or(self.caller_name.as_ref())?;
+        Some(self.parent_class.as_ref().map_or_else(|| name.clone(), |it| format!("{it}.{name}")))
+    }
+
     /// Sorts facts as NoWreck 0.17 lists them.
     pub fn order(&self) -> impl Ord + '_ {
         (

@@ -12,6 +12,7 @@ mod incidental;
 pub(crate) mod index;
 mod name_uses;
 mod nodes;
+pub mod overview;
 mod pairing;
 mod request;
 mod top_level;

@@ -15,7 +15,7 @@ use crate::verifier::Report;
 pub fn save(top: &Path, report: &Report, alerts: &[Alert]) -> Result<()> {
     let formats = Format::value_variants().iter().map(|format| (*format, false));
     let renderings = formats.chain([(Format::Text, true)]).map(|(format, verbose)| {
-        let body = render(report, format, &Style { verbose, colour: true, width: None });
+        let body = render(report, format, &Style { verbose, colour: true, ..Style::default() });
         let alerts = alerts.iter().filter(|_| format == Format::Text);
         let head = String::from_iter(alerts.map(|alert| format!("⚠ {}\n", alert.in_full())));
         let gap = if head.is_empty() { "" } else { "\n" };

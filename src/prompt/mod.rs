@@ -68,10 +68,10 @@ pub fn propose(
                 files: patch.paths().cloned().collect(),
                 ..Default::default()
             };
-            Report {
-                patch: Some(outcome),
-                ..crate::fix(&Overlay { untouched: project, patch }, &claims, policy)?
-            }
+            let patched = Overlay { untouched: project, patch };
+            let mut report = crate::fix(&patched, &claims, policy)?;
+            crate::check::add_overview(&mut report, &patched, "")?;
+            Report { patch: Some(outcome), ..report }
         }
         Err(error) => {
             let failure = format!("{error:#}");

@@ -4,8 +4,9 @@ use std::sync::LazyLock;
 
 use regex::{Captures, Regex};
 
-use super::warnings;
-use super::wording::{self, clipped, place};
+use super::digest::{Digest, DigestLine, Mark, Phrase, Span};
+use super::wording::{self, clipped, counted, place};
+use super::{Style, warnings};
 use crate::verifier::{ClaimResult, PatchOutcome, Report, Verdict};
 
 /// GitHub takes 65,536 characters in a comment. The rest is for headings and notes.
@@ -13,15 +14,17 @@ const ROOM: usize = 60_000;
 /// No one name, reason or sentence may crowd out the others.
 const LONGEST_TEXT: usize = 600;
 
-pub fn render(report: &Report) -> String {
-    let mut page = Page { text: opening(report), room: ROOM };
+pub fn render(report: &Report, style: &Style) -> String {
+    let digest = Digest::new(report, &Style { width: None, ..*style });
+    let mut page = Page { text: opening(report, &digest), room: ROOM };
+    page.digest(&digest);
+    if style.digest_only {
+        return page.text;
+    }
     let results = |verdict| report.with_verdict(verdict).map(judgement);
 
     let contradicted = report.count(Verdict::Contradicted);
-    if contradicted > 0 {
-        page.text += &format!("\n### Contradicted ({contradicted})\n\n");
-        page.list(contradicted, results(Verdict::Contradicted));
-    }
+    page.folded_list("Contradicted", contradicted, results(Verdict::Contradicted));
     page.warnings(report);
     let unverifiable = report.count(Verdict::Unverifiable);
     page.folded_list("Unverifiable", unverifiable, results(Verdict::Unverifiable));
@@ -35,23 +38,45 @@ pub fn render(report: &Report) -> String {
     page.text
 }
 
-fn opening(report: &Report) -> String {
+fn opening(report: &Report, digest: &Digest) -> String {
     let verdict = match report.passed() {
-        true if report.undisclosed().next().is_some() => "⚠️ nowreck passed",
-        true => "✅ nowreck passed",
         false => "❌ nowreck failed",
+        true if digest.earns_a_tick => "✅ nowreck passed",
+        true if report.undisclosed().next().is_some() => "⚠️ nowreck passed",
+        true => "ℹ️ nowreck passed",
     };
-    let mut text = format!("## {verdict}: {}\n", wording::tally(report));
-    if let Some(failure) = report.patch_failure() {
-        text += &format!("\nThe patch was not applied: {}\n", prose(failure));
-    }
+    let mut text = format!("## {verdict}: {}\n", digest.tally);
     if let Some(step) = wording::next_step(report) {
         text += &format!("\n**Next:** {step}\n");
     }
-    if let Some(count @ 1..) = report.sentences_left_alone {
-        text += &format!("\n{} left alone.\n", wording::counted(count, "sentence"));
+    let left_alone = report.sentences_left_alone.filter(|&count| count > 0);
+    let left_alone = left_alone.map(|count| format!("{} left alone.", counted(count, "sentence")));
+    let totals = report.overview.as_ref().map(|_| format!("{}.", phrase(&digest.totals)));
+    match Vec::from_iter(totals.into_iter().chain(left_alone)).join(" ") {
+        counts if counts.is_empty() => text,
+        counts => format!("{text}\n{counts}\n"),
     }
-    text
+}
+
+fn digest_line(line: &DigestLine) -> String {
+    let mark = match line.mark {
+        Mark::Contradicted => "- ❌ ",
+        Mark::Warning => "- ⚠️ ",
+        Mark::Unverifiable => "- ❔ ",
+        Mark::LeftOut => "- ❗ ",
+        Mark::Confirmed | Mark::Plain => "- ",
+        Mark::Continued => "  ",
+    };
+    format!("{mark}{}\n", phrase(&line.text))
+}
+
+fn phrase(phrase: &Phrase) -> String {
+    let span = |span: &Span| match span {
+        Span::Words(words) => words.clone(),
+        Span::Name(name) => code(name),
+        Span::Quoted(text) => prose(text),
+    };
+    phrase.0.iter().map(span).collect()
 }
 
 struct Page {
@@ -96,14 +121,23 @@ impl Page {
         }
     }
 
+    fn digest(&mut self, digest: &Digest) {
+        for (title, lines) in &digest.sections {
+            let shown = self.fitting(lines.iter().map(digest_line));
+            self.text += &format!("\n### {title}\n{}", shown.concat());
+            self.note_left_out(lines.len() - shown.len());
+        }
+        self.text.extend(digest.cut_note().map(|note| format!("\n{note}\n")));
+    }
+
     fn warnings(&mut self, report: &Report) {
         let lines = warnings::fold(report.undisclosed());
         let items = lines.iter().map(|line| {
             format!("{} in {}: {}", code(line.kind.into()), code(&line.place()), prose(&line.text))
         });
         if !lines.is_empty() {
-            self.text += &format!("\n### Warnings ({})\n\n", report.undisclosed().count());
-            self.list(lines.len(), items);
+            let title = format!("Warnings ({})", report.undisclosed().count());
+            self.folded(&title, |page| page.list(lines.len(), items));
         }
     }
 

@@ -1,6 +1,7 @@
 //! A report in, one of its formats out.
 
 pub mod data_changes;
+mod digest;
 mod findings;
 mod github;
 mod json;
@@ -37,11 +38,13 @@ pub enum Format {
     Github,
 }
 
-/// How the text format is laid out.
+/// How the formats for people are laid out.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Style {
     /// Shows every field, and folds nothing.
     pub verbose: bool,
+    /// Shows the digest and the outcome alone.
+    pub digest_only: bool,
     pub colour: bool,
     /// The columns of the terminal. Without one, no line is wrapped.
     pub width: Option<usize>,
@@ -54,7 +57,7 @@ pub fn render(report: &Report, format: Format, style: &Style) -> String {
         Format::Json => (json::render(report), r"##\u005b"),
         Format::Sarif => (sarif::render(report), r"##\u005b"),
         Format::Junit => (junit::render(report), "##&#91;"),
-        Format::Markdown => (markdown::render(report), r"##\["),
+        Format::Markdown => (markdown::render(report, style), r"##\["),
         Format::Github => (github::render(report), r"##\["),
     };
     // GitHub's runner obeys `##[` anywhere in a log, and any format may be printed to one.

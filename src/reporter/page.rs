@@ -36,18 +36,9 @@ impl Page {
     /// A painted label and plain text, wrapped between words so that paths stay whole.
     pub fn item(&mut self, ink: Ink, label: &str, text: &str) {
         self.paint(ink, label);
-        let text = printable(text);
         let indent = label.chars().count();
-        match self.width.map(|width| width.saturating_sub(indent)) {
-            Some(room) if text.len() > room => {
-                let options = textwrap::Options::new(room)
-                    .break_words(false)
-                    .word_splitter(textwrap::WordSplitter::NoHyphenation);
-                let next_line = format!("\n{:indent$}", "");
-                self.text += &textwrap::wrap(&text, options).join(&next_line);
-            }
-            _ => self.text += &text,
-        }
+        let room = self.width.map(|width| width.saturating_sub(indent));
+        self.text += &wrapped(text, room).join(&format!("\n{:indent$}", ""));
         self.text.push('\n');
     }
 
@@ -58,5 +49,19 @@ impl Page {
 
     pub fn finish(self) -> String {
         self.text
+    }
+}
+
+/// The printable lines of a text. With no `room` given, it is one line.
+pub fn wrapped(text: &str, room: Option<usize>) -> Vec<String> {
+    let text = printable(text);
+    match room {
+        Some(room) if text.len() > room => {
+            let options = textwrap::Options::new(room)
+                .break_words(false)
+                .word_splitter(textwrap::WordSplitter::NoHyphenation);
+            textwrap::wrap(&text, options).into_iter().map(Into::into).collect()
+        }
+        _ => vec![text.into_owned()],
     }
 }

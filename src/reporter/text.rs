@@ -4,6 +4,7 @@ use owo_colors::Style as Ink;
 use serde::Serialize;
 use serde_json::Value;
 
+use super::digest::{Digest, Mark};
 use super::page::Page;
 use super::warnings::{self, WarningLine};
 use super::wording::{self, counted, place};
@@ -23,10 +24,20 @@ const CONTRADICTIONS_REPEATED: usize = 3;
 
 pub fn render(report: &Report, style: &Style) -> String {
     let mut page = Page::new(style);
+    let digest = Digest::new(report, style);
+    if style.digest_only {
+        digest_lines(&mut page, &digest);
+        brief_outcome(&mut page, report, &digest);
+        return page.finish();
+    }
     let rule = "═".repeat(style.width.unwrap_or(usize::MAX).min(55));
     page.line(PLAIN, &rule);
     page.line(PLAIN.bold(), "  Nowreck Verification Report");
     page.line(PLAIN, &rule);
+    if report.overview.is_some() {
+        page.blank();
+        digest_lines(&mut page, &digest);
+    }
     summary(&mut page, report);
     if let Some(outcome) = &report.patch {
         patch(&mut page, outcome);
@@ -38,8 +49,50 @@ pub fn render(report: &Report, style: &Style) -> String {
     let listed = unexplained(&mut page, report, style.verbose);
     files(&mut page, report);
     let below = report.count(Verdict::Unverifiable) + listed + report.not_analysed.len();
-    outcome(&mut page, report, below > SCREENFUL);
+    outcome(&mut page, report, &digest, below > SCREENFUL);
     page.finish()
+}
+
+fn digest_lines(page: &mut Page, digest: &Digest) {
+    page.line(PLAIN.bold(), &format!("  {}", digest.totals));
+    for (title, lines) in &digest.sections {
+        page.blank();
+        page.line(PLAIN.bold(), &format!("  {title}"));
+        for line in lines {
+            let (ink, mark) = match line.mark {
+                Mark::Contradicted => (BAD, "  ✗ "),
+                Mark::Warning => (DOUBT, "  ⚠ "),
+                Mark::Unverifiable => (DOUBT, "  ? "),
+                Mark::Confirmed => (GOOD, "  ✓ "),
+                Mark::LeftOut => (NOTE, "  ! "),
+                Mark::Plain | Mark::Continued => (PLAIN, "    "),
+            };
+            let indent = if line.mark == Mark::Continued { "  " } else { "" };
+            page.item(ink, mark, &format!("{indent}{}", line.text));
+        }
+    }
+    if let Some(note) = digest.cut_note() {
+        page.item(PLAIN, "  ", &note);
+    }
+}
+
+/// A run that had nothing to check has not passed anything.
+fn brief_outcome(page: &mut Page, report: &Report, digest: &Digest) {
+    page.blank();
+    let (ink, label) = match report.passed() {
+        false => (BAD, "  FAILED: "),
+        true if report.results.is_empty() => (PLAIN, "  No claims were checked"),
+        true if digest.earns_a_tick => (GOOD, "  PASSED: "),
+        true => (PLAIN, "  PASSED: "),
+    };
+    let tally = match digest.tally.strip_prefix(wording::NO_CLAIMS) {
+        Some(rest) if report.passed() => format!("{rest}."),
+        _ => digest.tally.clone(),
+    };
+    page.item(ink.bold(), label, &tally);
+    if let Some(step) = wording::next_step(report) {
+        page.item(PLAIN.bold(), "  Next: ", step);
+    }
 }
 
 fn summary(page: &mut Page, report: &Report) {
@@ -203,10 +256,11 @@ fn files(page: &mut Page, report: &Report) {
 }
 
 /// The last lines are all that a terminal shows of a long report.
-fn outcome(page: &mut Page, report: &Report, repeat_contradictions: bool) {
+fn outcome(page: &mut Page, report: &Report, digest: &Digest, repeat_contradictions: bool) {
     page.blank();
     let (ink, label) = match report.passed() {
-        true => (GOOD, "  PASSED: "),
+        true if digest.earns_a_tick => (GOOD, "  PASSED: "),
+        true => (PLAIN, "  PASSED: "),
         false => (BAD, "  FAILED: "),
     };
     page.item(ink.bold(), label, &wording::tally(report));

@@ -9,6 +9,8 @@ use crate::verifier::{
     ClaimResult, NotAnalysed, PatchOutcome, Position, Report, Unexplained, Verdict,
 };
 
+pub const NO_CLAIMS: &str = "no claims";
+
 /// Grammars trail their languages, so a syntax error is no accusation.
 pub const SYNTAX_ERROR: &str = "has a new syntax error, or syntax that nowreck cannot read";
 
@@ -120,6 +122,17 @@ pub fn inside_note(count: usize) -> String {
 
 /// Worst first: `1 claim contradicted, 2 confirmed; 1 warning; 3 changes unexplained`.
 pub fn tally(report: &Report) -> String {
+    let unclaimed = report.not_analysed.iter().filter(|file| file.needs_claim);
+    let if_any =
+        |count, noun, state| (count > 0).then(|| format!("{} {state}", counted(count, noun)));
+    let parts = verdict_tally(report)
+        .chain(if_any(report.unexplained.len(), "change", "unexplained"))
+        .chain(if_any(unclaimed.count(), "file", "unclaimed"));
+    Vec::from_iter(parts).join("; ")
+}
+
+/// The parts of the tally that count verdicts and warnings.
+pub fn verdict_tally(report: &Report) -> impl Iterator<Item = String> {
     let mut verdicts = Vec::new();
     for verdict in [Verdict::Contradicted, Verdict::Unverifiable, Verdict::Confirmed] {
         let state = verdict.to_string().to_lowercase();
@@ -131,18 +144,13 @@ pub fn tally(report: &Report) -> String {
             count => verdicts.push(format!("{count} {state}")),
         }
     }
-    let unclaimed = report.not_analysed.iter().filter(|file| file.needs_claim);
-    let if_any =
-        |count, noun, state| (count > 0).then(|| format!("{} {state}", counted(count, noun)));
     let warnings = report.undisclosed().count();
     let parts = [
         report.patch_failure().map(|_| "patch not applied".to_owned()),
-        Some(if verdicts.is_empty() { "no claims".to_owned() } else { verdicts.join(", ") }),
+        Some(if verdicts.is_empty() { NO_CLAIMS.to_owned() } else { verdicts.join(", ") }),
         (warnings > 0).then(|| counted(warnings, "warning")),
-        if_any(report.unexplained.len(), "change", "unexplained"),
-        if_any(unclaimed.count(), "file", "unclaimed"),
     ];
-    parts.into_iter().flatten().collect::<Vec<_>>().join("; ")
+    parts.into_iter().flatten()
 }
 
 /// `FAILED: 1 claim contradicted`.

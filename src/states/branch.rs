@@ -15,7 +15,7 @@ const USUAL_DEFAULTS: [&str; 3] = ["main", "master", "trunk"];
 pub struct BranchPoint {
     /// The default branch, as `main` or `origin/main`.
     pub branch: String,
-    /// In full, as hexadecimal digits.
+    /// In full, as hexadecimal digits. If a shallow clone lacks it, the tip of `branch`.
     pub commit: String,
 }
 
@@ -37,7 +37,11 @@ pub fn branch_point(folder: &Path) -> Result<Option<BranchPoint>> {
             let mut newest: Option<(String, ObjectId)> = None;
             for (branch, full) in [(name.to_owned(), local), (format!("origin/{name}"), remote)] {
                 let Some(tip) = commit_of(&full) else { continue };
-                let Some(base) = git.merge_base(tip, head)?.map(gix::Id::detach) else { continue };
+                let base = match git.merge_base(tip, head)? {
+                    Some(base) => base.detach(),
+                    None if git.is_shallow()? => tip,
+                    None => continue,
+                };
                 // A stale `main` would add all that others have merged into `origin/main` since.
                 if let Some((_, older)) = newest
                     && git.merge_base(older, base)?.is_some_and(|shared| shared == base)

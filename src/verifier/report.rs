@@ -3,6 +3,7 @@
 use super::reason::Reason;
 use crate::claims::{ClaimId, ClaimRecord};
 use crate::data::DataChange;
+use crate::detector::overview::Overview;
 use crate::detector::warnings::Warning;
 use crate::detector::{Evidence, Fact, Position};
 use crate::states::Status;
@@ -27,6 +28,8 @@ pub struct Report {
     pub claimed_files: Vec<String>,
     /// All files and facts of the change. Empty for a range of commits.
     pub evidence: Evidence,
+    /// The change as the digest shows it. Only text and Markdown need it.
+    pub overview: Option<Overview>,
 }
 
 impl Report {

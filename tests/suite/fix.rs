@@ -44,6 +44,8 @@ fn the_example_has_a_truth_a_lie_and_an_unexplained_change() {
     assert_eq!(
         marked,
         [
+            "✗ CALLS_FUNCTION register calls validate_email: `register` calls `create_user`, not `validate_email` (app.py:5)",
+            "! app.py: added validate_email; changed is_admin (unexplained)",
             "✓ ADD_FUNCTION validate_email → app.py  (conf: 100%)",
             "✗ CALLS_FUNCTION register calls validate_email → app.py  (conf: 100%)",
             "! CHANGED_FUNCTION is_admin (app.py:1)",

@@ -9,7 +9,7 @@ fn output(args: &[&str]) -> String {
 
 #[test]
 fn every_example_is_a_valid_command_line() {
-    for command in ["--help", "fix", "hook", "config", "verify"] {
+    for command in ["--help", "check", "fix", "hook", "config", "verify"] {
         let help = output(&[command, "--help"]);
         let examples = help.split_once("Examples:").unwrap().1.replace("\\\n", "");
         let lines = examples.lines().filter_map(|line| line.trim().strip_prefix("nowreck "));

@@ -1,6 +1,7 @@
 //! End-to-end tests. They share one binary, because linking is most of their build time.
 
 #[cfg(unix)]
+mod check;
 mod ci;
 mod config;
 #[cfg(target_os = "linux")]

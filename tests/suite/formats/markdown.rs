@@ -20,12 +20,13 @@ fn read(report: &Report) -> (Vec<String>, String) {
 }
 
 #[test]
-fn starts_with_the_verdict_then_the_lies_and_folds_the_rest() {
+fn starts_with_the_verdict_then_the_open_claims_and_folds_the_rest() {
     let markdown = shown(&mixed(), Format::Markdown);
     let (open, folded) = markdown.split_once("<details>").unwrap();
     assert!(open.starts_with("## ❌ nowreck failed: 1 claim contradicted"));
-    assert!(open.contains("- `ADD_FUNCTION wave` in `app.py`: about `wave` in `app.py:3`\n"));
-    for name in ["guess", "greet", "Cart", "logo.png"] {
+    assert!(open.contains("- ❌ `ADD_FUNCTION wave`: about `wave` in `app.py:3`\n"));
+    assert!(open.contains("- ❔ `ADD_FUNCTION guess`"));
+    for name in ["greet", "Cart", "logo.png"] {
         assert!(folded.contains(name) && !open.contains(name), "{name}");
     }
 }
@@ -54,7 +55,7 @@ fn a_huge_change_fits_in_a_comment_and_says_what_is_missing() {
     let markdown = shown(&report, Format::Markdown);
     assert!(markdown.len() < 65_536, "{}", markdown.len());
     assert!(markdown.contains("`ADD_FUNCTION wave`") && markdown.contains("`ADD_FUNCTION greet`"));
-    assert_eq!(markdown.matches("more left out").count(), 3);
+    assert_eq!(markdown.matches("more left out").count(), 4);
     let listed = markdown.matches("src/generated.py").count();
     assert!(markdown.contains(&format!("\n{} more left out", 26_000 - listed)));
 }

@@ -1,0 +1,79 @@
+//! What a file is for, as far as its path tells.
+
+use crate::data::{DataChange, Manifest, is_lock_file};
+use crate::scanner::{FileKind, is_test_path};
+use crate::text::{file_name, folders_of};
+
+const CI_FOLDERS: &[&str] =
+    &[".buildkite", ".ci", ".circleci", ".github/actions", ".github/workflows", ".woodpecker"];
+const CI_FILES: &[&str] = &[
+    ".drone.yml",
+    ".gitlab-ci.yml",
+    ".travis.yml",
+    "appveyor.yml",
+    "azure-pipelines.yml",
+    "bitbucket-pipelines.yml",
+    "jenkinsfile",
+];
+const MIGRATION_FOLDERS: &[&str] = &["alembic", "migrate", "migration", "migrations"];
+/// Data in these is content, and sets nothing.
+const CONTENT_FOLDERS: &[&str] =
+    &["assets", "data", "doc", "docs", "i18n", "locale", "locales", "public", "static"];
+const SETTINGS_EXTENSIONS: &[&str] =
+    &["cfg", "cmake", "conf", "env", "gradle", "ini", "mk", "properties", "props", "tf"];
+const SETTINGS_FILES: &[&str] = &["cmakelists", "dockerfile", "justfile", "makefile"];
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Purpose {
+    Dependencies,
+    Ci,
+    Migration,
+    Settings,
+    Source,
+    Test,
+    Other,
+}
+
+impl Purpose {
+    /// A manifest in which only a script changed is a setting.
+    pub fn of(path: &str, data: Option<&DataChange>) -> Self {
+        let lower = path.to_lowercase();
+        let name = file_name(&lower);
+        let (stem, extension) = name.rsplit_once('.').unwrap_or((name, ""));
+        let is_in = |names: &[&str]| folders_of(&lower).any(|it| names.contains(&file_name(it)));
+        let kind = FileKind::of(path);
+        let is_manifest = Manifest::of(path).is_some();
+        let is_document = ["md", "mdx", "rst", "adoc", "html"].contains(&extension);
+        if folders_of(&lower).any(|folder| CI_FOLDERS.contains(&folder)) || CI_FILES.contains(&name)
+        {
+            Self::Ci
+        } else if is_document {
+            Self::Other
+        } else if is_test_path(path) {
+            Self::Test
+        } else if is_lock_file(path) || data.map_or(is_manifest, |it| !it.dependencies.is_empty()) {
+            Self::Dependencies
+        } else if is_in(MIGRATION_FOLDERS) && is_numbered(&lower) {
+            Self::Migration
+        } else if name.starts_with('.')
+            // `vite.config.ts`, `build.gradle.kts`
+            || stem.ends_with(".config")
+            || stem.ends_with(".gradle")
+            || is_manifest
+            || SETTINGS_FILES.contains(&stem)
+            || SETTINGS_EXTENSIONS.contains(&extension)
+            || (matches!(kind, FileKind::Data) && !is_in(CONTENT_FOLDERS))
+        {
+            Self::Settings
+        } else if kind.is_source() {
+            Self::Source
+        } else {
+            Self::Other
+        }
+    }
+}
+
+/// `0042_email.py` and `20260101_init/up.sql` are migrations, but `migrate/runner.go` runs them.
+fn is_numbered(path: &str) -> bool {
+    path.rsplit('/').take(2).any(|name| name.contains(|c: char| c.is_ascii_digit()))
+}

@@ -1,0 +1,143 @@
+//! The row of one changed file.
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::folders::FileRow;
+use super::line::{Item, Mark, Row, name, words};
+use crate::detector::overview::{ChangedFile, Purpose, SymbolChange, SymbolEdit};
+use crate::reporter::data_changes;
+use crate::scanner::SymbolKind;
+use crate::states::Status;
+use crate::verifier::Report;
+
+/// Words the files of one report.
+pub struct Describer<'r> {
+    /// With claims in JSON, the files that hold an unexplained change, and the symbols in them.
+    unexplained: FxHashMap<&'r str, FxHashSet<String>>,
+    /// What is said of a change that the claims leave out.
+    pub left_out: &'static str,
+    /// Members of a new class and local functions are named too.
+    pub names_nested: bool,
+}
+
+impl<'r> Describer<'r> {
+    pub fn new(report: &'r Report, names_nested: bool) -> Self {
+        let is_prose = report.sentences_left_alone.is_some();
+        let mut unexplained: FxHashMap<_, FxHashSet<_>> = FxHashMap::default();
+        if !is_prose && !report.results.is_empty() {
+            for fact in report.unexplained.iter().map(|change| &change.fact) {
+                let symbol = fact.qualified_symbol();
+                unexplained.entry(fact.file_path.as_str()).or_default().extend(symbol);
+            }
+            for file in report.not_analysed.iter().filter(|file| file.needs_claim) {
+                unexplained.entry(&file.file_path).or_default();
+            }
+        }
+        let left_out = if is_prose { "not mentioned" } else { "unexplained" };
+        Self { unexplained, left_out, names_nested }
+    }
+
+    pub fn is_left_out(&self, file: &ChangedFile) -> bool {
+        file.is_unmentioned || self.unexplained.contains_key(&*file.path)
+    }
+
+    /// What happened in a file, unless that is all said among removals, renames and moves.
+    pub fn row<'f>(&self, file: &'f ChangedFile) -> Option<FileRow<'f>> {
+        use SymbolChange::{Added, Changed, MovedOut, Removed};
+        let mut items = self.symbols(file, |change| match change {
+            Removed => file.purpose == Purpose::Test,
+            _ => matches!(change, Added | Changed),
+        });
+        let entries =
+            file.data.iter().flat_map(|it| it.dependencies.iter().chain(it.listed_keys()));
+        items.extend(entries.map(|entry| Item::from(name(data_changes::entry(entry)))));
+        let outside =
+            [(file.changes_imports, "imports"), (file.changes_top_level, "top-level code")];
+        let outside = outside.into_iter().filter(|&(changed, _)| changed);
+        let outside = outside.map(|(_, what)| Item { verb: verb(&Changed), what: words(what) });
+        let before_removals = items.partition_point(|item| item.verb != verb(&Removed));
+        items.splice(before_removals..before_removals, outside);
+        let state = match file.status {
+            Status::Created => Some("new"),
+            Status::Deleted => {
+                items = self.symbols(file, |change| matches!(change, Removed | MovedOut));
+                Some("deleted")
+            }
+            _ if items.is_empty() && !file.symbols.is_empty() => return None,
+            _ => None,
+        };
+        Some(self.row_of(file, state, items))
+    }
+
+    /// The definitions that a file lost, while it stayed itself. A lost test is a warning.
+    pub fn removals<'f>(&self, file: &'f ChangedFile) -> Option<FileRow<'f>> {
+        let removed = self.symbols(file, |change| *change == SymbolChange::Removed);
+        let is_listed = file.status != Status::Deleted && file.purpose != Purpose::Test;
+        (is_listed && !removed.is_empty()).then(|| self.row_of(file, None, removed))
+    }
+
+    fn row_of<'f>(
+        &self,
+        file: &'f ChangedFile,
+        state: Option<&str>,
+        items: Vec<Item>,
+    ) -> FileRow<'f> {
+        let is_left_out = self.is_left_out(file);
+        let marks_symbols = self.marked_symbols(file).is_some();
+        let notes = [state, (is_left_out && !marks_symbols).then_some(self.left_out)];
+        let lead = match Vec::from_iter(notes.into_iter().flatten()).join(", ") {
+            notes if notes.is_empty() => name(&file.path),
+            notes => name(&file.path).words(format!(" ({notes})")),
+        };
+        FileRow {
+            path: &file.path,
+            symbols: if file.symbols.is_empty() {
+                0
+            } else {
+                items.iter().filter(|it| it.is_name()).count()
+            },
+            is_new: file.status == Status::Created,
+            row: Row::new(if is_left_out { Mark::LeftOut } else { Mark::Plain }, lead)
+                .listing(items),
+        }
+    }
+
+    /// Where claims explain some of a file's symbols, the others are marked, and not the file.
+    fn marked_symbols(&self, file: &ChangedFile) -> Option<&FxHashSet<String>> {
+        let unexplained = self.unexplained.get(&*file.path)?;
+        let listed = file.symbols.iter().filter(|edit| unexplained.contains(&edit.name)).count();
+        (0 < listed && listed < file.symbols.len()).then_some(unexplained)
+    }
+
+    fn symbols(&self, file: &ChangedFile, wanted: impl Fn(&SymbolChange) -> bool) -> Vec<Item> {
+        let is_shown =
+            |edit: &&SymbolEdit| wanted(&edit.change) && (self.names_nested || !edit.is_nested);
+        let mut edits = Vec::from_iter(file.symbols.iter().filter(is_shown));
+        edits.sort_by_key(|edit| {
+            (edit.change.clone(), edit.is_test, edit.kind == SymbolKind::Variable)
+        });
+        let marked = self.marked_symbols(file);
+        let item = |edit: &SymbolEdit| {
+            let what = match marked.is_some_and(|marked| marked.contains(&edit.name)) {
+                true => name(&edit.name).words(format!(" ({})", self.left_out)),
+                false => name(&edit.name),
+            };
+            let is_whole_file = matches!(
+                (file.status, &edit.change),
+                (Status::Created, SymbolChange::Added) | (Status::Deleted, SymbolChange::Removed)
+            );
+            Item { verb: if is_whole_file { "" } else { verb(&edit.change) }, what }
+        };
+        edits.into_iter().map(item).collect()
+    }
+}
+
+fn verb(change: &SymbolChange) -> &'static str {
+    match change {
+        SymbolChange::Added => "added ",
+        SymbolChange::Changed => "changed ",
+        SymbolChange::Removed => "removed ",
+        SymbolChange::Renamed { .. } | SymbolChange::MovedIn { .. } => "",
+        SymbolChange::MovedOut => "moved out ",
+    }
+}
