@@ -57,8 +57,33 @@ jobs:
           path: nowreck-*.tar.gz
           if-no-files-found: error
 
+  wheel:
+    needs: test
+    strategy:
+      matrix:
+        include:
+          - { os: ubuntu-24.04, target: x86_64-unknown-linux-gnu }
+          - { os: ubuntu-24.04-arm, target: aarch64-unknown-linux-gnu }
+          - { os: macos-latest, target: x86_64-apple-darwin }
+          - { os: macos-latest, target: aarch64-apple-darwin }
+          - { os: windows-latest, target: x86_64-pc-windows-msvc }
+    runs-on: ${{ matrix.os }}
+    steps:
+      - uses: actions/checkout@v7
+      - uses: PyO3/maturin-action@v1
+        with:
+          target: ${{ matrix.target }}
+          manylinux: "2_28"
+          rust-toolchain: ${{ env.RUSTUP_TOOLCHAIN }}
+          args: --release --out dist
+      - uses: actions/upload-artifact@v6
+        with:
+          name: wheel-${{ matrix.target }}
+          path: dist/*.whl
+          if-no-files-found: error
+
   publish:
-    needs: build
+    needs: [build, wheel]
     runs-on: ubuntu-latest
     permissions:
       contents: write
@@ -66,10 +91,10 @@ jobs:
       - uses: actions/download-artifact@v7
         with:
           merge-multiple: true
-      - run: sha256sum nowreck-*.tar.gz >SHA256SUMS
+      - run: sha256sum nowreck-*.tar.gz nowreck_cli-*.whl >SHA256SUMS
       - env:
           GH_TOKEN: ${{ github.token }}
           GH_REPO: ${{ github.repository }}
         run: >-
-          gh release create "$GITHUB_REF_NAME" nowreck-*.tar.gz SHA256SUMS --verify-tag
+          gh release create "$GITHUB_REF_NAME" nowreck-*.tar.gz nowreck_cli-*.whl SHA256SUMS --verify-tag
           --notes "$GITHUB_SERVER_URL/$GH_REPO/blob/$GITHUB_REF_NAME/CHANGELOG.md"
