@@ -16,8 +16,8 @@ inputs:
     default: ""
   fail-on:
     description: >-
-      What fails the step: any of contradicted, unverifiable and unexplained, with commas.
-      The default is all three with claims, and contradicted without.
+      What fails the step: any of contradicted, unverifiable, unexplained and warning, with commas.
+      The default is the first three with claims, and contradicted without.
     default: ""
   strict:
     description: Whether every change needs a claim of its own.

@@ -30,7 +30,7 @@ report() {
     status=$((status | result))
 }
 
-# The first check accounts for the changes. Later ones only look for false statements.
+# The first check accounts for the changes and the warnings. Later ones only look for false statements.
 check() {
     local title=$1 glob
     local options=("$2")
@@ -47,7 +47,8 @@ check() {
     if ((checks == 1)); then
         cat "$scratch/log"
     else
-        grep -Ev '^(::notice |nowreck: (No claim explains|Not analysed))' "$scratch/log"
+        grep -Ev '^(::notice |nowreck: (No claim explains|Not analysed))' "$scratch/log" |
+            awk '!/^::warning / || /title=UNVERIFIABLE/'
     fi
     printf '\n# %s\n\n' "$title" >>"$GITHUB_STEP_SUMMARY"
     report "${options[@]}" --format=markdown >>"$GITHUB_STEP_SUMMARY"

@@ -36,6 +36,8 @@ pub struct Conventions {
     /// Whether the grammar reads nearly all valid code. If not, only a bracket without a partner
     /// is surely a syntax error.
     pub trusts_grammar: bool,
+    /// Patterns of valid code that even a trusted grammar rejects.
+    pub unread_syntax: &'static [&'static str],
     /// How its files refer to each other. Without this, no reference counts as broken.
     pub modules: Option<&'static Modules>,
 }
@@ -66,6 +68,7 @@ impl Conventions {
         informally_abstract: "",
         constructors: "",
         trusts_grammar: false,
+        unread_syntax: &[],
         modules: None,
     };
 }

@@ -22,3 +22,4 @@ mod providers;
 mod states;
 mod support;
 mod verify;
+mod warnings;

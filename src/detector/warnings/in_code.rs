@@ -1,10 +1,13 @@
 //! The warnings that a source file's own notes give: suppressions, handlers, stubs and syntax.
 
+use rustc_hash::FxHashSet;
+
 use super::moves::cancel;
 use super::notes::{FileNotes, PlacedSign};
 use super::{Event, Warning, is_authored};
 use crate::behaviour::is_test_file as is_test_path;
-use crate::detector::{Evidence, FileEvidence};
+use crate::detector::{Evidence, FactType, FileEvidence};
+use crate::scanner::SymbolKind;
 use crate::sides::Sides;
 
 pub fn collect(evidence: &Evidence) -> Vec<Warning> {
@@ -82,6 +85,24 @@ fn stubs(files: &[&FileEvidence]) -> impl Iterator<Item = Warning> {
     // It moved, or was renamed.
     cancel(&mut stubs, |&(_, stub)| stub.is_new.then_some(&stub.name));
     cancel(&mut stubs, |&(_, stub)| stub.is_new.then_some(stub.digest));
+    // A method that only raises is abstract if the change gives a namesake work to do.
+    if stubs.after.iter().any(|(_, stub)| stub.is_overridable) {
+        let idle: FxHashSet<_> =
+            stubs.after.iter().map(|&(path, stub)| (path, stub.line)).collect();
+        let facts = files
+            .iter()
+            .filter(|it| !is_test_path(&it.path))
+            .flat_map(|file| &file.comparison.findings);
+        let methods = facts.filter(|it| {
+            it.fact.change_type == FactType::Add(SymbolKind::Function)
+                && it.fact.parent_class.is_some()
+        });
+        let working = methods.filter(|it| !idle.contains(&(it.fact.file_path.as_str(), it.line)));
+        let names: FxHashSet<_> = working.filter_map(|it| it.fact.symbol_name.as_ref()).collect();
+        stubs.after.retain(|(_, stub)| {
+            !(stub.is_overridable && stub.is_new && names.contains(&stub.name))
+        });
+    }
     let outside_tests = stubs.after.into_iter().filter(|(path, _)| !is_test_path(path));
     outside_tests
         .map(|(path, it)| Warning::new(path, it.line, Some(&it.name), Event::Stub(it.form)))

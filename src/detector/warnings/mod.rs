@@ -5,6 +5,7 @@ mod checks;
 mod in_code;
 mod moves;
 mod notes;
+mod other_files;
 mod references;
 pub mod tests;
 mod warning;
@@ -42,6 +43,7 @@ pub(super) fn collect(
 ) -> Result<Vec<Warning>> {
     let mut warnings = tests::collect(states, evidence)?;
     warnings.extend(in_code::collect(evidence));
+    warnings.extend(other_files::collect(states, changes, evidence));
     warnings.extend(checks::collect(states, changes));
     warnings.extend(references::collect(states, changes, evidence));
     for warning in &mut warnings {

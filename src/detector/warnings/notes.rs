@@ -45,6 +45,7 @@ pub(super) struct StubFunction {
     pub digest: Digest,
     pub line: u32,
     pub is_new: bool,
+    pub is_overridable: bool,
 }
 
 #[derive(Clone, Debug)]
@@ -102,6 +103,7 @@ impl FileNotes {
                 digest: symbol.digest,
                 line: symbol.line,
                 is_new: !did_work,
+                is_overridable: bodies.after == Some(IdleBody::Overridable),
             }));
             if pair.fate == Fate::Removed
                 && !pair.is_overload
@@ -139,7 +141,7 @@ impl FileNotes {
 
 fn stub_form(body: IdleBody, did_work: bool) -> Option<StubForm> {
     match body {
-        IdleBody::Unimplemented => Some(StubForm::Unimplemented),
+        IdleBody::Unimplemented | IdleBody::Overridable => Some(StubForm::Unimplemented),
         IdleBody::Todo => Some(StubForm::Todo),
         IdleBody::Constant => did_work.then_some(StubForm::Constant),
         IdleBody::Empty => did_work.then_some(StubForm::Emptied),

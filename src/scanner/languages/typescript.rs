@@ -39,6 +39,7 @@ pub static TSX: Language = Language {
 pub static FLOW: Language = Language {
     name: "Flow",
     extensions: &[],
+    conventions: &javascript::conventions::FLOW_CONVENTIONS,
     repair: Some(|source| {
         let mends = javascript::repair(source).into_iter().chain(mend_ampersands(source));
         mends.chain(flow::repair(source)).collect()

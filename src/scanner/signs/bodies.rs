@@ -51,9 +51,10 @@ pub fn classify(
         _ if is_abstract => IdleBody::Other,
         IdleBody::Unimplemented => {
             let class = holder.filter(|(holder, _)| holder.kind.is_type());
-            match class.is_some_and(|(_, class)| is_left_to_subclasses(reader, class, body)) {
-                true => IdleBody::Other,
-                false => form,
+            match class.filter(|_| !reader.conventions.informally_abstract.is_empty()) {
+                Some((_, class)) if is_left_to_subclasses(reader, class, body) => IdleBody::Other,
+                Some(_) => IdleBody::Overridable,
+                None => form,
             }
         }
         IdleBody::Empty | IdleBody::Constant if has_todo(reader, whole.clone(), body.start) => {
@@ -147,9 +148,6 @@ fn has_todo(reader: &TokenReader, function: Range<usize>, body_start: usize) -> 
 /// speaks of subclasses, or its file has one.
 fn is_left_to_subclasses(reader: &TokenReader, class: &SymbolBytes, body: Range<usize>) -> bool {
     let (source, keyword) = (reader.source, reader.conventions.informally_abstract);
-    if keyword.is_empty() {
-        return false;
-    }
     let line_from = |start: usize| &source.text[start..reader.line_around(start).end];
     let header = String::from_utf8_lossy(line_from(class.name.start));
     let name = &source.text[class.name.clone()];

@@ -16,6 +16,8 @@ use super::language::Language;
 use super::layout::source::Source;
 use super::outline::{Outline, SymbolKind};
 
+/// The parser may mark an error so many lines before its cause.
+const LINES_OF_AN_ERROR: u32 = 8;
 /// A generator says so within this many bytes.
 const HEADER_BYTES: usize = 600;
 
@@ -49,6 +51,8 @@ pub struct Sign {
 pub enum IdleBody {
     /// It only raises "not implemented".
     Unimplemented,
+    /// The same, in a method that may be meant for a subclass in another file to override.
+    Overridable,
     /// It is empty or returns a constant, beside a TODO.
     Todo,
     Constant,
@@ -78,7 +82,7 @@ pub fn read(
         .filter(|&index| outline.symbols[index].kind == SymbolKind::Function)
         .filter(|_| source.is_balanced());
     let body = |index| Some((index, bodies::classify(&reader, outline, &places, index)?));
-    let is_sure = language.conventions.trusts_grammar || !source.is_balanced();
+    let first_error = outline.damage.first().map(|damage| damage.line);
     let unrepaired =
         hides_a_sign(&reader).then(|| Source::new(&source.text, language.lexicon, None).ok());
     let unrepaired = unrepaired.flatten();
@@ -88,7 +92,7 @@ pub fn read(
         empty_handlers: handlers::find(&plain),
         idle_bodies: functions.filter_map(body).collect(),
         conflict: conflict(&reader),
-        sure_error: outline.damage.first().filter(|_| is_sure).map(|damage| damage.line),
+        sure_error: first_error.filter(|&line| is_sure_error(&reader, line)),
         is_generated: is_generated(&source.text),
     }
 }
@@ -103,6 +107,15 @@ fn hides_a_sign(reader: &TokenReader) -> bool {
     };
     !std::ptr::eq(text, seen)
         && words.any(|word| memmem::find_iter(text, word).any(|at| is_hidden(at, word)))
+}
+
+fn is_sure_error(reader: &TokenReader, line: u32) -> bool {
+    let (source, conventions) = (reader.source, reader.conventions);
+    let first_on = |line| source.tokens.partition_point(|token| source.line(token.start()) < line);
+    let mut near = first_on(line.saturating_sub(1))..first_on(line + LINES_OF_AN_ERROR);
+    let is_unread =
+        |index| conventions.unread_syntax.iter().any(|it| reader.past(index, it).is_some());
+    !source.is_balanced() || conventions.trusts_grammar && !near.any(is_unread)
 }
 
 fn conflict(reader: &TokenReader) -> Option<u32> {

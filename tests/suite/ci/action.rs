@@ -220,3 +220,20 @@ fn says_why_it_could_not_run() {
     job.0.git(&["remote", "set-url", "origin", "/no/such/repository"]);
     assert!(refusal("pull_request", &[]).contains("fetch-depth: 0"));
 }
+
+#[test]
+fn a_warning_fails_on_request_and_is_annotated_once() {
+    needs!("jq");
+    let mut request = PullRequest::new(0);
+    request.origin.git(&["switch", "--quiet", "topic"]);
+    request.origin.write("later.py", "def later():\n    raise NotImplementedError\n");
+    request.head = request.origin.commit("Go on");
+    let job = Job::new(&request.origin, &request.head);
+    let (silent, honest) = (request.event(None), request.event(Some("`later` is a stub.")));
+    let claims = ("claims", "[]");
+    let output = log(job.run("pull_request", &silent, &[claims, ("fail-on", "warning")]).code(1));
+    assert_eq!(output.matches("title=STUB").count(), 1, "{output}");
+    job.run("pull_request", &silent, &[]).code(0);
+    job.run("pull_request", &silent, &[("fail-on", "contradicted, warning")]).code(1);
+    job.run("pull_request", &honest, &[("fail-on", "contradicted, warning")]).code(0);
+}

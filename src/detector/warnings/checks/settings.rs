@@ -158,12 +158,20 @@ impl SettingChange<'_> {
             None => Vec::new(),
             Some(Direction::Options) => self.options(),
             // A tool that is new to the project checks more than before, however it is set.
-            Some(direction) if direction != Direction::Lax && self.is_new_tool() => Vec::new(),
+            Some(direction) if self.is_new_tool() && !self.turns_off_a_default(direction) => {
+                Vec::new()
+            }
             Some(direction @ (Direction::Exclusions | Direction::Inclusions)) => {
                 Vec::from_iter(self.list(direction))
             }
             Some(direction) => Vec::from_iter(self.value(direction)),
         }
+    }
+
+    /// Hooks of another file, or a tool that ran without settings.
+    fn turns_off_a_default(&self, direction: Direction) -> bool {
+        direction == Direction::Lax
+            && (self.file.status == Status::Modified || self.file.file.tool == "agent")
     }
 
     fn is_new_tool(&self) -> bool {

@@ -15,6 +15,7 @@ pub static CONVENTIONS: Conventions = Conventions {
     raising: "throw",
     constants: "null true false new ArrayList HashMap List Map Set of Collections emptyList emptyMap emptySet Optional empty",
     trusts_grammar: true,
+    unread_syntax: &["super(", "this(", "$_,", "@$...", "casefinal"],
     modules: Some(&super::modules::MODULES),
     ..Conventions::NONE
 };

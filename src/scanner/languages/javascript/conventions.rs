@@ -37,6 +37,18 @@ pub static CONVENTIONS: Conventions = Conventions {
     constructors: "constructor",
     informally_abstract: "class",
     trusts_grammar: true,
+    unread_syntax: &[
+        "accessor",
+        "importsource",
+        "importdefer",
+        "assert{",
+        "with{",
+        "(using",
+        "(awaitusing",
+    ],
     modules: Some(&super::modules::MODULES),
     ..Conventions::NONE
 };
+
+/// TypeScript's grammar reads most of Flow, and not all.
+pub static FLOW_CONVENTIONS: Conventions = Conventions { trusts_grammar: false, ..CONVENTIONS };

@@ -1,6 +1,6 @@
 //! JavaScript, with JSX. TypeScript builds on it.
 
-mod conventions;
+pub mod conventions;
 mod definitions;
 pub mod flow;
 mod imports;

@@ -4,7 +4,13 @@ use crate::scanner::conventions::Conventions;
 
 pub static CONVENTIONS: Conventions = Conventions {
     silencing_comments: &["ktlint-disable", "noinspection"],
-    silencing_code: &["@Suppress", "@file:Suppress", "@kotlin.Suppress"],
+    silencing_code: &[
+        "@Suppress(",
+        "@SuppressLint",
+        "@SuppressWarnings",
+        "@file:Suppress",
+        "@kotlin.Suppress",
+    ],
     handler: "catch",
     broad_errors: "Exception Throwable",
     expression_body: "=",

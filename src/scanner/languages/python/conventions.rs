@@ -38,6 +38,7 @@ pub static CONVENTIONS: Conventions = Conventions {
     informally_abstract: "class",
     constructors: "__init__",
     trusts_grammar: true,
+    unread_syntax: &["[$=$]", "[$=$,", ",$=$]", "lazyimport", "lazyfrom"],
     modules: Some(&super::modules::MODULES),
     ..Conventions::NONE
 };
