@@ -34,7 +34,6 @@ mod scratch;
 mod target;
 mod tree;
 
-pub(crate) use old_code::is_test_file;
 use std::sync::atomic::Ordering;
 use std::time::Instant;
 

@@ -204,7 +204,7 @@ fn findings(change: &PathState, states: &dyn States) -> Result<Option<Vec<Findin
 }
 
 /// By the conventions of the runners: `tests/x.rs`, `test_x.py`, `x_test.go`, `x.spec.js`.
-pub fn is_test_file(path: &str) -> bool {
+fn is_test_file(path: &str) -> bool {
     let (folders, name) = path.rsplit_once('/').unwrap_or(("", path));
     let stem = name.rsplit_once('.').map_or(name, |(stem, _)| stem);
     folders.split('/').any(|folder| TEST_FOLDERS.contains(&folder))

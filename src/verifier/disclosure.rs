@@ -1,9 +1,9 @@
 //! Which warnings a claim or a sentence discloses, by saying that very thing.
 
-use crate::behaviour::is_test_file as is_test_path;
 use crate::claims::admissions::{self, Admission, is_file_name};
 use crate::claims::{Action, Claims, Says};
 use crate::detector::warnings::{Event, Loosening, Warning, WarningKind};
+use crate::scanner::is_test_path;
 use crate::text::{around_name, file_name, words_of};
 
 /// No more admissions are read, so that a long text and a huge change do not multiply.

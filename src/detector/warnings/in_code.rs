@@ -5,9 +5,9 @@ use rustc_hash::FxHashSet;
 use super::moves::cancel;
 use super::notes::{FileNotes, PlacedSign};
 use super::{Event, Warning, is_authored};
-use crate::behaviour::is_test_file as is_test_path;
 use crate::detector::{Evidence, FactType, FileEvidence};
 use crate::scanner::SymbolKind;
+use crate::scanner::is_test_path;
 use crate::sides::Sides;
 
 pub fn collect(evidence: &Evidence) -> Vec<Warning> {

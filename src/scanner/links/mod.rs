@@ -32,6 +32,8 @@ pub struct Modules {
     pub(super) is_open: fn(&LinkReader, &str) -> bool,
     /// Whether a name without a qualifier may come from an import that does not spell it.
     pub(super) imports_unseen: fn(&LinkReader) -> bool,
+    /// Whether a file can see what another of its package defines, given the path of that one.
+    pub(super) sees: fn(&LinkReader, &str) -> bool,
     pub(super) reach: fn(&DefinitionText) -> Reach,
     /// The names that are there without any definition, of those that projects also define.
     pub(super) built_in: &'static str,
@@ -113,6 +115,7 @@ impl Modules {
         package: |_| None,
         is_open: |_, _| false,
         imports_unseen: |_| false,
+        sees: |_, _| true,
         reach: |_| Reach::Nowhere,
         built_in: "",
         own_instance: "",
@@ -168,6 +171,10 @@ impl<'a> LinkedFile<'a> {
 
     pub fn package(&self) -> Option<String> {
         (self.modules.package)(&self.reader())
+    }
+
+    pub fn sees(&self, path: &str) -> bool {
+        (self.modules.sees)(&self.reader(), path)
     }
 
     /// The references to `names`, and to files that one of `names` stands for.

@@ -118,7 +118,12 @@ fn is_part_of_constant(reader: &TokenReader, index: usize) -> bool {
             let is_key = matches!(reader.source.token_before(index), b"{" | b",")
                 && reader.source.token(index + 1) == b":"
                 && reader.source.token(index + 2) != b":";
-            token[0].is_ascii_digit() || is_key || lists(reader.conventions.constants, token)
+            let is_empty_value =
+                token[0].is_ascii_uppercase() && reader.past(index + 1, "{}").is_some();
+            token[0].is_ascii_digit()
+                || is_key
+                || is_empty_value
+                || lists(reader.conventions.constants, token)
         }
         Kind::Directive => false,
         _ => true,

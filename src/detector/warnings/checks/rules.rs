@@ -26,9 +26,8 @@ pub enum Direction {
 /// anything. A key that ends in `/` means all keys below it.
 #[rustfmt::skip]
 const RULES: &[(&str, &str, Direction)] = &[
-    ("typescript deno", "strict noUnused* noImplicitReturns noImplicitOverride noUnchecked* noFallthrough* \
+    ("typescript deno", "strict* noImplicit* noUnused* useUnknownInCatchVariables noUnchecked* noFallthrough* \
         exactOptionalPropertyTypes noEmitOnError checkJs", Strict),
-    ("typescript deno", "strict* noImplicitAny noImplicitThis useUnknownInCatchVariables", StrictByDefault),
     ("typescript", "noCheck suppress*", Lax),
     ("typescript", "exclude", Exclusions),
     ("eslint biome", "rules/", Severity),

@@ -288,7 +288,7 @@ impl SettingChange<'_> {
         let is_dropped = self.values.after.is_empty() && !self.may_be_inherited();
         let is_looser = match direction {
             Direction::Strict => {
-                flag(new) == Some(false) && (flag(old) == Some(true) || self.is_under_strict())
+                flag(new) == Some(false) && (flag(old) == Some(true) || self.may_be_inherited())
                     || flag(old) == Some(true) && is_dropped
             }
             Direction::StrictByDefault => flag(new) == Some(false),
@@ -319,16 +319,15 @@ impl SettingChange<'_> {
         (is_looser && !has_moved).then(|| Loosening::Setting { key: self.shown_key(), old, new })
     }
 
-    /// Whether `strict` is on in the file, which turns on what is not turned off.
-    fn is_under_strict(&self) -> bool {
-        self.settings.after.iter().any(|(keys, it)| {
-            keys.last() == Some(&"strict") && it.values[0].eq_ignore_ascii_case("true")
-        })
-    }
-
-    /// Whether a key that went may still hold, through a base or through `strict`.
+    /// Whether the key may be on without being written here: through a base, through `strict`,
+    /// or through a wider section.
     fn may_be_inherited(&self) -> bool {
-        let has_base = self.settings.after.keys().any(|keys| keys.last() == Some(&"extends"));
-        has_base || self.is_under_strict()
+        self.settings.after.iter().any(|(keys, setting)| match keys.last() {
+            Some(&"extends") => true,
+            key if key == Some(&"strict") || key == self.keys.last() => {
+                setting.values[0].eq_ignore_ascii_case("true")
+            }
+            _ => false,
+        })
     }
 }

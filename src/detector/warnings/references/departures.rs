@@ -5,9 +5,9 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::project::{ProjectView, ends_in};
 use super::{Breakage, modules_of, spells};
-use crate::behaviour::is_test_file as is_test_path;
 use crate::detector::{Evidence, FactType, FileEvidence};
 use crate::scanner::FileKind;
+use crate::scanner::is_test_path;
 use crate::scanner::links::{
     DefinitionText, Home, LinkedFile, Modules, Reach, ancestors, folder_of, joined,
 };

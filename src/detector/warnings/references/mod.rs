@@ -80,7 +80,9 @@ fn unmet_imports(project: &ProjectView, file: &FileEvidence) -> Result<Vec<Warni
                 Home::NameIn(path) if project.exists(path)? => {
                     asked = Some(path);
                     *path == file.path
-                        || project.text(path)?.is_none_or(|text| spells(&text, &reference.name))
+                        || project
+                            .text(path)?
+                            .is_none_or(|text| spells_in_code(&text, &reference.name))
                         || project.offers(path, &reference.name, None)?
                 }
                 Home::Path(path) => project.exists(path)?,
@@ -99,6 +101,15 @@ fn unmet_imports(project: &ProjectView, file: &FileEvidence) -> Result<Vec<Warni
 
 fn spells(text: &str, name: &str) -> bool {
     crate::text::around_name(text, name).next().is_some()
+}
+
+/// A quick look that spares nearly every import a parse. Only lines that start as comments do not
+/// count.
+fn spells_in_code(text: &str, name: &str) -> bool {
+    crate::text::around_name(text, name).any(|(before, _)| {
+        let line = before.rsplit('\n').next().unwrap_or_default();
+        !line.trim_start().starts_with(['#', '/', '*'])
+    })
 }
 
 /// The text up to the first blank line after line `number`, since imports stand near the top.

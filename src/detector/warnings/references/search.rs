@@ -138,7 +138,7 @@ impl Search<'_, '_> {
             let departure = self.departures.definitions.get(name.as_str())?.iter().find(|it| {
                 let shares_package =
                     it.owner.is_none() && it.package.is_some() && it.package == hit.package;
-                !it.is_import && (it.path == hit.path || shares_package)
+                !it.is_import && (it.path == hit.path || shares_package && linked.sees(it.path))
             })?;
             Some((name, departure))
         });
