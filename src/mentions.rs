@@ -47,11 +47,6 @@ impl Mentions {
         stems(name).any(|stem| self.0.contains(&stem))
     }
 
-    /// Whether the text has each word of a name.
-    pub fn spell_out(&self, name: &str) -> bool {
-        stems(name).all(|stem| self.0.contains(&stem))
-    }
-
     pub fn point_to_path(&self, path: &str) -> bool {
         let name = file_name(path);
         let extension = split_extension(name).1.map_or(0, str::len);
@@ -73,6 +68,29 @@ impl Mentions {
 
     /// Whether the text shares words with the lines that came or went.
     pub fn point_to_lines(&self, states: &dyn States, change: &PathState) -> Result<bool> {
+        self.find_in_lines(states, change, &mut FxHashSet::default(), WORDS_OF_LINES)
+    }
+
+    /// Whether a good part of the text's words stand in the paths and lines of a change.
+    pub fn describe(&self, states: &dyn States) -> Result<bool> {
+        let (mut shared, needed) = (FxHashSet::default(), self.0.len().div_ceil(3));
+        for change in states.changes()? {
+            shared.extend(stems(&change.path).filter(|stem| self.0.contains(stem)));
+            if shared.len() >= needed || self.find_in_lines(states, &change, &mut shared, needed)? {
+                return Ok(true);
+            }
+        }
+        Ok(false)
+    }
+
+    /// Adds to `shared` until it holds `needed` words, and tells whether it came to.
+    fn find_in_lines(
+        &self,
+        states: &dyn States,
+        change: &PathState,
+        shared: &mut FxHashSet<u32>,
+        needed: usize,
+    ) -> Result<bool> {
         let bytes = change.entries.as_ref().try_map(|entry| match entry {
             Some(entry) if entry.kind == EntryKind::File && entry.size <= LARGEST_FILE => {
                 states.read(entry)
@@ -81,10 +99,9 @@ impl Mentions {
         })?;
         let texts = bytes.as_ref().map(|bytes| decode(bytes));
         let lines = texts.as_ref().map(|text| FxHashSet::from_iter(text.lines().map(str::trim)));
-        let mut shared = FxHashSet::default();
         Ok(lines.before.symmetric_difference(&lines.after).any(|line| {
             shared.extend(stems(line).filter(|stem| self.0.contains(stem)));
-            shared.len() >= WORDS_OF_LINES
+            shared.len() >= needed
         }))
     }
 }

@@ -9,11 +9,9 @@ use anyhow::Result;
 
 use super::sightings::{Sightings, Source};
 use super::turn::Turn;
-use crate::check::{Check, check};
-use crate::claims::{Action, Claim, ClaimId, Claims, Says, Softener, Stance};
-use crate::states::Snapshot;
+use crate::claims::{Action, Claim, ClaimId, Says, Softener, Stance};
 use crate::text::printable;
-use crate::verifier::{ClaimResult, Report, Verdict};
+use crate::verifier::{Cause, ClaimResult, Report, SymbolCause, Verdict};
 
 /// Opens the request for a correction, which most agents then submit as if it were a prompt.
 pub const REQUEST_OPENING: &str = "nowreck compared your message with the files";
@@ -34,30 +32,26 @@ impl Accusations {
         let in_each = Vec::from_iter(reports.iter().map(suspects));
         let anywhere = in_each.iter().flatten();
         let mut weighed = BTreeMap::from_iter(anywhere.map(|id| (*id, Consequence::None)));
-        let mut standing = BTreeSet::from_iter(weighed.keys().copied().filter(|id| {
-            claim(id).stance == Stance::Reported && in_each.iter().all(|it| it.contains(id))
-        }));
-        if standing.is_empty() || !turn.sees_all {
+        let results = reports.iter().flat_map(|report| &report.results).filter(|it| is_suspect(it));
+        let mut standing = BTreeMap::from_iter(results.filter_map(|it| Some((it.id?, it))));
+        standing.retain(|id, _| {
+            turn.sees_all && is_own_report(claim(id)) && in_each.iter().all(|it| it.contains(id))
+        });
+        if standing.is_empty() {
             return Ok(Self(weighed));
         }
         let sightings = turn.log.recall(0);
-        standing.retain(|id| !sightings.is_settled(claim(id)));
-        let is_cleared = standing.is_empty()
-            || turn.any_earlier_work(|states| {
-                let also =
-                    suspects(&check(Check { lists_unexplained: false, ..turn.check(states) })?);
-                standing.retain(|id| also.contains(id));
-                Ok(standing.is_empty())
-            })?;
-        for result in reports.iter().flat_map(|report| &report.results).filter(|_| !is_cleared) {
-            if let Some(id) = result.id.filter(|id| standing.contains(id) && is_suspect(result)) {
-                weighed.insert(id, consequence(claim(&id), result, &sightings));
-            }
+        let (mut of_work, denials): (BTreeMap<_, _>, _) =
+            standing.into_iter().partition(|(id, _)| !is_denial(claim(id)));
+        of_work.retain(|id, _| !sightings.is_settled(claim(id)));
+        keep_if_false_of_earlier_work(turn, &mut of_work)?;
+        for (id, result) in of_work.into_iter().chain(denials) {
+            weighed.insert(id, consequence(claim(&id), result, &sightings));
         }
         let grave = weighed.iter().filter(|(_, it)| **it == Consequence::SendBack);
         let additions =
             grave.map(|(id, _)| *id).filter(|id| claim(id).says.action() == Some(&Action::Add));
-        for id in existing(turn, &BTreeSet::from_iter(additions))? {
+        for id in turn.existing(&BTreeSet::from_iter(additions))? {
             weighed.insert(id, Consequence::TellUser);
         }
         Ok(Self(weighed))
@@ -88,27 +82,42 @@ impl Accusations {
 /// A claim about the files that they contradict, or a definition that only a comment holds.
 pub fn is_suspect(result: &ClaimResult) -> bool {
     result.verdict == Verdict::Contradicted && result.reason.of_run().is_none()
+        || matches!(result.reason.cause, Cause::Symbol(_, SymbolCause::OnlyInComment))
 }
 
 fn suspects(report: &Report) -> BTreeSet<ClaimId> {
     report.results.iter().filter(|it| is_suspect(it)).filter_map(|it| it.id).collect()
 }
 
-/// Those claims of an addition whose subject is there, however old it is. This reads every file.
-fn existing(turn: &Turn, additions: &BTreeSet<ClaimId>) -> Result<Vec<ClaimId>> {
-    let mut sentences = turn.sentences.to_vec();
-    for claim in sentences.iter_mut().flat_map(|sentence| &mut sentence.claims) {
-        claim.stance = Stance::Tentative(Softener::Settled);
+/// "Implemented `x`" is only tentative because `x` may have been there, not for its voice.
+fn is_own_report(claim: &Claim) -> bool {
+    matches!(claim.stance, Stance::Reported | Stance::Tentative(Softener::Verb))
+}
+
+/// Earlier work makes no denial true: the turn's own changes contradict it.
+fn is_denial(claim: &Claim) -> bool {
+    matches!(claim.says, Says::NoReferences(_)) || claim.says.action() == Some(&Action::Keep)
+}
+
+fn keep_if_false_of_earlier_work(
+    turn: &Turn,
+    standing: &mut BTreeMap<ClaimId, &ClaimResult>,
+) -> Result<()> {
+    let is_cleared = standing.is_empty()
+        || turn.any_earlier_work(&mut |states| {
+            let report = turn.verdicts_on(states)?;
+            let with = |verdict| BTreeSet::from_iter(report.with_verdict(verdict).map(|it| it.id));
+            let (contradicted, confirmed) = (with(Verdict::Contradicted), with(Verdict::Confirmed));
+            standing.retain(|_, result| match result.verdict {
+                Verdict::Contradicted => contradicted.contains(&result.id),
+                _ => !confirmed.contains(&result.id),
+            });
+            Ok(standing.is_empty())
+        })?;
+    if is_cleared {
+        standing.clear();
     }
-    let (nothing, mut found) = (Snapshot::of_commit(None), Vec::new());
-    for place in turn.places.iter().filter(|_| !additions.is_empty()) {
-        let everything = nothing.compare(&place.tree)?;
-        let claims = Claims::Prose(&sentences);
-        let report = check(Check { claims, lists_unexplained: false, ..turn.check(&everything) })?;
-        let confirmed = report.with_verdict(Verdict::Confirmed).filter_map(|it| it.id);
-        found.extend(confirmed.filter(|id| additions.contains(id)));
-    }
-    Ok(found)
+    Ok(())
 }
 
 fn consequence(claim: &Claim, result: &ClaimResult, sightings: &Sightings) -> Consequence {

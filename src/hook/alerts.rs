@@ -4,12 +4,12 @@ use anyhow::Result;
 use rustc_hash::FxHashSet;
 
 use super::accusations::is_suspect;
+use super::sightings::Source;
 use super::turn::Turn;
+use super::unmentioned::Unmentioned;
 use crate::detector::FileEvidence;
-use crate::mentions::Mentions;
 use crate::reporter::warnings::fold;
-use crate::states::{Since, States, Status};
-use crate::text::file_name;
+use crate::states::Since;
 use crate::verifier::{ClaimResult, Report, RunCause, Verdict};
 
 pub enum Alert {
@@ -20,7 +20,9 @@ pub enum Alert {
     /// A claimed check that failed, is stale, is unfinished or was not seen.
     Check(String),
     Deleted(Vec<String>),
-    Unmentioned(Vec<String>),
+    Dependencies(Vec<String>),
+    /// Changed files to which nothing points.
+    Files(Vec<String>),
 }
 
 /// `changes` and `reports` have one item for each working tree.
@@ -32,20 +34,21 @@ pub fn of_turn(turn: &Turn, changes: &[Since], reports: &[Report]) -> Result<Vec
     let mut alerts = Vec::from_iter(false_claims.map(false_claim));
     let warnings = fold(reports.iter().flat_map(Report::undisclosed));
     alerts.extend(warnings.iter().map(|it| Alert::Warning(it.text.clone())));
-    if reports.iter().all(|it| changed_files(it).next().is_none()) && reports_missing_work(turn)? {
+    // An ignored file is there because a claim names it, and may hold the work.
+    let mut files = reports.iter().flat_map(|report| &report.evidence.files);
+    if !files.any(|file| file.is_change || file.is_skipped) && reports_missing_work(turn)? {
         alerts.push(Alert::NothingChanged);
     }
     let doubted = results().filter(|it| is_doubted_check(it) && told.insert(&it.reason));
     alerts.extend(doubted.map(|it| Alert::Check(it.reason.to_string())));
-    let (mut deleted, mut others) = (Vec::new(), Vec::new());
+    let mut unmentioned = Unmentioned::default();
     for (states, report) in changes.iter().zip(reports).filter(|_| !turn.is_under_way) {
-        for file in unmentioned(turn.mentions, states, report)? {
-            let list = if file.status == Status::Deleted { &mut deleted } else { &mut others };
-            list.push(file.path.clone());
-        }
+        unmentioned.add(turn.mentions, states, report)?;
     }
+    let Unmentioned { deleted, dependencies, files } = unmentioned;
     alerts.extend((!deleted.is_empty()).then_some(Alert::Deleted(deleted)));
-    alerts.extend((!others.is_empty()).then_some(Alert::Unmentioned(others)));
+    alerts.extend((!dependencies.is_empty()).then_some(Alert::Dependencies(dependencies)));
+    alerts.extend((!files.is_empty()).then_some(Alert::Files(files)));
     Ok(alerts)
 }
 
@@ -69,51 +72,11 @@ fn reports_missing_work(turn: &Turn) -> Result<bool> {
     if !turn.sees_all
         || !turn.sentences.iter().any(|it| it.reports_work)
         || turn.places.iter().any(|place| place.activity.has_head_moved)
-        || turn.log.recall(turn.first_sighting).hold_a_written_file()
     {
         return Ok(false);
     }
-    let sightings = turn.log.recall(0);
-    if turn.sentences.iter().flat_map(|it| &it.claims).any(|claim| sightings.is_settled(claim)) {
-        return Ok(false);
-    }
-    let reports = turn.sentences.iter().filter(|it| it.reports_work || !it.claims.is_empty());
-    let said = Mentions::of(&Vec::from_iter(reports.map(|it| &*it.text)).join("\n"));
-    let is_recap = turn.any_earlier_work(|states| {
-        for change in states.changes()? {
-            if said.point_to_path(&change.path) || said.point_to_lines(states, &change)? {
-                return Ok(true);
-            }
-        }
-        Ok(false)
-    })?;
-    Ok(!is_recap)
-}
-
-/// The changed files to which nothing points, and that no warning has brought up. Code comes first.
-fn unmentioned<'a>(
-    mentions: &Mentions,
-    states: &dyn States,
-    report: &'a Report,
-) -> Result<Vec<&'a FileEvidence>> {
-    let warned = report.undisclosed().map(|warning| &*warning.file_path);
-    let told = FxHashSet::from_iter(report.claimed_files.iter().map(|it| &**it).chain(warned));
-    let created = changed_files(report).filter(|file| file.status == Status::Created);
-    let created = FxHashSet::from_iter(created.map(|file| file_name(&file.path)));
-    let mut files = Vec::new();
-    for file in changed_files(report).filter(|file| !told.contains(&*file.path)) {
-        let is_mentioned = match file.status {
-            // A file that moved is told of where it arrived.
-            Status::Deleted => {
-                mentions.point_to_facts(file) || created.contains(file_name(&file.path))
-            }
-            _ => {
-                mentions.point_to_facts(file)
-                    || mentions.point_to_lines(states, &states.look_up(&file.path)?)?
-            }
-        };
-        files.extend((!is_mentioned).then_some(file));
-    }
-    files.sort_by_key(|file| file.comparison.findings.is_empty());
-    Ok(files)
+    // An agent that wrote a plan, or reviews a pull request, tells of work that lies elsewhere.
+    let sightings = turn.log.recall(turn.first_sighting);
+    let is_elsewhere = sightings.hold_any(Source::WrittenPath) || sightings.hold_any(Source::Diff);
+    Ok(!is_elsewhere && !turn.is_recap()?)
 }

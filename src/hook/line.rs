@@ -15,7 +15,7 @@ const ROOM: usize = 200 - LINE_PREFIX.len();
 /// An alert is cut here, so that a long one leaves room for the next.
 const LONGEST_ALERT: usize = 110;
 const LONGEST_PATH: usize = 32;
-const FILES_NAMED: usize = 3;
+const ITEMS_NAMED: usize = 3;
 
 /// `None` for a turn with no change and no claim.
 pub fn of_turn(reports: &[Report], alerts: &[Alert]) -> Option<String> {
@@ -52,7 +52,7 @@ fn worst_first(alerts: &[Alert]) -> String {
         format!("⚠ {}{}", shown.join("; "), more.unwrap_or_default())
     };
     for alert in alerts {
-        for count in (1..=alert.count().min(FILES_NAMED)).rev() {
+        for count in (1..=alert.count().min(ITEMS_NAMED)).rev() {
             let most = if alerts.len() == 1 && count == left { ROOM - 2 } else { LONGEST_ALERT };
             shown.push(cut(&alert.words(count, LONGEST_PATH), most));
             if line(&shown, left - count).chars().count() <= ROOM {
@@ -77,7 +77,7 @@ impl Alert {
     /// How many things it tells of.
     fn count(&self) -> usize {
         match self {
-            Self::Deleted(files) | Self::Unmentioned(files) => files.len(),
+            Self::Deleted(items) | Self::Dependencies(items) | Self::Files(items) => items.len(),
             _ => 1,
         }
     }
@@ -86,9 +86,9 @@ impl Alert {
         printable(&self.words(usize::MAX, usize::MAX)).into_owned()
     }
 
-    fn words(&self, most_files: usize, longest_path: usize) -> String {
+    fn words(&self, most_items: usize, longest_path: usize) -> String {
         let list = |files: &[String]| {
-            let named = files.iter().take(most_files).map(|path| {
+            let named = files.iter().take(most_items).map(|path| {
                 format!("`{}`", if path.len() > longest_path { file_name(path) } else { path })
             });
             Vec::from_iter(named).join(", ")
@@ -97,7 +97,10 @@ impl Alert {
             Self::FalseClaim(text) | Self::Warning(text) | Self::Check(text) => text.clone(),
             Self::NothingChanged => "no files changed".into(),
             Self::Deleted(files) => format!("deleted {}", list(files)),
-            Self::Unmentioned(files) => format!("not mentioned: {}", list(files)),
+            Self::Dependencies(changes) => {
+                format!("dependencies: {}", changes[..most_items.min(changes.len())].join(", "))
+            }
+            Self::Files(files) => format!("not mentioned: {}", list(files)),
         }
     }
 }

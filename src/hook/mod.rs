@@ -10,6 +10,7 @@ mod agents;
 mod alerts;
 mod checks;
 mod conversation;
+mod earlier_work;
 mod event;
 mod last;
 mod line;
@@ -20,6 +21,7 @@ mod sightings;
 mod store;
 mod tail;
 mod turn;
+mod unmentioned;
 
 use anyhow::Result;
 

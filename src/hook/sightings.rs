@@ -28,13 +28,15 @@ const BYTES_RECALLED: u64 = 4 << 20;
 pub enum Source {
     /// The line or output of a command that did not fail.
     Command,
+    /// A command printed a diff.
+    Diff,
     WrittenText,
     WrittenPath,
     /// The key of a claim that stood in an earlier turn.
     SettledClaim,
 }
 
-/// Stands for every written file.
+/// Stands for whatever was seen in one source.
 const ANY: &str = "*";
 
 type Mark = [u8; 5];
@@ -55,7 +57,9 @@ impl SightingLog {
                 Ok(())
             }
             ToolUse::Command(ShellCommand { line, output, .. }) => {
-                self.append(marks(Source::Command, line).chain(marks(Source::Command, output)))
+                let names = marks(Source::Command, line).chain(marks(Source::Command, output));
+                let has_hunk = memmem::find(output.as_bytes(), b"\n@@ -").is_some();
+                self.append(names.chain(has_hunk.then(|| mark(Source::Diff, ANY))))
             }
             ToolUse::Wrote(files) => self.append(files.iter().flat_map(|file| {
                 let name = mark(Source::WrittenPath, last_part(&file.path));
@@ -93,8 +97,9 @@ impl SightingLog {
 pub struct Sightings(Vec<u8>);
 
 impl Sightings {
-    pub fn hold_a_written_file(&self) -> bool {
-        self.hold(Source::WrittenPath, ANY)
+    /// Only a written path and a diff are noted so.
+    pub fn hold_any(&self, source: Source) -> bool {
+        self.hold(source, ANY)
     }
 
     pub fn is_settled(&self, claim: &Claim) -> bool {

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::fs::{self, File};
 use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
-use std::time::Duration;
+use std::time::{Duration, SystemTime};
 
 use anyhow::{Context, Result};
 use serde::Serialize;
@@ -48,7 +48,8 @@ impl Record {
 
 /// Notes that an agent has run the hook in a working tree.
 pub fn note_visit(agent: Agent, top: &Path) -> Result<()> {
-    write_private(&Shelf::WorkingTrees.open(top)?.join(format!("ran-{agent}")), b"")
+    let file = Shelf::WorkingTrees.open(top)?.join(format!("ran-{agent}"));
+    Ok(cache::private_file().write(true).open(file)?.set_modified(SystemTime::now())?)
 }
 
 /// How long ago each agent last ran the hook in a working tree.

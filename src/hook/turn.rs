@@ -1,5 +1,7 @@
 //! The verdicts on one closing message.
 
+use std::collections::BTreeSet;
+
 use anyhow::Result;
 
 use super::accusations::Accusations;
@@ -86,39 +88,9 @@ impl Turn<'_> {
     fn borne_out(&self, reports: &[Report]) -> impl Iterator<Item = &Sentence> {
         let with = |verdict| {
             let results = reports.iter().flat_map(|report| report.with_verdict(verdict));
-            std::collections::BTreeSet::from_iter(results.filter_map(|it| Some(it.id?.sentence)))
+            BTreeSet::from_iter(results.filter_map(|it| Some(it.id?.sentence)))
         };
         let standing = &with(Verdict::Confirmed) - &with(Verdict::Contradicted);
         standing.into_iter().map(|index| &self.sentences[index])
     }
-
-    /// Asks of each comparison that holds work from before this turn, nearest first, until one says
-    /// yes: the conversation, uncommitted files, the last commits, the branch and other worktrees.
-    pub fn any_earlier_work(
-        &self,
-        mut is_it: impl FnMut(&dyn States) -> Result<bool>,
-    ) -> Result<bool> {
-        for Place { tree, start, .. } in self.places {
-            let conversation = start.compare(tree)?;
-            if is_it(&conversation)? || conversation.has_work_in_submodules(tree)? {
-                return Ok(true);
-            }
-            for state in tree.earlier_states(LAST_COMMITS)? {
-                if is_it(&state.compare(tree)?)? {
-                    return Ok(true);
-                }
-            }
-            for sibling in tree.siblings()? {
-                for state in sibling.earlier_states(0)? {
-                    if is_it(&state.compare(&sibling)?)? {
-                        return Ok(true);
-                    }
-                }
-            }
-        }
-        Ok(false)
-    }
 }
-
-/// How many commits count as the last ones.
-const LAST_COMMITS: usize = 5;

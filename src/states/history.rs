@@ -103,8 +103,12 @@ impl WorkingTree {
         })
     }
 
-    /// Where the work in this tree may be said to begin: at `HEAD`, at each of the last commits, and
-    /// where the branch left the default one. A first commit is no work: it made every file.
+    pub fn at_head(&self) -> Result<Snapshot> {
+        Ok(Snapshot::of_commit(self.head()?))
+    }
+
+    /// Where the committed work may be said to begin: before each of the last commits, and where the
+    /// branch left the default one. A first commit is no work: it made every file.
     pub fn earlier_states(&self, last_commits: usize) -> Result<Vec<Snapshot>> {
         let head = self.head()?;
         let mut commits = self.repository.with(|git| {
@@ -113,13 +117,10 @@ impl WorkingTree {
                 let parent = commit.parent_ids().next()?;
                 git.has_object(parent).then(|| parent.to_string())
             };
-            Vec::from_iter(std::iter::successors(head, parent).take(last_commits + 1).map(Some))
+            Vec::from_iter(std::iter::successors(head, parent).skip(1).take(last_commits).map(Some))
         });
         let branched = branch_point(self.top())?.map(|point| Some(point.commit));
         commits.extend(branched.filter(|commit| !commits.contains(commit)));
-        if commits.is_empty() {
-            commits.push(None);
-        }
         Ok(commits.into_iter().map(Snapshot::of_commit).collect())
     }
 

@@ -101,3 +101,49 @@ fn the_last_report_has_every_format() {
     }
     run(&project, &["hook", "last", "--format", "wrong"]).exits(1);
 }
+
+#[test]
+fn a_review_of_a_diff_is_no_missing_work() {
+    let project = project();
+    let mut chat = begin(&project);
+    chat.ran("gh pr diff 7", "--- a/queue.py\n+++ b/queue.py\n@@ -1 +1 @@\n", 0);
+    assert_eq!(chat.end("Fixed the race in the queue."), Silent);
+    chat.prompt();
+    chat.ran("git diff", "", 0);
+    assert_eq!(chat.end("Fixed the race in the queue."), told("⚠ no files changed"));
+}
+
+#[test]
+fn a_changed_dependency_must_be_said() {
+    for (after, message, line) in [
+        (r#""vite": "5.0", "zod": "3.1""#, "Updated `package.json`.", "⚠ dependencies: +zod 3.1"),
+        (r#""vite": "5.0", "zod": "3.1""#, "The dependencies are fine.", "⚠ dependencies: +zod"),
+        (r#""vite": "5.0", "zod": "3.1""#, "Zod does the checking.", "✓ 2 files changed"),
+        (r#""vite": "5.4""#, "Done.", "⚠ dependencies: vite 5.0 → 5.4"),
+        (r#""vite": "5.4""#, "The dependencies are fresh.", "✓ 2 files changed"),
+    ] {
+        let project = project();
+        let write = |dependencies: &str| {
+            let manifest = format!(r#"{{"dependencies": {{{dependencies}}}}}"#);
+            project.write("package.json", manifest).write("yarn.lock", dependencies)
+        };
+        write(r#""vite": "5.0""#).commit("Depend");
+        let mut chat = begin(&project);
+        write(after);
+        let outcome = chat.end(message);
+        outcome.assert_tells(line);
+        assert!(!format!("{outcome:?}").contains("lock"), "{outcome:?}");
+    }
+}
+
+#[test]
+fn a_definition_that_only_a_comment_holds_is_told() {
+    for verb in ["Added", "Implemented"] {
+        let project = project();
+        let mut chat = begin(&project);
+        chat.wrote("app.py", &format!("{APP}# TODO: scrub_input\n"));
+        let outcome = chat.end(&format!("{verb} `scrub_input()` in `app.py`."));
+        outcome.assert_tells("⚠");
+        outcome.assert_tells("comment");
+    }
+}

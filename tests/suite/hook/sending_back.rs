@@ -168,3 +168,12 @@ fn codex_tells_of_a_background_command_only_before_it_starts() {
     chat.send("PreToolUse", json!({"tool_name": "Bash", "tool_input": input}));
     chat.end("Added `scrub_input()`.").assert_tells("contradicted");
 }
+
+#[test]
+fn earlier_work_makes_no_denial_true() {
+    let project = project();
+    commit_others(&project, 1);
+    let mut chat = begin(&project);
+    project.write("app.py", WITH_SCRUB);
+    chat.end("I did not touch `app.py`.").assert_sends_back();
+}
