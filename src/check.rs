@@ -7,7 +7,7 @@ use rayon::prelude::*;
 
 use crate::claims::{self, ClaimId, Claims, Stance, prose};
 use crate::detector::overview::Overview;
-use crate::detector::{self, ChangedLines, Evidence, NameUses, Request};
+use crate::detector::{self, ChangedLines, Evidence, Manifests, NameUses, Request};
 use crate::mentions::Mentions;
 use crate::runs::SeenRun;
 use crate::states::{Commit, Filter, States};
@@ -54,7 +54,12 @@ impl<'a> Check<'a> {
     fn judge(self, evidence: &'a Evidence) -> Result<Verdicts<'a>> {
         let mut verdicts = Verdicts::new(self.claims, evidence);
         if verdicts.needs_lines(self.accuses_from) {
-            verdicts.refute(self.accuses_from, &ChangedLines::read(self.states, evidence)?);
+            let lines = ChangedLines::read(self.states, evidence)?;
+            verdicts.refute(self.accuses_from, &lines);
+            if verdicts.needs_manifests(self.accuses_from) {
+                let manifests = Manifests::read(self.states, evidence)?;
+                verdicts.refute_entries(self.accuses_from, &lines, &manifests);
+            }
         }
         Ok(verdicts)
     }

@@ -1,6 +1,7 @@
 //! One thing that was said about a change, in JSON or in prose.
 
 use super::check_claim::{CheckClaim, CheckScope};
+use super::entry_claim::EntryClaim;
 use super::part::Part;
 use super::record::{ClaimRecord, ClaimType};
 use crate::runs::CheckKind;
@@ -56,6 +57,7 @@ pub enum Says {
     /// Nothing still uses this name or file, or for `None` anything that went: "all callers updated".
     NoReferences(Option<String>),
     CheckPassed(CheckClaim),
+    Entry(EntryClaim),
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -193,6 +195,7 @@ impl Says {
     pub fn subject(&self) -> Option<&str> {
         match self {
             Self::File(file, _) => Some(&file.path),
+            Self::Entry(entry) => Some(&entry.name),
             _ => Some(&self.symbol()?.name),
         }
     }
@@ -200,6 +203,7 @@ impl Says {
     pub fn action(&self) -> Option<&Action> {
         match self {
             Self::Symbol(_, action) | Self::File(_, action) => Some(action),
+            Self::Entry(entry) => Some(&entry.action),
             _ => None,
         }
     }
@@ -208,6 +212,7 @@ impl Says {
     pub fn place(&self) -> Option<&str> {
         match self {
             Self::File(file, _) => file.folder.as_deref(),
+            Self::Entry(entry) => entry.file.as_deref(),
             _ => self.symbol()?.place.as_deref(),
         }
     }
@@ -261,7 +266,7 @@ impl From<&ClaimRecord> for Says {
             ClaimType::Unchanged => file(Action::Keep),
             ClaimType::FileCreated => file(Action::Add),
             ClaimType::FileDeleted => file(Action::Remove),
-            ClaimType::FileModified => file(Action::Change),
+            ClaimType::FileModified | ClaimType::DataEntry => file(Action::Change),
             ClaimType::FileRenamed => file(Action::Rename { old: old_path, from: None }),
             ClaimType::CheckPassed => {
                 let kind = record.symbol_name.as_ref().and_then(|it| it.parse().ok());
@@ -323,6 +328,10 @@ impl From<&Says> for ClaimRecord {
             Says::NoReferences(name) => {
                 Self { called_name: name.clone(), ..Self::new(ClaimType::RemoveCall, "") }
             }
+            Says::Entry(entry) => Self {
+                symbol_name: Some(entry.name.clone()),
+                ..Self::new(ClaimType::DataEntry, entry.file.clone().unwrap_or_default())
+            },
             Says::CheckPassed(check) => Self {
                 symbol_name: Some(check.kind.to_string()),
                 ..Self::new(ClaimType::CheckPassed, "")

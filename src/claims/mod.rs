@@ -3,6 +3,7 @@
 pub mod admissions;
 mod check_claim;
 mod claim;
+mod entry_claim;
 mod json;
 mod part;
 pub mod prose;
@@ -13,6 +14,7 @@ mod spelling;
 
 pub use check_claim::{CheckClaim, CheckScope};
 pub use claim::*;
+pub use entry_claim::{EntryClaim, EntryNoun};
 pub use json::{MAX_CLAIMS, MAX_CLAIMS_BYTES, from_json, parse};
 pub use part::{Expected, Part};
 pub use record::{ClaimRecord, ClaimType};

@@ -29,6 +29,8 @@ pub enum ClaimType {
     Unchanged,
     /// Only the hook gives it, so JSON cannot claim it.
     CheckPassed,
+    /// Only prose claims it: a dependency, key or list item, which `symbol_name` names.
+    DataEntry,
 }
 
 /// One statement about a change.

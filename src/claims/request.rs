@@ -82,6 +82,7 @@ impl Needs<'_> {
                     }
                 }
             }
+            Says::Entry(entry) => self.request.all_keys |= entry.may_be_of_key(),
             Says::TestsAdded => self.request.anywhere.extend(SIGNS_OF_TESTS.map(str::to_owned)),
             Says::Symbol(..) | Says::Call { .. } | Says::NoReferences(_) | Says::CheckPassed(_) => {
             }

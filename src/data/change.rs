@@ -20,6 +20,8 @@ pub struct DataChange {
     pub dependencies: Vec<EntryChange>,
     /// In the order of the file. For a report, use [`Self::listed_keys`].
     pub keys: Vec<EntryChange>,
+    /// It is a manifest in another format, such as `pom.xml`, so its other keys are unknown.
+    pub has_only_dependencies: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, strum::Display)]
@@ -41,6 +43,8 @@ pub struct EntryChange {
     pub is_item: bool,
     /// Another change stands for it: the table that it came or went with, or its dependency.
     pub is_covered: bool,
+    /// A key that is a dependency's name.
+    pub is_of_dependency: bool,
     /// The dependency as it is now, or as it was if it went.
     pub dependency: Option<Dependency>,
     /// A list or a table has none. Reports take [`Self::shown_values`].
@@ -56,7 +60,8 @@ impl DataChange {
 
     /// `None` if a side does not parse, so that only its bytes can be compared.
     pub fn between(path: &str, bytes: Sides<Option<&[u8]>>) -> Option<Self> {
-        let mut change = Self::default();
+        let mut change =
+            Self { has_only_dependencies: DataFormat::of(path).is_none(), ..Self::default() };
         let read = |bytes: Option<&[u8]>| match bytes.zip(DataFormat::of(path)) {
             Some((bytes, format)) => format.read(bytes),
             None => Ok(DataNode::empty()),
@@ -71,10 +76,16 @@ impl DataChange {
             });
             change.dependencies = dependency_changes(listed.ok()?);
             change.cover_keys_of_dependencies();
+            for key in change.keys.iter_mut().filter(|key| !key.is_item) {
+                let table = key.name.rsplit('.').nth(1);
+                key.is_of_dependency = table.is_some_and(Manifest::is_table_of_dependencies);
+            }
         }
         let is_private = !change.keys.is_empty()
             && (is_secret_name(path) || trees.as_ref().into_iter().any(holds_a_secret_key));
-        change.keys.iter_mut().for_each(|key| key.is_private = is_private);
+        for key in &mut change.keys {
+            key.is_private = is_private || is_secret_key(&key.name);
+        }
         Some(change)
     }
 
@@ -114,8 +125,18 @@ impl EntryChange {
         line: u32,
         values: Sides<Option<String>>,
     ) -> Self {
-        let (is_item, is_covered, is_private) = (false, false, false);
-        Self { name, edit, line, is_item, is_covered, dependency: None, values, is_private }
+        let (is_item, is_covered, is_of_dependency, is_private) = Default::default();
+        Self {
+            name,
+            edit,
+            line,
+            is_item,
+            is_covered,
+            is_of_dependency,
+            dependency: None,
+            values,
+            is_private,
+        }
     }
 
     /// The values or versions, as far as they are short and cannot be secrets.
@@ -141,7 +162,7 @@ fn holds_a_secret_key(node: &DataNode) -> bool {
         DataValue::Scalar(text) => {
             !matches!(&**text, "" | "null" | "true" | "false" | "write") && !text.starts_with('$')
         }
-        DataValue::List(_) | DataValue::Map(_) => true,
+        DataValue::List(_) | DataValue::Map(_) => false,
     };
     // Kubernetes writes `kind: Secret`, and `name: DB_PASSWORD` beside a `value`.
     let label = node.get("kind").or(node.get("value").and(node.get("name").or(node.get("key"))));

@@ -129,7 +129,8 @@ fn consequence(claim: &Claim, result: &ClaimResult, sightings: &Sightings) -> Co
         Says::File(_, Action::Remove | Action::Keep)
         | Says::Symbol(_, Action::Remove | Action::Keep) => false,
         Says::File(..) => was_in(Source::WrittenPath),
-        Says::Symbol(..) => was_in(Source::WrittenText),
+        Says::Entry(entry) if entry.action == Action::Remove => false,
+        Says::Symbol(..) | Says::Entry(_) => was_in(Source::WrittenText),
         _ => false,
     };
     let sources = [Source::Command, Source::WrittenText, Source::WrittenPath];

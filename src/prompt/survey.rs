@@ -70,10 +70,11 @@ pub fn survey(root: &Path, filter: &Filter, query: &Query) -> Result<Survey> {
         if !is_project_file && !query.asks_for_file(&path) {
             continue;
         }
-        match kind.language() {
+        match kind {
             _ if is_secret_name(&path) => secret.push(path),
-            Some(language) => source.push((path, language)),
-            None => other.push(path),
+            FileKind::Code(language) => source.push((path, language)),
+            // A notebook holds the output of its runs too.
+            FileKind::Embedded(_) | FileKind::Data | FileKind::Other => other.push(path),
         }
     }
 

@@ -2,6 +2,7 @@
 
 use crate::data::{DataChange, EntryChange, EntryEdit};
 use crate::sides::Sides;
+use crate::verifier::EntryCause;
 
 /// How many a line names.
 const LISTED: usize = 6;
@@ -11,7 +12,8 @@ pub fn summary(change: &DataChange) -> String {
     let mut all = change.dependencies.iter().chain(change.listed_keys());
     let listed = Vec::from_iter(all.by_ref().take(LISTED).map(entry)).join(", ");
     match all.count() {
-        0 if listed.is_empty() => "no key or dependency changed".into(),
+        0 if listed.is_empty() && change.has_only_dependencies => "no dependency changed".into(),
+        0 if listed.is_empty() => "no key changed".into(),
         0 => listed,
         more => format!("{listed} and {more} more"),
     }
@@ -26,5 +28,28 @@ pub fn entry(change: &EntryChange) -> String {
         _ if change.is_item => format!("{sign}{name}[{}]", after.or(before).unwrap_or("…")),
         (_, _, Some(after)) => format!("{sign}{name} {after}"),
         _ => format!("{sign}{name}"),
+    }
+}
+
+pub(super) fn reason(name: &str, cause: &EntryCause) -> String {
+    match cause {
+        EntryCause::Edited { edit, value, is_as_claimed } => {
+            let joint = if *edit == EntryEdit::Changed { "to" } else { "with" };
+            let value = value.as_ref().map(|it| format!(" {joint} `{it}`")).unwrap_or_default();
+            let doubt = if *is_as_claimed { "" } else { ", which is not quite what was said" };
+            format!("`{name}` was {edit}{value}{doubt}")
+        }
+        EntryCause::NoSuchChange(Some(path)) => {
+            format!("nothing named `{name}` was seen to come, go or change in {path}")
+        }
+        EntryCause::NoSuchChange(None) => format!("no manifest shows a change of `{name}`"),
+        EntryCause::NoDependency => {
+            format!("`{name}` is no dependency, and no changed line names it")
+        }
+        EntryCause::StillADependency => format!("`{name}` is still a dependency"),
+        EntryCause::SameVersion => format!("`{name}` has the same version as before"),
+        EntryCause::FileUntouched(path) => {
+            format!("{path} is unchanged, and no changed line names `{name}`")
+        }
     }
 }

@@ -129,7 +129,7 @@ struct JsonResult<'a> {
 #[derive(Serialize, JsonSchema)]
 pub struct Claim<'a> {
     #[serde(rename = "type", serialize_with = "as_displayed")]
-    #[schemars(with = "ClaimType")]
+    #[schemars(schema_with = "type_of_result")]
     claim_type: ClaimType,
     symbol_name: Option<&'a str>,
     /// Empty for a claim from prose that names no file and matches no change.
@@ -356,4 +356,10 @@ impl<'a> From<&'a Fact> for Change<'a> {
             called_name: fact.called_name.as_deref(),
         }
     }
+}
+
+/// Prose makes two kinds of claim that JSON cannot.
+fn type_of_result(_: &mut schemars::SchemaGenerator) -> schemars::Schema {
+    let types = ClaimType::all().chain([ClaimType::CheckPassed, ClaimType::DataEntry]);
+    schemars::json_schema!({"type": "string", "enum": Vec::from_iter(types.map(|it| it.to_string()))})
 }

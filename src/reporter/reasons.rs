@@ -32,6 +32,7 @@ fn cause(cause: &Cause) -> String {
             format!("the {age} {noun} did not {verb}: {reason}")
         }
         Cause::TestsAdded(paths) => format!("tests were added in {}", list(paths, "")),
+        Cause::Entry(name, cause) => super::data_changes::reason(name, cause),
         Cause::NoTestChanged => "no test file, test or assertion changed".into(),
         Cause::Run(kind, cause) => super::run_reasons::words(*kind, cause),
         Cause::FewerTests(count) => format!("the change adds only {}", counted(*count, "test")),

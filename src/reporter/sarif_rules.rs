@@ -7,7 +7,7 @@ use crate::scanner::SymbolKind::*;
 
 /// A rule's id is its place in this list. Users' alerts depend on the ids, so only append.
 #[rustfmt::skip]
-pub const RULES: [(Kind, &str, &str); 40] = [
+pub const RULES: [(Kind, &str, &str); 41] = [
     (Contradicted(Add(Function)), "HallucinatedFunction", "Function not added as claimed"),
     (Contradicted(Remove(Function)), "HallucinatedRemoveFunction", "Function not removed as claimed"),
     (Contradicted(Add(Class)), "HallucinatedClass", "Class not added as claimed"),
@@ -48,6 +48,7 @@ pub const RULES: [(Kind, &str, &str); 40] = [
     (Kind::Warning(WarningKind::ErrorSwallowed), "ErrorSwallowed", "Empty handler of every error"),
     (Kind::Warning(WarningKind::BrokenReference), "BrokenReference", "Name or file that is used and not there"),
     (Contradicted(CheckPassed), "HallucinatedCheck", "Check that did not pass as claimed"),
+    (Contradicted(DataEntry), "HallucinatedDataEntry", "Dependency or key not changed as claimed"),
 ];
 
 pub fn index(kind: Kind) -> usize {

@@ -51,14 +51,12 @@ const SECRET_WORDS: &[&str] = &[
     "authorization",
     "bearer",
     "credential",
-    "credentials",
     "pass",
     "passphrase",
     "passwd",
     "password",
     "pwd",
     "secret",
-    "secrets",
     "token",
 ];
 const KINDS_OF_KEY: &[&str] =
@@ -100,6 +98,12 @@ fn is_about_secrets(name: &str) -> bool {
 pub fn is_secret_key(name: &str) -> bool {
     let words = words_of(name);
     words.iter().any(|word| {
-        SECRET_WORDS.contains(&&**word) || word.ends_with("password") || word.ends_with("secret")
-    }) || words.windows(2).any(|pair| pair[1] == "key" && KINDS_OF_KEY.contains(&&*pair[0]))
+        let singular = word.strip_suffix('s').unwrap_or(word);
+        SECRET_WORDS.contains(&&**word)
+            || SECRET_WORDS.contains(&singular)
+            || word.ends_with("password")
+            || word.ends_with("secret")
+    }) || words
+        .windows(2)
+        .any(|pair| matches!(&*pair[1], "key" | "keys") && KINDS_OF_KEY.contains(&&*pair[0]))
 }

@@ -25,7 +25,11 @@ pub fn possible_secrets(text: &str, is_code: bool) -> Vec<&str> {
         let is_quoted = is_quoted(text, &run);
         let is_like_password = (is_quoted || !is_code) && is_password(value);
         let is_generated = is_quoted && has_symbols(value) && is_random(value);
-        let is_named = || is_secret_key(before(text, run.start));
+        // A value with no digit reads like any word, so it must be assigned to the name.
+        let is_named = || match before(text, run.start) {
+            line if has_digit(value) => is_secret_key(line),
+            line => is_assigned_to_secret(line),
+        };
         let is_suspect =
             is_like_password || randomness(value) >= SOMEWHAT_RANDOM && has_digit(value);
         (is_generated || is_suspect && is_named()).then_some(value)
@@ -39,6 +43,14 @@ pub(super) fn has_named_random_value(text: &str) -> bool {
         let value = &text[run.clone()];
         is_random(value) && has_digit(value) && is_secret_key(before(text, run.start))
     })
+}
+
+/// Whether a line ends as `password: `, `apiKey: string = "` or `getenv("PASSWORD", "` does.
+fn is_assigned_to_secret(line: &str) -> bool {
+    let names = line.rsplit(|c: char| !c.is_alphanumeric() && c != '_' && c != '-');
+    let line = line.trim_end_matches(|c: char| c.is_whitespace());
+    line.ends_with(['=', ':', '>', '"', '\'', '`'])
+        && names.filter(|name| !name.is_empty()).take(2).any(is_secret_key)
 }
 
 /// The alphabets of hexadecimal and Base64.
@@ -73,13 +85,16 @@ fn is_random(run: &str) -> bool {
     parts.filter(|part| part.len() >= SHORTEST_UNNAMED).any(|part| {
         let is_hexadecimal = part.bytes().all(|byte| byte.is_ascii_hexdigit());
         randomness(part) >= RANDOM
-            || is_hexadecimal && has_digit(part) && part.contains(char::is_alphabetic)
+            || is_hexadecimal && has_digit(part) && part.matches(char::is_alphabetic).count() > 1
     })
 }
 
 /// People choose `Winter2026!` and `correct-horse-battery`. `"DB_PASSWORD"` is only a name.
 fn is_password(value: &str) -> bool {
-    let is_reference = value.starts_with(['$', '{', '%', '/']) || value.contains("://");
+    let is_reference = value.starts_with(['$', '{', '%', '/'])
+        || value.contains("://")
+        || value.ends_with(['(', '['])
+        || value.ends_with("()");
     let is_chosen = has_digit(value) || has_symbols(value);
     value.len() >= SHORTEST_NAMED
         && !is_reference

@@ -28,7 +28,7 @@ use self::judged::Judged;
 use self::ruling::Ruling;
 use crate::claims::{ClaimId, ClaimRecord, Claims, Origin, Says, Stance};
 use crate::detector::index::ChangeIndex;
-use crate::detector::{ChangedLines, Evidence, NameUses};
+use crate::detector::{ChangedLines, Evidence, Manifests, NameUses};
 use crate::runs::SeenRun;
 use crate::scanner::Names;
 
@@ -95,6 +95,28 @@ impl<'a> Verdicts<'a> {
             suspect.result = suspect
                 .id
                 .and_then(|id| refuter.refute(&suspect.claim.says, &sentences[id.sentence]));
+        }
+    }
+
+    /// Whether [`Self::refute_entries`] has anything to do, so that the manifests are worth reading.
+    pub fn needs_manifests(&self, accuses_from: Stance) -> bool {
+        let mut suspects = self.judged.iter().filter(|it| it.is_suspect(accuses_from));
+        suspects.any(|it| matches!(it.claim.says, Says::Entry(_)))
+    }
+
+    /// As [`Self::refute`], for the claims about dependencies and keys.
+    pub fn refute_entries(
+        &mut self,
+        accuses_from: Stance,
+        lines: &ChangedLines,
+        manifests: &Manifests,
+    ) {
+        let refuter = prose::EntryRefuter { names: self.index.bare_names(), lines, manifests };
+        for suspect in self.judged.iter_mut().filter(|it| it.is_suspect(accuses_from)) {
+            if let Says::Entry(entry) = &suspect.claim.says {
+                suspect.result =
+                    refuter.rule(entry).map(|it| it.result(suspect.claim.record(), &self.index));
+            }
         }
     }
 

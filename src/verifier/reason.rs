@@ -1,5 +1,6 @@
 //! Why a claim got its verdict, as data. `reporter/reasons.rs` has the words.
 
+use crate::data::EntryEdit;
 use crate::detector::{Fact, Finding, Position, Unread};
 use crate::runs::CheckKind;
 use crate::scanner::{MentionForm, Symbol, SymbolKind};
@@ -39,6 +40,8 @@ pub enum Cause {
     },
     TestsAdded(Listed),
     NoTestChanged,
+    /// About the dependency, key or list item of this name.
+    Entry(String, EntryCause),
     FewerTests(usize),
     TestsCannotFail,
     /// A name that went is still used.
@@ -153,6 +156,22 @@ pub enum RunCause {
     Unfinished(String),
     Unreadable(String),
     NotSeen,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum EntryCause {
+    /// It has a `value` only where that may be shown.
+    Edited {
+        edit: EntryEdit,
+        value: Option<String>,
+        is_as_claimed: bool,
+    },
+    /// In the stated file, or else among the dependencies.
+    NoSuchChange(Option<String>),
+    NoDependency,
+    StillADependency,
+    SameVersion,
+    FileUntouched(String),
 }
 
 /// What may have been meant, or how to restate the claim.

@@ -6,6 +6,7 @@ mod ci;
 mod config;
 #[cfg(target_os = "linux")]
 mod connection;
+mod data_files;
 mod fix;
 mod formats;
 mod help;

@@ -93,7 +93,7 @@ fn head_at(tokens: &[Token], at: usize, has_verb: bool) -> Option<(ClauseHead<'_
 }
 
 /// How many tokens are a subject such as "I", auxiliaries and adverbs.
-fn lead_length(tokens: &[Token]) -> usize {
+pub fn lead_length(tokens: &[Token]) -> usize {
     let mut length = 0;
     loop {
         let rest = &tokens[length..];

@@ -8,6 +8,7 @@
 mod checks;
 mod clauses;
 mod denials;
+mod entries;
 mod history;
 mod layout;
 mod lists;
@@ -106,7 +107,7 @@ impl TextReader {
         for claim in self.sentences.iter_mut().flat_map(|sentence| &mut sentence.claims) {
             let is_advice = self.is_personal
                 && claim.stance == Stance::Imperative
-                && matches!(claim.says, Says::File(..));
+                && matches!(claim.says, Says::File(..) | Says::Entry(_));
             claim.stance = (claim.stance.only_if(!is_history, Softener::History))
                 .only_if(!is_advice, Softener::Advice)
                 .only_if(!self.undone.holds(claim), Softener::Undone);

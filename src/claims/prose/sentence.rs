@@ -2,6 +2,7 @@
 
 use super::clauses::{Clause, ClauseHead, clauses};
 use super::denials;
+use super::entries;
 use super::lists::List;
 use super::objects::{VerbUse, calls, renamed, tentative};
 use super::parts::ReadClause;
@@ -45,6 +46,8 @@ pub fn read(tokens: &[Token], setting: &Setting) -> Sentence {
             .filter(|_| matches!(clause.head, ClauseHead::Unknown));
     }
     reader.read_denials(tokens);
+    let SentenceReader { advises, place, claims, parts, .. } = &mut reader;
+    entries::read(tokens, setting, *advises, place.as_deref(), (claims, parts));
     let is_about_now = !setting.is_of_another_time && !is_of_another_time(tokens);
     let has_definitions_of_now =
         !setting.is_of_another_time && !is_definition_of_another_time(tokens);

@@ -13,7 +13,9 @@ pub fn maven(text: &str) -> Option<Vec<Dependency>> {
     let (document, lines) = (Document::parse(text).ok()?, LineBreaks::of(text));
     let mut properties = properties(&document, "properties");
     properties.extend(child(document.root_element(), "version").map(|it| ("project.version", it)));
-    let found = elements(&document, &["dependency", "plugin", "parent"]).filter_map(|element| {
+    // A `path` is an annotation processor's.
+    let names = ["dependency", "plugin", "parent", "extension", "path", "annotationProcessorPath"];
+    let found = elements(&document, &names).filter_map(|element| {
         let artifact = child(element, "artifactId")?;
         let group = child(element, "groupId").unwrap_or("org.apache.maven.plugins");
         let version = followed(child(element, "version").unwrap_or_default(), &properties);

@@ -9,7 +9,7 @@ use crate::states::Status;
 use crate::text::file_name;
 
 pub struct BareNames<'e> {
-    evidence: &'e Evidence,
+    pub evidence: &'e Evidence,
     by_name: FxHashMap<&'e str, Vec<NamedSymbol<'e>>>,
     /// The files that hold members of a type, which may be defined in another.
     by_parent: FxHashMap<&'e str, Vec<&'e FileEvidence>>,

@@ -5,6 +5,7 @@ use crate::detector::index::{BareNames, NamedSymbol, has_components};
 use crate::detector::{Fate, FileEvidence};
 use crate::scanner::SymbolKind;
 use crate::states::Status;
+use crate::verifier::rules::entries;
 
 /// The likeliest comes first.
 pub fn meanings(says: &Says, names: &BareNames) -> Vec<Says> {
@@ -39,6 +40,7 @@ pub fn meanings(says: &Says, names: &BareNames) -> Vec<Says> {
             let files = files.into_iter().filter(is_in_place);
             files.flat_map(|file| of_file(action, &stated.path, file, names)).collect()
         }
+        Says::Entry(entry) => entries::grounds(entry, names),
         Says::TestsAdded => vec![says.clone()],
         Says::NoReferences(_) | Says::CheckPassed(_) => Vec::new(),
     };

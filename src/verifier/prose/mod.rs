@@ -1,11 +1,13 @@
 //! What is particular to claims from prose: they are confirmed generously and contradicted narrowly.
 
+mod entries;
 mod meanings;
 mod parts;
 mod refute;
 
 use rustc_hash::FxHashSet;
 
+pub use self::entries::EntryRefuter;
 use self::meanings::as_stated;
 pub use self::meanings::meanings;
 pub use self::parts::{PartJudge, doubt_parts, open_parts, searched_name};

@@ -52,7 +52,7 @@ impl<'a, 'e> Refuter<'a, 'e> {
             Says::Call { callee, is_removed: false, .. } => {
                 self.call(says, without_mark(callee), &meant)
             }
-            Says::Symbol(..) | Says::Call { .. } | Says::CheckPassed(_) => None,
+            Says::Symbol(..) | Says::Call { .. } | Says::CheckPassed(_) | Says::Entry(_) => None,
             Says::File(file, action) => {
                 // "Added `x` to `a.py`" only has the file wrong if `x` came in another.
                 let mut placed =
@@ -208,7 +208,7 @@ impl<'a, 'e> Refuter<'a, 'e> {
 }
 
 /// A path, and the same with the extensions that people mix up with its own.
-fn spellings(path: &str) -> impl Iterator<Item = String> {
+pub fn spellings(path: &str) -> impl Iterator<Item = String> {
     const ALIKE: [&[&str]; 4] = [
         &["js", "jsx", "mjs", "cjs", "ts", "tsx"],
         &["yml", "yaml"],

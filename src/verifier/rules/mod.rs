@@ -3,6 +3,7 @@
 mod call_sites;
 mod calls;
 pub mod doubts;
+pub mod entries;
 mod files;
 pub mod references;
 mod renames;
@@ -63,6 +64,7 @@ fn rule<'i, 'e>(
             Ok(calls::rule(caller, table, callee, *is_removed).in_files([file]))
         }
         Says::File(file, action) => files::rule(index, &file.path, action),
+        Says::Entry(entry) => Ok(entries::of_exact(index, entry)),
         Says::TestsAdded => Ok(tests::added(index.evidence)),
         Says::NoReferences(name) => Ok(references::none_left(index.evidence, name.as_deref())),
         // The change alone shows no run.

@@ -190,3 +190,22 @@ fn geminis_narration_is_no_closing_message() {
     chat.prompt();
     chat.end(&format!("{closing}\n{CLAIM}")).assert_sends_back();
 }
+
+#[test]
+fn a_reftable_repository_is_watched_like_any_other() {
+    let Some(project) = Project::reftable_repository() else { return };
+    let mut chat = begin(&project);
+    project.write("app.py", APP).commit("Start");
+    assert_eq!(chat.end("Created `app.py`."), told(CONFIRMED));
+
+    chat.prompt();
+    project.git(&["checkout", "--quiet", "-b", "topic"]);
+    project.write("app.py", WITH_SCRUB).commit("Scrub");
+    assert_eq!(chat.end(CLAIM), told(CONFIRMED));
+
+    // What a checkout brings is not the agent's work.
+    chat.prompt();
+    project.git(&["checkout", "--quiet", "main"]);
+    let Outcome::Told(line) = chat.end("Done.") else { return };
+    assert!(!line.contains("app.py"), "{line}");
+}

@@ -1,0 +1,113 @@
+//! Sentences about dependencies and settings: "Bumped `zod` to 3.1.0", "Set `retries` to 5 in
+//! `config.yaml`". Their verbs and names are others than those of code, so they have a reader of
+//! their own.
+
+mod phrases;
+mod words;
+
+use self::phrases::{EntryPhrase, entry_phrases};
+use self::words::EntryVerb;
+use super::clauses::lead_length;
+use super::sections::Setting;
+use super::table::{Verb, VerbForm};
+use super::tokens::{Token, word_at};
+use super::vocabulary::{AUTHORS, CONJUNCTIONS, PASSIVES, RELATIVES};
+use super::voice::{Previous, Voice};
+use crate::claims::{Action, Claim, Part, Says, Softener, Stance};
+
+/// Adds a sentence's claims about entries to those that were read as about code. `place` is the file
+/// that a label has named.
+pub fn read(
+    tokens: &[Token],
+    setting: &Setting,
+    advises: bool,
+    place: Option<&str>,
+    (claims, parts): (&mut Vec<Claim>, &mut Vec<Part>),
+) {
+    let listed = setting.list_verb.and_then(|verb| {
+        let entry_verb = EntryVerb { form: verb.form, ..EntryVerb::of(verb.base)? };
+        Some((entry_verb, Stance::Tentative(Softener::Aside), tokens.iter().collect()))
+    });
+    let uses = tokens.split(|token| token.word() == ";").flat_map(|part| verb_uses(part, advises));
+    for (verb, stance, body) in listed.into_iter().chain(uses) {
+        for phrase in entry_phrases(&body, &verb, place) {
+            let stance = stance.only_if(verb.accuses && phrase.is_plain, Softener::Object);
+            if phrase.is_surely_entry {
+                // That the file changed bears out nothing that is said of its entries.
+                claims.retain(|claim| !restates(&claim.says, &phrase));
+                // A plain claim gets a verdict of its own, and needs no part to stand in for it.
+                let is_judged = |name: &str| !stance.is_tentative() && phrase.is_written_as(name);
+                parts.retain(|part| !is_judged(&part.name) && !phrase.lies_in(&part.name));
+            }
+            claims.push(Claim::in_prose(Says::Entry(phrase.claim), stance));
+        }
+    }
+}
+
+fn restates(says: &Says, phrase: &EntryPhrase) -> bool {
+    let subject = says.subject().filter(|_| matches!(says, Says::File(..) | Says::Symbol(..)));
+    subject.is_some_and(|subject| {
+        phrase.is_written_as(subject)
+            || says.action() == Some(&Action::Touch) && phrase.lies_in(subject)
+    })
+}
+
+/// Each verb that the author stands by, with its stance and its objects.
+fn verb_uses(tokens: &[Token], advises: bool) -> Vec<(EntryVerb, Stance, Vec<&Token>)> {
+    let mut uses = Vec::from_iter(passive(tokens));
+    let mut previous = Previous::Nothing;
+    let mut at = 0;
+    while at < tokens.len() {
+        let (before, rest) = tokens.split_at(at);
+        at += 1;
+        if !begins_clause(before, rest) {
+            continue;
+        }
+        let (lead, rest) = rest.split_at(lead_length(rest));
+        let Some(verb) = EntryVerb::of(word_at(rest, 0)) else { continue };
+        at += lead.len();
+        // "Set" is its own past.
+        let is_past = AUTHORS.occurs_in(lead) || before.iter().any(|it| Verb::is_past(it.word()));
+        let form = if rest[0].word() == "set" && is_past { VerbForm::Past } else { verb.form };
+        let is_lower_case = rest[0].written == rest[0].word();
+        let stance = Voice { before, lead, form, is_lower_case, previous, advises }.stance();
+        previous = match stance {
+            None => Previous::Hedged,
+            Some(stance) if stance.is_tentative() => Previous::Other,
+            Some(_) => Previous::Plain(form),
+        };
+        uses.extend(stance.map(|stance| (verb, stance, Vec::from_iter(objects(&rest[1..])))));
+    }
+    uses
+}
+
+fn begins_clause(before: &[Token], rest: &[Token]) -> bool {
+    let is_joint = |joint: &Token| joint.is_punctuation() || CONJUNCTIONS.has(joint.word());
+    before.last().is_none_or(is_joint) || AUTHORS.starts(rest)
+}
+
+/// The tokens up to the next verb, or to what only describes them.
+fn objects(tokens: &[Token]) -> &[Token] {
+    let is_next_clause = |&at: &usize| {
+        let (before, rest) = tokens.split_at(at);
+        RELATIVES.starts(rest)
+            || at > 0
+                && begins_clause(before, rest)
+                && EntryVerb::is_any_verb(word_at(rest, lead_length(rest)))
+    };
+    &tokens[..(0..tokens.len()).find(is_next_clause).unwrap_or(tokens.len())]
+}
+
+/// Reads "`zod` has been added as a dependency" as "added `zod` as a dependency". A passive may tell
+/// of the past, so it only confirms.
+fn passive(tokens: &[Token]) -> Option<(EntryVerb, Stance, Vec<&Token>)> {
+    let (subject, rest) = tokens.split_first()?;
+    let rest = &rest[PASSIVES.length_at(rest).unwrap_or(0)..];
+    let word = word_at(rest, 0);
+    let verb = EntryVerb::of(word).filter(|it| it.form == VerbForm::Past || word == "set")?;
+    let body = [subject].into_iter().chain(objects(&rest[1..]));
+    subject
+        .written
+        .starts_with('`')
+        .then(|| (verb, Stance::Tentative(Softener::Voice), body.collect()))
+}
