@@ -29,6 +29,8 @@ impl Spelling {
         let unquoted = bare(written.trim().trim_matches('`'));
         let mut readings = vec![bare(written), unquoted, forgiven, without_sigil];
         readings.extend(Self::marked(written));
+        // A script that is run by its path.
+        readings.extend(written.rsplit_once('/').map(|(_, file)| bare(file)));
         readings.retain(|reading| !reading.name.is_empty());
         readings.dedup();
         readings
@@ -45,7 +47,7 @@ impl Spelling {
         Self::find(written, is_known).unwrap_or_else(|| Self::forgiven(written))
     }
 
-    /// The reading of `Ticket#close!` or `Cart#[]` in a file whose language has such names.
+    /// The reading of `Ticket#close!`, `Cart#[]` or `self.all` in a file whose language has such names.
     pub fn marked_in(path: &str, written: &str) -> Option<Self> {
         FileKind::of(path).language().filter(|language| language.has_marks_in_names)?;
         Self::marked(written)
@@ -55,8 +57,10 @@ impl Spelling {
         let written = written.trim().trim_matches('`');
         let written = written.split_once('(').map_or(written, |(name, _)| name);
         let (owner, name) = written.rsplit_once(['#', '.', ':']).unwrap_or(("", written));
-        let owners = owner.split(['.', ':']).filter(|it| !it.is_empty()).map(str::to_owned);
-        let is_marked = name.ends_with(|c: char| c.is_ascii_punctuation() && c != '_');
+        let owners =
+            owner.split(['.', ':']).filter(|it| !matches!(*it, "" | "self")).map(str::to_owned);
+        let is_marked =
+            owner == "self" || name.ends_with(|c: char| c.is_ascii_punctuation() && c != '_');
         is_marked.then(|| Self { qualifiers: owners.collect(), name: name.to_owned() })
     }
 
@@ -99,9 +103,10 @@ fn without_trait(path: &str) -> String {
     header.map_or(path, |(_, owner)| owner).to_owned()
 }
 
-/// Sets a C++ operator's name aside, since its brackets are part of it.
+/// Sets an operator's name aside, since its brackets are part of it.
 fn split_off_operator(written: &str) -> (&str, Option<String>) {
-    let start = written.rfind("::operator").map_or(0, |at| at + 2);
+    let start =
+        written.rfind("operator").filter(|&at| written[..at].ends_with([':', '.'])).unwrap_or(0);
     let (path, name) = written.split_at(start);
     let sign = name.strip_prefix("operator").unwrap_or_default();
     if !sign.starts_with(|c: char| !c.is_alphanumeric() && !matches!(c, '_' | '.' | ':')) {
@@ -189,6 +194,7 @@ mod tests {
             ("Cart::operator<(const Cart&)", "Cart operator<"),
             ("Cart::operator()", "Cart operator()"),
             ("Cart::operator ()(int)", "Cart operator()"),
+            ("Cart.operator +", "Cart operator+"),
             ("operator ==", "operator=="),
             ("operator bool()", "operator bool"),
             ("Cart.prototype.total", "Cart total"),

@@ -53,6 +53,12 @@ impl FileKind {
         language.map_or(Self::Other, |language| Self::Code(language))
     }
 
+    /// What it is to Prompt Mode, which sends source more readily than other files. A script holds
+    /// settings, and a notebook its outputs.
+    pub fn for_a_model(self) -> Self {
+        if self.language().is_some_and(|language| language.holds_data) { Self::Other } else { self }
+    }
+
     /// The size above which it is not analysed, and the reason to give.
     pub fn size_limit(self) -> (u64, Unreadable) {
         match self {

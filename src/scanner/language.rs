@@ -36,7 +36,10 @@ pub struct Language {
     pub(super) file_names: &'static [&'static str],
     /// The programs whose name after `#!` marks a file that has no extension.
     pub(super) interpreters: &'static [&'static str],
+    /// Whether `secrets/` names a package that handles secrets, and no folder that holds them.
     pub(super) folders_are_packages: bool,
+    /// Whether its files tend to hold settings or results beside their code.
+    pub(super) holds_data: bool,
     /// For code within markup: takes the code out, and says which language reads it.
     pub(super) extract: Option<Extractor>,
     /// The name of each constructor, where claims may give the name of its type instead.
@@ -78,6 +81,7 @@ impl Language {
         file_names: &[],
         interpreters: &[],
         folders_are_packages: false,
+        holds_data: false,
         extract: None,
         constructor: None,
         has_marks_in_names: false,

@@ -33,7 +33,7 @@ fn assert_refused(report: &Value, cause: &str) {
 }
 
 /// A function of each language that returns `...`.
-const FUNCTIONS: [(&str, &str); 9] = [
+const FUNCTIONS: [(&str, &str); 14] = [
     ("a.py", "def f():\n    return ...\n"),
     ("a.js", "function f() { return ...; }"),
     ("a.ts", "function f() { return ...; }"),
@@ -43,6 +43,11 @@ const FUNCTIONS: [(&str, &str); 9] = [
     ("a.kt", "fun f() = ..."),
     ("a.php", "<?php function f() { return ...; }"),
     ("a.cpp", "int f() { return ...; }"),
+    ("a.c", "int f() { return ...; }"),
+    ("A.cs", "class A { int F() { return ...; } }"),
+    ("a.rb", "def f\n  ...\nend\n"),
+    ("a.swift", "func f() -> Int { return ... }"),
+    ("a.vue", "<script>function f() { return ...; }</script>"),
 ];
 
 fn in_every_language(expression: &str) {
@@ -160,4 +165,33 @@ fn a_hundred_thousand_comment_lines_in_a_row() {
         let comments = format!("    {mark} a comment\n").repeat(100_000);
         assert_one_function_changed(&edit(path, &function.replace("...", &comments)));
     }
+}
+
+#[test]
+fn a_notebook_may_hold_more_output_than_a_source_file_may_hold_code() {
+    let outputs =
+        json!([{"output_type": "display_data", "data": {"image/png": "iVBOR".repeat(2 << 20)}}]);
+    let cell = json!({"cell_type": "code", "outputs": outputs, "source": ["def f():\n", "    return MARK"]});
+    assert_one_function_changed(&edit("a.ipynb", &json!({"cells": [cell]}).to_string()));
+}
+
+#[test]
+fn a_notebook_that_is_cut_short_is_named() {
+    assert_refused(&edit("a.ipynb", r#"{"cells": [MARK"#), "it is not the JSON of a notebook");
+}
+
+#[test]
+fn a_component_that_ends_anywhere_still_yields_a_fact() {
+    let component =
+        "<p :a='{b}' c={d} e=f/>{{ 'é' }}<!-- g --><style>a{}</style><script>h()</script>";
+    let project = Project::new();
+    let ends = (1..component.len()).flat_map(|end| ["vue", "svelte"].map(|kind| (end, kind)));
+    for (end, kind) in ends.clone() {
+        for (side, word) in [("pre", "old "), ("post", "new ")] {
+            let text = [word.as_bytes(), &component.as_bytes()[..end]].concat();
+            project.write(format!("{side}/{end}.{kind}"), text);
+        }
+    }
+    let report = project.report(&["--pre", "pre", "--post", "post"]);
+    assert_eq!(facts(&report), vec!["CHANGED_MODULE"; ends.count()]);
 }

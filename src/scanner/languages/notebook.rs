@@ -6,14 +6,20 @@ use serde::Deserialize;
 use serde_json::value::RawValue;
 
 use super::python::PYTHON;
-use crate::scanner::embedded::{Extracted, LineCounter};
+use crate::scanner::embedded::{Extracted, LineCounter, MarkupToken};
 use crate::scanner::language::Language;
 use crate::scanner::layout::lexer::{Kind, first_word, lex};
 use crate::scanner::limits::Unreadable;
+use crate::scanner::outline::MentionForm;
 use crate::text::without_bom;
 
-pub static NOTEBOOK: Language =
-    Language { name: "Notebook", extensions: &["ipynb"], extract: Some(extract), ..PYTHON };
+pub static NOTEBOOK: Language = Language {
+    name: "Notebook",
+    extensions: &["ipynb"],
+    holds_data: true,
+    extract: Some(extract),
+    ..PYTHON
+};
 
 /// The magics after whose line a cell goes on in Python.
 const PYTHON_CELL_MAGICS: &[&str] = &["time", "timeit", "capture", "prun"];
@@ -72,9 +78,12 @@ fn extract(bytes: &[u8]) -> Result<Extracted, Unreadable> {
                 CellSource::Text(text) => text,
             };
             let source = source.replace("\r\n", "\n");
-            code = if is_python {
+            code = if is_python && !is_foreign(&source) {
                 as_python(&source).into_owned()
             } else {
+                // It counts as one statement, and may define any name in it.
+                let (text, form) = (source.trim().into(), MentionForm::InMacro);
+                file.markup.push(MarkupToken { text, line, form });
                 as_statement(source.trim())
             };
         }
@@ -84,13 +93,16 @@ fn extract(bytes: &[u8]) -> Result<Extracted, Unreadable> {
     Ok(file)
 }
 
+/// Whether a magic such as `%%bash` gives the cell to another program.
+fn is_foreign(cell: &str) -> bool {
+    let magic = cell.trim_start().strip_prefix("%%");
+    magic.is_some_and(|magic| {
+        !first_word(magic).is_some_and(|name| PYTHON_CELL_MAGICS.contains(&name))
+    })
+}
+
 /// A cell with each command to IPython turned into a Python statement that holds its text.
 fn as_python(cell: &str) -> Cow<'_, str> {
-    if let Some(magic) = cell.trim_start().strip_prefix("%%")
-        && !first_word(magic).is_some_and(|name| PYTHON_CELL_MAGICS.contains(&name))
-    {
-        return as_statement(cell.trim()).into();
-    }
     if !cell.contains(['%', '!', '?']) {
         return cell.into();
     }

@@ -2,7 +2,7 @@
 
 use crate::detector::index::{InRename, SymbolId};
 use crate::detector::{FactType, Finding};
-use crate::scanner::{MentionForm, SymbolKind};
+use crate::scanner::{FileKind, MentionForm, SymbolKind};
 use crate::states::Status;
 use crate::verifier::reason::{FileCause, Hint, QualifiedName, SymbolCause};
 use crate::verifier::resolve::Candidates;
@@ -76,7 +76,17 @@ pub fn from_near_miss(
         let ids = named.index.named(named.file, &name, named.parent.as_deref());
         Some(confirm(ids, kind)?.doubted(Hint::HasPrefix(prefix)))
     };
-    parent().or_else(other_kind).or_else(|| NAME_PREFIXES.into_iter().find_map(with_prefix))
+    let constructor = || {
+        let name = FileKind::of(named.index.path(named.file)).language()?.constructor?;
+        Some(
+            confirm(named.index.named(named.file, name, Some(&named.name)), kind)?
+                .doubted(Hint::GiveParent),
+        )
+    };
+    parent()
+        .or_else(other_kind)
+        .or_else(constructor)
+        .or_else(|| NAME_PREFIXES.into_iter().find_map(with_prefix))
 }
 
 /// How to name the symbols that are only near.

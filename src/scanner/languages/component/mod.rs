@@ -2,6 +2,8 @@
 
 mod tokens;
 
+use std::ops::Range;
+
 use memchr::memmem;
 
 use self::tokens::{Edge, Tokens};
@@ -155,10 +157,40 @@ impl<'t> Reader<'t> {
                     self.at += 1;
                     self.pass(|byte| !byte.is_ascii_whitespace() && !b"=/>".contains(&byte));
                     name = &self.text[start..self.at];
-                    self.tokens.name(start..self.at);
+                    self.attribute_name(start);
                 }
             }
         }
+    }
+
+    /// In Svelte, `items={items}` is `{items}`, and `bind:open={open}` is `bind:open`.
+    fn attribute_name(&mut self, start: usize) {
+        let name = &self.text[start..self.at];
+        let last = name.rsplit(|&byte| byte == b':').next().unwrap_or(name);
+        let value =
+            self.text[self.at..].strip_prefix(b"={").and_then(|rest| rest.strip_prefix(last));
+        let repeats =
+            self.framework == Framework::Svelte && value.is_some_and(|rest| rest.starts_with(b"}"));
+        if repeats && last == name {
+            self.at += 1;
+            return;
+        }
+        self.tokens.name(start..self.at);
+        if repeats && (name.starts_with(b"bind:") || name.starts_with(b"class:")) {
+            self.at += last.len() + b"={}".len();
+        }
+    }
+
+    /// In Svelte, a quoted value may hold expressions.
+    fn text_with_expressions(&mut self, Range { mut start, end }: Range<usize>) {
+        while let Some(length) = memchr::memchr(b'{', &self.text[start..end]) {
+            let code = start + length
+                ..(closing(&self.text[..end], start + length + 1, b'}', true) + 1).min(end);
+            self.tokens.text(start..code.start);
+            start = code.end;
+            self.tokens.code(code);
+        }
+        self.tokens.text(start..end);
     }
 
     fn value(&mut self, name: &[u8]) -> &'t [u8] {
@@ -177,6 +209,7 @@ impl<'t> Reader<'t> {
             }
         };
         match name {
+            _ if self.framework == Framework::Svelte => self.text_with_expressions(value.clone()),
             [b':' | b'@' | b'#', ..] | [b'v', b'-', ..] => self.tokens.code(value.clone()),
             _ => self.tokens.text(value.clone()),
         }

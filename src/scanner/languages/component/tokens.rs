@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::Framework;
 use crate::scanner::embedded::{LineCounter, MarkupToken};
 use crate::scanner::languages::javascript::JAVASCRIPT;
-use crate::scanner::layout::lexer::{Kind, LexCursor, Lexeme, lex};
+use crate::scanner::layout::lexer::{Kind, LexCursor, Lexeme, Token, lex};
 use crate::scanner::outline::MentionForm;
 
 /// What stands on one side of some white space.
@@ -81,13 +81,14 @@ impl<'t> Tokens<'t> {
         // `{#snippet row(item)}` and `{@const total = 1}` define names.
         let defines = code.starts_with(b"{#snippet") || code.starts_with(b"{@const");
         let form = if defines { MentionForm::InMacro } else { MentionForm::Used };
-        for &[token, next] in lex(JAVASCRIPT.lexicon, text, range).array_windows() {
+        let tokens = lex(JAVASCRIPT.lexicon, text, range);
+        let is_wrapped = code.starts_with(b"(") && is_one_group(&tokens);
+        let tokens = if is_wrapped { &tokens[1..tokens.len() - 1] } else { &tokens };
+        for &[token, next] in tokens.array_windows() {
             let start = token.start();
             match &text[token.range()] {
                 b"," | b";" if matches!(next.kind, Kind::Close | Kind::End) => {}
-                [b'"' | b'\'', content @ .., _] if token.kind == Kind::Text => {
-                    self.push(&[b"\"", content].concat(), start, MentionForm::InString);
-                }
+                _ if token.kind == Kind::Text => self.push_either_quotes(token),
                 // `a - -b` is not `a--b`.
                 &[sign @ (b'+' | b'-')] if text.get(token.end()) == Some(&sign) => {
                     self.push(&[sign; 2], start, form)
@@ -103,7 +104,7 @@ impl<'t> Tokens<'t> {
         for &[token, next] in lex(style_lexicon, text, range).array_windows() {
             let [own, following] = [token, next].map(|token| &text[token.range()]);
             if own != b";" || following != b"}" {
-                self.push(own, token.start(), MentionForm::InString);
+                self.push_either_quotes(token);
             }
             let is_free = matches!(own, b"{" | b"}" | b";" | b"," | b">" | b":" | b"(")
                 || matches!(following, b"{" | b"}" | b";" | b"," | b">" | b")" | b"!" | b"");
@@ -113,10 +114,29 @@ impl<'t> Tokens<'t> {
         }
     }
 
+    fn push_either_quotes(&mut self, token: Token) {
+        match &self.text[token.range()] {
+            [b'"' | b'\'', content @ .., _] => {
+                self.push(&[b"\"", content].concat(), token.start(), MentionForm::InString)
+            }
+            _ => self.text(token.range()),
+        }
+    }
+
     fn push(&mut self, text: &[u8], offset: usize, form: MentionForm) {
         let line = self.line(offset);
         self.list.push(MarkupToken { text: text.to_vec(), line, form });
     }
+}
+
+/// Whether the first bracket closes at the last token: `(a + b)`, but not `(a) + (b)`.
+fn is_one_group(tokens: &[Token]) -> bool {
+    let mut depth = 0;
+    let closer = tokens.iter().position(|token| {
+        depth += i32::from(token.kind == Kind::Open) - i32::from(token.kind == Kind::Close);
+        depth == 0
+    });
+    closer.is_some_and(|closer| closer + 2 == tokens.len())
 }
 
 /// The `//` of `url(//host/a.png)` starts no comment.

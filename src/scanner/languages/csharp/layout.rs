@@ -49,7 +49,9 @@ pub fn classify(header: &[&[u8]]) -> Shape {
     if starts_with_any(header, &["else", "catch", "finally", "while", "as", "is", "with", "switch"])
     {
         Shape::Continuation
-    } else if header.iter().any(|token| token.starts_with(b"#"))
+    } else if header
+        .iter()
+        .any(|token| matches!(keyword(token), b"if" | b"elif" | b"else" | b"endif"))
         || has_any(head, &["namespace"]) && !has_body
     {
         Shape::Pinned

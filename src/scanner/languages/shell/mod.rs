@@ -11,7 +11,7 @@ use tree_sitter::Node;
 use super::common::{closure, declaration, function, skip, skip_if, verbatim};
 use super::evaluation::{Evaluates, initialiser};
 use super::literals::literal;
-use crate::scanner::language::{Definition, Imported, Language, Role};
+use crate::scanner::language::{Definition, Imported, Language, Name, Role};
 use crate::scanner::layout::units::Ending;
 use crate::scanner::order::{Effect, Order};
 use crate::scanner::outline::SymbolKind;
@@ -22,6 +22,7 @@ pub static SHELL: Language = Language {
     extensions: &["sh", "bash"],
     conventions: &conventions::CONVENTIONS,
     interpreters: &["sh", "bash"],
+    holds_data: true,
     grammar: || tree_sitter_bash::LANGUAGE.into(),
     nodes: &[&[
         ("function_definition", function),
@@ -29,6 +30,7 @@ pub static SHELL: Language = Language {
         ("variable_assignment", assignment),
         ("command", command),
         ("command_substitution", closure),
+        ("word", word),
         ("comment", comment),
         // `"$dir"/run` is one word, and `"$dir" /run` two.
         ("concatenation", |_| Role::Tagged(b"+".into())),
@@ -94,10 +96,13 @@ fn assignment<'t>(site: &NodeContext<'_, 't>) -> Role<'t> {
 }
 
 fn command<'t>(site: &NodeContext<'_, 't>) -> Role<'t> {
-    let Some(word) = site.field("name").and_then(only_part).filter(|word| word.kind() == "word")
-    else {
+    let Some(word) = site.field("name").and_then(only_part) else {
         return Role::Plain;
     };
+    if word.kind() != "word" {
+        let name = last_component(site, word).map(|text| Name { text, range: word.byte_range() });
+        return name.map_or(Role::Plain, Role::Call);
+    }
     let is_alone = site.level == Level::Top
         && site.parent().kind() == "program"
         && parts(site.node).count() == 2;
@@ -109,6 +114,20 @@ fn command<'t>(site: &NodeContext<'_, 't>) -> Role<'t> {
         (b"return" | b"break" | b"continue" | b":" | b".", _) => Role::Plain,
         _ => Role::Call(site.name(word)),
     }
+}
+
+/// `build.sh` of `./build.sh` or `"$ROOT/build.sh"`.
+fn last_component(site: &NodeContext, word: Node) -> Option<String> {
+    let path = site.text(word);
+    let name = path.rsplit_once('/')?.1.trim_matches(['"', '\'']);
+    let is_plain = |c: char| c.is_alphanumeric() || "._-".contains(c);
+    (!name.is_empty() && name.chars().all(is_plain)).then(|| name.to_owned())
+}
+
+/// A script that a command names by its path may be claimed by its file name.
+fn word<'t>(site: &NodeContext<'_, 't>) -> Role<'t> {
+    let name = site.bytes(site.node).contains(&b'/').then(|| last_component(site, site.node));
+    name.flatten().map_or(Role::Plain, |name| Role::Naming(vec![name]))
 }
 
 /// The system reads `#!`, and a batch scheduler its own options.
