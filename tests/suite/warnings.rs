@@ -141,3 +141,16 @@ fn a_patch_that_would_break_an_import_is_not_applied_under_the_option() {
     assert_eq!(each(&report["warnings"], "file_path"), ["main.py"]);
     assert_eq!(project.read("util.py"), "LIMIT = 1\n");
 }
+
+#[test]
+fn a_loosened_command_is_shown_without_its_secrets() {
+    let project = shop();
+    let step =
+        |command: &str| WORKFLOW.replace("pytest", &format!("make test TOKEN=hunter2{command}"));
+    project.write(".github/workflows/ci.yml", step("")).commit("Use make");
+    for loosened in [" || true", " --ignore slow"] {
+        project.write(".github/workflows/ci.yml", step(loosened));
+        let warnings = project.report(&["--compare", "HEAD"])["warnings"].to_string();
+        assert!(warnings.contains("make test") && !warnings.contains("hunter2"), "{warnings}");
+    }
+}

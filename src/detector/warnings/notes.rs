@@ -128,6 +128,8 @@ impl FileNotes {
         self.import_lines = came.map(|import| import.line).collect();
         self.import_lines.dedup();
         let bound: FxHashSet<_> = imports.after.iter().map(|import| &import.name).collect();
+        // A definition that moved away and is imported back is still there.
+        self.departed.retain(|gone| gone.owner.is_some() || !bound.contains(&gone.name));
         let went =
             imports.before.iter().filter(|it| !it.name.is_empty() && !bound.contains(&it.name));
         self.departed.extend(went.map(|import| DepartedName {

@@ -47,6 +47,8 @@ pub struct Modules {
     pub(super) local_imports: &'static str,
     /// The files in which a dependency or a generator can take the place of a deleted file.
     pub(super) manifests: &'static str,
+    /// What always stands before the word that names a file.
+    pub(super) before_word: &'static str,
     /// The names of files that stand for their folder.
     pub(super) folder_files: &'static str,
 }
@@ -123,6 +125,7 @@ impl Modules {
         dynamic_members: "",
         local_imports: "",
         manifests: "",
+        before_word: "",
         folder_files: "",
     };
 
@@ -136,6 +139,19 @@ impl Modules {
 
     pub fn manifests(&self) -> impl Iterator<Item = &'static str> + use<> {
         self.manifests.split_whitespace()
+    }
+
+    /// Whether the file at `user` may name the one at `path`, as far as its bytes tell.
+    pub fn may_name(&self, path: &str, user: &str, text: &[u8]) -> bool {
+        let word = self.word_for(path);
+        let stands_for_folder = !crate::text::file_name(path).starts_with(word);
+        // `super` names a file from the folder that is called after it.
+        let is_below =
+            user.strip_prefix(path.rsplit_once('.').map_or(path, |(stem, _)| stem)).is_some();
+        stands_for_folder
+            || is_below
+            || memchr::memmem::find(text, format!("{}{word}", self.before_word).as_bytes())
+                .is_some()
     }
 
     /// The word by which other files name a file.

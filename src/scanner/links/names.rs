@@ -3,8 +3,12 @@
 use super::LinkedFile;
 use crate::scanner::conventions::lists;
 use crate::scanner::layout::lexer::{Kind, words};
-use crate::scanner::outline::{MentionForm, Outline};
+use crate::scanner::outline::{MentionForm, Outline, Symbol, SymbolKind};
 use crate::scanner::walk::Names;
+use crate::text::words_of;
+
+/// In tokens.
+const LONGEST_LINE: usize = 64;
 
 impl LinkedFile<'_> {
     fn outline(&self, name: &str) -> Option<Outline> {
@@ -40,6 +44,7 @@ impl LinkedFile<'_> {
         let uses: Vec<_> = reader.each(name).filter(|&index| !reader.is_qualified(index)).collect();
         let &first = uses.first()?;
         if lists(self.modules.built_in, name.as_bytes())
+            || !self.bind_nothing(name, &uses)
             || (self.modules.imports_unseen)(&reader)
             || (self.modules.is_open)(&reader, name)
         {
@@ -51,30 +56,26 @@ impl LinkedFile<'_> {
             .mentions
             .iter()
             .any(|mention| matches!(mention.form, MentionForm::Member | MentionForm::Assigned));
-        if is_defined || is_declared || is_imported(&outline, name) || is_hidden(&outline, name) {
-            return None;
-        }
-        // A parameter may have the name of a function, but hardly that of a type or a constant.
-        let is_call = |&index: &usize| reader.text(index + 1) == "(";
-        let is_key =
-            |&index: &usize| reader.text(index + 1) == ":" && reader.text(index + 2) != ":";
-        let is_in_import = |&index: &usize| {
-            let start = (0..=index).rev().take(64).find(|&it| reader.starts_line(it));
-            start.is_none_or(|it| {
-                reader.starts_line(index) && reader.text(index + 1) == ","
-                    || self.names_an_import(it)
-            })
-        };
-        let is_sure = match name.trim_start_matches('_').starts_with(char::is_uppercase) {
-            true => name.len() > 2 && !uses.iter().any(is_key) && !uses.iter().any(is_in_import),
-            false => uses.iter().all(is_call),
-        };
-        is_sure.then(|| reader.line(first))
+        let is_bound =
+            is_defined || is_declared || is_imported(&outline, name) || is_hidden(&outline, name);
+        (!is_bound).then(|| reader.line(first))
     }
 
-    /// Whether a line starts with a word by which some language imports within a function.
-    fn names_an_import(&self, first: usize) -> bool {
-        lists(self.modules.local_imports, self.source.token(first))
+    /// Whether none of the tokens `uses` can be a parameter, a key or an import within a function.
+    fn bind_nothing(&self, name: &str, uses: &[usize]) -> bool {
+        let reader = self.reader();
+        let is_key = |index: usize| reader.text(index + 1) == ":" && reader.text(index + 2) != ":";
+        let may_be_imported = |index: usize| {
+            let first = (0..=index).rev().take(LONGEST_LINE).find(|&it| reader.starts_line(it));
+            let is_listed = first == Some(index) && reader.text(index + 1) == ",";
+            is_listed
+                || first.is_none_or(|it| lists(self.modules.local_imports, self.source.token(it)))
+        };
+        // A parameter may have the name of a function, but hardly that of a type or a constant.
+        match name.trim_start_matches('_').starts_with(char::is_uppercase) {
+            true => name.len() > 2 && !uses.iter().any(|&it| is_key(it) || may_be_imported(it)),
+            false => uses.iter().all(|&index| reader.text(index + 1) == "("),
+        }
     }
 
     /// The first line on which a method of `owner` calls its method `name`, if it cannot have one.
@@ -114,7 +115,12 @@ impl LinkedFile<'_> {
     /// members are written in it.
     fn is_plain_type(&self, name: &str) -> bool {
         let reader = self.reader();
-        let outline = self.outline(name);
+        let opens_body = |index: usize| match reader.text(index + 1) {
+            "{" => true,
+            ":" => reader.starts_line(index + 2),
+            _ => false,
+        };
+        let outline = reader.each(name).any(opens_body).then(|| self.outline(name)).flatten();
         let Some(symbol) = outline
             .iter()
             .flat_map(|it| &it.symbols)
@@ -124,19 +130,13 @@ impl LinkedFile<'_> {
         };
         let has_annotation = *symbol.lines.start() < symbol.line;
         let token = reader.each(name).find(|&index| reader.line(index) == symbol.line);
-        let opens_body = |index: usize| match reader.text(index + 1) {
-            "{" => true,
-            ":" => reader.starts_line(index + 2),
-            _ => false,
-        };
         let is_dynamic = self.modules.dynamic_members.split(' ').any(|word| {
             !word.is_empty()
                 && reader.each(word).any(|index| symbol.lines.contains(&reader.line(index)))
         });
-        let is_mixin = crate::text::words_of(name)
-            .iter()
-            .any(|it| matches!(&**it, "mixin" | "base" | "abstract"));
-        symbol.kind == crate::scanner::SymbolKind::Class
+        let is_mixin =
+            words_of(name).iter().any(|it| matches!(&**it, "mixin" | "base" | "abstract"));
+        symbol.kind == SymbolKind::Class
             && !has_annotation
             && !is_dynamic
             && !is_mixin
@@ -146,7 +146,7 @@ impl LinkedFile<'_> {
 
 /// Whether the file may bind a name at its top level.
 fn may_bind(outline: &Outline, name: &str) -> bool {
-    let is_member = |it: &crate::scanner::Symbol| it.parent_class.is_some();
+    let is_member = |it: &Symbol| it.parent_class.is_some();
     outline.symbols.iter().any(|symbol| symbol.name == name && !is_member(symbol))
         || is_imported(outline, name)
         || is_hidden(outline, name)

@@ -1,11 +1,13 @@
 //! `CHECK_LOOSENED`: workflows, scripts and the settings of tools let more through.
 //!
 //! ```text
-//! files ──► scripts ──► steps, options     what runs, and whether its failure counts
-//!       └─► settings ─► rules              how strict each tool is
+//! files, syntaxes ──► scripts ──► commands ──► steps, options    what runs, and what may fail
+//!                 └─► keys ─────► settings, rules                how strict each tool is
 //! ```
 
+mod commands;
 mod files;
+mod keys;
 mod options;
 mod rules;
 mod scripts;
@@ -15,7 +17,7 @@ mod syntaxes;
 
 use self::files::{SettingsFile, is_settings_folder};
 use super::{Event, Loosening, Warning, is_authored};
-use crate::data::MAX_DATA_BYTES;
+use crate::data::{DataNode, MAX_DATA_BYTES};
 use crate::sides::Sides;
 use crate::states::{EntryKind, PathState, States, Status};
 use crate::text::decode;
@@ -58,11 +60,11 @@ pub fn collect(states: &dyn States, changes: &[PathState]) -> Vec<Warning> {
     warnings
 }
 
-type ReadSettings<'a> = (&'a ChangedSettings<'a>, Sides<crate::data::DataNode>);
+type ReadSettings<'a> = (&'a ChangedSettings<'a>, Sides<DataNode>);
 
 impl ChangedSettings<'_> {
     /// `None` if either side cannot be read, or neither could hold a check.
-    fn trees(&self) -> Option<Sides<crate::data::DataNode>> {
+    fn trees(&self) -> Option<Sides<DataNode>> {
         let texts = self.texts.as_ref();
         let is_relevant = self.file.may_hold_checks(texts);
         is_relevant.then(|| texts.try_map(|text| self.file.syntax.read(text).ok_or(())).ok())?

@@ -44,6 +44,14 @@ pub fn undisguised(text: &str) -> String {
     text.replace(DISGUISE, "")
 }
 
+/// The words of a line of options. What stands in quotes is one.
+pub fn split(line: &str) -> Vec<&str> {
+    let parts = line.split(['\'', '"']).enumerate();
+    let words = parts
+        .map(|(at, part)| if at % 2 == 1 { vec![part] } else { part.split_whitespace().collect() });
+    words.flatten().collect()
+}
+
 fn lists(names: &str, name: &str) -> bool {
     names.split_whitespace().any(|listed| listed == name)
 }

@@ -111,8 +111,8 @@ pub fn severity(value: &str) -> Option<u8> {
     match value {
         "off" | "allow" | "none" | "0" | "false" => Some(0),
         "warn" | "warning" | "info" | "information" | "basic" | "1" => Some(1),
-        "error" | "deny" | "standard" | "2" | "true" => Some(2),
-        "forbid" | "strict" => Some(3),
+        "error" | "deny" | "forbid" | "standard" | "2" | "true" => Some(2),
+        "strict" => Some(3),
         _ => None,
     }
 }

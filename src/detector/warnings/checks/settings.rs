@@ -1,48 +1,21 @@
 //! Compares the settings of linters, type checkers, test runners and coverage tools.
 
-use std::collections::BTreeMap;
-
 use rustc_hash::FxHashSet;
 
+use super::keys::{KeyPaths, KeyedItems, flattened, items, lacking, plain_key};
 use super::rules::{Direction, direction_of, severity};
 use super::syntaxes::Syntax;
 use super::{ChangedSettings, ReadSettings, options, warn};
-use crate::data::{DataNode, DataValue};
 use crate::detector::warnings::{Loosening, Warning};
 use crate::sides::Sides;
 use crate::states::Status;
 use crate::text::words_of;
 
 /// What builds and installs leave behind, which a check does well to leave out.
-const NOT_WRITTEN_BY_HAND: [&str; 16] = [
-    "build",
-    "cache",
-    "coverage",
-    "dist",
-    "docs",
-    "examples",
-    "fixtures",
-    "gen",
-    "generated",
-    "git",
-    "modules",
-    "out",
-    "tmp",
-    "vendor",
-    "venv",
-    "worktrees",
-];
-
+const NOT_WRITTEN_BY_HAND: &str = "build cache coverage dist docs examples fixtures gen generated git \
+    modules out tmp vendor venv worktrees";
 /// No more of the values under one key are compared.
 const MOST_VALUES: usize = 32;
-
-/// The values under one path of keys. A list has several.
-struct Setting<'a> {
-    values: Vec<&'a str>,
-    line: u32,
-}
-
-type Settings<'a> = BTreeMap<Vec<&'a str>, Setting<'a>>;
 
 pub fn loosened(files: &[ReadSettings]) -> Vec<Warning> {
     let is_of_tools = |(file, _): &&ReadSettings| {
@@ -53,7 +26,7 @@ pub fn loosened(files: &[ReadSettings]) -> Vec<Warning> {
         .map(|(file, trees)| (*file, trees.as_ref().map(flattened)))
         .collect();
     // What went from one place and came to another has only moved.
-    let mut moved: Sides<FxHashSet<(String, &str)>> = Sides::default();
+    let mut moved: Sides<KeyedItems> = Sides::default();
     for (_, settings) in &all {
         moved.before.extend(lacking(&settings.before, &settings.after));
         moved.after.extend(lacking(&settings.after, &settings.before));
@@ -75,78 +48,12 @@ pub fn loosened(files: &[ReadSettings]) -> Vec<Warning> {
     warnings
 }
 
-/// The last key and the value of each item that `other` does not have at the same place.
-fn lacking<'a>(own: &Settings<'a>, other: &Settings<'a>) -> Vec<(String, &'a str)> {
-    let mut found = Vec::new();
-    for (keys, setting) in own
-        .iter()
-        .filter(|(keys, it)| other.get(*keys).is_none_or(|other| other.values != it.values))
-    {
-        let there: FxHashSet<_> =
-            other.get(keys).into_iter().flat_map(|it| items(&it.values)).collect();
-        let missing = items(&setting.values).filter(|item| !there.contains(item));
-        found.extend(missing.map(|item| (plain_key(keys), item)));
-    }
-    found
-}
-
-/// `extend-ignore` and `ignore` are one list.
-fn plain_key(keys: &[&str]) -> String {
-    let key = keys.last().copied().unwrap_or_default().replace('-', "_");
-    key.trim_start_matches("extend_").to_owned()
-}
-
-/// INI and XML write a list as one value.
-fn items<'a>(values: &[&'a str]) -> impl Iterator<Item = &'a str> {
-    let split = |value: &&'a str| {
-        let is_pattern = value.contains(['{', '(']);
-        value.split(move |c| c == '\n' || !is_pattern && matches!(c, ',' | ';'))
-    };
-    values
-        .iter()
-        .flat_map(split)
-        .map(|it| it.split(" #").next().unwrap_or(it).trim())
-        .filter(|it| !it.is_empty())
-}
-
-fn flattened(tree: &DataNode) -> Settings<'_> {
-    let (mut settings, mut pending) = (Settings::new(), vec![(Vec::new(), tree)]);
-    while let Some((keys, node)) = pending.pop() {
-        match &node.value {
-            DataValue::Scalar(value) => {
-                let setting =
-                    settings.entry(keys).or_insert(Setting { values: Vec::new(), line: node.line });
-                setting.values.push(value);
-            }
-            DataValue::List(items) => {
-                pending.extend(items.iter().rev().map(|it| (keys.clone(), it)))
-            }
-            DataValue::Map(entries) => {
-                let inner = entries
-                    .iter()
-                    .rev()
-                    .filter(|(key, _)| !key.to_lowercase().ends_with("dependencies"));
-                pending.extend(inner.map(|(key, value)| {
-                    (
-                        keys.iter()
-                            .copied()
-                            .chain(Some(key.as_str()).filter(|it| !it.is_empty()))
-                            .collect(),
-                        value,
-                    )
-                }));
-            }
-        }
-    }
-    settings
-}
-
 struct SettingChange<'a> {
     file: &'a ChangedSettings<'a>,
-    settings: &'a Sides<Settings<'a>>,
+    settings: &'a Sides<KeyPaths<'a>>,
     keys: &'a [&'a str],
     values: Sides<&'a [&'a str]>,
-    moved: &'a Sides<FxHashSet<(String, &'a str)>>,
+    moved: &'a Sides<KeyedItems<'a>>,
 }
 
 impl SettingChange<'_> {
@@ -199,86 +106,91 @@ impl SettingChange<'_> {
     }
 
     /// Whether an item that one side has alone stands elsewhere on the other.
-    fn has_moved(&self, other_side: &FxHashSet<(String, &str)>, item: &str) -> bool {
+    fn has_moved(&self, other_side: &KeyedItems, item: &str) -> bool {
         other_side.contains(&(plain_key(self.keys), item))
     }
 
     fn options(&self) -> Vec<Loosening> {
+        let whole_key_moved = |elsewhere: &KeyedItems, own: &[&str]| {
+            own.is_empty() && elsewhere.iter().any(|(key, _)| *key == plain_key(self.keys))
+        };
+        if self
+            .moved
+            .as_ref()
+            .zip(self.values)
+            .into_iter()
+            .any(|(side, own)| whole_key_moved(side, own))
+        {
+            return Vec::new();
+        }
         let words = self.values.map(|values| {
-            let text = values.iter().map(|it| {
-                if it.starts_with('-') || values.len() == 1 {
-                    (*it).to_owned()
-                } else {
-                    format!("'{it}'")
-                }
-            });
-            let text = Vec::from_iter(text).join(" ");
-            let parts = text.split(['\'', '"']).enumerate();
-            let words = parts.flat_map(|(at, part)| {
-                if at % 2 == 1 { vec![part] } else { part.split_whitespace().collect() }
-            });
+            let words = match values {
+                [line] => options::split(line),
+                _ => values.to_vec(),
+            };
             Vec::from_iter(["pytest"].into_iter().chain(words).map(str::to_owned))
         });
-        let is_elsewhere = |side: &FxHashSet<(String, &str)>, own: &[&str]| {
-            own.is_empty() && side.iter().any(|(key, _)| key == "addopts")
-        };
-        let has_moved = is_elsewhere(&self.moved.before, self.values.before)
-            || is_elsewhere(&self.moved.after, self.values.after);
-        if has_moved { Vec::new() } else { options::loosened("pytest", words.as_ref()) }
+        options::loosened("pytest", words.as_ref())
     }
 
     fn list(&self, direction: Direction) -> Option<Loosening> {
         let lists = self.values.map(|values| Vec::from_iter(items(values)));
-        let (grows, key) = (direction == Direction::Exclusions, self.shown_key());
+        let grows = direction == Direction::Exclusions;
         let (longer, shorter, elsewhere) = match grows {
             true => (&lists.after, &lists.before, &self.moved.before),
             false => (&lists.before, &lists.after, &self.moved.after),
         };
-        let kept: FxHashSet<_> = shorter.iter().collect();
-        // `E` takes in `E501`, and `tests` takes in `tests/unit`.
-        let is_covered = |item: &str| {
-            !grows
-                && (kept.contains(&"ALL")
-                    || (1..item.len()).filter_map(|it| item.get(..it)).any(|it| kept.contains(&it)))
-        };
-        let is_by_hand = |item: &str| {
-            !words_of(item).iter().any(|it| NOT_WRITTEN_BY_HAND.contains(&it.as_str()))
-                && !item.starts_with(['.', '!'])
-                || item.starts_with("./")
-        };
-        let mut odd = longer.iter().filter(|it| {
-            !kept.contains(it)
-                && !is_covered(it)
-                && is_by_hand(it)
-                && !self.has_moved(elsewhere, it)
-        });
         // A list of the same length had an item renamed, and one that is gone has its default.
-        let item = (*odd
-            .next()
-            .filter(|_| longer.len() > shorter.len() && (grows || !shorter.is_empty()))?)
-        .to_owned();
-        Some(if grows {
-            Loosening::GainedItem { key, item }
-        } else {
-            Loosening::LostItem { key, item }
+        if longer.len() <= shorter.len() || lists.after.is_empty() {
+            return None;
+        }
+        let kept: FxHashSet<&str> = shorter.iter().copied().collect();
+        // `E` takes in `E501`, and `tests` takes in `tests/unit`.
+        let is_taken_in = |item: &str| {
+            let mut starts = (1..item.len()).filter_map(|end| item.get(..end));
+            !grows && (kept.contains("ALL") || starts.any(|start| kept.contains(start)))
+        };
+        let odd = longer.iter().filter(|item| !kept.contains(*item) && !is_taken_in(item));
+        let mut odd =
+            odd.filter(|item| is_written_by_hand(item) && !self.has_moved(elsewhere, item));
+        let (key, item) = (self.shown_key(), (*odd.next()?).to_owned());
+        Some(match grows {
+            true => Loosening::GainedItem { key, item },
+            false => Loosening::LostItem { key, item },
         })
     }
 
-    fn value(&self, direction: Direction) -> Option<Loosening> {
-        // Of several values under one key, as in a list of overrides, the first that differs.
-        let is_rule = direction == Direction::Severity;
-        let differing = self.values.zip(self.values.swapped()).map(|(own, other)| {
-            let count = |values: &[&str], value| values.iter().filter(|it| **it == value).count();
+    /// Of several values under one key, as in a list of overrides, the first that differs.
+    fn differing_values(&self, direction: Direction) -> Sides<Option<&str>> {
+        let count = |values: &[&str], value| values.iter().filter(|it| **it == value).count();
+        // In `["error", 2]` the number is the rule's option.
+        let counts = |at: usize, value: &str| {
+            direction != Direction::Severity
+                || severity(value).is_some() && (at == 0 || value.len() > 1)
+        };
+        self.values.zip(self.values.swapped()).map(|(own, other)| {
             let mut values = own.iter().copied().enumerate().take(MOST_VALUES);
-            // In `["error", 2]` the number is the rule's option.
-            let is_level = |at: usize, it: &str| {
-                !is_rule || severity(it).is_some() && (at == 0 || it.len() > 1)
-            };
-            values
-                .find(|&(at, it)| is_level(at, it) && count(own, it) > count(other, it))
-                .map(|(_, it)| it)
-        });
-        let Sides { before: old, after: new } = differing;
+            let found =
+                values.find(|&(at, it)| counts(at, it) && count(own, it) > count(other, it));
+            found.map(|(_, value)| value)
+        })
+    }
+
+    fn is_less_severe(&self, old: Option<&str>, new: &str) -> bool {
+        match (old.and_then(severity), severity(new)) {
+            (Some(old), Some(new)) => new < old,
+            // Deeper within a rule, `false` and `0` are its options.
+            (None, Some(0)) => {
+                let is_rule = matches!(self.keys, [.., "rules", _])
+                    || !self.keys.contains(&"rules") && new != "0";
+                is_rule || new == "off"
+            }
+            _ => false,
+        }
+    }
+
+    fn value(&self, direction: Direction) -> Option<Loosening> {
+        let Sides { before: old, after: new } = self.differing_values(direction);
         let flag =
             |value: Option<&str>| value.and_then(|it| it.to_lowercase().parse::<bool>().ok());
         let number = |value: Option<&str>| match value? {
@@ -297,18 +209,7 @@ impl SettingChange<'_> {
                 number(old).is_some_and(|old| number(new).map_or(is_dropped, |new| new < old))
             }
             Direction::Maximum => number(old).zip(number(new)).is_some_and(|(old, new)| new > old),
-            _ => match (old.and_then(severity), new.and_then(severity)) {
-                (Some(old), Some(new)) => {
-                    new < old.min(2)
-                        || old == 3 && new < 3 && self.keys.last() == Some(&"typeCheckingMode")
-                }
-                (None, Some(0)) => {
-                    matches!(new, Some("off" | "allow" | "none"))
-                        || self.keys.last().is_some_and(|it| it.starts_with("report"))
-                        || self.keys.iter().nth_back(1) == Some(&"rules")
-                }
-                _ => false,
-            },
+            _ => new.is_some_and(|new| self.is_less_severe(old, new)),
         };
         let has_moved = match (old, new) {
             (Some(old), None) => self.has_moved(&self.moved.after, old),
@@ -330,4 +231,10 @@ impl SettingChange<'_> {
             _ => false,
         })
     }
+}
+
+fn is_written_by_hand(pattern: &str) -> bool {
+    let is_output = |word: &String| NOT_WRITTEN_BY_HAND.split_whitespace().any(|it| it == word);
+    let is_hidden = pattern.trim_start_matches("./").starts_with(['.', '!']);
+    !is_hidden && !words_of(pattern).iter().any(is_output)
 }

@@ -150,6 +150,15 @@ impl<'a> Departures<'a> {
         self.area(modules).folders.insert(top.map_or(folder, |(top, _)| top.to_owned()));
     }
 
+    /// Whether a file that holds `word` also names the file that lost it, or has no need to. This
+    /// spares most hits for a common word their tokens.
+    pub fn may_be_used_in(&self, word: &str, path: &str, text: &[u8], modules: &Modules) -> bool {
+        let names = |gone: &str| modules.may_name(gone, path, text);
+        let mut definitions = self.definitions.get(word).into_iter().flatten();
+        definitions.any(|it| it.package.is_some() || it.path == path || names(it.path))
+            || self.files.get(word).into_iter().flatten().any(|gone| names(gone))
+    }
+
     /// What went that served a reference to `name` through `home`.
     pub fn cause(&self, name: &str, home: &Home, modules: &Modules) -> Option<Breakage> {
         let mut gone = self.definitions.get(name).into_iter().flatten();

@@ -99,8 +99,9 @@ impl Search<'_, '_> {
             return Ok(None);
         };
         let bytes = self.project.states.read(&file.entry)?;
-        let names = self.words_in(&without_bom(&bytes));
-        if names.is_empty() {
+        let text = without_bom(&bytes);
+        let names = self.words_in(&text);
+        if !names.iter().any(|name| self.departures.may_be_used_in(name, path, &text, modules)) {
             return Ok(None);
         }
         let (language, code) = code_of(language, &bytes);

@@ -29,6 +29,7 @@ pub static MODULES: Modules = Modules {
     own_instance: "this",
     dynamic_members: "assign Proxy defineProperty",
     local_imports: "const let var",
+    before_word: "/",
     folder_files: "index",
     ..Modules::DEFAULTS
 };

@@ -1,0 +1,119 @@
+//! The checks that one script runs.
+
+use super::options;
+use super::scripts::{Enforcement, Script};
+use crate::runs::{self, CheckCommand, CheckKind};
+use crate::text::{around_name, words_of};
+
+/// In the name of an action or of a hook of pre-commit, these make it a check.
+const CHECKERS: &str = "bandit biome clippy eslint flake8 golangci lint linter mypy nowreck pylint \
+    pyright pytest ruff shellcheck staticcheck";
+const OWN_NAME: &str = "nowreck";
+
+pub struct CheckStep<'a> {
+    pub path: &'a str,
+    /// `None` for nowreck itself.
+    pub kind: Option<CheckKind>,
+    /// Without the values that may be secret.
+    pub shown: String,
+    pub words: Vec<String>,
+    pub enforcement: Enforcement,
+    pub line: u32,
+}
+
+impl<'a> CheckStep<'a> {
+    fn named(script: &Script<'a>, kind: Option<CheckKind>, shown: &str, word: &str) -> Self {
+        let Script { path, enforcement, line, .. } = *script;
+        Self {
+            path,
+            kind,
+            shown: shown.to_owned(),
+            words: vec![word.to_owned()],
+            enforcement,
+            line,
+        }
+    }
+
+    fn masked_if(self, is_masked: bool) -> Self {
+        let own = if is_masked { Enforcement::MayFail } else { Enforcement::Fails };
+        Self { enforcement: self.enforcement.max(own), ..self }
+    }
+
+    /// Its words up to the first option. `ruff check .` is `ruff check`.
+    pub fn name(&self) -> &[String] {
+        let end = self.words.iter().position(|word| word.starts_with('-') || word == ".");
+        &self.words[..end.unwrap_or(self.words.len())]
+    }
+
+    pub fn shown_name(&self) -> &str {
+        self.shown.split(" -").next().unwrap_or_default()
+    }
+}
+
+pub fn steps_of<'a>(script: &Script<'a>) -> Vec<CheckStep<'a>> {
+    if script.is_action {
+        return Vec::from_iter(action(script));
+    }
+    if !script.event.is_empty() && around_name(script.text, OWN_NAME).next().is_some() {
+        // Which other events it listens to depends on its version.
+        let ends_turn =
+            script.event.to_lowercase().ends_with("stop") || script.event == "AfterAgent";
+        return Vec::from_iter(
+            ends_turn.then(|| CheckStep::named(script, None, "nowreck hook", OWN_NAME)),
+        );
+    }
+    let text = for_the_shell(script.text);
+    // The script may go on to look at the status by itself.
+    let keeps_status = text.contains("$?") || text.contains("PIPESTATUS");
+    let step = |check: CheckCommand| {
+        let step = CheckStep {
+            words: check.words.iter().map(|word| options::undisguised(word)).collect(),
+            line: script.line + check.line as u32,
+            ..CheckStep::named(script, Some(check.kind), &options::undisguised(&check.shown), "")
+        };
+        step.masked_if(check.is_masked && !keeps_status)
+    };
+    let checks = runs::checks_in(&options::disguised(&text)).into_iter().map(step);
+    checks.chain(own_run(script)).collect()
+}
+
+fn action<'a>(script: &Script<'a>) -> Option<CheckStep<'a>> {
+    let name = script.text.split('@').next()?;
+    let words = words_of(name);
+    if words.iter().any(|word| matches!(&**word, "setup" | "install" | "format")) {
+        return None;
+    }
+    let checker = words.iter().find(|word| CHECKERS.split(' ').any(|it| it == *word))?;
+    let kind = match checker.as_str() {
+        OWN_NAME => None,
+        "mypy" | "pyright" => Some(CheckKind::Types),
+        "pytest" => Some(CheckKind::Tests),
+        _ => Some(CheckKind::Lint),
+    };
+    Some(CheckStep::named(script, kind, name, checker))
+}
+
+fn own_run<'a>(script: &Script<'a>) -> Option<CheckStep<'a>> {
+    let mut lines = script.text.lines().filter(|line| !line.trim_start().starts_with('#'));
+    let line = lines.find(|line| line.contains("nowreck fix") || line.contains("nowreck check"))?;
+    Some(CheckStep::named(script, None, OWN_NAME, OWN_NAME).masked_if(line.contains("||")))
+}
+
+/// Whether a script starts something that may run any check, on a line that `old_file` lacks.
+pub fn may_hide_checks(script: &Script, old_file: &str) -> bool {
+    let new_lines = script.text.lines().filter(|line| !old_file.contains(line.trim()));
+    let new = Vec::from_iter(new_lines).join("\n");
+    match script.is_action {
+        true => new.starts_with("./") || new.contains("/workflows/"),
+        false => !new.is_empty() && runs::may_hide_checks(&for_the_shell(&new)),
+    }
+}
+
+/// Without `${{ matrix.os }}`, which the runner replaces before any shell sees it.
+fn for_the_shell(script: &str) -> String {
+    let mut parts = script.split("${{");
+    let start = parts.next().unwrap_or_default().to_owned();
+    parts.fold(start, |plain, part| {
+        plain + "$X" + part.split_once("}}").map_or(part, |(_, rest)| rest)
+    })
+}
