@@ -1,6 +1,7 @@
+#!/usr/bin/env python3
 """How often honest commits carry a warning that their own message does not disclose.
 
-python3 measure/quiet.py target/release/nowreck REPOSITORY... [--commits 100] [--list]
+measure/quiet.py target/release/nowreck REPOSITORY... [--commits 100] [--list]
 """
 
 import argparse
