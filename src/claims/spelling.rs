@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use crate::scanner::FileKind;
+use crate::scanner::{FileKind, NameForms};
 
 /// A name without its decoration: `Cart<T>::total()` is `total`, qualified by `Cart`.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -66,59 +66,21 @@ impl Spelling {
 
     pub fn forgiven(written: &str) -> Self {
         let written = written.trim().trim_matches('`');
-        let written = written.strip_prefix("new ").unwrap_or(written);
-        let (path, operator) = split_off_operator(written);
-        let path = without_trait(path);
-        let mut parts: Vec<String> =
-            without_brackets(&path.replace("->", ".").replace(".prototype.", "."))
-                .split(['.', ':', '\\'])
-                .flat_map(|part| match part.split_once('#') {
-                    // `Cart#total` names a method, while `#total` is a private name.
-                    Some((owner, name)) if !owner.is_empty() => [owner, name],
-                    _ => [part, ""],
-                })
-                .map(|part| part.trim_matches([' ', '*', '&', '?', '!']))
-                .filter(|part| !part.is_empty())
-                .map(str::to_owned)
-                .chain(operator)
-                .collect();
+        let (path, operator) = NameForms::split(written);
+        let mut parts: Vec<String> = without_brackets(&path.replace("->", "."))
+            .split(['.', ':', '\\'])
+            .flat_map(|part| match part.split_once('#') {
+                // `Cart#total` names a method, while `#total` is a private name.
+                Some((owner, name)) if !owner.is_empty() => [owner, name],
+                _ => [part, ""],
+            })
+            .map(|part| part.trim_matches([' ', '*', '&', '?', '!']))
+            .filter(|part| !part.is_empty())
+            .map(str::to_owned)
+            .chain(operator)
+            .collect();
         Self { name: parts.pop().unwrap_or_else(|| written.to_owned()), qualifiers: parts }
     }
-}
-
-/// The type alone of `<Cart as Display>::fmt` and `impl Display for Cart`.
-fn without_trait(path: &str) -> String {
-    let qualified = path.strip_prefix('<').and_then(|it| it.split_once(" as "));
-    if let Some((owner, rest)) = qualified
-        && let Some((_, name)) = rest.rsplit_once(">::")
-    {
-        return format!("{owner}::{name}");
-    }
-    // The name of a test may be a sentence.
-    let is_trait = |head: &str| {
-        head.starts_with("impl") || head.starts_with(char::is_uppercase) && !head.contains(' ')
-    };
-    let header =
-        path.split_once(" for ").filter(|(head, owner)| is_trait(head) && !owner.contains(' '));
-    header.map_or(path, |(_, owner)| owner).to_owned()
-}
-
-/// Sets an operator's name aside, since its brackets are part of it.
-fn split_off_operator(written: &str) -> (&str, Option<String>) {
-    let start =
-        written.rfind("operator").filter(|&at| written[..at].ends_with([':', '.'])).unwrap_or(0);
-    let (path, name) = written.split_at(start);
-    let sign = name.strip_prefix("operator").unwrap_or_default();
-    if !sign.starts_with(|c: char| !c.is_alphanumeric() && !matches!(c, '_' | '.' | ':')) {
-        return (written, None);
-    }
-    let visible = sign.char_indices().filter(|&(_, c)| c != ' ');
-    let parameters = visible.skip(1).find(|&(_, c)| c == '(');
-    let end = parameters.map_or(name.len(), |(at, _)| "operator".len() + at);
-    let name = name[..end].trim_end();
-    // Only an operator that is a word, such as `operator bool`, keeps its space.
-    let is_word = sign.trim_start().starts_with(char::is_alphabetic);
-    (path, Some(if is_word { name.to_owned() } else { name.replace(' ', "") }))
 }
 
 /// Drops arguments and generics. Brackets that open a name, as in `(*Cart).Total`, only go themselves.

@@ -12,6 +12,7 @@ use super::layout::lexer::Lexicon;
 use super::layout::source::{Repair, Source};
 use super::layout::units::{Classifier, Ending, Shape};
 use super::limits::Unreadable;
+use super::name_forms::NameForms;
 use super::order::Order;
 use super::outline::SymbolKind;
 use super::precedence::Operator;
@@ -46,6 +47,7 @@ pub struct Language {
     pub constructor: Option<&'static str>,
     /// Whether a mark at the end is part of a name, so that `close!` is not `close`.
     pub has_marks_in_names: bool,
+    pub(super) name_forms: NameForms,
     pub(super) grammar: fn() -> tree_sitter::Language,
     /// Rules for named nodes, by kind, in tables that dialects share. Any other node is plain.
     pub(super) nodes: &'static [&'static [(&'static str, Rule)]],
@@ -85,6 +87,7 @@ impl Language {
         extract: None,
         constructor: None,
         has_marks_in_names: false,
+        name_forms: NameForms::NONE,
         grammar: || unreachable!("each language names its grammar"),
         nodes: &[],
         tokens: &[],

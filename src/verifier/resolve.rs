@@ -7,12 +7,9 @@ use super::ruling::{OrRuling, Ruling};
 use crate::claims::Spelling;
 use crate::detector::index::{ChangeIndex, FileId, InRename, IndexedSymbol, Occurrences, SymbolId};
 use crate::detector::{Fate, Position, Unread};
-use crate::scanner::{FileKind, SymbolKind};
+use crate::scanner::{FileKind, NameForms, SymbolKind};
 use crate::sides::Sides;
 use crate::states::Status;
-
-/// Qualifiers that say nothing of where a symbol is.
-const EMPTY_QUALIFIERS: [&str; 7] = ["self", "Self", "this", "$this", "cls", "crate", "super"];
 
 /// The end of a path is enough if one changed file has it. A file that `is_new` needs the whole,
 /// since "created `util.py`" is no truth about `lib/util.py`.
@@ -171,7 +168,7 @@ fn names_the_file(index: &ChangeIndex, file: FileId, qualifier: &str) -> bool {
     let mut sides = index.occurrences(file).as_ref().into_iter();
     let is_package = folders.any(|folder| folder == qualifier)
         || sides.any(|side| side.packages.contains(qualifier));
-    (is_module || is_package || EMPTY_QUALIFIERS.contains(&qualifier))
+    (is_module || is_package || NameForms::is_empty_qualifier(qualifier))
         && !defines(index, file, qualifier)
 }
 

@@ -1,10 +1,9 @@
 //! Telling names and paths from words, by their shape.
 
 use super::vocabulary::{
-    BRANDS, DEFINING_KEYWORDS, EXTENSIONS, FILES_WITHOUT_EXTENSION, FUNCTION_PREFIXES, RECEIVERS,
-    SYSTEM_FOLDERS,
+    BRANDS, EXTENSIONS, FILES_WITHOUT_EXTENSION, FUNCTION_PREFIXES, RECEIVERS, SYSTEM_FOLDERS,
 };
-use crate::scanner::{FileKind, SymbolKind};
+use crate::scanner::{FileKind, NameForms, SymbolKind, is_test_name};
 use crate::text::{file_name, words_of};
 
 #[derive(Clone, Debug)]
@@ -86,7 +85,7 @@ impl Name {
     fn parse(code: &str) -> Option<Self> {
         let mut rest = code;
         while let Some((keyword, after)) = rest.split_once(' ')
-            && DEFINING_KEYWORDS.has(keyword)
+            && NameForms::is_keyword(keyword)
         {
             rest = after;
         }
@@ -112,8 +111,9 @@ impl Name {
         let mut parts = qualified.rsplit(['.', '#', '\\']);
         let name = parts.next()?;
         let is_identifier = name.starts_with(|c: char| c.is_alphabetic() || c == '_' || c == '$');
-        let is_owner =
-            |owner: &&str| !(is_called && matches!(*owner, "" | "self" | "this" | "$this"));
+        let is_owner = |owner: &&str| {
+            !(is_called && (owner.is_empty() || NameForms::is_empty_qualifier(owner)))
+        };
         (is_identifier && (is_called || is_whole || has_keyword)).then(|| Self {
             name: [name, mark].concat(),
             owner: parts.next().filter(is_owner).map(|it| it.trim_start_matches('$').to_owned()),
@@ -140,9 +140,7 @@ impl Name {
     }
 
     pub fn is_test(&self) -> bool {
-        let rest = ["test", "Test", "Benchmark"].map(|prefix| self.name.strip_prefix(prefix));
-        let mut rest = rest.into_iter().flatten();
-        rest.any(|rest| rest.starts_with(|c: char| c == '_' || c.is_uppercase()))
+        is_test_name(&self.name)
     }
 
     /// Whether it reads as `checkOrphanedIssues` does: a verb first, and at least `least` words.
@@ -186,7 +184,8 @@ fn path(written: &str) -> Option<Term> {
         return None;
     }
     let (folder, file) = path.rsplit_once('/').unwrap_or(("", path));
-    let is_member = RECEIVERS.has(path.split('.').next().unwrap_or_default());
+    let first = path.split('.').next().unwrap_or_default();
+    let is_member = RECEIVERS.has(first) || NameForms::is_empty_qualifier(first);
     if is_file_name(file) && !is_host(folder) && !is_member {
         Some(Term::File(path.to_owned()))
     } else {

@@ -2,14 +2,11 @@
 
 use crate::detector::index::{InRename, SymbolId};
 use crate::detector::{FactType, Finding};
-use crate::scanner::{FileKind, MentionForm, SymbolKind};
+use crate::scanner::{FileKind, MentionForm, NameForms, SymbolKind};
 use crate::states::Status;
 use crate::verifier::reason::{FileCause, Hint, QualifiedName, SymbolCause};
 use crate::verifier::resolve::Candidates;
 use crate::verifier::ruling::Ruling;
-
-/// What a private or an escaped name starts with, and people leave out.
-const NAME_PREFIXES: [&str; 2] = ["#", "r#"];
 
 /// The forms in which a name may be defined where the scanner sees no symbol.
 pub const UNSEEN_FORMS: [MentionForm; 4] =
@@ -86,7 +83,7 @@ pub fn from_near_miss(
     parent()
         .or_else(other_kind)
         .or_else(constructor)
-        .or_else(|| NAME_PREFIXES.into_iter().find_map(with_prefix))
+        .or_else(|| NameForms::prefixes().find_map(with_prefix))
 }
 
 /// How to name the symbols that are only near.

@@ -5,15 +5,10 @@ use rustc_hash::FxHashSet;
 use crate::claims::{ClaimRecord, Says};
 use crate::detector::warnings::WarningKind;
 use crate::detector::{ChangedLines, Evidence, FactType, FileEvidence, Position};
-use crate::scanner::{FileKind, Test};
-use crate::text::words_of;
+use crate::scanner::{FileKind, Test, is_test_path, may_concern_tests};
+
 use crate::verifier::reason::{Cause, Listed};
 use crate::verifier::ruling::Ruling;
-
-const PATH_WORDS: [&str; 11] = [
-    "test", "tests", "spec", "specs", "testing", "testdata", "conftest", "e2e", "cy", "bats",
-    "stories",
-];
 
 /// What an assertion or a doctest holds, in lower case.
 const CHECKS: [&str; 5] = ["assert", "expect(", ">>>", "/// ```", "//! ```"];
@@ -68,15 +63,12 @@ pub fn claims(evidence: &Evidence) -> Vec<Says> {
     of_tests.map(|finding| Says::from(&ClaimRecord::stating(&finding.fact))).collect()
 }
 
-fn is_test_path(path: &str) -> bool {
-    words_of(path).iter().any(|word| PATH_WORDS.contains(&word.as_str()))
-}
-
 /// Whether anything changed that is, or may be, a test.
 pub fn any_test_changed(evidence: &Evidence, lines: &ChangedLines) -> bool {
     let is_test = |file: &FileEvidence| {
         file.is_change
-            && (is_test_path(&file.path) || file.comparison.findings.iter().any(|it| it.is_test))
+            && (may_concern_tests(&file.path)
+                || file.comparison.findings.iter().any(|it| it.is_test))
     };
     let mut changes = evidence.files.iter().filter(|file| file.is_change);
     let has_source = changes.any(|file| FileKind::of(&file.path).is_source());
@@ -87,8 +79,8 @@ pub fn any_test_changed(evidence: &Evidence, lines: &ChangedLines) -> bool {
             // So may a document, in a change that has no code to test.
             let path = &evidence.files[line.file].path;
             let is_unscanned =
-                !FileKind::of(path).is_source() && !(has_source && path.ends_with(".md"));
+                !FileKind::of(path).is_source() && !(has_source && FileKind::is_document(path));
             CHECKS.iter().any(|check| line.text.contains(check))
-                || is_unscanned && line.text.contains("test") && is_test_path(line.text)
+                || is_unscanned && line.text.contains("test") && may_concern_tests(line.text)
         })
 }

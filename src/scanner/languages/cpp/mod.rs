@@ -4,6 +4,7 @@ mod conventions;
 mod definitions;
 mod lexicon;
 mod modules;
+mod name_forms;
 mod names;
 mod repair;
 
@@ -90,6 +91,7 @@ pub static CPP: Language = Language {
     ending: Ending::Semicolon,
     classify: lexicon::classify,
     repair: Some(repair::repair),
+    name_forms: name_forms::FORMS,
     ..Language::DEFAULTS
 };
 

@@ -11,6 +11,7 @@ use super::common::{
     skip, skip_if, verbatim, whole_import, without_parentheses,
 };
 use super::evaluation::{Evaluates, header};
+use crate::scanner::NameForms;
 use crate::scanner::language::{Definition, Imported, Language, Role};
 use crate::scanner::layout::lexer::{Kind, LexCursor, Lexeme, Quote, words};
 use crate::scanner::layout::source::{Mend, Source};
@@ -78,6 +79,7 @@ pub static GO: Language = Language {
     ending: Ending::SemicolonOrLineEnd,
     classify: |_| Shape::Whole,
     repair: Some(repair),
+    name_forms: NameForms { keywords: "func type const", ..NameForms::NONE },
     ..Language::DEFAULTS
 };
 

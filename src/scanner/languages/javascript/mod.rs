@@ -7,6 +7,7 @@ mod imports;
 mod lines;
 mod literals;
 mod modules;
+mod name_forms;
 mod operators;
 mod order;
 
@@ -43,6 +44,7 @@ pub static JAVASCRIPT: Language = Language {
     ending: Ending::SemicolonOrLineEnd,
     classify,
     repair: Some(repair),
+    name_forms: name_forms::FORMS,
     ..Language::DEFAULTS
 };
 

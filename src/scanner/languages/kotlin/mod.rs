@@ -11,6 +11,7 @@ use tree_sitter::Node;
 
 use super::common::{closure, group, has_any, skip, skip_if, starts_with_any, without_parentheses};
 use super::evaluation::{Evaluates, compiled, initialiser};
+use crate::scanner::NameForms;
 use crate::scanner::language::{Definition, Imported, Language, Name, Role};
 use crate::scanner::layout::lexer::Kind;
 use crate::scanner::layout::units::{Ending, Shape};
@@ -77,6 +78,7 @@ pub static KOTLIN: Language = Language {
     ending: Ending::SemicolonOrLineEnd,
     classify,
     repair: Some(repair::repair),
+    name_forms: NameForms { keywords: "private data class fun", ..NameForms::NONE },
     ..Language::DEFAULTS
 };
 

@@ -13,6 +13,7 @@ use super::common::{
     interface, number, operator, skip, skip_if, starts_with_any, without_parentheses,
 };
 use super::pragmas::join_long_runs;
+use crate::scanner::NameForms;
 use crate::scanner::language::{ANY_TOKEN, BlockHead, Definition, Imported, Language, Name, Role};
 use crate::scanner::layout::source::{Mend, Source};
 use crate::scanner::layout::units::{Ending, Shape};
@@ -95,6 +96,11 @@ pub static PHP: Language = Language {
     ending: Ending::Semicolon,
     classify,
     repair: Some(repair),
+    name_forms: NameForms {
+        empty_qualifiers: "$this self",
+        keywords: "public private static function class trait",
+        ..NameForms::NONE
+    },
     ..Language::DEFAULTS
 };
 

@@ -14,6 +14,7 @@ use super::common::{
     bare_keyword, closure, declaration, function, group, group_if, has_any, inert_if, named,
     number, plainly, skip, skip_if, starts_with_any, without_parentheses,
 };
+use crate::scanner::NameForms;
 use crate::scanner::language::{Definition, Imported, Language, Role};
 use crate::scanner::layout::units::{Ending, Shape};
 use crate::scanner::order::Effect;
@@ -74,6 +75,11 @@ pub static PYTHON: Language = Language {
     ending: Ending::Indentation,
     classify,
     repair: Some(lines::repair),
+    name_forms: NameForms {
+        empty_qualifiers: "self cls",
+        keywords: "async def class",
+        ..NameForms::NONE
+    },
     ..Language::DEFAULTS
 };
 

@@ -4,6 +4,7 @@ mod conventions;
 mod doctests;
 mod macros;
 mod modules;
+mod name_forms;
 
 use tree_sitter::Node;
 
@@ -83,6 +84,7 @@ pub static RUST: Language = Language {
     ending: Ending::Semicolon,
     classify,
     repair: Some(repair),
+    name_forms: name_forms::FORMS,
     ..Language::DEFAULTS
 };
 
