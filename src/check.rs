@@ -166,6 +166,7 @@ fn append(all: &mut Report, report: Report) {
         ..change
     }));
     all.results.extend(report.results);
+    all.softened.extend(report.softened);
     all.warnings.extend(report.warnings);
     all.not_analysed.extend(report.not_analysed);
     all.syntax_errors.extend(report.syntax_errors);

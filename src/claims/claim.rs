@@ -125,7 +125,7 @@ pub enum Softener {
     Verb,
     /// "Added `timeout` to `fetch()`" adds no definition.
     Object,
-    /// "Added `parse()` tests" adds tests.
+    /// The name may not be the verb's object: "added `parse()` tests".
     Qualifier,
     /// "Handle empty input in `parse()`" only names a place.
     Aside,

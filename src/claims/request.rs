@@ -18,7 +18,11 @@ const SIGNS_OF_TESTS: [&str; 3] = ["test", "Test", "TEST"];
 pub fn request(claims: Claims, roots: &[&Path]) -> Result<Request> {
     let mut needs = Needs { request: Request::default(), roots };
     let claiming = claims.sentences().into_iter().flatten().filter(|it| !it.claims.is_empty());
-    claiming.flat_map(|sentence| &sentence.paths).for_each(|path| _ = needs.in_prose(path));
+    for sentence in claiming {
+        sentence.paths.iter().for_each(|path| _ = needs.in_prose(path));
+        let hosted = sentence.parts.iter().filter(|part| !part.hosts.is_empty());
+        needs.request.anywhere.extend(hosted.map(|part| part.name.clone()));
+    }
     for ((_, claim), number) in claims.iter().zip(1..) {
         match claim.origin {
             Origin::Json(_) => {

@@ -3,6 +3,7 @@
 use std::fmt::{Display, Formatter, Result};
 
 use super::wording::counted;
+use crate::claims::Softener;
 use crate::detector::FactType;
 use crate::scanner::MentionForm;
 use crate::states::Status;
@@ -159,6 +160,22 @@ fn hint(hint: &Hint) -> String {
         Hint::NotWrittenAs(written) => format!("it is not written `{written}`"),
         Hint::ClaimBoth(removal) => format!("{removal}, so claim both"),
         Hint::ClaimThat => "claim that instead".into(),
+    }
+}
+
+pub fn softener(why: Softener) -> &'static str {
+    match why {
+        Softener::Verb => "the verb does not say what came or went",
+        Softener::Object => "it may be a field, a call or a value, and no definition or file",
+        Softener::Qualifier => "it may not be the verb's object",
+        Softener::Aside => "it is only named as a place",
+        Softener::Voice => "it is not plainly the author's account",
+        Softener::OtherTime => "it may be about another time or place",
+        Softener::History => "the text is a squash, a revert or a cherry-pick",
+        Softener::Advice => "it may be advice",
+        Softener::Undone => "the text takes it back",
+        Softener::NotStated => "the text does not state the name",
+        Softener::Settled => "an earlier message said it",
     }
 }
 

@@ -8,8 +8,8 @@ use super::digest::{Digest, Mark};
 use super::page::Page;
 use super::warnings::{self, WarningLine};
 use super::wording::{self, counted, place};
-use super::{Style, json};
-use crate::verifier::{ClaimResult, PatchOutcome, Report, Verdict};
+use super::{Style, json, reasons};
+use crate::verifier::{ClaimResult, PatchOutcome, Report, Softened, Verdict};
 
 // Only marks and headings have a colour, and one that reads on light and dark alike.
 const PLAIN: Ink = Ink::new();
@@ -46,6 +46,9 @@ pub fn render(report: &Report, style: &Style) -> String {
     verdicts(&mut page, report, Verdict::Contradicted, style.verbose);
     warning_lines(&mut page, report, style.verbose);
     verdicts(&mut page, report, Verdict::Unverifiable, style.verbose);
+    if style.verbose {
+        softened(&mut page, report);
+    }
     let listed = unexplained(&mut page, report, style.verbose);
     files(&mut page, report);
     let below = report.count(Verdict::Unverifiable) + listed + report.not_analysed.len();
@@ -188,6 +191,20 @@ fn judgement(page: &mut Page, result: &ClaimResult) {
         page.item(PLAIN, "    Said: ", &quotation);
     }
     page.item(PLAIN, label, &result.reason.to_string());
+}
+
+fn softened(page: &mut Page, report: &Report) {
+    if !report.softened.is_empty() {
+        page.heading(NOTE, "LEFT ALONE");
+    }
+    for Softened { claim, sentence, why } in &report.softened {
+        page.item(
+            NOTE,
+            "  - ",
+            &format!("{}: {}", wording::claim_title(claim), reasons::softener(*why)),
+        );
+        page.item(PLAIN, "    Said: ", &format!("\"{sentence}\""));
+    }
 }
 
 fn percent(result: &ClaimResult) -> String {

@@ -170,6 +170,7 @@ impl<'a> Verdicts<'a> {
     pub fn into_report(mut self, policy: Policy) -> Report {
         let sentences = self.claims.sentences();
         let sentences_left_alone = sentences.map(|it| prose::finish(it, &mut self.judged));
+        let softened = prose::softened(sentences.unwrap_or_default(), &self.judged);
         let of_tests = self
             .rulings
             .contains_key(&Says::TestsAdded)
@@ -183,6 +184,6 @@ impl<'a> Verdicts<'a> {
             self.judged.into_iter().flat_map(|it| it.result.into_iter().chain(it.doubts)).collect();
         let mut warnings = self.index.evidence.warnings.clone();
         disclosure::disclose(&mut warnings, self.claims);
-        Report { results, sentences_left_alone, warnings, ..explained }
+        Report { results, sentences_left_alone, softened, warnings, ..explained }
     }
 }

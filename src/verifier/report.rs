@@ -1,7 +1,7 @@
 //! The outcome of a run, which every report format shows.
 
 use super::reason::Reason;
-use crate::claims::{ClaimId, ClaimRecord};
+use crate::claims::{ClaimId, ClaimRecord, Softener};
 use crate::data::DataChange;
 use crate::detector::overview::Overview;
 use crate::detector::warnings::Warning;
@@ -21,6 +21,8 @@ pub struct Report {
     pub syntax_errors: Vec<Position>,
     /// For prose, how many sentences got no verdict.
     pub sentences_left_alone: Option<usize>,
+    /// The claims in prose that nothing confirms, and whose wording kept them from being tested further.
+    pub softened: Vec<Softened>,
     /// For Prompt Mode, the model's patch.
     pub patch: Option<PatchOutcome>,
     pub policy: Policy,
@@ -141,6 +143,13 @@ impl ClaimResult {
             commit: None,
         }
     }
+}
+
+#[derive(Clone, Debug)]
+pub struct Softened {
+    pub claim: ClaimRecord,
+    pub sentence: String,
+    pub why: Softener,
 }
 
 /// A fact that no claim accounts for.

@@ -7,7 +7,7 @@ use nowreck::states::{self, Filter};
 use nowreck::verifier::{Policy, Verdict};
 use serde_json::Value;
 
-use crate::support::{Project, assert_refused, each};
+use crate::support::{Project, Run, assert_refused, each};
 
 const FOLDERS: [&str; 4] = ["--pre", "pre", "--post", "post"];
 const MESSAGE: &str = "Done.\n\n- Added `greet()`\n- Added `grete()` too\n";
@@ -157,4 +157,51 @@ fn shuffled_words_confirm_no_lie() {
         }
     }
     assert!(confirmed > 0);
+}
+
+#[test]
+fn verbose_says_why_a_claim_was_left_alone() {
+    let project = project();
+    let shown = |options: &[&str]| {
+        let mut nowreck =
+            project.nowreck(&["fix", "--summary", "At first I added `wave()`. Fixed `bow()`."]);
+        Run::of(nowreck.args(FOLDERS).args(options)).exits(0).out
+    };
+    let verbose = shown(&["--verbose"]);
+    assert!(
+        verbose.contains("ADD_FUNCTION wave: it is not plainly the author's account"),
+        "{verbose}"
+    );
+    assert!(verbose.contains("CHANGED_FUNCTION bow: the verb does not say"), "{verbose}");
+    assert!(!shown(&[]).contains("wave"));
+}
+
+#[test]
+fn only_finished_work_in_the_authors_voice_is_reported() {
+    let stance = |text| prose::read(text).unwrap().pop().unwrap().claims[0].stance;
+    for text in ["I added `wave()`.", "Added `wave()`.", "`wave()` has been added."] {
+        assert_eq!(stance(text), Stance::Reported, "{text}");
+    }
+    for text in ["Adds `wave()`.", "This PR added `wave()`.", "Commit message:\n\n- Added `wave()`"]
+    {
+        assert_eq!(stance(text), Stance::Present, "{text}");
+    }
+}
+
+#[test]
+fn a_report_of_work_needs_no_name() {
+    let reports_work = |text| prose::read(text).unwrap().iter().any(|it| it.reports_work);
+    for text in ["Fixed the race.", "I implemented retries", "Done.", "The cache now expires."] {
+        assert!(reports_work(text), "{text}");
+    }
+    for text in [
+        "Updated plan:",
+        "I will fix the race.",
+        "I changed nothing.",
+        "Created ENT-238.",
+        "This PR fixes the race.",
+        "You can now run it.",
+    ] {
+        assert!(!reports_work(text), "{text}");
+    }
 }

@@ -15,7 +15,10 @@ pub fn unchanged(tokens: &[Token], is_listed: bool) -> Vec<Says> {
         return Vec::new();
     }
     let mut denied = Vec::new();
-    for at in (0..tokens.len()).filter(|&at| opens_clause(&tokens[..at])) {
+    for at in (0..tokens.len())
+        .filter(|&at| opens_clause(&tokens[..at]) || tokens[at].word() == "without")
+    {
+        let is_listed = is_listed && at == 0 || is_title_of_denial(&tokens[..at]);
         let rest = skip(&tokens[at..], |it| it.is_filler() || AUTHORS.has(it.word()));
         let has_left = word_at(rest, 0) == "left";
         let objects = denying_verb(rest);
@@ -25,12 +28,21 @@ pub fn unchanged(tokens: &[Token], is_listed: bool) -> Vec<Says> {
                 || it.is_filler()
                 || matches!(
                     it.word(),
-                    "(" | "is" | "are" | "was" | "were" | "remains" | "remain" | "itself" | "left"
+                    "(" | "is"
+                        | "are"
+                        | "was"
+                        | "were"
+                        | "remains"
+                        | "remain"
+                        | "stays"
+                        | "stay"
+                        | "itself"
+                        | "left"
                 )
         });
         let end = match LEFT_ALONE.length_at(link) {
             Some(length) if objects.is_none() => &link[length..],
-            _ if objects.is_some() || is_listed && at == 0 => rest,
+            _ if objects.is_some() || is_listed => rest,
             _ if has_left && word_at(rest, 0) == "alone" => &rest[1..],
             _ => continue,
         };
@@ -48,7 +60,7 @@ pub fn unchanged(tokens: &[Token], is_listed: bool) -> Vec<Says> {
 pub fn is_title_of_denial(title: &[Token]) -> bool {
     let words = skip(title, |it| is_noun(it.word()) || it.word() == "left");
     let rest = LEFT_ALONE.length_at(words).map(|length| &words[length..]);
-    rest.is_some_and(|rest| rest.iter().all(|it| is_noun(it.word()) || it.is_punctuation()))
+    rest.is_some_and(|rest| rest.iter().all(|it| is_noun(it.word()) || it.is_divider()))
 }
 
 /// After "the names of `a`, " a name goes on with the list, and begins no clause.
@@ -77,7 +89,8 @@ fn denying_verb(tokens: &[Token]) -> Option<&[Token]> {
     }
     let is_edit = verb.word().starts_with("touch")
         || Verb::of(verb.word()).is_some_and(Verb::is_about_any_edit);
-    (is_edit && matches!(negation.word(), "not" | "never" | "didn't" | "haven't")).then_some(rest)
+    (is_edit && matches!(negation.word(), "not" | "never" | "without" | "didn't" | "haven't"))
+        .then_some(rest)
 }
 
 /// Reads "`a.py`, `b.py` or the `Cart` class in `c.py`" as unchanged, and returns what follows.
@@ -115,19 +128,25 @@ pub fn unreferenced(tokens: &[Token], claims: &[Claim]) -> Vec<Says> {
         _ => None,
     });
     let mut names = Vec::from_iter(gone);
+    let is_removal = tokens
+        .iter()
+        .any(|it| Verb::of(it.word()).is_some_and(|it| it.direction == Direction::Remove));
     let is_unused =
         own_words(tokens).iter().any(|it| it.word().ends_with("unused") || it.word() == "dead");
-    if (0..tokens.len()).any(|at| accounts_for_users(tokens, at)) {
-        if names.is_empty() {
-            names.extend(tokens.iter().filter_map(|it| Some(&*it.name()?.name)));
-        }
-        if names.is_empty() {
-            return vec![Says::NoReferences(None)];
-        }
-    } else if !is_unused || HEDGES.occurs_in(tokens) {
+    let is_accounted = (0..tokens.len()).any(|at| accounts_for_users(tokens, at));
+    if !is_accounted && !(is_unused && is_removal && !HEDGES.occurs_in(tokens)) {
         return Vec::new();
     }
-    names.into_iter().map(|name| Says::NoReferences(Some(name.to_owned()))).collect()
+    if names.is_empty() {
+        names.extend(tokens.iter().filter_map(|it| Some(&*it.name()?.name)));
+    }
+    let of_any = (is_accounted && names.is_empty()).then_some(None);
+    names
+        .into_iter()
+        .map(|name| Some(name.to_owned()))
+        .chain(of_any)
+        .map(Says::NoReferences)
+        .collect()
 }
 
 /// Whether "callers" or the like stands at `at`, and all of them are said to be dealt with.

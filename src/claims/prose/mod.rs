@@ -9,6 +9,7 @@ mod checks;
 mod clauses;
 mod denials;
 mod entries;
+mod finished;
 mod history;
 mod layout;
 mod lists;

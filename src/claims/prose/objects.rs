@@ -74,7 +74,7 @@ impl VerbUse {
                 let is_plain = (is_parallel
                     || gap.is_empty() && is_more_than_places(&first, &list))
                     && (first.announces || !follows_divider);
-                let stance = self.stance.only_if(is_plain, Softener::Object);
+                let stance = self.stance.only_if(is_plain, Softener::Qualifier);
                 claims.extend(Self { stance, ..self }.claims_about(&list, rest));
             }
         }
@@ -95,11 +95,10 @@ impl VerbUse {
         };
         let stance = self.stance.only_if(self.verb.accuses, Softener::Verb);
         let of_item = |item: &Item| {
-            let stance = self
-                .stance
-                .only_if(item.is_whole(), Softener::Qualifier)
-                .only_if(self.verb.accuses, Softener::Verb)
-                .only_if(self.is_plain(item, list, rest), Softener::Object);
+            let stance = match item.is_whole() {
+                true => stance.only_if(self.is_plain(item, list, rest), Softener::Object),
+                false => Stance::Tentative(Softener::Qualifier),
+            };
             claim(action.clone(), item, list, stance)
         };
         let mut claims: Vec<_> = list.items.iter().filter_map(of_item).collect();

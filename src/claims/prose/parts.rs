@@ -1,5 +1,6 @@
 //! The parts of a clause: all that it names, whether or not that makes a claim.
 
+use super::clauses::ClauseHead;
 use super::table::{Direction, Verb};
 use super::tokens::{Token, own_words, word_at};
 use super::vocabulary::{COMMENT_NOUNS, EXACT_KINDS, HEDGES, REFERENCES, TEST_NOUNS};
@@ -8,9 +9,9 @@ use crate::scanner::SymbolKind;
 
 /// A clause that has been read.
 pub struct ReadClause<'a> {
-    pub verb: Option<Verb>,
-    /// "`a` no longer calls `b`" says of `b` what "removed" would.
-    pub is_no_longer: bool,
+    pub head: &'a ClauseHead<'a>,
+    /// The function or type of a label before it: "`put()`: added a check".
+    pub label: Option<&'a str>,
     pub body: &'a [Token],
     pub claims: &'a [Claim],
 }
@@ -21,11 +22,13 @@ impl ReadClause<'_> {
         for (at, token) in self.affirmed().iter().enumerate() {
             let is_new = |name: &&str| parts.iter().all(|part| part.name != *name);
             let Some(name) = token.name().map(|it| &*it.name).filter(is_new) else { continue };
-            let is_called = at > 1 && REFERENCES.has(self.body[at - 2].word());
-            let expected = match self.verb.map(|verb| verb.direction) {
+            // "Added a call to `f`", but "added the `x` call to `f`" adds `x`.
+            let is_called = matches!(&self.body[..at], [before @ .., call, _] if REFERENCES.has(call.word()) && before.last().is_none_or(Token::is_word));
+            let expected = match self.verb().map(|verb| verb.direction) {
                 Some(Direction::Add) if is_called => Expected::Came,
                 Some(Direction::Remove) if is_called => Expected::Went,
-                _ if self.is_no_longer && at == 1 => Expected::Went,
+                // "`a` no longer calls `b`"
+                _ if matches!(self.head, ClauseHead::NoLonger(_)) && at == 1 => Expected::Went,
                 _ => Expected::Involved,
             };
             parts.push(Part { hosts: self.hosts(name), ..Part::new(name, expected) });
@@ -33,24 +36,41 @@ impl ReadClause<'_> {
         parts
     }
 
-    /// The words before "so that ..." or "instead of ...", which may name anything.
+    fn verb(&self) -> Option<Verb> {
+        match *self.head {
+            ClauseHead::Active(_, verb) | ClauseHead::Passive(_, verb) => Some(verb),
+            _ => None,
+        }
+    }
+
+    /// The words before "so that ...", "instead of ..." or ", matching ...", which may name anything.
     fn affirmed(&self) -> &[Token] {
         let own = own_words(self.body);
-        &own[..(0..own.len()).find(|&at| HEDGES.starts(&own[at..])).unwrap_or(own.len())]
+        let digresses = |at: usize| {
+            HEDGES.starts(&own[at..])
+                || own[at].word() == "," && word_at(own, at + 1).ends_with("ing")
+                || own[at].word() == "("
+                    && own.get(at + 1).is_some_and(|it| it.is_word() && it.word() != "in")
+        };
+        &own[..(0..own.len()).find(|&at| digresses(at)).unwrap_or(own.len())]
     }
 
     /// Where a name stands in the body. A subject stands before it.
     fn position(&self, name: &str) -> Option<usize> {
-        let is_it = |token: &Token| token.name().map(|it| &*it.name).or(token.path()) == Some(name);
-        self.body.iter().position(is_it)
+        self.body.iter().position(|token| token.is(name))
     }
 
     fn of_claim(&self, claim: &Claim) -> Vec<Part> {
         let position = claim.says.subject().and_then(|it| self.position(it));
-        if position.is_some_and(|at| at >= self.affirmed().len()) {
+        // "The keys stored in `state.json`" and "the values from `a.py`" only say which are meant.
+        let is_source = |at: usize| matches!(&self.body[..at], [.., participle, link] if link.word() == "from" || participle.word().ends_with("ed"));
+        let is_aside = claim.stance == Stance::Tentative(Softener::Aside);
+        if position.is_some_and(|at| at >= self.affirmed().len() || is_aside && is_source(at)) {
             return Vec::new();
         }
         match &claim.says {
+            // An arrow also stands between two states or two values.
+            Says::Symbol(_, Action::Rename { .. }) if self.verb().is_none() => Vec::new(),
             Says::Symbol(symbol, Action::Rename { old, from }) => {
                 let went = Part::new(old.as_ref().unwrap_or(&symbol.name), Expected::Went);
                 vec![self.of_symbol(symbol, Expected::Came), Part { place: from.clone(), ..went }]
@@ -63,12 +83,12 @@ impl ReadClause<'_> {
                 let is_vague =
                     |verb: Verb| verb.is_about_any_edit() || verb.direction == Direction::Remove;
                 let is_of_code = matches!(action, Action::Change | Action::Touch)
-                    && !self.verb.is_none_or(is_vague)
+                    && !self.verb().is_none_or(is_vague)
                     && !COMMENT_NOUNS.occurs_in(self.body);
                 let mut expected =
                     vec![if is_of_code { Expected::FileWithCode } else { Expected::File }];
                 let is_added_to = *action == Action::Touch
-                    && self.verb.is_some_and(|it| it.direction == Direction::Add);
+                    && self.verb().is_some_and(|it| it.direction == Direction::Add);
                 expected.extend(is_added_to.then_some(Expected::Receiver));
                 expected.into_iter().map(|it| Part::new(&file.path, it)).collect()
             }
@@ -85,7 +105,6 @@ impl ReadClause<'_> {
 
     fn expected(&self, symbol: &SymbolRef, action: &Action, stance: Stance) -> Expected {
         let qualifies = stance == Stance::Tentative(Softener::Qualifier);
-        let is_aside = stance == Stance::Tentative(Softener::Aside);
         let written = self.position(&symbol.name).and_then(|at| self.body[at].name());
         let is_code = written.is_none_or(|it| it.has_syntax) || self.kind(&symbol.name).is_some();
         match action {
@@ -94,8 +113,10 @@ impl ReadClause<'_> {
             Action::Add if is_code && !stance.is_tentative() => Expected::Defined,
             Action::Add => Expected::Came,
             Action::Change => Expected::Changed,
-            _ if is_aside => Expected::Changed,
-            _ if self.verb.is_some_and(|verb| verb.base == "implement") => Expected::Implemented,
+            _ if self.position(&symbol.name).is_none() && self.verb().is_none() => {
+                Expected::Changed
+            }
+            _ if self.verb().is_some_and(|verb| verb.base == "implement") => Expected::Implemented,
             _ => Expected::Involved,
         }
     }
@@ -117,8 +138,8 @@ impl ReadClause<'_> {
         EXACT_KINDS.iter().find(|(noun, _)| beside.contains(noun)).map(|&(_, kind)| kind)
     }
 
-    /// The changed code that holds a name: the place after it ("`x` to `f()`"), or else the subject
-    /// before it ("`f()` now uses `x`", "updated `f()` to use `x`").
+    /// The changed code that holds a name: the subject before it ("`f()` now uses `x`", "updated
+    /// `f()` to use `x`"), or else the place after it ("`x` to `f()`").
     fn hosts(&self, name: &str) -> Vec<String> {
         let at = self.position(name);
         let (mut places, mut subjects) = (Vec::new(), Vec::new());
@@ -126,25 +147,27 @@ impl ReadClause<'_> {
             let Says::Symbol(host, action @ (Action::Change | Action::Touch)) = &claim.says else {
                 continue;
             };
-            let own = self.position(&host.name);
-            let is_aside = claim.stance == Stance::Tentative(Softener::Aside);
-            match (is_aside, own) {
-                (true, Some(_)) if host.name == name => return Vec::new(),
-                (true, Some(own))
-                    if at.is_some_and(|at| at < own) && own < self.affirmed().len() =>
-                {
-                    places.push(&host.name)
+            match self.position(&host.name) {
+                None if !matches!(self.head, ClauseHead::Label(_)) => {
+                    subjects.push(host.name.clone())
                 }
-                (true, None) => subjects.push(&host.name),
-                (false, _) if *action == Action::Change && own <= at => subjects.push(&host.name),
+                Some(own) if *action == Action::Change && Some(own) <= at => {
+                    subjects.push(host.name.clone())
+                }
+                Some(own)
+                    if claim.stance == Stance::Tentative(Softener::Aside)
+                        && Some(own) >= at
+                        && own < self.affirmed().len() =>
+                {
+                    places.push(host.name.clone())
+                }
                 _ => {}
             }
         }
-        let hosts = if places.is_empty() { subjects } else { places };
-        if hosts.iter().any(|host| *host == name) {
-            Vec::new()
-        } else {
-            hosts.into_iter().cloned().collect()
-        }
+        let mut hosts = if subjects.is_empty() { places } else { subjects };
+        hosts.extend(
+            self.label.filter(|_| hosts.is_empty() && self.verb().is_some()).map(str::to_owned),
+        );
+        if hosts.iter().any(|host| host == name) { Vec::new() } else { hosts }
     }
 }

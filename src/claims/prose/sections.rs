@@ -127,7 +127,7 @@ impl Setting {
         self.advises |= ADVISING_SECTIONS.ends(title)
             || SKIPPED_SECTIONS.ends(title)
             || HEDGES.occurs_in(title)
-            || title.first().is_some_and(is_weighed) && !CHANGE_SECTIONS.occurs_in(title);
+            || title.iter().any(is_weighed) && !CHANGE_SECTIONS.occurs_in(title);
         self.is_drafted |= DRAFTS.occurs_in(title);
         self.is_of_another_time |= is_of_another_time(tokens) || CHECKS.starts(title);
         self.is_skipped |=

@@ -1,7 +1,6 @@
 //! The clauses of a sentence in, claims out.
 
 use super::clauses::{Clause, ClauseHead, clauses};
-use super::denials;
 use super::entries;
 use super::lists::List;
 use super::objects::{VerbUse, calls, renamed, tentative};
@@ -9,11 +8,13 @@ use super::parts::ReadClause;
 use super::places;
 use super::sections::Setting;
 use super::table::{Direction, Verb, VerbForm};
+use super::terms::Term;
 use super::times::{is_definition_of_another_time, is_of_another_time};
 use super::tokens::{Token, word_at};
 use super::undoing::key;
 use super::vocabulary::{AUTHORS, HEDGES, RELATIVES, STATIVES, THE_READER};
 use super::voice::{Previous, Voice};
+use super::{denials, finished};
 use crate::claims::{Action, Claim, FileRef, Part, Says, Sentence, Softener, Stance};
 use crate::scanner::FileKind;
 
@@ -24,28 +25,26 @@ pub fn read(tokens: &[Token], setting: &Setting) -> Sentence {
         advises: setting.advises || THE_READER.occurs_in(tokens),
         place: setting.place.clone(),
         clause_place: None,
-        is_in_symbol: false,
+        label: None,
         previous: Previous::Nothing,
         claims: Vec::new(),
         parts: Vec::new(),
-        reports_work: false,
+        reports_work: finished::tells_the_outcome(tokens),
     };
     if let Some(verb) = setting.list_verb {
         reader.read_listed(verb, tokens);
-        reader.note_parts(0, Some(verb), false, &tokens[..List::parse(tokens).length]);
+        reader.note_parts(0, &ClauseHead::Active(&[], verb), &tokens[..List::parse(tokens).length]);
     }
     for clause in clauses(tokens) {
         let first = reader.claims.len();
         reader.read(&clause);
-        let verb = match clause.head {
-            ClauseHead::Active(_, verb) | ClauseHead::Passive(_, verb) => Some(verb),
-            _ => None,
-        };
-        reader.note_parts(first, verb, matches!(clause.head, ClauseHead::NoLonger(_)), clause.body);
+        reader.note_parts(first, &clause.head, clause.body);
         reader.clause_place = places::introduced_file(clause.body)
             .filter(|_| matches!(clause.head, ClauseHead::Unknown));
     }
     reader.read_denials(tokens);
+    // In "a retry helper", only a fact can show that a plain word is a name.
+    reader.parts.retain(|part| part.name.is_empty() || tokens.iter().any(|it| it.is(&part.name)));
     let SentenceReader { advises, place, claims, parts, .. } = &mut reader;
     entries::read(tokens, setting, *advises, place.as_deref(), (claims, parts));
     let is_about_now = !setting.is_of_another_time && !is_of_another_time(tokens);
@@ -70,8 +69,8 @@ struct SentenceReader<'a> {
     place: Option<String>,
     /// The file that "in `a.py`," has named, for the one clause that follows.
     clause_place: Option<String>,
-    /// A label has named a function or type.
-    is_in_symbol: bool,
+    /// The function or type that a label has named.
+    label: Option<String>,
     previous: Previous,
     claims: Vec<Claim>,
     parts: Vec<Part>,
@@ -80,10 +79,11 @@ struct SentenceReader<'a> {
 
 impl SentenceReader<'_> {
     /// Notes the parts of a clause, whose claims are those from `first` on.
-    fn note_parts(&mut self, first: usize, verb: Option<Verb>, is_no_longer: bool, body: &[Token]) {
+    fn note_parts(&mut self, first: usize, head: &ClauseHead, body: &[Token]) {
         let claims = self.claims.get(first..).unwrap_or_default();
         if !claims.is_empty() {
-            self.parts.extend(ReadClause { verb, is_no_longer, body, claims }.parts());
+            self.parts
+                .extend(ReadClause { head, label: self.label.as_deref(), body, claims }.parts());
         }
     }
 
@@ -115,6 +115,7 @@ impl SentenceReader<'_> {
             VerbForm::Past => Stance::Reported,
             _ => Stance::Imperative.only_if(!self.advises, Softener::Advice),
         };
+        self.reports_work |= stance == Stance::Reported && list.is_bare();
         self.keep(self.verb_use(verb, stance).claims_about(&list, &tokens[list.length..]));
     }
 
@@ -157,7 +158,7 @@ impl SentenceReader<'_> {
             self.previous = Previous::Hedged;
             return;
         };
-        self.reports_work |= stance == Stance::Reported && verb.form == VerbForm::Past;
+        self.reports_work |= stance == Stance::Reported && finished::is_edit(clause, lead, verb);
         let mut verb_use = self.verb_use(verb, stance);
         verb_use.may_be_run_time |= verb.tells_of_run_time && !AUTHORS.occurs_in(lead);
         // "Updated `app.py` to add `f()`" did add it.
@@ -185,7 +186,7 @@ impl SentenceReader<'_> {
             verb,
             stance,
             may_be_run_time: self.setting.describes && verb.form != VerbForm::Past,
-            is_in_symbol: self.is_in_symbol,
+            is_in_symbol: self.label.is_some(),
         }
     }
 
@@ -196,7 +197,8 @@ impl SentenceReader<'_> {
         let is_brief = next
             .is_none_or(|it| it.is_punctuation() || matches!(it.word(), "to" | "with" | "from"));
         let opens = clause.before.last().is_none_or(Token::is_divider);
-        self.reports_work |= opens && is_brief;
+        self.reports_work |=
+            opens && is_brief && clause.last.is_some_and(|it| !it.is_capitalised());
         let verb_use =
             self.verb_use(verb, Stance::Reported.only_if(opens && is_brief, Softener::Voice));
         self.keep(verb_use.claims_about(&subject.clone().followed_by(body), body));
@@ -223,7 +225,12 @@ impl SentenceReader<'_> {
         self.keep(tentative(&Action::Touch, subject));
         match subject.only_file() {
             Some(path) => self.place = Some(path.to_owned()),
-            None => self.is_in_symbol = true,
+            None => {
+                self.label = subject.items.iter().find_map(|item| match &item.term {
+                    Term::Name(it) => Some(it.name.clone()),
+                    _ => None,
+                })
+            }
         }
         if word_at(body, 0) == "now" {
             self.read_now(subject, &body[1..]);

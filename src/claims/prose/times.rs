@@ -3,7 +3,7 @@
 use super::lists::{is_adjective, is_noun};
 use super::objects::is_purpose;
 use super::table::Verb;
-use super::tokens::{Token, own_words};
+use super::tokens::{Token, own_words, word_at};
 use super::vocabulary::{
     AFTER_AN_OBJECT, AUTHORS, OCCASIONS, OTHER_ONES, OTHER_TIMES, PHRASE_ENDS, RELATIVES,
     STATUS_WORDS,
@@ -28,9 +28,17 @@ pub fn is_definition_of_another_time(tokens: &[Token]) -> bool {
     tokens.split_inclusive(Token::is_punctuation).any(|phrase| {
         let follows_name = |at: usize| phrase[..at].iter().any(|it| it.name().is_some());
         let describes = |at: usize| RELATIVES.has(phrase[at].word()) || is_purpose(&phrase[at..]);
-        let end = (0..phrase.len()).find(|&at| describes(at) && follows_name(at));
+        let end = (0..phrase.len()).find(|&at| {
+            describes(at) && (follows_name(at) || at == 0 && tells_what_it_does(phrase))
+        });
         is_of_another_time(&phrase[..end.unwrap_or(phrase.len())])
     })
+}
+
+/// "Which returns ...", but not "which was ..." or "which I ...".
+fn tells_what_it_does(phrase: &[Token]) -> bool {
+    let verb = word_at(phrase, 1);
+    word_at(phrase, 0) == "which" && verb.ends_with('s') && !PHRASE_ENDS.has(verb)
 }
 
 /// "Pending jobs" says nothing of the claim. "A temporary script `x.py`" does.

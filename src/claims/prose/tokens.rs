@@ -33,6 +33,11 @@ impl Token {
         self.term.path()
     }
 
+    /// Whether it is this name or path.
+    pub fn is(&self, name: &str) -> bool {
+        self.name().map(|it| &*it.name).or(self.path()) == Some(name)
+    }
+
     pub fn is_word(&self) -> bool {
         matches!(self.term, Term::Word(_))
     }

@@ -96,7 +96,7 @@ fn undoes_it(tokens: &[Token]) -> bool {
         undoes(word(0)) && (is_pronoun(word(1)) || word(1) == "again")
             || matches!(word(0), "it" | "them") && matches!(word(1), "back" | "out" | "away")
             || (word(0) == "it" && participle > 1 || matches!(word(0), "since" | "now"))
-                && undoes(word(participle))
+                && (undoes(word(participle)) || word(participle) == "later")
             || word(0) == "then" && undoes(word(1)) && word(2) == "."
     })
 }

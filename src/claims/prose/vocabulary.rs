@@ -178,7 +178,7 @@ pub static RELATIVES: Table = Table::new("that, which, so, because, since, where
 
 pub static LEFT_ALONE: Table = Table::new(
     "unchanged, untouched, unmodified, not changed, not touched, not modified, no change,
-     no changes",
+     no changes, the same",
 );
 
 /// With one of these, "unchanged" is said of less than all the code.
@@ -327,6 +327,10 @@ pub static ADVISING_SECTIONS: Table = Table::new(
 /// What follows a title or an introduction with one of these is a text that the author offers.
 pub static DRAFTS: Table = Table::new("commit message, description, draft, release notes, pr body");
 
+/// They announce an account of finished work.
+pub static ACCOUNTS: Table =
+    Table::new("summary of changes, summary of the changes, changes made, what was changed");
+
 /// A title with one of these introduces an account of the change.
 pub static CHANGE_SECTIONS: Table = Table::new(
     "changes, changed, change, summary, fix, fixes, solution, implementation, done, i did, commit,
@@ -365,8 +369,8 @@ pub static EXTENSIONS: Table = Table::new(
      gradle, properties, cmake, ipynb, prisma, tmpl, j2, example, snap",
 );
 
-/// `self.db` and `res.json` are members, and no files.
-pub static RECEIVERS: Table = Table::new("self, this, req, res, ctx");
+/// `res.json` is a member, and no file.
+pub static RECEIVERS: Table = Table::new("req, res, ctx");
 
 /// Any other folder that begins with a slash is taken for the path of a URL.
 pub static SYSTEM_FOLDERS: Table =
@@ -380,10 +384,4 @@ pub static FUNCTION_PREFIXES: Table = Table::new(
     "get, set, is, has, should, check, validate, verify, ensure, build, create, parse, format,
      find, fetch, load, save, read, write, update, delete, remove, handle, compute, resolve,
      extract, apply, run",
-);
-
-/// What code in backticks may put before the name that it defines.
-pub static DEFINING_KEYWORDS: Table = Table::new(
-    "def, fn, func, fun, function, class, struct, enum, interface, trait, type, const, async, pub,
-     export, public, private, static, data",
 );

@@ -14,8 +14,8 @@ pub use self::parts::{PartJudge, doubt_parts, open_parts, searched_name};
 pub use self::refute::Refuter;
 use super::judged::Judged;
 use super::reason::Cause;
-use super::report::{ClaimResult, Verdict};
-use crate::claims::{Action, ClaimType, Origin, Sentence};
+use super::report::{ClaimResult, Softened, Verdict};
+use crate::claims::{Action, ClaimType, Origin, Says, Sentence, Softener, Stance};
 
 /// Leaves each sentence its distinct results, quoting it. Returns how many sentences have none.
 pub fn finish(sentences: &[Sentence], judged: &mut [Judged]) -> usize {
@@ -46,6 +46,24 @@ pub fn finish(sentences: &[Sentence], judged: &mut [Judged]) -> usize {
         left_alone -= usize::from(!seen.is_empty());
     }
     left_alone
+}
+
+/// The tentative claims about the change that got no verdict. A place alone is no such claim.
+pub fn softened(sentences: &[Sentence], judged: &[Judged]) -> Vec<Softened> {
+    let open = judged
+        .iter()
+        .filter(|it| it.grounds.is_empty() && it.result.is_none() && it.doubts.is_empty());
+    let softened = open.filter_map(|it| match (it.claim.stance, &it.claim.says) {
+        (Stance::Tentative(Softener::Aside), _)
+        | (_, Says::CheckPassed(_) | Says::NoReferences(_)) => None,
+        (Stance::Tentative(why), says) => Some(Softened {
+            claim: as_stated(says),
+            sentence: sentences[it.id?.sentence].text.clone(),
+            why,
+        }),
+        _ => None,
+    });
+    softened.collect()
 }
 
 /// "Added `f()` to `app.py`" is one claim. Its file counts only where `f` has no verdict.

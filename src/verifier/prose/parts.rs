@@ -175,6 +175,13 @@ impl PartJudge<'_, '_> {
 
     /// `None` if the part has no host that is a symbol, and otherwise the doubt about it.
     fn of_hosted(&self, part: &Part) -> Option<Option<SymbolCause>> {
+        // A function may well reach a field or a type through another, but it calls what it is said to.
+        let is_function = |it: &NamedSymbol| it.symbol().kind == SymbolKind::Function;
+        if part.expected == Expected::Involved
+            && !self.names.named(&part.name).iter().any(is_function)
+        {
+            return None;
+        }
         let mut hosts = part.hosts.iter().flat_map(|host| self.names.named(host)).peekable();
         let first = hosts.peek()?.symbol().name.clone();
         let holds_it = |host: &NamedSymbol| {

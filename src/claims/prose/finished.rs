@@ -1,0 +1,46 @@
+//! Whether a sentence reports a finished edit, though it may name nothing.
+
+use super::clauses::Clause;
+use super::table::{Direction, Verb, VerbForm};
+use super::tokens::{Token, word_at};
+use super::vocabulary::{ACCOUNTS, AUTHORS, HEDGES, PLACE_PREPOSITIONS};
+
+/// Whether the author's own verb tells of an edit: "fixed the race".
+pub fn is_edit(clause: &Clause, lead: &[Token], verb: Verb) -> bool {
+    let object = word_at(clause.body, 0);
+    let has_name = clause.body.iter().any(|it| it.name().is_some() || it.path().is_some());
+    // "Updated design:", "Defined in `a.py`" and "Given that, ..." have no verb.
+    let is_adjective = PLACE_PREPOSITIONS.has(object)
+        || !has_name
+            && clause.body.last().is_none_or(|it| it.word() != ".")
+            && !matches!(object, "a" | "an" | "the")
+        || verb.base == "give";
+    // "Created ENT-238" and "created a branch" make no file.
+    let may_be_elsewhere = verb.direction == Direction::Add && verb.base != "add" && !has_name;
+    verb.form == VerbForm::Past
+        && !HEDGES.has(object)
+        && !may_be_elsewhere
+        && (AUTHORS.occurs_in(lead) || !is_adjective)
+}
+
+/// "Done.", "the cache now expires", "now the cache expires", and "summary of changes:".
+pub fn tells_the_outcome(tokens: &[Token]) -> bool {
+    let is_done =
+        matches!(tokens, [done, end, ..] if done.word() == "done" && end.is_punctuation());
+    let has_subject = matches!(word_at(tokens, 0), "the" | "both" | "it")
+        || tokens.first().is_some_and(|it| !it.is_word());
+    let opening = tokens.split(Token::is_punctuation).next().unwrap_or_default();
+    let is_now = match opening.iter().position(|it| it.word() == "now") {
+        Some(0) => {
+            matches!(word_at(tokens, 1), "the" | "both" | "it")
+                || tokens.get(1).is_some_and(|it| !it.is_word())
+        }
+        Some(at) => {
+            has_subject
+                && at + 1 < opening.len()
+                && !matches!(word_at(tokens, at + 1), "pass" | "passes" | "passing")
+        }
+        None => false,
+    };
+    is_done || is_now || ACCOUNTS.occurs_in(tokens) && !HEDGES.occurs_in(tokens)
+}
