@@ -40,7 +40,15 @@ pub fn parse(text: &str) -> Vec<Case> {
         let checks_something = CHECKS.iter().any(|kind| case.get(kind).is_some());
         assert!(checks_something, "{:?} checks nothing", case.title);
         let has_run = case.get("claims").or(case.get("summary")).is_some();
+        let expects_no_verdict =
+            case.get("verdicts").is_some_and(|it| it.rows().all(|row| row.starts_with('?')));
+        assert!(
+            !expects_no_verdict || case.get("sentences").is_some(),
+            "{:?} would pass if nothing were read; add a control under `sentences`",
+            case.title
+        );
         for kind in ["verdicts", "reasons", "unexplained"] {
+            let has_run = has_run || kind == "unexplained" && case.get("exit").is_some();
             assert!(has_run || case.get(kind).is_none(), "{:?} has {kind} but no run", case.title);
         }
     }

@@ -1,5 +1,6 @@
 //! A scratch project, and the real binary run in it.
 
+use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use assert_cmd::Command;
@@ -108,6 +109,18 @@ impl Project {
         }
         command
     }
+}
+
+/// The folder that `.ci/install` filled.
+pub const TOOLS: &str = "NOWRECK_TEST_TOOLS";
+
+/// Says that a test is left out for want of a tool. Under `.ci/run`, that fails it.
+pub fn leave_out(reason: &str) {
+    assert!(std::env::var_os(TOOLS).is_none(), "{reason}");
+    let test = std::thread::current();
+    let notice = format!("left out {}: {reason}\n", test.name().unwrap());
+    // Unlike `eprintln!`, this is not captured.
+    std::io::stderr().write_all(notice.as_bytes()).unwrap();
 }
 
 /// Expects exit 2, no report, and one line that holds `cause`.

@@ -11,8 +11,7 @@ use crate::support::Project;
 macro_rules! needs {
     ($program:literal) => {
         if which::which($program).is_err() {
-            assert!(std::env::var_os("NOWRECK_TEST_TOOLS").is_none(), "{} is missing", $program);
-            return eprintln!("skipped: {} is not installed", $program);
+            return crate::support::leave_out(concat!($program, " is not installed"));
         }
     };
 }

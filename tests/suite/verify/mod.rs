@@ -9,16 +9,12 @@ mod runners;
 #[cfg(target_os = "linux")]
 mod sandbox;
 
-use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use serde_json::Value;
 
-use crate::support::Project;
-
-/// The folder that `.ci/install` filled.
-const TOOLS: &str = "NOWRECK_TEST_TOOLS";
+use crate::support::{Project, TOOLS, leave_out};
 
 const PYTEST: &str = "pytest --version";
 const GO: &str = "go version";
@@ -44,14 +40,6 @@ fn packages(name: &str) -> Option<PathBuf> {
         leave_out("it needs the packages of .ci/install");
     }
     folder
-}
-
-fn leave_out(reason: &str) {
-    assert!(std::env::var_os(TOOLS).is_none(), "{reason}");
-    let test = std::thread::current();
-    let notice = format!("left out {}: {reason}\n", test.name().unwrap());
-    // Unlike `eprintln!`, this is not captured.
-    std::io::stderr().write_all(notice.as_bytes()).unwrap();
 }
 
 struct Verified {
