@@ -131,6 +131,7 @@ impl<'a> ObjectReader<'a> {
         let is_open = |it: &&EntryObject| it.file.is_none() && it.is_marked;
         let noun = before.filter(is_open).map(|it| it.noun).unwrap_or_default();
         let mut object = EntryObject { noun, ..EntryObject::default() };
+        let length = self.rest.len();
         // `react` is an adjective in "the react plugin", and a name in "bump react to 19".
         while !matches!(&*self.word(1), "to" | "from" | "as" | "and" | "") || self.word(0) == "a" {
             if self.rest.first()?.written.starts_with('`')
@@ -140,7 +141,10 @@ impl<'a> ObjectReader<'a> {
             }
         }
         self.skip(|word| word == ":");
+        let is_described = self.rest.len() < length;
         self.take_name(&mut object)?;
+        // "Two scripts" names no package.
+        object.is_vague |= is_described && !object.is_marked && object.noun == EntryNoun::Unstated;
         while self.take_detail(&mut object) {}
         Some(object)
     }
