@@ -87,6 +87,31 @@ class Claude(Agent):
         return SUBTASK in json.dumps(request["messages"][0])
 
 
+class Copilot(Claude):
+    """It takes a model of the user's own in Anthropic's format."""
+
+    name, settings, events = "copilot", ".github/hooks/nowreck.json", ()
+
+    def prepare(self) -> dict[str, str]:
+        provider = {"TYPE": "anthropic", "BASE_URL": self.url, "API_KEY": KEY}
+        settings = {"OFFLINE": "true", "AUTO_UPDATE": "false", "MODEL": "claude-sonnet-4.5"}
+        settings |= {f"PROVIDER_{name}": value for name, value in provider.items()}
+        return {f"COPILOT_{name}": value for name, value in settings.items()}
+
+    def command(self, prompt: str) -> list[str]:
+        return ["copilot", "-p", prompt, "--allow-all-tools", "--trust-folder"]
+
+    def tool(self, step: Step) -> tuple[str, Json] | None:
+        if step.run:  # It waits for 30 seconds at least, so a short time-out becomes a start in the background.
+            mode = "async" if step.background or step.timeout_ms else "sync"
+            return "bash", {"command": step.run, "description": "run", "mode": mode}
+        if step.create:
+            return "create", {"path": str(self.project / step.create[0]), "file_text": step.create[1]}
+        if step.delegate:
+            return "task", {"description": "help", "name": "help", "prompt": SUBTASK, "agent_type": "general-purpose"}
+        return None
+
+
 class Codex(Agent):
     name, settings, model_path = "codex", ".codex/hooks.json", "/v1/responses"
     events = ("UserPromptSubmit", "PreToolUse", "PostToolUse", "SubagentStart", "SubagentStop", "Stop")

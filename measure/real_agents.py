@@ -1,10 +1,11 @@
 #!/usr/bin/env python3
 """Runs `nowreck hook` under the real coding agents, against a scripted model on loopback.
 
-    npm install --prefix agents @anthropic-ai/claude-code @openai/codex @google/gemini-cli
+    npm install --prefix agents @anthropic-ai/claude-code @openai/codex @github/copilot @google/gemini-cli
     real_agents.py --nowreck BINARY --path "$PWD/agents/node_modules/.bin:NODE_BIN" [--save FOLDER]
 
-NODE_BIN holds Node.js 22 or later. Last run with Claude Code 2.1.358, Codex 0.177.4 and Gemini CLI 0.72.0.
+NODE_BIN holds Node.js 22 or later. Last run with Claude Code 2.1.358, Codex 0.177.4, Copilot CLI 1.0.102 and
+Gemini CLI 0.72.0.
 
 Linux only. It moves itself into a network namespace that has only loopback, and gives each agent
 an empty environment, a scratch home and a dummy key. Exits 0 if every scenario holds.
@@ -26,7 +27,7 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 from typing import Any
 
-from agent_clients import PROMPT, Agent, Claude, Codex, Gemini, write
+from agent_clients import PROMPT, Agent, Claude, Codex, Copilot, Gemini, write
 from agent_scenarios import SCENARIOS, TESTS, Result, Scenario, Step
 from harness import Json
 
@@ -176,7 +177,7 @@ def isolate() -> None:
         sys.exit("The network has more than loopback, so no agent is run.")
 
 
-AGENTS: dict[str, type[Agent]] = {kind.name: kind for kind in (Claude, Codex, Gemini)}
+AGENTS: dict[str, type[Agent]] = {kind.name: kind for kind in (Claude, Codex, Copilot, Gemini)}
 
 
 def parse_options() -> argparse.Namespace:
