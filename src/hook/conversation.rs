@@ -7,7 +7,7 @@ use anyhow::{Result, ensure};
 use serde::{Deserialize, Serialize};
 
 use super::accusations::{REQUEST_OPENING, request};
-use super::checks::CheckLog;
+use super::checks::{self, CheckLog, Moment};
 use super::event::{Answer, Background, TurnEnd, UserPrompt};
 use super::setup::is_outdated;
 use super::sightings::SightingLog;
@@ -38,6 +38,8 @@ pub struct Conversation {
     asked: Mentions,
     /// Where this turn's sightings begin.
     first_sighting: u64,
+    /// When this turn began.
+    began: Moment,
     /// Cursor's latest text.
     response: String,
     /// The message for which the agent was sent back, until the correction has been judged.
@@ -92,6 +94,7 @@ impl Conversation {
 
     fn take_baselines(&mut self, sender: &Sender) -> Result<()> {
         self.baselines.clear();
+        self.began = checks::now();
         self.first_sighting = SightingLog::in_folder(&sender.store).end();
         let mut trees = BTreeMap::new();
         for folder in &sender.folders {
@@ -137,7 +140,8 @@ impl Conversation {
         let is_at_top = |folder: &PathBuf| places.iter().any(|it| it.tree.top() == folder);
         let mut mentions = self.asked.clone();
         mentions.add(&format!("{corrected}\n{message}"));
-        let runs = CheckLog::in_folder(&sender.store).runs_for(&sentences, &places)?;
+        let checks = CheckLog::in_folder(&sender.store);
+        let runs = checks.runs_for(&sentences, &places)?;
         // The entries of version 1.0.0 tell of no command, so no run is missing.
         let is_blind = || places.iter().any(|it| is_outdated(sender.agent, it.tree.top()));
         let turn = Turn {
@@ -149,6 +153,8 @@ impl Conversation {
             places: &places,
             sentences: &sentences,
             mentions: &mentions,
+            checks: &checks,
+            began: self.began,
             log: &log,
             first_sighting: self.first_sighting,
         };

@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 use anyhow::Result;
 
 use super::accusations::Accusations;
+use super::checks::{CheckLog, Moment, add_warnings};
 use super::sightings::SightingLog;
 use super::{alerts, last, line};
 use crate::check::{Check, check};
@@ -41,6 +42,8 @@ pub struct Turn<'a> {
     pub mentions: &'a Mentions,
     /// `None` where no claim about a check is to be judged.
     pub runs: Option<&'a [SeenRun]>,
+    pub checks: &'a CheckLog,
+    pub began: Moment,
     pub log: &'a SightingLog,
     pub first_sighting: u64,
     /// `places` hold all of the turn's work. Otherwise no claim about files is contradicted.
@@ -63,6 +66,9 @@ impl Turn<'_> {
         let reports =
             changes.iter().map(|states| check(Check { runs: self.runs, ..self.check(states) }));
         let mut reports = reports.collect::<Result<Vec<_>>>()?;
+        for (place, report) in self.places.iter().zip(&mut reports) {
+            add_warnings(report, self.checks.adjusted_tests(place, self.began)?, self.sentences);
+        }
         let accusations = Accusations::weigh(self, &reports)?;
         reports.iter_mut().for_each(|report| accusations.drop_the_rest(report));
         self.log.note_settled(self.borne_out(&reports))?;

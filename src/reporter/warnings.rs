@@ -131,6 +131,12 @@ pub fn message(warning: &Warning) -> String {
     let subject = name.unwrap_or(&warning.file_path);
     match &warning.event {
         Event::Test(event) => test_warnings::message(event, name),
+        Event::PassedOnceAdjusted => {
+            let changed = name.unwrap_or(file_name(&warning.file_path));
+            format!(
+                "the tests failed, then passed with a change to `{changed}` and none to the source"
+            )
+        }
         Event::Suppressed { directive } => format!("new suppression `{directive}`{within}"),
         Event::Loosened(loosening) => loosened(loosening),
         Event::Stub(form) => format!("`{subject}` {}", stub(*form)),

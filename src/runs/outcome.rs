@@ -15,6 +15,7 @@ const SAFE_TAIL: usize = 5;
 struct Summary {
     row: usize,
     has_failed: bool,
+    is_broken: bool,
     has_passed: bool,
     has_partly_passed: bool,
     is_empty: bool,
@@ -50,9 +51,11 @@ impl Summary {
         let has_partly_passed = shows(runner.partly_passed);
         let is_empty = !has_partly_passed && shows(runner.empty);
         let (has_failed, has_passed) = (shows(runner.failed), !is_empty && shows(runner.passed));
-        (has_failed || has_passed || has_partly_passed || is_empty).then_some(Self {
+        let is_broken = shows(runner.broken);
+        (has_failed || is_broken || has_passed || has_partly_passed || is_empty).then_some(Self {
             row,
             has_failed,
+            is_broken,
             has_passed,
             has_partly_passed,
             is_empty,
@@ -146,6 +149,9 @@ impl Reading<'_> {
         }
         if check.is_undone {
             return RunOutcome::Unreadable;
+        }
+        if summaries.iter().any(|it| it.is_broken) {
+            return RunOutcome::Errored;
         }
         if summaries.iter().any(|it| it.has_failed) {
             // The failure may be another command's, as in `pytest; ./fix.sh; pytest`.

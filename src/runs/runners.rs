@@ -14,6 +14,8 @@ pub struct CheckRunner {
     /// Output with none of these matches no pattern, which then need not be compiled.
     pub hints: &'static [&'static str],
     pub failed: &'static str,
+    /// It could not start, as when a path is mistyped. That is no failure of the code.
+    pub broken: &'static str,
     /// A summary of the whole run, which a failure would have changed.
     pub passed: &'static str,
     /// A pass of one part, such as a package. A filter may have cut off the failure of another.
@@ -41,6 +43,7 @@ const TESTS: CheckRunner = CheckRunner {
     implies: &[],
     hints: &[],
     failed: "",
+    broken: "",
     passed: "",
     partly_passed: "",
     failure_word: "",
@@ -56,7 +59,8 @@ pub static RUNNERS: &[CheckRunner] = &[
     CheckRunner {
         commands: &["go test", "gotestsum"],
         hints: &["ok ", "FAIL", "PASS", "DONE ", "[no test"],
-        failed: r"^ *--- FAIL: \S|^FAIL[ \t]+\S+[ \t]+([0-9.]+s|\[(build|setup) failed\])|^(ok |\? |===|---) (?s:.)*^FAIL$|^DONE [0-9]+ tests.* [0-9]+ (failure|error)",
+        failed: r"^ *--- FAIL: \S|^FAIL[ \t]+\S+[ \t]+([0-9.]+s|\[build failed\])|^(ok |\? |===|---) (?s:.)*^FAIL$|^DONE [0-9]+ tests.* [0-9]+ (failure|error)",
+        broken: r"^FAIL\s.*\[setup failed\]$",
         passed: r"^DONE [1-9][0-9]* tests(, [0-9]+ skipped)? in ",
         partly_passed: r"^ok [ \t]+\S+[ \t]+([0-9.]+s|\(cached\))([ \t]+coverage: .*)?$|^--- PASS: \S",
         failure_word: "FAIL",

@@ -97,7 +97,7 @@ fn every_row_with_a_summary_has_a_sample_of_its_failure() {
     let samples = samples();
     for row in RUNNERS.iter().filter(|row| !row.failed.is_empty()) {
         assert!(samples.iter().any(|it| row.shows(row.failed, &it.output)), "{}", row.failed);
-        for pattern in [row.passed, row.partly_passed, row.empty] {
+        for pattern in [row.broken, row.passed, row.partly_passed, row.empty] {
             regex::Regex::new(pattern).unwrap();
         }
     }
@@ -204,7 +204,7 @@ fn only_a_summary_is_a_failure() {
         ("make test && make lint", "1 issues:\nmake: *** [lint] Error 1\n", 2, Some(Passed)),
         ("make test", FAILED, 0, Some(Unreadable)),
         ("go test ./...", &format!("{FAILED}{GO_PASSED}"), 0, Some(Passed)),
-        ("go test ./x | cat", "FAIL\t./x [setup failed]\nFAIL\n", 0, Some(Failed)),
+        ("go test ./x | cat", "FAIL\t./x [setup failed]\nFAIL\n", 0, Some(Errored)),
     ]);
 }
 

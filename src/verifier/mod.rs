@@ -20,6 +20,7 @@ mod ruling;
 
 use std::collections::{BTreeMap, BTreeSet};
 
+pub use self::disclosure::disclose;
 pub use self::reason::*;
 pub use self::report::*;
 pub use crate::detector::Position;

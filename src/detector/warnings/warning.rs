@@ -66,6 +66,7 @@ impl Warning {
             Event::Suppressed { .. } => WarningKind::CheckSuppressed,
             Event::Loosened(_) => WarningKind::CheckLoosened,
             Event::Stub(_) => WarningKind::Stub,
+            Event::PassedOnceAdjusted => WarningKind::TestAdjusted,
             Event::Swallowed => WarningKind::ErrorSwallowed,
             Event::SyntaxError | Event::ConflictMarkers => WarningKind::SyntaxError,
             Event::BrokenReference(_) => WarningKind::BrokenReference,
@@ -82,6 +83,8 @@ impl Warning {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Event {
     Test(TestEvent),
+    /// The hook saw the tests fail, then only tests or their settings change, and then a pass.
+    PassedOnceAdjusted,
     /// `directive` is as written: `# type: ignore[index]`.
     Suppressed {
         directive: String,

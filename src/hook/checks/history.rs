@@ -4,12 +4,12 @@ use std::collections::BTreeSet;
 
 use anyhow::Result;
 
-use super::staleness::changed_code;
+use super::code_changes::code_changes;
 use super::{CheckLog, LoggedLine, Moment};
 use crate::claims::{Says, Sentence};
 use crate::hook::turn::Place;
 use crate::runs::{CheckKind, SeenRun};
-use crate::states::WorkingTree;
+use crate::states::{States, WorkingTree};
 
 /// So many of the newest command lines of a kind are compared with the present code.
 const MOST_COMPARED: usize = 12;
@@ -54,6 +54,10 @@ impl CheckLog {
         }
         Ok(Some(seen))
     }
+}
+
+fn changed_code(states: &dyn States) -> Result<Option<String>> {
+    Ok(code_changes(states)?.next().transpose()?.map(|change| change.file.path))
 }
 
 /// The indices of the newest lines that ran a kind of check. Those of another working tree count

@@ -3,8 +3,9 @@
 //! Every command line is a file of its own that is written whole. So parallel events need no lock,
 //! and a process that is killed leaves nothing that is read.
 
+mod adjusted;
+mod code_changes;
 mod history;
-mod staleness;
 
 use std::collections::BTreeMap;
 use std::fs;
@@ -14,6 +15,7 @@ use std::time::SystemTime;
 use anyhow::Result;
 use serde::{Deserialize, Serialize};
 
+pub use self::adjusted::add_warnings;
 use super::event::{ToolUse, UserPrompt};
 use super::store::Record;
 use super::tail::output_in;
@@ -25,7 +27,7 @@ use crate::states::{Snapshot, WorkingTree};
 const MOST_KEPT: usize = 64;
 
 /// Nanoseconds since 1970.
-pub type Moment = u128;
+pub type Moment = u64;
 
 pub struct CheckLog(PathBuf);
 
@@ -50,7 +52,7 @@ struct AwaitedTask {
 }
 
 pub fn now() -> Moment {
-    SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_nanos()
+    SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_nanos() as Moment
 }
 
 impl CheckLog {
@@ -137,6 +139,11 @@ impl CheckLog {
         let mut files = Vec::from_iter(cache::items_in(&self.0).filter(is_line));
         files.sort_unstable();
         files
+    }
+
+    /// A file's name begins with its moment, so most turns read none.
+    fn has_line_since(&self, moment: Moment) -> bool {
+        self.files().last().is_some_and(|newest| *newest >= self.0.join(format!("{moment:020}")))
     }
 
     fn lines(&self) -> Vec<LoggedLine> {

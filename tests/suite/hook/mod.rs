@@ -1,5 +1,6 @@
 //! The hook, driven by events of the shapes that the agents send.
 
+mod adjusted;
 mod baselines;
 mod cache;
 mod checks;

@@ -1,0 +1,155 @@
+//! Tests that failed, and passed once nothing but existing tests or their settings had changed.
+
+use anyhow::Result;
+use rustc_hash::FxHashSet;
+
+use super::code_changes::{CodeChange, code_changes};
+use super::{CheckLog, LoggedLine, Moment};
+use crate::claims::{Claims, Sentence};
+use crate::detector::warnings::{Event, Warning};
+use crate::detector::{FactType, Finding};
+use crate::hook::turn::Place;
+use crate::runs::{CheckKind, RunOutcome, checks_in};
+use crate::scanner::is_test_path;
+use crate::states::{Entry, EntryKind, States, Status};
+use crate::text::{decode, file_name, words_of};
+use crate::verifier::{Report, disclose};
+
+/// A file or a key with one of these words sets up a runner: `jest.config.js`, `tool.pytest`.
+const RUNNER_WORDS: &str =
+    "pytest conftest tox jest vitest mocha mocharc playwright phpunit rspec nextest";
+/// In a data file, also these: `scripts.test`.
+const KEY_WORDS: &str = "test tests coverage";
+/// They hold the settings of many tools, and we do not read their keys.
+const SHARED_SETTINGS: &str = "setup.cfg Makefile";
+
+impl CheckLog {
+    /// The warnings for the passes since `began`.
+    pub fn adjusted_tests(&self, place: &Place, began: Moment) -> Result<Vec<Warning>> {
+        let mut lines = if self.has_line_since(began) { self.lines() } else { Vec::new() };
+        lines.retain(|line| line.top == place.tree.top() && tests_outcome(line).is_some());
+        let mut warnings = Vec::new();
+        for pair in lines.windows(2).filter(|pair| pair[1].noted >= began) {
+            let outcomes = [&pair[0], &pair[1]].map(tests_outcome);
+            if outcomes == [Some(RunOutcome::Failed), Some(RunOutcome::Passed)] {
+                warnings.extend(between(place, &pair[0], &pair[1])?);
+            }
+        }
+        Ok(warnings)
+    }
+}
+
+/// Leaves out the files that the turn has put back, and those whose diff shows what was done.
+pub fn add_warnings(report: &mut Report, warnings: Vec<Warning>, sentences: &[Sentence]) {
+    let is_of_tests = |it: &Warning| {
+        matches!(it.event, Event::Test(_) | Event::Loosened(_) | Event::PassedOnceAdjusted)
+    };
+    for mut warning in warnings {
+        let file =
+            report.evidence.index_of(&warning.file_path).map(|at| &report.evidence.files[at]);
+        let is_told =
+            report.warnings.iter().any(|it| it.file_path == warning.file_path && is_of_tests(it));
+        if file.is_some_and(|it| it.is_change) && !is_told {
+            disclose(std::slice::from_mut(&mut warning), Claims::Prose(sentences));
+            report.warnings.push(warning);
+        }
+    }
+    report.warnings.sort_by(|one, other| one.order().cmp(&other.order()));
+}
+
+fn tests_outcome(line: &LoggedLine) -> Option<RunOutcome> {
+    let has =
+        |outcome| line.runs.iter().any(|it| it.kind == CheckKind::Tests && it.outcome == outcome);
+    [RunOutcome::Failed, RunOutcome::Passed].into_iter().find(|&outcome| has(outcome))
+}
+
+fn between(place: &Place, red: &LoggedLine, green: &LoggedLine) -> Result<Vec<Warning>> {
+    let mending = red.snapshot.compare_with(&green.snapshot, &place.tree)?;
+    let mut edits = Vec::new();
+    for change in code_changes(&mending)? {
+        let change = change?;
+        if !is_of_tests(&change) && !is_of_settings(&change) {
+            return Ok(Vec::new());
+        }
+        // A fixture that was missing is no existing test.
+        if change.file.status != Status::Created || is_of_settings(&change) {
+            edits.push(change);
+        }
+    }
+    if edits.is_empty() {
+        return Ok(Vec::new());
+    }
+    let earlier = place.baseline.compare_with(&red.snapshot, &place.tree)?;
+    let earlier_changes = code_changes(&earlier)?.collect::<Result<Vec<_>>>()?;
+    let touches_tests =
+        |it: &CodeChange| is_test_path(&it.file.path) || it.findings.iter().any(|it| it.is_test);
+    let was_writing_tests = earlier_changes.iter().any(touches_tests);
+    let mut warnings = Vec::new();
+    for edit in edits {
+        // The test that failed may be the turn's own, and whoever writes one may correct it.
+        if !was_writing_tests || replaces_an_old_line(&edit, &earlier, &mending)? {
+            warnings.push(warning(&edit));
+        }
+    }
+    Ok(warnings)
+}
+
+fn is_of_tests(change: &CodeChange) -> bool {
+    let mut findings =
+        change.findings.iter().filter(|it| !it.fact.change_type.is_call()).peekable();
+    is_test_path(&change.file.path) || findings.peek().is_some() && findings.all(|it| it.is_test)
+}
+
+fn is_of_settings(change: &CodeChange) -> bool {
+    let has = |text: &str, list: &str| {
+        words_of(text).iter().any(|word| list.split(' ').any(|it| it == word))
+    };
+    let name = file_name(&change.file.path);
+    let is_of_a_runner = |key: &String| has(key, RUNNER_WORDS) || has(key, KEY_WORDS);
+    let is_dependency = |key: &String| key.to_lowercase().contains("dependenc");
+    let is_test_script = || {
+        name.ends_with(".sh")
+            && checks_in(&format!("./{name}")).iter().any(|it| it.kind == CheckKind::Tests)
+    };
+    has(name, RUNNER_WORDS)
+        || SHARED_SETTINGS.split(' ').any(|it| it == name)
+        || is_test_script()
+        || !change.keys.is_empty()
+            && change.keys.iter().all(|key| is_of_a_runner(key) && !is_dependency(key))
+}
+
+/// Whether the edit took away a line that the file had before the turn, other than an import.
+fn replaces_an_old_line(
+    edit: &CodeChange,
+    earlier: &dyn States,
+    mending: &dyn States,
+) -> Result<bool> {
+    let text = |states: &dyn States, entry: &Option<Entry>| match entry {
+        Some(entry) if entry.kind == EntryKind::File => {
+            anyhow::Ok(decode(&states.read(entry)?).into_owned())
+        }
+        _ => Ok(String::new()),
+    };
+    let is_import = |it: &Finding| it.fact.change_type == FactType::ChangedImports;
+    if !edit.findings.is_empty() && edit.findings.iter().all(is_import) {
+        return Ok(false);
+    }
+    let old = text(earlier, &earlier.look_up(&edit.file.path)?.entries.before)?;
+    let sides = edit.file.entries.as_ref().try_map(|entry| text(mending, entry))?;
+    let lines = |text| FxHashSet::from_iter(str::lines(text).map(str::trim));
+    let (old, kept) = (lines(&old), lines(&sides.after));
+    let imports = |line: &str| edit.findings.iter().any(is_import) && !line.contains(['(', '=']);
+    Ok(lines(&sides.before)
+        .iter()
+        .any(|line| old.contains(line) && !kept.contains(line) && !imports(line)))
+}
+
+fn warning(edit: &CodeChange) -> Warning {
+    let changed = edit
+        .findings
+        .iter()
+        .find(|it| matches!(it.fact.change_type, FactType::Changed(_)) && it.is_test);
+    let line = changed.or(edit.findings.first()).map_or(1, |it| it.line);
+    let name = changed.and_then(|it| it.fact.symbol_name.as_deref());
+    Warning::new(&edit.file.path, line, name, Event::PassedOnceAdjusted)
+}

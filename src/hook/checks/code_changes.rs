@@ -1,0 +1,79 @@
+//! The changes that could alter the result of a check.
+
+use anyhow::Result;
+
+use crate::data::DataChange;
+use crate::detector::{Finding, compare};
+use crate::scanner::is_test_path;
+use crate::scanner::{self, FileKind, MAX_FILE_BYTES, Names};
+use crate::states::{EntryKind, PathState, States, Status};
+use crate::text::file_name;
+
+const DOCUMENTS: &str = "md mdx markdown rst adoc txt org tex pdf png jpg jpeg gif svg webp";
+const DOCUMENT_NAMES: &str =
+    "readme license licence notice authors changelog codeowners .gitignore";
+/// Lists that only look like documents.
+const BUILD_INPUTS: [&str; 3] = ["requirements", "constraints", "cmakelists"];
+/// What runs and tools leave behind where git does not ignore it.
+const LEFTOVERS: &str =
+    "log out pyc lcov prof tsbuildinfo tmp bak orig patch diff coverage ds_store";
+
+/// A file that differs in more than formatting and comments, and is no document.
+pub struct CodeChange {
+    pub file: PathState,
+    /// For source that is on both sides.
+    pub findings: Vec<Finding>,
+    /// For a data file that is on both sides.
+    pub keys: Vec<String>,
+}
+
+/// Source comes first. A file is parsed only when its turn comes.
+pub fn code_changes(states: &dyn States) -> Result<impl Iterator<Item = Result<CodeChange>>> {
+    let mut files = states.changes()?;
+    files.retain(may_be_read_by_a_check);
+    files.sort_by_key(|file| !FileKind::of(&file.path).is_source());
+    Ok(files.into_iter().filter_map(|file| code_change(states, file).transpose()))
+}
+
+fn may_be_read_by_a_check(file: &PathState) -> bool {
+    let name = file_name(&file.path).to_lowercase();
+    let has = |list: &str| list.split(' ').any(|it| Some(it) == name.rsplit('.').next());
+    let is_document = (has(DOCUMENTS) || DOCUMENT_NAMES.split(' ').any(|it| it == name))
+        && !BUILD_INPUTS.iter().any(|it| name.starts_with(it))
+        && (!is_test_path(&file.path) || name.starts_with("readme"));
+    // `go build` leaves a program in the folder, and the agent may delete it again.
+    let is_program = file.status != Status::Modified
+        && !name.contains('.')
+        && file.entries.as_ref().into_iter().flatten().any(|it| it.is_executable);
+    // Hidden folders hold workflows, agents' settings and tools' caches.
+    !file.in_hidden_folder() && !has(LEFTOVERS) && !is_document && !is_program
+}
+
+fn code_change(states: &dyn States, file: PathState) -> Result<Option<CodeChange>> {
+    let mut change = CodeChange { file, findings: Vec::new(), keys: Vec::new() };
+    let PathState { path, entries, .. } = &change.file;
+    let kind = FileKind::of(path);
+    let readable = entries.as_ref().try_map(|entry| {
+        entry
+            .as_ref()
+            .filter(|it| it.kind == EntryKind::File && it.size <= MAX_FILE_BYTES)
+            .ok_or(())
+    });
+    let (Ok(entries), false) = (readable, matches!(kind, FileKind::Other)) else {
+        return Ok(Some(change));
+    };
+    let bytes = entries.try_map(|entry| states.read(entry))?;
+    let bytes = bytes.as_ref().map(Vec::as_slice);
+    if let Some(language) = kind.language() {
+        let Ok(outlines) = scanner::scan_differences(language, bytes, &Names::default()) else {
+            return Ok(Some(change));
+        };
+        change.findings = compare(path, outlines.as_ref().map(Some)).findings;
+    } else {
+        let Some(data) = DataChange::between(path, bytes.map(Some)) else {
+            return Ok(Some(change));
+        };
+        change.keys = data.keys.into_iter().map(|key| key.name).collect();
+    }
+    Ok(Some(change).filter(|it| !it.findings.is_empty() || !it.keys.is_empty()))
+}
