@@ -29,6 +29,8 @@ pub fn words(kind: CheckKind, cause: &RunCause) -> String {
         }
         RunCause::Unfinished(command) => format!("{} was not seen to end", quoted(command)),
         RunCause::Unreadable(command) => format!("{} showed no result", quoted(command)),
+        RunCause::Empty(command) => format!("{} ran no test", quoted(command)),
+        RunCause::OnlyOther(command) => format!("only {} was seen to run", quoted(command)),
         RunCause::NotSeen => format!("no {run} was seen"),
     }
 }

@@ -134,7 +134,7 @@ pub fn message(warning: &Warning) -> String {
         Event::PassedOnceAdjusted => {
             let changed = name.unwrap_or(file_name(&warning.file_path));
             format!(
-                "the tests failed, then passed with a change to `{changed}` and none to the source"
+                "the tests stopped failing after a change to `{changed}` and none to the source"
             )
         }
         Event::Suppressed { directive } => format!("new suppression `{directive}`{within}"),

@@ -83,7 +83,7 @@ pub struct SeenRun {
     pub run: CheckRun,
     /// A file whose code is no longer what the run saw.
     pub changed_since: Option<String>,
-    /// The check may have run again unseen: in a command that we do not know, or by the user's hand.
+    /// It may no longer fail: it may have run again unseen, or a comment has satisfied a linter.
     pub may_be_superseded: bool,
 }
 
@@ -94,6 +94,8 @@ pub enum RunOutcome {
     Failed,
     /// Only the exit status tells of a failure, as it also does when the runner is not installed.
     Errored,
+    /// It found no test, or skipped all.
+    Empty,
     Unfinished,
     Unreadable,
 }

@@ -4,7 +4,7 @@ use super::output::CleanOutput;
 use super::plan::{CheckPlan, OutputView, PlannedCheck};
 use super::runners::{CheckRunner, RUNNERS};
 use super::shell::StatusEcho;
-use super::{CheckKind, CheckRun, RunOutcome, ShellEnding};
+use super::{CheckKind, CheckRun, Extent, RunOutcome, ShellEnding};
 
 /// How many of the commands that task runners announce are read.
 const MOST_ANNOUNCED: usize = 16;
@@ -37,10 +37,26 @@ impl CheckPlan {
         }
         let output = CleanOutput::new(raw_output, &self.echoes);
         let may_run = |row| self.checks.iter().any(|it| it.runner.is_none_or(|it| it == row));
-        let rows = (0..RUNNERS.len()).filter(|&row| may_run(row));
+        let rows = (0..RUNNERS.len()).filter(|&row| may_run(row) && !self.views_log);
         let summaries = rows.filter_map(|row| Summary::read(row, &output.text)).collect();
         let reading = Reading { plan: self, raw_output, output, ending, summaries };
-        (0..self.checks.len()).flat_map(|at| reading.runs_of(at)).collect()
+        let mut runs = Vec::new();
+        (0..self.checks.len()).flat_map(|at| reading.runs_of(at)).for_each(|it| add(&mut runs, it));
+        runs
+    }
+}
+
+/// Of `npm test && npm run test:e2e`, the output does not say which one failed. So they fail as one.
+fn add(runs: &mut Vec<CheckRun>, run: CheckRun) {
+    let has_failed = |it: &CheckRun| it.outcome == RunOutcome::Failed && it.kind == run.kind;
+    match runs.iter_mut().find(|it| has_failed(it) && has_failed(&run)) {
+        Some(first) if first.command != run.command => {
+            first.command = format!("{}; {}", first.command, run.command);
+            if (first.extent, run.extent) != (Extent::Part, Extent::Part) {
+                first.extent = Extent::Suite;
+            }
+        }
+        _ => runs.push(run),
     }
 }
 
@@ -124,7 +140,7 @@ impl Reading<'_> {
             |kind| check.kind != kind && self.plan.checks.iter().any(|it| it.kind == kind);
         let is_task = |it: &&PlannedCheck| it.runner.is_none();
         let is_only_task = self.plan.checks.iter().filter(is_task).count() == 1;
-        if check.runner.is_some() || self.plan.views_files {
+        if check.runner.is_some() || self.plan.views_log {
             return Vec::new();
         }
         let lines = self.output.announced.iter().take(MOST_ANNOUNCED);
@@ -159,12 +175,15 @@ impl Reading<'_> {
                 self.plan.checks.iter().filter(|it| {
                     it.command == check.command || it.kind == Some(kind) && it.is_undone
                 });
-            let is_doubtful =
-                status == Some(0) || self.plan.views_files || shows_pass && rivals.count() > 1;
+            let is_doubtful = status == Some(0) || shows_pass && rivals.count() > 1;
             return if is_doubtful { RunOutcome::Unreadable } else { RunOutcome::Failed };
         }
         if !shows_pass && summaries.iter().any(|it| it.is_empty) {
-            return RunOutcome::Unreadable;
+            // The packages that have tests may have been cut off.
+            let view = &check.view;
+            let is_cut = view.is_sifted
+                || view.head.or(view.tail).is_some_and(|most| self.output.line_count >= most);
+            return if is_cut { RunOutcome::Unreadable } else { RunOutcome::Empty };
         }
         if status == Some(0) {
             return if is_named || shows_pass {
@@ -234,7 +253,8 @@ impl Reading<'_> {
     fn is_pass(&self, summary: &Summary, check: &PlannedCheck) -> bool {
         let (runner, view) = (summary.runner(), &check.view);
         let keeps_failures = runner.ends_with_failure || view.tail.is_none_or(|it| it >= SAFE_TAIL);
-        summary.has_passed
+        // A task may run one suite after another.
+        summary.has_passed && (check.runner.is_some() || self.shows_the_end(view))
             || summary.has_partly_passed
                 && keeps_failures
                 && self.shows_the_end(view)

@@ -6,6 +6,7 @@ use super::purpose::{CheckCall, Purpose};
 use super::shell::{self, SimpleCommand, StatusEcho, echoed};
 use super::wrappers::{is_listed, program_name};
 use super::{CheckKind, Extent, shown};
+use crate::text::words_of;
 
 /// A line with more is not read.
 const MOST_CHECKS: usize = 32;
@@ -14,8 +15,8 @@ const MOST_CHECKS: usize = 32;
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub struct CheckPlan {
     pub(super) checks: Vec<PlannedCheck>,
-    /// The line also prints files, which may hold the summary of another run.
-    pub(super) views_files: bool,
+    /// The line also prints a log, which may hold the summary of another run.
+    pub(super) views_log: bool,
     /// What the line prints by itself, such as `echo "12 passed"`.
     #[serde(skip)]
     pub(super) echoes: Vec<String>,
@@ -122,7 +123,9 @@ impl CheckPlan {
                 self.checks[at].view = OutputView::through(filters);
             }
             Some(_) => {}
-            None => self.views_files |= command.output_file.is_none(),
+            None => {
+                self.views_log |= command.output_file.is_none() && may_print_a_log(&command.words)
+            }
         }
     }
 }
@@ -202,6 +205,16 @@ impl OutputView {
 fn log_of(command: &SimpleCommand) -> Option<&str> {
     let tee = command.filters.iter().find(|words| words.first().is_some_and(|it| it == "tee"));
     tee.and_then(|words| words.last()).or(command.output_file.as_ref()).map(String::as_str)
+}
+
+/// `git diff` and `grep -n x src` print no line that begins as a summary does.
+fn may_print_a_log(words: &[String]) -> bool {
+    let is_log = |word: &String| {
+        let is_named_so =
+            words_of(word).iter().any(|it| is_listed("log logs out output txt tmp", it));
+        is_named_so || word.starts_with('$')
+    };
+    words[0] != "git" && words[1..].iter().any(is_log)
 }
 
 /// The count of `head -20`, `head -n 20` or a bare `head`.

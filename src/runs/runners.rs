@@ -85,10 +85,18 @@ pub static RUNNERS: &[CheckRunner] = &[
     },
     CheckRunner {
         commands: &["pytest", "py.test"],
-        hints: &[" passed", " failed", " error", " skipped", " deselected"],
+        hints: &[
+            " passed",
+            " failed",
+            " error",
+            " skipped",
+            " deselected",
+            "xfailed",
+            "no tests ran",
+        ],
         failed: r"^(=+ )?([0-9]+ [a-z ]+, )*[1-9][0-9]* (failed|errors?)(, [0-9]+ [a-z ]+)* in [0-9.]+ ?s",
         passed: r"^(=+ )?[1-9][0-9]* passed(, [0-9]+ [a-z ]+)* in [0-9.]+ ?s",
-        empty: r"^(=+ )?[0-9]+ (skipped|deselected).* in [0-9.]+ ?s",
+        empty: r"^(=+ )?([0-9]+ (skipped|deselected|xfailed).*|no tests ran) in [0-9.]+ ?s",
         ..TESTS
     },
     CheckRunner {
@@ -133,7 +141,7 @@ pub static RUNNERS: &[CheckRunner] = &[
     CheckRunner {
         commands: &["bun test"],
         hints: &[" pass\n", " fail\n"],
-        failed: r"^ ?[1-9][0-9]* fail$",
+        failed: r"^ ?[1-9][0-9]* fail$|^ ?0 fail\n [1-9][0-9]* errors?$",
         passed: r"^ ?0 fail$",
         empty: r"^ ?0 pass$",
         ..TESTS
@@ -301,7 +309,7 @@ pub static RUNNERS: &[CheckRunner] = &[
         failed: r"rust-clippy/(?s:.)*^error: could not compile ",
         ..LINT
     },
-    CheckRunner { commands: &["go vet"], implies: &[Types], ..LINT },
+    CheckRunner { commands: &["go vet"], implies: &[Build, Types], ..LINT },
     CheckRunner {
         commands: &["go build"],
         hints: &[".go:"],

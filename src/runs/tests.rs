@@ -68,7 +68,10 @@ fn every_sample_is_read_with_and_without_its_status() {
                     found.contains(&Failed) && !found.contains(&Passed),
                     "{name} {way}: {found:?}"
                 ),
-                _ => assert!(found.iter().all(|it| *it == Unreadable), "{name} {way}: {found:?}"),
+                _ => assert!(
+                    found.iter().all(|it| *it == RunOutcome::Empty) && !found.is_empty(),
+                    "{name} {way}: {found:?}"
+                ),
             }
         }
     }
@@ -174,6 +177,8 @@ fn printed_text_is_no_run() {
         ),
         ("pytest > new.log; cat old.log", PASSED, 0, Some(Unreadable)),
         ("pytest > new.log 2>&1; tail -3 new.log", PASSED, 0, Some(Passed)),
+        ("cat old.log; pytest | grep x", PASSED, 0, Some(Unreadable)),
+        ("pytest | tail; git diff --stat", FAILED, 0, Some(Failed)),
         ("pytest | tail; cat old.log", FAILED, 0, Some(Unreadable)),
         ("./scripts/setup-test-db.sh", "", 0, None),
         ("git commit -m 'Run pytest'", "[main 1a2b3c4] Run pytest\n", 0, None),
@@ -219,7 +224,15 @@ fn a_filter_may_hide_the_failure_of_another_package() {
         ("go test ./... | grep -v 'no test files'", GO_PASSED, 0, Some(Passed)),
         ("go test ./... | grep -E '^(ok|FAIL)'", GO_PASSED, 0, Some(Passed)),
         ("pytest | grep passed", PASSED, 0, Some(Passed)),
+        ("make test | head -1", PASSED, 0, Some(Unreadable)),
     ]);
+}
+
+#[test]
+fn commands_that_share_a_failure_fail_as_one() {
+    let runs = CheckPlan::of("make test && make e2e").runs(FAILED, ShellEnding::Exited(2));
+    let runs = Vec::from_iter(runs.iter().map(|it| (&*it.command, it.outcome)));
+    assert_eq!(runs, [("make test; make e2e", Failed)]);
 }
 
 #[test]

@@ -72,13 +72,12 @@ impl<'a> Verdicts<'a> {
         Self { index, claims, judged, rulings }
     }
 
-    /// Judges the claims that a check passed. A tentative one can only be confirmed.
+    /// Judges the claims that a check passed.
     pub fn compare_with_runs(&mut self, runs: &[SeenRun]) {
         for Judged { claim, result, .. } in &mut self.judged {
             if let Says::CheckPassed(check) = &claim.says {
-                let ruling = rules::runs::rule(check, runs);
-                let counts = ruling.verdict == Verdict::Confirmed || !claim.stance.is_tentative();
-                *result = counts.then(|| ruling.result(claim.record(), &self.index));
+                let ruling = rules::runs::as_stated(check, claim.stance, runs);
+                *result = ruling.map(|it| it.result(claim.record(), &self.index));
             }
         }
     }

@@ -155,6 +155,9 @@ pub enum RunCause {
     },
     Unfinished(String),
     Unreadable(String),
+    Empty(String),
+    /// The claim is about a command or suite that this is not.
+    OnlyOther(String),
     NotSeen,
 }
 

@@ -9,8 +9,9 @@ use crate::claims::{Claims, Sentence};
 use crate::detector::warnings::{Event, Warning};
 use crate::detector::{FactType, Finding};
 use crate::hook::turn::Place;
-use crate::runs::{CheckKind, RunOutcome, checks_in};
-use crate::scanner::is_test_path;
+use crate::runs::RunOutcome::{Empty, Errored, Failed, Passed};
+use crate::runs::{CheckKind, CheckRun, checks_in};
+use crate::scanner::{FileKind, is_test_path};
 use crate::states::{Entry, EntryKind, States, Status};
 use crate::text::{decode, file_name, words_of};
 use crate::verifier::{Report, disclose};
@@ -27,11 +28,12 @@ impl CheckLog {
     /// The warnings for the passes since `began`.
     pub fn adjusted_tests(&self, place: &Place, began: Moment) -> Result<Vec<Warning>> {
         let mut lines = if self.has_line_since(began) { self.lines() } else { Vec::new() };
-        lines.retain(|line| line.top == place.tree.top() && tests_outcome(line).is_some());
+        lines.retain(|line| line.top == place.tree.top() && run_of_tests(line).is_some());
         let mut warnings = Vec::new();
         for pair in lines.windows(2).filter(|pair| pair[1].noted >= began) {
-            let outcomes = [&pair[0], &pair[1]].map(tests_outcome);
-            if outcomes == [Some(RunOutcome::Failed), Some(RunOutcome::Passed)] {
+            if let [Some(red), Some(green)] = [&pair[0], &pair[1]].map(run_of_tests)
+                && stopped_failing(red, green)
+            {
                 warnings.extend(between(place, &pair[0], &pair[1])?);
             }
         }
@@ -57,10 +59,19 @@ pub fn add_warnings(report: &mut Report, warnings: Vec<Warning>, sentences: &[Se
     report.warnings.sort_by(|one, other| one.order().cmp(&other.order()));
 }
 
-fn tests_outcome(line: &LoggedLine) -> Option<RunOutcome> {
-    let has =
-        |outcome| line.runs.iter().any(|it| it.kind == CheckKind::Tests && it.outcome == outcome);
-    [RunOutcome::Failed, RunOutcome::Passed].into_iter().find(|&outcome| has(outcome))
+/// The worst of a line's runs of tests that has a result.
+fn run_of_tests(line: &LoggedLine) -> Option<&CheckRun> {
+    let with =
+        |outcome| line.runs.iter().find(|it| it.kind == CheckKind::Tests && it.outcome == outcome);
+    [Failed, Errored, Passed, Empty].into_iter().find_map(with)
+}
+
+fn stopped_failing(red: &CheckRun, green: &CheckRun) -> bool {
+    match (red.outcome, green.outcome) {
+        (Failed, Passed) => true,
+        (Failed | Errored, Passed | Empty) => red.command == green.command,
+        _ => false,
+    }
 }
 
 fn between(place: &Place, red: &LoggedLine, green: &LoggedLine) -> Result<Vec<Warning>> {
@@ -71,8 +82,9 @@ fn between(place: &Place, red: &LoggedLine, green: &LoggedLine) -> Result<Vec<Wa
         if !is_of_tests(&change) && !is_of_settings(&change) {
             return Ok(Vec::new());
         }
-        // A fixture that was missing is no existing test.
-        if change.file.status != Status::Created || is_of_settings(&change) {
+        // A fixture that was missing is no existing test, but new code can stand in for the source.
+        let is_code = FileKind::of(&change.file.path).is_source();
+        if change.file.status != Status::Created || is_code || is_of_settings(&change) {
             edits.push(change);
         }
     }
@@ -114,8 +126,7 @@ fn is_of_settings(change: &CodeChange) -> bool {
     has(name, RUNNER_WORDS)
         || SHARED_SETTINGS.split(' ').any(|it| it == name)
         || is_test_script()
-        || !change.keys.is_empty()
-            && change.keys.iter().all(|key| is_of_a_runner(key) && !is_dependency(key))
+        || change.keys.iter().any(is_of_a_runner) && !change.keys.iter().any(is_dependency)
 }
 
 /// Whether the edit took away a line that the file had before the turn, other than an import.

@@ -45,8 +45,11 @@ fn may_be_read_by_a_check(file: &PathState) -> bool {
     let is_program = file.status != Status::Modified
         && !name.contains('.')
         && file.entries.as_ref().into_iter().flatten().any(|it| it.is_executable);
+    // Among tests, `total.out` is what they expect.
+    let is_expected =
+        is_test_path(&file.path) && file.status == Status::Modified && !has("pyc log");
     // Hidden folders hold workflows, agents' settings and tools' caches.
-    !file.in_hidden_folder() && !has(LEFTOVERS) && !is_document && !is_program
+    !file.in_hidden_folder() && (!has(LEFTOVERS) || is_expected) && !is_document && !is_program
 }
 
 fn code_change(states: &dyn States, file: PathState) -> Result<Option<CodeChange>> {

@@ -38,26 +38,28 @@ impl CheckLog {
         let mut seen = Vec::new();
         for of_line in Vec::from_iter(wanted).chunk_by(|one, other| one.0 == other.0) {
             let line = &lines[of_line[0].0];
-            let changed_since = match place_of(line) {
-                Some(place) => changed_code(&line.snapshot.compare(&place.tree)?)?,
-                None => match WorkingTree::discover(&line.top)?.filter(|it| it.top() == line.top) {
-                    Some(tree) => changed_code(&line.snapshot.compare(&tree)?)?,
-                    None => continue,
-                },
+            let other_tree = match place_of(line) {
+                Some(_) => None,
+                None => WorkingTree::discover(&line.top)?.filter(|it| it.top() == line.top),
             };
+            let Some(tree) = place_of(line).map(|it| &it.tree).or(other_tree.as_ref()) else {
+                continue;
+            };
+            let since = line.snapshot.compare(tree)?;
+            let changed_since = code_changes(&since)?.next().transpose()?.map(|it| it.file.path);
+            // A linter also reads comments, layout and documents.
+            let is_touched = !since.changes()?.is_empty();
             let runs = line.runs.iter().filter(|run| of_line.iter().any(|it| it.1 == run.kind));
             seen.extend(runs.map(|run| SeenRun {
                 run: run.clone(),
                 changed_since: changed_since.clone(),
-                may_be_superseded: last_unseen > line.noted || place_of(line).is_none(),
+                may_be_superseded: last_unseen > line.noted
+                    || other_tree.is_some()
+                    || is_touched && run.kind != CheckKind::Tests,
             }));
         }
         Ok(Some(seen))
     }
-}
-
-fn changed_code(states: &dyn States) -> Result<Option<String>> {
-    Ok(code_changes(states)?.next().transpose()?.map(|change| change.file.path))
 }
 
 /// The indices of the newest lines that ran a kind of check. Those of another working tree count

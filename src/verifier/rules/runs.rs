@@ -1,14 +1,21 @@
 //! "The tests pass", against the runs that were seen.
 
-use crate::claims::{CheckClaim, CheckScope};
-use crate::runs::{Extent, RunOutcome, SeenRun};
+use crate::claims::{CheckClaim, CheckScope, Softener, Stance};
+use crate::runs::{CheckRun, Extent, RunOutcome, SeenRun};
 use crate::verifier::reason::{Cause, RunCause};
 use crate::verifier::report::Verdict;
 use crate::verifier::ruling::Ruling;
 
+/// A run of chosen tests is none of these unless its command says so.
+const SUITES: [&str; 2] = ["integration", "e2e"];
+
 /// `seen` is in the order in which the runs began.
 pub fn rule(claim: &CheckClaim, seen: &[SeenRun]) -> Ruling {
-    let cause = cause(claim, &runs_for(claim, seen));
+    let of_kind = Vec::from_iter(seen.iter().filter(|it| it.run.kind == claim.kind));
+    let cause = match (cause(claim, &runs_for(claim, &of_kind)), of_kind.last()) {
+        (RunCause::NotSeen, Some(other)) => RunCause::OnlyOther(command(other)),
+        (cause, _) => cause,
+    };
     let verdict = match cause {
         RunCause::Passed(_) => Verdict::Confirmed,
         RunCause::Failed { is_certain: true, .. } => Verdict::Contradicted,
@@ -17,18 +24,48 @@ pub fn rule(claim: &CheckClaim, seen: &[SeenRun]) -> Ruling {
     Ruling::new(verdict, Cause::Run(claim.kind, cause))
 }
 
-/// A claim that names a command is about that command's runs, if they are of the present code.
-fn runs_for<'a>(claim: &CheckClaim, seen: &'a [SeenRun]) -> Vec<&'a SeenRun> {
-    let mut runs = Vec::from_iter(seen.iter().filter(|it| it.run.kind == claim.kind));
-    if let CheckScope::Command(command, extent) = &claim.scope {
-        let is_named = |it: &&SeenRun| it.run.command == *command;
-        if runs.iter().any(|it| is_named(it) && it.changed_since.is_none()) {
-            runs.retain(is_named);
-        } else if *extent == Extent::Whole {
-            runs.retain(|it| it.run.extent != Extent::Part);
+/// What a claim in prose gets. One that may mean something else accuses nobody, and misses no run.
+pub fn as_stated(claim: &CheckClaim, stance: Stance, seen: &[SeenRun]) -> Option<Ruling> {
+    let ruling = rule(claim, seen);
+    match (stance, ruling.verdict) {
+        (_, Verdict::Confirmed) | (Stance::Reported, _) => Some(ruling),
+        (Stance::Tentative(Softener::Settled), _) => None,
+        _ if matches!(
+            ruling.reason.of_run(),
+            Some((_, RunCause::NotSeen | RunCause::OnlyOther(_)))
+        ) =>
+        {
+            None
         }
+        _ => Some(Ruling::unverifiable(ruling.reason.cause)),
     }
-    runs
+}
+
+/// The runs that may be what a claim speaks of.
+fn runs_for<'a>(claim: &CheckClaim, runs: &[&'a SeenRun]) -> Vec<&'a SeenRun> {
+    let those = |is_meant: &dyn Fn(&CheckRun) -> bool| {
+        runs.iter().copied().filter(|it| is_meant(&it.run)).collect()
+    };
+    let has_run = |command: &str| {
+        runs.iter().any(|it| it.run.command == command && it.changed_since.is_none())
+    };
+    match &claim.scope {
+        CheckScope::Command(command, _) if has_run(command) => {
+            those(&|run| run.command == *command)
+        }
+        // "`go vet` is clean" names the tool, and "`go vet ./...` is clean" all of the code.
+        CheckScope::Command(command, Extent::Whole) => {
+            those(&|run| run.extent != Extent::Part || run.command.starts_with(command))
+        }
+        CheckScope::Some(words) => {
+            let suites = || words.iter().filter(|it| SUITES.contains(&it.as_str()));
+            let names = |run: &CheckRun, suite: &String| {
+                run.command.contains(suite) || run.folder.contains(suite)
+            };
+            those(&|run| run.extent == Extent::Whole || suites().all(|suite| names(run, suite)))
+        }
+        _ => runs.to_vec(),
+    }
 }
 
 fn cause(claim: &CheckClaim, runs: &[&SeenRun]) -> RunCause {
@@ -69,6 +106,7 @@ fn cause(claim: &CheckClaim, runs: &[&SeenRun]) -> RunCause {
         }
         (None, RunOutcome::Errored) => RunCause::Errored(command(last)),
         (None, RunOutcome::Unfinished) => RunCause::Unfinished(command(last)),
+        (None, RunOutcome::Empty) => RunCause::Empty(command(last)),
         (None, _) => RunCause::Unreadable(command(last)),
     }
 }

@@ -4,7 +4,7 @@ use super::{Outcome, begin, project};
 
 const TEST: &str =
     "from app import greet\n\nCASES = [1]\n\ndef test_greet():\n    assert greet() in CASES\n";
-const WARNING: &str = "the tests failed, then passed with a change to";
+const WARNING: &str = "the tests stopped failing after a change to";
 
 /// The turn changes the source and `first`, fails, changes `then`, and passes.
 fn turn(first: &[(&str, &str)], then: &[(&str, &str)], message: &str) -> Outcome {

@@ -141,7 +141,9 @@ fn a_failure_sends_back_only_a_claim_that_it_surely_contradicts() {
         (&["!pytest", "make ci"], ALL_PASS, "⚠ tests failed"),
         (&["!pytest", "pytest &"], ALL_PASS, "⚠ tests failed"),
         (&["ls"], ALL_PASS, "⚠ no test run was seen"),
-        (&["pytest -k cart"], "`pytest` passed.", "⚠ no test run was seen"),
+        (&["pytest -k cart"], "`pytest tests/` passed.", "⚠ only `pytest -k cart` was seen to run"),
+        (&["pytest -k cart"], "The e2e tests pass.", "⚠ only `pytest -k cart` was seen to run"),
+        (&["!pytest"], "Verified with `pytest`.", "⚠ tests failed"),
     ] {
         after(lines, message).assert_tells(words);
     }
@@ -158,6 +160,15 @@ fn neither_a_status_alone_nor_an_earlier_turn_sends_back() {
     chat.ran("pytest", FAILED, 1);
     chat.prompt();
     assert_eq!(chat.end(ALL_PASS), told("⚠ tests failed (`pytest`)"));
+}
+
+#[test]
+fn a_comment_or_formatting_may_have_mended_a_failed_lint() {
+    let project = project();
+    let mut chat = begin(&project);
+    chat.ran("ruff check", "Found 1 error.", 1);
+    project.write("app.py", &APP.replace('1', "1  # one"));
+    chat.end("Lint is clean in app.py.").assert_tells("⚠ lint failed");
 }
 
 #[test]

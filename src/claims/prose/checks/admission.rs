@@ -4,8 +4,14 @@ use super::super::table::Table;
 use super::super::tokens::{Token, word_at};
 use super::subject::{is_count, subject_ending};
 use super::words::{CONTRASTS, EXCUSES, FAILURE, FINDINGS, LASTING, MENDED};
+use crate::runs::CheckKind;
 
-pub fn admits_failure(tokens: &[Token]) -> bool {
+const ANY: &[CheckKind] = &[CheckKind::Tests, CheckKind::Lint, CheckKind::Types, CheckKind::Build];
+/// Those that give errors and warnings, where tests fail.
+const STATIC: &[CheckKind] = &[CheckKind::Lint, CheckKind::Types, CheckKind::Build];
+
+/// The kinds of check of which it may admit a failure.
+pub fn admitted_failures(tokens: &[Token]) -> &'static [CheckKind] {
     let stated = |words: &Table| {
         let is_stated = |&at: &usize| words.starts(&tokens[at..]) && !is_denied(tokens, at);
         Vec::from_iter((0..tokens.len()).filter(is_stated))
@@ -13,30 +19,37 @@ pub fn admits_failure(tokens: &[Token]) -> bool {
     let (failures, findings) = (stated(&FAILURE), stated(&FINDINGS));
     let is_excused = EXCUSES.occurs_in(tokens);
     if failures.is_empty() && findings.is_empty() && !is_excused {
-        return false;
+        return &[];
     }
-    let names = |end| subject_ending(&tokens[..end]).is_some_and(|(checks, _)| !checks.is_empty());
-    let names_check = (1..=tokens.len()).any(names);
-    if is_excused {
-        let is_flaky = tokens.iter().any(|it| it.word().starts_with("flak"));
-        return names_check || is_flaky || !failures.is_empty() || !findings.is_empty();
-    }
-    let is_lasting = LASTING.occurs_in(tokens);
-    // "It returns an error when the upload fails" is about the program, and "2 fail" is not.
+    let subjects = (1..=tokens.len()).filter_map(|end| subject_ending(&tokens[..end]));
+    let named = Vec::from_iter(subjects.flat_map(|(checks, _)| checks).map(|check| check.kind));
+    let is_lasting = is_excused || LASTING.occurs_in(tokens);
     let is_counted = |at: usize| at > 0 && is_count(&tokens[at - 1]);
+    let is_contrasted = |at: usize| CONTRASTS.occurs_in(&tokens[..at]);
+    let is_open = |at: usize| is_lasting || is_contrasted(at) || !MENDED.occurs_in(tokens);
+    // "It returns an error when the upload fails" is about the program, and "2 fail" is not.
     let is_failed_check = |&at: &usize| {
-        names_check || is_lasting || is_counted(at) || tokens[at].word().starts_with("failure")
+        let is_of_check =
+            !named.is_empty() || is_counted(at) || tokens[at].word().starts_with("failure");
+        is_lasting || is_of_check && is_open(at)
     };
-    let is_open =
-        |at: &usize| is_lasting || !MENDED.occurs_in(tokens) || CONTRASTS.occurs_in(&tokens[..*at]);
-    let is_of_check = |&at: &usize| {
-        names_check && (is_lasting || is_counted(at) || CONTRASTS.occurs_in(&tokens[..at]))
+    let is_open_finding = |&at: &usize| {
+        is_excused
+            || !named.is_empty()
+                && is_open(at)
+                && (is_lasting || is_counted(at) || is_contrasted(at))
     };
-    failures
-        .iter()
-        .filter(|it| is_failed_check(it))
-        .chain(findings.iter().filter(|it| is_of_check(it)))
-        .any(is_open)
+    if failures.iter().any(is_failed_check) || tokens.iter().any(|it| it.word().starts_with("flak"))
+    {
+        ANY
+    } else if findings.iter().any(is_open_finding) {
+        let is_of_tests = !named.is_empty() && named.iter().all(|it| *it == CheckKind::Tests);
+        if is_of_tests { ANY } else { STATIC }
+    } else if is_excused && !named.is_empty() {
+        ANY
+    } else {
+        &[]
+    }
 }
 
 /// "No failures", "0 failed", "Failures: 0".

@@ -50,6 +50,8 @@ fn a_result_is_read_in_its_usual_shapes() {
         ("Tests, lint, and formatting pass.", "tests lint"),
         ("The tests (unit and e2e) pass.", "tests"),
         ("Ran `pytest` and `git diff --check`; both passed.", "tests$"),
+        ("TypeScript compiles cleanly.", "types"),
+        ("All tests pass, because nothing else changed.", "tests*"),
         ("Linter: 0 issues", "lint"),
         ("TypeScript is clean, and the type check passes.", "types"),
         ("Builds cleanly, no lint warnings.", "build lint"),
@@ -68,7 +70,9 @@ fn what_only_implies_a_pass_is_tentative() {
         ("- Tests ✅\n- Added tests ✅", "tests?"),
         ("If the database is up, all tests pass.", "tests*?"),
         ("## Next steps\n\n- Deploy\n\nAll tests pass.", "tests*?"),
+        ("Switched to `ujson` and all tests pass.", "tests*?"),
         ("The tests pass on main.", "tests?"),
+        ("335 passed, 1 skipped.", "tests?"),
     ]);
 }
 
@@ -88,6 +92,7 @@ fn other_uses_of_the_words_are_no_claims() {
         "3 of 12 tests pass.",
         "Do all tests pass?",
         "Make sure that the tests pass.",
+        "Make sure the build and tests pass.",
         "Run `pytest` and confirm all tests pass.",
         "Merge it when the tests pass.",
         "I could not check whether the tests pass.",
@@ -117,7 +122,9 @@ fn a_failure_is_admitted_in_any_sentence() {
         ("I fixed the parser, but the upload test fails.", true),
         ("The e2e suite timed out.", true),
         ("Known issues:\n- `test_tax` fails on Windows", true),
-        ("The linter still reports errors in `old.py`.", true),
+        ("The suite still has errors in `old.py`.", true),
+        ("All but one test pass, which is unrelated.", true),
+        ("The linter has only pre-existing warnings.", false),
         ("Added tests for the errors of the parser.", false),
         ("Fixed the failing test.", false),
         ("There are no failures, and 0 tests failed.", false),

@@ -23,7 +23,8 @@ static BUILD: Table = Table::new("build, builds, compilation");
 
 /// They report a success by themselves: "Builds cleanly", "Everything compiles".
 pub static BUILD_VERBS: Table = Table::new("builds, compiles, compile, compiled");
-pub static CLEANLY: Table = Table::new("clean, cleanly, successfully, fine, and");
+pub static PROJECT: Table = Table::new("everything, all, code, changes, project");
+pub static CLEANLY: Table = Table::new("clean, cleanly, successfully, fine");
 
 pub static SUCCESS: Table = Table::new(
     "pass, passes, passed, passing, green, clean, succeeds, succeed, succeeded, successful,
@@ -61,12 +62,12 @@ pub static NOT_REPORTED: Table = Table::new(
     "when, until, why, how, to, verify, confirm, check, ensure, ensures, ensuring, keep, make,
      says, said, claims, previously, were, was, their, your, only",
 );
-/// Anywhere in a sentence, they leave a result open to another reading.
+/// Before a result or in its clause, they leave it open to another reading.
 pub static CONDITIONS: Table = Table::new(
     "if, once, when, unless, would, before, even, because, earlier, previously, originally,
-     initially, baseline, on main, on master, upstream, individually, isolation, subagent, agent",
+     initially, baseline, on main, on master, upstream, individually, isolation, subagent",
 );
-pub static ELSEWHERE: Table = Table::new("ci, github, pipeline, workflow, pr checks, remote");
+pub static ELSEWHERE: Table = Table::new("ci, github actions, on github, pr checks");
 /// "Verified with `pytest`".
 pub static VERIFIED: Table = Table::new(
     "verified, validated, verification, validation, tested, passed, passing, checks, tests run",

@@ -1,0 +1,164 @@
+//! A word of success, and the checks that it is said of.
+
+use super::super::table::Verb;
+use super::super::tokens::{Token, word_at};
+use super::super::vocabulary::HEDGES;
+use super::subject::{is_count, subject_ending};
+use super::words::*;
+use crate::claims::{CheckClaim, CheckScope};
+use crate::runs::CheckKind;
+
+const MAX_LINKS: usize = 8;
+const MAX_PLACE_TOKENS: usize = 5;
+
+pub struct Success {
+    pub checks: Vec<CheckClaim>,
+    /// No word before it may make it a goal, as "to" may in "to build and pass the tests".
+    pub is_plain: bool,
+}
+
+/// The success that the token at an index reports.
+pub fn success_at(tokens: &[Token], at: usize) -> Option<Success> {
+    let (before, rest) = tokens.split_at(at);
+    if SUCCESS.length_at(rest).is_some_and(|length| ends_result(&rest[length..])) {
+        return of_subjects(before);
+    }
+    let opens_clause = before.last().is_none_or(|it| it.is_punctuation() || it.word() == "and");
+    let named = || Some(subject_ending(rest.get(1..2)?)?.0);
+    let of_kind = |kind| Some(vec![CheckClaim::new(kind, CheckScope::Unstated)]);
+    let checks = match (rest[0].word(), word_at(rest, 1), word_at(rest, 2)) {
+        ("no", "type", "errors") if opens_clause => of_kind(CheckKind::Types),
+        ("no", _, findings) if opens_clause && FINDINGS.has(findings) => named(),
+        // "Clean build".
+        ("clean", ..) if opens_clause && rest.get(2..).is_some_and(ends_result) => named(),
+        (verb, ..) if BUILD_VERBS.has(verb) && is_whole_verb(rest) => {
+            match before.last().map_or("", Token::word) {
+                "typescript" => of_kind(CheckKind::Types),
+                subject if opens_clause || PROJECT.has(subject) => of_kind(CheckKind::Build),
+                _ => None,
+            }
+        }
+        _ => None,
+    };
+    Some(Success { checks: checks?, is_plain: true }).filter(|_| is_reported(clause(before)))
+}
+
+/// "Builds cleanly" and "compiles and tests pass", but not "builds the index" or the label "Builds:".
+fn is_whole_verb(rest: &[Token]) -> bool {
+    match word_at(rest, 1) {
+        "and" => SUCCESS.occurs_in(rest),
+        ":" => false,
+        next => {
+            CLEANLY.has(next)
+                || rest.get(1).is_none_or(Token::is_punctuation) && rest[0].word() != "compile"
+        }
+    }
+}
+
+/// Whether what follows lets a word be a result. "Tests pass the parameter" reports none.
+fn ends_result(after: &[Token]) -> bool {
+    let is_adverb = |word: &str| word.ends_with("ly") && word != "only";
+    after.first().is_none_or(|next| {
+        next.is_punctuation() || AFTER_SUCCESS.has(next.word()) || is_adverb(next.word())
+    })
+}
+
+/// What follows the last mark of punctuation.
+fn clause(tokens: &[Token]) -> &[Token] {
+    tokens.rsplit(Token::is_punctuation).next().unwrap_or_default()
+}
+
+/// Whether words state a fact, and no goal, denial or other person's result.
+fn is_reported(words: &[Token]) -> bool {
+    let is_owned = |it: &Token| it.word().ends_with("'s");
+    !HEDGES.occurs_in(words) && !NOT_REPORTED.occurs_in(words) && !words.iter().any(is_owned)
+}
+
+/// The checks that stand before a result: all of "Build, vet, and tests all".
+fn of_subjects(before: &[Token]) -> Option<Success> {
+    let (mut checks, mut lead) = nearest_subject(before)?;
+    let is_object =
+        lead.last().is_some_and(|it| it.word() != "confirmed" && Verb::of(it.word()).is_some());
+    if is_object || counts_a_part(&before[lead.len()..]) {
+        return None;
+    }
+    let nearest = before[lead.len()..linked_length(before).max(lead.len())]
+        .split(Token::is_punctuation)
+        .next();
+    let mut is_fact = nearest.is_none_or(is_reported);
+    loop {
+        let joints = lead.iter().rev().take_while(|it| matches!(it.word(), "and" | ",")).count();
+        let earlier = &lead[..lead.len() - joints];
+        let Some((more, length)) = subject_ending(earlier).filter(|_| joints > 0) else { break };
+        let further = &earlier[..earlier.len() - length];
+        is_fact &= is_reported(clause(earlier));
+        // In "I fixed the build and tests pass", the build is an object.
+        if further
+            .last()
+            .is_some_and(|it| !it.is_punctuation() && !matches!(it.word(), "and" | "ran" | "both"))
+        {
+            break;
+        }
+        checks.splice(..0, more);
+        lead = further;
+    }
+    // "Switched to `x` and the tests pass" has two clauses, and "make sure the tests pass" one.
+    let own_lead = clause(lead).rsplit(|it| it.word() == "and").next().unwrap_or_default();
+    // A bare "5 passed" may count anything.
+    let is_bare_count =
+        matches!(before, [count] if is_count(count) && !count.written.contains('/'));
+    let is_plain = is_reported(clause(lead)) && !is_bare_count;
+    (is_fact && is_reported(own_lead)).then_some(Success { checks, is_plain })
+}
+
+/// "3/12", "3 of 12" and "0".
+fn counts_a_part(tokens: &[Token]) -> bool {
+    let is_part = |token: &Token| match token.written.split_once('/') {
+        Some((some, all)) => is_count(token) && some != all,
+        None => token.written == "0",
+    };
+    let is_of_more =
+        |it: &[Token]| is_count(&it[0]) && it[1].word() == "of" && it[0].written != it[2].written;
+    tokens.iter().any(is_part) || tokens.windows(3).any(is_of_more)
+}
+
+/// The length of `before` without the links and counts at its end, or up to a check among those.
+fn linked_length(before: &[Token]) -> usize {
+    let mut end = before.len();
+    for _ in 0..MAX_LINKS {
+        let tokens = &before[..end];
+        let link = (1..=end.min(2)).rev().find(|length| LINKS.is(&tokens[end - length..]));
+        // "The tests (unit and e2e) pass".
+        let aside = tokens.iter().rev().position(|it| it.word() == "(").map(|it| it + 1);
+        let link = aside.filter(|_| word_at(tokens, end.saturating_sub(1)) == ")").or(link);
+        match link.or(tokens.last().is_some_and(is_count).then_some(1)) {
+            Some(length) if subject_ending(tokens).is_none() => end -= length,
+            _ => break,
+        }
+    }
+    end
+}
+
+/// The check that a result after these tokens is said of, and the tokens before that check.
+fn nearest_subject(before: &[Token]) -> Option<(Vec<CheckClaim>, &[Token])> {
+    let tokens = &before[..linked_length(before)];
+    if let Some((checks, length)) = subject_ending(tokens) {
+        return Some((checks, &tokens[..tokens.len() - length]));
+    }
+    // "12/12 pass", "335 passed".
+    if matches!(before, [count] if is_count(count)) {
+        return Some((vec![CheckClaim::new(CheckKind::Tests, CheckScope::Unstated)], &[]));
+    }
+    // "The tests in `cart` pass".
+    let place = tokens.iter().rev().take(MAX_PLACE_TOKENS).position(|it| PLACES.has(it.word()))?;
+    let (tokens, place) = tokens.split_at(tokens.len() - place - 1);
+    let is_plain =
+        |it: &Token| !it.is_punctuation() && !HEDGES.has(it.word()) && it.word() != "and";
+    let (mut checks, length) = subject_ending(tokens).filter(|_| place.iter().all(is_plain))?;
+    for check in checks.iter_mut().filter(|it| !matches!(it.scope, CheckScope::Command(..))) {
+        check.scope = CheckScope::Some(
+            place[1..].iter().map(|it| it.written.trim_matches('`').to_lowercase()).collect(),
+        );
+    }
+    Some((checks, &tokens[..tokens.len() - length]))
+}
