@@ -64,7 +64,7 @@ pub fn survey(root: &Path, filter: &Filter, query: &Query) -> Result<Survey> {
     let (mut source, mut other, mut secret) = (Vec::new(), Vec::new(), Vec::new());
     let tracked = tracked_files(root)?;
     for path in paths? {
-        let kind = FileKind::of(&path);
+        let kind = FileKind::of(&path).for_a_model();
         // An export or a notebook that merely lies in the folder may be anyone's data.
         let is_project_file = matches!(kind, FileKind::Code(_)) || tracked.contains(&path);
         if !is_project_file && !query.asks_for_file(&path) {

@@ -83,6 +83,7 @@ fn of_symbol(name: &QualifiedName, cause: &SymbolCause) -> String {
             format!("{name} is no symbol here, but {what}")
         }
         OnlyHoldsSymbols => format!("{name} is no symbol here, but holds some; claim those"),
+        NamesItsFile => format!("{name} is no symbol, but the whole file; claim that instead"),
         Unparsed => format!("{name} lies in code that could not be parsed"),
         PartlyUnparsed => format!("a syntax error hides part of {name}"),
     }

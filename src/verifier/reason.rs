@@ -88,6 +88,7 @@ pub enum SymbolCause {
     OnlyMentioned(MentionForm),
     /// It is a namespace, or a type that is defined in another file.
     OnlyHoldsSymbols,
+    NamesItsFile,
     Unparsed,
     PartlyUnparsed,
 }

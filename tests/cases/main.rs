@@ -3,6 +3,7 @@
 mod case;
 mod checks;
 mod generated;
+mod pairs;
 mod properties;
 mod warnings;
 
@@ -16,6 +17,7 @@ use case::Case;
 fn main() {
     let cases = all_cases();
     let mut trials = properties::trials(&cases);
+    trials.extend(pairs::trials());
     let trial = |case: Case| Trial::test(case.title.clone(), move || checks::run(&case));
     trials.extend(cases.into_iter().map(trial));
     libtest_mimic::run(&Arguments::from_args(), trials).exit();

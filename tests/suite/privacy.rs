@@ -162,3 +162,20 @@ fn apply_writes_no_syntax_error_ignored_file_or_agent_setting() {
     let run = fix(&project, &["--apply", "--fail-on", "contradicted"]).exits(1);
     assert!(run.err.contains("syntax error at app.py"), "{}", run.err);
 }
+
+#[test]
+fn data_scripts_and_notebooks_are_no_source_to_a_prompt_that_matches_nothing() {
+    let (project, server) = app_and_server(&[says(adds_greet())]);
+    let notebook = r#"{"cells": [{"cell_type": "code", "source": "rows = 'private'"}]}"#;
+    project
+        .write("a.yaml", "host: private\n")
+        .write("a.sh", "HOST=private\n")
+        .write("a.ipynb", notebook);
+    project
+        .write("secrets/Keys.swift", "let host = \"private\"\n")
+        .write("Cart.cs", "class Cart { }\n");
+    project.commit("Start");
+    run(&project, &["fix", "Tidy up"]);
+    let message = server.message();
+    assert!(message.contains("class Cart { }") && !message.contains("private"), "{message}");
+}

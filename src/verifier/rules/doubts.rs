@@ -1,9 +1,10 @@
 //! What keeps any claim about a symbol from being contradicted, and what is said if nothing does.
 
 use crate::detector::index::{InRename, SymbolId};
-use crate::detector::{FactType, Finding};
+use crate::detector::{FactType, Finding, fold};
 use crate::scanner::{FileKind, MentionForm, NameForms, SymbolKind};
 use crate::states::Status;
+use crate::text::file_name;
 use crate::verifier::reason::{FileCause, Hint, QualifiedName, SymbolCause};
 use crate::verifier::resolve::Candidates;
 use crate::verifier::ruling::Ruling;
@@ -101,6 +102,11 @@ pub fn absent(named: &Candidates, is_meant: impl Fn(FactType) -> bool) -> Ruling
     let path = index.path(file);
     if index.evidence.files[file].status == Status::Absent {
         return Ruling::contradicted(FileCause::Status(Status::Absent).of(path));
+    }
+    // `UserCard.vue` defines `UserCard` by its file name alone.
+    let stem = file_name(path).split('.').next().unwrap_or_default();
+    if matches!(FileKind::of(path), FileKind::Embedded(_)) && fold(stem) == fold(&named.name) {
+        return Ruling::unverifiable(SymbolCause::NamesItsFile.of(named.title()));
     }
     let findings = index.files[file].found.iter().map(|&id| &index.findings[id]);
     let findings = findings.filter(|it| it.in_rename != InRename::Replaced).map(|it| &*it.finding);
