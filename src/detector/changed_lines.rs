@@ -117,7 +117,9 @@ pub(super) fn texts_of(states: &dyn States, path: &str) -> Result<Option<Sides<S
         return Ok(None);
     }
     let read = |entry: Option<Entry>| match entry.filter(|it| it.kind == EntryKind::File) {
-        Some(entry) => anyhow::Ok(text_of(&states.read(&entry)?).into_owned()),
+        Some(entry) => anyhow::Ok(
+            text_of(&FileKind::of(path).without_outputs(states.read(&entry)?)).into_owned(),
+        ),
         None => Ok(String::new()),
     };
     entries.try_map(read).map(Some)

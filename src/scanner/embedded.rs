@@ -22,6 +22,8 @@ pub struct Extracted {
     /// The first line of each script but the first. Code means something else in each.
     pub later_scripts: Vec<u32>,
     pub cells: Vec<u32>,
+    /// The text of the cells that are no code.
+    pub prose: Vec<u8>,
     /// How many lines `code` has.
     pub lines: u32,
 }
@@ -41,6 +43,7 @@ impl Extracted {
             markup: Vec::new(),
             later_scripts: Vec::new(),
             cells: Vec::new(),
+            prose: Vec::new(),
             lines: 0,
         }
     }

@@ -59,6 +59,14 @@ impl FileKind {
         if self.language().is_some_and(|language| language.holds_data) { Self::Other } else { self }
     }
 
+    /// What a person wrote of a file. The images in a notebook's outputs hold any short word.
+    pub fn without_outputs(self, bytes: Vec<u8>) -> Vec<u8> {
+        let extract =
+            self.language().filter(|language| language.holds_data).and_then(|it| it.extract);
+        let file = extract.and_then(|extract| extract(&bytes).ok());
+        file.map_or(bytes, |file| [file.code, file.prose].concat())
+    }
+
     /// The size above which it is not analysed, and the reason to give.
     pub fn size_limit(self) -> (u64, Unreadable) {
         match self {

@@ -71,22 +71,22 @@ fn extract(bytes: &[u8]) -> Result<Extracted, Unreadable> {
         // Jupyter writes each line of code on a line of its own, from the one after the bracket.
         let first = written.find('"').unwrap_or_default();
         let line = lines.line(written.as_ptr().addr() - json.as_ptr().addr() + first);
-        let mut code = String::new();
-        if cell.cell_type == "code" {
-            let source = match serde_json::from_str(written).or(Err(Unreadable::NoNotebook))? {
-                CellSource::Lines(lines) => lines.concat(),
-                CellSource::Text(text) => text,
-            };
-            let source = source.replace("\r\n", "\n");
-            code = if is_python && !is_foreign(&source) {
-                as_python(&source).into_owned()
-            } else {
-                // It counts as one statement, and may define any name in it.
-                let (text, form) = (source.trim().into(), MentionForm::InMacro);
-                file.markup.push(MarkupToken { text, line, form });
-                as_statement(source.trim())
-            };
-        }
+        let source = match serde_json::from_str(written).or(Err(Unreadable::NoNotebook))? {
+            CellSource::Lines(lines) => lines.concat(),
+            CellSource::Text(text) => text,
+        };
+        let source = source.replace("\r\n", "\n");
+        let code = if cell.cell_type != "code" {
+            file.prose.extend(source.bytes().chain([b'\n']));
+            Cow::default()
+        } else if is_python && !is_foreign(&source) {
+            as_python(&source)
+        } else {
+            // It counts as one statement, and may define any name in it.
+            let (text, form) = (source.trim().into(), MentionForm::InMacro);
+            file.markup.push(MarkupToken { text, line, form });
+            as_statement(source.trim()).into()
+        };
         let start = file.append(line, code.as_bytes());
         file.cells.push(start);
     }
