@@ -24,6 +24,8 @@ mod times;
 mod tokens;
 mod undoing;
 mod vocabulary;
+#[cfg(test)]
+mod vocabulary_tests;
 mod voice;
 
 use anyhow::{Result, ensure};

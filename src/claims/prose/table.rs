@@ -21,6 +21,11 @@ impl Table {
         Self { entries, by_first_word: OnceLock::new() }
     }
 
+    #[cfg(test)]
+    pub fn entries(&self) -> impl Iterator<Item = String> {
+        phrases(self.entries).map(|phrase| phrase.join(" "))
+    }
+
     pub fn has(&self, word: &str) -> bool {
         self.beginning(word).iter().any(|phrase| phrase.len() == 1)
     }
@@ -92,6 +97,11 @@ impl Verbs {
     /// Verbs that say plainly what happened, so that the states can prove them false.
     pub const fn accusing(direction: Direction, forms: &'static str) -> Self {
         Self { direction, accuses: true, forms }
+    }
+
+    #[cfg(test)]
+    pub fn words(&self) -> impl Iterator<Item = &'static str> {
+        phrases(self.forms).flatten()
     }
 
     /// Verbs whose claims are confirmed or left alone.

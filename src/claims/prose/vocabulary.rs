@@ -241,10 +241,10 @@ pub static THE_READER: Table = Table::new("you, your, you'll, you're, you've, yo
 pub static OTHER_TIMES: Table = Table::new(
     "at first, yesterday, ago, tomorrow, in future, the future, a future, on main, on master,
      not done, not yet, not started, not committed, outside the repo, outside the repository,
-     already existed, already there, already done, a follow-up, a followup, a later, an earlier,
-     claimed, wrongly, mistakenly, by mistake, accidentally, was wrong, was false, be executable,
-     filed, created issues, started by, commits on, in commit, in pr, in version, in that,
-     for example, created a branch, created a new branch",
+     already existed, already there, already done, a follow-up, a later, an earlier, claimed,
+     wrongly, mistakenly, by mistake, accidentally, was wrong, was false, be executable, filed,
+     created issues, commits on, in commit, in pr, in version, in that, for example,
+     created a branch",
 );
 
 /// So may one that has one of these before one of the occasions: "the last commit".
@@ -262,16 +262,16 @@ pub static OCCASIONS: Table = Table::new(
 pub static STATUS_WORDS: Table = Table::new(
     "initially, originally, tried, attempted, temporarily, briefly, earlier, previously, later,
      eventually, upstream, todo, planned, pending, deferred, follow-up, uncommitted, untracked,
-     gitignored, git-ignored, locally, stashed, temporary, throwaway, scratch, optional, already,
-     recently, skipped, postponed",
+     gitignored, locally, stashed, temporary, throwaway, scratch, optional, already, recently,
+     skipped, postponed",
 );
 
 /// What is done under such a title, or after such an opening, only served to check the change.
 pub static CHECKS: Table = Table::new(
     "to verify, to confirm, to reproduce, to debug, for testing, for debugging, while testing,
      while debugging, tested by, tested it by, tested this by, verified by, verified it by,
-     verified this by, confirmed by, confirmed it by, confirmed this by, reproduced by,
-     reproduced it by, manual testing, manual verification, what i tried",
+     verified this by, confirmed by, confirmed it by, reproduced by, manual testing,
+     manual verification, what i tried",
 );
 
 /// With one of these, "create `x.json`" tells what the program does when it runs.
@@ -292,15 +292,14 @@ pub static UNDOINGS: Table = Table::new(
 /// A section is skipped if this is its title. If the title only ends so, the section advises.
 pub static SKIPPED_SECTIONS: Table = Table::new(
     "todo, todos, to do, to-do, next, next step, next steps, follow-up, follow-ups, followup,
-     followups, follow up, follow ups, plan, roadmap, proposal, problem, problems, issue, bug,
-     background, context, motivation, history, cause, symptom, symptoms, before, previously,
-     usage, example, examples, setup, installation, prerequisites, getting started, quick start,
-     option, options, alternative, alternatives, considered, suggestion, suggestions,
-     recommendation, recommendations, ideas, limitations, known issues, out of scope, non-goals,
-     left, remaining, deferred, skipped, pending, later, reproduce, repro, reproduction,
-     workaround, instructions, migration guide, upgrading, action items, action required,
-     questions, tip, try it, idea, nit, nits, request, blocked, missing, nice to have, post-merge,
-     areas for improvement",
+     follow up, plan, roadmap, proposal, problem, problems, issue, bug, background, context,
+     motivation, history, cause, symptom, symptoms, before, previously, usage, example, examples,
+     setup, installation, prerequisites, getting started, quick start, option, options,
+     alternative, alternatives, considered, suggestion, suggestions, recommendation,
+     recommendations, ideas, limitations, known issues, out of scope, non-goals, left, remaining,
+     deferred, skipped, pending, later, reproduce, repro, reproduction, workaround, instructions,
+     migration guide, upgrading, action items, action required, questions, tip, try it, idea, nit,
+     nits, request, blocked, missing, nice to have, post-merge",
 );
 
 /// They may go with the titles above, as in "Problem statement".
@@ -313,8 +312,8 @@ pub static TITLE_WORDS: Table = Table::new(
 pub static SKIPPED_SECTION_OPENERS: Table = Table::new(
     "how to, how it works, to, steps to, todo, next steps, future, remaining, follow-up, not,
      still, suggested, recommended, proposed, planned, possible, potential, optional, option,
-     before, what's left, what's next, what remains, out of scope, outstanding, manual steps,
-     open items, left to, after merging, after merge",
+     before, what's left, what's next, out of scope, outstanding, manual steps, open items,
+     left to, after merging, after merge",
 );
 
 /// In these sections an imperative is addressed to the reader.
@@ -356,9 +355,8 @@ pub static OPEN_MARKS: &[char] = &['☐', '⬜', '🔲', '⏳', '🚧', '🔜', 
 pub static BRANDS: Table = Table::new(
     "github, gitlab, typescript, javascript, oauth, oauth2, macos, ios, postgresql, mysql, sqlite,
      graphql, websocket, websockets, openai, openapi, mongodb, dynamodb, powershell, fastapi,
-     grpc, pypi, youtube, linkedin, paypal, devops, eslint, jsdoc, node.js, next.js, vue.js,
-     nuxt.js, react.js, express.js, three.js, chart.js, d3.js, nest.js, ember.js, alpine.js,
-     moment.js",
+     grpc, pypi, devops, eslint, jsdoc, node.js, next.js, vue.js, nuxt.js, react.js, express.js,
+     three.js, chart.js, d3.js, nest.js, ember.js, alpine.js, moment.js",
 );
 
 /// Without a folder, `a.b` is a file only if `b` is one of these or a source file's extension.
@@ -383,5 +381,5 @@ pub static FILES_WITHOUT_EXTENSION: Table =
 pub static FUNCTION_PREFIXES: Table = Table::new(
     "get, set, is, has, should, check, validate, verify, ensure, build, create, parse, format,
      find, fetch, load, save, read, write, update, delete, remove, handle, compute, resolve,
-     extract, apply, run",
+     extract, apply, run, benchmark",
 );
