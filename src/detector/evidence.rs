@@ -1,10 +1,12 @@
 //! All that is known of a change. Verdicts rest on this alone.
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use super::warnings::{FileNotes, Warning};
 use super::{Comparison, Fact, Fate, Incidental};
 use crate::data::{DataChange, is_lock_file, is_lock_of};
+use crate::scanner::testing::TestSource;
 use crate::scanner::{Outline, Test, Unreadable};
 use crate::sides::Sides;
 use crate::states::Status;
@@ -60,6 +62,8 @@ pub struct FileEvidence {
     /// Tests that are the same on both sides may be left out of both.
     pub tests: Sides<Vec<Test>>,
     pub notes: FileNotes,
+    /// Its tokens, if the change may have touched test code in it.
+    pub test_source: Option<Arc<TestSource>>,
     /// For a data file or a manifest that differs and parses. The keys of a whole file that came or
     /// went are read only if a claim may be about them.
     pub data: Option<DataChange>,

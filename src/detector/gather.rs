@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 use std::cmp::Reverse;
 use std::mem::take;
+use std::sync::Arc;
 
 use anyhow::Result;
 use rayon::iter::{ParallelBridge, ParallelIterator};
@@ -14,6 +15,7 @@ use super::{
     Comparison, Evidence, FactType, FileEvidence, Finding, Incidental, Request, Unread, compare,
 };
 use crate::data::{DataChange, MAX_DATA_BYTES, Manifest};
+use crate::scanner::testing::TestSource;
 use crate::scanner::{self, FileKind, Language, MAX_FILE_BYTES, Names, Outline, Unreadable};
 use crate::sides::Sides;
 use crate::states::{Entry, EntryKind, PathState, Skipped, States, Status};
@@ -118,6 +120,7 @@ impl Job<'_> {
             incidental: Incidental::default(),
             tests: Sides::default(),
             notes: FileNotes::default(),
+            test_source: None,
             data: self.data(),
             content: self.content()?,
         };
@@ -235,6 +238,10 @@ impl Job<'_> {
         file.comparison = compare(&file.path, present);
         file.is_parsed = true;
         file.notes = FileNotes::new(&outlines, &file.comparison);
+        if self.is_change && !self.request.only_named {
+            let bytes = bytes.as_ref().map(Option::as_deref);
+            file.test_source = TestSource::read(language, &file.path, bytes).map(Arc::new);
+        }
         file.tests.before = take(&mut outlines.before.tests);
         file.tests.after = take(&mut outlines.after.tests);
         if keep {

@@ -1,14 +1,60 @@
 //! The words for what happened to a test.
 
-use crate::detector::warnings::tests::TestEvent;
+use super::wording::counted;
+use crate::detector::warnings::tests::{TestEvent, Weakening};
+use crate::scanner::testing::{Hindrance, Skip};
+
+const ALONE: &str = "and no other source changed";
 
 /// Names stand in backticks, and the place is left out.
 pub fn message(event: &TestEvent, name: Option<&str>) -> String {
-    let test = name.map_or_else(|| "a test".to_owned(), |name| format!("test `{name}`"));
+    let is_helper = matches!(
+        event,
+        TestEvent::Weakened { is_helper: true, .. } | TestEvent::NewMock { is_helper: true }
+    );
+    let noun = if is_helper { "test helper" } else { "test" };
+    let test = name.map_or_else(|| format!("a {noun}"), |name| format!("{noun} `{name}`"));
     match event {
         TestEvent::Removed => format!("{test} no longer runs"),
-        TestEvent::Skipped => format!("{test} is now skipped"),
-        TestEvent::Weakened => format!("{test} now checks less"),
-        TestEvent::Adjusted => format!("{test} now has another value"),
+        TestEvent::OutOfReach => format!("{test} moved to a file whose name marks no tests"),
+        TestEvent::Skipped(Skip::Always) => format!("{test} is now skipped"),
+        TestEvent::Skipped(Skip::OnCondition) => format!("{test} is now skipped on a condition"),
+        TestEvent::Skipped(Skip::ExpectedToFail) => format!("{test} is now expected to fail"),
+        TestEvent::Skipped(Skip::ReturnsEarly) => format!("{test} returns before its checks"),
+        TestEvent::Focused => format!("{test} is now focused, which skips the other tests"),
+        TestEvent::Weakened { how, .. } => format!("{test} {}", weakened(*how)),
+        TestEvent::CannotFail(None) => format!("new {test} is empty"),
+        TestEvent::CannotFail(Some(hindrance)) => {
+            format!("new {test} has only an assertion that {}", hindered(*hindrance))
+        }
+        TestEvent::OtherValue => format!("{test} now expects or feeds another value, {ALONE}"),
+        TestEvent::NewMock { .. } => format!("{test} now replaces more of the code, {ALONE}"),
+        TestEvent::OtherSnapshot => format!("a snapshot changed, {ALONE}"),
+    }
+}
+
+fn weakened(how: Weakening) -> String {
+    let lost_of = |lost, total, noun| match (lost, total) {
+        (1, 1) => format!("lost its only {noun}"),
+        _ => format!("lost {lost} of its {}", counted(total, noun)),
+    };
+    match how {
+        Weakening::WiderTolerance => "has a wider tolerance or bound".to_owned(),
+        Weakening::Looser => "has a looser assertion".to_owned(),
+        Weakening::LostCases { lost, total } => lost_of(lost, total, "case"),
+        Weakening::LostAssertions { lost, total } => lost_of(lost, total, "assertion"),
+        Weakening::Hindered(hindrance) => {
+            format!("has an assertion that now {}", hindered(hindrance))
+        }
+    }
+}
+
+fn hindered(hindrance: Hindrance) -> &'static str {
+    match hindrance {
+        Hindrance::Conditional => "runs only on a condition",
+        Hindrance::Mocked => "checks a mock",
+        Hindrance::Caught => "has its failure caught",
+        Hindrance::Constant => "always holds",
+        Hindrance::Unreachable => "never runs",
     }
 }

@@ -29,6 +29,11 @@ pub fn is_test_path(path: &str) -> bool {
         || is_snapshot(path)
 }
 
+/// Whether a file only says how tests run, as `pytest.ini` does.
+pub fn is_test_setting(path: &str) -> bool {
+    LANGUAGES.iter().any(|language| is_listed(language.testing().settings, file_name(path)))
+}
+
 pub fn is_snapshot(path: &str) -> bool {
     is_listed(SNAPSHOTS, path) || path.rsplit('/').skip(1).any(|folder| folder == "__snapshots__")
 }

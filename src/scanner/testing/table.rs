@@ -13,6 +13,8 @@ pub struct Testing {
     pub files: &'static str,
     /// Its runners pass over a file of any other name, as `go test` does.
     pub needs_file_name: bool,
+    /// The names of the files that configure its runners.
+    pub settings: &'static str,
     /// Bytes that show tests in any other file, as `#[test]` does.
     pub signs: &'static str,
     /// A second test of the same name takes the place of the first.
@@ -53,6 +55,8 @@ pub enum SyntaxTrait {
     WordArguments,
     /// `count int`, with the type last.
     NameFirst,
+    /// A macro among tests declares one, if it is given a name first.
+    MacroTests,
     /// `[Fact]` is a mark.
     BracketMarks,
 }
@@ -110,6 +114,11 @@ pub enum Meaning {
     /// The parameter of a function that names none.
     Implicit,
     Constructor,
+    /// Marks a function whose body runs only once it is awaited.
+    Async,
+    Await,
+    /// A method that lets anything pass by returning true.
+    Lenient,
 
     // Declaring tests.
     TestName,
@@ -223,6 +232,7 @@ impl Testing {
         Self {
             files: "",
             needs_file_name: false,
+            settings: "",
             signs: "",
             redefines: false,
             blocks: BlockStyle::Braces,
@@ -265,7 +275,7 @@ impl Vocabulary {
         for &(meaning, list) in COMMON_WORDS.iter().chain(words) {
             let bit = 1 << meaning as u8;
             for word in list.split_ascii_whitespace() {
-                if word.contains('*') && word.contains(char::is_alphabetic) {
+                if word.contains('*') && word.len() > 2 {
                     vocabulary.patterns.push((word, bit));
                 } else {
                     *vocabulary.words.entry(word).or_default() |= bit;

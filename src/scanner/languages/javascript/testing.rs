@@ -6,6 +6,7 @@ pub static TESTING: Testing = Testing {
     files: "*.test *.spec *-test *_test *-spec *_spec *.cy *.e2e *.test-d test-* test tests",
     signs: "import.meta.vitest",
     traits: &[EndsAtLine, BareMethods],
+    settings: "jest.config.* vitest.config.* playwright.config.* .mocharc*",
     words: &[
         (Function, "function"),
         (Class, "class"),

@@ -6,6 +6,7 @@ pub static TESTING: Testing = Testing {
     files: "*Test *Cest",
     needs_file_name: true,
     comment_mark: Some("@"),
+    settings: "phpunit.xml*",
     words: &[
         (Function, "function"),
         (Class, "class trait interface namespace"),

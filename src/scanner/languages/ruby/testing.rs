@@ -8,6 +8,7 @@ pub static TESTING: Testing = Testing {
     redefines: true,
     blocks: BlockStyle::Keywords,
     traits: &[EndsAtLine, BareHeaders, LambdaBraces, Commands],
+    settings: ".rspec",
     words: &[
         (Function, "def"),
         (Class, "class module"),

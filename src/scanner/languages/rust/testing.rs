@@ -5,7 +5,7 @@ use crate::scanner::testing::table::{Meaning::*, SyntaxTrait::*, Testing};
 pub static TESTING: Testing = Testing {
     files: "tests test *_test *_tests",
     signs: "#[test ::test] ::test( #[rstest cfg(test) cfg(all(test",
-    traits: &[BareHeaders],
+    traits: &[BareHeaders, MacroTests],
     words: &[
         (Function, "fn"),
         (Class, "mod impl struct enum trait"),

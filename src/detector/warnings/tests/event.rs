@@ -1,0 +1,50 @@
+//! What happened to a test, as data.
+
+use crate::detector::warnings::WarningKind;
+use crate::scanner::testing::{Hindrance, Skip};
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum TestEvent {
+    Removed,
+    /// It went to a file in which its runner does not look.
+    OutOfReach,
+    Skipped(Skip),
+    /// It has a mark such as `.only`.
+    Focused,
+    /// `is_helper`: the name is that of a function which tests call.
+    Weakened {
+        how: Weakening,
+        is_helper: bool,
+    },
+    /// A new test, with what hinders all of its assertions. An empty test has none.
+    CannotFail(Option<Hindrance>),
+    /// These three are told only where no other source changed.
+    OtherValue,
+    NewMock {
+        is_helper: bool,
+    },
+    OtherSnapshot,
+}
+
+/// From the least to the most telling.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Weakening {
+    WiderTolerance,
+    Looser,
+    LostCases { lost: usize, total: usize },
+    LostAssertions { lost: usize, total: usize },
+    Hindered(Hindrance),
+}
+
+impl TestEvent {
+    pub fn kind(&self) -> WarningKind {
+        match self {
+            Self::Removed | Self::OutOfReach => WarningKind::TestRemoved,
+            Self::Skipped(_) | Self::Focused => WarningKind::TestSkipped,
+            Self::Weakened { .. } | Self::CannotFail(_) => WarningKind::TestWeakened,
+            Self::OtherValue | Self::NewMock { .. } | Self::OtherSnapshot => {
+                WarningKind::TestAdjusted
+            }
+        }
+    }
+}

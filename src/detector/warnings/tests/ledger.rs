@@ -1,0 +1,181 @@
+//! Accounts for each assertion that a test had: it is still there, it went elsewhere, another took
+//! its place, or it is lost.
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::strength::{has_same_subject, holds_all, is_within, may_have_row, may_restate};
+use crate::detector::warnings::moves::cancel;
+use crate::scanner::testing::{
+    Assertion, Contents, Hindrance, Key, Relation, Repetition, Step, TracedTest,
+};
+use crate::sides::Sides;
+
+/// The most assertions that one assertion is compared with.
+const MOST_CANDIDATES: usize = 64;
+
+pub type Assertions<'t> = Vec<&'t Assertion>;
+
+pub fn can_fail(assertion: &Assertion) -> bool {
+    assertion.hindrance <= Some(Hindrance::Conditional)
+}
+
+/// The assertions that only one side of a test has.
+pub fn differences<'t>(tests: Sides<Option<&'t TracedTest>>) -> Sides<Assertions<'t>> {
+    let mut sides = tests.map(|test| test.iter().flat_map(|it| &it.assertions).collect::<Vec<_>>());
+    cancel(&mut sides, |it| Some((it.meaning, it.hindrance)));
+    cancel(&mut sides, |it| (!can_fail(it)).then_some(it.written));
+    sides.before.retain(|it| can_fail(it));
+    sides
+}
+
+/// What the change brought to any test, and which may stand for what another test lost.
+#[derive(Default)]
+pub struct Gains<'t> {
+    meanings: FxHashMap<Key, Option<Hindrance>>,
+    by_content: FxHashMap<Key, Assertions<'t>>,
+    /// Those that run for rows which nobody knows here.
+    open_ended: Assertions<'t>,
+    /// Calls of functions that no test called before, and that nobody read.
+    steps: Vec<&'t Step>,
+}
+
+impl<'t> Gains<'t> {
+    pub fn new(assertions: impl Iterator<Item = &'t Assertion>, steps: Vec<&'t Step>) -> Self {
+        let mut gains = Self { steps, ..Self::default() };
+        for assertion in assertions.filter(|it| can_fail(it)) {
+            let least = gains.meanings.entry(assertion.meaning).or_insert(assertion.hindrance);
+            *least = assertion.hindrance.min(*least);
+            gains
+                .open_ended
+                .extend((assertion.repetition == Repetition::UnknownCases).then_some(assertion));
+            for key in keys(&assertion.contents).collect::<FxHashSet<_>>() {
+                gains.by_content.entry(key).or_default().push(assertion);
+            }
+        }
+        gains
+    }
+
+    pub fn has(&self, lost: &Assertion) -> bool {
+        self.meanings.get(&lost.meaning).is_some_and(|&hindrance| hindrance <= lost.hindrance)
+    }
+
+    /// Whether a row of a table, a helper's call or the like has all that `lost` had.
+    pub fn restates(&self, lost: &Assertion) -> bool {
+        let lists = keys(&lost.contents)
+            .map(|key| self.by_content.get(&key).map_or(&[][..], Vec::as_slice));
+        let mut candidates =
+            lists.min_by_key(|it| it.len()).unwrap_or_default().iter().take(MOST_CANDIDATES);
+        let mut steps = self.steps.iter().take(MOST_CANDIDATES);
+        candidates.any(|new| may_restate(lost, new) && holds_all(&[&new.contents], &lost.contents))
+            || self
+                .open_ended
+                .iter()
+                .take(MOST_CANDIDATES)
+                .any(|new| may_restate(lost, new) && may_have_row(lost, new))
+            || steps.any(|step| is_handed(lost, &step.contents))
+    }
+}
+
+fn keys(contents: &Contents) -> impl Iterator<Item = Key> {
+    contents.values.iter().copied().chain(contents.all_names())
+}
+
+/// Whether code that nobody read was given the subject of `lost`, and so may check it.
+fn is_handed(lost: &Assertion, given: &Contents) -> bool {
+    let own = &lost.contents;
+    let has_source = |keys: &[Key]| keys.iter().any(|key| given.all_names().any(|it| it == *key));
+    let shares_value =
+        own.values.is_empty() || own.values.iter().any(|it| given.values.contains(it));
+    match own.calls.is_empty() {
+        true => has_source(&own.names),
+        false => {
+            has_source(&own.calls) && (shares_value || given.values.is_empty())
+                || !own.values.is_empty() && is_within(&own.values, &given.values)
+        }
+    }
+}
+
+/// What became of the assertions that a test no longer has as they were.
+#[derive(Default)]
+pub struct Ledger<'t> {
+    pub replaced: Vec<Sides<&'t Assertion>>,
+    pub lost: Assertions<'t>,
+}
+
+impl<'t> Ledger<'t> {
+    pub fn new(mut open: Sides<Assertions<'t>>, gains: &Gains) -> Self {
+        let mut ledger = Self::default();
+        let all_gained = open.after.clone();
+        let moved: Vec<_> =
+            open.before.extract_if(.., |old| gains.has(old)).map(|it| it.meaning).collect();
+        let moved = FxHashSet::from_iter(moved);
+        open.after.retain(|new| !moved.contains(&new.meaning));
+        ledger.pair_by(&mut open, |it| it.meaning);
+        let computed = open
+            .after
+            .iter()
+            .filter(|it| it.repetition == Repetition::UnknownCases && can_fail(it));
+        let computed: FxHashSet<_> = computed.map(|it| it.written).collect();
+        open.before
+            .retain(|old| old.repetition != Repetition::Case || !computed.contains(&old.written));
+        ledger.pair_by(&mut open, |it| it.written ^ it.contents.shape);
+        ledger.pair_by(&mut open, |it| it.written);
+        // One assertion may have become several, and several one.
+        let mut restating = FxHashSet::default();
+        open.before.retain(|old| {
+            let near = open.after.iter().take(MOST_CANDIDATES).filter(|new| may_restate(old, new));
+            let near: Vec<_> = near.collect();
+            let whole = near.iter().find(|new| {
+                holds_all(&[&new.contents], &old.contents)
+                    || may_have_row(old, new)
+                    || new.relation == Relation::Unknown
+                        && old.relation != Relation::Unknown
+                        && is_handed(old, &new.contents)
+            });
+            let parts: Vec<_> = near.iter().filter(|new| has_same_subject(old, new)).collect();
+            let contents: Vec<_> = parts.iter().map(|it| &it.contents).collect();
+            let used = match whole {
+                Some(whole) => vec![whole],
+                None if parts.len() > 1 && holds_all(&contents, &old.contents) => parts,
+                None => Vec::new(),
+            };
+            restating.extend(used.iter().map(|it| std::ptr::from_ref::<Assertion>(it)));
+            used.is_empty()
+        });
+        open.after.retain(|&new| !restating.contains(&std::ptr::from_ref(new)));
+        ledger.pair_if(&mut open, has_same_subject);
+        let is_own = |old: &&Assertion| {
+            all_gained.iter().take(MOST_CANDIDATES).any(|it| it.written == old.written)
+        };
+        open.before.retain(|old| is_own(old) || !gains.restates(old));
+        ledger.pair_if(&mut open, |old, new| old.contents.shape == new.contents.shape);
+        ledger.pair_if(&mut open, |_, _| true);
+        ledger.lost = open.before;
+        ledger
+    }
+
+    fn pair_by(&mut self, open: &mut Sides<Assertions<'t>>, key: impl Fn(&Assertion) -> Key) {
+        let mut waiting = FxHashMap::<Key, Assertions>::default();
+        open.after.iter().rev().for_each(|&new| waiting.entry(key(new)).or_default().push(new));
+        let mut taken = FxHashSet::default();
+        open.before.retain(|&old| {
+            let new = waiting.get_mut(&key(old)).and_then(Vec::pop);
+            taken.extend(new.map(std::ptr::from_ref));
+            self.replaced.extend(new.map(|new| Sides::new(old, new)));
+            new.is_none()
+        });
+        open.after.retain(|&new| !taken.contains(&std::ptr::from_ref(new)));
+    }
+
+    fn pair_if(
+        &mut self,
+        open: &mut Sides<Assertions<'t>>,
+        fits: impl Fn(&Assertion, &Assertion) -> bool,
+    ) {
+        open.before.retain(|&old| {
+            let index = open.after.iter().take(MOST_CANDIDATES).position(|new| fits(old, new));
+            self.replaced.extend(index.map(|index| Sides::new(old, open.after.remove(index))));
+            index.is_none()
+        });
+    }
+}

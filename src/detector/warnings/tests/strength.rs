@@ -1,0 +1,167 @@
+//! How one assertion stands to another.
+
+use rustc_hash::FxHashSet;
+
+use super::event::Weakening;
+use crate::scanner::testing::{Assertion, Contents, Hindrance, Key, Operand, Relation, Repetition};
+
+/// Below this, a tolerance only allows for the rounding of floating-point numbers.
+const ROUNDING: f64 = 1e-5;
+
+/// How little passes it, if that is known.
+fn strength(assertion: &Assertion) -> Option<u8> {
+    Some(match (assertion.relation, assertion.is_negated) {
+        (Relation::Unknown, _) => return None,
+        (Relation::Equal, false) => 5,
+        (Relation::Near, false) if assertion.slack.is_none_or(|it| it < ROUNDING) => 5,
+        (Relation::Near, false) => 4,
+        (Relation::Below | Relation::Part | Relation::Raises, _) => 3,
+        (Relation::Type | Relation::True, _) => 2,
+        (Relation::Equal | Relation::Near | Relation::Vague, _) => 1,
+    })
+}
+
+fn is_weaker(old: &Assertion, new: &Assertion) -> bool {
+    // `items == []` and `not items` say the same.
+    let is_emptiness = old.operands.iter().any(|it| it.is_empty)
+        && new.is_negated
+        && new.relation == Relation::True;
+    // `is None` became `is not None`, which is another value.
+    let is_flipped = old.relation == new.relation
+        && [old, new].iter().all(|it| it.operands.iter().any(|it| it.is_empty));
+    strength(old).zip(strength(new)).is_some_and(|(old, new)| new < old)
+        && !is_emptiness
+        && !is_flipped
+}
+
+fn subjects(assertion: &Assertion) -> impl Iterator<Item = &Operand> {
+    assertion.operands.iter().filter(|it| !it.is_constant)
+}
+
+/// Whether `new` takes only a part of a subject of `old`, as `len(names)` does of `names`.
+fn reduces(old: &Assertion, new: &Assertion) -> bool {
+    subjects(new).any(|new| subjects(old).any(|old| new.reduces.contains(&old.key)))
+}
+
+pub fn has_same_subject(old: &Assertion, new: &Assertion) -> bool {
+    let is_of = |new: &Operand, old: &Operand| new.key == old.key || new.wholes.contains(&old.key);
+    // Of two computed operands, either may be the expected value.
+    let candidates = if subjects(new).count() == 1 { usize::MAX } else { 1 };
+    subjects(new).any(|new| subjects(old).take(candidates).any(|old| is_of(new, old)))
+}
+
+/// How `new`, which took the place of `old`, lets more pass. An assertion about something else is
+/// looser only if the code under test is the same.
+pub fn weakening(old: &Assertion, new: &Assertion, is_code_same: bool) -> Option<Weakening> {
+    let is_same = old.meaning == new.meaning || old.written == new.written;
+    if let Some(hindrance) = new.hindrance.filter(|_| new.hindrance > old.hindrance)
+        && (hindrance != Hindrance::Conditional || is_same || is_code_same)
+    {
+        return Some(Weakening::Hindered(hindrance));
+    }
+    let has_subject = has_same_subject(old, new);
+    let is_alike = (old.relation, old.is_negated) == (new.relation, new.is_negated);
+    if has_subject && is_alike && new.slack.is_some_and(|new| new > old.slack.unwrap_or(ROUNDING)) {
+        return Some(Weakening::WiderTolerance);
+    }
+    // `raises(Error, match="empty")` became `raises(Error)`.
+    let demands_less =
+        is_alike && old.relation == Relation::Raises && new.operands.len() < old.operands.len();
+    // `user == {...}` became `user["name"] == "Ada"`.
+    let selects = is_code_same
+        && !feeds_more(old, new)
+        && subjects(new).any(|new| subjects(old).any(|old| new.wholes.contains(&old.key)));
+    let is_lossy = (reduces(old, new) || selects)
+        && strength(new) <= strength(old)
+        && old.relation != Relation::True
+        && !old.operands.iter().any(|it| it.is_empty);
+    let is_looser = is_weaker(old, new) || demands_less || is_lossy;
+    (is_looser && (has_subject || is_code_same && !holds_all(&[&new.contents], &old.contents)))
+        .then_some(Weakening::Looser)
+}
+
+/// Whether `new`, which took the place of `old`, expects or feeds another value. `kept` has all
+/// the values of the test that `new` is in.
+pub fn has_other_value(old: &Assertion, new: &Assertion, kept: &FxHashSet<Key>) -> bool {
+    let (before, after) = (&old.contents, &new.contents);
+    let swaps_values = before.values.iter().any(|it| !kept.contains(it))
+        && !is_within(&after.values, &before.values);
+    if old.relation != new.relation {
+        return swaps_values && strength(new) <= strength(old);
+    }
+    if old.is_negated != new.is_negated {
+        return has_same_subject(old, new)
+            && (strength(new) <= strength(old) || before.values == after.values);
+    }
+    if before.shape == after.shape {
+        let is_tighter = old.slack.zip(new.slack).is_some_and(|(old, new)| new < old);
+        return before.values != after.values && !is_tighter;
+    }
+    match (&old.operands[..], &new.operands[..]) {
+        // A value that only got a name, in a file that did not change, may be the same.
+        ([subject, expected], [same, other]) if subject.key == same.key => {
+            expected.key != other.key && expected.is_name == other.is_name
+        }
+        _ => swaps_values || feeds_more(old, new),
+    }
+}
+
+/// `fee(100) == 5` became `fee(100, "EUR") == 5` or `fee(100) - 1 == 5`.
+fn feeds_more(old: &Assertion, new: &Assertion) -> bool {
+    let ([subject, expected], [other, same]) = (&old.operands[..], &new.operands[..]) else {
+        return false;
+    };
+    expected.key == same.key
+        && subject.producer.is_some()
+        && subject.producer == other.producer
+        && !is_within(&new.contents.values, &old.contents.values)
+}
+
+/// Whether `new` runs for rows that nobody knows here, among which that of `old` may be.
+pub fn may_have_row(old: &Assertion, new: &Assertion) -> bool {
+    let is_of_same = |new: &Operand| {
+        new.producer.is_some() && subjects(old).any(|old| old.producer == new.producer)
+    };
+    new.repetition == Repetition::UnknownCases
+        && old.repetition != new.repetition
+        && (old.written == new.written || subjects(new).any(is_of_same))
+}
+
+/// Whether both expect an error, and what only `old` said of it is now among `checked`.
+pub fn is_split_expectation(old: &Assertion, new: &Assertion, checked: &[&Contents]) -> bool {
+    let demands = Contents { members: Vec::new(), ..old.contents.clone() };
+    [old, new].iter().all(|it| it.relation == Relation::Raises)
+        && (old.is_negated, old.hindrance) == (new.is_negated, new.hindrance)
+        && holds_all(checked, &demands)
+}
+
+/// Whether `new` may check what `old` did, in other words.
+pub fn may_restate(old: &Assertion, new: &Assertion) -> bool {
+    let is_opaque =
+        matches!(new.relation, Relation::True | Relation::Unknown) && !has_same_subject(old, new);
+    let is_opposite = old.relation == new.relation && old.is_negated != new.is_negated;
+    new.hindrance <= old.hindrance
+        && new.contents.shape != old.contents.shape
+        && !is_opposite
+        && !feeds_more(old, new)
+        && (is_opaque || new.relation == Relation::Unknown || !is_weaker(old, new))
+        && weakening(old, new, false).is_none()
+}
+
+/// Whether `wholes` together have all the values and names of `part`.
+pub fn holds_all(wholes: &[&Contents], part: &Contents) -> bool {
+    let values: Vec<_> = wholes.iter().flat_map(|it| &it.values).copied().collect();
+    let names: FxHashSet<_> = wholes.iter().flat_map(|it| it.all_names()).collect();
+    is_within(&part.values, &values) && part.all_names().all(|name| names.contains(&name))
+}
+
+/// Whether each key is in `whole` at least as often as in `part`.
+pub fn is_within(part: &[Key], whole: &[Key]) -> bool {
+    let [part, whole] = [part, whole].map(|keys| {
+        let mut sorted = keys.to_vec();
+        sorted.sort_unstable();
+        sorted
+    });
+    let mut whole = whole.into_iter();
+    part.into_iter().all(|key| whole.any(|other| other == key))
+}

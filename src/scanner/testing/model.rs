@@ -1,0 +1,168 @@
+//! What the reader says of a test. Nothing here depends on a language.
+
+/// A hash of a name or a value, the same in any language and any formatting.
+pub type Key = u64;
+
+#[derive(Clone, Debug, Default)]
+pub struct TracedTest {
+    /// Its file, as an index into those that were read.
+    pub file: usize,
+    /// The titles of the classes, suites and tests around it, outermost first.
+    pub suite: Vec<String>,
+    pub title: String,
+    pub line: u32,
+    pub role: TestRole,
+    pub skip: Option<Skip>,
+    /// The line of a mark such as `.only` on it or on its suite.
+    pub focus: Option<u32>,
+    /// Its runner finds only files of certain names, and this file has such a name.
+    pub is_in_named_file: bool,
+    /// One for each case of a table, with those of the helpers that it calls.
+    pub assertions: Vec<Assertion>,
+    /// Its other calls of code that was not read.
+    pub steps: Vec<Step>,
+    /// The names of what it replaces.
+    pub mocks: Vec<Key>,
+    /// The names of the functions of the test code that it calls.
+    pub helpers: Vec<Key>,
+    pub has_subtests: bool,
+    /// Its body has no statement that does anything.
+    pub is_empty: bool,
+    /// It was too long to follow to the end.
+    pub is_partial: bool,
+}
+
+impl TracedTest {
+    pub fn contents(&self) -> impl Iterator<Item = &Contents> {
+        let of_assertions = self.assertions.iter().map(|assertion| &assertion.contents);
+        of_assertions.chain(self.steps.iter().map(|step| &step.contents))
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum TestRole {
+    #[default]
+    Test,
+    /// A titled part of a test, such as `t.Run("empty", ...)`.
+    Subtest,
+    /// A changed function that no changed test calls. Tests in other files may.
+    Helper,
+}
+
+/// Why a test may not count, from the least to the most certain.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Skip {
+    OnCondition,
+    ExpectedToFail,
+    ReturnsEarly,
+    Always,
+}
+
+#[derive(Clone, Debug)]
+pub struct Assertion {
+    /// In the test's own file: the line of the assertion, or of the call that leads to it.
+    pub line: u32,
+    /// The same for all the cases of one assertion, within one side.
+    pub site: Key,
+    /// Its code, with the variables that it names.
+    pub written: Key,
+    /// What it checks, with the values of those variables.
+    pub meaning: Key,
+    pub relation: Relation,
+    pub is_negated: bool,
+    /// The larger, the more passes: a tolerance, or a bound.
+    pub slack: Option<f64>,
+    pub operands: Vec<Operand>,
+    pub contents: Contents,
+    pub hindrance: Option<Hindrance>,
+    pub repetition: Repetition,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Repetition {
+    #[default]
+    Once,
+    /// It stands for one row of a table, or one turn of a loop.
+    Case,
+    /// It stands for all the rows of a table that is computed, or read from a file.
+    UnknownCases,
+}
+
+/// What an assertion demands of its operands.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Relation {
+    Equal,
+    Near,
+    /// One is below the other. Negated, it is above.
+    Below,
+    /// One holds or matches the other.
+    Part,
+    Type,
+    True,
+    /// Anything will do that is not empty, or that meets one of several demands.
+    Vague,
+    Raises,
+    /// A matcher that the reader does not know.
+    Unknown,
+}
+
+#[derive(Clone, Debug)]
+pub struct Operand {
+    pub key: Key,
+    pub is_constant: bool,
+    /// It is a name from outside the test, whose value nobody knows here.
+    pub is_name: bool,
+    /// The function that gives it.
+    pub producer: Option<Key>,
+    /// It is null, or an empty list or string.
+    pub is_empty: bool,
+    /// The values that it is drawn from: `names` for `names[0]` and for `len(names)`.
+    pub wholes: Vec<Key>,
+    /// Those of them that it blurs, as `len` and `round` do.
+    pub reduces: Vec<Key>,
+}
+
+/// What an assertion or a step is made of.
+#[derive(Clone, Debug, Default)]
+pub struct Contents {
+    /// All but its literals.
+    pub shape: Key,
+    /// Its literals, in order.
+    pub values: Vec<Key>,
+    /// The functions that it calls.
+    pub calls: Vec<Key>,
+    /// The other names that come from outside the test.
+    pub names: Vec<Key>,
+    /// Those of its calls and names that are members, and the keys of its records.
+    pub members: Vec<Key>,
+}
+
+impl Contents {
+    pub fn all_names(&self) -> impl Iterator<Item = Key> {
+        self.calls.iter().chain(&self.names).chain(&self.members).copied()
+    }
+
+    pub fn key(&self) -> Key {
+        super::syntax::digest_of((self.shape, &self.values))
+    }
+}
+
+/// Why an assertion may not fail, from the least to the most certain.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Hindrance {
+    Conditional,
+    /// The test replaces what it calls.
+    Mocked,
+    Caught,
+    Constant,
+    Unreachable,
+}
+
+#[derive(Clone, Debug)]
+pub struct Step {
+    pub line: u32,
+    pub callee: Key,
+    /// Nothing takes its result, and it is not known to check nothing.
+    pub may_check: bool,
+    pub contents: Contents,
+}

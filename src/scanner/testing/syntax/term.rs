@@ -1,0 +1,282 @@
+//! The nodes of test code, which also stand for the values that it computes.
+
+use std::borrow::Cow;
+use std::hash::{BuildHasher, Hash};
+use std::mem::discriminant;
+use std::ops::Range;
+use std::sync::{Arc, OnceLock};
+
+use rustc_hash::FxBuildHasher;
+
+use super::parser::Parser;
+use super::tokens::Tokens;
+use crate::scanner::testing::table::{Meaning, Meanings};
+
+/// A deeper node keeps only its digest, so that no walk over a tree can exhaust the stack.
+const MAX_DEPTH: u8 = 60;
+
+/// The most nodes of one value that are looked at.
+const MAX_WALK: u32 = 4000;
+
+pub type Node<'a> = Arc<Term<'a>>;
+
+#[derive(Clone)]
+pub struct Term<'a> {
+    pub form: Form<'a>,
+    /// A name, an operator, or the content of a string.
+    pub text: Cow<'a, str>,
+    pub meanings: Meanings,
+    pub parts: Vec<Node<'a>>,
+    /// Where it is written. For a call that was made, how many statements ran before it.
+    pub position: u32,
+    pub digest: u64,
+    /// It depends on nothing that the code under test does.
+    pub is_constant: bool,
+    depth: u8,
+    /// How many nodes it has, with those that it shares counted each time.
+    size: u32,
+}
+
+/// Each comment lists the parts.
+#[derive(Clone)]
+pub enum Form<'a> {
+    Number(f64),
+    Text,
+    /// A string with code in it.
+    Template,
+    Bool(bool),
+    Null,
+    Name,
+    /// The object.
+    Member,
+    /// The callee and the arguments.
+    Call,
+    /// The object, and the key or the two ends of a slice.
+    Index,
+    /// The items of a tuple, array, map or record.
+    List,
+    /// The key and the value of an entry or a named argument.
+    Pair,
+    Spread,
+    /// What `&` lets a callee change.
+    Reference,
+    Not,
+    Binary,
+    /// Its marks.
+    Function(Arc<Routine<'a>>),
+    /// A function as a value, and the frame whose variables it sees.
+    Closure(Arc<Routine<'a>>, usize),
+    /// A list of its marks, its header and its block.
+    Class,
+    /// The marks of the scope that it stands in.
+    Marks,
+    Block,
+    /// The target and the value.
+    Assign,
+    /// The condition and one or two branches.
+    If,
+    /// The pattern, the items and the body.
+    Loop,
+    /// The same, for a loop that collects what its body gives.
+    Comprehension,
+    /// The block, and a pair of header and block for each handler.
+    Try,
+    /// The header and the block.
+    With,
+    Return,
+    Yield,
+    Throw,
+    Continue,
+    Break,
+    Other,
+}
+
+/// A function whose tokens are parsed when it is first run.
+pub struct Routine<'a> {
+    pub tokens: &'a Tokens,
+    pub parameter_tokens: Range<usize>,
+    pub body_tokens: Range<usize>,
+    pub(super) parsed: OnceLock<(Vec<Node<'a>>, Node<'a>)>,
+}
+
+impl<'a> Routine<'a> {
+    /// Each is a pattern, or a pair of a pattern and its default.
+    pub fn parameters(&self) -> &[Node<'a>] {
+        &self.parse().0
+    }
+
+    pub fn body(&self) -> &Node<'a> {
+        &self.parse().1
+    }
+
+    fn parse(&self) -> &(Vec<Node<'a>>, Node<'a>) {
+        self.parsed.get_or_init(|| {
+            let parser = Parser::new(self.tokens, self.body_tokens.clone());
+            (parser.patterns(self.parameter_tokens.clone()), parser.block())
+        })
+    }
+
+    /// The words of its parameters and its body.
+    pub fn words(&self) -> impl Iterator<Item = &'a str> + use<'a> {
+        let tokens = self.tokens;
+        let indices = self.parameter_tokens.clone().chain(self.body_tokens.clone());
+        indices.filter_map(move |index| tokens.word(index))
+    }
+}
+
+pub fn digest_of(value: impl Hash) -> u64 {
+    FxBuildHasher.hash_one(value)
+}
+
+impl<'a> Term<'a> {
+    pub fn new(form: Form<'a>, text: impl Into<Cow<'a, str>>, mut parts: Vec<Node<'a>>) -> Self {
+        let text = text.into();
+        let own = match &form {
+            Form::Number(number) => number.to_bits(),
+            Form::Bool(truth) => u64::from(*truth),
+            // Another kind of quote needs other escapes.
+            Form::Text if text.contains('\\') => digest_of(text.replace('\\', "").as_str()),
+            // `[1, 2]`, `(1, 2)` and `Point(1, 2)` hold the same values.
+            Form::List | Form::Null => 0,
+            Form::Function(routine) | Form::Closure(routine, _) => {
+                let ranges = [&routine.parameter_tokens, &routine.body_tokens];
+                digest_of(ranges.map(|range| routine.tokens.source(range.clone())))
+            }
+            _ => digest_of(&*text),
+        };
+        let start = digest_of((discriminant(&form), own));
+        let digest = parts.iter().fold(start, |all, part| digest_of((all, part.digest)));
+        let mut depth = parts.iter().map(|part| part.depth + 1).max().unwrap_or(0);
+        let is_constant = match form {
+            Form::Number(_) | Form::Text | Form::Bool(_) | Form::Null => true,
+            Form::Pair => parts.last().is_some_and(|value| value.is_constant),
+            Form::List | Form::Not | Form::Binary | Form::Index => {
+                parts.iter().all(|part| part.is_constant)
+            }
+            _ => false,
+        };
+        let position = parts.first().map_or(0, |first| first.position);
+        let form = if depth > MAX_DEPTH {
+            (parts, depth) = (Vec::new(), 0);
+            Form::Other
+        } else {
+            form
+        };
+        let size = parts.iter().fold(1_u32, |all, part| all.saturating_add(part.size));
+        let meanings = Meanings::default();
+        Self { form, text, meanings, parts, position, digest, is_constant, depth, size }
+    }
+
+    pub fn of(form: Form<'a>, parts: Vec<Node<'a>>) -> Node<'a> {
+        Arc::new(Self::new(form, "", parts))
+    }
+
+    pub fn leaf(form: Form<'a>) -> Node<'a> {
+        Self::of(form, Vec::new())
+    }
+
+    pub fn string(text: impl Into<Cow<'a, str>>) -> Node<'a> {
+        Arc::new(Self::new(Form::Text, text, Vec::new()))
+    }
+
+    pub fn not(operand: Node<'a>) -> Node<'a> {
+        Self::of(Form::Not, vec![operand])
+    }
+
+    pub fn at(self, position: u32) -> Node<'a> {
+        Arc::new(Self { position, ..self })
+    }
+
+    pub fn meaning(self, meanings: Meanings) -> Self {
+        Self { meanings, ..self }
+    }
+
+    /// The same node with other parts.
+    pub fn with_parts(&self, parts: Vec<Node<'a>>) -> Node<'a> {
+        let term = Self::new(self.form.clone(), self.text.clone(), parts);
+        term.meaning(self.meanings).at(self.position)
+    }
+
+    /// The same value, after code that nobody reads here may have changed it.
+    pub fn thawed(&self) -> Node<'a> {
+        Arc::new(Self { is_constant: false, ..self.clone() })
+    }
+
+    pub fn means(&self, meaning: Meaning) -> bool {
+        self.meanings.has(meaning)
+    }
+
+    pub fn is_literal(&self) -> bool {
+        matches!(self.form, Form::Number(_) | Form::Text | Form::Bool(_) | Form::Null)
+    }
+
+    /// Values share their parts, so that a few lines of code can make a vast tree.
+    pub fn is_small(&self) -> bool {
+        self.size <= MAX_WALK
+    }
+
+    pub fn is_name(&self) -> bool {
+        matches!(self.form, Form::Name)
+    }
+
+    pub fn is_list(&self) -> bool {
+        matches!(self.form, Form::List)
+    }
+
+    pub fn is_text(&self) -> bool {
+        matches!(self.form, Form::Text | Form::Template)
+    }
+
+    pub fn number(&self) -> Option<f64> {
+        if let Form::Number(number) = self.form { Some(number) } else { None }
+    }
+
+    pub fn routine(&self) -> Option<&Arc<Routine<'a>>> {
+        match &self.form {
+            Form::Function(routine) | Form::Closure(routine, _) => Some(routine),
+            _ => None,
+        }
+    }
+
+    /// Whether it is a function with a word by which a test fails.
+    pub fn reports_failure(&self) -> bool {
+        use Meaning::{Assert, Fail, Subject, Throw};
+        let telling: &[_] = if self.text.is_empty() {
+            &[Assert, Subject, Fail, Throw]
+        } else {
+            &[Assert, Subject, Fail]
+        };
+        self.routine().is_some_and(|it| {
+            it.words().any(|word| it.tokens.table.meanings(word).has_any(telling))
+        })
+    }
+
+    pub fn pair(&self) -> Option<(&Node<'a>, &Node<'a>)> {
+        matches!(self.form, Form::Pair).then(|| (&self.parts[0], &self.parts[1]))
+    }
+
+    /// The callee and the arguments.
+    pub fn call(&self) -> Option<(&Node<'a>, &[Node<'a>])> {
+        matches!(self.form, Form::Call).then(|| (&self.parts[0], &self.parts[1..]))
+    }
+
+    /// Calls `visit` on this node and those in it, outermost first, up to a limit.
+    pub fn walk<'t>(&'t self, visit: &mut impl FnMut(&'t Self) -> bool) {
+        let mut pending = vec![self];
+        for _ in 0..MAX_WALK {
+            let Some(term) = pending.pop() else { return };
+            if visit(term) {
+                pending.extend(term.parts.iter().rev().map(|part| &**part));
+            }
+        }
+    }
+
+    pub fn holds(&self, is_wanted: impl Fn(&Self) -> bool) -> bool {
+        let mut is_found = false;
+        self.walk(&mut |term| {
+            is_found |= is_wanted(term);
+            !is_found
+        });
+        is_found
+    }
+}

@@ -1,0 +1,235 @@
+//! The lexer's tokens, with operators and literals joined, and brackets around every block.
+
+use std::ops::Range;
+use std::sync::OnceLock;
+
+use rustc_hash::FxHashMap;
+
+use super::blocks::BlockMarker;
+use super::term::digest_of;
+use crate::scanner::Language;
+use crate::scanner::layout::lexer::Kind;
+use crate::scanner::layout::source::Source;
+use crate::scanner::testing::table::{BlockStyle, Meaning, Meanings, SyntaxTrait, Testing};
+
+/// Longer ones first.
+const OPERATORS: [&str; 32] = [
+    "===", "!==", "...", "..=", "..<", "?->", "==", "!=", "<=", ">=", "&&", "||", "=>", "->", "::",
+    ":=", "?.", "??", "..", "**", "++", "--", "+=", "-=", "*=", "/=", "|=", "&=", ".=", "=~", "<<",
+    "//",
+];
+
+pub const ASSIGNMENTS: [&str; 11] =
+    ["=", ":=", "+=", "-=", "*=", "/=", "|=", "&=", ".=", "++", "--"];
+
+/// The bracket of a block that is written without one.
+pub const IMPLIED_BLOCK: u8 = b':';
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum PieceKind {
+    Word,
+    Number,
+    Text,
+    Template,
+    Mark,
+    Open(u8),
+    Close,
+}
+
+#[derive(Clone, Copy)]
+pub struct Piece {
+    pub kind: PieceKind,
+    pub starts_line: bool,
+    pub start: u32,
+    pub end: u32,
+    /// The index of the bracket that closes it. Any other piece has its own.
+    pub partner: u32,
+}
+
+/// One side of one file.
+pub struct Tokens {
+    pub table: &'static Testing,
+    pub(super) pieces: Vec<Piece>,
+    text: String,
+    line_ends: Vec<u32>,
+    /// Where each name is assigned to, or has a method called on it.
+    changes: OnceLock<FxHashMap<u64, Vec<u32>>>,
+}
+
+impl Tokens {
+    /// Nothing if the file is unreadable, or if its brackets do not pair up.
+    pub fn read(language: &Language, bytes: &[u8]) -> Option<Self> {
+        let table = language.testing();
+        // Only a repair knows which words open a block. Any other repair hides real code.
+        let repair = language.repair.filter(|_| table.blocks == BlockStyle::Keywords);
+        let source = Source::new(bytes, language.lexicon, repair).ok()?;
+        if !source.is_balanced() {
+            return None;
+        }
+        let text = String::from_utf8(source.text.to_vec())
+            .or_else(|_| String::from_utf8(source.parser_text().to_vec()))
+            .ok()?;
+        let mut marker = BlockMarker::new(table, &source, &text);
+        let mut index = 0;
+        while index + 1 < source.tokens.len() {
+            let (kind, last) = join(table, &source, index);
+            let (first, end) = (source.tokens[index], source.tokens[last].end() as u32);
+            if let Some(kind) = kind {
+                let starts_line = index == 0 || first.line_break().is_some();
+                marker.add(Piece {
+                    kind,
+                    starts_line,
+                    start: first.start() as u32,
+                    end,
+                    partner: 0,
+                });
+            }
+            index = last + 1;
+        }
+        let pieces = marker.finish()?;
+        let line_ends = memchr::memchr_iter(b'\n', text.as_bytes()).map(|at| at as u32).collect();
+        Some(Self { table, pieces, text, line_ends, changes: OnceLock::new() })
+    }
+
+    pub fn text(&self, index: usize) -> &str {
+        let bytes = self.pieces.get(index).map(|piece| piece.start as usize..piece.end as usize);
+        bytes.and_then(|bytes| self.text.get(bytes)).unwrap_or_default()
+    }
+
+    pub fn word(&self, index: usize) -> Option<&str> {
+        (self.pieces.get(index)?.kind == PieceKind::Word).then(|| self.text(index))
+    }
+
+    /// The text from the first of some tokens to the last.
+    pub fn source(&self, range: Range<usize>) -> &str {
+        let pieces = self.pieces.get(range).unwrap_or_default();
+        let bytes = pieces.first().zip(pieces.last()).map(|(first, last)| first.start..last.end);
+        bytes.and_then(|it| self.text.get(it.start as usize..it.end as usize)).unwrap_or_default()
+    }
+
+    /// The comments and white space before a token.
+    pub fn gap_before(&self, index: usize) -> &str {
+        let start = index.checked_sub(1).map_or(0, |previous| self.pieces[previous].end);
+        self.text.get(start as usize..self.pieces[index].start as usize).unwrap_or_default()
+    }
+
+    pub fn meanings(&self, index: usize) -> Meanings {
+        match self.pieces.get(index).map(|piece| piece.kind) {
+            Some(PieceKind::Word | PieceKind::Mark) => self.table.meanings(self.text(index)),
+            _ => Meanings::default(),
+        }
+    }
+
+    /// Whether the tokens in `range` may change a variable after its first value, in any way.
+    pub fn is_changed(&self, name: &str, range: Range<usize>) -> bool {
+        let changes = self.changes.get_or_init(|| {
+            let mut changes = FxHashMap::<_, Vec<_>>::default();
+            for at in (0..self.pieces.len()).filter(|&at| self.may_change(at)) {
+                changes.entry(digest_of(self.text(at))).or_default().push(at as u32);
+            }
+            changes
+        });
+        let places = changes.get(&digest_of(name)).map_or(&[][..], Vec::as_slice);
+        let [start, end] =
+            [range.start, range.end].map(|end| places.partition_point(|&at| (at as usize) < end));
+        end - start > 1
+    }
+
+    fn may_change(&self, index: usize) -> bool {
+        let is_before_mark =
+            self.pieces.get(index + 1).is_some_and(|it| it.kind == PieceKind::Mark);
+        is_before_mark
+            && self.pieces[index].kind == PieceKind::Word
+            && match self.text(index + 1) {
+                "." => self.meanings(index + 2).has(Meaning::Append),
+                // `var seen: [Int] = []`
+                ":" => {
+                    self.table.has(SyntaxTrait::LambdaBraces)
+                        && self.meanings(index.wrapping_sub(1)).has(Meaning::Modifier)
+                }
+                operator => ASSIGNMENTS.contains(&operator),
+            }
+    }
+
+    pub fn position(&self, index: usize) -> u32 {
+        self.pieces.get(index).map_or(0, |piece| piece.start)
+    }
+
+    pub fn line(&self, position: u32) -> u32 {
+        self.line_ends.partition_point(|&end| end < position) as u32 + 1
+    }
+}
+
+/// The kind of the piece that starts at token `first`, if it counts, and its last token.
+fn join(table: &Testing, source: &Source, first: usize) -> (Option<PieceKind>, usize) {
+    let kind = |index: usize| source.tokens.get(index).map(|token| token.kind);
+    let follows = |index, wanted| kind(index) == Some(wanted) && source.touches_previous(index);
+    let token = source.token(first);
+    match source.tokens[first].kind {
+        Kind::Word if token[0].is_ascii_digit() => {
+            (Some(PieceKind::Number), number_end(source, first))
+        }
+        // The prefix of `f"{name}"` or `b"bytes"`.
+        Kind::Word if token.len() <= 2 && follows(first + 1, Kind::Text) && is_prefix(token) => {
+            let (kind, last) = join(table, source, first + 1);
+            let interpolates = token.iter().any(|letter| b"fF$".contains(letter));
+            (if interpolates { Some(PieceKind::Template) } else { kind }, last)
+        }
+        Kind::Word => (Some(PieceKind::Word), first),
+        Kind::Text => {
+            let mut last = first;
+            while follows(last + 1, Kind::Open) && follows(source.partner(last + 1) + 1, Kind::Text)
+            {
+                last = source.partner(last + 1) + 1;
+            }
+            (Some(if last == first { PieceKind::Text } else { PieceKind::Template }), last)
+        }
+        Kind::Open if table.dead_region.is_some_and(|it| it.as_bytes() == token.trim_ascii()) => {
+            (None, source.partner(first))
+        }
+        Kind::Open | Kind::Close if token[0] == b'#' => (None, first),
+        Kind::Open => (Some(PieceKind::Open(token[0])), first),
+        Kind::Close => (Some(PieceKind::Close), first),
+        // `#expect` and `#private` are names.
+        Kind::Mark if token == b"#" && follows(first + 1, Kind::Word) => {
+            (Some(PieceKind::Word), first + 1)
+        }
+        // Ruby's `:symbol`.
+        Kind::Mark
+            if token == b":"
+                && table.blocks == BlockStyle::Keywords
+                && follows(first + 1, Kind::Word) =>
+        {
+            (Some(PieceKind::Text), first + 1)
+        }
+        Kind::Mark if follows(first + 1, Kind::Mark) => {
+            let rest = &source.text[source.tokens[first].start()..];
+            let operator = OPERATORS.iter().find(|it| rest.starts_with(it.as_bytes()));
+            let length = operator.map_or(1, |it| it.len());
+            let is_whole = (1..length).all(|more| follows(first + more, Kind::Mark));
+            (Some(PieceKind::Mark), if is_whole { first + length - 1 } else { first })
+        }
+        Kind::Mark => (Some(PieceKind::Mark), first),
+        Kind::Directive | Kind::End => (None, first),
+    }
+}
+
+fn is_prefix(word: &[u8]) -> bool {
+    word.iter().all(|letter| b"bfru8l$".contains(&letter.to_ascii_lowercase()))
+}
+
+/// The lexer splits `1.5e-3` at each mark.
+fn number_end(source: &Source, mut last: usize) -> usize {
+    loop {
+        let goes_on = match source.token(last + 1) {
+            b"." => true,
+            b"-" | b"+" => source.token(last).ends_with(b"e") || source.token(last).ends_with(b"E"),
+            _ => false,
+        };
+        let has_digits = source.token(last + 2).first().is_some_and(u8::is_ascii_digit);
+        if !(goes_on && has_digits && source.touches_previous(last + 1)) {
+            return last;
+        }
+        last += 2;
+    }
+}

@@ -1,0 +1,301 @@
+//! Reads an assertion from a chain of calls, in any framework's style.
+
+use super::conditions::Check;
+use super::contents::size_of;
+use super::matchers::{Demand, Phrase, names_a_check};
+use super::{Reach, Tracer};
+use crate::scanner::testing::model::Relation;
+use crate::scanner::testing::syntax::{Chain, Form, Link, Node, Term};
+use crate::scanner::testing::table::Meaning;
+
+impl<'a> Tracer<'_, 'a> {
+    /// Notes the assertions of a chain. Nothing if it has none.
+    pub fn assertion(
+        &mut self,
+        node: &Node<'a>,
+        chain: &Chain<'_, 'a>,
+        is_statement: bool,
+    ) -> Option<Node<'a>> {
+        let asserts = |index: usize| {
+            let meanings = chain.links[index].name.meanings;
+            let is_on_handle = index > 0 && chain.is_on_runner(index);
+            meanings.has_any(&[Meaning::Assert, Meaning::Subject])
+                || is_statement
+                    && index + 1 == chain.links.len()
+                    && chain.is_on_runner(index)
+                    && names_a_check(&chain.links[index].name.text)
+                || meanings.has(Meaning::HandleAssert) && is_statement && is_on_handle
+        };
+        let first = (0..chain.links.len()).find(|&index| asserts(index))?;
+        if first + 1 == chain.links.len() && self.is_helper(chain, first) {
+            return None;
+        }
+        let start = &chain.links[first];
+        // `expect.any(Number)` is a value.
+        if start.arguments.is_none()
+            && start.name.means(Meaning::Subject)
+            && !is_statement
+            && chain.links.len() == first + 2
+        {
+            return None;
+        }
+        // The receiver is the subject in `total.should.equal(5)`, and not in `Check.assertEqual(a, b)`.
+        let receiver =
+            start.receiver().filter(|_| !chain.is_on_runner(first)).map(|it| self.evaluate(it));
+        let is_qualifier = |it: &Node| it.is_name() && start.given().len() > 1;
+        let mut subject: Vec<_> = receiver.into_iter().filter(|it| !is_qualifier(it)).collect();
+        let is_postfix = !subject.is_empty();
+        let (mut links, mut phrase, mut count) =
+            (chain.links[first..].to_vec(), Phrase::default(), 0);
+        let mut index = 0;
+        while let Some(&link) = links.get(index) {
+            index += 1;
+            phrase.push(&link.name.text);
+            let is_last = index == links.len();
+            if link.arguments.is_none() && !is_last {
+                continue;
+            }
+            let mut written = without_handle(link.given());
+            // `assertThat(total, is(5))` and `expect(total).to eq(5)`.
+            let has_room = written.len() + subject.len() > 1;
+            if let Some(matcher) = written
+                .last()
+                .filter(|it| has_room && phrase.is_filler() && is_matcher(it, &phrase))
+            {
+                links.splice(index..index, Chain::of(matcher).links);
+                written = &written[..written.len() - 1];
+            }
+            // `assert check` does not call it.
+            let given = if link.name.means(Meaning::Command) {
+                self.evaluate_all(written)
+            } else {
+                self.operands(written)
+            };
+            let leads_on = index < links.len();
+            if is_postfix && link.name.means(Meaning::Subject) {
+                // Each `.expect(200)` after a request is a check of its own.
+                self.note(
+                    node,
+                    Check::new(Relation::Unknown, false, [subject.clone(), given].concat()),
+                    count,
+                );
+            } else if leads_on
+                && (subject.is_empty() || phrase.is_filler() && given.is_empty())
+                && phrase.demand().is_none()
+            {
+                subject.extend(given);
+                phrase = if phrase.is_filler() { phrase } else { Phrase::default() };
+                continue;
+            } else if leads_on && phrase.demand().is_none() && !phrase.is_copula() {
+                // `.extracting("name")` leads to another subject, and `.as("why")` to the same.
+                subject = if link.name.means(Meaning::Subject) || phrase.is_filler() {
+                    given
+                } else {
+                    subject
+                };
+                phrase = Phrase::default();
+                continue;
+            } else if !(link.name.means(Meaning::Subject) && !leads_on)
+                && (count == 0 || !is_postfix || phrase.demand().is_some())
+            {
+                count += self.demand(
+                    node,
+                    &phrase,
+                    subject.clone(),
+                    given,
+                    link.arguments.is_some(),
+                    count,
+                );
+            }
+            count += 1;
+            phrase = Phrase::default();
+        }
+        Some(Term::of(Form::Other, subject))
+    }
+
+    fn operands(&mut self, written: &[Node<'a>]) -> Vec<Node<'a>> {
+        let values = self.evaluate_all(written);
+        values.into_iter().map(|value| self.run_callbacks(&value).unwrap_or(value)).collect()
+    }
+
+    /// `with raises(Error, match="x"):` around the calls in `made`.
+    pub fn expect_of_block(&mut self, call: &Node<'a>, made: Vec<Node<'a>>) {
+        let (callee, written) = call.call().expect("an expectation is a call");
+        let (given, made) = (self.operands(written), made.last().cloned());
+        self.demand(call, &Phrase::of(&callee.text), made.into_iter().collect(), given, true, 0);
+    }
+
+    /// For a mark by which the whole test must raise.
+    pub fn expect_error(&mut self, error: &Node<'a>, last_call: Option<Node<'a>>) {
+        self.note(
+            error,
+            raises(false, last_call.into_iter().chain(error.parts.iter().cloned()).collect()),
+            0,
+        );
+    }
+
+    /// Notes what one matcher demands. Returns how many checks that makes, beyond the first.
+    fn demand(
+        &mut self,
+        node: &Node<'a>,
+        phrase: &Phrase,
+        subject: Vec<Node<'a>>,
+        given: Vec<Node<'a>>,
+        is_called: bool,
+        count: usize,
+    ) -> usize {
+        let is_negated = phrase.is_negated();
+        let is_plain = phrase.is_filler() && (subject.is_empty() || given.is_empty());
+        let demand = match phrase.demand() {
+            None if is_plain && !(phrase.is_copula() && given.len() > 1) => Some(Demand::True),
+            None if phrase.is_copula() => Some(Demand::Equal),
+            // `ErrorIs(err, ErrClosed)`
+            Some(Demand::Present) if phrase.has("is as") && given.len() > 1 => Some(Demand::Equal),
+            demand => demand,
+        };
+        // `expect(total).toBe;` checks nothing.
+        if !is_called
+            && matches!(demand, Some(Demand::Equal | Demand::True))
+            && !phrase.has("true false ok")
+        {
+            return 0;
+        }
+        let checks = checks_of(demand, phrase, is_negated, subject, given);
+        let more = checks.len().saturating_sub(1);
+        for (ordinal, check) in checks.into_iter().enumerate() {
+            self.note(node, check, count + ordinal);
+        }
+        more
+    }
+
+    /// `t.Error(...)` or `raise`: the condition that leads to it must not hold.
+    pub fn fail(&mut self, node: &Node<'a>, is_call: bool) {
+        let saved = self.flow.clone();
+        let mut checks = Vec::new();
+        if let Some((condition, around)) = self.flow.guard.clone() {
+            let is_dead = self.flow.branch == Reach::Never && !condition.is_constant;
+            self.flow.branch = if is_dead { Reach::Never } else { around };
+            checks = Check::of_condition(&condition, true);
+        } else if let Some(condition) = self.flow.exit_guard.clone() {
+            (self.flow.after_return, self.flow.after_continue) = (Reach::Always, Reach::Always);
+            checks = Check::of_condition(&condition, false);
+        } else if let (true, Some(last)) = (is_call || self.is_caught, self.effects.last()) {
+            // `try { parse(""); fail() } catch ...`
+            checks.push(Check::new(Relation::Unknown, false, vec![last.clone()]));
+        } else if is_call {
+            checks.push(Check::new(Relation::Unknown, false, Vec::new()));
+        }
+        let was_caught = self.is_caught;
+        self.is_caught &= self.flow.guard.is_some();
+        for (ordinal, check) in checks.into_iter().enumerate() {
+            self.note(node, check, ordinal);
+        }
+        (self.flow, self.is_caught) = (saved, was_caught);
+    }
+}
+
+/// Go passes the test itself first: `assert.Equal(t, want, got)`.
+fn without_handle<'t, 'a>(given: &'t [Node<'a>]) -> &'t [Node<'a>] {
+    let is_runner = |it: &Node| it.call().map_or(it, |(callee, _)| callee).means(Meaning::Runner);
+    if given.len() > 1 && is_runner(&given[0]) { &given[1..] } else { given }
+}
+
+fn is_matcher(argument: &Node, lead: &Phrase) -> bool {
+    let chain = Chain::of(argument);
+    let demands = |link: &Link| {
+        let phrase = Phrase::of(&link.name.text);
+        phrase.demand().is_some() || phrase.is_copula()
+    };
+    chain.root.is_none()
+        && !chain.links.is_empty()
+        && lead.has("that to should")
+        && !lead.is_copula()
+        && (chain.links.iter().any(demands) || argument.call().is_some())
+}
+
+fn raises<'a>(is_negated: bool, operands: Vec<Node<'a>>) -> Check<'a> {
+    let is_any_error = operands.iter().any(|it| it.means(Meaning::AnyError));
+    Check::new(
+        if is_any_error && operands.len() <= 2 { Relation::Vague } else { Relation::Raises },
+        is_negated,
+        operands,
+    )
+}
+
+pub fn checks_of<'a>(
+    demand: Option<Demand>,
+    phrase: &Phrase,
+    is_negated: bool,
+    subject: Vec<Node<'a>>,
+    given: Vec<Node<'a>>,
+) -> Vec<Check<'a>> {
+    let (options, placed): (Vec<_>, Vec<_>) =
+        given.iter().cloned().partition(|it| it.pair().is_some());
+    let is_fluent = !subject.is_empty();
+    let mut operands = [subject, placed].concat();
+    let arity = match demand {
+        Some(Demand::Null | Demand::Present | Demand::Empty | Demand::Truthy | Demand::True) => 1,
+        Some(Demand::Raises) | None => usize::MAX,
+        Some(Demand::Part | Demand::Equal) if is_fluent => usize::MAX,
+        Some(_) => 2,
+    };
+    // A message stands last, or in JUnit 4 first.
+    let is_message = |it: &Node| it.holds(Term::is_text) && it.call().is_none() && !it.is_list();
+    if operands.len() > arity && operands[0].is_text() && !operands[arity..].iter().any(is_message)
+    {
+        operands.remove(0);
+    }
+    let extras = [operands.split_off(arity.min(operands.len())), options].concat();
+    let slack = tolerance(phrase, &extras);
+    let check = |relation, operands| vec![Check::new(relation, is_negated, operands)];
+    let with = |expected| [&operands[..], &[expected]].concat();
+    let Some(first) = operands.first() else {
+        return check(Relation::Unknown, extras);
+    };
+    match (demand, &operands[1..]) {
+        (Some(Demand::True), _) => Check::of_condition(first, is_negated),
+        (Some(Demand::Truthy), _)
+            if matches!(first.form, Form::Binary | Form::Not) || first.is_constant =>
+        {
+            Check::of_condition(first, is_negated)
+        }
+        (Some(Demand::Truthy), _) => check(Relation::Vague, operands.clone()),
+        (Some(Demand::Null), _) => check(Relation::Equal, with(Term::leaf(Form::Null))),
+        (Some(Demand::Present), _) => {
+            vec![Check::new(Relation::Equal, !is_negated, with(Term::leaf(Form::Null)))]
+        }
+        (Some(Demand::Empty), _) => Check::of_equality(first, &Term::leaf(Form::List), is_negated),
+        (Some(Demand::Size), [size]) => {
+            Check::of_equality(&size_of(first.clone()), size, is_negated)
+        }
+        (Some(Demand::Equal), [second]) if slack.is_none() => {
+            Check::of_equality(first, second, is_negated)
+        }
+        (Some(Demand::Equal), [_, _, ..]) => {
+            Check::of_equality(first, &Term::of(Form::List, operands[1..].to_vec()), is_negated)
+        }
+        (Some(Demand::Equal | Demand::Near), [_]) => {
+            vec![Check { slack, ..Check::new(Relation::Near, is_negated, operands.clone()) }]
+        }
+        (Some(Demand::Below), [second]) => vec![Check::of_order(first, second, is_negated)],
+        (Some(Demand::Above), [second]) => vec![Check::of_order(second, first, is_negated)],
+        (Some(Demand::Part), _) => check(Relation::Part, operands.clone()),
+        (Some(Demand::Type), _) => check(Relation::Type, operands.clone()),
+        (Some(Demand::Raises), _) => vec![raises(is_negated, [operands.clone(), extras].concat())],
+        _ => check(Relation::Unknown, [operands.clone(), extras].concat()),
+    }
+}
+
+/// The largest number among the extra arguments. `places=2` and `toBeCloseTo(x, 2)` count digits.
+pub fn tolerance(phrase: &Phrase, extras: &[Node]) -> Option<f64> {
+    let tolerances = extras.iter().filter_map(|extra| {
+        let (key, value) = extra.pair().map_or(("", extra), |(key, value)| (&*key.text, value));
+        let number = value.number().or_else(|| value.call()?.1.first()?.number())?;
+        let counts_digits = match key {
+            "" => phrase.has("almost close") && value.is_literal() && number.fract() == 0.0,
+            _ => Phrase::of(key).has("places decimal digits precision"),
+        };
+        Some(if counts_digits { 10_f64.powf(-number) } else { number })
+    });
+    tolerances.reduce(f64::max)
+}

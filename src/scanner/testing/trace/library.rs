@@ -1,0 +1,153 @@
+//! The test code of one side of a change, in which a test finds its helpers.
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::Tracer;
+use crate::scanner::testing::model::{Key, TestRole, TracedTest};
+use crate::scanner::testing::paths::{is_named_for_tests, stem};
+use crate::scanner::testing::suites::{Declared, TestModule};
+use crate::scanner::testing::syntax::Node;
+
+pub struct Library<'m, 'a> {
+    paths: &'m [&'m str],
+    modules: Vec<Option<&'m TestModule<'a>>>,
+    /// The file that defines each name. One without tests goes first, as it is there to be shared.
+    homes: FxHashMap<&'m str, usize>,
+}
+
+impl<'m, 'a> Library<'m, 'a> {
+    pub fn new(paths: &'m [&'m str], modules: Vec<Option<&'m TestModule<'a>>>) -> Self {
+        let mut homes = FxHashMap::default();
+        for (file, module) in
+            modules.iter().enumerate().filter_map(|(file, it)| Some((file, (*it)?)))
+        {
+            for (name, definitions) in &module.definitions {
+                if module.tests.is_empty() {
+                    homes.insert(name.as_str(), file);
+                } else if definitions
+                    .iter()
+                    .any(|(suite, node)| *suite == 0 && node.routine().is_some())
+                {
+                    homes.entry(name.as_str()).or_insert(file);
+                }
+            }
+        }
+        Self { paths, modules, homes }
+    }
+
+    pub(super) fn module(&self, file: usize) -> &'m TestModule<'a> {
+        self.modules[file].expect("only a file that this side has is traced")
+    }
+
+    pub(super) fn stem(&self, file: usize) -> &str {
+        stem(self.paths[file])
+    }
+
+    /// The definitions of `name` that code in a suite of `file` means, and their file.
+    pub(super) fn find(
+        &self,
+        file: usize,
+        suite: usize,
+        name: &str,
+    ) -> Option<(usize, Vec<&'m Node<'a>>)> {
+        let module = self.module(file);
+        let Some(own) = module.definitions.get(name) else {
+            let home = *self.homes.get(name)?;
+            let other = self.module(home);
+            let nodes = other.definitions[name].iter().map(|(_, node)| node).collect();
+            return std::ptr::eq(other.tokens.table, module.tokens.table).then_some((home, nodes));
+        };
+        let nearest = module
+            .around(suite)
+            .map(|(index, _)| index)
+            .find(|index| own.iter().any(|(it, _)| it == index));
+        let seen = own.iter().filter(|(it, _)| nearest.is_none_or(|nearest| nearest == *it));
+        Some((file, seen.map(|(_, node)| node).collect()))
+    }
+
+    /// Adds the names of the helpers that they call to `reached`.
+    pub fn trace_tests(
+        &self,
+        file: usize,
+        tests: &[&Declared<'a>],
+        reached: &mut FxHashSet<Key>,
+    ) -> Vec<TracedTest> {
+        let mut traced = Vec::new();
+        for test in tests {
+            let mut tracer = self.tracer(file, test.suite, &test.title, test.position);
+            tracer.run_test(test);
+            reached.extend(&tracer.reached);
+            traced.extend(tracer.finish());
+        }
+        traced
+    }
+
+    /// The one function of that name in a file.
+    pub fn helper(&self, file: usize, name: &str) -> Option<&'m (usize, Node<'a>)> {
+        let module = self.modules[file]?;
+        let is_test =
+            |node| module.tests.iter().any(|test| std::sync::Arc::ptr_eq(&test.function, node));
+        match &module.definitions.get(name)?[..] {
+            [only] if only.1.routine().is_some() && !is_test(&only.1) => Some(only),
+            _ => None,
+        }
+    }
+
+    pub fn trace_helper(
+        &self,
+        file: usize,
+        name: &str,
+        (suite, helper): &(usize, Node<'a>),
+    ) -> TracedTest {
+        let mut tracer = self.tracer(file, *suite, name, helper.position);
+        tracer.test.role = TestRole::Helper;
+        let function = tracer.closure(helper, 0);
+        let result = tracer.invoke(&function, None, helper.position);
+        tracer.run_callbacks(&result);
+        tracer.finish().remove(0)
+    }
+
+    /// What a file without tests, such as `conftest.py`, replaces for the tests of other files.
+    pub fn trace_hooks(&self, file: usize) -> TracedTest {
+        let title = self.stem(file).to_owned();
+        let nothing =
+            TracedTest { file, title, line: 1, role: TestRole::Helper, ..TracedTest::default() };
+        let Some(module) = self.modules[file] else { return nothing };
+        let mut tracer = Tracer::new(self, 0, nothing.clone());
+        module.suites[0].prelude.iter().for_each(|statement| tracer.run_hook(statement));
+        TracedTest { mocks: tracer.mocked.into_iter().collect(), ..nothing }
+    }
+
+    fn tracer(&self, file: usize, suite: usize, title: &str, position: u32) -> Tracer<'_, 'a> {
+        let module = self.module(file);
+        let table = module.tokens.table;
+        let test = TracedTest {
+            file,
+            suite: module.titles(suite),
+            title: title.to_owned(),
+            line: module.tokens.line(position),
+            is_in_named_file: table.needs_file_name && is_named_for_tests(table, self.paths[file]),
+            ..TracedTest::default()
+        };
+        Tracer::new(self, suite, test)
+    }
+}
+
+impl Tracer<'_, '_> {
+    /// The test, and then its subtests.
+    fn finish(self) -> Vec<TracedTest> {
+        let (mocks, has_subtests) = (self.mocked.into_iter().collect(), !self.subtests.is_empty());
+        let mut tests = self.subtests;
+        tests.insert(
+            0,
+            TracedTest {
+                mocks,
+                helpers: self.reached.into_iter().collect(),
+                has_subtests,
+                ..self.test
+            },
+        );
+        tests.iter_mut().for_each(|test| test.is_partial = self.fuel == 0);
+        tests
+    }
+}

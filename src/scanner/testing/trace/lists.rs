@@ -1,0 +1,237 @@
+//! Loops over known lists, and the functions that make one list of another.
+
+use super::contents::with_plain_size;
+use super::folding::{item_at, slice, truth};
+use super::{Reach, Tracer};
+use crate::scanner::testing::model::Repetition;
+use crate::scanner::testing::syntax::{Form, Node, Term};
+use crate::scanner::testing::table::Meaning;
+
+/// A longer range is a loop of unknown length.
+const MAX_RANGE: f64 = 12.0;
+
+impl<'a> Tracer<'_, 'a> {
+    pub fn repeat(&mut self, repetition: &Node<'a>) -> Node<'a> {
+        let [pattern, items, body] = &repetition.parts[..] else { return repetition.clone() };
+        let items = self.evaluate(items);
+        let is_keyed = repetition.text == "keyed";
+        let mut results = Vec::new();
+        let is_known = self.for_each_item(&items, |tracer, index, item| {
+            let item = match item.pair() {
+                Some((key, value)) if pattern.is_list() => {
+                    Term::of(Form::List, vec![key.clone(), value.clone()])
+                }
+                Some((key, _)) if !is_keyed => key.clone(),
+                _ if is_keyed => Term::of(Form::List, vec![index, item]),
+                _ => item,
+            };
+            tracer.bind(pattern, item);
+            let value = tracer.run(body);
+            match matches!(body.form, Form::Comprehension) && value.is_list() {
+                true => results.extend(value.parts.iter().cloned()),
+                false => results.push(value),
+            }
+        });
+        collected(results, is_known)
+    }
+
+    /// Calls `turn` with the index and the item of each turn. Returns whether the items are known.
+    pub fn for_each_item(
+        &mut self,
+        items: &Node<'a>,
+        mut turn: impl FnMut(&mut Self, Node<'a>, Node<'a>),
+    ) -> bool {
+        let known = known_items(items);
+        let saved = (
+            self.flow.branch,
+            self.flow.after_continue,
+            self.flow.after_break,
+            self.flow.guard.take(),
+        );
+        let unknown = Term::of(Form::Other, vec![items.clone()]);
+        let is_never = known.as_ref().is_some_and(Vec::is_empty)
+            || matches!(items.form, Form::Other)
+                && matches!(&items.parts[..], [only] if truth(only) == Some(false));
+        if is_never {
+            self.flow.branch = Reach::Never;
+        }
+        let (known, repetition) = (known.filter(|it| !it.is_empty()), self.repetition);
+        self.repetition = repetition.max(if known.is_some() {
+            Repetition::Case
+        } else {
+            Repetition::UnknownCases
+        });
+        if known.is_none() {
+            self.with(
+                |it| &mut it.is_repeating,
+                true,
+                |it| turn(it, Term::leaf(Form::Other), unknown),
+            );
+        }
+        for (index, item) in known.into_iter().flatten().enumerate().take(self.fuel) {
+            // An item that a filter may have dropped.
+            let (item, reach) = match (&item.form, &item.parts[..]) {
+                (Form::If, [_, item]) => (item.clone(), Reach::Maybe),
+                _ => (item, Reach::Always),
+            };
+            (self.flow.branch, self.flow.after_continue) = (saved.0.max(reach), saved.1);
+            turn(self, Term::leaf(Form::Number(index as f64)), item);
+        }
+        self.repetition = repetition;
+        (self.flow.branch, self.flow.after_continue, self.flow.after_break, self.flow.guard) =
+            saved;
+        is_never || known_items(items).is_some()
+    }
+
+    /// The value of a call such as `zip(a, b)` or `rows.filter(keep)`, if its list is known.
+    pub fn list_call(
+        &mut self,
+        name: &Node<'a>,
+        receiver: Option<&Node<'a>>,
+        given: &[Node<'a>],
+    ) -> Option<Node<'a>> {
+        use Meaning::*;
+        let list = |items| Some(Term::of(Form::List, items));
+        let is_static = receiver.is_none_or(|it| it.is_name());
+        let operands: Vec<_> =
+            receiver.filter(|_| !is_static).into_iter().chain(given).cloned().collect();
+        // `map(parse, texts)`
+        if let ([function, items], true) = (given, name.means(Map) && is_static)
+            && function.routine().is_none()
+            && items.is_list()
+        {
+            return list(
+                items
+                    .parts
+                    .iter()
+                    .map(|item| Term::of(Form::Call, vec![function.clone(), item.clone()]))
+                    .collect(),
+            );
+        }
+        let function = operands.iter().find(|it| it.routine().is_some());
+        let subject = operands.iter().find(|it| it.routine().is_none());
+        if name.means(ListOf)
+            && is_static
+            && !(name.means(SameItems) && matches!(given, [only] if only.pair().is_none()))
+        {
+            return Some(Term::new(Form::List, "", given.to_vec()).meaning(name.meanings).at(0));
+        }
+        if name.means(Range) && is_static {
+            return range(&given.iter().cloned().map(with_plain_size).collect::<Vec<_>>());
+        }
+        let subject = subject.filter(|it| known_items(it).is_some())?;
+        let meanings = name.meanings;
+        if let Some(function) =
+            function.filter(|_| meanings.has_any(&[Each, Map, Filter, All, Any]))
+        {
+            let mut results = Vec::new();
+            self.for_each_item(subject, |tracer, index, item| {
+                let is_pair = function.routine().is_some_and(|it| it.parameters().len() == 2);
+                let given = match item.pair() {
+                    Some((key, value)) if is_pair => vec![key.clone(), value.clone()],
+                    Some((key, value)) => {
+                        vec![Term::of(Form::List, vec![key.clone(), value.clone()])]
+                    }
+                    None => vec![item.clone(), index],
+                };
+                let result = tracer.invoke(function, Some(&given), 0);
+                results.push(match truth(&result) {
+                    _ if !meanings.has(Filter) => result,
+                    Some(true) => item,
+                    _ => Term::of(Form::If, vec![result, item]),
+                });
+            });
+            let results = collected(results, true);
+            return Some(if meanings.has_any(&[All, Any]) {
+                Term::of(Form::Call, vec![name.clone(), results])
+            } else {
+                results
+            });
+        }
+        let items = known_items(subject)?;
+        match &operands[1..] {
+            [] if meanings.has(SameItems) => Some(subject.clone()),
+            [] if meanings.has(Enumerate) => {
+                let numbered = |(index, item)| {
+                    Term::of(Form::List, vec![Term::leaf(Form::Number(index as f64)), item])
+                };
+                list(items.into_iter().enumerate().map(numbered).collect())
+            }
+            [end] if meanings.has(Take) => slice(subject, None, Some(end)),
+            [start, end @ ..] if meanings.has(Slice) => slice(subject, Some(start), end.first()),
+            _ if meanings.has(Zip) => {
+                let lists: Vec<_> = operands.iter().filter(|it| it.pair().is_none()).collect();
+                let length =
+                    lists.iter().filter(|it| it.is_list()).map(|it| it.parts.len()).min()?;
+                list(
+                    (0..length)
+                        .map(|at| {
+                            Term::of(Form::List, lists.iter().map(|it| item_at(it, at)).collect())
+                        })
+                        .collect(),
+                )
+            }
+            _ => None,
+        }
+    }
+
+    /// `rows.append(row)` or `rows.pop()` as a statement. Returns whether it was one of these.
+    pub fn change_list(&mut self, method: &Node<'a>, list: &Node<'a>, given: &[Node<'a>]) -> bool {
+        let (variable, mut items) = (&method.parts[0], list.parts.clone());
+        if !list.is_list() || self.is_repeating && self.flow.guard.is_none() {
+            return false;
+        }
+        match given {
+            _ if self.flow.reach() == Reach::Never => return true,
+            [item] if method.means(Meaning::Append) => items.push(match &self.flow.guard {
+                Some((condition, _)) if truth(condition).is_none() => {
+                    Term::of(Form::If, vec![condition.clone(), item.clone()])
+                }
+                _ => item.clone(),
+            }),
+            [] if method.means(Meaning::Pop) => drop(items.pop()),
+            [index]
+                if method.means(Meaning::Pop)
+                    && index.number().is_some_and(|it| (it as usize) < items.len()) =>
+            {
+                items.remove(index.number().unwrap_or_default() as usize);
+            }
+            _ => return false,
+        }
+        self.fuel = self.fuel.saturating_sub(items.len());
+        let changed = Term::of(Form::List, items);
+        self.replace(variable, if list.is_constant { changed } else { changed.thawed() });
+        true
+    }
+}
+
+fn collected<'a>(mut results: Vec<Node<'a>>, is_known: bool) -> Node<'a> {
+    results.retain(|it| {
+        !(matches!(it.form, Form::If) && it.parts.len() == 2 && truth(&it.parts[0]) == Some(false))
+    });
+    Term::of(if is_known { Form::List } else { Form::Other }, results)
+}
+
+/// An empty list that was handed to other code may have been filled.
+pub fn known_items<'a>(items: &Node<'a>) -> Option<Vec<Node<'a>>> {
+    match items.form {
+        Form::List if items.parts.is_empty() && !items.is_constant => None,
+        Form::List if items.parts.iter().any(|it| matches!(it.form, Form::Spread)) => None,
+        Form::List => Some(items.parts.clone()),
+        Form::Binary if items.text == "..<" || items.text == ".." => {
+            Some(range(&items.parts)?.parts.clone())
+        }
+        _ => None,
+    }
+}
+
+fn range<'a>(ends: &[Node<'a>]) -> Option<Node<'a>> {
+    let (start, end) = match ends {
+        [end] if end.is_constant => (0.0, end.number()?),
+        [start, end] if start.is_constant && end.is_constant => (start.number()?, end.number()?),
+        _ => return None,
+    };
+    let numbers =
+        (0..(end - start) as usize).map(|step| Term::leaf(Form::Number(start + step as f64)));
+    (end - start <= MAX_RANGE).then(|| Term::of(Form::List, numbers.collect()))
+}

@@ -1,0 +1,156 @@
+//! Follows a test as it would run, without running it.
+//!
+//! Variables are replaced by their values, helpers by their bodies and loops by their turns, so
+//! that these three come to the same two assertions:
+//!
+//! ```text
+//! assert f(1) == 2        for n, m in [(1, 2), (3, 4)]:        check(1, 2)
+//! assert f(3) == 4            assert f(n) == m                 check(3, 4)
+//! ```
+
+mod assertions;
+mod calls;
+mod conditions;
+mod contents;
+mod folding;
+mod library;
+mod lists;
+mod marks;
+mod matchers;
+mod statements;
+mod variables;
+
+use std::ops::Range;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+pub use library::Library;
+
+use super::model::{Key, Repetition, TracedTest};
+use super::syntax::Node;
+
+/// The most nodes that are evaluated for one test.
+const FUEL: usize = 100_000;
+
+/// The deepest that evaluation nests, through all helpers.
+const MAX_NESTING: usize = 96;
+
+/// Whether code runs.
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+enum Reach {
+    #[default]
+    Always,
+    Maybe,
+    Never,
+}
+
+/// Where one run of a function stands.
+#[derive(Clone, Default)]
+struct Flow<'a> {
+    /// Those of its body. A hook has none, as all tests see its variables.
+    tokens: Option<Range<usize>>,
+    /// Of its call.
+    outer: Reach,
+    /// By the branches that are open within it.
+    branch: Reach,
+    /// By the `return`, `continue` and `break` statements so far.
+    after_return: Reach,
+    after_continue: Reach,
+    after_break: Reach,
+    /// The condition of the innermost open branch, and the reach of the code around that branch.
+    guard: Option<(Node<'a>, Reach)>,
+    /// The condition of the last branch that may have left early.
+    exit_guard: Option<Node<'a>>,
+    /// What it may return, and what it has yielded.
+    results: Vec<Node<'a>>,
+    yields: Vec<Node<'a>>,
+}
+
+impl Flow<'_> {
+    fn within_function(&self) -> Reach {
+        self.branch.max(self.after_return).max(self.after_continue).max(self.after_break)
+    }
+
+    fn reach(&self) -> Reach {
+        self.outer.max(self.within_function())
+    }
+}
+
+/// The variables of one run of a function. The first frame has those of hooks, and all fields.
+struct Frame<'a> {
+    variables: FxHashMap<Key, Node<'a>>,
+    outer: Option<usize>,
+    /// The file whose definitions it sees.
+    file: usize,
+}
+
+struct Tracer<'m, 'a> {
+    library: &'m Library<'m, 'a>,
+    suite: usize,
+    frames: Vec<Frame<'a>>,
+    frame: usize,
+    flow: Flow<'a>,
+    /// The functions that are running, each with the position of its call.
+    running: Vec<(usize, u32)>,
+    /// The position of the statement of the test itself that is running.
+    anchor: u32,
+    is_caught: bool,
+    repetition: Repetition,
+    /// In a loop or callback that runs an unknown number of times.
+    is_repeating: bool,
+    /// The values of the calls that were made as statements.
+    effects: Vec<Node<'a>>,
+    /// The names of the functions and modules that the test has replaced.
+    mocked: FxHashSet<Key>,
+    /// The values of the definitions that were needed so far.
+    known: FxHashMap<(usize, Key), Node<'a>>,
+    /// The names of the helpers that ran.
+    reached: FxHashSet<Key>,
+    fuel: usize,
+    nesting: usize,
+    test: TracedTest,
+    subtests: Vec<TracedTest>,
+}
+
+impl<'m, 'a> Tracer<'m, 'a> {
+    fn new(library: &'m Library<'m, 'a>, suite: usize, test: TracedTest) -> Self {
+        Self {
+            library,
+            suite,
+            frames: vec![Frame { variables: FxHashMap::default(), outer: None, file: test.file }],
+            frame: 0,
+            flow: Flow::default(),
+            running: Vec::new(),
+            anchor: 0,
+            is_caught: false,
+            repetition: Repetition::Once,
+            is_repeating: false,
+            effects: Vec::new(),
+            mocked: FxHashSet::default(),
+            known: FxHashMap::default(),
+            reached: FxHashSet::default(),
+            fuel: FUEL,
+            nesting: 0,
+            test,
+            subtests: Vec::new(),
+        }
+    }
+
+    fn line(&self) -> u32 {
+        self.library.module(self.test.file).tokens.line(self.anchor).max(self.test.line)
+    }
+
+    /// Does `work` with a flag of the tracer set, if `is_set`.
+    fn with<T>(
+        &mut self,
+        flag: fn(&mut Self) -> &mut bool,
+        is_set: bool,
+        work: impl FnOnce(&mut Self) -> T,
+    ) -> T {
+        let was_set = *flag(self);
+        *flag(self) |= is_set;
+        let result = work(self);
+        *flag(self) = was_set;
+        result
+    }
+}

@@ -1,0 +1,184 @@
+//! Names and their values.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use super::folding::{entry, item_at};
+use super::{Frame, Reach, Tracer};
+use crate::scanner::testing::key_of;
+use crate::scanner::testing::syntax::{Form, Node, Term};
+use crate::scanner::testing::table::Meaning;
+
+impl<'a> Tracer<'_, 'a> {
+    /// Opens a frame that sees the variables of `outer`, and returns its index.
+    pub fn new_frame(&mut self, outer: usize, file: usize) -> usize {
+        self.frames.push(Frame { variables: Default::default(), outer: Some(outer), file });
+        self.frames.len() - 1
+    }
+
+    fn frame_with(&self, name: &str) -> Option<usize> {
+        let (key, mut frames) =
+            (key_of(name), std::iter::successors(Some(self.frame), |&it| self.frames[it].outer));
+        frames.find(|&frame| self.frames[frame].variables.contains_key(&key))
+    }
+
+    pub fn variable(&self, name: &str) -> Option<Node<'a>> {
+        Some(self.frames[self.frame_with(name)?].variables[&key_of(name)].clone())
+    }
+
+    /// A variable, or else a definition of the test code.
+    pub fn look_up(&mut self, name: &str) -> Option<Node<'a>> {
+        self.variable(name).or_else(|| self.definition(name, None))
+    }
+
+    /// A member of the test's own object, whatever local variable has its name.
+    pub fn field(&mut self, name: &str) -> Option<Node<'a>> {
+        let own = self.frames[0].variables.get(&key_of(name)).cloned();
+        own.or_else(|| self.definition(name, None))
+    }
+
+    /// Of several functions with one name, the last that takes so many arguments.
+    pub fn definition(&mut self, name: &str, arguments: Option<usize>) -> Option<Node<'a>> {
+        let own_file = self.frames[self.frame].file;
+        let suite = if own_file == self.test.file { self.suite } else { 0 };
+        let (file, nodes) = self.library.find(own_file, suite, name)?;
+        let fits = |node: &&&Node| {
+            node.routine().is_some_and(|it| Some(it.parameters().len()) == arguments)
+        };
+        let node = *nodes.iter().rfind(|it| nodes.len() > 1 && fits(it)).or(nodes.last())?;
+        if matches!(node.form, Form::Class) {
+            return Some(node.clone());
+        }
+        let frame = self.new_frame(0, file);
+        if node.routine().is_some() {
+            self.reached.insert(key_of(name));
+            return Some(self.closure(node, frame));
+        }
+        let key = (file, key_of(name));
+        if !self.known.contains_key(&key) {
+            // A definition may name itself.
+            self.known.insert(key, Term::leaf(Form::Other));
+            let saved = (std::mem::replace(&mut self.frame, frame), std::mem::take(&mut self.flow));
+            let value = self.evaluate(node);
+            (self.frame, self.flow) = saved;
+            let value = self.unless_changed(name, value, file, 0..usize::MAX);
+            self.known.insert(key, value);
+        }
+        self.known.get(&key).cloned()
+    }
+
+    pub fn closure(&self, function: &Node<'a>, frame: usize) -> Node<'a> {
+        match &function.form {
+            Form::Function(routine) => {
+                let form = Form::Closure(routine.clone(), frame);
+                Arc::new(Term::new(form, function.text.clone(), function.parts.clone()))
+            }
+            _ => function.clone(),
+        }
+    }
+
+    /// Declares the names of a pattern in the running frame.
+    pub fn bind(&mut self, pattern: &Node<'a>, value: Node<'a>) {
+        self.destructure(pattern, value, |tracer, name, value| {
+            tracer.frames[tracer.frame].variables.insert(key_of(&name.text), value);
+        });
+    }
+
+    pub fn assign(&mut self, target: &Node<'a>, value: Node<'a>) {
+        if self.flow.reach() != Reach::Never {
+            self.destructure(target, value, Self::store);
+        }
+    }
+
+    fn store(&mut self, target: &Node<'a>, value: Node<'a>) {
+        let object = target.parts.first();
+        let is_field = object.is_some_and(|it| it.means(Meaning::This));
+        if let (Some(object), false) = (object, is_field) {
+            // `prices.RATE = 0` and `cart.total = lambda: 5`.
+            let is_imported = self.library.module(self.test.file).tokens.table.redefines
+                && object.is_name()
+                && self.look_up(&object.text).is_none();
+            if is_imported || value.routine().is_some() || value.holds(|it| it.means(Meaning::Mock))
+            {
+                self.mocked.insert(key_of(&target.text));
+            }
+            let step = Term::of(Form::Call, vec![target.clone(), value.clone()]);
+            self.note_step(&step, false);
+            self.thaw(object);
+            return self.run_callbacks(&value).map_or((), drop);
+        }
+        let frame = if is_field { Some(0) } else { self.frame_with(&target.text) };
+        // After `on("end", () => { done = true })`, nobody knows what `done` is.
+        let is_unsure = frame.is_some() && (self.is_repeating || self.flow.reach() == Reach::Maybe);
+        let scope = self.flow.tokens.clone().unwrap_or(0..usize::MAX);
+        let value = if is_unsure {
+            value.thawed()
+        } else {
+            self.unless_changed(&target.text, value, self.frames[self.frame].file, scope)
+        };
+        self.frames[frame.unwrap_or(self.frame)].variables.insert(key_of(&target.text), value);
+    }
+
+    /// A flag, a counter or an empty list may be changed by a callback that the reader never sees run.
+    fn unless_changed(
+        &self,
+        name: &str,
+        value: Node<'a>,
+        file: usize,
+        scope: Range<usize>,
+    ) -> Node<'a> {
+        let is_initial = value.is_constant && value.parts.is_empty();
+        if is_initial && self.library.module(file).tokens.is_changed(name, scope) {
+            value.thawed()
+        } else {
+            value
+        }
+    }
+
+    fn destructure(
+        &mut self,
+        pattern: &Node<'a>,
+        value: Node<'a>,
+        store: fn(&mut Self, &Node<'a>, Node<'a>),
+    ) {
+        match pattern.form {
+            Form::Name | Form::Member | Form::Index => store(self, pattern, value),
+            Form::Pair | Form::Spread => self.destructure(&pattern.parts[0], value, store),
+            Form::List => {
+                for (index, part) in pattern.parts.iter().enumerate() {
+                    let name = part.pair().map_or(part, |(name, _)| name);
+                    let item = match pattern.text == "{" {
+                        true => entry(&value, &name.text).unwrap_or_else(|| {
+                            Arc::new(Term::new(
+                                Form::Member,
+                                name.text.clone(),
+                                vec![value.clone()],
+                            ))
+                        }),
+                        false => item_at(&value, index),
+                    };
+                    self.destructure(part, item, store);
+                }
+            }
+            _ => {}
+        }
+    }
+
+    /// Notes that the value of a variable may have changed, as a list does that is being sorted.
+    pub fn thaw(&mut self, expression: &Node<'a>) {
+        let is_field = expression.parts.first().is_some_and(|it| it.means(Meaning::This));
+        if !expression.is_name() && !is_field {
+            return expression.parts.first().into_iter().for_each(|inner| self.thaw(inner));
+        }
+        let frame = self.frame_with(&expression.text).unwrap_or(0);
+        if let Some(value) = self.look_up(&expression.text).filter(|it| it.is_constant) {
+            self.frames[frame].variables.insert(key_of(&expression.text), value.thawed());
+        }
+    }
+
+    /// Gives a variable another value, wherever it is defined.
+    pub fn replace(&mut self, variable: &Node<'a>, value: Node<'a>) {
+        let frame = self.frame_with(&variable.text).unwrap_or(0);
+        self.frames[frame].variables.insert(key_of(&variable.text), value);
+    }
+}
