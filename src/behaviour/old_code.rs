@@ -11,10 +11,8 @@ use crate::detector::{self, FactType, Finding};
 use crate::scanner;
 use crate::sides::Sides;
 use crate::states::{self, EntryKind, Filter, PathState, States, WorkingTree};
-use crate::text::{around_name, decode};
+use crate::text::{around_name, decode, file_name, words_of};
 
-const TEST_FOLDERS: &[&str] =
-    &["test", "tests", "__tests__", "__fixtures__", "__snapshots__", "testdata"];
 const NATIVE_SOURCES: &[&str] = &["c", "cc", "cpp", "h", "hpp", "pyx", "rs"];
 
 pub struct OldCode {
@@ -203,12 +201,9 @@ fn findings(change: &PathState, states: &dyn States) -> Result<Option<Vec<Findin
         .map(|both| detector::compare(&change.path, both.as_ref().map(Option::as_ref)).findings))
 }
 
-/// By the conventions of the runners: `tests/x.rs`, `test_x.py`, `x_test.go`, `x.spec.js`.
+/// Data may be named as a test is: `test_rows.csv`, `rows_test.json`.
 fn is_test_file(path: &str) -> bool {
-    let (folders, name) = path.rsplit_once('/').unwrap_or(("", path));
-    let stem = name.rsplit_once('.').map_or(name, |(stem, _)| stem);
-    folders.split('/').any(|folder| TEST_FOLDERS.contains(&folder))
-        || ["conftest", "test", "tests"].contains(&stem)
-        || ["test_", "test-"].iter().any(|start| stem.starts_with(start))
-        || ["_test", "_tests", "-test", ".test", ".spec"].iter().any(|end| stem.ends_with(end))
+    let words = words_of(file_name(path).rsplit_once('.').map_or(path, |(stem, _)| stem));
+    let is_named = [words.first(), words.last()].into_iter().flatten().any(|word| word == "test");
+    scanner::is_test_path(path) || is_named && !scanner::FileKind::of(path).is_source()
 }

@@ -1,11 +1,27 @@
 //! Words for the keys and dependencies that came, went or changed.
 
-use crate::data::{DataChange, EntryChange, EntryEdit};
+use crate::data::{DataChange, EntryChange, EntryEdit, is_lock_file};
+use crate::detector::Unread;
 use crate::sides::Sides;
-use crate::verifier::EntryCause;
+use crate::states::Status;
+use crate::verifier::{EntryCause, NotAnalysed};
 
 /// How many a line names.
 const LISTED: usize = 6;
+
+/// What there is to say of a data file or a lock file, in place of "in no supported language".
+pub(super) fn account(file: &NotAnalysed) -> Option<String> {
+    let (path, is_plain_file) = (&file.file_path, file.reason == Unread::OtherLanguage);
+    match &file.data {
+        Some(change) => Some(summary(change)),
+        None if is_plain_file && is_lock_file(path) => Some("it is a lock file".into()),
+        None if is_plain_file && DataChange::reads(path) => Some(match file.status {
+            Status::Modified => "it does not parse, or is too large".into(),
+            _ => "it is a data file".into(),
+        }),
+        None => None,
+    }
+}
 
 /// `+zod 3.1.0, -moment, vite ^5.0.0 → ^5.4.0, +scripts.lint and 2 more`.
 pub fn summary(change: &DataChange) -> String {

@@ -203,7 +203,7 @@ struct NotAnalysed<'a> {
     file_path: &'a str,
     /// `created`, `deleted` or `modified`.
     status: &'a str,
-    reason: &'a str,
+    reason: String,
     /// With `--strict`, true when no confirmed claim names the file.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     needs_claim: bool,
@@ -253,7 +253,7 @@ impl<'a> From<&'a verifier::Report> for Report<'a> {
         let not_analysed = report.not_analysed.iter().map(|file| NotAnalysed {
             file_path: &file.file_path,
             status: wording::status(file.status),
-            reason: &file.reason,
+            reason: file.reason.to_string(),
             needs_claim: file.needs_claim,
             dependencies: file
                 .data

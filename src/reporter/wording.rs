@@ -87,7 +87,7 @@ pub fn line_of(change: &Unexplained) -> Option<u32> {
 /// `modified: binary file`.
 pub fn why_not_analysed(file: &NotAnalysed) -> String {
     let demand = if file.needs_claim { "; --strict needs a claim for it" } else { "" };
-    let what = file.data.as_ref().map_or_else(|| file.reason.clone(), super::data_changes::summary);
+    let what = super::data_changes::account(file).unwrap_or_else(|| file.reason.to_string());
     format!("{}: {what}{demand}", status(file.status))
 }
 

@@ -118,7 +118,7 @@ impl Explained<'_, '_> {
         };
         let not_analysed = changed.filter_map(|(file, &said)| {
             Some(NotAnalysed {
-                reason: file.unread?.to_string(),
+                reason: file.unread?,
                 file_path: file.path.clone(),
                 status: file.status,
                 data: file.data.clone(),

@@ -5,7 +5,7 @@ use crate::claims::{ClaimId, ClaimRecord, Softener};
 use crate::data::DataChange;
 use crate::detector::overview::Overview;
 use crate::detector::warnings::Warning;
-use crate::detector::{Evidence, Fact, Position};
+use crate::detector::{Evidence, Fact, Position, Unread};
 use crate::states::Status;
 
 #[derive(Clone, Debug, Default)]
@@ -167,7 +167,7 @@ pub struct Unexplained {
 pub struct NotAnalysed {
     pub file_path: String,
     pub status: Status,
-    pub reason: String,
+    pub reason: Unread,
     /// The keys and dependencies that differ, if it is a data file that could be read.
     pub data: Option<DataChange>,
     /// With `--strict`, no confirmed claim names it.

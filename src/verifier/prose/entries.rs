@@ -7,7 +7,7 @@ use crate::detector::index::BareNames;
 use crate::detector::{ChangedLines, Manifests, Position};
 use crate::scanner::FileKind;
 use crate::states::Status;
-use crate::text::{file_name, words_of};
+use crate::text::words_of;
 use crate::verifier::reason::{Cause, EntryCause};
 use crate::verifier::rules::entries;
 use crate::verifier::ruling::Ruling;
@@ -36,7 +36,8 @@ impl EntryRefuter<'_, '_> {
 
     /// "Add `kind` to `state.json`" may be about a file that the program writes.
     fn is_about_project(&self, claim: &EntryClaim) -> bool {
-        claim.file.as_deref().map_or(claim.is_of_dependency(), |stated| {
+        let is_listed = self.manifests.listing(&claim.name, None).is_some_and(|it| !it.is_empty());
+        claim.file.as_deref().map_or(claim.is_of_dependency() || is_listed, |stated| {
             !self.names.files(stated).is_empty()
                 || self.names.at(stated).is_some_and(|file| file.status == Status::Same)
         })
@@ -82,7 +83,11 @@ impl EntryRefuter<'_, '_> {
 
     /// `max_retries` is also `maxRetries`, but `port` is not in `import`.
     fn is_named(&self, name: &str) -> bool {
-        let name = if name.starts_with('@') { name } else { file_name(name) };
+        // Code names a Go module by its last folder, which `/v2` is not.
+        let last = name
+            .rsplit('/')
+            .find(|part| !part.trim_start_matches('v').starts_with(char::is_numeric));
+        let name = last.filter(|_| !name.starts_with('@')).unwrap_or(name);
         // A line that keeps its text may have come to lie in another table.
         let mut keys =
             self.names.evidence.files.iter().flat_map(|it| &it.data).flat_map(|it| &it.keys);
