@@ -102,8 +102,10 @@ impl Proposal {
         if let Some(path) = patch.paths().find(|path| !named.contains(*path)) {
             bail!("no confirmed claim names {path}");
         }
-        if let Some(error) = self.report.syntax_errors.first() {
-            bail!("it leaves a new syntax error at {error}");
+        for file in &self.report.evidence.files {
+            if let Some(line) = file.comparison.syntax_error {
+                bail!("it leaves a new syntax error at {}:{line}", file.path);
+            }
         }
         patch.ensure_harmless(&self.seen_whole)?;
         patch.write()

@@ -34,7 +34,7 @@ pub fn possible_secrets(text: &str, is_code: bool) -> Vec<&str> {
             is_like_password || randomness(value) >= SOMEWHAT_RANDOM && has_digit(value);
         (is_generated || is_suspect && is_named()).then_some(value)
     });
-    random.chain(values).chain(passwords_in_urls(text)).collect()
+    random.chain(values).chain(passphrases(text)).chain(passwords_in_urls(text)).collect()
 }
 
 /// `define('DB_PASSWORD', 'q8Zt3Lm0Xw7Rk2Vb9Nc4')`: the name and the value both say so.
@@ -98,7 +98,7 @@ fn is_password(value: &str) -> bool {
     let is_chosen = has_digit(value) || has_symbols(value);
     value.len() >= SHORTEST_NAMED
         && !is_reference
-        && value.contains(char::is_alphabetic)
+        && (value.contains(char::is_alphabetic) || value.len() >= SHORTEST_UNNAMED)
         && (is_chosen || value.len() >= SHORTEST_UNNAMED && !is_secret_key(value))
 }
 
@@ -122,6 +122,21 @@ fn before(text: &str, start: usize) -> &str {
     let near = &text[text.ceil_char_boundary(start.saturating_sub(REACH))..start];
     let last_word = near.rfind(char::is_alphabetic).unwrap_or(0);
     &near[near[..last_word].rfind('\n').map_or(0, |line_break| line_break + 1)..]
+}
+
+/// A string with spaces is a message, unless its name ends in so many words: `passphrase = "..."`.
+fn passphrases(text: &str) -> impl Iterator<Item = &str> {
+    text.match_indices(['"', '\'']).filter_map(|(start, quote)| {
+        let name = text[..start].trim_end_matches(' ').strip_suffix(['=', ':', ','])?;
+        let name = name.trim_end_matches([' ', '"', '\'']).as_bytes();
+        let ends_in = |word: &&str| {
+            name[name.len().saturating_sub(word.len())..].eq_ignore_ascii_case(word.as_bytes())
+        };
+        ["password", "passphrase", "secret"].into_iter().find(ends_in)?;
+        let (value, _) = text[start + 1..].split_once(quote)?;
+        (value.len() >= SHORTEST_UNNAMED && !value.contains('\n') && !is_secret_key(value))
+            .then_some(value)
+    })
 }
 
 /// Any password counts in `scheme://user:password@host`, but for a template's `${PASSWORD}`.
@@ -171,6 +186,8 @@ mod tests {
             ("c = \"Server=db;Password=Winter2026;\"", true, "Winter2026"),
             ("password: correct-horse-battery # prod", false, "correct-horse-battery"),
             ("<password>Winter2026</password>", false, "Winter2026"),
+            ("PASSPHRASE = 'correct horse battery'", true, "correct horse battery"),
+            ("secret = '40817293650182736450'", true, "40817293650182736450"),
             ("redis://:hunter2@cache:6379", true, "hunter2"),
         ] {
             assert!(possible_secrets(text, is_code).contains(&value), "{text}");

@@ -134,6 +134,7 @@ fn apply_writes_no_syntax_error_ignored_file_or_agent_setting() {
     project.write(".gitignore", "build/\n").write(".git/info/exclude", "local.txt\n");
     for (path, text, cause) in [
         ("broken.py", "def f(:", "syntax error at broken.py"),
+        (".ci/broken.py", "def f(:", "syntax error at .ci/broken.py"),
         ("broken.json", "{", "syntax error at broken.json"),
         ("build/run.txt", "x", "git ignores"),
         ("local.txt", "x", "git ignores"),

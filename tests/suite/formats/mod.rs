@@ -1,7 +1,7 @@
 //! Each report format, read with the kind of parser that its consumer uses.
 
 use nowreck::claims::{ClaimRecord, ClaimType};
-use nowreck::detector::{Fact, FactType};
+use nowreck::detector::{Fact, FactType, Unread};
 use nowreck::reporter::{Format, Style, render};
 use nowreck::scanner::SymbolKind::{Class, Function};
 use nowreck::states::Status;
@@ -88,7 +88,7 @@ fn unread(path: &str) -> NotAnalysed {
     NotAnalysed {
         file_path: path.to_owned(),
         status: Status::Modified,
-        reason: "binary".to_owned(),
+        reason: Unread::OtherLanguage,
         needs_claim: false,
         data: None,
     }

@@ -37,7 +37,7 @@ fn keeps_the_layout_and_ends_with_the_verdict() {
 
   NOT ANALYSED
   ────────────
-  - logo.png (modified: binary)
+  - logo.png (modified: it is in no supported language)
 
   SYNTAX ERRORS
   ─────────────
