@@ -90,7 +90,7 @@ impl KeyPath {
             return;
         }
         let (known, inside) = (found.len(), self.below(""));
-        let mut rest = items.map(|side| Vec::from_iter(side));
+        let mut rest = items.map(Vec::from_iter);
         take_pairs(&mut rest, |item| Some(digest(item)));
         let mut pairs = take_pairs(&mut rest, |item| item.entries().first().and(identity(item)));
         // Tables and lists that have no name are paired in order.
