@@ -11,6 +11,9 @@ pub const MAX_MARKUP_BYTES: u64 = 128 << 20;
 /// A syntax tree takes up to 200 bytes a token. Ordinary code has half as many in 8 MiB.
 pub const MAX_TOKENS: usize = 3_500_000;
 
+/// An outline and its facts take up to 2,000 bytes a definition.
+const MAX_DEFINITIONS: usize = 300_000;
+
 /// The deepest nesting of brackets that is analysed.
 pub const MAX_NESTING: usize = 10_000;
 
@@ -29,6 +32,8 @@ pub enum Unreadable {
     TooMuchMarkup,
     #[strum(to_string = "it has more than 3,500,000 tokens")]
     TooManyTokens,
+    #[strum(to_string = "it has more than 300,000 definitions")]
+    TooManyDefinitions,
     #[strum(to_string = "it has too many syntax errors to be code")]
     NoCode,
     #[strum(to_string = "its brackets nest more than 10,000 deep")]
@@ -39,7 +44,10 @@ pub enum Unreadable {
     NoNotebook,
 }
 
-pub fn within_limits(outline: Outline) -> Result<Outline, Unreadable> {
+pub fn within_limits(outline: &Outline) -> Result<(), Unreadable> {
+    if outline.symbols.len() > MAX_DEFINITIONS {
+        return Err(Unreadable::TooManyDefinitions);
+    }
     let mut depths = Vec::with_capacity(outline.scopes.len());
     for scope in &outline.scopes {
         depths.push(scope.outer.map_or(1, |outer| depths[outer] + 1));
@@ -47,6 +55,6 @@ pub fn within_limits(outline: Outline) -> Result<Outline, Unreadable> {
     if depths.iter().any(|&depth: &usize| depth > MAX_SCOPE_DEPTH) {
         Err(Unreadable::TooManyScopes)
     } else {
-        Ok(outline)
+        Ok(())
     }
 }

@@ -41,7 +41,6 @@ pub use walk::Names;
 pub use words_in_code::lines_naming;
 
 use self::embedded::Extracted;
-use self::limits::within_limits;
 use crate::sides::Sides;
 
 /// Outlines a whole file, and notes where each of `names` is mentioned.
@@ -56,7 +55,7 @@ pub fn scan(
         return Ok(file.complete(outline, names));
     }
     let language = language.dialect_of(bytes);
-    within_limits(walk::walk(language, &language.read(bytes)?, &[], names)?.outline)
+    Ok(walk::walk(language, &language.read(bytes)?, &[], names)?.outline)
 }
 
 /// Outlines two versions of a file, leaving out the definitions that have the same bytes in both
@@ -77,7 +76,7 @@ pub fn scan_differences(
     }
     let language = dialects.after;
     let sources = bytes.try_map(|bytes| language.read(bytes))?;
-    shortcut::scan(language, sources.as_ref(), names)?.try_map(within_limits)
+    shortcut::scan(language, sources.as_ref(), names)
 }
 
 fn scan_extracted(files: Sides<Extracted>, names: &Names) -> Result<Sides<Outline>, Unreadable> {

@@ -3,6 +3,7 @@
 //! The order of other code is part of the digest of the file or symbol that holds it.
 
 use std::hash::BuildHasher;
+use std::ops::Range;
 
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
@@ -75,8 +76,8 @@ pub struct Step {
     /// An index into [`Outline::symbols`].
     pub(super) symbol: Option<usize>,
     pub(super) line: u32,
-    /// How many holes come before it.
-    pub(super) holes: usize,
+    /// How many skipped ranges come before it.
+    pub(super) skips: usize,
 }
 
 /// The moves that may change what a file or a symbol does. Lines and indices are of the side after.
@@ -88,8 +89,8 @@ pub struct Moves {
     pub past_step: Option<u32>,
     /// The line of one that has other code before it than it had.
     pub past_code: Option<u32>,
-    /// One moved past code that was not parsed, and that may be anything.
-    pub past_hole: bool,
+    /// The runs of skipped ranges that one moved past, and whose code may be anything.
+    pub past_skips: Vec<Range<usize>>,
 }
 
 impl Moves {
@@ -107,7 +108,7 @@ impl Moves {
         };
         Self {
             swapped_namesakes,
-            past_hole: kept.iter().any(|it| it.steps.before.holes != it.steps.after.holes),
+            past_skips: kept.iter().filter_map(Kept::passed_skips).collect(),
             past_step: first_past_step(&kept).map(Kept::line),
             past_code: kept.iter().find(is_shifted).map(Kept::line),
         }
@@ -128,6 +129,13 @@ impl Kept<'_> {
 
     fn overrides(&self) -> bool {
         self.steps.into_iter().any(|step| step.order.overrides)
+    }
+
+    /// Only a directive or a namesake fixes what is hoisted, and no directive is skipped beside it.
+    fn passed_skips(&self) -> Option<Range<usize>> {
+        let Sides { before, after } = self.steps.map(|step| step.skips);
+        let is_free = self.effect() == Effect::Hoisted && !self.overrides();
+        (before != after && !is_free).then(|| before.min(after)..before.max(after))
     }
 
     fn line(&self) -> u32 {

@@ -10,7 +10,7 @@ use tree_sitter::{Node, Tree};
 
 use super::language::Language;
 use super::layout::source::Source;
-use super::layout::units::{self, Ending, Unit};
+use super::layout::units::{Ending, MAX_DEPTH, Splitter, Unit};
 use super::limits::Unreadable;
 use super::parser::SourceParser;
 use super::site::{children, leaves};
@@ -28,38 +28,39 @@ pub struct Cut {
 
 pub enum Filling {
     /// Units that are the same on both sides, which nobody reads.
-    Hole,
+    Skipped,
     /// A statement that a repair hid from the parser.
     Hidden,
     /// A unit with an error, parsed within the headers of its containers.
     Island(Tree),
 }
 
-/// Parses all but `holes`, which are in source order.
+/// Parses all but `skips`, which are in source order.
 pub fn parse(
     language: &Language,
     source: &Source,
-    holes: &[Range<usize>],
+    skips: &[Range<usize>],
 ) -> Result<Parsed, Unreadable> {
     let whole = 0..source.text.len();
     let parser = SourceParser::new(&(language.grammar)(), source);
-    let mut job = Job { parser, holes, ending: language.ending };
-    let mut tree = job.parser.parse(without(whole.clone(), holes))?;
+    let splitter = Splitter::new(source, language.ending, language.classify);
+    let mut job = Job { parser, splitter, skips, ending: language.ending };
+    let mut tree = job.parser.parse(without(whole.clone(), skips))?;
     let mut cuts = Vec::new();
     if tree.root_node().has_error() {
-        let units = units::split(source, language.ending, language.classify);
+        let units = job.splitter.top_level();
         // An opening tag tells a parser which language follows.
         let opening = units
             .first()
-            .filter(|unit| unit.is_pinned && unit.body.is_none())
+            .filter(|unit| unit.is_pinned && !unit.is_container)
             .map(|unit| unit.range.clone());
         job.isolate(&units, opening.as_slice(), &errors(tree.root_node()), &mut cuts)?;
     }
     let islands: Vec<_> = cuts.iter().map(|cut| cut.range.clone()).collect();
     let is_outside =
-        |hole: &&Range<usize>| first_overlap(&islands, &(hole.start..hole.start + 1)).is_none();
-    let holes = holes.iter().filter(is_outside).cloned();
-    cuts.extend(holes.map(|range| Cut { range, filling: Filling::Hole }));
+        |skip: &&Range<usize>| first_overlap(&islands, &(skip.start..skip.start + 1)).is_none();
+    let skips = skips.iter().filter(is_outside).cloned();
+    cuts.extend(skips.map(|range| Cut { range, filling: Filling::Skipped }));
     if !islands.is_empty() {
         cuts.sort_by_key(|cut| cut.range.start);
         let left_out: Vec<_> = cuts.iter().map(|cut| cut.range.clone()).collect();
@@ -73,7 +74,8 @@ pub fn parse(
 
 struct Job<'a> {
     parser: SourceParser<'a>,
-    holes: &'a [Range<usize>],
+    splitter: Splitter<'a>,
+    skips: &'a [Range<usize>],
     ending: Ending,
 }
 
@@ -94,17 +96,19 @@ impl Job<'_> {
             all
         };
         for unit in units {
-            let is_hole = first_overlap(self.holes, &unit.range)
-                .is_some_and(|hole| hole.start <= unit.range.start && unit.range.end <= hole.end);
-            if is_hole || first_overlap(errors, &unit.range).is_none() {
+            let is_skipped = first_overlap(self.skips, &unit.range)
+                .is_some_and(|skip| skip.start <= unit.range.start && unit.range.end <= skip.end);
+            if is_skipped || first_overlap(errors, &unit.range).is_none() {
                 continue;
             }
             // Only a closing bracket tells the walker which container an island lies in.
-            if let Some(body) = unit.body.as_ref().filter(|_| self.ending != Ending::Indentation) {
+            let has_shell = self.ending != Ending::Indentation && context.len() < 2 * MAX_DEPTH;
+            let members = if has_shell { self.splitter.members(unit) } else { Vec::new() };
+            if let Some((first, last)) = members.first().zip(members.last()) {
                 let shell =
-                    with(&[unit.range.start..body.range.start, body.range.end..unit.range.end]);
+                    with(&[unit.range.start..first.range.start, last.range.end..unit.range.end]);
                 if !self.parser.parse(shell.clone())?.root_node().has_error() {
-                    self.isolate(&body.members, &shell, errors, islands)?;
+                    self.isolate(&members, &shell, errors, islands)?;
                     continue;
                 }
             }

@@ -29,7 +29,7 @@ enum Role {
 
 /// How a language writes each [`Role`]. `NAME` and `#` stand for the item's name and number, and
 /// `...` for a line of its own with the items inside.
-const LANGUAGES: [(&str, [&str; 6]); 3] = [
+const LANGUAGES: [(&str, [&str; 6]); 7] = [
     (
         "py",
         [
@@ -63,6 +63,50 @@ const LANGUAGES: [(&str, [&str; 6]); 3] = [
             "use lib#::NAME;",
         ],
     ),
+    (
+        "js",
+        [
+            "const NAME = (a#) => {\n...\n}",
+            "describe('NAME', () => {\n...\n})",
+            "it('case #', () => {\n...\n})",
+            "const NAME = { size: #, run() {} }",
+            "expect(NAME()).toBe(#) // eslint-disable-line",
+            "try {\n  NAME(#)\n} catch {}",
+        ],
+    ),
+    (
+        "kt",
+        [
+            "fun NAME(a#: Int) {\n...\n}",
+            "class NAME : Base#() {\n  init {\n...\n  }\n}",
+            "val part# = lazy {\n...\n}",
+            "val NAME = #",
+            "val called = NAME(#)",
+            "typealias NAME = Type#",
+        ],
+    ),
+    (
+        "php",
+        [
+            "function NAME($a#) {\n...\n}",
+            "class NAME {\n  function run($a#) {\n...\n  }\n}",
+            "if ($flag#) {\n...\n} else {\n  run();\n}",
+            "$NAME = #;",
+            "NAME(#);",
+            "require 'lib#/NAME.php';",
+        ],
+    ),
+    (
+        "cpp",
+        [
+            "auto NAME = [](int a#) {\n...\n};",
+            "struct NAME {\n  void run(int a#) {\n...\n  }\n};",
+            "#if FLAG#\n...\n#endif",
+            "int NAME = #;",
+            "int called = NAME(#);",
+            "using lib#::NAME;",
+        ],
+    ),
 ];
 
 /// A few files in each language, some edited, some only on one side.
@@ -75,7 +119,7 @@ pub fn case(seed: u64) -> Case {
             let mut after = before.clone();
             (0..random.usize(..4)).for_each(|_| edit(random, &mut after, 0));
             for (kind, items) in [("pre", before), ("post", after)] {
-                let mut lines = Vec::new();
+                let mut lines = Vec::from_iter((extension == "php").then(|| "<?php".to_owned()));
                 write(&items, &templates, "", &mut lines);
                 let (kind, args) = (kind.to_owned(), vec![format!("{stem}.{extension}")]);
                 sections.extend((random.u8(..10) > 0).then_some(Section { kind, args, lines }));
@@ -128,8 +172,10 @@ fn edit(random: &mut Rng, items: &mut Vec<Item>, depth: usize) {
 fn write(items: &[Item], templates: &[&str; 6], indent: &str, lines: &mut Vec<String>) {
     for item in items {
         let text = templates[item.role as usize].replace("NAME", item.name);
-        for line in text.replace('#', &item.number.to_string()).lines() {
-            match line {
+        for line in text.lines() {
+            let (directive, rest) = line.split_at(usize::from(line.starts_with('#')));
+            let line = format!("{directive}{}", rest.replace('#', &item.number.to_string()));
+            match &*line {
                 "..." => write(&item.items, templates, &format!("{indent}  "), lines),
                 _ => lines.push(format!("{indent}{line}")),
             }

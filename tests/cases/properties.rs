@@ -6,6 +6,7 @@ use std::path::Path;
 use assert_cmd::Command;
 use libtest_mimic::Trial;
 use nowreck::claims::{Claim, ClaimRecord, ClaimType, Claims};
+use nowreck::detector::warnings::Warning;
 use nowreck::detector::{self, Fact, FactType, Request};
 use nowreck::reporter::{self, Format, Style};
 use nowreck::scanner::{self, Names};
@@ -26,7 +27,7 @@ pub fn trials(cases: &[Case]) -> Vec<Trial> {
     let generated: Vec<_> = (0..SEEDS).map(generated::case).collect();
     let (all, few) = ([cases, &generated].concat(), &generated[..FEW_SEEDS]);
     let properties: [(&str, Property, &[Case]); 9] = [
-        ("whole scans give the same facts", whole_scans_agree, &all),
+        ("whole scans give the same facts and warnings", whole_scans_agree, &all),
         ("whole scans give the same verdicts", whole_scans_judge_alike, &all),
         ("a state against itself has no facts", itself, &all),
         ("swapping the sides mirrors the facts", mirrored, &all),
@@ -129,7 +130,16 @@ fn whole_scans_agree(root: &Path) {
     let states = folders(root, "pre", "post");
     let request = Request { whole_scans: true, ..Request::default() };
     let whole = detector::gather(&*states, &request).unwrap();
-    assert_same_facts(&facts(&*states), whole.facts());
+    let short = detector::gather(&*states, &Request::default()).unwrap();
+    assert_same_facts(short.facts(), whole.facts());
+    // Of two identical signs in one function, either may be the new one.
+    let [short, whole] = [short, whole].map(|evidence| {
+        let warnings = evidence.warnings.into_iter().map(|it| Warning { line_number: 0, ..it });
+        let mut rows = Vec::from_iter(warnings.map(|warning| format!("{warning:?}")));
+        rows.sort();
+        rows
+    });
+    assert_eq!(short, whole);
 }
 
 /// One symbol at a time, because each claimed name has more of its file parsed.

@@ -154,6 +154,14 @@ fn tokens_past_the_limit_are_refused() {
     assert_refused(&edit("a.js", &format!("x = [{}MARK]", "1,".repeat(1_750_000))), "tokens");
 }
 
+#[test]
+fn definitions_past_their_number_are_refused() {
+    assert_refused(
+        &edit("a.go", &format!("package a\nvar {}z = MARK", "a, ".repeat(300_000))),
+        "300,000",
+    );
+}
+
 /// Quadratic, this would take minutes.
 #[test]
 fn a_hundred_thousand_comment_lines_in_a_row() {

@@ -156,6 +156,15 @@ impl<'b> Source<'b> {
         before.take_while(|byte| matches!(byte, b' ' | b'\t')).count()
     }
 
+    /// Where the first line after `code` starts that is indented no further than `code` is.
+    pub fn indented_end(&self, code: Range<usize>) -> usize {
+        let column = self.indentation(code.start);
+        let tokens = self.outermost(self.token_index(code.end)).map_while(|it| self.tokens.get(it));
+        let mut outside =
+            tokens.filter(|it| it.line_break().is_some() && self.indentation(it.start()) <= column);
+        outside.next().and_then(|token| token.line_break()).unwrap_or(self.text.len())
+    }
+
     pub fn line(&self, offset: usize) -> u32 {
         self.point(offset).row as u32 + 1
     }

@@ -5,8 +5,8 @@ use std::ops::Range;
 use super::lexer::Kind;
 use super::source::Source;
 
-/// Containers deeper than this stay in one piece, which bounds the recursion.
-const MAX_DEPTH: usize = 12;
+/// Units deeper than this stay in one piece, which bounds the recursion.
+pub const MAX_DEPTH: usize = 12;
 
 /// How a language ends its statements.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -34,66 +34,125 @@ pub enum Shape {
     Continuation,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Unit {
     /// With the comments above it.
     pub range: Range<usize>,
-    pub code_start: usize,
+    pub tokens: Range<usize>,
+    /// The tokens before its body, or all of them.
+    pub header: Range<usize>,
+    /// The tokens of its first block, if it has one.
+    body: Range<usize>,
+    pub is_container: bool,
     pub is_pinned: bool,
-    pub body: Option<Body>,
-}
-
-#[derive(Debug)]
-pub struct Body {
-    pub range: Range<usize>,
-    pub members: Vec<Unit>,
-}
-
-/// The file's top-level units, or none if its brackets do not pair up.
-pub fn split(source: &Source, ending: Ending, classify: Classifier) -> Vec<Unit> {
-    if ending == Ending::Unknown || !source.is_balanced() {
-        return Vec::new();
-    }
-    Splitter { source, ending, classify }.units(0..source.tokens.len() - 1, 0)
 }
 
 /// Works in token indices.
-struct Splitter<'s> {
+pub struct Splitter<'s> {
     source: &'s Source<'s>,
     ending: Ending,
     classify: Classifier,
 }
 
 impl<'s> Splitter<'s> {
-    fn units(&self, tokens: Range<usize>, depth: usize) -> Vec<Unit> {
-        let mut units: Vec<Unit> = Vec::new();
-        let mut header = Vec::new();
-        let mut first = tokens.start;
-        while first < tokens.end {
-            let end = self.unit_end(first..tokens.end);
-            let body = self.read_header(first..end, &mut header);
-            let (from, to) = (self.cut_before(first), self.cut_before(end));
-            let code_start = self.source.tokens[first].start();
-            let range = from.unwrap_or(code_start)..to.unwrap_or(self.source.tokens[end].start());
-            let shape = (self.classify)(&header);
-            let is_pinned = shape == Shape::Pinned || from.is_none() || to.is_none();
-            if let (Shape::Continuation, Some(previous)) = (shape, units.last_mut()) {
-                previous.range.end = range.end;
-                previous.is_pinned |= is_pinned;
-            } else {
-                let body = body.filter(|_| shape == Shape::Container && depth < MAX_DEPTH);
-                let body = body.and_then(|body| self.body(body, depth + 1));
-                units.push(Unit { range, code_start, is_pinned, body });
-            }
-            first = end;
+    pub fn new(source: &'s Source<'s>, ending: Ending, classify: Classifier) -> Self {
+        Self { source, ending, classify }
+    }
+
+    /// The file's units, or none if its brackets do not pair up.
+    pub fn top_level(&self) -> Vec<Unit> {
+        let has_layout = self.ending != Ending::Unknown && self.source.is_balanced();
+        self.units(0..if has_layout { self.source.tokens.len() - 1 } else { 0 })
+    }
+
+    /// Only a container has any.
+    pub fn members(&self, unit: &Unit) -> Vec<Unit> {
+        self.units(if unit.is_container { unit.body.clone() } else { 0..0 })
+    }
+
+    /// The tokens of each outermost block of several lines: a body, a branch, a callback.
+    pub fn blocks(&self, unit: &Unit) -> Vec<Range<usize>> {
+        let (mut blocks, mut index) = (Vec::new(), unit.tokens.start + 1);
+        while index < unit.tokens.end {
+            let block = match self.ending {
+                Ending::Indentation => self.indented_block(index..unit.tokens.end, unit),
+                _ => self.braced_block(index),
+            };
+            index = match &block {
+                Some(block) => block.end + 1,
+                None if self.ending == Ending::Indentation => {
+                    self.source.partner(index).max(index) + 1
+                }
+                None => index + 1,
+            };
+            blocks.extend(block);
+        }
+        blocks
+    }
+
+    /// The units of a block. Those are pinned without which the rest would not parse as it does.
+    pub fn statements(&self, block: Range<usize>) -> Vec<Unit> {
+        let mut units = self.units(block);
+        if let (Ending::Indentation, Some(last)) = (self.ending, units.last_mut()) {
+            // It shows where the block ends.
+            last.is_pinned = true;
+        } else if let Some(first) = units.first_mut() {
+            // A switch starts with a label.
+            first.is_pinned |= self.outermost(first.header.clone()).any(|it| self.is_label_end(it));
         }
         units
     }
 
-    fn body(&self, tokens: Range<usize>, depth: usize) -> Option<Body> {
-        let members = self.units(tokens, depth);
-        let range = members.first()?.range.start..members.last()?.range.end;
-        Some(Body { range, members })
+    fn is_label_end(&self, index: usize) -> bool {
+        self.source.token(index) == b":" && self.cut_before(index + 1).is_some()
+    }
+
+    fn indented_block(&self, rest: Range<usize>, unit: &Unit) -> Option<Range<usize>> {
+        let ends_block = |&index: &usize| {
+            self.cut_before(index).is_some() && self.column(index) <= self.column(unit.tokens.start)
+        };
+        let end = || self.outermost(rest.clone()).find(ends_block).unwrap_or(rest.end);
+        self.is_label_end(rest.start - 1).then(|| rest.start..end())
+    }
+
+    /// Braces after `=` or `(`, or with no brackets in them, may hold the names of an import or of a
+    /// pattern, each of which is a fact of its own.
+    fn braced_block(&self, opener: usize) -> Option<Range<usize>> {
+        let source = self.source;
+        let inside = opener + 1..source.partner(opener);
+        let is_block = source.token(opener) == b"{"
+            && self.cut_before(inside.end).is_some()
+            && (matches!(source.tokens[opener - 1].kind, Kind::Word | Kind::Close)
+                || matches!(source.token(opener - 1), b">" | b"|" | b"?"))
+            && !matches!(source.token(inside.end + 1), b"=" | b":")
+            && source.tokens[inside.clone()].iter().any(|token| token.kind == Kind::Open);
+        is_block.then_some(inside)
+    }
+
+    fn units(&self, tokens: Range<usize>) -> Vec<Unit> {
+        let mut units: Vec<Unit> = Vec::new();
+        let mut words = Vec::new();
+        let mut first = tokens.start;
+        while first < tokens.end {
+            let end = self.unit_end(first..tokens.end);
+            let body = self.read_header(first..end, &mut words);
+            let (from, to) = (self.cut_before(first), self.cut_before(end));
+            let start = |index: usize| self.source.tokens[index].start();
+            let range = from.unwrap_or(start(first))..to.unwrap_or(start(end));
+            let shape = (self.classify)(&words);
+            let is_pinned = shape == Shape::Pinned || from.is_none() || to.is_none();
+            if let (Shape::Continuation, Some(previous)) = (shape, units.last_mut()) {
+                (previous.range.end, previous.tokens.end) = (range.end, end);
+                previous.is_pinned |= is_pinned;
+            } else {
+                let body = body.unwrap_or(end..end);
+                let is_container = shape == Shape::Container && !body.is_empty();
+                let (tokens, header) = (first..end, first..body.start);
+                units.push(Unit { range, tokens, header, body, is_container, is_pinned });
+            }
+            first = end;
+        }
+        units
     }
 
     fn cut_before(&self, index: usize) -> Option<usize> {

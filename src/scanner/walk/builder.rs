@@ -40,8 +40,8 @@ pub struct Written {
     /// With its decorators and attributes.
     pub range: Range<usize>,
     pub name: Range<usize>,
-    /// Between which holes its code stands.
-    pub trace: u64,
+    /// Between which skipped ranges its code stands.
+    pub order_hash: u64,
 }
 
 #[derive(Clone, Copy)]
@@ -67,8 +67,8 @@ struct Owner {
     /// The sum of the digests of what it holds in no order: blocks and local imports.
     unordered: Digest,
     holds_definitions: bool,
-    /// The sum of the traces of its blocks.
-    trace: u64,
+    /// The sum of the order hashes of its blocks.
+    order_hash: u64,
     steps: Steps,
     /// A block whose code runs where it stands.
     is_ordered: bool,
@@ -215,7 +215,7 @@ impl<'t> Builder<'t> {
         self.written.push(Written {
             range: start.offset..start.offset,
             name: name.range.clone(),
-            trace: 0,
+            order_hash: 0,
         });
         self.outline.symbols.push(Symbol {
             kind: definition.kind,
@@ -248,8 +248,8 @@ impl<'t> Builder<'t> {
         in_declaration: bool,
     ) {
         let owner = self.pop_owner();
-        // Its first token may follow a hole, which lies outside it.
-        let trace = self.stream.trace(start.stream + 1).wrapping_add(owner.trace);
+        // Its first token may follow a skipped range, which lies outside it.
+        let order_hash = self.stream.order_hash(start.stream + 1).wrapping_add(owner.order_hash);
         let code = combine(self.take(start), owner.unordered);
         let last = symbols.end - 1;
         self.outline.symbols[last].steps = owner.steps.list;
@@ -267,7 +267,7 @@ impl<'t> Builder<'t> {
             let symbol = &mut self.outline.symbols[index];
             symbol.digest = combine(code, symbol.digest);
             self.written[index].range.end = end;
-            self.written[index].trace = trace;
+            self.written[index].order_hash = order_hash;
             if in_declaration {
                 self.declared.push(Declared::Symbol(index));
             }
@@ -329,7 +329,7 @@ impl<'t> Builder<'t> {
     pub fn close_block(&mut self, is_top_level: bool) {
         let block = self.pop_owner();
         self.owner.steps.list.extend(block.steps.list);
-        let trace = self.stream.trace(block.stream_start).wrapping_add(block.trace);
+        let order_hash = self.stream.order_hash(block.stream_start).wrapping_add(block.order_hash);
         let code = combine(self.stream.take(block.stream_start), block.unordered);
         let header =
             combine(block.base.block, digest(block.type_name.unwrap_or_default().as_bytes()));
@@ -342,7 +342,7 @@ impl<'t> Builder<'t> {
         } else if code != 0 || !is_top_level {
             self.add_unordered(combine(combine(header, block.base.section.into()), code));
         }
-        self.owner.trace = self.owner.trace.wrapping_add(trace);
+        self.owner.order_hash = self.owner.order_hash.wrapping_add(order_hash);
     }
 
     /// An import below the top level is part of the code around it, in no order.
@@ -367,9 +367,9 @@ impl<'t> Builder<'t> {
         }
     }
 
-    /// Returns between which holes the top-level code stands.
+    /// Returns between which skipped ranges the top-level code stands.
     pub fn finish(&mut self) -> u64 {
-        let trace = self.stream.trace(0).wrapping_add(self.owner.trace);
+        let order_hash = self.stream.order_hash(0).wrapping_add(self.owner.order_hash);
         self.outline.module = combine(self.stream.take(0), self.owner.unordered);
         self.outline.steps = std::mem::take(&mut self.owner.steps.list);
         let symbols = &mut self.outline.symbols;
@@ -387,7 +387,7 @@ impl<'t> Builder<'t> {
                 nested[container] = nested[container].wrapping_add(entry);
             }
         }
-        trace
+        order_hash
     }
 
     fn note_if_top_level(&mut self, token: &[u8], offset: usize) {
@@ -410,7 +410,7 @@ impl<'t> Builder<'t> {
             offset,
             block: self.owner.base.block,
             line,
-            holes: self.stream.holes,
+            skips: self.stream.skips,
         }
     }
 

@@ -1,4 +1,4 @@
-//! What the main tree leaves out: holes, hidden statements, and islands with a tree of their own.
+//! What the main tree leaves out: skipped ranges, hidden statements, and islands with a tree of their own.
 
 use std::ops::Range;
 
@@ -17,15 +17,19 @@ impl<'t> Walker<'t> {
             self.cuts.split_first().filter(|(cut, _)| cut.range.start < offset)
         {
             self.cuts = rest;
-            // A hidden statement may lie in a hole.
+            // A hidden statement may lie in a skipped range.
             if cut.range.start < self.consumed && matches!(cut.filling, Filling::Hidden) {
                 continue;
             }
             self.unparsed(cut.range.start, Unparsed::Header);
             match &cut.filling {
-                Filling::Hole => {
-                    self.builder.stream.holes += 1;
-                    self.holes_outside_functions += usize::from(!self.builder.in_function());
+                Filling::Skipped => {
+                    // It lies in a node that counts as a whole, such as an import.
+                    if cut.range.start < self.consumed {
+                        self.misplaced_skips
+                            .push(self.skips.partition_point(|it| it.start < cut.range.start));
+                    }
+                    self.builder.stream.skips += 1;
                 }
                 Filling::Hidden => self.unparsed(cut.range.end, Unparsed::Code),
                 Filling::Island(tree) => self.visit_island(tree, cut.range.clone()),

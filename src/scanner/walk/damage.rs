@@ -38,7 +38,7 @@ impl Walker<'_> {
         }
     }
 
-    /// Asked as each token passes. Rejected tokens before it lie in a hole.
+    /// Asked as each token passes. Rejected tokens before it lie in a skipped range.
     pub(super) fn note_rejected(&mut self, token: Node) {
         while let [offset, rest @ ..] = self.rejected
             && *offset < token.end_byte()

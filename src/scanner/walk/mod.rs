@@ -18,14 +18,15 @@ use tree_sitter::Node;
 
 pub use mentions::Names;
 
-use self::builder::{Builder, ImportContext, Mark, Placement};
+use self::builder::{Builder, ImportContext, Mark, Placement, Written};
 use self::frame::{Close, Context, Frame};
 use self::unparsed::Unparsed;
 use super::language::{Imported, Language, Name, Pragmas, Role, Rules};
 use super::layout::source::Source;
-use super::limits::Unreadable;
+use super::layout::units::Ending;
+use super::limits::{Unreadable, within_limits};
 use super::order::{Effect, Order};
-use super::outline::{Call, MentionForm, Outline, Test};
+use super::outline::{Call, MentionForm, Outline, Symbol, Test};
 use super::parse::{Cut, parse};
 use super::precedence::{Operator, is_outer_operand};
 use super::signs::{self, SymbolBytes};
@@ -34,21 +35,29 @@ use super::site::{Level, NodeContext, children};
 /// An outline, with what the shortcut needs in order to check itself.
 pub struct Walked {
     pub outline: Outline,
-    pub holes_outside_functions: usize,
-    /// Between which holes the top-level code stands.
-    pub module_trace: u64,
-    /// The same for each symbol.
-    pub traces: Vec<u64>,
+    /// The skips, by their index, that lie where the walk did not go.
+    pub misplaced_skips: Vec<usize>,
+    /// Between which skips the top-level code stands.
+    pub module_order_hash: u64,
+    /// One for each symbol.
+    pub layouts: Vec<SymbolLayout>,
 }
 
-/// Parses and outlines all of `source` but `holes`.
+pub struct SymbolLayout {
+    /// The indices of the skips in it.
+    pub skips: Range<usize>,
+    /// Between which skips its code stands.
+    pub order_hash: u64,
+}
+
+/// Parses and outlines all of `source` but `skips`.
 pub fn walk(
     language: &'static Language,
     source: &Source,
-    holes: &[Range<usize>],
+    skips: &[Range<usize>],
     names: &Names,
 ) -> Result<Walked, Unreadable> {
-    let parsed = parse(language, source, holes)?;
+    let parsed = parse(language, source, skips)?;
     let root = parsed.tree.root_node();
     let mut builder = Builder::new(source);
     let frame = Frame::new(
@@ -71,10 +80,13 @@ pub fn walk(
         errors: Vec::new(),
         island: None,
         locals: implicit::Locals::default(),
-        holes_outside_functions: 0,
+        skips,
+        misplaced_skips: Vec::new(),
     };
     children(root).for_each(|child| walker.visit(child));
-    Ok(walker.finish(root))
+    let walked = walker.finish(root);
+    within_limits(&walked.outline)?;
+    Ok(walked)
 }
 
 struct Walker<'t> {
@@ -96,7 +108,8 @@ struct Walker<'t> {
     errors: Vec<damage::Error>,
     island: Option<Range<usize>>,
     locals: implicit::Locals<'t>,
-    holes_outside_functions: usize,
+    skips: &'t [Range<usize>],
+    misplaced_skips: Vec<usize>,
 }
 
 impl<'t> Walker<'t> {
@@ -399,19 +412,26 @@ impl<'t> Walker<'t> {
     fn finish(mut self, root: Node<'t>) -> Walked {
         self.unparsed_up_to(self.source.text.len());
         self.note_damage(root);
-        let module_trace = self.builder.finish();
+        // An island is parsed with the skips in it, so those after it are counted wrong.
+        if self.builder.stream.skips < self.skips.len() {
+            self.misplaced_skips = (0..self.skips.len()).collect();
+        }
+        let module_order_hash = self.builder.finish();
         let Builder { mut outline, written, .. } = self.builder;
         outline.damage = damage::describe(self.source, self.errors, &written);
         let places =
             written.iter().map(|it| SymbolBytes { whole: it.range.clone(), name: it.name.clone() });
         outline.signs = signs::read(self.language, self.source, &outline, places);
         test_marks::mark(&mut outline, self.source, &written);
-        let traces = written.iter().map(|written| written.trace).collect();
-        Walked {
-            outline,
-            holes_outside_functions: self.holes_outside_functions,
-            module_trace,
-            traces,
-        }
+        let layout = |(symbol, written): (&Symbol, &Written)| {
+            let range = &written.range;
+            // The tree ends an indented class with the last member that was parsed.
+            let is_open = symbol.kind.is_type() && self.language.ending == Ending::Indentation;
+            let end = if is_open { self.source.indented_end(range.clone()) } else { range.end };
+            let before = |offset| self.skips.partition_point(|skip| skip.end <= offset);
+            SymbolLayout { skips: before(range.start)..before(end), order_hash: written.order_hash }
+        };
+        let layouts = outline.symbols.iter().zip(&written).map(layout).collect();
+        Walked { outline, misplaced_skips: self.misplaced_skips, module_order_hash, layouts }
     }
 }

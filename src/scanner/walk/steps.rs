@@ -28,7 +28,7 @@ pub struct Located {
     /// The header of the block around it, since each block has names of its own.
     pub block: Digest,
     pub line: u32,
-    pub holes: usize,
+    pub skips: usize,
 }
 
 fn hash(value: impl Hash) -> u64 {
@@ -67,7 +67,7 @@ impl Steps {
     }
 
     fn push(&mut self, key: u64, name: u64, symbol: Option<usize>, located: &Located) {
-        let Located { order, offset, block, line, holes } = located;
+        let Located { order, offset, block, line, skips } = located;
         let in_block = |name: &u64| hash((block, name));
         self.list.push(Step {
             key: in_block(&key),
@@ -76,7 +76,7 @@ impl Steps {
             position: self.position(*offset),
             symbol,
             line: *line,
-            holes: *holes,
+            skips: *skips,
         });
     }
 

@@ -13,10 +13,10 @@ pub struct Stream {
     bytes: Vec<u8>,
     /// Where text starts that more may join.
     open_text: Option<usize>,
-    /// How many holes the walk has passed.
-    pub holes: usize,
-    /// The offset of each item that is the first after a hole, with the holes passed by then.
-    after_holes: Vec<(usize, usize)>,
+    /// How many skipped ranges the walk has passed.
+    pub skips: usize,
+    /// The offset of each item that is the first after a skipped range, with the skipped ranges passed by then.
+    after_skips: Vec<(usize, usize)>,
 }
 
 impl Stream {
@@ -30,7 +30,7 @@ impl Stream {
 
     pub fn token(&mut self, token: &[u8]) {
         self.position();
-        self.note_holes();
+        self.note_skips();
         self.bytes.extend_from_slice(token);
         match u8::try_from(token.len()) {
             Ok(length) if length < LONG_TOKEN => self.bytes.push(length),
@@ -40,7 +40,7 @@ impl Stream {
 
     /// Returns whether it joined the text before it.
     pub fn text(&mut self, text: &[u8]) -> bool {
-        self.note_holes();
+        self.note_skips();
         let joins = self.open_text.is_some();
         self.open_text.get_or_insert(self.bytes.len());
         self.bytes.extend_from_slice(text);
@@ -64,23 +64,25 @@ impl Stream {
     pub fn take(&mut self, start: usize) -> Digest {
         let digest = self.digest(start);
         self.bytes.truncate(start);
-        self.after_holes.truncate(self.first_after_hole(start));
+        self.after_skips.truncate(self.first_after_skip(start));
         digest
     }
 
-    /// A mix that tells between which holes the items from `start` on stand.
-    pub fn trace(&self, start: usize) -> u64 {
-        let after_holes = &self.after_holes[self.first_after_hole(start)..];
-        after_holes.iter().fold(0, |trace, &(offset, holes)| mix(mix(trace, holes), offset - start))
+    /// A mix that tells between which skipped ranges the items from `start` on stand.
+    pub fn order_hash(&self, start: usize) -> u64 {
+        let after_skips = &self.after_skips[self.first_after_skip(start)..];
+        after_skips
+            .iter()
+            .fold(0, |order_hash, &(offset, skips)| mix(mix(order_hash, skips), offset - start))
     }
 
-    fn first_after_hole(&self, start: usize) -> usize {
-        self.after_holes.partition_point(|&(offset, _)| offset < start)
+    fn first_after_skip(&self, start: usize) -> usize {
+        self.after_skips.partition_point(|&(offset, _)| offset < start)
     }
 
-    fn note_holes(&mut self) {
-        if self.after_holes.last().map_or(0, |&(_, holes)| holes) != self.holes {
-            self.after_holes.push((self.bytes.len(), self.holes));
+    fn note_skips(&mut self) {
+        if self.after_skips.last().map_or(0, |&(_, skips)| skips) != self.skips {
+            self.after_skips.push((self.bytes.len(), self.skips));
         }
     }
 

@@ -109,7 +109,7 @@ fn order<'t>(site: &NodeContext<'_, 't>, role: &Role) -> Order {
     };
     match role {
         Role::Import(_) => Effect::Imports,
-        _ if site.node.kind() == "preproc_call" => Effect::Directs,
+        _ if site.node.kind() == "preproc_call" && site.level != Level::Member => Effect::Directs,
         // Without a value, its constructor may run.
         Role::Define(it) if it.kind == SymbolKind::Variable => match site.field("value") {
             None => Effect::Runs,

@@ -132,6 +132,9 @@ pub fn classify(header: &[&[u8]]) -> Shape {
     let is_suite = starts_with_any(header, &["describe", "suite", "context"]);
     if starts_with_any(header, CONTINUATIONS) {
         Shape::Continuation
+    } else if matches!(header, [[b'"' | b'\'', ..], ..]) {
+        // A directive.
+        Shape::Pinned
     } else if holds_members || is_suite {
         Shape::Container
     } else {

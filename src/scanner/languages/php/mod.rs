@@ -104,23 +104,28 @@ pub static PHP: Language = Language {
     ..Language::DEFAULTS
 };
 
-/// Other statements stay with the parser: `if (...):` and its `endif;` may be units apart.
 fn classify(header: &[&[u8]]) -> Shape {
-    if starts_with_any(header, &["else", "elseif", "catch", "finally", "while"]) {
-        Shape::Continuation
-    } else if header
-        .first()
-        .is_some_and(|first| first.starts_with(b"<?") || first.starts_with(b"?>"))
-    {
+    // `if (...):` and its `endif;` may be units apart, and so may the tags around them.
+    let is_tag = |token: &&[u8]| matches!(token, [b'<', b'?', ..] | [b'?', b'>', ..]);
+    let is_end = |token: &&[u8]| token.get(..3).is_some_and(|it| it.eq_ignore_ascii_case(b"end"));
+    let is_part =
+        header.iter().any(is_end) || header.windows(2).any(|it| matches!(it, [b"(", b":"]));
+    let is_definition =
+        has_any(header, &["function", "use", "const", "public", "protected", "private"]);
+    if header.iter().any(is_tag) || (is_part && !is_definition) {
         Shape::Pinned
-    } else if has_any(header, &["function", "use", "const", "public", "protected", "private"]) {
+    } else if starts_with_any(header, &["else", "elseif", "catch", "finally", "while"]) {
+        Shape::Continuation
+    } else if is_definition {
         Shape::Whole
     } else if has_any(header, &["class", "trait", "interface", "enum", "namespace"])
         && !has_any(header, &["=", ";"])
     {
         Shape::Container
-    } else {
+    } else if starts_with_any(header, &["namespace", "declare"]) {
         Shape::Pinned
+    } else {
+        Shape::Whole
     }
 }
 

@@ -107,6 +107,9 @@ fn lexicon<'s>(spot: &LexCursor<'s>) -> Option<Lexeme<'s>> {
 fn classify(header: &[&[u8]]) -> Shape {
     if starts_with_any(header, &["else"]) {
         Shape::Continuation
+    } else if has_any(header, &["macro_rules"]) || matches!(header, [b"#", .., b"mod", _, b";"]) {
+        // What stands below it may use its macros.
+        Shape::Pinned
     } else if has_any(header, &["impl", "trait", "mod"]) && !has_any(header, &["fn"]) {
         Shape::Container
     } else {

@@ -1,0 +1,224 @@
+//! Finds the units that are the same on both sides, down to the statements of a changed function.
+
+use std::hash::Hasher;
+use std::ops::Range;
+
+use imara_diff::{Algorithm, Diff, InternedInput};
+use rustc_hash::{FxHashSet, FxHasher};
+
+use crate::scanner::language::Language;
+use crate::scanner::layout::lexer::{Kind, words};
+use crate::scanner::layout::source::Source;
+use crate::scanner::layout::units::{MAX_DEPTH, Splitter, Unit};
+use crate::sides::Sides;
+
+pub type Words<'a> = FxHashSet<&'a [u8]>;
+
+/// A unit that neither parse sees.
+pub struct Skip {
+    pub bytes: Sides<Range<usize>>,
+    /// On the side after.
+    pub unit: Unit,
+    pub nesting: Nesting,
+}
+
+#[derive(Clone, Copy, Default)]
+pub struct Nesting {
+    depth: usize,
+    /// In a block of code, and not among the members of the file or of a type.
+    pub is_in_block: bool,
+    /// In a container whose header has changed.
+    pub has_new_header: bool,
+}
+
+/// In source order. No skip holds a word of `claimed`, or lies in a definition named by one.
+pub fn find_skips(language: &Language, sources: Sides<&Source>, claimed: &Words) -> Vec<Skip> {
+    let splitters = sources.map(|source| Splitter::new(source, language.ending, language.classify));
+    let units = splitters.as_ref().map(Splitter::top_level);
+    let mut aligner = Aligner { sources, splitters, claimed, skips: Vec::new() };
+    aligner.align(units.as_ref().map(Vec::as_slice), &KEYS, Nesting::default());
+    aligner.skips
+}
+
+/// A name may lack the `$` that it is written with.
+pub fn holds_any(text: &[u8], wanted: &Words) -> bool {
+    !wanted.is_empty()
+        && words(text).any(|word| {
+            wanted.contains(word)
+                || word.contains(&b'$')
+                    && word.split(|&byte| byte == b'$').any(|it| wanted.contains(it))
+        })
+}
+
+/// What two units must share to be taken for versions of each other.
+type Key = fn(&Source, &Unit) -> u64;
+
+/// The surest first: all words, those of the header, those outside its brackets, and the name.
+const KEYS: [Key; 4] = [
+    |source, unit| hash_words(source, unit.tokens.clone()),
+    |source, unit| hash_words(source, unit.header.clone()),
+    |source, unit| hash_words(source, outermost(source, unit)),
+    |source, unit| hash_words(source, likely_name(source, unit).into_iter()),
+];
+
+fn outermost<'s>(source: &'s Source, unit: &'s Unit) -> impl Iterator<Item = usize> + 's {
+    source.outermost(unit.header.start).take_while(|&index| index < unit.header.end)
+}
+
+/// A container's first word with a capital, or the word before the parameters. Decorators aside.
+fn likely_name(source: &Source, unit: &Unit) -> Option<usize> {
+    outermost(source, unit).filter(|&index| source.token_before(index) != b"@").find(|&index| {
+        match unit.is_container {
+            true => source.token(index).first().is_some_and(u8::is_ascii_uppercase),
+            false => is_callee(source, index),
+        }
+    })
+}
+
+fn is_callee(source: &Source, index: usize) -> bool {
+    source.tokens[index].kind == Kind::Word && matches!(source.token(index + 1), b"(" | b"!")
+}
+
+/// Blind to formatting, or else a reformatted `i++` might be taken for another one nearby, and what
+/// is left of the two sides would differ.
+fn hash_words(source: &Source, tokens: impl Iterator<Item = usize>) -> u64 {
+    let mut hasher = FxHasher::default();
+    for token in tokens.map(|index| source.tokens[index]) {
+        match (token.kind, &source.text[token.range()]) {
+            (Kind::Word | Kind::Directive, word) | (Kind::Text, [_, word @ .., _]) => {
+                hasher.write(word)
+            }
+            _ => {}
+        }
+    }
+    hasher.finish()
+}
+
+struct Aligner<'a> {
+    sources: Sides<&'a Source<'a>>,
+    splitters: Sides<Splitter<'a>>,
+    claimed: &'a Words<'a>,
+    skips: Vec<Skip>,
+}
+
+impl Aligner<'_> {
+    /// Pairs units by the first key, and those between the pairs by the next.
+    fn align(&mut self, units: Sides<&[Unit]>, keys: &[Key], nesting: Nesting) {
+        let ([key, weaker @ ..], false) = (keys, units.into_iter().any(<[Unit]>::is_empty)) else {
+            return;
+        };
+        let hashes =
+            self.sources.zip(units).map(|(source, units)| units.iter().map(|it| key(source, it)));
+        let mut next = Sides::new(0, 0);
+        for pair in common(hashes) {
+            let between = units.zip(next.zip(pair)).map(|(units, (from, to))| &units[from..to]);
+            self.align(between, weaker, nesting);
+            self.compare(units.zip(pair).map(|(units, index)| &units[index]), nesting);
+            next = pair.map(|index| index + 1);
+        }
+        self.align(units.zip(next).map(|(units, from)| &units[from..]), weaker, nesting);
+    }
+
+    fn compare(&mut self, pair: Sides<&Unit>, nesting: Nesting) {
+        let text = self.sources.zip(pair).map(|(source, unit)| &source.text[unit.range.clone()]);
+        let is_pinned = pair.before.is_pinned || pair.after.is_pinned;
+        if text.before == text.after && !is_pinned && !holds_any(text.after, self.claimed) {
+            let bytes = pair.map(|unit| unit.range.clone());
+            return self.skips.push(Skip { bytes, unit: pair.after.clone(), nesting });
+        }
+        let nesting = Nesting { depth: nesting.depth + 1, ..nesting };
+        match (pair.before.is_container, pair.after.is_container) {
+            _ if nesting.depth > MAX_DEPTH => {}
+            (true, true) => self.compare_members(pair, nesting),
+            (false, false) => {
+                let first = self.skips.len();
+                self.compare_blocks(pair, Nesting { is_in_block: true, ..nesting });
+                if !nesting.is_in_block && first < self.skips.len() {
+                    self.keep_repeated_calls(pair, first);
+                }
+            }
+            _ => {}
+        }
+    }
+
+    /// A call that seems to have come or gone is no fact if a skipped statement makes it too. With
+    /// one such statement kept, a second parse is seldom needed to learn that.
+    fn keep_repeated_calls(&mut self, pair: Sides<&Unit>, first: usize) {
+        let mut skips = self.skips.split_off(first);
+        let skipped =
+            Sides::<fn(&Skip) -> &Range<usize>>::new(|it| &it.bytes.before, |it| &it.bytes.after);
+        let called = self.sources.zip(pair).zip(skipped).map(|((source, unit), bytes)| {
+            let is_parsed = |&index: &usize| {
+                let start = source.tokens[index].start();
+                let next = skips.get(skips.partition_point(|skip| bytes(skip).end <= start));
+                next.is_none_or(|skip| start < bytes(skip).start)
+            };
+            let callees = unit.tokens.clone().filter(|&index| is_callee(source, index));
+            Words::from_iter(callees.filter(is_parsed).map(|index| source.token(index)))
+        });
+        let (mut one_sided, source) = (&called.before ^ &called.after, self.sources.after);
+        skips.retain(|skip| {
+            let callees = skip.unit.tokens.clone().filter(|&index| is_callee(source, index));
+            one_sided.is_empty()
+                || callees.filter(|&it| one_sided.remove(source.token(it))).count() == 0
+        });
+        self.skips.extend(skips);
+    }
+
+    fn compare_members(&mut self, pair: Sides<&Unit>, nesting: Nesting) {
+        let headers = self
+            .sources
+            .zip(pair)
+            .map(|(source, unit)| &source.text[source.span(unit.header.clone())]);
+        if !headers.into_iter().any(|header| holds_any(header, self.claimed)) {
+            let has_new_header = nesting.has_new_header || headers.before != headers.after;
+            let nesting = Nesting { has_new_header, ..nesting };
+            let members = self.splitters.as_ref().zip(pair).map(|(it, unit)| it.members(unit));
+            self.align(members.as_ref().map(Vec::as_slice), &KEYS, nesting);
+        }
+    }
+
+    /// Pairs the blocks of two units by what leads up to each, such as `else`.
+    fn compare_blocks(&mut self, pair: Sides<&Unit>, nesting: Nesting) {
+        let blocks = self.splitters.as_ref().zip(pair).map(|(it, unit)| it.blocks(unit));
+        let leads = blocks.as_ref().zip(pair).map(|(blocks, unit)| {
+            let starts = std::iter::once(unit.tokens.start).chain(blocks.iter().map(|it| it.end));
+            let ends = blocks.iter().map(|block| block.start).chain([unit.tokens.end]);
+            Vec::from_iter(starts.zip(ends).map(|(start, end)| start..end))
+        });
+        let leads = self.sources.zip(leads.as_ref());
+        let is_claimed = |(source, leads): (&Source, &Vec<Range<usize>>)| {
+            // With the tokens that a repair hid.
+            let bytes = |lead: &Range<usize>| {
+                source.tokens[lead.start].start()..source.tokens[lead.end].start()
+            };
+            leads.iter().any(|lead| holds_any(&source.text[bytes(lead)], self.claimed))
+        };
+        if blocks.before.is_empty() || blocks.after.is_empty() || leads.into_iter().any(is_claimed)
+        {
+            return;
+        }
+        // The first blocks follow the headers, which are paired already.
+        let hashes = leads.map(|(source, leads)| {
+            let later = leads[1..leads.len() - 1].iter();
+            std::iter::once(0).chain(later.map(|lead| hash_words(source, lead.clone())))
+        });
+        for pair in common(hashes) {
+            let sides = self.splitters.as_ref().zip(blocks.as_ref()).zip(pair);
+            let statements =
+                sides.map(|((it, blocks), index)| it.statements(blocks[index].clone()));
+            self.align(statements.as_ref().map(Vec::as_slice), &KEYS, nesting);
+        }
+    }
+}
+
+/// The positions of the items that two lists share, in order.
+fn common(hashes: Sides<impl Iterator<Item = u64>>) -> Vec<Sides<usize>> {
+    let mut input = InternedInput::default();
+    input.update_before(hashes.before);
+    input.update_after(hashes.after);
+    let diff = Diff::compute(Algorithm::Myers, &input);
+    let before = (0..input.before.len()).filter(|&index| !diff.is_removed(index as u32));
+    let after = (0..input.after.len()).filter(|&index| !diff.is_added(index as u32));
+    before.zip(after).map(|(before, after)| Sides::new(before, after)).collect()
+}

@@ -1,0 +1,68 @@
+//! Leaves out of both parses the units that have the same bytes on both sides.
+//!
+//! Equal units cancel out, unless what is left depends on them. So those that hold a claimed name
+//! are parsed all the same, and where the outlines show that others matter, they are parsed again
+//! with those.
+
+mod align;
+mod needs;
+
+use std::ops::Range;
+
+use self::align::{Skip, find_skips};
+use self::needs::Needs;
+use super::language::{DEFAULT_EXPORT, Language};
+use super::layout::lexer::first_word;
+use super::layout::source::Source;
+use super::limits::Unreadable;
+use super::outline::Outline;
+use super::walk::{Names, Walked, walk};
+use crate::sides::Sides;
+
+/// With less to parse on a side, a second thread costs more than it saves. With more, two trees at
+/// once take too much memory.
+const BYTES_WORTH_A_THREAD: Range<usize> = 4 << 10..2 << 20;
+
+/// After so many parses that were not enough, the next is whole.
+const MAX_ROUNDS: usize = 2;
+
+pub fn scan(
+    language: &'static Language,
+    sources: Sides<&Source>,
+    names: &Names,
+) -> Result<Sides<Outline>, Unreadable> {
+    let claimed = names.iter().filter_map(|name| first_word(name)).map(str::as_bytes).collect();
+    // A default export need not spell its name.
+    let mut skips = match names.contains(DEFAULT_EXPORT) {
+        true => Vec::new(),
+        false => find_skips(language, sources, &claimed),
+    };
+    for _ in 0..MAX_ROUNDS {
+        let walked = walk_both(language, sources, &skips, names)?;
+        let needed = Needs::of(language, sources.after, &skips, walked.as_ref());
+        if !needed.contains(&true) {
+            return Ok(walked.map(|walked| walked.outline));
+        }
+        let mut needed = needed.into_iter();
+        skips.retain(|_| needed.next() == Some(false));
+    }
+    Ok(walk_both(language, sources, &[], names)?.map(|walked| walked.outline))
+}
+
+fn walk_both(
+    language: &'static Language,
+    sources: Sides<&Source>,
+    skips: &[Skip],
+    names: &Names,
+) -> Result<Sides<Walked>, Unreadable> {
+    let (before, after) =
+        skips.iter().map(|it| it.bytes.clone()).map(|it| (it.before, it.after)).unzip();
+    let jobs = sources.zip(Sides::<Vec<_>>::new(before, after));
+    let run = |(source, skips): (&Source, Vec<_>)| walk(language, source, &skips, names);
+    let skipped: usize = skips.iter().map(|skip| skip.bytes.after.len()).sum();
+    if sources.into_iter().any(|it| !BYTES_WORTH_A_THREAD.contains(&(it.text.len() - skipped))) {
+        return jobs.try_map(run);
+    }
+    let (before, after) = rayon::join(|| run(jobs.before), || run(jobs.after));
+    Ok(Sides::new(before?, after?))
+}
