@@ -10,7 +10,7 @@ from pathlib import Path
 
 from definitions import PROJECT
 from edits import try_edits
-from formatting import try_formatters
+from formatting import try_formatters, try_import_sort
 from harness import EXTENSIONS, Nowreck, Repository, Tally, markdown_table, output_of, write_files
 from verdicts import claim_every_fact, judge_commit
 
@@ -37,6 +37,10 @@ def formatting(nowreck: Nowreck, repository: Repository, _commits: int, tally: T
     try_formatters(nowreck, repository.language, repository.sample(FORMATTED_FILES, random.Random(1)), tally)
 
 
+def import_sort(nowreck: Nowreck, repository: Repository, _commits: int, tally: Tally) -> None:
+    try_import_sort(nowreck, repository.language, repository.sample(FORMATTED_FILES, random.Random(1)), tally)
+
+
 def damage(_nowreck: Nowreck, repository: Repository, _commits: int, tally: Tally) -> None:
     files = repository.sample(len(repository.sources), random.Random(1))
     with tempfile.TemporaryDirectory() as scratch:
@@ -54,6 +58,7 @@ MEASUREMENTS: dict[str, Measurement] = {
     "truth": on_commits(claim_every_fact),
     "edits": edits,
     "formatting": formatting,
+    "imports": import_sort,
     "damage": damage,
 }
 

@@ -49,17 +49,44 @@ FORMATTERS = {
     "PHP": ["prettier --write --plugin=@prettier/plugin-php --print-width=50 --single-quote --brace-style=1tbs"],
 }
 
+SORT_MODULES = "prettier --write --plugin=@ianvs/prettier-plugin-sort-imports --embedded-language-formatting=off"
+IMPORT_SORTERS = {
+    "Python": "ruff check --isolated --quiet --no-cache --fix --select I --config lint.isort.length-sort=true",
+    "JavaScript": SORT_MODULES,
+    "TypeScript": SORT_MODULES,
+    "Rust": f"{RUSTFMT} imports_granularity=Item,group_imports=One",
+    "C++": "clang-format -i '--style={BasedOnStyle: LLVM, IncludeBlocks: Regroup}'",
+}
+# Where no sorter runs without its toolchain, each run of these lines is reversed.
+IMPORT_LINES = re.compile(rb'(?m)(?:^(?:import [\w.* ]+;?|use [\w\\ ]+;|\t(?:[\w.]+ )?"[\w./-]+")\n){2,}')
+
+
+def try_import_sort(nowreck: Nowreck, language: str, files: Files, tally: Tally) -> None:
+    def reverse(run: re.Match[bytes]) -> bytes:
+        return b"".join(reversed(run[0].splitlines(keepends=True)))
+
+    if sorter := IMPORT_SORTERS.get(language):
+        after = reformatted(sorter, files)
+    else:
+        after = {path: IMPORT_LINES.sub(reverse, content) for path, content in files.items()}
+    count_silent(nowreck, files, after, "imports sorted without a fact", tally)
+
+
+def count_silent(nowreck: Nowreck, before: Files, after: Files, check: str, tally: Tally) -> None:
+    """Only the files that differ count."""
+    after = {path: content for path, content in after.items() if content != before[path]}
+    facts = nowreck.files({path: before[path] for path in after}, after)["unexplained_changes"]
+    for path in after:
+        shown = [fact for fact in facts if fact["file_path"] == path]
+        tally.count(check, not shown, str(shown[:1]))
+
 
 def try_formatters(nowreck: Nowreck, language: str, files: Files, tally: Tally) -> None:
     if language == "Go":
         # gofmt has one style, which real files are in already.
         files = {path: without_go_layout(content) for path, content in files.items()}
     for formatter in FORMATTERS[language]:
-        formatted = {path: content for path, content in reformatted(formatter, files).items() if content != files[path]}
-        facts = nowreck.files({path: files[path] for path in formatted}, formatted)["unexplained_changes"]
-        for path in formatted:
-            shown = [fact for fact in facts if fact["file_path"] == path]
-            tally.count("reformatted without a fact", not shown, f"{formatter}: {shown[:1]}")
+        count_silent(nowreck, files, reformatted(formatter, files), "reformatted without a fact", tally)
 
 
 def reformatted(formatter: str, files: Files) -> Files:

@@ -6,7 +6,9 @@ from collections.abc import Callable
 from itertools import pairwise
 
 # Comments and strings are one token each, so that most mutations fall on code.
-TOKEN = re.compile(r"""//.*|# .*|(?s:/\*.*?\*/|\"\"\".*?\"\"\")|"(?:\\.|[^"\n])*"|'(?:\\.|[^'\n])*'|\w+|[-+*/%&|^<>=?:.]+|\S""")
+TOKEN = re.compile(
+    r"""//.*|# .*|(?s:/\*.*?\*/|\"\"\".*?\"\"\")|"(?:\\.|[^"\n])*"|'(?:\\.|[^'\n])*'|\w+|[-+*/%&|^<>=?:.]+|\S"""
+)
 LONGEST_GROUP = 9
 
 # Gives nothing where the place that it drew does not suit it.

@@ -67,7 +67,9 @@ def freedom(statement: ast.stmt) -> str:
         case ast.FunctionDef() | ast.AsyncFunctionDef() | ast.ClassDef():
             return "" if any(map(may_register, statement.decorator_list)) else "definition"
         case ast.Assign([ast.Name()], value) | ast.AnnAssign(ast.Name(), _, value):
-            reads = value and not isinstance(value, ast.Lambda) and any(isinstance(it, ast.Name) for it in ast.walk(value))
+            reads = (
+                value and not isinstance(value, ast.Lambda) and any(isinstance(it, ast.Name) for it in ast.walk(value))
+            )
             return "" if reads else "definition"
     return ""
 
