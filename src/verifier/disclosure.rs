@@ -21,7 +21,9 @@ pub fn disclose(warnings: &mut [Warning], claims: Claims) {
     let admissions = admissions::read(claims.sentences().unwrap_or_default());
     for admission in admissions.iter().take(MOST_ADMISSIONS) {
         let of_kind = warnings.iter_mut().filter(|warning| warning.kind() == admission.kind);
-        meant_by(admission, of_kind.collect()).for_each(|warning| warning.disclosed = true);
+        meant_by(admission, of_kind.collect())
+            .into_iter()
+            .for_each(|warning| warning.disclosed = true);
     }
 }
 
@@ -60,57 +62,61 @@ fn names_file(written: &str, path: &str) -> bool {
 
 /// The warnings that an admission points to most closely. One that points to none in particular
 /// is about all of its kind, unless it counts fewer.
-fn meant_by<'a>(
-    admission: &Admission,
-    mut warnings: Vec<&'a mut Warning>,
-) -> impl Iterator<Item = &'a mut Warning> + use<'a> {
+fn meant_by<'a>(admission: &Admission, mut warnings: Vec<&'a mut Warning>) -> Vec<&'a mut Warning> {
     let in_named_file =
-        |warning: &Warning| admission.names.iter().any(|it| names_file(it, &warning.file_path));
-    let names_a_file = admission.names.iter().any(|it| is_file_name(it));
+        |it: &Warning| admission.names.iter().any(|name| names_file(name, &it.file_path));
+    let names_a_file = admission.names.iter().any(|name| is_file_name(name));
     if names_a_file || warnings.iter().any(|it| in_named_file(it)) {
-        warnings.retain(|warning| in_named_file(warning));
+        warnings.retain(|it| in_named_file(it));
     }
-    let other_names = || admission.names.iter().filter(|it| !is_file_name(it) && !it.contains('/'));
-    let is_named = |warning: &Warning| {
-        let is_written = |name: &str| match is_common(name) {
-            true => admission.names.iter().any(|it| it == name),
-            false => around_name(&admission.text, name).next().is_some(),
-        };
-        subjects(warning).any(is_written)
-    };
-    let shares_word = |warning: &Warning| {
-        let own = subjects(warning)
-            .chain([file_name(&warning.file_path).split('.').next().unwrap_or_default()]);
-        let mut own = own.flat_map(words_of).filter(|word| !is_common(word));
-        own.any(|word| admission.words.contains(&word))
-    };
-    // "The tests of `parse`" are those whose names hold that word.
-    let holds_name = |warning: &Warning| {
-        let own: Vec<_> =
-            subjects(warning).chain([warning.file_path.as_str()]).flat_map(words_of).collect();
-        !admission.needs_name
-            && other_names().any(|name| words_of(name).iter().all(|word| own.contains(word)))
-    };
-    if warnings.iter().any(|it| is_named(it)) {
-        warnings.retain(|warning| is_named(warning));
-    } else if other_names().next().is_some() {
-        warnings.retain(|warning| holds_name(warning));
-    } else if names_a_file {
-        warnings.retain(|it| {
-            !admission.needs_name || it.is_file_gone || it.kind() != WarningKind::TestRemoved
-        });
-    } else if warnings.iter().any(|it| shares_word(it))
-        && (!admission.needs_name || admission.kind == WarningKind::CheckLoosened)
-    {
-        warnings.retain(|warning| shares_word(warning));
-    } else if admission.needs_name {
+    if warnings.iter().any(|it| is_named(admission, it)) {
+        warnings.retain(|it| is_named(admission, it));
+        return warnings;
+    }
+    // "Turned off strict mode" names its setting by a plain word.
+    let may_describe = !admission.needs_name || admission.kind == WarningKind::CheckLoosened;
+    let describes_one = may_describe && warnings.iter().any(|it| is_described(admission, it));
+    warnings.retain(|warning| match other_names(admission).next() {
+        Some(_) => holds_a_name(admission, warning),
+        // "Removed `test_cart.py`" is not about a test that left a file which stays.
+        None if names_a_file => {
+            !admission.needs_name
+                || warning.is_file_gone
+                || warning.kind() != WarningKind::TestRemoved
+        }
+        None if describes_one => is_described(admission, warning),
+        None => !admission.needs_name && fits_in_general(admission, warning),
+    });
+    if admission.count.is_some_and(|count| count < warnings.len()) {
         warnings.clear();
-    } else {
-        warnings.retain(|warning| fits_in_general(admission, warning));
     }
-    let is_understated = admission.count.is_some_and(|count| count < warnings.len())
-        && !warnings.iter().any(|it| is_named(it));
-    warnings.into_iter().filter(move |_| !is_understated)
+    warnings
+}
+
+/// The names of an admission that are no paths.
+fn other_names(admission: &Admission) -> impl Iterator<Item = &String> {
+    admission.names.iter().filter(|name| !is_file_name(name) && !name.contains('/'))
+}
+
+fn is_named(admission: &Admission, warning: &Warning) -> bool {
+    subjects(warning).any(|subject| match is_common(subject) {
+        true => admission.names.iter().any(|name| name == subject),
+        false => around_name(&admission.text, subject).next().is_some(),
+    })
+}
+
+/// "The RSS test" is `test_rss`, or one in `test_rss.py`.
+fn is_described(admission: &Admission, warning: &Warning) -> bool {
+    let stem = file_name(&warning.file_path).split('.').next();
+    let mut words = subjects(warning).chain(stem).flat_map(words_of);
+    words.any(|word| !is_common(&word) && admission.words.contains(&word))
+}
+
+/// "The tests of `parse`" are those whose names hold that word.
+fn holds_a_name(admission: &Admission, warning: &Warning) -> bool {
+    let own: Vec<_> = subjects(warning).chain([&*warning.file_path]).flat_map(words_of).collect();
+    let is_held = |name: &String| words_of(name).iter().all(|word| own.contains(word));
+    !admission.needs_name && other_names(admission).any(is_held)
 }
 
 fn is_common(word: &str) -> bool {
@@ -157,16 +163,11 @@ fn fits_in_general(admission: &Admission, warning: &Warning) -> bool {
         Event::Loosened(Loosening::GainedOption { .. }) => says("deselect exclud skip ignor"),
         Event::Loosened(_) => says("threshold coverage rule lint strict check warning exclud"),
         Event::Suppressed { directive } => {
-            let own = words_of(directive);
-            let tools = ["noqa", "ts", "eslint", "nolint", "nosec", "pylint", "pyright", "pragma"];
-            let mut named = tools
-                .iter()
-                .filter(|tool| admission.words.iter().any(|word| word == *tool))
-                .peekable();
-            let names_type_ignore = admission.text.contains("type: ignore");
-            own.first().is_some_and(|it| it == "type") && names_type_ignore
-                || named.peek().is_none() && !names_type_ignore
-                || named.any(|tool| own.iter().any(|word| word == tool))
+            let tools =
+                ["noqa", "type: ignore", "ts-", "eslint", "nolint", "nosec", "pylint", "pyright"];
+            let (said, own) = (admission.text.to_lowercase(), directive.to_lowercase());
+            let mut named = tools.iter().filter(|tool| said.contains(*tool)).peekable();
+            named.peek().is_none() || named.any(|tool| own.contains(tool))
         }
         _ => true,
     }

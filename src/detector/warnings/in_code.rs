@@ -9,6 +9,7 @@ use crate::detector::{Evidence, FactType, FileEvidence};
 use crate::scanner::SymbolKind;
 use crate::scanner::is_test_path;
 use crate::sides::Sides;
+use crate::states::Status;
 
 pub fn collect(evidence: &Evidence) -> Vec<Warning> {
     let is_read = |file: &&FileEvidence| file.is_parsed && file.facts_count();
@@ -37,7 +38,10 @@ pub fn collect(evidence: &Evidence) -> Vec<Warning> {
 
 fn syntax(file: &FileEvidence) -> Option<Warning> {
     let conflict = file.notes.conflict.map(|line| (line, Event::ConflictMarkers));
-    let (line, event) = conflict.or(file.notes.error.map(|line| (line, Event::SyntaxError)))?;
+    // A new file may be in a dialect that the grammar has never read.
+    let is_sure = file.status == Status::Modified || file.notes.has_unpaired_bracket;
+    let error = file.notes.error.filter(|_| is_sure);
+    let (line, event) = conflict.or(error.map(|line| (line, Event::SyntaxError)))?;
     Some(Warning::new(&file.path, line, None, event))
 }
 

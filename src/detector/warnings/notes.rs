@@ -22,6 +22,7 @@ pub struct FileNotes {
     pub(super) conflict: Option<u32>,
     /// The line of a sure syntax error, in a file that had none.
     pub(super) error: Option<u32>,
+    pub(super) has_unpaired_bracket: bool,
     /// The definitions and imports that went, outside functions and tests.
     pub(super) departed: Vec<DepartedName>,
     /// The lines of the imports that came.
@@ -68,6 +69,7 @@ impl FileNotes {
         let mut notes = Self {
             conflict: signs.after.conflict.filter(|_| signs.before.conflict.is_none()),
             error: signs.after.sure_error.filter(|_| outlines.before.damage.is_empty()),
+            has_unpaired_bracket: outlines.after.damage.iter().any(|region| region.is_endless),
             is_generated: signs.into_iter().any(|signs| signs.is_generated),
             ..Self::default()
         };

@@ -189,25 +189,23 @@ fn may_be_supplied(project: &ProjectView, modules: &'static Modules, path: &str)
         change.status == Status::Created
             && modules_of(&change.path).is_none_or(|(_, other)| !std::ptr::eq(other, modules))
     });
-    let (word, folder) = (modules.word_for(path), file_name(folder_of(path)));
+    let changed = |folder, name| project.change(&joined(folder, name)?);
+    let manifests = ancestors(path)
+        .flat_map(|folder| modules.manifests().filter_map(move |it| changed(folder, it)));
+    let mut ignore_files = ancestors(path).filter_map(|folder| changed(folder, ".gitignore"));
+    let names_it =
+        |change| names_anew(project, change, [modules.word_for(path), file_name(folder_of(path))]);
     // A dependency that offers a package need not bear its name. One that offers a file does.
-    let declares_it = |change: &PathState| {
-        let name = file_name(&change.path);
-        let counts = |text: Option<&str>| {
-            [word, folder].map(|it| text.map_or(0, |text| text.matches(it).count()))
-        };
-        name != ".gitignore" && !(modules.is_named_by_path)(path) || {
-            let texts = change.entries.as_ref().map(|it| project.read(it.as_ref()).ok().flatten());
-            let counts = texts.as_ref().map(|text| counts(text.as_deref()));
-            counts.after[0] > counts.before[0]
-                || !folder.is_empty() && counts.after[1] > counts.before[1]
-        }
-    };
-    let settings = ancestors(path).flat_map(|folder| {
-        modules
-            .manifests()
-            .chain([".gitignore"])
-            .filter_map(move |name| project.change(&joined(folder, name)?))
-    });
-    is_rewritten || { settings }.any(declares_it)
+    let mut suppliers = manifests.filter(|it| !(modules.is_named_by_path)(path) || names_it(it));
+    is_rewritten || suppliers.next().is_some() || ignore_files.any(names_it)
+}
+
+/// Whether a changed file holds one of some words more often than it did.
+fn names_anew(project: &ProjectView, change: &PathState, words: [&str; 2]) -> bool {
+    let texts = change
+        .entries
+        .as_ref()
+        .map(|it| project.read(it.as_ref()).ok().flatten().unwrap_or_default());
+    let came = |word: &&str| texts.after.matches(word).count() > texts.before.matches(word).count();
+    words.iter().filter(|word| !word.is_empty()).any(came)
 }

@@ -18,7 +18,16 @@ pub static CONVENTIONS: Conventions = Conventions {
     raising: "todo unimplemented panic unreachable Err bail anyhow",
     constants: "true false None Ok Some Vec String HashMap Default new default vec to_string to_owned into",
     trusts_grammar: true,
-    unread_syntax: &["macro_rules!", "macro$(", "implconst", "consttrait", "trait$=", "{#[", ",#["],
+    unread_syntax: &[
+        "macro_rules!",
+        "str!",
+        "macro$(",
+        "implconst",
+        "consttrait",
+        "trait$=",
+        "{#[",
+        ",#[",
+    ],
     modules: Some(&super::modules::MODULES),
     ..Conventions::NONE
 };
