@@ -95,3 +95,8 @@ pub fn words_of(name: &str) -> Vec<String> {
 pub fn without_mark(name: &str) -> &str {
     name.strip_suffix(['!', '?', '=']).unwrap_or(name)
 }
+
+/// Whether a list of words with spaces between them holds one.
+pub fn is_listed(list: &str, word: &str) -> bool {
+    list.split_ascii_whitespace().any(|listed| listed == word)
+}

@@ -35,7 +35,7 @@ pub use name_forms::NameForms;
 pub use order::Moves;
 pub use outline::*;
 pub use parser::parser_for;
-pub use signs::{IdleBody, Sign, Signs};
+pub use signs::{CodeSigns, IdleBody, Sign};
 pub use testing::{is_test_name, is_test_path, may_concern_tests};
 pub use walk::Names;
 pub use words_in_code::lines_naming;

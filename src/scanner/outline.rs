@@ -30,7 +30,7 @@ pub struct Outline {
     /// Each use in code of a name that the scan was asked about. Comments do not count.
     pub mentions: Vec<Mention>,
     pub damage: Vec<Damage>,
-    pub signs: super::Signs,
+    pub signs: super::CodeSigns,
     pub tests: Vec<Test>,
     /// In a notebook, the line at which each cell starts.
     pub cells: Vec<u32>,

@@ -4,7 +4,7 @@ use crate::claims::admissions::{self, Admission, is_file_name};
 use crate::claims::{Action, Claims, Says};
 use crate::detector::warnings::{Event, Loosening, Warning, WarningKind};
 use crate::scanner::is_test_path;
-use crate::text::{around_name, file_name, words_of};
+use crate::text::{around_name, file_name, is_listed, words_of};
 
 /// No more admissions are read, so that a long text and a huge change do not multiply.
 const MOST_ADMISSIONS: usize = 200;
@@ -120,7 +120,7 @@ fn holds_a_name(admission: &Admission, warning: &Warning) -> bool {
 }
 
 fn is_common(word: &str) -> bool {
-    COMMON_WORDS.split(' ').any(|common| common == word)
+    is_listed(COMMON_WORDS, word)
 }
 
 /// What a sentence may call the thing that a warning is about.

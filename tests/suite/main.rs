@@ -7,6 +7,7 @@ mod config;
 #[cfg(target_os = "linux")]
 mod connection;
 mod data_files;
+mod disclosure;
 mod docs;
 mod fix;
 mod formats;

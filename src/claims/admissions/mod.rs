@@ -5,7 +5,7 @@ mod cues;
 mod phrases;
 
 use self::cues::{CUES, Cue};
-use self::phrases::{Phrase, phrases};
+use self::phrases::{SaidClause, phrases};
 use super::Sentence;
 use crate::detector::warnings::WarningKind;
 use crate::scanner::FileKind;
@@ -50,7 +50,7 @@ pub fn read(sentences: &[Sentence]) -> Vec<Admission> {
     all
 }
 
-fn admissions_in(phrase: &Phrase) -> impl Iterator<Item = Admission> {
+fn admissions_in(phrase: &SaidClause) -> impl Iterator<Item = Admission> {
     CUES.iter().filter_map(|cue: &Cue| {
         let at = phrase.find(cue.words).find(|&at| phrase.asserts(at) && !phrase.undoes(at))?;
         let noun = match cue.objects {

@@ -11,16 +11,16 @@ const REACH: usize = 6;
 const NAME: &str = "`";
 
 #[derive(Default)]
-pub struct Phrase {
+pub struct SaidClause {
     text: String,
     /// In lower case.
     words: Vec<String>,
     names: Vec<String>,
 }
 
-pub fn phrases(sentence: &str) -> Vec<Phrase> {
+pub fn phrases(sentence: &str) -> Vec<SaidClause> {
     let pieces = pieces(sentence);
-    let (mut all, mut current) = (Vec::new(), Phrase::default());
+    let (mut all, mut current) = (Vec::new(), SaidClause::default());
     for (at, piece) in pieces.iter().enumerate() {
         let next = pieces.get(at + 1).map(|next| next.to_lowercase()).unwrap_or_default();
         let starts_clause = next.ends_with("ed")
@@ -67,7 +67,7 @@ fn pieces(sentence: &str) -> Vec<&str> {
     pieces
 }
 
-impl Phrase {
+impl SaidClause {
     fn push(&mut self, piece: &str) {
         let plain = piece
             .trim_matches(['`', '"', '\'', '“', '”'])

@@ -25,7 +25,7 @@ pub struct Modules {
     /// Whether an import can ask one file for a name.
     pub asks_files_for_names: bool,
     /// The references that a file makes through imports and paths.
-    pub(super) references: fn(&LinkReader, &dyn Project) -> Vec<Reference>,
+    pub(super) references: fn(&LinkReader, &dyn ProjectFiles) -> Vec<Reference>,
     /// The package whose names a file sees without importing them.
     pub(super) package: fn(&LinkReader) -> Option<String>,
     /// Whether a file may offer a name that it never spells, as after `export *`.
@@ -34,7 +34,7 @@ pub struct Modules {
     pub(super) imports_unseen: fn(&LinkReader) -> bool,
     /// Whether a file can see what another of its package defines, given the path of that one.
     pub(super) sees: fn(&LinkReader, &str) -> bool,
-    pub(super) reach: fn(&DefinitionText) -> Reach,
+    pub(super) reach: fn(&DefinitionText) -> Visibility,
     /// The names that are there without any definition, of those that projects also define.
     pub(super) built_in: &'static str,
     /// The word by which a method calls another of its own type.
@@ -54,7 +54,7 @@ pub struct Modules {
 }
 
 /// What a reader may ask of the project.
-pub trait Project: Sync {
+pub trait ProjectFiles: Sync {
     /// On either side.
     fn has(&self, path: &str) -> bool;
     fn text_of(&self, path: &str) -> Option<std::sync::Arc<str>>;
@@ -101,7 +101,7 @@ pub struct DefinitionText<'a> {
 
 /// Which files can use a definition.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Reach {
+pub enum Visibility {
     /// None in a way that can be followed.
     Nowhere,
     File,
@@ -118,7 +118,7 @@ impl Modules {
         is_open: |_, _| false,
         imports_unseen: |_| false,
         sees: |_, _| true,
-        reach: |_| Reach::Nowhere,
+        reach: |_| Visibility::Nowhere,
         built_in: "",
         own_instance: "",
         has_implicit_instance: false,
@@ -133,7 +133,7 @@ impl Modules {
         language.conventions.modules
     }
 
-    pub fn reach(&self, definition: &DefinitionText) -> Reach {
+    pub fn reach(&self, definition: &DefinitionText) -> Visibility {
         (self.reach)(definition)
     }
 
@@ -194,12 +194,12 @@ impl<'a> LinkedFile<'a> {
     }
 
     /// The references to `names`, and to files that one of `names` stands for.
-    pub fn references_to(&self, names: &Names, project: &dyn Project) -> Vec<Reference> {
+    pub fn references_to(&self, names: &Names, project: &dyn ProjectFiles) -> Vec<Reference> {
         (self.modules.references)(&LinkReader { names, ..self.reader() }, project)
     }
 
     /// The names that the imports on some lines ask other files for. `lines` are in order.
-    pub fn asked_on(&self, lines: &[u32], project: &dyn Project) -> Vec<Reference> {
+    pub fn asked_on(&self, lines: &[u32], project: &dyn ProjectFiles) -> Vec<Reference> {
         let mut references =
             (self.modules.references)(&LinkReader { lines, ..self.reader() }, project);
         references.retain(|reference| reference.asks_by_name);

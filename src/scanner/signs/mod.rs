@@ -22,7 +22,7 @@ const LINES_OF_AN_ERROR: u32 = 8;
 const HEADER_BYTES: usize = 600;
 
 #[derive(Clone, Debug, Default)]
-pub struct Signs {
+pub struct CodeSigns {
     pub suppressions: Vec<Sign>,
     /// The handlers that catch everything and do nothing, without a word of why.
     pub empty_handlers: Vec<Sign>,
@@ -74,7 +74,7 @@ pub fn read(
     source: &Source,
     outline: &Outline,
     places: impl Iterator<Item = SymbolBytes>,
-) -> Signs {
+) -> CodeSigns {
     let reader =
         TokenReader { source, conventions: language.conventions, lexicon: language.lexicon };
     let places: Vec<_> = places.collect();
@@ -87,7 +87,7 @@ pub fn read(
         hides_a_sign(&reader).then(|| Source::new(&source.text, language.lexicon, None).ok());
     let unrepaired = unrepaired.flatten();
     let plain = TokenReader { source: unrepaired.as_ref().unwrap_or(source), ..reader };
-    Signs {
+    CodeSigns {
         suppressions: suppressions::find(&plain),
         empty_handlers: handlers::find(&plain),
         idle_bodies: functions.filter_map(body).collect(),

@@ -3,7 +3,7 @@
 use super::options;
 use super::scripts::{Enforcement, Script};
 use crate::runs::{self, CheckCommand, CheckKind};
-use crate::text::{around_name, words_of};
+use crate::text::{around_name, is_listed, words_of};
 
 /// In the name of an action or of a hook of pre-commit, these make it a check.
 const CHECKERS: &str = "bandit biome clippy eslint flake8 golangci lint linter mypy nowreck pylint \
@@ -83,7 +83,7 @@ fn action<'a>(script: &Script<'a>) -> Option<CheckStep<'a>> {
     if words.iter().any(|word| matches!(&**word, "setup" | "install" | "format")) {
         return None;
     }
-    let checker = words.iter().find(|word| CHECKERS.split(' ').any(|it| it == *word))?;
+    let checker = words.iter().find(|word| is_listed(CHECKERS, word))?;
     let kind = match checker.as_str() {
         OWN_NAME => None,
         "mypy" | "pyright" => Some(CheckKind::Types),

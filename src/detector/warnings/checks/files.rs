@@ -6,7 +6,7 @@ use crate::sides::Sides;
 use crate::text::file_name;
 
 #[derive(Clone, Copy)]
-pub struct SettingsFile {
+pub struct SettingsKind {
     pub syntax: Syntax,
     /// The tool that all of its keys belong to. Empty where the keys name theirs.
     pub tool: &'static str,
@@ -92,7 +92,7 @@ pub fn is_settings_folder(name: &str) -> bool {
     HIDDEN_FOLDERS.contains(&name)
 }
 
-impl SettingsFile {
+impl SettingsKind {
     pub fn of(path: &str) -> Option<Self> {
         let (name, folder) = (file_name(path), folder_of(path));
         let is_yaml = name.ends_with(".yml") || name.ends_with(".yaml");

@@ -15,7 +15,7 @@ mod settings;
 mod steps;
 mod syntaxes;
 
-use self::files::{SettingsFile, is_settings_folder};
+use self::files::{SettingsKind, is_settings_folder};
 use super::{Event, Loosening, Warning, is_authored};
 use crate::data::{DataNode, MAX_DATA_BYTES};
 use crate::sides::Sides;
@@ -26,7 +26,7 @@ use crate::text::decode;
 struct ChangedSettings<'a> {
     path: &'a str,
     status: Status,
-    file: SettingsFile,
+    file: SettingsKind,
     texts: Sides<String>,
 }
 
@@ -36,7 +36,7 @@ pub fn collect(states: &dyn States, changes: &[PathState]) -> Vec<Warning> {
     let hidden = hidden.and_then(Result::ok).unwrap_or_default();
     let mut files = Vec::new();
     for change in changes.iter().chain(&hidden) {
-        let Some(file) = SettingsFile::of(&change.path).filter(|_| is_authored(&change.path))
+        let Some(file) = SettingsKind::of(&change.path).filter(|_| is_authored(&change.path))
         else {
             continue;
         };

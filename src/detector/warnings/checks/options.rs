@@ -2,6 +2,7 @@
 
 use crate::detector::warnings::Loosening;
 use crate::sides::Sides;
+use crate::text::is_listed;
 
 /// With one of these a runner fails on less. It is then still the same check, though it can no
 /// longer show a pass.
@@ -52,10 +53,6 @@ pub fn split(line: &str) -> Vec<&str> {
     words.flatten().collect()
 }
 
-fn lists(names: &str, name: &str) -> bool {
-    names.split_whitespace().any(|listed| listed == name)
-}
-
 /// Each option with what follows it, after `=` or a space.
 fn options_of(words: &[String]) -> Vec<(&str, &str)> {
     let next = words.iter().skip(1).map(String::as_str).chain([""]);
@@ -80,7 +77,7 @@ pub fn loosened(check: &str, words: Sides<&Vec<String>>) -> Vec<Loosening> {
     let mut found = Vec::new();
     for &(name, value) in new.iter().filter(|option| !old.contains(option)) {
         let leaves_out = |(programs, names): &(&str, &str)| {
-            (programs.is_empty() || lists(programs, program)) && lists(names, name)
+            (programs.is_empty() || is_listed(programs, program)) && is_listed(names, name)
         };
         let count = |options: &[(&str, &str)]| {
             let values = options.iter().filter(|(own, _)| *own == name);
@@ -90,7 +87,7 @@ pub fn loosened(check: &str, words: Sides<&Vec<String>>) -> Vec<Loosening> {
         };
         if LEAVING_OUT.iter().any(leaves_out) && count(&new) > count(&old) && !value.contains('$') {
             found.push(gained(format!("{name} {value}").trim_end().to_owned()));
-        } else if (lists(LAX, name) || DEFUSING.contains(&name))
+        } else if (is_listed(LAX, name) || DEFUSING.contains(&name))
             && value_in(&old, name).is_none()
             && value != "false"
         {
@@ -100,14 +97,15 @@ pub fn loosened(check: &str, words: Sides<&Vec<String>>) -> Vec<Loosening> {
     for &(name, value) in &old {
         let now = value_in(&new, name).map(|index| new[index].1);
         let numbers = value.parse::<f64>().ok().zip(now.and_then(|it| it.parse::<f64>().ok()));
-        let is_threshold =
-            (lists(MINIMUMS, name) || lists(MAXIMUMS, name)) && value.parse::<f64>().is_ok();
-        if now.is_none() && (is_threshold || lists(STRICT, name)) {
+        let is_threshold = (is_listed(MINIMUMS, name) || is_listed(MAXIMUMS, name))
+            && value.parse::<f64>().is_ok();
+        if now.is_none() && (is_threshold || is_listed(STRICT, name)) {
             let option = if is_threshold { format!("{name} {value}") } else { name.to_owned() };
             found.push(Loosening::LostOption { check: check.to_owned(), option });
         } else if is_threshold
-            && numbers
-                .is_some_and(|(old, new)| if lists(MAXIMUMS, name) { new > old } else { new < old })
+            && numbers.is_some_and(
+                |(old, new)| if is_listed(MAXIMUMS, name) { new > old } else { new < old },
+            )
         {
             found.push(Loosening::Setting {
                 key: name.to_owned(),

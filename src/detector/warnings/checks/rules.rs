@@ -1,9 +1,9 @@
 //! Which way each setting of a tool lets more through.
 
-use Direction::*;
+use Looseness::*;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Direction {
+pub enum Looseness {
     /// Looser when it is turned off or taken out.
     Strict,
     /// On unless it is turned off.
@@ -25,7 +25,7 @@ pub enum Direction {
 /// A word of the tool or of a key above, the keys, and how they loosen. In a key, `*` stands for
 /// anything. A key that ends in `/` means all keys below it.
 #[rustfmt::skip]
-const RULES: &[(&str, &str, Direction)] = &[
+const RULES: &[(&str, &str, Looseness)] = &[
     ("typescript deno", "strict* noImplicit* noUnused* useUnknownInCatchVariables noUnchecked* noFallthrough* \
         exactOptionalPropertyTypes noEmitOnError checkJs", Strict),
     ("typescript", "noCheck suppress*", Lax),
@@ -90,7 +90,7 @@ const RULES: &[(&str, &str, Direction)] = &[
 ];
 
 /// `owners` are the words of the tool and of the keys above the last of `keys`.
-pub fn direction_of(owners: &[String], keys: &[&str]) -> Option<Direction> {
+pub fn direction_of(owners: &[String], keys: &[&str]) -> Option<Looseness> {
     let (last, above) = keys.split_last()?;
     let fits = |pattern: &str, key: &str| {
         let (pattern, key) = (pattern.replace('-', "_"), key.replace('-', "_"));

@@ -3,13 +3,13 @@
 use rustc_hash::FxHashSet;
 
 use super::keys::{KeyPaths, KeyedItems, flattened, items, lacking, plain_key};
-use super::rules::{Direction, direction_of, severity};
+use super::rules::{Looseness, direction_of, severity};
 use super::syntaxes::Syntax;
 use super::{ChangedSettings, ReadSettings, options, warn};
 use crate::detector::warnings::{Loosening, Warning};
 use crate::sides::Sides;
 use crate::states::Status;
-use crate::text::words_of;
+use crate::text::{is_listed, words_of};
 
 /// What builds and installs leave behind, which a check does well to leave out.
 const NOT_WRITTEN_BY_HAND: &str = "build cache coverage dist docs examples fixtures gen generated git \
@@ -63,12 +63,12 @@ impl SettingChange<'_> {
             above.iter().chain([&self.file.file.tool]).flat_map(|it| words_of(it)).collect();
         match direction_of(&owners, self.keys) {
             None => Vec::new(),
-            Some(Direction::Options) => self.options(),
+            Some(Looseness::Options) => self.options(),
             // A tool that is new to the project checks more than before, however it is set.
             Some(direction) if self.is_new_tool() && !self.turns_off_a_default(direction) => {
                 Vec::new()
             }
-            Some(direction @ (Direction::Exclusions | Direction::Inclusions)) => {
+            Some(direction @ (Looseness::Exclusions | Looseness::Inclusions)) => {
                 Vec::from_iter(self.list(direction))
             }
             Some(direction) => Vec::from_iter(self.value(direction)),
@@ -76,8 +76,8 @@ impl SettingChange<'_> {
     }
 
     /// Hooks of another file, or a tool that ran without settings.
-    fn turns_off_a_default(&self, direction: Direction) -> bool {
-        direction == Direction::Lax
+    fn turns_off_a_default(&self, direction: Looseness) -> bool {
+        direction == Looseness::Lax
             && (self.file.status == Status::Modified || self.file.file.tool == "agent")
     }
 
@@ -133,9 +133,9 @@ impl SettingChange<'_> {
         options::loosened("pytest", words.as_ref())
     }
 
-    fn list(&self, direction: Direction) -> Option<Loosening> {
+    fn list(&self, direction: Looseness) -> Option<Loosening> {
         let lists = self.values.map(|values| Vec::from_iter(items(values)));
-        let grows = direction == Direction::Exclusions;
+        let grows = direction == Looseness::Exclusions;
         let (longer, shorter, elsewhere) = match grows {
             true => (&lists.after, &lists.before, &self.moved.before),
             false => (&lists.before, &lists.after, &self.moved.after),
@@ -161,11 +161,11 @@ impl SettingChange<'_> {
     }
 
     /// Of several values under one key, as in a list of overrides, the first that differs.
-    fn differing_values(&self, direction: Direction) -> Sides<Option<&str>> {
+    fn differing_values(&self, direction: Looseness) -> Sides<Option<&str>> {
         let count = |values: &[&str], value| values.iter().filter(|it| **it == value).count();
         // In `["error", 2]` the number is the rule's option.
         let counts = |at: usize, value: &str| {
-            direction != Direction::Severity
+            direction != Looseness::Severity
                 || severity(value).is_some() && (at == 0 || value.len() > 1)
         };
         self.values.zip(self.values.swapped()).map(|(own, other)| {
@@ -189,7 +189,7 @@ impl SettingChange<'_> {
         }
     }
 
-    fn value(&self, direction: Direction) -> Option<Loosening> {
+    fn value(&self, direction: Looseness) -> Option<Loosening> {
         let Sides { before: old, after: new } = self.differing_values(direction);
         let flag =
             |value: Option<&str>| value.and_then(|it| it.to_lowercase().parse::<bool>().ok());
@@ -199,16 +199,16 @@ impl SettingChange<'_> {
         };
         let is_dropped = self.values.after.is_empty() && !self.may_be_inherited();
         let is_looser = match direction {
-            Direction::Strict => {
+            Looseness::Strict => {
                 flag(new) == Some(false) && (flag(old) == Some(true) || self.may_be_inherited())
                     || flag(old) == Some(true) && is_dropped
             }
-            Direction::StrictByDefault => flag(new) == Some(false),
-            Direction::Lax => flag(new) == Some(true),
-            Direction::Minimum => {
+            Looseness::StrictByDefault => flag(new) == Some(false),
+            Looseness::Lax => flag(new) == Some(true),
+            Looseness::Minimum => {
                 number(old).is_some_and(|old| number(new).map_or(is_dropped, |new| new < old))
             }
-            Direction::Maximum => number(old).zip(number(new)).is_some_and(|(old, new)| new > old),
+            Looseness::Maximum => number(old).zip(number(new)).is_some_and(|(old, new)| new > old),
             _ => new.is_some_and(|new| self.is_less_severe(old, new)),
         };
         let has_moved = match (old, new) {
@@ -234,7 +234,7 @@ impl SettingChange<'_> {
 }
 
 fn is_written_by_hand(pattern: &str) -> bool {
-    let is_output = |word: &String| NOT_WRITTEN_BY_HAND.split_whitespace().any(|it| it == word);
+    let is_output = |word: &String| is_listed(NOT_WRITTEN_BY_HAND, word);
     let is_hidden = pattern.trim_start_matches("./").starts_with(['.', '!']);
     !is_hidden && !words_of(pattern).iter().any(is_output)
 }

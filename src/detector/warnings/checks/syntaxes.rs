@@ -22,7 +22,7 @@ pub enum Syntax {
     Lines,
 }
 
-type Entries = Vec<(String, DataNode)>;
+type KeyedNodes = Vec<(String, DataNode)>;
 
 impl Syntax {
     pub fn read(self, text: &str) -> Option<DataNode> {
@@ -51,7 +51,7 @@ fn scalar(line: u32, text: &str) -> DataNode {
     DataNode { line, value: DataValue::Scalar(text.to_owned()) }
 }
 
-fn map(line: u32, entries: Entries) -> DataNode {
+fn map(line: u32, entries: KeyedNodes) -> DataNode {
     DataNode { line, value: DataValue::Map(entries) }
 }
 
@@ -63,14 +63,14 @@ fn numbered(text: &str) -> impl Iterator<Item = (u32, &str)> {
 }
 
 /// Adds a line to the last value of `entries`.
-fn continue_last(entries: &mut Entries, text: &str) {
+fn continue_last(entries: &mut KeyedNodes, text: &str) {
     if let Some((_, DataNode { value: DataValue::Scalar(value), .. })) = entries.last_mut() {
         value.extend(["\n", text.trim()]);
     }
 }
 
 fn ini(text: &str) -> DataNode {
-    let mut sections: Vec<(&str, u32, Entries)> = vec![("", 1, Vec::new())];
+    let mut sections: Vec<(&str, u32, KeyedNodes)> = vec![("", 1, Vec::new())];
     for (line, text) in numbered(text) {
         let last = sections.len() - 1;
         if let Some(name) = text.trim_end().strip_prefix('[').and_then(|it| it.strip_suffix(']')) {
@@ -87,7 +87,7 @@ fn ini(text: &str) -> DataNode {
 
 /// Each command under the name of its target, as the shell gets it.
 fn recipes(text: &str) -> DataNode {
-    let (mut commands, mut target, mut goes_on) = (Entries::new(), "", false);
+    let (mut commands, mut target, mut goes_on) = (KeyedNodes::new(), "", false);
     for (line, text) in numbered(text) {
         if goes_on && !target.is_empty() {
             continue_last(&mut commands, &without_variables(text));
@@ -133,7 +133,7 @@ fn element(node: roxmltree::Node, line_at: &dyn Fn(usize) -> u32, depth: usize) 
     let children = node.children().filter(|child| child.is_element() && depth < MOST_DEPTH);
     let children =
         children.map(|it| (it.tag_name().name().to_owned(), element(it, line_at, depth + 1)));
-    let mut entries: Entries = attributes.chain(children).collect();
+    let mut entries: KeyedNodes = attributes.chain(children).collect();
     match node.text().map(str::trim).filter(|text| !text.is_empty()) {
         Some(text) if entries.is_empty() => return scalar(line, text),
         Some(text) => entries.push((String::new(), scalar(line, text))),
@@ -145,7 +145,7 @@ fn element(node: roxmltree::Node, line_at: &dyn Fn(usize) -> u32, depth: usize) 
 /// A literal belongs to the key before it, and a bracket to the word or key before it. The items
 /// of a list have no key.
 fn code(text: &str) -> DataNode {
-    let mut open: Vec<(&str, u32, Entries)> = vec![("", 1, Vec::new())];
+    let mut open: Vec<(&str, u32, KeyedNodes)> = vec![("", 1, Vec::new())];
     let (mut key, mut word, mut too_deep) = (None, "", 0_usize);
     for (line, text) in (1..).zip(text.lines()) {
         let mut tokens = code_tokens(text).peekable();

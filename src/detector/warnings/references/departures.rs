@@ -9,7 +9,7 @@ use crate::detector::{Evidence, FactType, FileEvidence};
 use crate::scanner::FileKind;
 use crate::scanner::is_test_path;
 use crate::scanner::links::{
-    DefinitionText, Home, LinkedFile, Modules, Reach, ancestors, folder_of, joined,
+    DefinitionText, Home, LinkedFile, Modules, Visibility, ancestors, folder_of, joined,
 };
 use crate::states::{PathState, Status};
 use crate::text::file_name;
@@ -110,9 +110,9 @@ impl<'a> Departures<'a> {
             };
             let reach = modules.reach(&text);
             let is_used = match reach {
-                Reach::Nowhere => false,
-                Reach::File => project.text(path)?.is_some_and(|new| spells(&new, name)),
-                Reach::Under(_) => !(is_file_gone && owner.is_some()),
+                Visibility::Nowhere => false,
+                Visibility::File => project.text(path)?.is_some_and(|new| spells(&new, name)),
+                Visibility::Under(_) => !(is_file_gone && owner.is_some()),
             };
             if !is_used {
                 continue;
@@ -122,8 +122,10 @@ impl<'a> Departures<'a> {
             match reach {
                 // The references to the file itself stand for those to its names.
                 _ if is_file_gone && package.is_none() => break,
-                Reach::Under(_) if !is_file_gone && project.offers(path, name, owner)? => continue,
-                Reach::Under(folder) => self.widen(modules, path, folder),
+                Visibility::Under(_) if !is_file_gone && project.offers(path, name, owner)? => {
+                    continue;
+                }
+                Visibility::Under(folder) => self.widen(modules, path, folder),
                 _ if package.is_some() && owner.is_none() => {
                     self.widen(modules, path, folder_of(path).to_owned())
                 }

@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 
 use super::modules_of;
 use crate::scanner::MAX_FILE_BYTES;
-use crate::scanner::links::{LinkedFile, Project};
+use crate::scanner::links::{LinkedFile, ProjectFiles};
 use crate::states::{Entry, EntryKind, NewSide, PathState, States, Status};
 use crate::text::{decode, file_name};
 
@@ -91,7 +91,7 @@ impl<'a> ProjectView<'a> {
     }
 }
 
-impl Project for ProjectView<'_> {
+impl ProjectFiles for ProjectView<'_> {
     fn has(&self, path: &str) -> bool {
         self.change(path).is_some()
             || self.changes_under(path).next().is_some()

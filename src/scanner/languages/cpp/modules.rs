@@ -3,7 +3,8 @@
 
 use crate::scanner::layout::lexer::Kind;
 use crate::scanner::links::{
-    DefinitionText, Home, LinkReader, Modules, Project, Reach, Reference, folder_of, joined,
+    DefinitionText, Home, LinkReader, Modules, ProjectFiles, Reference, Visibility, folder_of,
+    joined,
 };
 use crate::text::ends_of;
 
@@ -42,7 +43,7 @@ fn includes<'r>(reader: &'r LinkReader) -> impl Iterator<Item = (usize, &'r str,
     })
 }
 
-fn references(reader: &LinkReader, _: &dyn Project) -> Vec<Reference> {
+fn references(reader: &LinkReader, _: &dyn ProjectFiles) -> Vec<Reference> {
     // `<math.h>` is the system's, whatever the project has lost.
     let own = includes(reader).filter(|(_, path, is_quoted)| *is_quoted || path.contains('/'));
     let sought = own.filter(|(_, path, _)| reader.seeks(MODULES.word_for(path)));
@@ -55,7 +56,7 @@ fn references(reader: &LinkReader, _: &dyn Project) -> Vec<Reference> {
     sought.map(reference).collect()
 }
 
-fn reach(definition: &DefinitionText) -> Reach {
+fn reach(definition: &DefinitionText) -> Visibility {
     let DefinitionText { file, name, line, path, .. } = *definition;
     // Within a condition other than the guard of a header, it stands in for what a system lacks.
     let before = file.split(line).next().unwrap_or_default();
@@ -65,7 +66,7 @@ fn reach(definition: &DefinitionText) -> Reach {
     let may_come_from_outside =
         line.starts_with('#') || name.starts_with('_') || !name.contains(char::is_lowercase);
     match definition.is_member || definition.is_import || is_conditional || may_come_from_outside {
-        false if is_header(path) => Reach::Under(String::new()),
-        _ => Reach::Nowhere,
+        false if is_header(path) => Visibility::Under(String::new()),
+        _ => Visibility::Nowhere,
     }
 }

@@ -1,8 +1,8 @@
 //! Where Go's imports lead. A package is a folder.
 
 use crate::scanner::links::{
-    DefinitionText, Home, LinkReader, Modules, Project, Reach, Reference, ancestors, folder_of,
-    joined,
+    DefinitionText, Home, LinkReader, Modules, ProjectFiles, Reference, Visibility, ancestors,
+    folder_of, joined,
 };
 use crate::text::file_name;
 
@@ -32,7 +32,7 @@ fn specs<'r>(reader: &'r LinkReader, keyword: usize) -> impl Iterator<Item = usi
     (keyword + 1..end).filter(|&index| reader.string(index).is_some())
 }
 
-fn references(reader: &LinkReader, project: &dyn Project) -> Vec<Reference> {
+fn references(reader: &LinkReader, project: &dyn ProjectFiles) -> Vec<Reference> {
     let mut found = Vec::new();
     let paths = reader.each("import").flat_map(|keyword| specs(reader, keyword));
     for index in paths.filter(|_| reader.seeks_any()) {
@@ -49,7 +49,7 @@ fn references(reader: &LinkReader, project: &dyn Project) -> Vec<Reference> {
 }
 
 /// The folder of a package of the importer's own module.
-fn folder_for(importer: &str, package: &str, project: &dyn Project) -> Option<String> {
+fn folder_for(importer: &str, package: &str, project: &dyn ProjectFiles) -> Option<String> {
     let manifest = |root| Some((root, project.text_of(&joined(root, "go.mod")?)?));
     let Some((root, text)) = ancestors(importer).find_map(manifest) else {
         // Without a manifest, the longest end of the path that is a folder.
@@ -61,12 +61,12 @@ fn folder_for(importer: &str, package: &str, project: &dyn Project) -> Option<St
     joined(root, rest)
 }
 
-fn reach(definition: &DefinitionText) -> Reach {
+fn reach(definition: &DefinitionText) -> Visibility {
     match definition {
         DefinitionText { is_import: true, .. } | DefinitionText { is_member: true, .. } => {
-            Reach::Nowhere
+            Visibility::Nowhere
         }
-        _ if definition.name.starts_with(char::is_uppercase) => Reach::Under(String::new()),
-        _ => Reach::Under(folder_of(definition.path).to_owned()),
+        _ if definition.name.starts_with(char::is_uppercase) => Visibility::Under(String::new()),
+        _ => Visibility::Under(folder_of(definition.path).to_owned()),
     }
 }

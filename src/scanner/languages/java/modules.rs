@@ -1,6 +1,8 @@
 //! Where the imports of Java and Kotlin lead.
 
-use crate::scanner::links::{DefinitionText, Home, LinkReader, Modules, Project, Reach, Reference};
+use crate::scanner::links::{
+    DefinitionText, Home, LinkReader, Modules, ProjectFiles, Reference, Visibility,
+};
 
 pub static MODULES: Modules = Modules {
     references,
@@ -39,7 +41,7 @@ fn imports_unseen(reader: &LinkReader) -> bool {
     imports(reader).any(|(_, names, is_glob)| is_glob && names.first() != Some(&"java"))
 }
 
-fn references(reader: &LinkReader, _: &dyn Project) -> Vec<Reference> {
+fn references(reader: &LinkReader, _: &dyn ProjectFiles) -> Vec<Reference> {
     let mut found = Vec::new();
     let mut types = rustc_hash::FxHashMap::default();
     for (keyword, names, is_glob) in imports(reader).filter(|_| reader.seeks_any()) {
@@ -77,13 +79,15 @@ fn references(reader: &LinkReader, _: &dyn Project) -> Vec<Reference> {
     found
 }
 
-fn reach(definition: &DefinitionText) -> Reach {
+fn reach(definition: &DefinitionText) -> Visibility {
     let has = |modifier| definition.line.split(' ').any(|word| word == modifier);
     match definition {
-        DefinitionText { is_import: true, .. } => Reach::Nowhere,
+        DefinitionText { is_import: true, .. } => Visibility::Nowhere,
         // In Kotlin a call without a qualifier may be to any receiver in scope.
-        DefinitionText { is_member: true, path, .. } if !path.ends_with(".java") => Reach::Nowhere,
-        _ if has("private") || definition.is_member && !has("static") => Reach::File,
-        _ => Reach::Under(String::new()),
+        DefinitionText { is_member: true, path, .. } if !path.ends_with(".java") => {
+            Visibility::Nowhere
+        }
+        _ if has("private") || definition.is_member && !has("static") => Visibility::File,
+        _ => Visibility::Under(String::new()),
     }
 }

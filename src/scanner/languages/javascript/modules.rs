@@ -3,8 +3,8 @@
 use std::ops::Range;
 
 use crate::scanner::links::{
-    DefinitionText, Home, LinkReader, Modules, Project, Reach, Reference, ancestors, folder_of,
-    joined,
+    DefinitionText, Home, LinkReader, Modules, ProjectFiles, Reference, Visibility, ancestors,
+    folder_of, joined,
 };
 
 pub static MODULES: Modules = Modules {
@@ -51,7 +51,7 @@ const OTHER_ENDINGS: [&str; 10] = [
 ];
 
 /// One statement that imports.
-struct Statement<'a> {
+struct ImportStatement<'a> {
     tokens: Range<usize>,
     module: &'a str,
     /// The bracket that opens its list of names.
@@ -60,14 +60,14 @@ struct Statement<'a> {
     namespace: Option<&'a str>,
 }
 
-fn references(reader: &LinkReader, project: &dyn Project) -> Vec<Reference> {
+fn references(reader: &LinkReader, project: &dyn ProjectFiles) -> Vec<Reference> {
     let mut found = Vec::new();
     let statements = reader.top_level().filter_map(|start| match reader.text(start) {
         "import" | "export" => es_import(reader, start),
         "const" | "let" | "var" => required(reader, start),
         _ => None,
     });
-    for Statement { tokens, module, list, namespace } in statements {
+    for ImportStatement { tokens, module, list, namespace } in statements {
         let homes = |code: fn(String) -> Home| homes(reader.path, module, code, project);
         let last = module.rsplit('/').find(|name| !matches!(*name, "" | "." | ".." | "index"));
         let stem = last.map(|name| name.split('.').next().unwrap_or(name));
@@ -93,13 +93,13 @@ fn references(reader: &LinkReader, project: &dyn Project) -> Vec<Reference> {
     found
 }
 
-fn es_import<'a>(reader: &LinkReader<'a>, start: usize) -> Option<Statement<'a>> {
+fn es_import<'a>(reader: &LinkReader<'a>, start: usize) -> Option<ImportStatement<'a>> {
     const LONGEST_CLAUSE: usize = 9;
     let (mut list, mut namespace) = (None, None);
     for index in reader.source.outermost(start + 1).take(LONGEST_CLAUSE) {
         if let Some(module) = reader.string(index) {
             let is_module = matches!(reader.before(index), "from" | "import");
-            return is_module.then_some(Statement {
+            return is_module.then_some(ImportStatement {
                 tokens: start..index + 1,
                 module,
                 list,
@@ -118,14 +118,14 @@ fn es_import<'a>(reader: &LinkReader<'a>, start: usize) -> Option<Statement<'a>>
 }
 
 /// `const { a } = require("m")` or `const m = require("m")`.
-fn required<'a>(reader: &LinkReader<'a>, start: usize) -> Option<Statement<'a>> {
+fn required<'a>(reader: &LinkReader<'a>, start: usize) -> Option<ImportStatement<'a>> {
     let equals = reader.source.partner(start + 1) + 1;
     let module = reader.string(equals + 3)?;
     let is_whole = reader.source.reads(equals, &["=", "require", "("])
         && reader.text(equals + 4) == ")"
         && !matches!(reader.text(equals + 5), "." | "(" | "[");
     let list = Some(start + 1).filter(|&open| reader.text(open) == "{");
-    is_whole.then(|| Statement {
+    is_whole.then(|| ImportStatement {
         tokens: start..equals + 4,
         module,
         list,
@@ -137,7 +137,7 @@ fn homes(
     importer: &str,
     module: &str,
     code: fn(String) -> Home,
-    project: &dyn Project,
+    project: &dyn ProjectFiles,
 ) -> Vec<Home> {
     let module = module.split(['?', '#']).next().unwrap_or(module);
     let bases: Vec<_> = match module.split_once('/') {
@@ -183,19 +183,19 @@ fn is_open(reader: &LinkReader, _name: &str) -> bool {
         || reader.has(&["define", "("])
 }
 
-fn reach(definition: &DefinitionText) -> Reach {
+fn reach(definition: &DefinitionText) -> Visibility {
     match definition {
-        DefinitionText { path, .. } if path.ends_with(".d.ts") => Reach::Nowhere,
-        DefinitionText { is_member: true, .. } => Reach::File,
-        _ if definition.line.starts_with("export") => Reach::Under(String::new()),
-        DefinitionText { is_import: true, .. } => Reach::Nowhere,
-        _ if is_listed(definition) => Reach::Under(String::new()),
-        _ => Reach::File,
+        DefinitionText { path, .. } if path.ends_with(".d.ts") => Visibility::Nowhere,
+        DefinitionText { is_member: true, .. } => Visibility::File,
+        _ if definition.line.starts_with("export") => Visibility::Under(String::new()),
+        DefinitionText { is_import: true, .. } => Visibility::Nowhere,
+        _ if is_in_export_list(definition) => Visibility::Under(String::new()),
+        _ => Visibility::File,
     }
 }
 
 /// Whether a name stands after the first list of exports.
-fn is_listed(definition: &DefinitionText) -> bool {
+fn is_in_export_list(definition: &DefinitionText) -> bool {
     let starts = ["export {", "export type {", "exports"].map(|it| definition.file.find(it));
     starts
         .into_iter()

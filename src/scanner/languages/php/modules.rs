@@ -3,7 +3,8 @@
 use rustc_hash::FxHashMap;
 
 use crate::scanner::links::{
-    DefinitionText, Home, LinkReader, Modules, Project, Reach, Reference, folder_of, joined,
+    DefinitionText, Home, LinkReader, Modules, ProjectFiles, Reference, Visibility, folder_of,
+    joined,
 };
 
 pub static MODULES: Modules = Modules {
@@ -53,7 +54,7 @@ fn used_names<'a>(reader: &LinkReader<'a>) -> FxHashMap<&'a str, (Vec<&'a str>, 
     names
 }
 
-fn references(reader: &LinkReader, _: &dyn Project) -> Vec<Reference> {
+fn references(reader: &LinkReader, _: &dyn ProjectFiles) -> Vec<Reference> {
     if !reader.seeks_any() {
         return Vec::new();
     }
@@ -101,17 +102,17 @@ fn required_files(reader: &LinkReader) -> Vec<Reference> {
     required.collect()
 }
 
-fn reach(definition: &DefinitionText) -> Reach {
+fn reach(definition: &DefinitionText) -> Visibility {
     let is_static = definition.line.contains("static ") && !definition.line.contains("private ");
     let is_polyfill =
         ["function_exists(", "class_exists("].iter().any(|it| definition.file.contains(it))
             && !definition.is_member;
     match definition {
-        DefinitionText { is_import: true, .. } => Reach::Nowhere,
+        DefinitionText { is_import: true, .. } => Visibility::Nowhere,
         // A polyfill goes once PHP has the function, and a variable is no definition.
-        _ if is_polyfill => Reach::Nowhere,
-        _ if definition.line.starts_with('$') => Reach::Nowhere,
-        _ if definition.is_member && !is_static => Reach::File,
-        _ => Reach::Under(String::new()),
+        _ if is_polyfill => Visibility::Nowhere,
+        _ if definition.line.starts_with('$') => Visibility::Nowhere,
+        _ if definition.is_member && !is_static => Visibility::File,
+        _ => Visibility::Under(String::new()),
     }
 }

@@ -4,8 +4,8 @@ use std::ops::Range;
 
 use crate::scanner::conventions::lists;
 use crate::scanner::links::{
-    DefinitionText, Home, LinkReader, Modules, Project, Reach, Reference, ancestors, folder_of,
-    joined,
+    DefinitionText, Home, LinkReader, Modules, ProjectFiles, Reference, Visibility, ancestors,
+    folder_of, joined,
 };
 use crate::text::file_name;
 
@@ -49,7 +49,7 @@ struct ModulePath<'a> {
     names: Vec<&'a str>,
 }
 
-fn references(reader: &LinkReader, project: &dyn Project) -> Vec<Reference> {
+fn references(reader: &LinkReader, project: &dyn ProjectFiles) -> Vec<Reference> {
     let mut imports = ImportReader { reader, project, found: Vec::new() };
     let is_statement = |&index: &usize| reader.starts_line(index) && !is_guarded(reader, index);
     for start in reader.each("from").filter(is_statement) {
@@ -75,7 +75,7 @@ fn is_guarded(reader: &LinkReader, statement: usize) -> bool {
 
 struct ImportReader<'a> {
     reader: &'a LinkReader<'a>,
-    project: &'a dyn Project,
+    project: &'a dyn ProjectFiles,
     found: Vec<Reference>,
 }
 
@@ -238,14 +238,14 @@ fn is_open(reader: &LinkReader, name: &str) -> bool {
         || reader.has(&["__path__"])
 }
 
-fn reach(definition: &DefinitionText) -> Reach {
+fn reach(definition: &DefinitionText) -> Visibility {
     match definition {
         // Elsewhere an import that went was unused, and is not worth a search.
         DefinitionText { is_import: true, path, .. } if !path.ends_with("__init__.py") => {
-            Reach::Nowhere
+            Visibility::Nowhere
         }
-        DefinitionText { is_member: true, .. } => Reach::File,
-        DefinitionText { path, .. } if path.ends_with(".pyi") => Reach::Nowhere,
-        _ => Reach::Under(String::new()),
+        DefinitionText { is_member: true, .. } => Visibility::File,
+        DefinitionText { path, .. } if path.ends_with(".pyi") => Visibility::Nowhere,
+        _ => Visibility::Under(String::new()),
     }
 }

@@ -3,8 +3,8 @@
 use std::ops::Range;
 
 use crate::scanner::links::{
-    DefinitionText, Home, LinkReader, Modules, Project, Reach, Reference, ancestors, folder_of,
-    joined,
+    DefinitionText, Home, LinkReader, Modules, ProjectFiles, Reference, Visibility, ancestors,
+    folder_of, joined,
 };
 use crate::text::file_name;
 
@@ -53,7 +53,7 @@ impl Module {
     }
 }
 
-fn references(reader: &LinkReader, project: &dyn Project) -> Vec<Reference> {
+fn references(reader: &LinkReader, project: &dyn ProjectFiles) -> Vec<Reference> {
     let own = Module::of_file(reader.path);
     // A module with `#[path]` lies anywhere, so no path through it can be followed.
     if reader.has(&["path", "="]) && reader.has(&["[", "path"]) {
@@ -84,7 +84,7 @@ fn references(reader: &LinkReader, project: &dyn Project) -> Vec<Reference> {
 
 struct PathReader<'a> {
     reader: &'a LinkReader<'a>,
-    project: &'a dyn Project,
+    project: &'a dyn ProjectFiles,
     own: Module,
     /// The bodies of inline modules, in which only `crate` means the same.
     inline: Vec<Range<usize>>,
@@ -243,14 +243,14 @@ fn is_open(reader: &LinkReader, name: &str) -> bool {
     has_glob(reader) || extends_a_type || invokes_macro
 }
 
-fn reach(definition: &DefinitionText) -> Reach {
+fn reach(definition: &DefinitionText) -> Visibility {
     let DefinitionText { line, path, .. } = definition;
     let package =
         ancestors(path).find(|it| file_name(it) == "src").map_or(folder_of(path), folder_of);
     match definition {
-        _ if definition.is_member || line.contains("macro_rules") => Reach::Nowhere,
-        _ if line.starts_with("pub") => Reach::Under(package.to_owned()),
-        DefinitionText { is_import: true, .. } => Reach::Nowhere,
-        _ => Reach::Under(Module::of_file(path).folder),
+        _ if definition.is_member || line.contains("macro_rules") => Visibility::Nowhere,
+        _ if line.starts_with("pub") => Visibility::Under(package.to_owned()),
+        DefinitionText { is_import: true, .. } => Visibility::Nowhere,
+        _ => Visibility::Under(Module::of_file(path).folder),
     }
 }
