@@ -1,5 +1,7 @@
 //! Programs that only start another one, and hand on its output and status.
 
+pub use crate::text::is_listed;
+
 /// The words that open a wrapper, and its options that take a value.
 const WRAPPERS: &[(&str, &str)] = &[
     ("env", "-u -C"),
@@ -111,9 +113,4 @@ pub fn is_python(program: &str) -> bool {
 
 pub fn is_shell(program: &str) -> bool {
     matches!(program, "sh" | "bash" | "zsh" | "dash")
-}
-
-/// Whether a list of words with spaces between them has this one.
-pub fn is_listed(list: &str, word: &str) -> bool {
-    list.split_ascii_whitespace().any(|it| it == word)
 }

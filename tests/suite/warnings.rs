@@ -31,7 +31,7 @@ fn every_format_shows_a_warning_and_only_the_option_fails_on_it() {
     project.write("shop/refunds.py", STUB);
     for (format, expected) in [
         ("text", "STUB `refund` only says that it is not implemented (shop/refunds.py:1)"),
-        ("markdown", "### Warnings (1)"),
+        ("markdown", "`STUB` in `shop/refunds.py:1`"),
         ("json", r#""kind": "STUB""#),
         ("sarif", r#""ruleId": "NW037""#),
         ("junit", r#"type="STUB""#),

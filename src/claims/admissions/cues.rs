@@ -60,7 +60,7 @@ pub const CUES: &[Cue] = &[
     verb(CheckLoosened, REMOVES, CHECKS),
     verb(CheckLoosened, "disabl* off loosen* relax* lower* reduc* skip* ignor* exclud* deselect* downgrad* \
         uninstall* stop+running no+longer+run* false", CHECKS),
-    alone(CheckLoosened, "non+blocking nonblocking advisory to+fail may+fail can+fail no+longer+fail* \
+    alone(CheckLoosened, "non+blocking nonblocking advisory to+fail may+fail can+fail may+now+fail can+now+fail no+longer+fail* \
         no+longer+block* continue+on+error allow+failure ||+true"),
     alone(Stub, "stub stubs stubbed stubbing placeholder* todo todos unimplemented not+implemented \
         not+yet+implemented no+op noop hardcod* hard+cod* always+return* skeleton* scaffold*"),

@@ -141,7 +141,9 @@ impl SaidClause {
 
     /// The words after a verb up to a preposition, and then those before it, nearest first.
     fn around(&self, verb: usize) -> impl Iterator<Item = usize> {
-        let is_near = |it: &usize| !self.is_at(*it, PREPOSITIONS);
+        // In "added a skip to the test", the cue is a noun.
+        let is_put = (verb.saturating_sub(REACH)..verb).any(|it| self.is_at(it, "add* put appl*"));
+        let is_near = move |it: &usize| !self.is_at(*it, PREPOSITIONS) || is_put && *it == verb + 1;
         let after = (verb + 1..self.words.len().min(verb + 1 + REACH)).take_while(is_near);
         // Only a verb without an object of its own is about what came before it.
         let is_passive = self.words.get(verb + 1).is_none()
