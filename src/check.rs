@@ -111,9 +111,8 @@ pub fn add_overview(report: &mut Report, states: &dyn States, description: &str)
         let evidence = &report.evidence;
         let claimed = BTreeSet::from_iter(&report.claimed_files);
         for file in &mut overview.files {
-            let needs_words = !file.has_same_code()
-                && !claimed.contains(&file.path)
-                && evidence.manifests_of(&file.path).next().is_none();
+            let needs_words =
+                !file.has_same_code() && !claimed.contains(&file.path) && !file.follows_a_manifest;
             if let Some(at) = evidence.index_of(&file.path).filter(|_| needs_words) {
                 file.is_unmentioned = !mentions.point_to_file(states, &evidence.files[at])?;
             }

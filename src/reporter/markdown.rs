@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use regex::{Captures, Regex};
 
-use super::digest::{Digest, DigestLine, Mark, Phrase, Span};
+use super::digest::{Digest, DigestLine, Mark, Phrase, ShownSection, Span};
 use super::wording::{self, clipped, counted, place};
 use super::{Style, warnings};
 use crate::verifier::{ClaimResult, PatchOutcome, Report, Verdict};
@@ -122,12 +122,12 @@ impl Page {
     }
 
     fn digest(&mut self, digest: &Digest) {
-        for (title, lines) in &digest.sections {
+        for ShownSection { title, lines } in &digest.sections {
             let shown = self.fitting(lines.iter().map(digest_line));
-            self.text += &format!("\n### {title}\n{}", shown.concat());
+            self.text += &format!("\n### {}\n{}", phrase(title), shown.concat());
             self.note_left_out(lines.len() - shown.len());
         }
-        self.text.extend(digest.cut_note().map(|note| format!("\n{note}\n")));
+        self.text.extend(digest.cut_note.iter().map(|note| format!("\n{}\n", phrase(note))));
     }
 
     fn warnings(&mut self, report: &Report) {

@@ -4,7 +4,7 @@ use owo_colors::Style as Ink;
 use serde::Serialize;
 use serde_json::Value;
 
-use super::digest::{Digest, Mark};
+use super::digest::{Digest, Mark, ShownSection};
 use super::page::Page;
 use super::warnings::{self, WarningLine};
 use super::wording::{self, counted, place};
@@ -58,7 +58,7 @@ pub fn render(report: &Report, style: &Style) -> String {
 
 fn digest_lines(page: &mut Page, digest: &Digest) {
     page.line(PLAIN.bold(), &format!("  {}", digest.totals));
-    for (title, lines) in &digest.sections {
+    for ShownSection { title, lines } in &digest.sections {
         page.blank();
         page.line(PLAIN.bold(), &format!("  {title}"));
         for line in lines {
@@ -70,12 +70,11 @@ fn digest_lines(page: &mut Page, digest: &Digest) {
                 Mark::LeftOut => (NOTE, "  ! "),
                 Mark::Plain | Mark::Continued => (PLAIN, "    "),
             };
-            let indent = if line.mark == Mark::Continued { "  " } else { "" };
-            page.item(ink, mark, &format!("{indent}{}", line.text));
+            page.item(ink, mark, &line.to_string());
         }
     }
-    if let Some(note) = digest.cut_note() {
-        page.item(PLAIN, "  ", &note);
+    if let Some(note) = &digest.cut_note {
+        page.item(PLAIN, "  ", &note.to_string());
     }
 }
 

@@ -152,6 +152,28 @@ fn a_tick_needs_a_confirmed_claim_and_nothing_open() {
 }
 
 #[test]
+fn a_manifest_stands_for_its_lock_file_and_an_unread_change_is_not_called_formatting() {
+    let project = project();
+    let write = |dependency: &str, goal: &str| {
+        project.write("package.json", format!(r#"{{"dependencies": {{{dependency}}}}}"#));
+        project.write("package-lock.json", format!("{{{dependency}}}"));
+        project.write(
+            "pom.xml",
+            format!("<project><build><defaultGoal>{goal}</defaultGoal></build></project>"),
+        );
+    };
+    write("", "test");
+    project.commit("Build files");
+    write(r#""zod": "3.1.0""#, "package");
+    let out = check(&project, &[]).out;
+    assert!(
+        out.contains("Dependencies\n    package.json (with its lock file): +zod 3.1.0\n"),
+        "{out}"
+    );
+    assert!(out.contains("Settings\n    pom.xml\n"), "{out}");
+}
+
+#[test]
 fn a_symbol_that_no_claim_explains_is_marked() {
     let project = project();
     project.write("app.py", APP.replace("start", "stop") + "def greet(): pass\n");

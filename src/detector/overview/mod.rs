@@ -34,6 +34,9 @@ pub struct ChangedFile {
     pub purpose: Purpose,
     pub is_parsed: bool,
     pub data: Option<DataChange>,
+    /// A lock file beside a changed manifest, which stands for both.
+    pub follows_a_manifest: bool,
+    pub has_a_changed_lock: bool,
     pub symbols: Vec<SymbolEdit>,
     pub changes_imports: bool,
     pub changes_top_level: bool,
@@ -54,6 +57,8 @@ impl ChangedFile {
             symbols: edits::symbol_edits(findings),
             changes_imports: has(FactType::ChangedImports),
             changes_top_level: has(FactType::ChangedModule),
+            follows_a_manifest: false,
+            has_a_changed_lock: false,
             is_unmentioned: false,
         }
     }
@@ -62,7 +67,8 @@ impl ChangedFile {
     pub fn has_same_code(&self) -> bool {
         let has_facts = self.changes_imports || self.changes_top_level || !self.symbols.is_empty();
         let has_entries = |it: &DataChange| !it.dependencies.is_empty() || !it.keys.is_empty();
-        let is_read = self.is_parsed || self.data.is_some();
+        let is_read =
+            self.is_parsed || self.data.as_ref().is_some_and(|it| !it.has_only_dependencies);
         let differs = !is_read || has_facts || self.data.as_ref().is_some_and(has_entries);
         self.status == Status::Same || (self.status == Status::Modified && !differs)
     }
@@ -82,9 +88,20 @@ impl Overview {
             files.par_extend(moves.par_iter().map(|&halves| moved_file(states, halves)));
             files.sort_unstable_by(|a, b| a.path.cmp(&b.path));
         }
+        join_lock_files(&mut files, evidence);
         edits::join_moves_and_renames(&mut files);
         Self { files, chosen_base: None }
     }
+}
+
+fn join_lock_files(files: &mut [ChangedFile], evidence: &Evidence) {
+    let mut locked = FxHashSet::default();
+    for lock in files.iter_mut().filter(|file| file.status == Status::Modified) {
+        let manifests = Vec::from_iter(evidence.manifests_of(&lock.path).map(|(_, it)| &it.path));
+        lock.follows_a_manifest = !manifests.is_empty();
+        locked.extend(manifests);
+    }
+    files.iter_mut().for_each(|file| file.has_a_changed_lock = locked.contains(&file.path));
 }
 
 fn find_moves<'e>(

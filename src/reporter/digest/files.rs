@@ -3,25 +3,31 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::folders::FileRow;
-use super::line::{Item, Mark, Row, name, words};
+use super::line::{Item, name, words};
 use crate::detector::overview::{ChangedFile, Purpose, SymbolChange, SymbolEdit};
 use crate::reporter::data_changes;
+use crate::reporter::wording::counted;
 use crate::scanner::SymbolKind;
 use crate::states::Status;
+use crate::text::file_name;
 use crate::verifier::Report;
+
+/// With more files left out than this, the mark alone says so.
+const FEW_LEFT_OUT: usize = 8;
 
 /// Words the files of one report.
 pub struct Describer<'r> {
     /// With claims in JSON, the files that hold an unexplained change, and the symbols in them.
     unexplained: FxHashMap<&'r str, FxHashSet<String>>,
     /// What is said of a change that the claims leave out.
-    pub left_out: &'static str,
-    /// Members of a new class and local functions are named too.
-    pub names_nested: bool,
+    left_out: &'static str,
+    left_out_count: usize,
+    /// Room is short: nested symbols go unnamed, and so does the class that a file is named for.
+    pub is_brief: bool,
 }
 
 impl<'r> Describer<'r> {
-    pub fn new(report: &'r Report, names_nested: bool) -> Self {
+    pub fn new(report: &'r Report, files: &[ChangedFile]) -> Self {
         let is_prose = report.sentences_left_alone.is_some();
         let mut unexplained: FxHashMap<_, FxHashSet<_>> = FxHashMap::default();
         if !is_prose && !report.results.is_empty() {
@@ -34,16 +40,28 @@ impl<'r> Describer<'r> {
             }
         }
         let left_out = if is_prose { "not mentioned" } else { "unexplained" };
-        Self { unexplained, left_out, names_nested }
+        let describer = Self { unexplained, left_out, left_out_count: 0, is_brief: false };
+        let left_out_count = files.iter().filter(|file| describer.is_left_out(file)).count();
+        Self { left_out_count, ..describer }
     }
 
-    pub fn is_left_out(&self, file: &ChangedFile) -> bool {
+    /// `3 files not mentioned`.
+    pub fn files_left_out(&self) -> Option<String> {
+        let count = self.left_out_count;
+        let legend = if count > FEW_LEFT_OUT { " (!)" } else { "" };
+        (count > 0).then(|| format!("{} {}{legend}", counted(count, "file"), self.left_out))
+    }
+
+    fn is_left_out(&self, file: &ChangedFile) -> bool {
         file.is_unmentioned || self.unexplained.contains_key(&*file.path)
     }
 
     /// What happened in a file, unless that is all said among removals, renames and moves.
     pub fn row<'f>(&self, file: &'f ChangedFile) -> Option<FileRow<'f>> {
         use SymbolChange::{Added, Changed, MovedOut, Removed};
+        if file.follows_a_manifest {
+            return None;
+        }
         let mut items = self.symbols(file, |change| match change {
             Removed => file.purpose == Purpose::Test,
             _ => matches!(change, Added | Changed),
@@ -79,26 +97,20 @@ impl<'r> Describer<'r> {
     fn row_of<'f>(
         &self,
         file: &'f ChangedFile,
-        state: Option<&str>,
+        state: Option<&'static str>,
         items: Vec<Item>,
     ) -> FileRow<'f> {
-        let is_left_out = self.is_left_out(file);
-        let marks_symbols = self.marked_symbols(file).is_some();
-        let notes = [state, (is_left_out && !marks_symbols).then_some(self.left_out)];
-        let lead = match Vec::from_iter(notes.into_iter().flatten()).join(", ") {
-            notes if notes.is_empty() => name(&file.path),
-            notes => name(&file.path).words(format!(" ({notes})")),
-        };
+        let left_out = self.is_left_out(file).then_some(self.left_out);
+        let says_so = self.marked_symbols(file).is_none() && self.left_out_count <= FEW_LEFT_OUT;
+        let lock = file.has_a_changed_lock.then_some("with its lock file");
+        let symbols = items.iter().filter(|item| item.is_name() && file.data.is_none()).count();
         FileRow {
             path: &file.path,
-            symbols: if file.symbols.is_empty() {
-                0
-            } else {
-                items.iter().filter(|it| it.is_name()).count()
-            },
+            notes: [state, lock, left_out.filter(|_| says_so)].into_iter().flatten().collect(),
+            items,
+            symbols,
             is_new: file.status == Status::Created,
-            row: Row::new(if is_left_out { Mark::LeftOut } else { Mark::Plain }, lead)
-                .listing(items),
+            left_out,
         }
     }
 
@@ -111,16 +123,19 @@ impl<'r> Describer<'r> {
 
     fn symbols(&self, file: &ChangedFile, wanted: impl Fn(&SymbolChange) -> bool) -> Vec<Item> {
         let is_shown =
-            |edit: &&SymbolEdit| wanted(&edit.change) && (self.names_nested || !edit.is_nested);
+            |edit: &&SymbolEdit| wanted(&edit.change) && !(self.is_brief && edit.is_nested);
         let mut edits = Vec::from_iter(file.symbols.iter().filter(is_shown));
         edits.sort_by_key(|edit| {
             (edit.change.clone(), edit.is_test, edit.kind == SymbolKind::Variable)
         });
         let marked = self.marked_symbols(file);
+        let own_class = file_name(&file.path).split_inclusive('.').next().filter(|_| self.is_brief);
         let item = |edit: &SymbolEdit| {
+            let short = own_class.and_then(|class| edit.name.strip_prefix(class));
+            let shown = name(short.filter(|it| !it.is_empty()).unwrap_or(&edit.name));
             let what = match marked.is_some_and(|marked| marked.contains(&edit.name)) {
-                true => name(&edit.name).words(format!(" ({})", self.left_out)),
-                false => name(&edit.name),
+                true => shown.words(format!(" ({})", self.left_out)),
+                false => shown,
             };
             let is_whole_file = matches!(
                 (file.status, &edit.change),

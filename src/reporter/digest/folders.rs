@@ -8,18 +8,35 @@ use crate::reporter::wording::counted;
 use crate::text::folders_of;
 
 /// A file, and the row that it gets if there is room.
-#[derive(Clone)]
 pub struct FileRow<'a> {
     pub path: &'a str,
+    /// What stands in parentheses after the path.
+    pub notes: Vec<&'static str>,
+    pub items: Vec<Item>,
     pub symbols: usize,
     pub is_new: bool,
-    pub row: Row,
+    /// How to say that the claims leave it out, if they do.
+    pub left_out: Option<&'static str>,
+}
+
+impl FileRow<'_> {
+    fn alone(&self) -> Row {
+        let lead = match self.notes.join(", ") {
+            notes if notes.is_empty() => name(self.path),
+            notes => name(self.path).words(format!(" ({notes})")),
+        };
+        Row::new(mark(self.left_out), lead).listing(self.items.clone())
+    }
+}
+
+fn mark(left_out: Option<&str>) -> Mark {
+    left_out.map_or(Mark::Plain, |_| Mark::LeftOut)
 }
 
 type Group<'r, 'a> = Vec<&'r FileRow<'a>>;
 
 /// Starts from one row for all, and gives each further row to the largest part of the largest row.
-pub fn by_folder(files: &[FileRow], rows: usize, left_out: &str) -> Vec<Row> {
+pub fn by_folder(files: &[FileRow], rows: usize) -> Vec<Row> {
     let mut groups = vec![Vec::from_iter(files)];
     while groups.len() < rows {
         let divisible = groups.iter_mut().filter(|group| group.len() > 1);
@@ -33,8 +50,8 @@ pub fn by_folder(files: &[FileRow], rows: usize, left_out: &str) -> Vec<Row> {
         _ => format!("{}{}", shared_folder(group.iter().map(|file| file.path)), char::MAX),
     });
     let row = |(at, group): (usize, &Group)| match &group[..] {
-        [file] => file.row.clone(),
-        _ => folder_row(group, at.checked_sub(1).map(|above| groups[above][0].path), left_out),
+        [file] => file.alone(),
+        _ => folder_row(group, at.checked_sub(1).map(|above| groups[above][0].path)),
     };
     groups.iter().enumerate().map(row).collect()
 }
@@ -63,24 +80,24 @@ pub fn shared_folder<'a>(mut paths: impl Iterator<Item = &'a str> + Clone) -> &'
     shared.last().unwrap_or_default()
 }
 
-fn folder_row(group: &Group, path_above: Option<&str>, left_out: &str) -> Row {
+fn folder_row(group: &Group, path_above: Option<&str>) -> Row {
     let folder = shared_folder(group.iter().map(|file| file.path));
     let is_rest = path_above.is_some_and(|above| above.starts_with(folder));
     let count = |holds: fn(&FileRow) -> bool| group.iter().filter(|file| holds(file)).count();
     let new = count(|file| file.is_new);
-    let marked = count(|file| file.row.mark == Mark::LeftOut);
+    let left_out = group.iter().find_map(|file| file.left_out);
+    let marked = count(|file| file.left_out.is_some());
     let symbols = group.iter().map(|file| file.symbols).sum();
     let counts = [
         Some(counted(group.len(), if is_rest { "more file" } else { "file" })),
         (new > 0).then(|| format!("{new} new")),
         (symbols > 0).then(|| counted(symbols, "symbol")),
-        (marked > 0).then(|| format!("{marked} {left_out}")),
+        left_out.map(|words| format!("{marked} {words}")),
     ];
     let counts = Vec::from_iter(counts.into_iter().flatten()).join(", ");
     let lead = name(if folder.is_empty() { "./" } else { folder }).words(format!(" ({counts})"));
     let mut files = group.clone();
-    files.sort_by_key(|file| (file.row.mark != Mark::LeftOut, Reverse(file.symbols)));
-    let mark = if marked > 0 { Mark::LeftOut } else { Mark::Plain };
+    files.sort_by_key(|file| (file.left_out.is_none(), Reverse(file.symbols)));
     let names = files.iter().map(|file| Item::from(name(&file.path[folder.len()..])));
-    Row::new(mark, lead).listing(names)
+    Row::new(mark(left_out), lead).listing(names)
 }

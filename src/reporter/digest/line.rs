@@ -156,3 +156,10 @@ pub struct DigestLine {
     pub mark: Mark,
     pub text: Phrase,
 }
+
+impl fmt::Display for DigestLine {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        let indent = if self.mark == Mark::Continued { "  " } else { "" };
+        write!(formatter, "{indent}{}", self.text)
+    }
+}
