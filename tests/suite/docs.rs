@@ -1,4 +1,5 @@
 //! The commands that the README and `docs/` show.
+#![cfg(unix)]
 
 use std::fs;
 use std::path::Path;
@@ -8,33 +9,10 @@ use pulldown_cmark::{CodeBlockKind, Event, Parser, Tag};
 use crate::support::{Project, Run};
 
 const ROOT: &str = env!("CARGO_MANIFEST_DIR");
-
-/// One `nowreck` command of a page.
-struct Example {
-    args: Vec<String>,
-    /// The `text` block that follows it, which is its output or a part of that.
-    shown: Option<String>,
-}
-
-fn examples() -> Vec<Example> {
-    let pages = fs::read_dir(Path::new(ROOT).join("docs")).unwrap().map(|it| it.unwrap().path());
-    let pages = pages.filter(|path| path.extension().is_some_and(|it| it == "md"));
-    let mut examples = Vec::new();
-    for page in pages.chain([Path::new(ROOT).join("README.md")]) {
-        let blocks = code_blocks(&fs::read_to_string(page).unwrap());
-        for (at, (_, script)) in blocks.iter().enumerate().filter(|(_, (kind, _))| kind == "sh") {
-            let shown = blocks.get(at + 1).filter(|(kind, _)| kind == "text").map(|(_, text)| text);
-            for line in
-                script.replace("\\\n", " ").lines().filter_map(|it| it.strip_prefix("nowreck "))
-            {
-                let words = shlex::split(line).unwrap().into_iter();
-                let args = words.take_while(|word| !["|", ">", "&&"].contains(&&**word)).collect();
-                examples.push(Example { args, shown: shown.cloned() });
-            }
-        }
-    }
-    examples
-}
+/// `.ci/run` runs the tests and installs a wheel. Here they would call themselves or take minutes.
+const RUN_BY_CI: [&str; 3] = ["cargo test", "cargo install", "pipx install"];
+/// In an output, stands for any text.
+const CUT: char = '…';
 
 /// The language and the text of each fenced block.
 fn code_blocks(markdown: &str) -> Vec<(String, String)> {
@@ -48,50 +26,79 @@ fn code_blocks(markdown: &str) -> Vec<(String, String)> {
     blocks.collect()
 }
 
-/// Some would call a model or run tests. `--help` at the end stops them once they are parsed.
-#[test]
-fn every_command_in_the_docs_has_options_that_exist() {
-    let (project, examples) = (Project::new(), examples());
-    assert!(examples.len() > 10);
-    for Example { args, .. } in examples {
-        let run = Run::of(project.nowreck(&[]).args(&args).arg("--help"));
-        assert_eq!(run.status, 0, "{args:?}: {}", run.err);
-    }
-}
-
-#[test]
-fn the_commands_on_the_example_print_what_the_docs_show() {
-    let project = Project::new();
-    let mut compared = 0;
-    for Example { args, shown } in examples() {
-        if args.iter().any(|arg| arg == "fixtures/example/before") {
-            let run = Run::of(project.nowreck(&[]).args(&args).current_dir(ROOT));
-            assert_ne!(run.status, 2, "{args:?}: {}", run.err);
-            for line in shown.iter().flat_map(|text| text.lines()) {
-                assert!(run.out.contains(line.trim()), "{args:?} prints no {line:?}:\n{}", run.out);
-                compared += 1;
+/// The commands of `sh` blocks, and those of `console` blocks with their output.
+fn commands(page: &Path) -> Vec<(String, Option<String>)> {
+    let mut commands = Vec::new();
+    for (kind, text) in code_blocks(&fs::read_to_string(Path::new(ROOT).join(page)).unwrap()) {
+        let text = text.replace("\\\n", " ");
+        if kind == "sh" {
+            commands.extend(text.lines().map(|line| (line.to_owned(), None)));
+        } else if kind == "console" {
+            for run in format!("\n{text}").split("\n$ ").skip(1) {
+                let (command, output) = run.split_once('\n').unwrap_or((run, ""));
+                commands.push((command.to_owned(), Some(output.to_owned())));
             }
         }
     }
-    assert!(compared > 0);
+    commands.retain(|(command, _)| !RUN_BY_CI.iter().any(|it| command.starts_with(it)));
+    commands
+}
+
+fn is_shown_as(output: &str, shown: &str) -> bool {
+    let parts = Vec::from_iter(shown.trim_end().split(CUT).map(regex::escape));
+    let pattern = parts.join("(?s:.*)");
+    regex::Regex::new(&format!("^{pattern}$")).unwrap().is_match(output.trim_end())
+}
+
+/// Runs a page's commands in one shell, in a folder that stands for a clone of this repository.
+fn follow(page: &str) {
+    const END: &str = "--- status ";
+    let commands = commands(Path::new(page));
+    assert!(commands.len() > 3, "{commands:?}");
+    let project = Project::repository();
+    std::os::unix::fs::symlink(Path::new(ROOT).join("fixtures"), project.root.join("fixtures"))
+        .unwrap();
+    project.commit("Start");
+    let mut script = r#"cargo() { shift 3; nowreck "$@"; }; exec 2>&1"#.to_owned();
+    commands.iter().for_each(|(it, _)| script += &format!("\n{it}\necho {END}$?"));
+    let built = Path::new(env!("CARGO_BIN_EXE_nowreck")).parent().unwrap();
+    let path = format!("{}:{}", built.display(), std::env::var("PATH").unwrap());
+    let all = Run::of(project.command("bash").env("PATH", path).args(["-c", &script])).out;
+    let mut rest = all.as_str();
+    for (command, shown) in &commands {
+        let (output, after) = rest.split_once(END).unwrap();
+        let status;
+        (status, rest) = after.split_once('\n').unwrap();
+        match shown {
+            Some(shown) => assert!(is_shown_as(output, shown), "$ {command}\n{output}"),
+            None => assert_eq!(status, "0", "$ {command}\n{output}"),
+        }
+    }
 }
 
 #[test]
-fn the_comparisons_in_the_docs_run_in_a_repository() {
-    let project = Project::repository();
-    for step in 0..4 {
-        project.write("app.py", format!("STEP = {step}\n")).commit("Step on");
-    }
-    let is_local = |it: &Example| {
-        let compares_head = it.args.get(2).is_some_and(|revision| revision.starts_with("HEAD"));
-        compares_head
-            && it.args[1] == "--compare"
-            && !it.args.iter().any(|arg| arg.starts_with('@'))
-    };
-    let local = Vec::from_iter(examples().into_iter().filter(is_local));
-    assert!(!local.is_empty());
-    for Example { args, .. } in local {
-        let run = Run::of(project.nowreck(&[]).args(&args));
-        assert_ne!(run.status, 2, "{args:?}: {}", run.err);
+fn the_readme_holds() {
+    follow("README.md");
+}
+
+#[test]
+fn the_guide_holds() {
+    follow("docs/guide.md");
+}
+
+/// Some would call a model or run tests. `--help` at the end stops them once they are parsed.
+#[test]
+fn every_command_in_the_reference_has_options_that_exist() {
+    let pages = fs::read_dir(Path::new(ROOT).join("docs")).unwrap().map(|it| it.unwrap().path());
+    let pages = pages.filter(|path| path.extension().is_some_and(|it| it == "md"));
+    let shown = Vec::from_iter(pages.flat_map(|page| commands(&page)));
+    let lines = Vec::from_iter(shown.iter().filter_map(|(it, _)| it.strip_prefix("nowreck ")));
+    assert!(lines.len() > 10);
+    let project = Project::new();
+    for line in lines {
+        let words = shlex::split(line).unwrap().into_iter();
+        let args = words.take_while(|word| !word.starts_with(['|', '>', '&']));
+        let run = Run::of(project.nowreck(&[]).args(args).arg("--help"));
+        assert_eq!(run.status, 0, "{line}: {}", run.err);
     }
 }
