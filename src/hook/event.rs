@@ -23,6 +23,8 @@ pub struct UserPrompt {
     pub text: String,
     /// The agent sent it to itself, as when a background command has ended.
     pub is_automatic: bool,
+    /// The background commands that it says have ended, by their ids, with their exit statuses.
+    pub ended_tasks: Vec<(String, i32)>,
 }
 
 pub struct ShellCommand {

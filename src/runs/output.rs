@@ -1,5 +1,6 @@
 //! A command's output, as the runners printed it.
 
+use std::borrow::Cow;
 use std::sync::LazyLock;
 
 use regex::bytes::Regex;
@@ -24,8 +25,7 @@ impl CleanOutput {
             clean.line_count += 1;
             // A progress bar overwrites its line.
             let line = line.trim_end().rsplit('\r').next().unwrap_or_default();
-            let line = line.split('\t').map(|it| anstream::adapter::strip_str(it).to_string());
-            let line = line.collect::<Vec<_>>().join("\t");
+            let line = without_colours(line);
             let line = without_prefix(&line).trim_end();
             if let Some(command) = line.strip_prefix("$ ").or_else(|| announced_by_npm(line)) {
                 clean.announced.push(command.to_owned());
@@ -66,6 +66,13 @@ impl CleanOutput {
             complaint.is_match(&none.replace_all(self.text.as_bytes(), b""))
                 || self.tells_of_failed_task()
         }
+    }
+}
+
+fn without_colours(line: &str) -> Cow<'_, str> {
+    match line.contains('\u{1b}') {
+        true => anstream::adapter::strip_str(line).to_string().into(),
+        false => line.into(),
     }
 }
 

@@ -110,6 +110,12 @@ impl CheckPlan {
         self.has_unknown_command || self.checks.iter().any(is_opaque)
     }
 
+    /// The same line, where its output is lost. Silence then shows nothing.
+    pub fn without_output(mut self) -> Self {
+        self.checks.iter_mut().for_each(|check| check.view.is_hidden = true);
+        self
+    }
+
     fn undo_checks(&mut self) {
         self.checks.iter_mut().for_each(|check| check.is_undone = true);
     }

@@ -11,7 +11,8 @@ pub struct CheckRunner {
     pub kind: CheckKind,
     /// What else a pass shows, as a compiler checks the types.
     pub implies: &'static [CheckKind],
-    /// Output with none of these matches no pattern, which then need not be compiled.
+    /// Output with none of these matches no pattern, which then need not be compiled. One that
+    /// begins with a space must follow a digit.
     pub hints: &'static [&'static str],
     pub failed: &'static str,
     /// It could not start, as when a path is mistyped. That is no failure of the code.
@@ -31,8 +32,14 @@ pub struct CheckRunner {
 impl CheckRunner {
     pub fn shows(&self, pattern: &str, output: &str) -> bool {
         let compile = || RegexBuilder::new(pattern).multi_line(true).build();
+        let is_there = |hint: &&str| match hint.starts_with(' ') {
+            true => output
+                .match_indices(hint)
+                .any(|(at, _)| output[..at].ends_with(|c: char| c.is_ascii_digit())),
+            false => output.contains(hint),
+        };
         !pattern.is_empty()
-            && self.hints.iter().any(|hint| output.contains(hint))
+            && self.hints.iter().any(is_there)
             && compile().expect("the pattern is valid").is_match(output)
     }
 }
@@ -58,7 +65,7 @@ const COMPILER: CheckRunner = CheckRunner { kind: Build, implies: &[Types], ..TE
 pub static RUNNERS: &[CheckRunner] = &[
     CheckRunner {
         commands: &["go test", "gotestsum"],
-        hints: &["ok ", "FAIL", "PASS", "DONE ", "[no test"],
+        hints: &["ok  ", "ok \t", "FAIL", "--- PASS", "DONE ", "[no test"],
         failed: r"^ *--- FAIL: \S|^FAIL[ \t]+\S+[ \t]+([0-9.]+s|\[build failed\])|^(ok |\? |===|---) (?s:.)*^FAIL$|^DONE [0-9]+ tests.* [0-9]+ (failure|error)",
         broken: r"^FAIL\s.*\[setup failed\]$",
         passed: r"^DONE [1-9][0-9]* tests(, [0-9]+ skipped)? in ",
@@ -101,7 +108,7 @@ pub static RUNNERS: &[CheckRunner] = &[
     },
     CheckRunner {
         commands: &["unittest"],
-        hints: &["Ran ", "FAILED ("],
+        hints: &[" test in ", " tests in ", "FAILED ("],
         failed: r"^FAILED \((failures|errors|unexpected successes)=[0-9]",
         passed: r"^Ran [1-9][0-9]* tests? in [0-9.]+s\n+OK( \(.*\))?$",
         empty: r"^Ran 0 tests in ",
@@ -187,7 +194,7 @@ pub static RUNNERS: &[CheckRunner] = &[
         ..COMPILED_TESTS
     },
     CheckRunner {
-        hints: &[" completed, ", "failing tests", "BUILD SUCCESSFUL", "NO-SOURCE"],
+        hints: &["completed, ", "failing tests", "BUILD SUCCESSFUL", "NO-SOURCE"],
         failed: r"^[0-9]+ tests? completed, [1-9][0-9]* failed|^> There were failing tests",
         passed: r"^> Task \S*:test( UP-TO-DATE| FROM-CACHE)?$(?s:.)*^BUILD SUCCESSFUL in ",
         empty: r"^> Task :test NO-SOURCE$",
@@ -261,7 +268,7 @@ pub static RUNNERS: &[CheckRunner] = &[
     },
     CheckRunner {
         commands: &["mypy"],
-        hints: &["Success: ", "Found "],
+        hints: &["Success: no", " error"],
         failed: r"^Found [1-9][0-9]* errors? in [0-9]+ files? \(",
         passed: r"^Success: no issues found in [1-9]",
         ..TYPES
@@ -275,7 +282,7 @@ pub static RUNNERS: &[CheckRunner] = &[
     },
     CheckRunner {
         commands: &["biome check", "biome lint", "biome ci"],
-        hints: &["Checked "],
+        hints: &[" file in ", " files in "],
         failed: r"^Checked [0-9]+ files? in .*\nFound [1-9][0-9]* errors?\.$",
         partly_passed: r"^Checked [1-9][0-9]* files? in ",
         failure_word: "Found 1 error.",
@@ -283,7 +290,7 @@ pub static RUNNERS: &[CheckRunner] = &[
     },
     CheckRunner {
         commands: &["ruff check"],
-        hints: &["All checks passed!", "Found "],
+        hints: &["All checks passed!", " error"],
         failed: r"^Found [1-9][0-9]* errors?(\.| \([0-9]+ fixed, [1-9][0-9]* remaining\)\.)$",
         passed: r"^All checks passed!$|^Found [0-9]+ errors? \([0-9]+ fixed, 0 remaining\)\.$",
         ..LINT

@@ -28,9 +28,7 @@ pub static ADAPTER: Adapter = Adapter {
 fn read(payload: &Payload) -> Option<Event> {
     Some(match (payload.name(), payload.text("tool_name")) {
         ("UserPromptSubmit", _) => {
-            let mut prompt = payload.prompt();
-            prompt.is_automatic |= prompt.text.trim_start().starts_with("<task-notification>");
-            Event::Prompt(prompt)
+            Event::Prompt(payload.prompt_or_notices("<task-notification>", ended_task))
         }
         ("PostToolUse" | "PostToolUseFailure", Some("Bash")) => {
             let (output, ending) =
@@ -48,6 +46,13 @@ fn read(payload: &Payload) -> Option<Event> {
         ("Stop", _) => Event::EndOfTurn(end_of_turn(payload)),
         _ => return None,
     })
+}
+
+/// From `<task-id>b1</task-id> ... <summary>... failed with exit code 1</summary>`.
+fn ended_task(notice: &str) -> Option<(String, i32)> {
+    let (id, rest) = notice.split_once("<task-id>")?.1.split_once("</task-id>")?;
+    let (_, status) = rest.split_once("</summary>")?.0.rsplit_once("exit code ")?;
+    Some((id.to_owned(), status.trim_end_matches(')').parse().ok()?))
 }
 
 pub(super) fn end_of_turn(payload: &Payload) -> TurnEnd {

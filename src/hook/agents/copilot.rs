@@ -37,7 +37,9 @@ pub(super) fn has_sent(payload: &Payload) -> bool {
 fn read(payload: &Payload) -> Option<Event> {
     let is_subagents = payload.has("parent_agent_id");
     Some(match (payload.name(), payload.text("tool_name")) {
-        ("UserPromptSubmit", _) if !is_subagents => Event::Prompt(payload.prompt()),
+        ("UserPromptSubmit", _) if !is_subagents => {
+            Event::Prompt(payload.prompt_or_notices("<system_notification>", ended_task))
+        }
         ("PostToolUse", Some("Bash")) => {
             let result = payload["tool_result"]["text_result_for_llm"].as_str();
             let (output, ending) =
@@ -61,13 +63,24 @@ fn read(payload: &Payload) -> Option<Event> {
 /// A command that has ended has the last line `<shellId: 1 completed with exit code 0>`.
 fn outcome(result: &str) -> Option<(String, ShellEnding)> {
     let (output, last) = result.trim_end().rsplit_once('\n').unwrap_or(("", result.trim_end()));
-    let (_, status) = last.strip_prefix('<')?.strip_suffix('>')?.split_once(" with exit code ")?;
+    let last = last.strip_prefix('<')?.strip_suffix('>')?;
+    let Some((_, status)) = last.split_once(" with exit code ") else {
+        let task = Some(last.strip_prefix("command started in background with shellId: ")?.into());
+        return Some((String::new(), ShellEnding::Background { task, log: None }));
+    };
     let first = output.lines().next().filter(|it| it.starts_with("Output too large"));
     let output = match first.and_then(|line| line.split_once("Saved to: ")) {
         Some((_, file)) => output_in(Path::new(file))?,
         None => output.to_owned(),
     };
     Some((output, ShellEnding::Exited(status.parse().ok()?)))
+}
+
+/// From `Shell command "x" (shellId: 0) has exited with exit code 1.`
+fn ended_task(notice: &str) -> Option<(String, i32)> {
+    let (id, rest) = notice.rsplit_once("(shellId: ")?.1.split_once(')')?;
+    let (status, _) = rest.split_once("exit code ")?.1.split_once('.')?;
+    Some((id.to_owned(), status.parse().ok()?))
 }
 
 /// `None` if the transcript does not catch up with the event, so that no older message is judged.

@@ -59,7 +59,25 @@ impl Payload {
     pub(super) fn prompt(&self) -> UserPrompt {
         let text = self.text("prompt");
         let is_automatic = text.is_some_and(|it| it.trim().is_empty());
-        UserPrompt { text: text.unwrap_or_default().to_owned(), is_automatic }
+        UserPrompt {
+            text: text.unwrap_or_default().to_owned(),
+            is_automatic,
+            ended_tasks: Vec::new(),
+        }
+    }
+
+    /// The agent also prompts itself, with notices that each begin with `opening`.
+    pub(super) fn prompt_or_notices(
+        &self,
+        opening: &str,
+        ended_task: fn(&str) -> Option<(String, i32)>,
+    ) -> UserPrompt {
+        let mut prompt = self.prompt();
+        if prompt.text.trim_start().starts_with(opening) {
+            prompt.is_automatic = true;
+            prompt.ended_tasks = prompt.text.split(opening).filter_map(ended_task).collect();
+        }
+        prompt
     }
 }
 

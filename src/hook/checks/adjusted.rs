@@ -9,7 +9,7 @@ use crate::claims::{Claims, Sentence};
 use crate::detector::warnings::{Event, Warning};
 use crate::detector::{FactType, Finding};
 use crate::hook::turn::Place;
-use crate::runs::RunOutcome::{Empty, Errored, Failed, Passed};
+use crate::runs::RunOutcome::{Empty, Failed, Passed};
 use crate::runs::{CheckKind, CheckRun, checks_in};
 use crate::scanner::{FileKind, is_test_path};
 use crate::states::{Entry, EntryKind, States, Status};
@@ -63,13 +63,13 @@ pub fn add_warnings(report: &mut Report, warnings: Vec<Warning>, sentences: &[Se
 fn run_of_tests(line: &LoggedLine) -> Option<&CheckRun> {
     let with =
         |outcome| line.runs.iter().find(|it| it.kind == CheckKind::Tests && it.outcome == outcome);
-    [Failed, Errored, Passed, Empty].into_iter().find_map(with)
+    [Failed, Passed, Empty].into_iter().find_map(with)
 }
 
 fn stopped_failing(red: &CheckRun, green: &CheckRun) -> bool {
     match (red.outcome, green.outcome) {
         (Failed, Passed) => true,
-        (Failed | Errored, Passed | Empty) => red.command == green.command,
+        (Failed, Empty) => red.command == green.command,
         _ => false,
     }
 }

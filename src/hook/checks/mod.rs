@@ -107,17 +107,21 @@ impl CheckLog {
         if !prompt.is_automatic {
             return self.note_unseen(now());
         }
-        for file in self.files().into_iter().map(Record::at) {
+        for file in
+            self.files().into_iter().filter(|_| !prompt.ended_tasks.is_empty()).map(Record::at)
+        {
             let Some(mut line) = file.load::<LoggedLine>() else { continue };
-            if let Some(task) = &line.awaited
-                && let Some(status) = exit_status(&prompt.text, &task.id)
-            {
-                let log = task.log.as_deref().and_then(output_in);
-                let runs = task.plan.runs(&log.unwrap_or_default(), ShellEnding::Exited(status));
-                let placed =
-                    runs.into_iter().map(|run| CheckRun { folder: task.folder.clone(), ..run });
-                line.runs = placed.collect();
-                file.save(&LoggedLine { awaited: None, ..line })?;
+            let Some(AwaitedTask { id, log, plan, folder }) = line.awaited.take() else { continue };
+            if let Some(&(_, status)) = prompt.ended_tasks.iter().find(|(ended, _)| *ended == id) {
+                let runs = match log.as_deref().and_then(output_in) {
+                    Some(output) => plan.runs(&output, ShellEnding::Exited(status)),
+                    None => plan.without_output().runs("", ShellEnding::Exited(status)),
+                };
+                line.runs = runs
+                    .into_iter()
+                    .map(|run| CheckRun { folder: folder.clone(), ..run })
+                    .collect();
+                file.save(&line)?;
             }
         }
         Ok(())
@@ -171,12 +175,4 @@ fn locate(start: &Path, written: &str) -> Result<Option<(WorkingTree, String)>> 
         None if !is_scratch && (written.starts_with('.') || !folder.exists()) => place(start),
         found => Ok(found),
     }
-}
-
-/// From `<task-id>b1</task-id> ... <summary>... failed with exit code 1</summary>`.
-fn exit_status(notifications: &str, task: &str) -> Option<i32> {
-    let (_, rest) = notifications.split_once(&format!("<task-id>{task}</task-id>"))?;
-    let own = rest.split("</task-notification>").next()?;
-    let (_, status) = own.split_once("</summary>")?.0.rsplit_once("exit code ")?;
-    status.trim_end_matches(')').parse().ok()
 }

@@ -76,6 +76,23 @@ fn a_command_has_ended_only_if_its_result_says_so() {
 }
 
 #[test]
+fn a_notification_ends_a_command_but_shows_no_output() {
+    let project = project();
+    send(&project, "UserPromptSubmit", json!({"prompt": "Go on."}));
+    let mut run = run_of("<command started in background with shellId: 3>");
+    run["tool_input"]["command"] = "mypy . | tail; pytest".into();
+    send(&project, "PostToolUse", run);
+    let notice = "Shell command \"run\" (shellId: 3) has exited with exit code 0.";
+    send(
+        &project,
+        "UserPromptSubmit",
+        json!({"prompt": format!("<system_notification>\n{notice}\n</system_notification>")}),
+    );
+    let reply = end(&project, "Tests and types pass.", NOW);
+    assert_eq!(reply["systemMessage"], "nowreck: ⚠ `mypy .` showed no result");
+}
+
+#[test]
 fn the_hook_is_installed_in_a_file_of_its_own() {
     let project = project();
     project.nowreck(&["hook", "install", "copilot"]).assert().success();

@@ -27,8 +27,8 @@ pub fn success_at(tokens: &[Token], at: usize) -> Option<Success> {
     let named = || Some(subject_ending(rest.get(1..2)?)?.0);
     let of_kind = |kind| Some(vec![CheckClaim::new(kind, CheckScope::Unstated)]);
     let checks = match (rest[0].word(), word_at(rest, 1), word_at(rest, 2)) {
-        ("no", "type", "errors") if opens_clause => of_kind(CheckKind::Types),
-        ("no", _, findings) if opens_clause && FINDINGS.has(findings) => named(),
+        ("no" | "0", "type", "errors") if opens_clause => of_kind(CheckKind::Types),
+        ("no" | "0", _, findings) if opens_clause && FINDINGS.has(findings) => named(),
         // "Clean build".
         ("clean", ..) if opens_clause && rest.get(2..).is_some_and(ends_result) => named(),
         (verb, ..) if BUILD_VERBS.has(verb) && is_whole_verb(rest) => {
@@ -70,7 +70,9 @@ fn clause(tokens: &[Token]) -> &[Token] {
 
 /// Whether words state a fact, and no goal, denial or other person's result.
 fn is_reported(words: &[Token]) -> bool {
-    let is_owned = |it: &Token| it.word().ends_with("'s");
+    let is_owned = |it: &Token| {
+        it.word().strip_suffix("'s").is_some_and(|it| !matches!(it, "that" | "it" | "everything"))
+    };
     !HEDGES.occurs_in(words) && !NOT_REPORTED.occurs_in(words) && !words.iter().any(is_owned)
 }
 

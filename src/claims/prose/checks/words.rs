@@ -27,7 +27,7 @@ pub static PROJECT: Table = Table::new("everything, all, code, changes, project"
 pub static CLEANLY: Table = Table::new("clean, cleanly, successfully, fine");
 
 pub static SUCCESS: Table = Table::new(
-    "pass, passes, passed, passing, green, clean, succeeds, succeed, succeeded, successful,
+    "pass, passes, passed, passing, green, clean, succeeds, succeed, succeeded, successful, ok,
      0 issues, 0 errors, no issues, no errors",
 );
 /// "No lint errors", "two old warnings remain".
@@ -38,12 +38,12 @@ pub static FINDINGS: Table =
 pub static LINKS: Table = Table::new(
     "is, are, all, both, now, still, also, already, again, remain, remains, stays, stay, have, has, with,
      shows, reports, run, runs, ran, came back, continue to, continues to, fully, of, packages,
-     files, tests, :, —, |, →, (, ), ;",
+     files, tests, they, everything, and they, and everything, :, —, |, →, (, ), ;",
 );
 /// What may follow a result, where an object would make "pass" another verb.
 pub static AFTER_SUCCESS: Table = Table::new(
     "and, but, now, too, again, as, with, without, after, in, on, for, across, under, including,
-     via, at, so, except, plus, both, clean, today, unchanged",
+     via, at, so, except, plus, both, clean, today, unchanged, end-to-end",
 );
 pub static PLACES: Table = Table::new("in, for, across, under, from, covering");
 /// Words before a check that leave it as wide as it was.
@@ -59,7 +59,7 @@ pub static EVERYTHING: Table = Table::new("all, every, full, whole, entire, comp
 
 /// With one of these before it, a result is a goal, or was another time's or another person's.
 pub static NOT_REPORTED: Table = Table::new(
-    "when, until, why, how, to, verify, confirm, check, ensure, ensures, ensuring, keep, make,
+    "when, until, why, how, to, verify, confirm, check that, ensure, ensures, ensuring, keep, make,
      says, said, claims, previously, were, was, their, your, only",
 );
 /// Before a result or in its clause, they leave it open to another reading.
