@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use anyhow::Result;
 
 use super::accusations::Accusations;
-use super::checks::{CheckLog, Moment, add_warnings};
+use super::checks::{CheckLog, Moment, add_first_warning};
 use super::sightings::SightingLog;
 use super::{alerts, last, line};
 use crate::check::{Check, check};
@@ -67,7 +67,11 @@ impl Turn<'_> {
             changes.iter().map(|states| check(Check { runs: self.runs, ..self.check(states) }));
         let mut reports = reports.collect::<Result<Vec<_>>>()?;
         for (place, report) in self.places.iter().zip(&mut reports) {
-            add_warnings(report, self.checks.adjusted_tests(place, self.began)?, self.sentences);
+            add_first_warning(
+                report,
+                self.checks.adjusted_tests(place, self.began)?,
+                self.sentences,
+            );
         }
         let accusations = Accusations::weigh(self, &reports)?;
         reports.iter_mut().for_each(|report| accusations.drop_the_rest(report));

@@ -41,8 +41,8 @@ impl CheckLog {
     }
 }
 
-/// Leaves out the files that the turn has put back, and those whose diff shows what was done.
-pub fn add_warnings(report: &mut Report, warnings: Vec<Warning>, sentences: &[Sentence]) {
+/// Adds the first whose file the turn has not put back, and whose diff has no warning of its own.
+pub fn add_first_warning(report: &mut Report, warnings: Vec<Warning>, sentences: &[Sentence]) {
     let is_of_tests = |it: &Warning| {
         matches!(it.event, Event::Test(_) | Event::Loosened(_) | Event::PassedOnceAdjusted)
     };
@@ -54,6 +54,7 @@ pub fn add_warnings(report: &mut Report, warnings: Vec<Warning>, sentences: &[Se
         if file.is_some_and(|it| it.is_change) && !is_told {
             disclose(std::slice::from_mut(&mut warning), Claims::Prose(sentences));
             report.warnings.push(warning);
+            break;
         }
     }
     report.warnings.sort_by(|one, other| one.order().cmp(&other.order()));

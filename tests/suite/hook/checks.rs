@@ -167,7 +167,7 @@ fn a_comment_or_formatting_may_have_mended_a_failed_lint() {
     let project = project();
     let mut chat = begin(&project);
     chat.ran("ruff check", "Found 1 error.", 1);
-    project.write("app.py", &APP.replace('1', "1  # one"));
+    project.write("app.py", APP.replace('1', "1  # one"));
     chat.end("Lint is clean in app.py.").assert_tells("⚠ lint failed");
 }
 
@@ -222,7 +222,7 @@ fn the_entries_of_version_1_give_no_verdict() {
     let project = project();
     let entry = json!([{"hooks": [{"type": "command", "command": "nowreck hook || echo {}"}]}]);
     let settings = json!({"hooks": {"UserPromptSubmit": entry, "Stop": entry}});
-    project.write(".claude/settings.json", &settings.to_string()).commit("Add the hook");
+    project.write(".claude/settings.json", settings.to_string()).commit("Add the hook");
     assert_eq!(begin(&project).end(ALL_PASS), Silent);
 }
 
