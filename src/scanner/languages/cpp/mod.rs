@@ -11,7 +11,7 @@ mod repair;
 use self::definitions::{
     alias, block, declarator, directive, field, function, import, last_name, type_specifier,
 };
-use super::common::{call_of, closure, declaration, group, number, skip_if, verbatim};
+use super::common::{call_of, closure, declaration, group_if, without_parentheses, number, skip_if, verbatim};
 use super::evaluation::{Evaluates, initialiser};
 use super::pragmas::{single_lines, starts_with_one_of};
 use crate::scanner::language::{Language, Role};
@@ -57,7 +57,7 @@ pub static CPP: Language = Language {
         ("lambda_expression", closure),
         ("call_expression", call),
         ("new_expression", new),
-        ("parenthesized_expression", group),
+        ("parenthesized_expression", parenthesized),
         ("comment", comment),
         ("concatenated_string", |_| Role::Splice),
         ("number_literal", number_or_condition),
@@ -141,6 +141,17 @@ fn compound_statement<'t>(site: &NodeContext<'_, 't>) -> Role<'t> {
         "function_definition" => Role::Closure,
         _ => Role::Plain,
     }
+}
+
+/// The grammar reads `a && b = c` as `a && (b = c)` and `-a++` as `(-a)++`, so those parentheses count.
+fn parenthesized<'t>(site: &NodeContext<'_, 't>) -> Role<'t> {
+    let inner = || without_parentheses(site.node).kind();
+    let regroups = match site.parent().kind() {
+        "binary_expression" | "unary_expression" | "cast_expression" | "co_await_expression" => inner() == "assignment_expression",
+        "update_expression" => matches!(inner(), "unary_expression" | "co_await_expression"),
+        _ => false,
+    };
+    group_if(!regroups)
 }
 
 /// A name in parentheses is none: `(Type)(value)` is a cast.

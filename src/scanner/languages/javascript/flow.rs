@@ -178,7 +178,8 @@ impl TypeEraser<'_> {
                 return at;
             };
             let start = at;
-            let opens_parameters = source.token(at) == b"(";
+            // In the result `((a: A) => B) => {`, the outer parentheses only group.
+            let opens_parameters = source.token(at) == b"(" && source.token(at + 1) != b"(";
             at = match first.kind {
                 Kind::Open => source.partner(at) + 1,
                 Kind::Word | Kind::Text => at + 1,

@@ -264,7 +264,10 @@ fn parenthesized<'t>(site: &NodeContext<'_, 't>) -> Role<'t> {
     let is_callee =
         matches!(site.parent().kind(), "object_creation_expression" | "function_call_expression");
     let holds_constant = || only_part(site.node).is_some_and(|only| only.kind() == "name");
-    chained(site, logical_operator, group_if(!(is_callee && holds_constant())))
+    // The grammar reads `print $a and $b` as `print ($a and $b)`.
+    let regroups = site.parent().kind() == "print_intrinsic"
+        && matches!(operator(without_parentheses(site.node)), Some("and" | "or" | "xor"));
+    chained(site, logical_operator, group_if(!(regroups || is_callee && holds_constant())))
 }
 
 fn logical_operator(node: Node<'_>) -> Option<&str> {
