@@ -20,6 +20,7 @@ mod outline;
 mod parse;
 mod parser;
 mod precedence;
+mod rules;
 mod shortcut;
 mod signs;
 mod site;

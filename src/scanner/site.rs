@@ -5,9 +5,10 @@ use std::fmt::Write;
 
 use tree_sitter::Node;
 
-use super::language::{Language, Name, Rules};
+use super::language::{Language, Name};
 use super::layout::lexer::{self, is_word_byte};
 use super::layout::source::Source;
+use super::rules::Rules;
 
 /// What kind of code a node stands in.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -25,7 +25,8 @@ use std::sync::OnceLock;
 
 pub use evaluation::scripted;
 
-use super::language::{Language, Rules};
+use super::language::Language;
+use super::rules::Rules;
 
 pub const LANGUAGES: &[&Language] = &[
     &python::PYTHON,

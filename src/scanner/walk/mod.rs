@@ -21,7 +21,7 @@ pub use mentions::Names;
 use self::builder::{Builder, ImportContext, Mark, Placement, Written};
 use self::frame::{Close, Context, Frame};
 use self::unparsed::Unparsed;
-use super::language::{Imported, Language, Name, Pragmas, Role, Rules};
+use super::language::{Imported, Language, Name, Pragmas, Role};
 use super::layout::source::Source;
 use super::layout::units::Ending;
 use super::limits::{Unreadable, within_limits};
@@ -29,6 +29,7 @@ use super::order::{Effect, Order};
 use super::outline::{Call, MentionForm, Outline, Symbol, Test};
 use super::parse::{Cut, parse};
 use super::precedence::{Operator, is_outer_operand};
+use super::rules::Rules;
 use super::signs::{self, SymbolBytes};
 use super::site::{Level, NodeContext, children};
 

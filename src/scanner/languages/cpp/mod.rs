@@ -11,7 +11,9 @@ mod repair;
 use self::definitions::{
     alias, block, declarator, directive, field, function, import, last_name, type_specifier,
 };
-use super::common::{call_of, closure, declaration, group_if, without_parentheses, number, skip_if, verbatim};
+use super::common::{
+    call_of, closure, declaration, group_if, number, skip_if, verbatim, without_parentheses,
+};
 use super::evaluation::{Evaluates, initialiser};
 use super::pragmas::{single_lines, starts_with_one_of};
 use crate::scanner::language::{Language, Role};
@@ -147,7 +149,9 @@ fn compound_statement<'t>(site: &NodeContext<'_, 't>) -> Role<'t> {
 fn parenthesized<'t>(site: &NodeContext<'_, 't>) -> Role<'t> {
     let inner = || without_parentheses(site.node).kind();
     let regroups = match site.parent().kind() {
-        "binary_expression" | "unary_expression" | "cast_expression" | "co_await_expression" => inner() == "assignment_expression",
+        "binary_expression" | "unary_expression" | "cast_expression" | "co_await_expression" => {
+            inner() == "assignment_expression"
+        }
         "update_expression" => matches!(inner(), "unary_expression" | "co_await_expression"),
         _ => false,
     };

@@ -93,6 +93,7 @@ pub fn string<'t>(site: &NodeContext<'_, 't>) -> Role<'t> {
         | "pair_pattern"
         | "property_signature"
         | "method_signature"
+        | "abstract_method_signature"
         | "method_definition"
         | "public_field_definition"
         | "field_definition"
