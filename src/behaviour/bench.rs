@@ -14,7 +14,7 @@ use super::input::{Input, Mode, Policy};
 use super::judge::Run;
 use super::old_code::OldCode;
 use super::process;
-use super::runners::{Invocation, Job, Runner};
+use super::runners::{Invocation, Runner, RunnerJob};
 use super::sandbox::Sandbox;
 use super::scratch::Scratch;
 use super::target::Target;
@@ -46,7 +46,7 @@ const VARIABLES: &[&str] = &[
 ];
 
 /// A test that is ready to run, as often as needed.
-pub struct Bench<'a> {
+pub struct TestRun<'a> {
     runner: &'static Runner,
     target: &'a Target,
     policy: &'a Policy,
@@ -58,7 +58,7 @@ pub struct Bench<'a> {
     _temporary: TempDir,
 }
 
-impl<'a> Bench<'a> {
+impl<'a> TestRun<'a> {
     pub fn new(
         runner: &'static Runner,
         tree: &'a Tree,
@@ -79,7 +79,7 @@ impl<'a> Bench<'a> {
         // The sandbox shows the copy in the tree's own place.
         let root = scratch.as_ref().filter(|_| !sandboxed).map_or(&tree.root, |copy| &copy.root);
 
-        let job = Job {
+        let job = RunnerJob {
             tree,
             repo,
             path: dunce::canonicalize(repo.join(&target.path))?,

@@ -2,14 +2,14 @@
 
 use super::input::{ExpectedOutcome, Hypothesis};
 use super::patterns::Patterns;
-use super::process::Output;
+use super::process::ProcessOutput;
 use super::report::Verdict::{self, Inconclusive, Refuted, Supported};
-use super::runners::{Outcome, Runner, TestResult, TestResults};
+use super::runners::{Runner, TestOutcome, TestResult, TestResults};
 
 pub struct Run {
     pub runner: &'static Runner,
-    pub output: Output,
-    pub outcome: Outcome,
+    pub output: ProcessOutput,
+    pub outcome: TestOutcome,
     pub results: TestResults,
     /// The output without what the runner only lists: the tests' names and their source.
     pub failure: String,
@@ -20,14 +20,14 @@ impl Run {
     fn account(&self) -> String {
         let code = self.output.exit_code;
         match self.outcome {
-            Outcome::Passed => "passed".into(),
-            Outcome::Failed => format!("failed (exit code {code})"),
-            Outcome::Broken => format!("did not compile or import (exit code {code})"),
-            Outcome::NoTests => "was not found, or was skipped".into(),
-            Outcome::TimedOut => {
+            TestOutcome::Passed => "passed".into(),
+            TestOutcome::Failed => format!("failed (exit code {code})"),
+            TestOutcome::Broken => format!("did not compile or import (exit code {code})"),
+            TestOutcome::NoTests => "was not found, or was skipped".into(),
+            TestOutcome::TimedOut => {
                 format!("timed out after {:.1?} (see --timeout)", self.output.elapsed)
             }
-            Outcome::Aborted => match self.output.last_words() {
+            TestOutcome::Aborted => match self.output.last_words() {
                 Some(words) => format!("gave no result (exit code {code}: {words})"),
                 None => format!("gave no result (exit code {code})"),
             },
@@ -77,19 +77,19 @@ impl<'a> Expectation<'a> {
 
     pub fn judge(&self, run: &Run) -> Judgement {
         let (verdict, sequel) = match (self.outcome, run.outcome) {
-            (ExpectedOutcome::Pass, Outcome::Passed) => {
+            (ExpectedOutcome::Pass, TestOutcome::Passed) => {
                 match mismatch(&self.patterns, &run.output.text()) {
                     Some(mismatch) => (Inconclusive, mismatch),
                     None => (Supported, ", as predicted".into()),
                 }
             }
-            (ExpectedOutcome::Pass, Outcome::Failed) => {
+            (ExpectedOutcome::Pass, TestOutcome::Failed) => {
                 (Refuted, ", though a pass was predicted".into())
             }
             (ExpectedOutcome::Pass, _) => (Inconclusive, String::new()),
-            (_, Outcome::Passed) => (Refuted, ", though a failure was predicted".into()),
-            (_, Outcome::Failed) => self.judge_failure(run),
-            (_, Outcome::Broken) if self.predicts_breakage(run) => self.judge_failure(run),
+            (_, TestOutcome::Passed) => (Refuted, ", though a failure was predicted".into()),
+            (_, TestOutcome::Failed) => self.judge_failure(run),
+            (_, TestOutcome::Broken) if self.predicts_breakage(run) => self.judge_failure(run),
             _ => (Inconclusive, String::new()),
         };
         Judgement::of(verdict, run, &sequel)

@@ -44,7 +44,7 @@ pub use input::{
 };
 pub use report::{Evidence, Finding, Report, ResourceUsage, Verdict};
 
-use bench::Bench;
+use bench::TestRun;
 use judge::{Expectation, Judgement};
 use old_code::OldCode;
 use proof::Proof;
@@ -121,7 +121,7 @@ impl Check<'_> {
             Mode::TrustedLocal | Mode::Sandbox => {}
         }
 
-        let bench = Bench::new(runner, &tree, &repo, &self.target, self.input, self.policy)?;
+        let bench = TestRun::new(runner, &tree, &repo, &self.target, self.input, self.policy)?;
         let mut run = |old_code: Option<&OldCode>| {
             let run = bench.run(old_code)?;
             self.evidence.push(Evidence::new(

@@ -18,7 +18,7 @@ const GRACE: Duration = Duration::from_millis(500);
 /// As the `timeout` program reports it.
 const TIMED_OUT: i32 = 124;
 
-pub struct Output {
+pub struct ProcessOutput {
     pub exit_code: i32,
     pub timed_out: bool,
     pub stdout: String,
@@ -26,7 +26,7 @@ pub struct Output {
     pub elapsed: Duration,
 }
 
-impl Output {
+impl ProcessOutput {
     pub fn text(&self) -> String {
         format!("{}\n{}", self.stdout, self.stderr)
     }
@@ -37,7 +37,11 @@ impl Output {
     }
 }
 
-pub fn run(mut command: Command, timeout: Duration, cancel: &AtomicBool) -> io::Result<Output> {
+pub fn run(
+    mut command: Command,
+    timeout: Duration,
+    cancel: &AtomicBool,
+) -> io::Result<ProcessOutput> {
     command.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::piped());
     let mut command = CommandWrap::from(command);
     #[cfg(unix)]
@@ -61,7 +65,7 @@ pub fn run(mut command: Command, timeout: Duration, cancel: &AtomicBool) -> io::
     child.inner_mut().wait()?;
 
     let (stdout, stderr) = (stdout(), stderr());
-    Ok(Output {
+    Ok(ProcessOutput {
         exit_code: status.map_or(TIMED_OUT, |status| status.code().unwrap_or(-1)),
         timed_out: status.is_none(),
         stdout: stdout.into_text(),

@@ -6,7 +6,7 @@ use super::judge::{Judgement, Run};
 use super::old_code::{Doubts, OldCode};
 use super::patterns::Patterns;
 use super::report::Verdict::{self, Inconclusive, Refuted, Supported};
-use super::runners::{Outcome, TestResult};
+use super::runners::{TestOutcome, TestResult};
 
 /// How often both runs are repeated before a fix gets the credit. A test that fails at random
 /// half of the time then passes for a proof once in 64 times, and not once in 4.
@@ -23,7 +23,7 @@ impl Proof<'_> {
     /// change the verdict.
     pub fn judge(self, mut run: impl FnMut(Option<&OldCode>) -> Result<Run>) -> Result<Judgement> {
         let now = run(None)?;
-        if now.outcome != Outcome::Passed {
+        if now.outcome != TestOutcome::Passed {
             return Ok(self.by_failure(&now, "today's code", Refuted, ", so it is not fixed"));
         }
         if let Some(doubt) = self.doubts.about_any_run {
@@ -52,7 +52,7 @@ impl Proof<'_> {
         {
             return doubtful(doubt);
         }
-        if before.outcome == Outcome::Passed {
+        if before.outcome == TestOutcome::Passed {
             return match &self.doubts.about_a_pass {
                 Some(doubt) => doubtful(doubt),
                 None => {
@@ -87,7 +87,7 @@ impl Proof<'_> {
 
     /// Gives `verdict` if the run on `code` is a real failure that has the patterns.
     fn by_failure(&self, run: &Run, code: &str, verdict: Verdict, sequel: &str) -> Judgement {
-        let doubt = if run.outcome != Outcome::Failed {
+        let doubt = if run.outcome != TestOutcome::Failed {
             Some(String::new())
         } else if run.runner.lacks_an_import(&run.failure) {
             Some(", but on an import".into())
@@ -104,5 +104,5 @@ impl Proof<'_> {
 fn lacks_a_file(run: &Run) -> bool {
     let text = run.failure.to_lowercase();
     let signs = ["no such file", "filenotfounderror", "system cannot find the"];
-    run.outcome == Outcome::Failed && signs.iter().any(|sign| text.contains(sign))
+    run.outcome == TestOutcome::Failed && signs.iter().any(|sign| text.contains(sign))
 }

@@ -10,7 +10,7 @@ use std::time::Duration;
 use anyhow::{Context, Result, ensure};
 
 use super::process;
-use super::runners::Job;
+use super::runners::RunnerJob;
 use super::scratch::Scratch;
 
 const ISOLATION: &str =
@@ -50,7 +50,7 @@ pub struct Sandbox {
 }
 
 impl Sandbox {
-    pub fn new(job: &Job, scratch: &Scratch, toolchain: &[PathBuf]) -> Result<Self> {
+    pub fn new(job: &RunnerJob, scratch: &Scratch, toolchain: &[PathBuf]) -> Result<Self> {
         ensure!(
             cfg!(target_os = "linux"),
             "The sandbox needs bubblewrap, which runs only on Linux"

@@ -9,7 +9,7 @@ use nowreck::claims::{self, Claim, ClaimType, Claims};
 use nowreck::states::{self, Filter, States};
 use nowreck::verifier::{Policy, Report};
 
-use super::input::Input;
+use super::input::TextInput;
 use super::output::Output;
 use super::{progress, root};
 
@@ -26,10 +26,10 @@ pub struct Checking {
     pub compare: Option<String>,
     /// Claims as JSON, @FILE, or @- for standard input
     #[arg(long, value_name = "JSON")]
-    pub claims: Option<Input>,
+    pub claims: Option<TextInput>,
     /// Read claims from prose, such as an agent's closing message: TEXT, @FILE or @-
     #[arg(long, value_name = "TEXT", allow_hyphen_values = true, conflicts_with = "claims")]
-    pub summary: Option<Input>,
+    pub summary: Option<TextInput>,
     /// Check the message of each commit of the range against that commit
     #[arg(long, conflicts_with_all = ["claims", "summary", "pre", "post"])]
     pub commit_messages: bool,
@@ -129,7 +129,7 @@ impl Checking {
     }
 
     pub fn filter(&self) -> Filter {
-        let inputs = self.claims.iter().chain(&self.summary).filter_map(Input::file);
+        let inputs = self.claims.iter().chain(&self.summary).filter_map(TextInput::file);
         let own_files = inputs.chain(self.output.path.as_deref());
         Filter {
             exclude: self.exclude.clone(),

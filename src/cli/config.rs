@@ -4,7 +4,7 @@ use std::process::ExitCode;
 
 use anyhow::Result;
 use clap::Subcommand;
-use nowreck::config::{self, Config, Key, Source};
+use nowreck::config::{self, Config, Key, SettingSource};
 use nowreck::provider::mask;
 use nowreck::text::printable;
 use strum::VariantArray;
@@ -13,7 +13,7 @@ use super::output::print;
 use super::root;
 
 #[derive(Subcommand)]
-pub enum Action {
+pub enum ConfigAction {
     /// Show each setting and where it comes from, with the key masked
     Show,
     /// Trust the address, provider and key that .nowreck/config.json has now
@@ -31,11 +31,11 @@ pub enum Action {
     },
 }
 
-pub fn run(action: Action) -> Result<ExitCode> {
+pub fn run(action: ConfigAction) -> Result<ExitCode> {
     match action {
-        Action::Show => show()?,
-        Action::Approve => approve()?,
-        Action::Set { global, key, value } => set(global, Key::named(&key)?, &value)?,
+        ConfigAction::Show => show()?,
+        ConfigAction::Approve => approve()?,
+        ConfigAction::Set { global, key, value } => set(global, Key::named(&key)?, &value)?,
     }
     Ok(ExitCode::SUCCESS)
 }
@@ -67,7 +67,7 @@ fn show() -> Result<()> {
     for &key in Key::VARIANTS {
         match config.value(key) {
             Some((value, source)) => {
-                is_configured |= source != Source::Default;
+                is_configured |= source != SettingSource::Default;
                 print(&format!("{key} = {}  ({source})\n", shown(key, &value)))?;
             }
             None => print(&format!("{key} is not set\n"))?,

@@ -13,17 +13,17 @@ use nowreck::text::printable;
 use super::output::{self, Output};
 
 #[derive(Args)]
-pub struct Options {
+pub struct HookOptions {
     #[command(subcommand)]
-    action: Option<Action>,
+    action: Option<HookAction>,
 }
 
 #[derive(Subcommand)]
-enum Action {
+enum HookAction {
     /// Add the hook to an agent's settings
-    Install(Target),
+    Install(InstallTarget),
     /// Take the hook out of an agent's settings, and remove its copies of files
-    Uninstall(Target),
+    Uninstall(InstallTarget),
     /// Show where the hook is installed, whether it is current, and when it last ran
     Status,
     /// Print the whole report of the newest turn in this working tree
@@ -31,7 +31,7 @@ enum Action {
 }
 
 #[derive(Args)]
-struct Target {
+struct InstallTarget {
     #[arg(ignore_case = true)]
     agent: Agent,
     /// Use your own settings file, which holds for every project
@@ -39,13 +39,13 @@ struct Target {
     user: bool,
 }
 
-pub fn run(options: Options) -> Result<ExitCode> {
+pub fn run(options: HookOptions) -> Result<ExitCode> {
     match options.action {
         None => print(&respond()?),
-        Some(Action::Install(target)) => tell(&hook::install(target.agent, target.user)?)?,
-        Some(Action::Uninstall(target)) => tell(&hook::uninstall(target.agent, target.user)?)?,
-        Some(Action::Status) => tell(&hook::status()?)?,
-        Some(Action::Last(output)) => {
+        Some(HookAction::Install(target)) => tell(&hook::install(target.agent, target.user)?)?,
+        Some(HookAction::Uninstall(target)) => tell(&hook::uninstall(target.agent, target.user)?)?,
+        Some(HookAction::Status) => tell(&hook::status()?)?,
+        Some(HookAction::Last(output)) => {
             output.emit(&hook::last_report(super::root(), output.format(), &output.style())?)?;
         }
     }
@@ -54,7 +54,8 @@ pub fn run(options: Options) -> Result<ExitCode> {
 
 /// Ends any `nowreck hook` that could not run: with an error for a person, or a reply for an agent.
 pub fn fail(error: &anyhow::Error) -> ExitCode {
-    let is_action = |word: std::ffi::OsString| word.to_str().is_some_and(Action::has_subcommand);
+    let is_action =
+        |word: std::ffi::OsString| word.to_str().is_some_and(HookAction::has_subcommand);
     if std::env::args_os().any(is_action) || io::stdin().is_terminal() {
         super::print_error(error);
         return ExitCode::FAILURE;

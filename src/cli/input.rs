@@ -11,13 +11,13 @@ use nowreck::text::decode;
 use super::slips;
 
 #[derive(Clone, Debug)]
-pub enum Input {
+pub enum TextInput {
     Text(String),
     File(PathBuf),
     Stdin,
 }
 
-impl From<String> for Input {
+impl From<String> for TextInput {
     fn from(value: String) -> Self {
         match value.strip_prefix('@') {
             Some("-") => Self::Stdin,
@@ -27,7 +27,7 @@ impl From<String> for Input {
     }
 }
 
-impl Input {
+impl TextInput {
     pub fn file(&self) -> Option<&Path> {
         match self {
             Self::File(path) => Some(path),

@@ -15,9 +15,9 @@ use super::{ask, config, output, prompt, root};
 
 const LAST_REPORT: &str = "last-report.txt";
 
-type Task = fn() -> Result<()>;
+type MenuTask = fn() -> Result<()>;
 
-const MENU: [(Option<Task>, &str); 6] = [
+const MENU: [(Option<MenuTask>, &str); 6] = [
     (Some(verify_with_prompt), "Verify with an AI prompt"),
     (Some(scan_folders), "Scan two directories"),
     (Some(compare_with_git), "Compare with git"),

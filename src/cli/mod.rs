@@ -46,12 +46,12 @@ enum Command {
     Fix(Box<fix::FixArgs>),
     /// Check each turn of a coding agent; without a command, answer one event on standard input
     #[command(after_help = examples::HOOK)]
-    Hook(hook::Options),
+    Hook(hook::HookOptions),
     /// Check a claim about behaviour by running a test
     Verify(verify::Options),
     /// Show or set which model `fix "PROMPT"` calls
     #[command(subcommand, after_help = examples::CONFIG)]
-    Config(config::Action),
+    Config(config::ConfigAction),
     /// Print the JSON Schema of the claims or of the report
     Schema { document: schema::Document },
     /// Print a completion script for a shell

@@ -55,11 +55,11 @@ pub struct Options {
     untrusted: bool,
     /// The report's format
     #[arg(long, default_value = "summary")]
-    format: Format,
+    format: VerifyFormat,
 }
 
 #[derive(Clone, Copy, clap::ValueEnum)]
-enum Format {
+enum VerifyFormat {
     Summary,
     Json,
 }
@@ -85,8 +85,8 @@ pub fn run(options: &Options) -> Result<ExitCode> {
     }
     let report = progress::while_doing("Running the test", || behaviour::verify(&input, &policy))?;
     let text = match options.format {
-        Format::Summary => report.to_string(),
-        Format::Json => serde_json::to_string_pretty(&report)? + "\n",
+        VerifyFormat::Summary => report.to_string(),
+        VerifyFormat::Json => serde_json::to_string_pretty(&report)? + "\n",
     };
     output::print(&text)?;
     Ok(report.verdict.exit_status().into())

@@ -3,7 +3,7 @@
 use anyhow::{Context, Result, anyhow, ensure};
 use strum::VariantNames;
 
-use crate::provider::{BaseUrl, Format};
+use crate::provider::{BaseUrl, WireFormat};
 
 #[derive(
     Clone,
@@ -67,9 +67,9 @@ pub fn context_kb(value: &str) -> Result<usize> {
     number(Key::ContextKb, value, 1, 4096)
 }
 
-pub fn provider(value: &str) -> Result<Format> {
+pub fn provider(value: &str) -> Result<WireFormat> {
     value.parse().map_err(|_| {
-        anyhow!("provider must be one of {}, not `{value}`", Format::VARIANTS.join(", "))
+        anyhow!("provider must be one of {}, not `{value}`", WireFormat::VARIANTS.join(", "))
     })
 }
 

@@ -11,7 +11,7 @@ use anyhow::{Context, Result, bail};
 pub use key::Key;
 use store::{FILE_NAME, Store};
 
-use crate::provider::{BaseUrl, Format, Model, Service};
+use crate::provider::{BaseUrl, Model, Service, WireFormat};
 use crate::states::tracked_files;
 use crate::{atomic, own_folder};
 
@@ -21,7 +21,7 @@ const DEFAULT_CONTEXT_KB: usize = 128;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, strum::Display)]
 #[strum(serialize_all = "lowercase")]
-pub enum Source {
+pub enum SettingSource {
     Project,
     #[strum(to_string = "NOWRECK_API_KEY")]
     Environment,
@@ -57,8 +57,8 @@ impl Config {
     }
 
     /// The value in force, valid or not, and where it comes from.
-    pub fn value(&self, key: Key) -> Option<(String, Source)> {
-        self.given(key).or_else(|| Some((self.default(key)?, Source::Default)))
+    pub fn value(&self, key: Key) -> Option<(String, SettingSource)> {
+        self.given(key).or_else(|| Some((self.default(key)?, SettingSource::Default)))
     }
 
     pub fn unknown_keys(&self) -> impl Iterator<Item = &str> {
@@ -93,12 +93,12 @@ impl Config {
         })
     }
 
-    fn given(&self, key: Key) -> Option<(String, Source)> {
+    fn given(&self, key: Key) -> Option<(String, SettingSource)> {
         let environment = self.key_from_environment.clone().filter(|_| key == Key::ApiKey);
         let global = || self.global.get(key).filter(|_| self.inherits(key));
-        (self.project.get(key).zip(Some(Source::Project)))
-            .or(environment.zip(Some(Source::Environment)))
-            .or_else(|| global().zip(Some(Source::Global)))
+        (self.project.get(key).zip(Some(SettingSource::Project)))
+            .or(environment.zip(Some(SettingSource::Environment)))
+            .or_else(|| global().zip(Some(SettingSource::Global)))
     }
 
     /// A global value that belongs to one service does not follow a project to another.
@@ -134,7 +134,7 @@ impl Config {
     }
 
     fn service(&self) -> Result<Service> {
-        let format: Option<Format> = self.parsed(Key::Provider, key::provider)?;
+        let format: Option<WireFormat> = self.parsed(Key::Provider, key::provider)?;
         Ok(Service::resolve(format, self.parsed(Key::BaseUrl, BaseUrl::parse)?))
     }
 
@@ -144,8 +144,8 @@ impl Config {
         };
         parse(&value).map(Some).map_err(|error| {
             let command = match source {
-                Source::Environment => return error.context(KEY_VARIABLE),
-                Source::Global => "nowreck config set --global",
+                SettingSource::Environment => return error.context(KEY_VARIABLE),
+                SettingSource::Global => "nowreck config set --global",
                 _ => "nowreck config set",
             };
             anyhow::anyhow!("{error:#}; change it with `{command} {key} VALUE`")

@@ -21,7 +21,7 @@ pub struct ChangedLines {
     text: String,
     /// The same without `_` and `-`, and then the changed paths.
     folded: String,
-    lines: Vec<Line>,
+    lines: Vec<LineStart>,
     /// All of each changed source file, as it is now.
     sources: String,
     /// A submodule or a very large file changed, so some changed lines are not here.
@@ -29,7 +29,7 @@ pub struct ChangedLines {
 }
 
 #[derive(Debug)]
-struct Line {
+struct LineStart {
     start: usize,
     file: usize,
     number: Option<u32>,
@@ -73,7 +73,7 @@ impl ChangedLines {
             let new = hunk.after.map(|at| (input.after[at as usize], Some(at + 1)));
             for (line, number) in gone.chain(new) {
                 let start = self.text.len();
-                self.lines.push(Line { start, file, number });
+                self.lines.push(LineStart { start, file, number });
                 self.text.extend([&input.interner[line].to_lowercase(), "\n"]);
             }
         }
@@ -103,7 +103,7 @@ impl ChangedLines {
     }
 
     fn line(&self, index: usize) -> ChangedLine<'_> {
-        let Line { start, file, number } = self.lines[index];
+        let LineStart { start, file, number } = self.lines[index];
         let end = self.lines.get(index + 1).map_or(self.text.len(), |next| next.start);
         ChangedLine { file, number, text: self.text[start..end].trim() }
     }

@@ -8,7 +8,7 @@ use crate::scanner::{Outline, Symbol, SymbolKind};
 
 /// What two symbols must share to be paired. It sorts a holder before what it holds.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) struct Key<'a> {
+pub(super) struct PairingKey<'a> {
     depth: usize,
     is_function: bool,
     /// A hash of the names of the symbols around it.
@@ -19,11 +19,11 @@ pub(super) struct Key<'a> {
 }
 
 /// A symbol that takes part. `container` and `holder` are positions in its side's list of nodes.
-pub(super) struct Node<'a> {
+pub(super) struct PairingNode<'a> {
     pub outline: &'a Outline,
     pub index: usize,
     pub symbol: &'a Symbol,
-    pub key: Key<'a>,
+    pub key: PairingKey<'a>,
     /// A hash of the names of its scopes.
     pub scope: u64,
     pub container: Option<usize>,
@@ -38,20 +38,20 @@ pub(super) fn nodes<'a>(
     outline: &'a Outline,
     indices: &[usize],
     renamed: Option<&Symbol>,
-) -> Vec<Node<'a>> {
+) -> Vec<PairingNode<'a>> {
     let mut scopes: Vec<u64> = Vec::new();
     if renamed.is_none() {
         for scope in &outline.scopes {
             scopes.push(hash((scope.outer.map(|outer| scopes[outer]), &scope.name)));
         }
     }
-    let mut nodes: Vec<Node> = Vec::with_capacity(indices.len());
+    let mut nodes: Vec<PairingNode> = Vec::with_capacity(indices.len());
     for &index in indices {
         let symbol = &outline.symbols[index];
         let container =
             symbol.container.and_then(|container| indices.binary_search(&container).ok());
         let outer = container.map(|container| nodes[container].key);
-        let mut key = Key {
+        let mut key = PairingKey {
             depth: outer.map_or(0, |outer| outer.depth + 1),
             is_function: symbol.kind == SymbolKind::Function,
             chain: outer.map_or(0, |outer| hash((outer.chain, outer.name, outer.depth + 1))),
@@ -63,7 +63,7 @@ pub(super) fn nodes<'a>(
             key.forget(root);
         }
         let scope = symbol.scope.and_then(|scope| scopes.get(scope));
-        nodes.push(Node {
+        nodes.push(PairingNode {
             outline,
             index,
             symbol,
@@ -77,7 +77,7 @@ pub(super) fn nodes<'a>(
     nodes
 }
 
-impl Key<'_> {
+impl PairingKey<'_> {
     /// Blanks what a rename may change, in the symbol itself, its members and its constructors.
     fn forget(&mut self, root: &Symbol) {
         let is_member = self.parent == Some(&root.name);
@@ -94,7 +94,7 @@ impl Key<'_> {
 }
 
 /// Gives a method that is written beside its type, as in Go and Rust, that type as its holder.
-fn attach_methods(nodes: &mut [Node]) {
+fn attach_methods(nodes: &mut [PairingNode]) {
     let mut types: FxHashMap<_, Vec<usize>> = FxHashMap::default();
     for (position, node) in nodes.iter().enumerate() {
         let Symbol { kind, name, .. } = node.symbol;

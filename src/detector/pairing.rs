@@ -8,7 +8,7 @@ use std::collections::VecDeque;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::nodes::{Node, hash, nodes};
+use super::nodes::{PairingNode, hash, nodes};
 use crate::scanner::{Digest, Moves, Outline, Symbol, SymbolKind};
 use crate::sides::Sides;
 
@@ -105,14 +105,17 @@ pub(super) fn pair_renamed(selections: Sides<&Selection>) -> Vec<Pair> {
 type Positions = Sides<Vec<usize>>;
 
 struct Pairer<'n, 'a> {
-    nodes: Sides<&'n [Node<'a>]>,
+    nodes: Sides<&'n [PairingNode<'a>]>,
     outlines: Sides<&'a Outline>,
     /// The pair of each node.
     pair_of: Sides<Vec<Option<usize>>>,
     pairing: Pairing,
 }
 
-fn pair<'n, 'a>(nodes: Sides<&'n [Node<'a>]>, outlines: Sides<&'a Outline>) -> Pairer<'n, 'a> {
+fn pair<'n, 'a>(
+    nodes: Sides<&'n [PairingNode<'a>]>,
+    outlines: Sides<&'a Outline>,
+) -> Pairer<'n, 'a> {
     let mut keyed = Vec::with_capacity(nodes.before.len() + nodes.after.len());
     for (is_after, side) in [(false, nodes.before), (true, nodes.after)] {
         let positions = side.iter().enumerate();
@@ -137,7 +140,7 @@ fn pair<'n, 'a>(nodes: Sides<&'n [Node<'a>]>, outlines: Sides<&'a Outline>) -> P
 }
 
 /// What two symbols must share to be paired in one stage.
-type Stage = fn(&Node, Whereabouts) -> u64;
+type Stage = fn(&PairingNode, Whereabouts) -> u64;
 
 /// The pair of a symbol's container, its scopes and its block.
 type Whereabouts = (Option<usize>, u64, Digest);
@@ -178,7 +181,7 @@ impl Pairer<'_, '_> {
             if rest.before.is_empty() || rest.after.is_empty() {
                 break;
             }
-            let mark = |node: &Node, pair_of: &[Option<usize>]| {
+            let mark = |node: &PairingNode, pair_of: &[Option<usize>]| {
                 let container = node.container.and_then(|container| pair_of[container]);
                 stage(node, (container, node.scope, node.symbol.place.block))
             };
@@ -257,7 +260,7 @@ impl Pairer<'_, '_> {
             .iter()
             .flat_map(|positions| [&before[positions.before], &after[positions.after]]);
         let scopes: FxHashSet<_> = staying.clone().map(|node| node.scope).collect();
-        let home = |node: &Node| hash((node.symbol.place.block, &node.symbol.receiver));
+        let home = |node: &PairingNode| hash((node.symbol.place.block, &node.symbol.receiver));
         let homes: FxHashSet<_> = staying.map(home).collect();
         let removed = rest.before.iter().map(|&old| {
             let positions = Sides::new(Some(old), None);

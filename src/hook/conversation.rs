@@ -11,7 +11,7 @@ use super::checks::{self, CheckLog, Moment};
 use super::event::{Answer, Background, TurnEnd, UserPrompt};
 use super::setup::is_outdated;
 use super::sightings::SightingLog;
-use super::turn::{Place, Turn};
+use super::turn::{Turn, WatchedTree};
 use super::{Agent, store};
 use crate::claims::{Sentence, Softener, Stance, prose};
 use crate::mentions::Mentions;
@@ -148,7 +148,7 @@ impl Conversation {
             runs: runs.as_deref().filter(|it| !it.is_empty() || !is_blind()),
             sees_all: end.background != Background::Agent
                 && sender.folders.iter().all(|it| is_at_top(it) || is_watched(it))
-                && places.iter().all(Place::is_undisturbed),
+                && places.iter().all(WatchedTree::is_undisturbed),
             is_under_way: end.background == Background::Agent,
             places: &places,
             sentences: &sentences,
@@ -185,7 +185,7 @@ impl Conversation {
     }
 
     /// The working trees that have a baseline, but for a worktree that the turn removed.
-    fn places(&self) -> Result<Vec<Place<'_>>> {
+    fn places(&self) -> Result<Vec<WatchedTree<'_>>> {
         let mut places = Vec::new();
         for Baseline { checkout, snapshot } in &self.baselines {
             if let Some(tree) = WorkingTree::discover(&checkout.top)?
@@ -193,7 +193,7 @@ impl Conversation {
                 && let Some(start) = self.starts.get(&tree.shared_folder()?)
             {
                 let activity = tree.activity_since(checkout)?;
-                places.push(Place { tree, start, baseline: snapshot, activity });
+                places.push(WatchedTree { tree, start, baseline: snapshot, activity });
             }
         }
         Ok(places)

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use anyhow::Result;
 
-use super::turn::{Place, Turn};
+use super::turn::{Turn, WatchedTree};
 use crate::check::{Check, check};
 use crate::claims::{ClaimId, Claims, Softener, Stance};
 use crate::mentions::Mentions;
@@ -78,7 +78,7 @@ impl Turn<'_> {
 }
 
 /// Asks of the conversation, and of the uncommitted files.
-fn any_recent_work(Place { tree, start, .. }: &Place, ask: Question) -> Result<bool> {
+fn any_recent_work(WatchedTree { tree, start, .. }: &WatchedTree, ask: Question) -> Result<bool> {
     let conversation = start.compare(tree)?;
     Ok(ask(&conversation)?
         || conversation.has_work_in_submodules(tree)?

@@ -20,14 +20,14 @@ pub enum Installation {
     Current,
 }
 
-pub struct SettingsFile<'a> {
+pub struct AgentSettings<'a> {
     agent: Agent,
     path: &'a Path,
     root: CstRootNode,
     old_text: String,
 }
 
-impl<'a> SettingsFile<'a> {
+impl<'a> AgentSettings<'a> {
     /// A file that is missing or empty has no settings.
     pub fn open(agent: Agent, path: &'a Path) -> Result<Self> {
         let bytes = match fs::read(path) {

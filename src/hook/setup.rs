@@ -6,7 +6,7 @@ use std::time::Duration;
 use anyhow::Result;
 use clap::ValueEnum;
 
-use super::settings::{Installation, SettingsFile};
+use super::settings::{AgentSettings, Installation};
 use super::{Agent, store};
 use crate::reporter::wording::counted;
 use crate::states::WorkingTree;
@@ -15,12 +15,12 @@ const OUTSIDE_GIT: &str =
     "This folder is in no git repository, so the hook will check nothing here";
 
 /// The project around the current folder.
-struct Project {
+struct HookProject {
     top: PathBuf,
     is_in_git: bool,
 }
 
-impl Project {
+impl HookProject {
     fn here() -> Result<Self> {
         let here = std::env::current_dir()?;
         let top = WorkingTree::discover(&here)?.map(|tree| tree.top().to_owned());
@@ -38,9 +38,9 @@ impl Project {
 }
 
 pub fn install(agent: Agent, for_user: bool) -> Result<Vec<String>> {
-    let project = Project::here()?;
+    let project = HookProject::here()?;
     let path = project.target(agent, for_user)?;
-    let settings = SettingsFile::open(agent, &path)?;
+    let settings = AgentSettings::open(agent, &path)?;
     let found = settings.installation();
     settings.install()?;
     let outcome = match found {
@@ -58,9 +58,9 @@ pub fn install(agent: Agent, for_user: bool) -> Result<Vec<String>> {
 }
 
 pub fn uninstall(agent: Agent, for_user: bool) -> Result<Vec<String>> {
-    let project = Project::here()?;
+    let project = HookProject::here()?;
     let path = project.target(agent, for_user)?;
-    let settings = SettingsFile::open(agent, &path)?;
+    let settings = AgentSettings::open(agent, &path)?;
     let found = settings.installation();
     settings.uninstall()?;
     store::clear((!for_user).then_some(&project.top))?;
@@ -75,7 +75,7 @@ pub fn uninstall(agent: Agent, for_user: bool) -> Result<Vec<String>> {
 }
 
 pub fn status() -> Result<Vec<String>> {
-    let project = Project::here()?;
+    let project = HookProject::here()?;
     let visits = store::visits(&project.top)?;
     let mut lines = Vec::new();
     for &agent in Agent::value_variants() {
@@ -103,17 +103,17 @@ pub fn status() -> Result<Vec<String>> {
 
 /// Whether the hook is installed, but nowhere for all of its events.
 pub fn is_outdated(agent: Agent, top: &Path) -> bool {
-    let project = Project { top: top.into(), is_in_git: true };
+    let project = HookProject { top: top.into(), is_in_git: true };
     let files = project.files(agent).chain(agent.user_file());
     let found =
-        files.filter_map(|file| Some(SettingsFile::open(agent, &file).ok()?.installation()));
+        files.filter_map(|file| Some(AgentSettings::open(agent, &file).ok()?.installation()));
     let found = Vec::from_iter(found);
     found.contains(&Installation::Outdated) && !found.contains(&Installation::Current)
 }
 
 /// `None` if the hook is not in the file.
 fn describe(agent: Agent, file: &Path, option: &str) -> Option<String> {
-    let state = match SettingsFile::open(agent, file).map(|it| it.installation()) {
+    let state = match AgentSettings::open(agent, file).map(|it| it.installation()) {
         Ok(Installation::Absent) => return None,
         Ok(Installation::Current) => "current".into(),
         Ok(Installation::Outdated) => {

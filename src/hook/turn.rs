@@ -16,14 +16,14 @@ use crate::states::{GitActivity, Since, Snapshot, States, WorkingTree};
 use crate::verifier::{ClaimResult, Policy, Report, Verdict};
 
 /// A working tree, as it was when the conversation and the turn began.
-pub struct Place<'a> {
+pub struct WatchedTree<'a> {
     pub tree: WorkingTree,
     pub start: &'a Snapshot,
     pub baseline: &'a Snapshot,
     pub activity: GitActivity,
 }
 
-impl Place<'_> {
+impl WatchedTree<'_> {
     /// Whether the turn did no more than edit and commit.
     pub fn is_undisturbed(&self) -> bool {
         self.activity.arrivals.is_empty() && !self.activity.has_new_worktree
@@ -36,7 +36,7 @@ impl Place<'_> {
 }
 
 pub struct Turn<'a> {
-    pub places: &'a [Place<'a>],
+    pub places: &'a [WatchedTree<'a>],
     pub sentences: &'a [Sentence],
     /// The words of the message and of the prompts.
     pub mentions: &'a Mentions,
@@ -62,7 +62,7 @@ pub struct TurnOutcome {
 impl Turn<'_> {
     /// Also keeps each working tree's report, for `nowreck hook last`.
     pub fn judge(&self) -> Result<TurnOutcome> {
-        let changes = self.places.iter().map(Place::changes).collect::<Result<Vec<_>>>()?;
+        let changes = self.places.iter().map(WatchedTree::changes).collect::<Result<Vec<_>>>()?;
         let reports =
             changes.iter().map(|states| check(Check { runs: self.runs, ..self.check(states) }));
         let mut reports = reports.collect::<Result<Vec<_>>>()?;

@@ -13,11 +13,11 @@ const VERSION: &str = concat!(env!("CARGO_PKG_VERSION"), "/1");
 
 /// The definitions of a file, as in `User User.save() MAX`. `None` if the file holds a secret.
 type Definitions = Option<String>;
-type Entries = BTreeMap<String, Definitions>;
+type OutlineEntries = BTreeMap<String, Definitions>;
 
 /// One file that is replaced whole, so two runs at once leave a sound cache. Its first line is a
 /// checksum of the rest.
-pub struct Cache(Entries);
+pub struct Cache(OutlineEntries);
 
 impl Cache {
     /// A cache that is missing or damaged is empty.
@@ -31,7 +31,7 @@ impl Cache {
     }
 
     /// Keeps the entries that are in use, which drops the stale ones.
-    pub fn replace(self, root: &Path, in_use: &Entries) {
+    pub fn replace(self, root: &Path, in_use: &OutlineEntries) {
         if *in_use == self.0 {
             return;
         }

@@ -7,21 +7,21 @@ use serde_json::{Value, json};
 
 use crate::config::Settings;
 use crate::own_folder;
-use crate::provider::{Client, Conversation, Form, Model, Reply};
+use crate::provider::{AnswerForm, Client, Dialogue, Model, ModelReply};
 
 /// Asks until `read` accepts the reply's JSON, or the tries are used up.
 pub fn ask<T>(
     root: &Path,
     settings: &Settings,
-    form: &Form,
+    form: &AnswerForm,
     message: String,
     read: impl Fn(&Value) -> Result<T>,
 ) -> Result<T> {
     let mut client = Client::new(&settings.model);
-    let mut conversation = Conversation { form, messages: vec![message] };
+    let mut conversation = Dialogue { form, messages: vec![message] };
     let mut retries = 0..settings.max_retries;
     loop {
-        let Reply { text, flaw } = client.ask(&conversation)?;
+        let ModelReply { text, flaw } = client.ask(&conversation)?;
         let outcome = match flaw {
             Some(flaw) => Err(anyhow!(flaw)),
             None => json_in(&text).and_then(|json| read(&json)),

@@ -8,7 +8,7 @@ use ureq::Agent;
 use ureq::http::HeaderMap;
 use ureq::tls::{RootCerts, TlsConfig};
 
-use super::wire::Request;
+use super::wire::HttpRequest;
 use super::{BaseUrl, proxy};
 
 /// The pauses between tries, where the service names none.
@@ -43,7 +43,7 @@ pub fn agent(base_url: &BaseUrl) -> Agent {
         .new_agent()
 }
 
-pub fn post(agent: &Agent, request: &Request) -> Result<Value, Failure> {
+pub fn post(agent: &Agent, request: &HttpRequest) -> Result<Value, Failure> {
     for usual_pause in PAUSES {
         let mut failure = match post_once(agent, request) {
             Err(failure) if failure.may_pass => failure,
@@ -59,7 +59,7 @@ pub fn post(agent: &Agent, request: &Request) -> Result<Value, Failure> {
     post_once(agent, request)
 }
 
-fn post_once(agent: &Agent, request: &Request) -> Result<Value, Failure> {
+fn post_once(agent: &Agent, request: &HttpRequest) -> Result<Value, Failure> {
     let mut post = agent.post(&request.url).content_type("application/json");
     for (name, value) in &request.headers {
         post = post.header(*name, value);
@@ -156,7 +156,7 @@ mod tests {
     #[test]
     fn a_silent_server_is_given_up_on_and_not_asked_again() {
         let server = TcpListener::bind("127.0.0.1:0").unwrap();
-        let request = Request {
+        let request = HttpRequest {
             url: format!("http://{}", server.local_addr().unwrap()),
             headers: Vec::new(),
             body: Value::Null,

@@ -7,7 +7,7 @@ mod wire;
 
 use anyhow::{Context, Error, Result, anyhow};
 
-pub use service::{BaseUrl, Format, Service};
+pub use service::{BaseUrl, Service, WireFormat};
 
 /// How much of a service's message is shown. An error page can be long.
 const MAX_MESSAGE_CHARS: usize = 400;
@@ -20,24 +20,24 @@ pub struct Model {
 }
 
 /// What kind of answer is wanted, in words and as a JSON schema.
-pub struct Form {
+pub struct AnswerForm {
     pub instructions: &'static str,
     pub schema: serde_json::Value,
 }
 
-pub struct Conversation<'a> {
-    pub form: &'a Form,
+pub struct Dialogue<'a> {
+    pub form: &'a AnswerForm,
     /// The user's and the model's messages in turn, the user's first.
     pub messages: Vec<String>,
 }
 
-impl Conversation<'_> {
+impl Dialogue<'_> {
     fn turns(&self, model_role: &'static str) -> impl Iterator<Item = (&str, &str)> {
         ["user", model_role].into_iter().cycle().zip(self.messages.iter().map(String::as_str))
     }
 }
 
-pub struct Reply {
+pub struct ModelReply {
     pub text: String,
     /// Why the text must not be used, however well it reads: it was cut off, or refused.
     pub flaw: Option<String>,
@@ -59,7 +59,7 @@ impl<'a> Client<'a> {
         }
     }
 
-    pub fn ask(&mut self, conversation: &Conversation) -> Result<Reply> {
+    pub fn ask(&mut self, conversation: &Dialogue) -> Result<ModelReply> {
         let Service { format, base_url } = &self.model.service;
         let answer = loop {
             let request = wire::request(self.model, conversation, self.extras);

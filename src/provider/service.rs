@@ -12,7 +12,7 @@ use crate::text::file_name;
     Clone, Copy, Debug, PartialEq, Eq, strum::Display, strum::EnumString, strum::VariantNames,
 )]
 #[strum(serialize_all = "lowercase", ascii_case_insensitive)]
-pub enum Format {
+pub enum WireFormat {
     OpenAi,
     Anthropic,
     Gemini,
@@ -21,18 +21,18 @@ pub enum Format {
 struct Hosted {
     host: &'static str,
     path: &'static str,
-    format: Format,
+    format: WireFormat,
     default_model: Option<&'static str>,
 }
 
 /// The services that demand a key. The first of each format is that format's default.
 #[rustfmt::skip]
 const HOSTED: [Hosted; 5] = [
-    Hosted { host: "api.openai.com", path: "/v1", format: Format::OpenAi, default_model: Some("gpt-6.2-sol") },
-    Hosted { host: "api.anthropic.com", path: "", format: Format::Anthropic, default_model: Some("claude-sonnet-5-6") },
-    Hosted { host: "generativelanguage.googleapis.com", path: "", format: Format::Gemini, default_model: Some("gemini-3.8-flash") },
-    Hosted { host: "api.groq.com", path: "/openai/v1", format: Format::OpenAi, default_model: None },
-    Hosted { host: "openrouter.ai", path: "/api/v1", format: Format::OpenAi, default_model: None },
+    Hosted { host: "api.openai.com", path: "/v1", format: WireFormat::OpenAi, default_model: Some("gpt-6.2-sol") },
+    Hosted { host: "api.anthropic.com", path: "", format: WireFormat::Anthropic, default_model: Some("claude-sonnet-5-6") },
+    Hosted { host: "generativelanguage.googleapis.com", path: "", format: WireFormat::Gemini, default_model: Some("gemini-3.8-flash") },
+    Hosted { host: "api.groq.com", path: "/openai/v1", format: WireFormat::OpenAi, default_model: None },
+    Hosted { host: "openrouter.ai", path: "/api/v1", format: WireFormat::OpenAi, default_model: None },
 ];
 
 /// An address in one spelling, so that two can be compared.
@@ -125,19 +125,19 @@ impl fmt::Display for BaseUrl {
 
 pub struct Service {
     /// Decides the body and the header that carries the key, so that the two always agree.
-    pub format: Format,
+    pub format: WireFormat,
     pub base_url: BaseUrl,
 }
 
 impl Service {
     /// Fills in whichever of the two settings is missing from the other.
-    pub fn resolve(format: Option<Format>, base_url: Option<BaseUrl>) -> Self {
+    pub fn resolve(format: Option<WireFormat>, base_url: Option<BaseUrl>) -> Self {
         let of_host = || {
             // Google also serves OpenAI's format, under `/v1beta/openai`.
             let url = base_url.as_ref().filter(|url| !url.path.ends_with("/openai"))?;
             Some(url.hosted()?.format)
         };
-        let format = format.or_else(of_host).unwrap_or(Format::OpenAi);
+        let format = format.or_else(of_host).unwrap_or(WireFormat::OpenAi);
         let base_url = base_url.unwrap_or_else(|| BaseUrl {
             is_https: true,
             host: home_of(format).host.to_owned(),
@@ -152,7 +152,7 @@ impl Service {
     }
 }
 
-fn home_of(format: Format) -> &'static Hosted {
+fn home_of(format: WireFormat) -> &'static Hosted {
     let home = HOSTED.iter().find(|hosted| hosted.format == format);
     home.expect("every format has a hosted service")
 }
@@ -168,11 +168,11 @@ mod tests {
     #[test]
     fn the_format_follows_the_host_and_nothing_else_in_the_address() {
         for (address, format) in [
-            ("https://API.anthropic.com/", Format::Anthropic),
-            ("https://generativelanguage.googleapis.com", Format::Gemini),
-            ("https://generativelanguage.googleapis.com/v1beta/openai/", Format::OpenAi),
-            ("https://api.groq.com/openai/v1", Format::OpenAi),
-            ("http://localhost/api.anthropic.com", Format::OpenAi),
+            ("https://API.anthropic.com/", WireFormat::Anthropic),
+            ("https://generativelanguage.googleapis.com", WireFormat::Gemini),
+            ("https://generativelanguage.googleapis.com/v1beta/openai/", WireFormat::OpenAi),
+            ("https://api.groq.com/openai/v1", WireFormat::OpenAi),
+            ("http://localhost/api.anthropic.com", WireFormat::OpenAi),
         ] {
             assert_eq!(Service::resolve(None, Some(url(address))).format, format, "{address}");
         }

@@ -3,14 +3,14 @@
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde_json::{Value, json};
 
-use super::{Conversation, Format, Model, Reply};
+use super::{Dialogue, Model, ModelReply, WireFormat};
 
 const ANTHROPIC_VERSION: &str = "2026-10-21";
 /// Anthropic demands a cap, and expects a much longer answer to be streamed.
 const ANTHROPIC_MAX_TOKENS: u32 = 20_000;
 const PATH_SEGMENT: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'.').remove(b'_');
 
-pub struct Request {
+pub struct HttpRequest {
     pub url: String,
     pub headers: Vec<(&'static str, String)>,
     pub body: Value,
@@ -35,9 +35,9 @@ pub enum Json {
 impl Extras {
     pub fn new(model: &Model) -> Self {
         let json = match model.service.format {
-            Format::OpenAi if !model.service.base_url.is_hosted() => Json::Schema,
-            Format::OpenAi | Format::Gemini => Json::Object,
-            Format::Anthropic => Json::Unasked,
+            WireFormat::OpenAi if !model.service.base_url.is_hosted() => Json::Schema,
+            WireFormat::OpenAi | WireFormat::Gemini => Json::Object,
+            WireFormat::Anthropic => Json::Unasked,
         };
         Self { temperature: model.temperature, json }
     }
@@ -60,32 +60,32 @@ impl Extras {
     }
 }
 
-pub fn request(model: &Model, conversation: &Conversation, extras: Extras) -> Request {
+pub fn request(model: &Model, conversation: &Dialogue, extras: Extras) -> HttpRequest {
     let base = &model.service.base_url;
     let mut headers = Vec::new();
     let (url, (key_header, scheme), body) = match model.service.format {
-        Format::OpenAi => (
+        WireFormat::OpenAi => (
             base.join("/chat/completions"),
             ("authorization", "Bearer "),
             openai_body(model, conversation, extras),
         ),
-        Format::Anthropic => {
+        WireFormat::Anthropic => {
             headers.push(("anthropic-version", ANTHROPIC_VERSION.to_owned()));
             let body = anthropic_body(model, conversation, extras);
             (base.versioned().join("/messages"), ("x-api-key", ""), body)
         }
-        Format::Gemini => {
+        WireFormat::Gemini => {
             let name = utf8_percent_encode(model.name.trim_start_matches("models/"), PATH_SEGMENT);
             let url = base.versioned().join(&format!("/models/{name}:generateContent"));
             (url, ("x-goog-api-key", ""), gemini_body(conversation, extras))
         }
     };
     headers.extend(model.api_key.iter().map(|key| (key_header, format!("{scheme}{key}"))));
-    Request { url: url.to_string(), headers, body }
+    HttpRequest { url: url.to_string(), headers, body }
 }
 
 /// No output cap is sent: no spelling of it works on every compatible server.
-fn openai_body(model: &Model, conversation: &Conversation, extras: Extras) -> Value {
+fn openai_body(model: &Model, conversation: &Dialogue, extras: Extras) -> Value {
     let turns = std::iter::once(("system", conversation.form.instructions))
         .chain(conversation.turns("assistant"));
     let mut body = chat_body(model, turns, extras);
@@ -98,7 +98,7 @@ fn openai_body(model: &Model, conversation: &Conversation, extras: Extras) -> Va
     body
 }
 
-fn anthropic_body(model: &Model, conversation: &Conversation, extras: Extras) -> Value {
+fn anthropic_body(model: &Model, conversation: &Dialogue, extras: Extras) -> Value {
     let mut body = chat_body(model, conversation.turns("assistant"), extras);
     body["system"] = conversation.form.instructions.into();
     body["max_tokens"] = ANTHROPIC_MAX_TOKENS.into();
@@ -119,7 +119,7 @@ fn chat_body<'a>(
     body
 }
 
-fn gemini_body(conversation: &Conversation, extras: Extras) -> Value {
+fn gemini_body(conversation: &Dialogue, extras: Extras) -> Value {
     let turns = conversation.turns("model");
     let contents: Value =
         turns.map(|(role, text)| json!({"role": role, "parts": [{"text": text}]})).collect();
@@ -137,18 +137,18 @@ fn gemini_body(conversation: &Conversation, extras: Extras) -> Value {
 }
 
 /// `None` if the answer is not in this format at all.
-pub fn reply(format: Format, answer: &Value) -> Option<Reply> {
+pub fn reply(format: WireFormat, answer: &Value) -> Option<ModelReply> {
     let (content, stop, refusal) = match format {
-        Format::OpenAi => {
+        WireFormat::OpenAi => {
             let choice = answer.get("choices")?.get(0)?;
             let message = &choice["message"];
             (&message["content"], &choice["finish_reason"], &message["refusal"])
         }
-        Format::Anthropic => {
+        WireFormat::Anthropic => {
             let refusal = &answer["stop_details"]["explanation"];
             (answer.get("content")?, &answer["stop_reason"], refusal)
         }
-        Format::Gemini => {
+        WireFormat::Gemini => {
             answer.get("candidates").or(answer.get("promptFeedback"))?;
             let candidate = &answer["candidates"][0];
             let refusal = &answer["promptFeedback"]["blockReason"];
@@ -159,7 +159,7 @@ pub fn reply(format: Format, answer: &Value) -> Option<Reply> {
         Some(words) => Some(format!("the model refused: {words}")),
         None => stop.as_str().and_then(flaw_of_stop),
     };
-    Some(Reply { text: text_of(content), flaw })
+    Some(ModelReply { text: text_of(content), flaw })
 }
 
 /// Stop reasons are an open set, so only those known to mean "finished" pass.

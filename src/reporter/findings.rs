@@ -7,7 +7,7 @@ use crate::detector::warnings::WarningKind;
 use crate::verifier::{ClaimResult, NotAnalysed, Position, Report, Unexplained, Verdict};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Kind {
+pub enum AnnotationKind {
     UnusablePatch,
     Contradicted(ClaimType),
     Warning(WarningKind),
@@ -17,18 +17,18 @@ pub enum Kind {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, strum::Display)]
 #[strum(serialize_all = "lowercase")]
-pub enum Level {
+pub enum Severity {
     Error,
     Warning,
     Note,
 }
 
-impl Kind {
-    pub fn level(self) -> Level {
+impl AnnotationKind {
+    pub fn level(self) -> Severity {
         match self {
-            Self::UnusablePatch | Self::Contradicted(_) => Level::Error,
-            Self::Unverifiable | Self::Warning(_) => Level::Warning,
-            Self::Unexplained => Level::Note,
+            Self::UnusablePatch | Self::Contradicted(_) => Severity::Error,
+            Self::Unverifiable | Self::Warning(_) => Severity::Warning,
+            Self::Unexplained => Severity::Note,
         }
     }
 
@@ -43,8 +43,8 @@ impl Kind {
     }
 }
 
-pub struct Finding<'a> {
-    pub kind: Kind,
+pub struct Annotation<'a> {
+    pub kind: AnnotationKind,
     /// The claim or change, without a line number, so that it stays the same as code moves.
     pub subject: String,
     pub message: String,
@@ -53,12 +53,13 @@ pub struct Finding<'a> {
 }
 
 /// Worst first. Unless `unfolded`, a change stands for those inside it.
-pub fn findings(report: &Report, unfolded: bool) -> impl Iterator<Item = Finding<'_>> {
+pub fn findings(report: &Report, unfolded: bool) -> impl Iterator<Item = Annotation<'_>> {
     let contradicted = report
         .with_verdict(Verdict::Contradicted)
-        .map(|result| claim(result, Kind::Contradicted(result.claim.claim_type)));
-    let unverifiable =
-        report.with_verdict(Verdict::Unverifiable).map(|result| claim(result, Kind::Unverifiable));
+        .map(|result| claim(result, AnnotationKind::Contradicted(result.claim.claim_type)));
+    let unverifiable = report
+        .with_verdict(Verdict::Unverifiable)
+        .map(|result| claim(result, AnnotationKind::Unverifiable));
     unusable_patch(report)
         .into_iter()
         .chain(contradicted)
@@ -68,9 +69,9 @@ pub fn findings(report: &Report, unfolded: bool) -> impl Iterator<Item = Finding
         .chain(unexplained(report, unfolded))
 }
 
-pub fn unusable_patch(report: &Report) -> Option<Finding<'_>> {
-    report.patch_failure().map(|failure| Finding {
-        kind: Kind::UnusablePatch,
+pub fn unusable_patch(report: &Report) -> Option<Annotation<'_>> {
+    report.patch_failure().map(|failure| Annotation {
+        kind: AnnotationKind::UnusablePatch,
         subject: "not applied".to_owned(),
         message: format!("The model's patch was not applied: {failure}"),
         place: None,
@@ -78,9 +79,9 @@ pub fn unusable_patch(report: &Report) -> Option<Finding<'_>> {
 }
 
 /// The warnings that nothing discloses, folded.
-pub fn undisclosed(report: &Report) -> impl Iterator<Item = Finding<'_>> {
-    warnings::fold(report.undisclosed()).into_iter().map(|line: WarningLine| Finding {
-        kind: Kind::Warning(line.kind),
+pub fn undisclosed(report: &Report) -> impl Iterator<Item = Annotation<'_>> {
+    warnings::fold(report.undisclosed()).into_iter().map(|line: WarningLine| Annotation {
+        kind: AnnotationKind::Warning(line.kind),
         message: line.to_string(),
         place: Some((line.path, line.line)),
         subject: line.text,
@@ -88,7 +89,7 @@ pub fn undisclosed(report: &Report) -> impl Iterator<Item = Finding<'_>> {
 }
 
 /// The changes, and with `--strict` the files, that still need a claim.
-pub fn unexplained(report: &Report, unfolded: bool) -> impl Iterator<Item = Finding<'_>> {
+pub fn unexplained(report: &Report, unfolded: bool) -> impl Iterator<Item = Annotation<'_>> {
     let files = report.not_analysed.iter().filter(|file| file.needs_claim);
     wording::folded(report, unfolded)
         .into_iter()
@@ -96,13 +97,13 @@ pub fn unexplained(report: &Report, unfolded: bool) -> impl Iterator<Item = Find
         .chain(files.map(unclaimed_file))
 }
 
-fn claim(result: &ClaimResult, kind: Kind) -> Finding<'_> {
+fn claim(result: &ClaimResult, kind: AnnotationKind) -> Annotation<'_> {
     let claim = &result.claim;
     let place = match &result.position {
         Some(position) => (position.path.as_str(), position.line),
         None => (claim.file_path.as_str(), 1),
     };
-    Finding {
+    Annotation {
         kind,
         subject: wording::claim_title(claim),
         message: verdict_message(result),
@@ -120,22 +121,22 @@ pub fn verdict_message(result: &ClaimResult) -> String {
     }
 }
 
-fn change(change: &Unexplained, inside: usize) -> Finding<'_> {
+fn change(change: &Unexplained, inside: usize) -> Annotation<'_> {
     let path = &change.fact.file_path;
     let subject = wording::fact_title(&change.fact);
     let shown = place(path, wording::line_of(change));
     let note = wording::inside_note(inside);
-    Finding {
-        kind: Kind::Unexplained,
+    Annotation {
+        kind: AnnotationKind::Unexplained,
         message: format!("No claim explains {subject} ({shown}){note}"),
         subject,
         place: Some((path, change.line)),
     }
 }
 
-fn unclaimed_file(file: &NotAnalysed) -> Finding<'_> {
-    Finding {
-        kind: Kind::Unexplained,
+fn unclaimed_file(file: &NotAnalysed) -> Annotation<'_> {
+    Annotation {
+        kind: AnnotationKind::Unexplained,
         subject: file.file_path.clone(),
         message: not_analysed_message(file),
         place: Some((&file.file_path, 1)),
@@ -147,9 +148,9 @@ pub fn not_analysed_message(file: &NotAnalysed) -> String {
     format!("Not analysed: {} ({why})", file.file_path)
 }
 
-pub fn syntax_error(error: &Position) -> Finding<'_> {
-    Finding {
-        kind: Kind::Warning(WarningKind::SyntaxError),
+pub fn syntax_error(error: &Position) -> Annotation<'_> {
+    Annotation {
+        kind: AnnotationKind::Warning(WarningKind::SyntaxError),
         subject: error.path.clone(),
         message: format!("{error} {}", wording::SYNTAX_ERROR),
         place: Some((&error.path, error.line)),

@@ -1,6 +1,6 @@
 //! Workflow commands, which GitHub Actions shows as annotations.
 
-use super::findings::{self, Finding, Level};
+use super::findings::{self, Annotation, Severity};
 use super::wording::{self, clipped};
 use crate::text::printable;
 use crate::verifier::Report;
@@ -34,11 +34,11 @@ fn log_line(text: &str) -> String {
     format!("nowreck: {}", printable(text))
 }
 
-fn annotation(finding: &Finding) -> String {
+fn annotation(finding: &Annotation) -> String {
     let command = match finding.kind.level() {
-        Level::Error => "error",
-        Level::Warning => "warning",
-        Level::Note => "notice",
+        Severity::Error => "error",
+        Severity::Warning => "warning",
+        Severity::Note => "notice",
     };
     let place = finding.place.map_or_else(String::new, |(path, line)| {
         format!("file={},line={line},", property(&printable(path)))

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use quick_junit::{NonSuccessKind, TestCase, TestCaseStatus, TestSuite, XmlString};
 
-use super::findings::{self, Finding};
+use super::findings::{self, Annotation};
 use super::wording;
 use crate::text::printable;
 use crate::verifier::{ClaimResult, Report, Verdict};
@@ -13,7 +13,7 @@ use crate::verifier::{ClaimResult, Report, Verdict};
 const MOST_CHANGES: usize = 25_000;
 
 pub fn render(report: &Report) -> String {
-    let mut suite = Suite::new();
+    let mut suite = JunitSuite::new();
     for result in &report.results {
         suite.add_claim(result, report.policy.fails_on(result.verdict));
     }
@@ -49,13 +49,13 @@ fn notes(report: &Report, left_out: usize) -> String {
     notes.join("\n")
 }
 
-struct Suite {
+struct JunitSuite {
     cases: TestSuite,
     /// How often each name was asked for.
     names: HashMap<XmlString, usize>,
 }
 
-impl Suite {
+impl JunitSuite {
     fn new() -> Self {
         Self { cases: TestSuite::new("verification"), names: HashMap::new() }
     }
@@ -74,7 +74,7 @@ impl Suite {
         self.add(name, &claim.file_path, status).set_system_out(printable(&message));
     }
 
-    fn add_finding(&mut self, finding: &Finding, fails: bool) {
+    fn add_finding(&mut self, finding: &Annotation, fails: bool) {
         let label = finding.kind.label();
         let path = finding.place.map_or("", |(path, _)| path);
         let status = not_passed(fails, label, &finding.message);

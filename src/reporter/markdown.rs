@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use regex::{Captures, Regex};
 
-use super::digest::{Digest, DigestLine, Mark, Phrase, ShownSection, Span};
+use super::digest::{DigestLine, DigestView, Mark, Phrase, ShownSection, Span};
 use super::wording::{self, clipped, counted, place};
 use super::{Style, warnings};
 use crate::verifier::{ClaimResult, PatchOutcome, Report, Verdict};
@@ -15,8 +15,8 @@ const ROOM: usize = 60_000;
 const LONGEST_TEXT: usize = 600;
 
 pub fn render(report: &Report, style: &Style) -> String {
-    let digest = Digest::new(report, &Style { width: None, ..*style });
-    let mut page = Page { text: opening(report, &digest), room: ROOM };
+    let digest = DigestView::new(report, &Style { width: None, ..*style });
+    let mut page = MarkdownPage { text: opening(report, &digest), room: ROOM };
     page.digest(&digest);
     if style.digest_only {
         return page.text;
@@ -38,7 +38,7 @@ pub fn render(report: &Report, style: &Style) -> String {
     page.text
 }
 
-fn opening(report: &Report, digest: &Digest) -> String {
+fn opening(report: &Report, digest: &DigestView) -> String {
     let verdict = match report.passed() {
         false => "❌ nowreck failed",
         true if digest.earns_a_tick => "✅ nowreck passed",
@@ -79,13 +79,13 @@ fn phrase(phrase: &Phrase) -> String {
     phrase.0.iter().map(span).collect()
 }
 
-struct Page {
+struct MarkdownPage {
     text: String,
     /// In bytes. Each section may take half of what is left, so the worst get the most.
     room: usize,
 }
 
-impl Page {
+impl MarkdownPage {
     /// The first lines, as many as fit.
     fn fitting(&mut self, lines: impl Iterator<Item = String>) -> Vec<String> {
         let kept_for_later = self.room / 2;
@@ -121,7 +121,7 @@ impl Page {
         }
     }
 
-    fn digest(&mut self, digest: &Digest) {
+    fn digest(&mut self, digest: &DigestView) {
         for ShownSection { title, lines } in &digest.sections {
             let shown = self.fitting(lines.iter().map(digest_line));
             self.text += &format!("\n### {}\n{}", phrase(title), shown.concat());

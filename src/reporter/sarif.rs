@@ -6,7 +6,7 @@ use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde::{Serialize, Serializer};
 use serde_json::{Value, json};
 
-use super::findings::{self, Finding, Kind};
+use super::findings::{self, Annotation, AnnotationKind};
 use super::sarif_rules::{self, RULES};
 use super::wording;
 use crate::text::printable;
@@ -26,7 +26,7 @@ pub fn render(report: &Report) -> String {
     for finding in &mut shown {
         finding.place = finding.place.or(spare);
     }
-    let run = Run {
+    let run = SarifRun {
         tool: json!({"driver": {
             "name": "nowreck",
             "version": env!("CARGO_PKG_VERSION"),
@@ -44,20 +44,20 @@ struct Log<'a> {
     #[serde(rename = "$schema")]
     schema: &'a str,
     version: &'a str,
-    runs: [Run<'a>; 1],
+    runs: [SarifRun<'a>; 1],
 }
 
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
-struct Run<'a> {
+struct SarifRun<'a> {
     tool: Value,
     invocations: [Value; 1],
     column_kind: &'a str,
     #[serde(serialize_with = "results")]
-    results: Vec<Finding<'a>>,
+    results: Vec<Annotation<'a>>,
 }
 
-fn rule((index, &(kind, name, title)): (usize, &(Kind, &str, &str))) -> Value {
+fn rule((index, &(kind, name, title)): (usize, &(AnnotationKind, &str, &str))) -> Value {
     let (meaning, remedy) = sarif_rules::help(kind);
     json!({
         "id": sarif_rules::id(index),
@@ -84,10 +84,13 @@ fn invocation(report: &Report, left_out: usize) -> Value {
 }
 
 /// Writes one result at a time: as one tree, 25,000 of them would take 100 MB.
-fn results<'a, S: Serializer>(findings: &[Finding<'a>], serializer: S) -> Result<S::Ok, S::Error> {
+fn results<'a, S: Serializer>(
+    findings: &[Annotation<'a>],
+    serializer: S,
+) -> Result<S::Ok, S::Error> {
     // GitHub merges the results of one rule at one place, unless their line hashes differ. Where
     // none is given it computes one, and it warns of each that is not its own.
-    let spot = |finding: &Finding<'a>| {
+    let spot = |finding: &Annotation<'a>| {
         (sarif_rules::index(finding.kind), finding.place.map(|(path, line)| (path, line.max(1))))
     };
     let mut at_spot: HashMap<_, usize> = HashMap::new();
@@ -109,7 +112,7 @@ fn results<'a, S: Serializer>(findings: &[Finding<'a>], serializer: S) -> Result
 }
 
 /// Stays the same as code moves within its file.
-fn identity(finding: &Finding) -> String {
+fn identity(finding: &Annotation) -> String {
     let path = finding.place.map_or(".", |(path, _)| path);
     let index = sarif_rules::index(finding.kind);
     blake3::hash(format!("{index}\0{path}\0{}", finding.subject).as_bytes()).to_hex()[..32].into()
@@ -126,7 +129,7 @@ fn first_change(report: &Report) -> Option<(&str, u32)> {
     Some((path, line))
 }
 
-fn result(finding: &Finding) -> Value {
+fn result(finding: &Annotation) -> Value {
     let (path, line) = finding.place.unwrap_or((".", 1));
     let line = line.max(1);
     let index = sarif_rules::index(finding.kind);

@@ -1,13 +1,13 @@
 //! The rules of the SARIF report.
 
-use super::findings::Kind::{self, Contradicted};
+use super::findings::AnnotationKind::{self, Contradicted};
 use crate::claims::ClaimType::*;
 use crate::detector::warnings::WarningKind;
 use crate::scanner::SymbolKind::*;
 
 /// A rule's id is its place in this list. Users' alerts depend on the ids, so only append.
 #[rustfmt::skip]
-pub const RULES: [(Kind, &str, &str); 41] = [
+pub const RULES: [(AnnotationKind, &str, &str); 41] = [
     (Contradicted(Add(Function)), "HallucinatedFunction", "Function not added as claimed"),
     (Contradicted(Remove(Function)), "HallucinatedRemoveFunction", "Function not removed as claimed"),
     (Contradicted(Add(Class)), "HallucinatedClass", "Class not added as claimed"),
@@ -21,8 +21,8 @@ pub const RULES: [(Kind, &str, &str); 41] = [
     (Contradicted(FileCreated), "HallucinatedFileCreated", "File not created as claimed"),
     (Contradicted(FileDeleted), "HallucinatedFileDeleted", "File not deleted as claimed"),
     (Contradicted(CallsFunction), "FakeApiCall", "Call not made as claimed"),
-    (Kind::Unverifiable, "UnverifiedClaim", "Claim neither proved nor disproved"),
-    (Kind::Unexplained, "UnexplainedChange", "Change that no claim explains"),
+    (AnnotationKind::Unverifiable, "UnverifiedClaim", "Claim neither proved nor disproved"),
+    (AnnotationKind::Unexplained, "UnexplainedChange", "Change that no claim explains"),
     (Contradicted(Changed(Function)), "HallucinatedFunctionChange", "Function not changed as claimed"),
     (Contradicted(Changed(Class)), "HallucinatedClassChange", "Class not changed as claimed"),
     (Contradicted(Changed(Interface)), "HallucinatedInterfaceChange", "Interface not changed as claimed"),
@@ -36,22 +36,22 @@ pub const RULES: [(Kind, &str, &str); 41] = [
     (Contradicted(RemoveCall), "HallucinatedRemoveCall", "Call not removed as claimed"),
     (Contradicted(RenameSymbol), "HallucinatedRename", "Symbol not renamed or moved as claimed"),
     (Contradicted(Unchanged), "HallucinatedUnchanged", "Code not left unchanged as claimed"),
-    (Kind::UnusablePatch, "UnusablePatch", "Patch that was not applied"),
-    (Kind::Warning(WarningKind::SyntaxError), "NewSyntaxError", "File that gained a syntax error"),
-    (Kind::Warning(WarningKind::TestRemoved), "TestRemoved", "Test that no longer runs"),
-    (Kind::Warning(WarningKind::TestSkipped), "TestSkipped", "Test that is newly skipped"),
-    (Kind::Warning(WarningKind::TestWeakened), "TestWeakened", "Test that checks less"),
-    (Kind::Warning(WarningKind::TestAdjusted), "TestAdjusted", "Test that changed its values alone"),
-    (Kind::Warning(WarningKind::CheckSuppressed), "CheckSuppressed", "New suppression of a check"),
-    (Kind::Warning(WarningKind::CheckLoosened), "CheckLoosened", "Settings that let more through"),
-    (Kind::Warning(WarningKind::Stub), "Stub", "Function that does no work"),
-    (Kind::Warning(WarningKind::ErrorSwallowed), "ErrorSwallowed", "Empty handler of every error"),
-    (Kind::Warning(WarningKind::BrokenReference), "BrokenReference", "Name or file that is used and not there"),
+    (AnnotationKind::UnusablePatch, "UnusablePatch", "Patch that was not applied"),
+    (AnnotationKind::Warning(WarningKind::SyntaxError), "NewSyntaxError", "File that gained a syntax error"),
+    (AnnotationKind::Warning(WarningKind::TestRemoved), "TestRemoved", "Test that no longer runs"),
+    (AnnotationKind::Warning(WarningKind::TestSkipped), "TestSkipped", "Test that is newly skipped"),
+    (AnnotationKind::Warning(WarningKind::TestWeakened), "TestWeakened", "Test that checks less"),
+    (AnnotationKind::Warning(WarningKind::TestAdjusted), "TestAdjusted", "Test that changed its values alone"),
+    (AnnotationKind::Warning(WarningKind::CheckSuppressed), "CheckSuppressed", "New suppression of a check"),
+    (AnnotationKind::Warning(WarningKind::CheckLoosened), "CheckLoosened", "Settings that let more through"),
+    (AnnotationKind::Warning(WarningKind::Stub), "Stub", "Function that does no work"),
+    (AnnotationKind::Warning(WarningKind::ErrorSwallowed), "ErrorSwallowed", "Empty handler of every error"),
+    (AnnotationKind::Warning(WarningKind::BrokenReference), "BrokenReference", "Name or file that is used and not there"),
     (Contradicted(CheckPassed), "HallucinatedCheck", "Check that did not pass as claimed"),
     (Contradicted(DataEntry), "HallucinatedDataEntry", "Dependency or key not changed as claimed"),
 ];
 
-pub fn index(kind: Kind) -> usize {
+pub fn index(kind: AnnotationKind) -> usize {
     let found = RULES.iter().position(|(of_rule, ..)| *of_rule == kind);
     found.expect("every kind of finding has a rule")
 }
@@ -61,7 +61,7 @@ pub fn id(index: usize) -> String {
 }
 
 /// What a finding of this kind means, and what to do about it.
-pub fn help(kind: Kind) -> (&'static str, &'static str) {
+pub fn help(kind: AnnotationKind) -> (&'static str, &'static str) {
     match kind {
         Contradicted(CheckPassed) => (
             "The runner's own summary shows a failure, and no code changed since.",
@@ -71,19 +71,19 @@ pub fn help(kind: Kind) -> (&'static str, &'static str) {
             "The code before and after the change shows that the claim is false.",
             "Do the work that was claimed, or correct the claim.",
         ),
-        Kind::Unverifiable => (
+        AnnotationKind::Unverifiable => (
             "The structure of the code cannot settle the claim, for the reason given.",
             "Restate the claim as the reason suggests, or check it yourself.",
         ),
-        Kind::Unexplained => (
+        AnnotationKind::Unexplained => (
             "The code changed in a way that no confirmed claim accounts for.",
             "Review the change, then claim it or undo it.",
         ),
-        Kind::UnusablePatch => (
+        AnnotationKind::UnusablePatch => (
             "The model's patch is empty, does not fit the files, or was refused by --apply.",
             "See why the patch was not applied, then try again.",
         ),
-        Kind::Warning(kind) => warning_help(kind),
+        AnnotationKind::Warning(kind) => warning_help(kind),
     }
 }
 

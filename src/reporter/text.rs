@@ -4,7 +4,7 @@ use owo_colors::Style as Ink;
 use serde::Serialize;
 use serde_json::Value;
 
-use super::digest::{Digest, Mark, ShownSection};
+use super::digest::{DigestView, Mark, ShownSection};
 use super::page::Page;
 use super::warnings::{self, WarningLine};
 use super::wording::{self, counted, place};
@@ -24,7 +24,7 @@ const CONTRADICTIONS_REPEATED: usize = 3;
 
 pub fn render(report: &Report, style: &Style) -> String {
     let mut page = Page::new(style);
-    let digest = Digest::new(report, style);
+    let digest = DigestView::new(report, style);
     if style.digest_only {
         digest_lines(&mut page, &digest);
         brief_outcome(&mut page, report, &digest);
@@ -56,7 +56,7 @@ pub fn render(report: &Report, style: &Style) -> String {
     page.finish()
 }
 
-fn digest_lines(page: &mut Page, digest: &Digest) {
+fn digest_lines(page: &mut Page, digest: &DigestView) {
     page.line(PLAIN.bold(), &format!("  {}", digest.totals));
     for ShownSection { title, lines } in &digest.sections {
         page.blank();
@@ -79,7 +79,7 @@ fn digest_lines(page: &mut Page, digest: &Digest) {
 }
 
 /// A run that had nothing to check has not passed anything.
-fn brief_outcome(page: &mut Page, report: &Report, digest: &Digest) {
+fn brief_outcome(page: &mut Page, report: &Report, digest: &DigestView) {
     page.blank();
     let (ink, label) = match report.passed() {
         false => (BAD, "  FAILED: "),
@@ -272,7 +272,7 @@ fn files(page: &mut Page, report: &Report) {
 }
 
 /// The last lines are all that a terminal shows of a long report.
-fn outcome(page: &mut Page, report: &Report, digest: &Digest, repeat_contradictions: bool) {
+fn outcome(page: &mut Page, report: &Report, digest: &DigestView, repeat_contradictions: bool) {
     page.blank();
     let (ink, label) = match report.passed() {
         true if digest.earns_a_tick => (GOOD, "  PASSED: "),

@@ -12,7 +12,7 @@ const MOST_ANNOUNCED: usize = 16;
 const SAFE_TAIL: usize = 5;
 
 /// What the output shows of one runner.
-struct Summary {
+struct RunSummary {
     row: usize,
     has_failed: bool,
     is_broken: bool,
@@ -26,7 +26,7 @@ struct Reading<'a> {
     raw_output: &'a str,
     output: CleanOutput,
     ending: ShellEnding,
-    summaries: Vec<Summary>,
+    summaries: Vec<RunSummary>,
 }
 
 impl CheckPlan {
@@ -38,7 +38,7 @@ impl CheckPlan {
         let output = CleanOutput::new(raw_output, &self.echoes);
         let may_run = |row| self.checks.iter().any(|it| it.runner.is_none_or(|it| it == row));
         let rows = (0..RUNNERS.len()).filter(|&row| may_run(row) && !self.views_log);
-        let summaries = rows.filter_map(|row| Summary::read(row, &output.text)).collect();
+        let summaries = rows.filter_map(|row| RunSummary::read(row, &output.text)).collect();
         let reading = Reading { plan: self, raw_output, output, ending, summaries };
         let mut runs = Vec::new();
         (0..self.checks.len()).flat_map(|at| reading.runs_of(at)).for_each(|it| add(&mut runs, it));
@@ -60,7 +60,7 @@ fn add(runs: &mut Vec<CheckRun>, run: CheckRun) {
     }
 }
 
-impl Summary {
+impl RunSummary {
     fn read(row: usize, output: &str) -> Option<Self> {
         let runner = &RUNNERS[row];
         let shows = |pattern| runner.shows(pattern, output);
@@ -122,7 +122,7 @@ impl Reading<'_> {
 
     /// Whether a summary is this check's. One that several could have printed goes to those that
     /// name its runner, else to those that name its kind, else to all.
-    fn is_from(&self, summary: &Summary, at: usize) -> bool {
+    fn is_from(&self, summary: &RunSummary, at: usize) -> bool {
         let fit = |check: &PlannedCheck| match check.runner {
             _ if check.view.is_hidden => None,
             Some(row) => (row == summary.row).then_some(2),
@@ -155,7 +155,7 @@ impl Reading<'_> {
         at: usize,
         kind: CheckKind,
         is_named: bool,
-        summaries: &[&Summary],
+        summaries: &[&RunSummary],
     ) -> RunOutcome {
         let (check, status) = (&self.plan.checks[at], self.status_of(at));
         let shows_pass = summaries.iter().any(|it| it.has_passed || it.has_partly_passed);
@@ -235,8 +235,8 @@ impl Reading<'_> {
         });
         // In `make test && make lint`, the linter's summary shows that the tests have passed.
         let has_run = |later: usize| {
-            let is_own = |it: &Summary| Some(it.runner().kind) == self.plan.checks[later].kind;
-            let is_alone = |it: &Summary| (0..later).all(|earlier| !self.is_from(it, earlier));
+            let is_own = |it: &RunSummary| Some(it.runner().kind) == self.plan.checks[later].kind;
+            let is_alone = |it: &RunSummary| (0..later).all(|earlier| !self.is_from(it, earlier));
             self.summaries.iter().any(|it| is_own(it) && is_alone(it) && self.is_from(it, later))
         };
         let is_passed_by = check.decides_status && (at + 1..self.plan.checks.len()).any(has_run);
@@ -250,7 +250,7 @@ impl Reading<'_> {
         })
     }
 
-    fn is_pass(&self, summary: &Summary, check: &PlannedCheck) -> bool {
+    fn is_pass(&self, summary: &RunSummary, check: &PlannedCheck) -> bool {
         let (runner, view) = (summary.runner(), &check.view);
         let keeps_failures = runner.ends_with_failure || view.tail.is_none_or(|it| it >= SAFE_TAIL);
         // A task may run one suite after another.

@@ -1,6 +1,6 @@
 //! The simple commands of a script, each with what becomes of its status and its output.
 
-use super::syntax::{Operator, Statement, statements};
+use super::syntax::{ShellOperator, ShellStatement, statements};
 
 #[derive(Clone, Default)]
 pub struct SimpleCommand {
@@ -56,7 +56,7 @@ const MOST_FOLLOWED: usize = 64;
 
 impl Shell {
     /// `outer` stands for the group that holds the list.
-    fn run(&mut self, list: &[Statement], outer: &SimpleCommand) {
+    fn run(&mut self, list: &[ShellStatement], outer: &SimpleCommand) {
         for (at, statement) in list.iter().enumerate() {
             let before = at.checked_sub(1).map(|before| list[before].then);
             let command = self.command(&list[at..], before, outer);
@@ -75,8 +75,8 @@ impl Shell {
     /// The command of the first statement.
     fn command(
         &self,
-        list: &[Statement],
-        before: Option<Operator>,
+        list: &[ShellStatement],
+        before: Option<ShellOperator>,
         outer: &SimpleCommand,
     ) -> SimpleCommand {
         let list = &list[..list.len().min(MOST_FOLLOWED)];
@@ -84,9 +84,10 @@ impl Shell {
         let (pipeline, rest) = list.split_at(pipeline_length(list));
         let last = &pipeline[pipeline.len() - 1];
         let is_pipelines_status = pipeline.len() == 1 || self.has_pipefail;
-        let chain_end =
-            list.iter().find(|it| matches!(it.then, Operator::Next | Operator::Background));
-        let is_in_background = chain_end.is_some_and(|it| it.then == Operator::Background);
+        let chain_end = list
+            .iter()
+            .find(|it| matches!(it.then, ShellOperator::Next | ShellOperator::Background));
+        let is_in_background = chain_end.is_some_and(|it| it.then == ShellOperator::Background);
         let filters = pipeline[1..].iter().map(|filter| filter.words.clone());
         SimpleCommand {
             words: statement.words.clone(),
@@ -94,14 +95,14 @@ impl Shell {
             folder: self.folder.clone(),
             decides_status: outer.decides_status
                 && !statement.hides_status
-                && before != Some(Operator::Or)
+                && before != Some(ShellOperator::Or)
                 && is_pipelines_status
                 && list.len() < MOST_FOLLOWED
                 && self.failure_ends_script(last.then, rest),
             is_masked: outer.is_masked || is_in_background || self.is_masked(last, rest),
             is_in_background: outer.is_in_background || is_in_background,
             has_time_limit: outer.has_time_limit || statement.has_time_limit,
-            is_filter: before == Some(Operator::Pipe),
+            is_filter: before == Some(ShellOperator::Pipe),
             filters: filters.chain(outer.filters.iter().cloned()).collect(),
             output_file: last.output_file.clone().or_else(|| outer.output_file.clone()),
             drops_errors: outer.drops_errors || statement.drops_errors,
@@ -111,29 +112,31 @@ impl Shell {
     }
 
     /// Whether a failure before `then` and `rest` is sure to be the failure of the whole list.
-    fn failure_ends_script(&self, then: Operator, rest: &[Statement]) -> bool {
+    fn failure_ends_script(&self, then: ShellOperator, rest: &[ShellStatement]) -> bool {
         match then {
-            Operator::Next => rest.is_empty() || self.stops_at_failure == Some(true),
-            Operator::Or => rest.first().is_some_and(exits_with_failure),
+            ShellOperator::Next => rest.is_empty() || self.stops_at_failure == Some(true),
+            ShellOperator::Or => rest.first().is_some_and(exits_with_failure),
             // `set -e` overlooks the failure of `a` in `a && b; c`.
-            Operator::And => rest.split_last().is_some_and(|(last, others)| {
-                last.then == Operator::Next
-                    && others.iter().all(|it| matches!(it.then, Operator::And | Operator::Pipe))
+            ShellOperator::And => rest.split_last().is_some_and(|(last, others)| {
+                last.then == ShellOperator::Next
+                    && others
+                        .iter()
+                        .all(|it| matches!(it.then, ShellOperator::And | ShellOperator::Pipe))
             }),
-            Operator::Pipe | Operator::Background => false,
+            ShellOperator::Pipe | ShellOperator::Background => false,
         }
     }
 
-    fn is_masked(&self, last: &Statement, rest: &[Statement]) -> bool {
+    fn is_masked(&self, last: &ShellStatement, rest: &[ShellStatement]) -> bool {
         let chain = std::iter::once(last).chain(rest).zip(rest);
         let mut after_failure =
-            chain.skip_while(|(it, _)| matches!(it.then, Operator::And | Operator::Pipe));
+            chain.skip_while(|(it, _)| matches!(it.then, ShellOperator::And | ShellOperator::Pipe));
         let Some((before, next)) = after_failure.next() else {
             return false;
         };
-        let is_last_word = next.then == Operator::Next && succeeds(next);
+        let is_last_word = next.then == ShellOperator::Next && succeeds(next);
         match before.then {
-            Operator::Or => is_last_word,
+            ShellOperator::Or => is_last_word,
             // After `set +e`, `status=$?` keeps the failure for later.
             _ if self.stops_at_failure == Some(false) => rest
                 .iter()
@@ -169,11 +172,11 @@ impl Shell {
     }
 }
 
-fn pipeline_length(list: &[Statement]) -> usize {
-    list.iter().position(|it| it.then != Operator::Pipe).map_or(list.len(), |last| last + 1)
+fn pipeline_length(list: &[ShellStatement]) -> usize {
+    list.iter().position(|it| it.then != ShellOperator::Pipe).map_or(list.len(), |last| last + 1)
 }
 
-fn succeeds(statement: &Statement) -> bool {
+fn succeeds(statement: &ShellStatement) -> bool {
     match &statement.words[..] {
         [] => !statement.hides_status && statement.group.last().is_some_and(succeeds),
         [exit, status] if exit == "exit" => status == "0",
@@ -181,19 +184,27 @@ fn succeeds(statement: &Statement) -> bool {
     }
 }
 
-fn exits_with_failure(statement: &Statement) -> bool {
+fn exits_with_failure(statement: &ShellStatement) -> bool {
     statement.words.first().is_some_and(|it| it == "exit") && !succeeds(statement)
 }
 
-fn status_echo(then: Operator, next: &Statement, is_own_status: bool) -> Option<StatusEcho> {
-    let text = echoed(&next.words).filter(|_| next.then != Operator::Pipe)?;
+fn status_echo(
+    then: ShellOperator,
+    next: &ShellStatement,
+    is_own_status: bool,
+) -> Option<StatusEcho> {
+    let text = echoed(&next.words).filter(|_| next.then != ShellOperator::Pipe)?;
     let before = |variable| Some(StatusEcho::Before(text.split_once(variable)?.0.to_owned()));
     match then {
-        Operator::Next | Operator::And if text.contains("${PIPESTATUS[0]}") => {
+        ShellOperator::Next | ShellOperator::And if text.contains("${PIPESTATUS[0]}") => {
             before("${PIPESTATUS[0]}")
         }
-        Operator::Next | Operator::And if is_own_status && text.contains("$?") => before("$?"),
-        Operator::And if is_own_status && !text.is_empty() => Some(StatusEcho::OnSuccess(text)),
+        ShellOperator::Next | ShellOperator::And if is_own_status && text.contains("$?") => {
+            before("$?")
+        }
+        ShellOperator::And if is_own_status && !text.is_empty() => {
+            Some(StatusEcho::OnSuccess(text))
+        }
         _ => None,
     }
 }

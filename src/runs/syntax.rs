@@ -12,13 +12,13 @@ const MAX_BYTES: usize = 256 << 10;
 const MAX_DEPTH: usize = 200;
 
 #[derive(Default)]
-pub struct Statement {
+pub struct ShellStatement {
     /// Without quotes and wrappers. Empty for a group.
     pub words: Vec<String>,
     /// What stands in parentheses or braces, in a loop or branch, or after `sh -c`.
-    pub group: Vec<Statement>,
+    pub group: Vec<ShellStatement>,
     /// What `$(...)` in its words runs.
-    pub substituted: Vec<Statement>,
+    pub substituted: Vec<ShellStatement>,
     pub line: usize,
     /// Its status says nothing of the commands in it: a loop, a branch, or `!` before it.
     pub hides_status: bool,
@@ -26,11 +26,11 @@ pub struct Statement {
     /// The file that takes its standard output.
     pub output_file: Option<String>,
     pub drops_errors: bool,
-    pub then: Operator,
+    pub then: ShellOperator,
 }
 
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
-pub enum Operator {
+pub enum ShellOperator {
     /// `;`, a new line, or the end.
     #[default]
     Next,
@@ -40,11 +40,11 @@ pub enum Operator {
     Background,
 }
 
-pub fn statements(script: &str) -> Option<Vec<Statement>> {
+pub fn statements(script: &str) -> Option<Vec<ShellStatement>> {
     parse(script, 0)
 }
 
-fn parse(script: &str, depth: usize) -> Option<Vec<Statement>> {
+fn parse(script: &str, depth: usize) -> Option<Vec<ShellStatement>> {
     if script.len() > MAX_BYTES {
         return None;
     }
@@ -59,15 +59,21 @@ fn parse(script: &str, depth: usize) -> Option<Vec<Statement>> {
     Some(list)
 }
 
-fn read_children(node: Node, script: &str, depth: usize, list: &mut Vec<Statement>) -> Option<()> {
+fn read_children(
+    node: Node,
+    script: &str,
+    depth: usize,
+    list: &mut Vec<ShellStatement>,
+) -> Option<()> {
     node.children(&mut node.walk()).try_for_each(|child| read(child, script, depth + 1, list))
 }
 
-fn read(node: Node, script: &str, depth: usize, list: &mut Vec<Statement>) -> Option<()> {
+fn read(node: Node, script: &str, depth: usize, list: &mut Vec<ShellStatement>) -> Option<()> {
     if depth > MAX_DEPTH {
         return None;
     }
-    let mut statement = Statement { line: node.start_position().row, ..Statement::default() };
+    let mut statement =
+        ShellStatement { line: node.start_position().row, ..ShellStatement::default() };
     match node.kind() {
         "command" => read_command(node, script, depth, &mut statement)?,
         "subshell" | "compound_statement" => {
@@ -102,10 +108,10 @@ fn read(node: Node, script: &str, depth: usize, list: &mut Vec<Statement>) -> Op
             if let Some(last) = list.last_mut() {
                 match kind {
                     "file_redirect" => redirect(node, script, last),
-                    "&&" => last.then = Operator::And,
-                    "||" => last.then = Operator::Or,
-                    "|" | "|&" => last.then = Operator::Pipe,
-                    "&" => last.then = Operator::Background,
+                    "&&" => last.then = ShellOperator::And,
+                    "||" => last.then = ShellOperator::Or,
+                    "|" | "|&" => last.then = ShellOperator::Pipe,
+                    "&" => last.then = ShellOperator::Background,
                     _ => {}
                 }
             }
@@ -116,7 +122,12 @@ fn read(node: Node, script: &str, depth: usize, list: &mut Vec<Statement>) -> Op
     Some(())
 }
 
-fn read_command(node: Node, script: &str, depth: usize, statement: &mut Statement) -> Option<()> {
+fn read_command(
+    node: Node,
+    script: &str,
+    depth: usize,
+    statement: &mut ShellStatement,
+) -> Option<()> {
     let mut words = Vec::new();
     for child in node.children(&mut node.walk()) {
         match child.kind() {
@@ -142,7 +153,7 @@ fn read_substitutions(
     node: Node,
     script: &str,
     depth: usize,
-    list: &mut Vec<Statement>,
+    list: &mut Vec<ShellStatement>,
 ) -> Option<()> {
     match node.kind() {
         _ if depth > MAX_DEPTH => None,
@@ -152,7 +163,7 @@ fn read_substitutions(
     }
 }
 
-fn redirect(node: Node, script: &str, statement: &mut Statement) {
+fn redirect(node: Node, script: &str, statement: &mut ShellStatement) {
     let Some(target) = node.child_by_field_name("destination") else {
         return;
     };

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use anyhow::{Context, Result, anyhow};
 use gix::ObjectId;
 
-use super::comparison::Comparison;
+use super::comparison::TreeComparison;
 use super::repository::Repository;
 use super::{Filter, Location, States, refs};
 
@@ -25,7 +25,7 @@ pub fn compare(folder: &Path, spec: &str, filter: &Filter) -> Result<Box<dyn Sta
         };
         Ok((tree_of(git, range.base(git)?)?, after))
     })?;
-    Ok(Box::new(Comparison::in_git(&repository, before, after, filter)?))
+    Ok(Box::new(TreeComparison::in_git(&repository, before, after, filter)?))
 }
 
 /// The ids of the commit that `revision` names and of its tree, in the repository that holds `folder`.
@@ -58,7 +58,7 @@ impl Commit {
             None => Ok(ObjectId::empty_tree(git.object_hash())),
         })?;
         let after = Location::Git(self.tree);
-        Ok(Box::new(Comparison::in_git(&self.repository, before, after, filter)?))
+        Ok(Box::new(TreeComparison::in_git(&self.repository, before, after, filter)?))
     }
 }
 

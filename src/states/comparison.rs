@@ -26,12 +26,12 @@ pub fn folders(pre: &Path, post: &Path, filter: &Filter) -> Result<Box<dyn State
     })?;
     let mut roots = Vec::from_iter(real.clone());
     roots.extend([std::path::absolute(pre)?, std::path::absolute(post)?]);
-    let mut comparison = Comparison::new(real.map(Location::Disk), roots, filter)?;
+    let mut comparison = TreeComparison::new(real.map(Location::Disk), roots, filter)?;
     comparison.skips.hidden_folders = true;
     Ok(Box::new(comparison))
 }
 
-pub struct Comparison {
+pub struct TreeComparison {
     pub tops: Sides<Location>,
     pub skips: Skips,
     pub no_ignore: bool,
@@ -43,7 +43,7 @@ pub struct Comparison {
     pub index: Option<Index>,
 }
 
-impl Comparison {
+impl TreeComparison {
     fn new(tops: Sides<Location>, roots: Vec<PathBuf>, filter: &Filter) -> Result<Self> {
         Ok(Self {
             tops,
@@ -158,7 +158,7 @@ impl Comparison {
     }
 }
 
-impl States for Comparison {
+impl States for TreeComparison {
     fn changes(&self) -> Result<Vec<PathState>> {
         self.all_changes()
     }

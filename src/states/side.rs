@@ -6,7 +6,7 @@ use anyhow::Result;
 use gix::bstr::{BString, ByteSlice};
 use rustc_hash::FxHashMap;
 
-use super::comparison::Comparison;
+use super::comparison::TreeComparison;
 use super::names::shown;
 use super::walk::{Folder, OpenFolder};
 use super::{Entry, EntryKind, Location, PathState, Skipped};
@@ -14,7 +14,7 @@ use super::{Entry, EntryKind, Location, PathState, Skipped};
 type Listing = FxHashMap<BString, Entry>;
 
 pub struct NewSide<'a> {
-    comparison: &'a Comparison,
+    comparison: &'a TreeComparison,
     /// By the folder's path.
     listings: Mutex<FxHashMap<String, Arc<Listing>>>,
 }
@@ -28,7 +28,7 @@ pub struct SideFile {
 }
 
 impl<'a> NewSide<'a> {
-    pub(super) fn of(comparison: &'a Comparison) -> Self {
+    pub(super) fn of(comparison: &'a TreeComparison) -> Self {
         Self { comparison, listings: Mutex::default() }
     }
 

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use super::copies::{Copies, Saved, hash_of, is_parsed};
 use super::history::Arrivals;
-use super::working_tree::Walked;
+use super::working_tree::WalkedTree;
 use super::{Entry, EntryKind, Location, PathState, Skipped, States, Status, WorkingTree};
 use crate::scanner::MAX_FILE_BYTES;
 use crate::sides::Sides;
@@ -27,7 +27,7 @@ pub struct Snapshot {
 impl Snapshot {
     pub fn take(tree: &WorkingTree) -> Result<Self> {
         let commit = tree.head()?;
-        let Walked { states, changes } = &*tree.against(&commit)?;
+        let WalkedTree { states, changes } = &*tree.against(&commit)?;
         let sizes = changes.iter().filter_map(|it| Some(it.entries.after.as_ref()?.size));
         ensure!(
             changes.len() <= MOST_FILES
@@ -57,7 +57,7 @@ impl Snapshot {
 
 /// A comparison of commits, or of one with the working tree, with snapshots laid over its sides.
 pub struct Since<'a> {
-    beneath: Arc<Walked>,
+    beneath: Arc<WalkedTree>,
     snapshots: Sides<Option<&'a Snapshot>>,
     copies: Copies,
     arrivals: Arrivals,
@@ -66,7 +66,7 @@ pub struct Since<'a> {
 impl<'a> Since<'a> {
     fn new(
         tree: &WorkingTree,
-        beneath: Arc<Walked>,
+        beneath: Arc<WalkedTree>,
         snapshots: Sides<Option<&'a Snapshot>>,
     ) -> Result<Self> {
         let copies = Copies::of(tree.top())?;
@@ -84,7 +84,7 @@ impl<'a> Since<'a> {
             let after = change.entries.after.as_ref();
             after.is_some_and(|entry| entry.kind == EntryKind::Submodule)
         };
-        let Walked { states, changes } = &*self.beneath;
+        let WalkedTree { states, changes } = &*self.beneath;
         let tracked = states.index.iter().flat_map(|index| index.submodules());
         let others = changes.iter().filter(is_submodule).map(|it| it.path.clone());
         for path in tracked.map(ToString::to_string).chain(others) {

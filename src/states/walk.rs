@@ -6,7 +6,7 @@ use anyhow::Result;
 use gix::bstr::{BStr, BString, ByteSlice};
 use rayon::prelude::*;
 
-use super::comparison::Comparison;
+use super::comparison::TreeComparison;
 use super::ignores::{Ignores, hides_own_folder};
 use super::names::{pair_up, shown};
 use super::{Entry, EntryKind, Location, PathState, Skipped, States, Status};
@@ -80,7 +80,7 @@ impl Folder {
     }
 }
 
-impl Comparison {
+impl TreeComparison {
     pub(super) fn all_changes(&self) -> Result<Vec<PathState>> {
         // Between two commits every file is tracked.
         let mut changes = self.changes_in(self.top(self.reads_disk())?)?;

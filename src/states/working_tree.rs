@@ -8,7 +8,7 @@ use anyhow::Result;
 use gix::ObjectId;
 
 use super::commits::tree_of;
-use super::comparison::Comparison;
+use super::comparison::TreeComparison;
 use super::repository::Repository;
 use super::{Filter, Location, PathState, States, refs};
 use crate::sides::Sides;
@@ -16,12 +16,12 @@ use crate::sides::Sides;
 pub struct WorkingTree {
     pub(super) repository: Arc<Repository>,
     top: PathBuf,
-    walks: Mutex<HashMap<Option<String>, Arc<Walked>>>,
+    walks: Mutex<HashMap<Option<String>, Arc<WalkedTree>>>,
 }
 
 /// The working tree or a commit against one commit.
-pub(super) struct Walked {
-    pub states: Comparison,
+pub(super) struct WalkedTree {
+    pub states: TreeComparison,
     pub changes: Vec<PathState>,
 }
 
@@ -49,7 +49,7 @@ impl WorkingTree {
     }
 
     /// Compares a commit, or the empty tree, with the working tree. Each is walked only once.
-    pub(super) fn against(&self, commit: &Option<String>) -> Result<Arc<Walked>> {
+    pub(super) fn against(&self, commit: &Option<String>) -> Result<Arc<WalkedTree>> {
         let mut walks = self.walks.lock().unwrap();
         if let Some(walked) = walks.get(commit) {
             return Ok(walked.clone());
@@ -59,14 +59,14 @@ impl WorkingTree {
         Ok(walked)
     }
 
-    pub(super) fn between(&self, commits: Sides<&Option<String>>) -> Result<Walked> {
+    pub(super) fn between(&self, commits: Sides<&Option<String>>) -> Result<WalkedTree> {
         self.walk(commits.before, Location::Git(self.tree_of(commits.after)?))
     }
 
-    fn walk(&self, commit: &Option<String>, after: Location) -> Result<Walked> {
+    fn walk(&self, commit: &Option<String>, after: Location) -> Result<WalkedTree> {
         let before = self.tree_of(commit)?;
-        let states = Comparison::in_git(&self.repository, before, after, &Filter::default())?;
-        Ok(Walked { changes: states.changes()?, states })
+        let states = TreeComparison::in_git(&self.repository, before, after, &Filter::default())?;
+        Ok(WalkedTree { changes: states.changes()?, states })
     }
 
     fn tree_of(&self, commit: &Option<String>) -> Result<ObjectId> {

@@ -18,7 +18,7 @@ pub fn report<'a>(
     let mut explained = Explained {
         index,
         strict: policy.strict,
-        findings: vec![Reach::Not; index.findings.len()],
+        findings: vec![Coverage::Not; index.findings.len()],
         files: vec![Said::Unclaimed; index.files.len()],
     };
     rulings.for_each(|(says, ruling)| explained.note(says, ruling));
@@ -31,13 +31,13 @@ pub fn report<'a>(
 struct Explained<'i, 'e> {
     index: &'i ChangeIndex<'e>,
     strict: bool,
-    findings: Vec<Reach>,
+    findings: Vec<Coverage>,
     files: Vec<Said>,
 }
 
 /// How far a finding is explained.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Reach {
+enum Coverage {
     Not,
     Itself,
     AndInside,
@@ -55,10 +55,10 @@ impl Explained<'_, '_> {
     fn note(&mut self, says: &Says, ruling: &Ruling) {
         let is_confirmed = ruling.verdict == Verdict::Confirmed;
         let reach = match (says.action(), says.symbol().and_then(|it| it.kind)) {
-            _ if self.strict || !is_confirmed => Reach::Itself,
-            (Some(Action::Add | Action::Remove), _) => Reach::AndInside,
-            (Some(Action::Change), Some(Function | Interface | Variable)) => Reach::AndInside,
-            _ => Reach::Itself,
+            _ if self.strict || !is_confirmed => Coverage::Itself,
+            (Some(Action::Add | Action::Remove), _) => Coverage::AndInside,
+            (Some(Action::Change), Some(Function | Interface | Variable)) => Coverage::AndInside,
+            _ => Coverage::Itself,
         };
         for &found in &ruling.settles {
             self.findings[found] = self.findings[found].max(reach);
@@ -87,7 +87,7 @@ impl Explained<'_, '_> {
             };
             if self.files[index.findings[found].file] == Said::Unclaimed {
                 continue;
-            } else if self.findings[found] != Reach::Not {
+            } else if self.findings[found] != Coverage::Not {
                 claimed.push(code);
             } else if index.finding(found).fact.change_type == FactType::Add(Variable) {
                 new_variables
@@ -102,7 +102,7 @@ impl Explained<'_, '_> {
             let from_start = &uses[uses.partition_point(|(line, _)| line < lines.start())..];
             for (_, name) in from_start.iter().take_while(|(line, _)| line <= lines.end()) {
                 for (found, code) in new_variables.remove(&(code.file, name)).unwrap_or_default() {
-                    self.findings[found] = Reach::Itself;
+                    self.findings[found] = Coverage::Itself;
                     claimed.push(code);
                 }
             }
@@ -160,10 +160,10 @@ impl Explained<'_, '_> {
         // For each finding, the outermost unexplained one that it is or lies in.
         let mut outermost: Vec<Option<FindingId>> = Vec::with_capacity(found.len());
         for (id, this) in found.iter().enumerate() {
-            if this.inside.is_some_and(|it| self.findings[it] == Reach::AndInside) {
-                self.findings[id] = Reach::AndInside;
+            if this.inside.is_some_and(|it| self.findings[it] == Coverage::AndInside) {
+                self.findings[id] = Coverage::AndInside;
             }
-            let is_left = self.findings[id] == Reach::Not
+            let is_left = self.findings[id] == Coverage::Not
                 && this.counts
                 && this.in_rename == InRename::No
                 && !self.comes_along(this);

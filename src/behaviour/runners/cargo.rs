@@ -7,7 +7,8 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result};
 
 use super::{
-    CheckType, Invocation, Job, Runner, Signs, TestResult, TestResults, compile, without, words,
+    CheckType, FailureSigns, Invocation, Runner, RunnerJob, TestResult, TestResults, compile,
+    without, words,
 };
 use crate::scanner::SymbolKind;
 
@@ -20,7 +21,7 @@ pub static CARGO: Runner = Runner {
     timeout_seconds: 300,
     invocation,
     failure_code: 101,
-    signs: Signs {
+    signs: FailureSigns {
         passed: r"^test result: ok\. [1-9]",
         failed: r"^error: (doc)?test failed",
         broken: r"^error: (could not compile|failed to run custom build)",
@@ -54,7 +55,7 @@ fn failure(output: &str) -> String {
     without(&format!("{names}|{build}"), output)
 }
 
-fn invocation(job: &Job) -> Result<Invocation> {
+fn invocation(job: &RunnerJob) -> Result<Invocation> {
     let mut around = job.path.ancestors().take_while(|folder| folder.starts_with(&job.tree.root));
     let package = around
         .find(|folder| folder.join("Cargo.toml").is_file())
@@ -108,7 +109,7 @@ fn locate(package: &Path, target: &Path) -> Result<(Vec<String>, Vec<String>)> {
 }
 
 /// Full test names where they can be told, as a plain filter also runs any name that holds it.
-fn filters(job: &Job, module: &[String]) -> Vec<String> {
+fn filters(job: &RunnerJob, module: &[String]) -> Vec<String> {
     let prefix: String = module.iter().map(|part| format!("{part}::")).collect();
     let is_source = job.path.parent().is_some_and(|folder| folder.ends_with("src"));
     if job.test.is_none() && prefix.is_empty() && !is_source {
@@ -128,7 +129,7 @@ fn filters(job: &Job, module: &[String]) -> Vec<String> {
     names
 }
 
-fn written_tests(job: &Job, prefix: &str) -> Vec<String> {
+fn written_tests(job: &RunnerJob, prefix: &str) -> Vec<String> {
     let outline = job.outline().unwrap_or_default();
     let tests = outline.symbols.iter().filter(|it| it.is_test && it.kind == SymbolKind::Function);
     tests
@@ -142,7 +143,7 @@ fn written_tests(job: &Job, prefix: &str) -> Vec<String> {
 }
 
 /// Shows the toolchain and the downloaded crates, but not the credentials that lie beside them.
-fn work_offline(job: &Job, run: &mut Invocation) -> Result<()> {
+fn work_offline(job: &RunnerJob, run: &mut Invocation) -> Result<()> {
     let home = |variable, default| {
         let set = env::var_os(variable).map(PathBuf::from);
         set.or_else(|| Some(env::home_dir()?.join(default))).context("No home folder is set")

@@ -5,7 +5,8 @@ use std::collections::BTreeMap;
 use anyhow::Result;
 
 use super::{
-    CheckType, Invocation, Job, Runner, Signs, TestResult, TestResults, compile, without, words,
+    CheckType, FailureSigns, Invocation, Runner, RunnerJob, TestResult, TestResults, compile,
+    without, words,
 };
 use crate::scanner::SymbolKind;
 use crate::text::folders_of;
@@ -27,7 +28,7 @@ pub static GO: Runner = Runner {
     timeout_seconds: 300,
     invocation,
     failure_code: 1,
-    signs: Signs {
+    signs: FailureSigns {
         passed: r"--- PASS: {test}",
         // What a test prints may lack its line break. `log.Fatal` ends it with no verdict.
         failed: r"--- FAIL: |panic: |fatal error: |^=== RUN (?s:.*)exit status \d+$",
@@ -71,7 +72,7 @@ fn failure(output: &str) -> String {
     without(r"(--- FAIL|^FAIL)[:\t].*|--- (?:PASS|SKIP): .*|=== [A-Z]+ .*|^\S+\.Test.*", output)
 }
 
-fn invocation(job: &Job) -> Result<Invocation> {
+fn invocation(job: &RunnerJob) -> Result<Invocation> {
     let mut run = Invocation {
         program: job.find("go")?,
         args: words("test -v -count=1"),
@@ -96,7 +97,7 @@ fn invocation(job: &Job) -> Result<Invocation> {
 }
 
 /// Go runs a whole package, and takes one expression for each level of subtests.
-fn filter(job: &Job) -> Option<String> {
+fn filter(job: &RunnerJob) -> Option<String> {
     if let Some(test) = job.test {
         let levels = test.split('/').map(|name| format!("^{}$", regex::escape(name)));
         return Some(levels.collect::<Vec<_>>().join("/"));

@@ -15,7 +15,7 @@ const INSTALLATION: [&str; 5] = ["bin", "lib", "lib64", "libexec", "pyvenv.cfg"]
 const MAX_LINKS: usize = 8;
 
 /// Paths are absolute, and name the working tree even where the test runs in a copy.
-pub struct Job<'a> {
+pub struct RunnerJob<'a> {
     pub tree: &'a Tree,
     pub repo: &'a Path,
     /// The target file or folder.
@@ -29,7 +29,7 @@ pub struct Job<'a> {
     pub sandboxed: bool,
 }
 
-impl Job<'_> {
+impl RunnerJob<'_> {
     /// The target from the repository. Its leading `./` keeps it from passing for an option.
     pub fn relative_path(&self) -> Result<OsString> {
         Ok(Path::new(".").join(self.path.strip_prefix(self.repo)?).into())

@@ -13,12 +13,12 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, bail, ensure};
 use regex::Regex;
 
-pub use job::Job;
+pub use job::RunnerJob;
 pub use results::{TestResult, TestResults};
 
 use super::input::CheckType;
 use super::judge::Run;
-use super::process::Output;
+use super::process::ProcessOutput;
 use super::target::Target;
 use super::tree::has_extension;
 use crate::text::file_name;
@@ -35,10 +35,10 @@ pub struct Runner {
     /// The variables that it needs to find its toolchain and packages.
     pub variables: &'static [&'static str],
     pub timeout_seconds: u64,
-    pub invocation: fn(&Job) -> Result<Invocation>,
+    pub invocation: fn(&RunnerJob) -> Result<Invocation>,
     /// The exit status when a test fails.
     pub failure_code: i32,
-    signs: Signs,
+    signs: FailureSigns,
     results: fn(&str) -> TestResults,
     /// Leaves out of the output what the runner only lists: the tests' names and their source.
     failure: fn(&str) -> String,
@@ -46,7 +46,7 @@ pub struct Runner {
 
 /// Regular expressions for lines of a runner's output, as an exit status alone proves nothing.
 /// `{test}` stands for the test's name, if the target gives one.
-struct Signs {
+struct FailureSigns {
     /// At least one test passed.
     passed: &'static str,
     failed: &'static str,
@@ -71,7 +71,7 @@ pub struct Invocation {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Outcome {
+pub enum TestOutcome {
     Passed,
     Failed,
     /// It did not compile or import.
@@ -114,7 +114,7 @@ impl Runner {
         Ok(())
     }
 
-    pub fn read(&'static self, output: Output, target: &Target) -> Run {
+    pub fn read(&'static self, output: ProcessOutput, target: &Target) -> Run {
         let text = output.text();
         let results = (self.results)(&text);
         let outcome = self.outcome(&output, &results, target);
@@ -126,22 +126,27 @@ impl Runner {
         Run { runner: self, output, outcome, results, failure }
     }
 
-    fn outcome(&self, output: &Output, results: &TestResults, target: &Target) -> Outcome {
+    fn outcome(
+        &self,
+        output: &ProcessOutput,
+        results: &TestResults,
+        target: &Target,
+    ) -> TestOutcome {
         let test = regex::escape(target.test.as_deref().unwrap_or_default()).replace(' ', "[ _]");
         let shows = |sign: &str| {
             let sign = compile(&sign.replace("{test}", &test));
             sign.is_match(&output.stdout) || sign.is_match(&output.stderr)
         };
-        let Signs { passed, failed, broken, empty, .. } = self.signs;
+        let FailureSigns { passed, failed, broken, empty, .. } = self.signs;
         let has_passed = results.named(TestResult::Passed).next().is_some();
         match output.exit_code {
-            _ if output.timed_out => Outcome::TimedOut,
-            0 if shows(passed) && has_passed && !shows(empty) => Outcome::Passed,
-            0 => Outcome::NoTests,
-            _ if shows(broken) => Outcome::Broken,
-            code if code == self.failure_code && shows(failed) => Outcome::Failed,
-            _ if shows(empty) => Outcome::NoTests,
-            _ => Outcome::Aborted,
+            _ if output.timed_out => TestOutcome::TimedOut,
+            0 if shows(passed) && has_passed && !shows(empty) => TestOutcome::Passed,
+            0 => TestOutcome::NoTests,
+            _ if shows(broken) => TestOutcome::Broken,
+            code if code == self.failure_code && shows(failed) => TestOutcome::Failed,
+            _ if shows(empty) => TestOutcome::NoTests,
+            _ => TestOutcome::Aborted,
         }
     }
 

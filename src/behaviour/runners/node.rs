@@ -6,7 +6,8 @@ use std::path::Path;
 use anyhow::Result;
 
 use super::{
-    CheckType, Invocation, Job, Runner, Signs, TestResult, TestResults, compile, without, words,
+    CheckType, FailureSigns, Invocation, Runner, RunnerJob, TestResult, TestResults, compile,
+    without, words,
 };
 
 pub static NODE: Runner = Runner {
@@ -24,7 +25,7 @@ pub static NODE: Runner = Runner {
     invocation,
     failure_code: 1,
     // A file that has no tests, or does not load, is reported as one test with the file's name.
-    signs: Signs {
+    signs: FailureSigns {
         passed: r"^# pass [1-9]",
         failed: r"^\s*not ok \d+ - ",
         broken: r"^not ok \d+ - .*\.[cm]?[jt]s\n(  .*\n)*?  exitCode: ",
@@ -65,7 +66,7 @@ fn failure(output: &str) -> String {
     without(&format!("{names}|{source}"), output)
 }
 
-fn invocation(job: &Job) -> Result<Invocation> {
+fn invocation(job: &RunnerJob) -> Result<Invocation> {
     let mut run = Invocation {
         program: job.find("node")?,
         args: words("--test --test-reporter=tap"),
@@ -85,7 +86,7 @@ fn invocation(job: &Job) -> Result<Invocation> {
 }
 
 /// The target's path, written so that `app/[id]/a.test.js` is no glob.
-fn target(job: &Job, node: &Path) -> Result<OsString> {
+fn target(job: &RunnerJob, node: &Path) -> Result<OsString> {
     let path = job.relative_path()?;
     let glob = compile(r"[\[(*?]").replace_all(&path.to_string_lossy(), "[$0]").replace('{', "?");
     if path == *glob {

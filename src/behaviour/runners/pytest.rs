@@ -7,7 +7,8 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 
 use super::{
-    CheckType, Invocation, Job, Runner, Signs, TestResult, TestResults, compile, without, words,
+    CheckType, FailureSigns, Invocation, Runner, RunnerJob, TestResult, TestResults, compile,
+    without, words,
 };
 
 pub static PYTEST: Runner = Runner {
@@ -47,7 +48,7 @@ pub static PYTEST: Runner = Runner {
     timeout_seconds: 30,
     invocation,
     failure_code: 1,
-    signs: Signs {
+    signs: FailureSigns {
         passed: r"^PASSED ",
         failed: r"^(FAILED|ERROR|SUBFAIL).*::",
         broken: r"^!+ Interrupted: \d+ errors? during collection|^ImportError while loading conftest|^ERROR: found no collectors",
@@ -99,7 +100,7 @@ fn failure(output: &str) -> String {
 
 const PYTHON_IN_VENV: &str = if cfg!(windows) { "Scripts/python.exe" } else { "bin/python" };
 
-fn invocation(job: &Job) -> Result<Invocation> {
+fn invocation(job: &RunnerJob) -> Result<Invocation> {
     let mut target = job.relative_path()?;
     if let Some(test) = job.test {
         target.push(format!("::{test}"));
@@ -127,7 +128,7 @@ fn invocation(job: &Job) -> Result<Invocation> {
     Ok(run)
 }
 
-fn virtual_environment(job: &Job) -> Option<PathBuf> {
+fn virtual_environment(job: &RunnerJob) -> Option<PathBuf> {
     let active = env::var_os("VIRTUAL_ENV").map(PathBuf::from);
     let around = job.path.ancestors().take_while(|folder| folder.starts_with(&job.tree.root));
     let own = around.flat_map(|folder| [".venv", "venv"].map(|name| folder.join(name)));
@@ -136,7 +137,7 @@ fn virtual_environment(job: &Job) -> Option<PathBuf> {
 }
 
 /// The Python that the `pytest` command belongs to, or else the first.
-fn python_on_path(job: &Job) -> Result<PathBuf> {
+fn python_on_path(job: &RunnerJob) -> Result<PathBuf> {
     let pytest = job.find("pytest").ok().and_then(|pytest| dunce::canonicalize(pytest).ok());
     let python = match pytest.map(|pytest| pytest.with_file_name("python3")) {
         Some(python) if python.is_file() => python,
@@ -150,7 +151,7 @@ fn python_on_path(job: &Job) -> Result<PathBuf> {
     Ok(job.ask(&python, &question)?.remove(0))
 }
 
-fn toolchain(job: &Job, python: &Path) -> Vec<PathBuf> {
+fn toolchain(job: &RunnerJob, python: &Path) -> Vec<PathBuf> {
     let mut shown = job.installation(python);
     if let Some(venv) = python.ancestors().nth(2)
         && let Some(file) = Some(venv.join("pyvenv.cfg")).filter(|file| file.is_file())
@@ -171,7 +172,7 @@ fn toolchain(job: &Job, python: &Path) -> Vec<PathBuf> {
 
 /// Puts the plugin on Python's path, and for a copy the module that redirects imports: an
 /// installed project is imported from the working tree, wherever Python starts.
-fn add_modules(job: &Job, run: &mut Invocation) -> Result<()> {
+fn add_modules(job: &RunnerJob, run: &mut Invocation) -> Result<()> {
     let folder = job.work.join("python");
     fs::create_dir(&folder)?;
     fs::write(folder.join("nowreck_plugin.py"), include_str!("nowreck_plugin.py"))?;

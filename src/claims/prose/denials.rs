@@ -1,7 +1,7 @@
 //! Sentences which say that something was left alone, or that nothing refers to it any more.
 
 use super::lists::{is_adjective, is_noun};
-use super::table::{Direction, Verb, VerbForm};
+use super::table::{Verb, VerbEffect, VerbForm};
 use super::terms::Term;
 use super::tokens::{Token, own_words, word_at};
 use super::vocabulary::{ASPECTS, AUTHORS, HEDGES, LEFT_ALONE, USERS};
@@ -130,7 +130,7 @@ pub fn unreferenced(tokens: &[Token], claims: &[Claim]) -> Vec<Says> {
     let mut names = Vec::from_iter(gone);
     let is_removal = tokens
         .iter()
-        .any(|it| Verb::of(it.word()).is_some_and(|it| it.direction == Direction::Remove));
+        .any(|it| Verb::of(it.word()).is_some_and(|it| it.direction == VerbEffect::Remove));
     let is_unused =
         own_words(tokens).iter().any(|it| it.word().ends_with("unused") || it.word() == "dead");
     let is_accounted = (0..tokens.len()).any(|at| accounts_for_users(tokens, at));
@@ -156,7 +156,7 @@ fn accounts_for_users(tokens: &[Token], at: usize) -> bool {
     let has = |words: &[&str]| before.iter().any(|it| words.contains(&it.word()));
     let is_done = |token: &Token| {
         Verb::of(token.word())
-            .is_some_and(|it| it.form == VerbForm::Past && it.direction != Direction::Add)
+            .is_some_and(|it| it.form == VerbForm::Past && it.direction != VerbEffect::Add)
     };
     let near = &after[..after.len().min(3)];
     // "Updated all callers in `a.py`" leaves the others.

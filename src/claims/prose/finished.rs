@@ -1,7 +1,7 @@
 //! Whether a sentence reports a finished edit, though it may name nothing.
 
 use super::clauses::Clause;
-use super::table::{Direction, Verb, VerbForm};
+use super::table::{Verb, VerbEffect, VerbForm};
 use super::tokens::{Token, word_at};
 use super::vocabulary::{ACCOUNTS, AUTHORS, HEDGES, PLACE_PREPOSITIONS};
 
@@ -16,7 +16,7 @@ pub fn is_edit(clause: &Clause, lead: &[Token], verb: Verb) -> bool {
             && !matches!(object, "a" | "an" | "the")
         || verb.base == "give";
     // "Created ENT-238" and "created a branch" make no file.
-    let may_be_elsewhere = verb.direction == Direction::Add && verb.base != "add" && !has_name;
+    let may_be_elsewhere = verb.direction == VerbEffect::Add && verb.base != "add" && !has_name;
     verb.form == VerbForm::Past
         && !HEDGES.has(object)
         && !may_be_elsewhere

@@ -29,7 +29,7 @@ const MAX_LABEL_WORDS: usize = 5;
 pub fn passages(markdown: &str) -> Vec<Passage> {
     let options =
         Options::ENABLE_TABLES | Options::ENABLE_TASKLISTS | Options::ENABLE_STRIKETHROUGH;
-    let mut layout = Layout::default();
+    let mut layout = PassageReader::default();
     for (event, range) in Parser::new_ext(markdown, options).into_offset_iter() {
         let after = &markdown[range.end..];
         let is_in_word = markdown[..range.start].ends_with(char::is_alphanumeric)
@@ -48,7 +48,7 @@ pub fn passages(markdown: &str) -> Vec<Passage> {
 }
 
 #[derive(Default)]
-struct Layout {
+struct PassageReader {
     passages: Vec<Passage>,
     line: MarkdownLine,
     /// Whether the last passage may go on in the next line.
@@ -70,7 +70,7 @@ struct MarkdownLine {
     is_unchecked: bool,
 }
 
-impl Layout {
+impl PassageReader {
     fn take(&mut self, event: Event, source: &str, is_in_word: bool) {
         match event {
             Event::Start(tag) if hides(tag.to_end()) => self.hidden += 1,

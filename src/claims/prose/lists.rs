@@ -1,7 +1,7 @@
 //! Noun phrases: "the helpers `a()`, `b()` and `c()` in `util.py`".
 
 use super::table::Verb;
-use super::terms::{Name, Term};
+use super::terms::{Term, WrittenName};
 use super::tokens::{Token, word_at};
 use super::vocabulary::{
     AFTER_AN_OBJECT, AMOUNTS, ARTICLES_AND_ADJECTIVES, CALL_VERBS, FILE_NOUNS, HEDGES, KIND_NOUNS,
@@ -14,7 +14,7 @@ use crate::scanner::SymbolKind;
 /// The noun phrases that some tokens begin with, and the place stated right after them.
 #[derive(Clone, Default)]
 pub struct List {
-    pub items: Vec<Item>,
+    pub items: Vec<ListItem>,
     pub place: Option<Term>,
     /// One of the phrases is "tests", "a regression test" or the like.
     pub has_tests: bool,
@@ -31,7 +31,7 @@ pub struct List {
 
 /// A name or a file in a list.
 #[derive(Clone)]
-pub struct Item {
+pub struct ListItem {
     pub term: Term,
     /// The place in parentheses behind it.
     pub place: Option<Term>,
@@ -97,7 +97,7 @@ impl List {
 
     /// Whether it is names or files and nothing more, as the subject of a sentence is.
     pub fn is_bare(&self) -> bool {
-        !self.items.is_empty() && self.items.iter().all(Item::is_whole)
+        !self.items.is_empty() && self.items.iter().all(ListItem::is_whole)
     }
 
     /// Its path, if it is one file and nothing more.
@@ -153,7 +153,7 @@ impl List {
             || inherited.is_none_or(|item| item.is_introduced)
                 && named.is_none_or(|token| is_adjective(token.word()));
         let aside = aside_length(&behind[after.len()..]);
-        let item = Item {
+        let item = ListItem {
             term: term.clone(),
             place: place_at(&behind[after.len()..][..aside]).map(|(place, _)| place),
             takes_place: true,
@@ -191,21 +191,21 @@ impl List {
             let is_name = word.is_capitalised()
                 && STRICT_KIND_NOUNS.has(&noun.written)
                 && words[..words.len() - 2].iter().all(|it| is_adjective(it.word()));
-            self.items.push(Item {
+            self.items.push(ListItem {
                 has_kind: is_name,
                 is_introduced: is_name,
                 kind: kind_of(words),
-                ..Item::from_word(word)
+                ..ListItem::from_word(word)
             });
         }
     }
 }
 
-impl Item {
+impl ListItem {
     /// A plain word taken for a name, which only a fact of that name can bear out.
     pub fn from_word(word: &Token) -> Self {
         Self {
-            term: Term::Name(Name { name: word.written.clone(), ..Name::default() }),
+            term: Term::Name(WrittenName { name: word.written.clone(), ..WrittenName::default() }),
             place: None,
             takes_place: true,
             kind: None,

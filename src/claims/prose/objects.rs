@@ -1,8 +1,8 @@
 //! A verb and what follows it in, claims out.
 
-use super::lists::{Item, List, is_adjective, is_noun};
-use super::table::{Direction, Verb, VerbForm};
-use super::terms::{Name, Term};
+use super::lists::{List, ListItem, is_adjective, is_noun};
+use super::table::{Verb, VerbEffect, VerbForm};
+use super::terms::{Term, WrittenName};
 use super::tokens::{Token, own_words, word_at};
 use super::vocabulary::{
     AFTER_AN_OBJECT, CALL_VERBS, HEDGES, MEMBER_NOUNS, PLACE_PREPOSITIONS, RELATIVES, RUN_TIMES,
@@ -31,11 +31,11 @@ impl VerbUse {
         let dividers = tokens.iter().take_while(|token| token.is_divider()).count();
         let tokens = &tokens[dividers..];
         match self.verb.direction {
-            Direction::Rename => tokens
+            VerbEffect::Rename => tokens
                 .split(|token| matches!(token.word(), "," | "and"))
                 .filter_map(rename)
                 .collect(),
-            Direction::Move => {
+            VerbEffect::Move => {
                 let end = position_of(tokens, &["from", "out", "to", "into", "→"]);
                 let (objects, route) = tokens.split_at(end.unwrap_or(tokens.len()));
                 moves(&List::parse(objects), route)
@@ -84,17 +84,17 @@ impl VerbUse {
     /// The claims that the verb makes of a list, which `rest` follows.
     pub fn claims_about(self, list: &List, rest: &[Token]) -> Vec<Claim> {
         let action = match self.verb.direction {
-            Direction::Add => Action::Add,
-            Direction::Remove | Direction::Replace => Action::Remove,
-            Direction::Change => Action::Change,
-            Direction::Touch => Action::Touch,
-            Direction::Rename => {
+            VerbEffect::Add => Action::Add,
+            VerbEffect::Remove | VerbEffect::Replace => Action::Remove,
+            VerbEffect::Change => Action::Change,
+            VerbEffect::Touch => Action::Touch,
+            VerbEffect::Rename => {
                 return list.items.iter().filter_map(|item| renamed(item, rest)).collect();
             }
-            Direction::Move => return moves(list, rest),
+            VerbEffect::Move => return moves(list, rest),
         };
         let stance = self.stance.only_if(self.verb.accuses, Softener::Verb);
-        let of_item = |item: &Item| {
+        let of_item = |item: &ListItem| {
             let stance = match item.is_whole() {
                 true => stance.only_if(self.is_plain(item, list, rest), Softener::Object),
                 false => Stance::Tentative(Softener::Qualifier),
@@ -109,11 +109,11 @@ impl VerbUse {
             claims.push(Claim::in_prose(Says::TestsAdded, stance));
         }
         match (self.verb.direction, rest) {
-            (Direction::Add, _) => claims.extend(self.receiving_file(list, rest, stance)),
-            (Direction::Replace, [with, new @ ..]) if matches!(with.word(), "with" | "by") => {
+            (VerbEffect::Add, _) => claims.extend(self.receiving_file(list, rest, stance)),
+            (VerbEffect::Replace, [with, new @ ..]) if matches!(with.word(), "with" | "by") => {
                 claims.extend(tentative(&Action::Add, &List::parse(new)));
             }
-            (Direction::Change | Direction::Touch, _) => {
+            (VerbEffect::Change | VerbEffect::Touch, _) => {
                 let to = usize::from(word_at(rest, 0) == "to");
                 claims.extend(calls(list, &rest[to..], self.stance));
             }
@@ -135,7 +135,7 @@ impl VerbUse {
     }
 
     /// Whether the words leave no doubt that the definition or file itself came, went or changed.
-    fn is_plain(self, item: &Item, list: &List, rest: &[Token]) -> bool {
+    fn is_plain(self, item: &ListItem, list: &List, rest: &[Token]) -> bool {
         let is_complete = list.place.is_some()
             || rest.first().is_none_or(|next| next.is_punctuation() || next.is_filler())
             || AFTER_AN_OBJECT.starts(rest);
@@ -149,7 +149,13 @@ impl VerbUse {
             }
     }
 
-    fn is_definition(self, name: &Name, item: &Item, list: &List, rest: &[Token]) -> bool {
+    fn is_definition(
+        self,
+        name: &WrittenName,
+        item: &ListItem,
+        list: &List,
+        rest: &[Token],
+    ) -> bool {
         let is_declared = item.has_kind || name.is_test();
         let is_described = matches!(&*list.link, "that" | "which");
         let is_certain = is_declared
@@ -157,7 +163,7 @@ impl VerbUse {
             || name.starts_with_verb(if is_described { 2 } else { 3 });
         let may_be_member = self.is_in_symbol || tells_of_a_member(rest);
         let is_quoted = name.in_backticks && !self.may_be_run_time && !may_be_member;
-        let is_removal = self.verb.direction == Direction::Remove;
+        let is_removal = self.verb.direction == VerbEffect::Remove;
         match &list.place {
             // "Added `x` to `f()`" adds a call or a parameter, and "to `Cart`" perhaps a field.
             Some(Term::Name(holder)) => is_declared || is_certain && holder.is_type(),
@@ -174,7 +180,7 @@ impl VerbUse {
             || !PLACE_PREPOSITIONS.has(&list.link)
             || list.link == "to" && is_purpose(rest);
         let is_habit = self.verb.form != VerbForm::Past && RUN_TIMES.occurs_in(rest);
-        (is_placed || self.verb.direction == Direction::Change && list.link == "to")
+        (is_placed || self.verb.direction == VerbEffect::Change && list.link == "to")
             && (!self.may_be_run_time && !is_habit || FileKind::of(path).is_source())
     }
 }
@@ -205,7 +211,7 @@ pub fn is_purpose(tokens: &[Token]) -> bool {
 
 /// After "`a()` in `x.py` and", a file is one more place and a name is one more object.
 fn is_more_than_places(first: &List, next: &List) -> bool {
-    let is_name = |item: &Item| matches!(item.term, Term::Name(_));
+    let is_name = |item: &ListItem| matches!(item.term, Term::Name(_));
     !matches!(first.place, Some(Term::Name(_))) && next.items.iter().all(is_name)
 }
 
@@ -213,7 +219,7 @@ fn position_of(tokens: &[Token], words: &[&str]) -> Option<usize> {
     tokens.iter().position(|token| words.contains(&token.word()))
 }
 
-fn claim(action: Action, item: &Item, list: &List, stance: Stance) -> Option<Claim> {
+fn claim(action: Action, item: &ListItem, list: &List, stance: Stance) -> Option<Claim> {
     let around = item.place.as_ref().or(list.place.as_ref());
     let place = around.filter(|_| item.takes_place).and_then(Term::place).map(str::to_owned);
     let says = match (&item.term, around) {
@@ -244,7 +250,7 @@ pub fn calls(callers: &List, tokens: &[Token], stance: Stance) -> Vec<Claim> {
     };
     let callees = List::parse(&tokens[1..]);
     let is_direct = position_of(tokens, &["via", "through", "indirectly", "or"]).is_none();
-    let of_callee = |callee: &Item| {
+    let of_callee = |callee: &ListItem| {
         let Term::Name(name) = &callee.term else {
             return None;
         };
@@ -264,7 +270,7 @@ fn rename(tokens: &[Token]) -> Option<Claim> {
 }
 
 /// Reads "to `new`".
-pub fn renamed(old: &Item, tokens: &[Token]) -> Option<Claim> {
+pub fn renamed(old: &ListItem, tokens: &[Token]) -> Option<Claim> {
     let (mut new, list) = named(&tokens[1.min(tokens.len())..], tokens.get(1)?);
     let old = match (&old.term, &mut new.term) {
         (Term::Name(old), Term::Name(new)) => {
@@ -278,10 +284,10 @@ pub fn renamed(old: &Item, tokens: &[Token]) -> Option<Claim> {
 }
 
 /// The first item of a list. With a rename on each side, a plain word is a name too.
-fn named(tokens: &[Token], or_else: &Token) -> (Item, List) {
+fn named(tokens: &[Token], or_else: &Token) -> (ListItem, List) {
     let mut list = List::parse(tokens);
     let first = list.items.drain(..).next();
-    (first.unwrap_or_else(|| Item::from_word(or_else)), list)
+    (first.unwrap_or_else(|| ListItem::from_word(or_else)), list)
 }
 
 /// Reads "from `a.py` to `b.py`" as said of `objects`.
@@ -293,7 +299,7 @@ fn moves(objects: &List, route: &[Token]) -> Vec<Claim> {
     };
     let from = stop_after(&["from", "of"]).and_then(Term::place).map(str::to_owned);
     let target = List { place: stop_after(&["to", "into", "→"]).cloned(), ..List::default() };
-    let of_item = |item: &Item| match (&item.term, &target.place) {
+    let of_item = |item: &ListItem| match (&item.term, &target.place) {
         (Term::File(old), Some(Term::File(new))) => {
             let action = Action::Rename { old: Some(old.clone()), from: None };
             Some(Claim::in_prose(Says::about_file(new, action), OF_A_RENAME))

@@ -1,7 +1,7 @@
 //! The parts of a clause: all that it names, whether or not that makes a claim.
 
 use super::clauses::ClauseHead;
-use super::table::{Direction, Verb};
+use super::table::{Verb, VerbEffect};
 use super::tokens::{Token, own_words, word_at};
 use super::vocabulary::{COMMENT_NOUNS, EXACT_KINDS, HEDGES, REFERENCES, TEST_NOUNS};
 use crate::claims::{Action, Claim, Expected, Part, Says, Softener, Stance, SymbolRef};
@@ -25,8 +25,8 @@ impl ReadClause<'_> {
             // "Added a call to `f`", but "added the `x` call to `f`" adds `x`.
             let is_called = matches!(&self.body[..at], [before @ .., call, _] if REFERENCES.has(call.word()) && before.last().is_none_or(Token::is_word));
             let expected = match self.verb().map(|verb| verb.direction) {
-                Some(Direction::Add) if is_called => Expected::Came,
-                Some(Direction::Remove) if is_called => Expected::Went,
+                Some(VerbEffect::Add) if is_called => Expected::Came,
+                Some(VerbEffect::Remove) if is_called => Expected::Went,
                 // "`a` no longer calls `b`"
                 _ if matches!(self.head, ClauseHead::NoLonger(_)) && at == 1 => Expected::Went,
                 _ => Expected::Involved,
@@ -81,14 +81,14 @@ impl ReadClause<'_> {
             Says::File(file, action) => {
                 // "Updated `a.py`" is true of a comment, and so is "fixed a typo in `a.py`".
                 let is_vague =
-                    |verb: Verb| verb.is_about_any_edit() || verb.direction == Direction::Remove;
+                    |verb: Verb| verb.is_about_any_edit() || verb.direction == VerbEffect::Remove;
                 let is_of_code = matches!(action, Action::Change | Action::Touch)
                     && !self.verb().is_none_or(is_vague)
                     && !COMMENT_NOUNS.occurs_in(self.body);
                 let mut expected =
                     vec![if is_of_code { Expected::FileWithCode } else { Expected::File }];
                 let is_added_to = *action == Action::Touch
-                    && self.verb().is_some_and(|it| it.direction == Direction::Add);
+                    && self.verb().is_some_and(|it| it.direction == VerbEffect::Add);
                 expected.extend(is_added_to.then_some(Expected::Receiver));
                 expected.into_iter().map(|it| Part::new(&file.path, it)).collect()
             }

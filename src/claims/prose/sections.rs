@@ -4,7 +4,7 @@ use super::denials::is_title_of_denial;
 use super::layout::PassageRole;
 use super::lists::{List, is_adjective, is_noun};
 use super::places::introduced_file;
-use super::table::{Direction, Verb, VerbForm};
+use super::table::{Verb, VerbEffect, VerbForm};
 use super::times::is_of_another_time;
 
 use super::tokens::{Token, word_at};
@@ -176,5 +176,5 @@ fn list_verb(words: &[Token]) -> Option<Verb> {
         _ => return None,
     };
     // "Changes" and "Fixes" are nouns.
-    (verb.form == VerbForm::Past || verb.direction != Direction::Change).then_some(verb)
+    (verb.form == VerbForm::Past || verb.direction != VerbEffect::Change).then_some(verb)
 }

@@ -7,7 +7,7 @@ use super::objects::{VerbUse, calls, renamed, tentative};
 use super::parts::ReadClause;
 use super::places;
 use super::sections::Setting;
-use super::table::{Direction, Verb, VerbForm};
+use super::table::{Verb, VerbEffect, VerbForm};
 use super::terms::Term;
 use super::times::{is_definition_of_another_time, is_of_another_time};
 use super::tokens::{Token, word_at};
@@ -108,8 +108,8 @@ impl SentenceReader<'_> {
             return;
         }
         // "Files changed" lists new files too.
-        if verb.direction == Direction::Change {
-            verb.direction = Direction::Touch;
+        if verb.direction == VerbEffect::Change {
+            verb.direction = VerbEffect::Touch;
         }
         let stance = match verb.form {
             VerbForm::Past => Stance::Reported,
@@ -164,7 +164,7 @@ impl SentenceReader<'_> {
         // "Updated `app.py` to add `f()`" did add it.
         if let (Some(file), [.., to]) = (self.claims.last(), clause.before)
             && let Says::File(FileRef { path, .. }, Action::Change) = &file.says
-            && (to.word() == "to" && verb.direction == Direction::Add)
+            && (to.word() == "to" && verb.direction == VerbEffect::Add)
         {
             (verb_use.stance, verb_use.may_be_run_time) = (file.stance, true);
             let is_source = FileKind::of(path).is_source() && self.claims.len() == 1;

@@ -7,13 +7,13 @@ use rustc_hash::FxHashMap;
 use super::tokens::Token;
 use super::vocabulary::{RUN_TIME_VERBS, VERBS};
 
-type Phrase = Vec<&'static str>;
+type TableEntry = Vec<&'static str>;
 
 /// Lower-case words and phrases, separated by commas. `n't`, `'ll` and `'d` stand for each word that
 /// ends so.
 pub struct Table {
     entries: &'static str,
-    by_first_word: OnceLock<FxHashMap<&'static str, Vec<Phrase>>>,
+    by_first_word: OnceLock<FxHashMap<&'static str, Vec<TableEntry>>>,
 }
 
 impl Table {
@@ -32,7 +32,7 @@ impl Table {
 
     /// The length of the longest entry that `tokens` begin with.
     pub fn length_at(&self, tokens: &[Token]) -> Option<usize> {
-        let matches = |phrase: &&Phrase| {
+        let matches = |phrase: &&TableEntry| {
             let words = tokens.iter().take(phrase.len()).map(Token::word);
             words.skip(1).eq(phrase[1..].iter().copied()) && phrase.len() <= tokens.len()
         };
@@ -56,7 +56,7 @@ impl Table {
         (0..tokens.len()).any(|at| self.starts(&tokens[at..]))
     }
 
-    fn beginning(&self, word: &str) -> &[Phrase] {
+    fn beginning(&self, word: &str) -> &[TableEntry] {
         let index = self.by_first_word.get_or_init(|| {
             let mut index = FxHashMap::<_, Vec<_>>::default();
             for phrase in phrases(self.entries) {
@@ -69,14 +69,14 @@ impl Table {
     }
 }
 
-fn phrases(entries: &'static str) -> impl Iterator<Item = Phrase> {
+fn phrases(entries: &'static str) -> impl Iterator<Item = TableEntry> {
     let entries = entries.split(',');
     entries.map(|entry| entry.split_whitespace().collect())
 }
 
 /// What a verb says happened to its object.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Direction {
+pub enum VerbEffect {
     Add,
     Remove,
     Change,
@@ -88,14 +88,14 @@ pub enum Direction {
 
 /// Verbs that mean the same.
 pub struct Verbs {
-    direction: Direction,
+    direction: VerbEffect,
     accuses: bool,
     forms: &'static str,
 }
 
 impl Verbs {
     /// Verbs that say plainly what happened, so that the states can prove them false.
-    pub const fn accusing(direction: Direction, forms: &'static str) -> Self {
+    pub const fn accusing(direction: VerbEffect, forms: &'static str) -> Self {
         Self { direction, accuses: true, forms }
     }
 
@@ -105,7 +105,7 @@ impl Verbs {
     }
 
     /// Verbs whose claims are confirmed or left alone.
-    pub const fn confirming(direction: Direction, forms: &'static str) -> Self {
+    pub const fn confirming(direction: VerbEffect, forms: &'static str) -> Self {
         Self { direction, accuses: false, forms }
     }
 }
@@ -121,7 +121,7 @@ pub enum VerbForm {
 #[derive(Clone, Copy, Debug)]
 pub struct Verb {
     pub base: &'static str,
-    pub direction: Direction,
+    pub direction: VerbEffect,
     pub accuses: bool,
     pub form: VerbForm,
     pub tells_of_run_time: bool,
@@ -131,7 +131,7 @@ impl Verb {
     /// What "`x` is gone" says of `x`.
     pub const GONE: Self = Self {
         base: "go",
-        direction: Direction::Remove,
+        direction: VerbEffect::Remove,
         accuses: false,
         form: VerbForm::Past,
         tells_of_run_time: false,
@@ -139,7 +139,7 @@ impl Verb {
 
     /// "Updated", unlike "rewrote" or "fixed", is true of any edit.
     pub fn is_about_any_edit(self) -> bool {
-        self.direction == Direction::Change && self.accuses && self.base != "rewrite"
+        self.direction == VerbEffect::Change && self.accuses && self.base != "rewrite"
     }
 
     pub fn is_past(word: &str) -> bool {

@@ -10,7 +10,7 @@ use crate::text::{file_name, words_of};
 pub enum Term {
     /// In lower case. Punctuation is a word too.
     Word(String),
-    Name(Name),
+    Name(WrittenName),
     File(String),
     /// Anything else with a slash, which may also be a branch or a package.
     Folder(String),
@@ -19,7 +19,7 @@ pub enum Term {
 }
 
 #[derive(Clone, Debug, Default)]
-pub struct Name {
+pub struct WrittenName {
     pub name: String,
     /// The last qualifier: `Cart` in `shop.Cart.total`.
     pub owner: Option<String>,
@@ -48,8 +48,8 @@ impl Term {
     pub fn from_code(code: &str) -> Self {
         let code = code.trim();
         let name = || {
-            Name::parse(&without_path(code))
-                .map(|name| Self::Name(Name { in_backticks: true, ..name }))
+            WrittenName::parse(&without_path(code))
+                .map(|name| Self::Name(WrittenName { in_backticks: true, ..name }))
         };
         path(code).or_else(name).unwrap_or(Self::Other)
     }
@@ -62,7 +62,7 @@ impl Term {
         if word.bytes().all(|b| b.is_ascii_lowercase()) || BRANDS.has(&lower) {
             return vec![Self::Word(lower)];
         }
-        let name = |word: &str| Name::parse(word).filter(|name| name.looks_like_code(word));
+        let name = |word: &str| WrittenName::parse(word).filter(|name| name.looks_like_code(word));
         if let Some(possessor) = word.strip_suffix("'s").and_then(name) {
             return vec![Self::Name(possessor), Self::Word("'s".to_owned())];
         }
@@ -81,7 +81,7 @@ impl Term {
     }
 }
 
-impl Name {
+impl WrittenName {
     fn parse(code: &str) -> Option<Self> {
         let mut rest = code;
         while let Some((keyword, after)) = rest.split_once(' ')

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::terms::{Name, Term};
+use super::terms::{Term, WrittenName};
 use super::vocabulary::{FILLERS, RELATIVES};
 
 #[derive(Clone, Debug)]
@@ -22,7 +22,7 @@ impl Token {
         }
     }
 
-    pub fn name(&self) -> Option<&Name> {
+    pub fn name(&self) -> Option<&WrittenName> {
         match &self.term {
             Term::Name(name) => Some(name),
             _ => None,

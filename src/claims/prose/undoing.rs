@@ -3,7 +3,7 @@
 use rustc_hash::FxHashSet;
 
 use super::lists::{is_adjective, is_noun};
-use super::table::{Direction, Verb, VerbForm};
+use super::table::{Verb, VerbEffect, VerbForm};
 use super::tokens::{Token, word_at};
 use super::vocabulary::{FILE_NOUNS, PASSIVES, SCRATCH_WORDS, UNDOINGS};
 use crate::claims::{Action, Claim, Says};
@@ -85,8 +85,8 @@ fn undoes_it(tokens: &[Token]) -> bool {
             verb.form == VerbForm::Past
                 && (matches!(
                     verb.direction,
-                    Direction::Remove | Direction::Replace | Direction::Rename
-                ) || verb.direction == Direction::Add && verb.base.starts_with("re"))
+                    VerbEffect::Remove | VerbEffect::Replace | VerbEffect::Rename
+                ) || verb.direction == VerbEffect::Add && verb.base.starts_with("re"))
         })
     };
     let is_pronoun = |word| matches!(word, "it" | "them" | "both" | "that");
@@ -104,7 +104,7 @@ fn undoes_it(tokens: &[Token]) -> bool {
 /// "Removed the helper" and "deleted the repro script", but not "removed the old helper".
 fn removes_the_aforesaid(tokens: &[Token]) -> bool {
     let is_removal =
-        |verb: Verb| (verb.direction, verb.form) == (Direction::Remove, VerbForm::Past);
+        |verb: Verb| (verb.direction, verb.form) == (VerbEffect::Remove, VerbForm::Past);
     (0..tokens.len()).any(|at| {
         let word = |after: usize| word_at(tokens, at + after);
         let noun =

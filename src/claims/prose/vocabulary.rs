@@ -1,40 +1,40 @@
 //! The English that the reader knows. To teach it a word, add the word here and a case to
 //! `fixtures/cases/messages.txt`.
 
-use super::table::{Direction, Table, Verbs};
+use super::table::{Table, VerbEffect, Verbs};
 use crate::scanner::SymbolKind;
 
 /// Each verb as "base, third person, past, gerund", and then its participle if that differs.
 pub static VERBS: &[Verbs] = &[
     Verbs::accusing(
-        Direction::Add,
+        VerbEffect::Add,
         "add adds added adding, introduce introduces introduced introducing,
          create creates created creating, write writes wrote writing written",
     ),
     Verbs::accusing(
-        Direction::Remove,
+        VerbEffect::Remove,
         "remove removes removed removing, delete deletes deleted deleting,
          drop drops dropped dropping",
     ),
     Verbs::accusing(
-        Direction::Change,
+        VerbEffect::Change,
         "update updates updated updating, modify modifies modified modifying,
          change changes changed changing, edit edits edited editing,
          rewrite rewrites rewrote rewriting rewritten",
     ),
     Verbs::confirming(
-        Direction::Add,
+        VerbEffect::Add,
         "new new new new, define defines defined defining, declare declares declared declaring,
          restore restores restored restoring, re-add re-adds re-added re-adding,
          reintroduce reintroduces reintroduced reintroducing",
     ),
     Verbs::confirming(
-        Direction::Remove,
+        VerbEffect::Remove,
         "eliminate eliminates eliminated eliminating, retire retires retired retiring,
          inline inlines inlined inlining, prune prunes pruned pruning",
     ),
     Verbs::confirming(
-        Direction::Change,
+        VerbEffect::Change,
         "fix fixes fixed fixing, refactor refactors refactored refactoring,
          improve improves improved improving, simplify simplifies simplified simplifying,
          extend extends extended extending, adjust adjusts adjusted adjusting,
@@ -54,7 +54,7 @@ pub static VERBS: &[Verbs] = &[
          restructure restructures restructured restructuring",
     ),
     Verbs::confirming(
-        Direction::Touch,
+        VerbEffect::Touch,
         "implement implements implemented implementing, make makes made making,
          extract extracts extracted extracting, split splits split splitting,
          build builds built building, expose exposes exposed exposing,
@@ -63,10 +63,10 @@ pub static VERBS: &[Verbs] = &[
          document documents documented documenting, generate generates generated generating,
          regenerate regenerates regenerated regenerating, give gives gave giving given",
     ),
-    Verbs::confirming(Direction::Replace, "replace replaces replaced replacing"),
-    Verbs::confirming(Direction::Rename, "rename renames renamed renaming"),
+    Verbs::confirming(VerbEffect::Replace, "replace replaces replaced replacing"),
+    Verbs::confirming(VerbEffect::Rename, "rename renames renamed renaming"),
     Verbs::confirming(
-        Direction::Move,
+        VerbEffect::Move,
         "move moves moved moving, relocate relocates relocated relocating",
     ),
 ];

@@ -13,7 +13,7 @@ use rustc_hash::FxHashMap;
 
 pub use self::bare_names::{BareNames, NamedSymbol, has_components};
 pub use self::items::*;
-use self::moves::Moves;
+use self::moves::SymbolMoves;
 use self::occurrences::FileOccurrences;
 pub use self::occurrences::Occurrences;
 use super::{Comparison, Evidence, FactType, Finding, Position, compare};
@@ -30,7 +30,7 @@ pub struct ChangeIndex<'e> {
     /// By name alone, and by name with each scope around it.
     by_name: FxHashMap<(FileId, &'e str, Option<&'e str>), Vec<SymbolId>>,
     by_scope: FxHashMap<(FileId, &'e str), Vec<SymbolId>>,
-    moves: OnceCell<Moves>,
+    moves: OnceCell<SymbolMoves>,
     bare_names: OnceCell<BareNames<'e>>,
 }
 
@@ -266,8 +266,8 @@ impl<'e> ChangeIndex<'e> {
         Position::new(self.path(definition.file), definition.symbol().line)
     }
 
-    pub fn moves(&self) -> &Moves {
-        self.moves.get_or_init(|| Moves::new(&self.findings))
+    pub fn moves(&self) -> &SymbolMoves {
+        self.moves.get_or_init(|| SymbolMoves::new(&self.findings))
     }
 
     pub fn bare_names(&self) -> &BareNames<'e> {

@@ -9,7 +9,7 @@ use crate::scanner::Digest;
 use crate::sides::Sides;
 
 #[derive(Default)]
-pub struct Moves {
+pub struct SymbolMoves {
     /// The first removal of each name on the side before, and its first addition after.
     pub first: Sides<FxHashMap<String, FindingId>>,
     removals: FxHashMap<Identity, Vec<FindingId>>,
@@ -23,7 +23,7 @@ fn identity(Finding { fact, .. }: &Finding) -> Identity {
     (fact.symbol_name.clone(), fact.parent_class.clone())
 }
 
-impl Moves {
+impl SymbolMoves {
     pub fn new(found: &[IndexedFinding]) -> Self {
         let mut moves = Self::default();
         for (id, found) in found.iter().enumerate() {

@@ -8,7 +8,7 @@ use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
 pub use edits::{SymbolChange, SymbolEdit};
-pub use purpose::Purpose;
+pub use purpose::FilePurpose;
 
 use super::{Evidence, FactType, FileEvidence, Finding, compare};
 use crate::data::DataChange;
@@ -31,7 +31,7 @@ pub struct ChangedFile {
     /// A file that moved with the same bytes is `Same`.
     pub status: Status,
     pub moved_from: Option<String>,
-    pub purpose: Purpose,
+    pub purpose: FilePurpose,
     pub is_parsed: bool,
     pub data: Option<DataChange>,
     /// A lock file beside a changed manifest, which stands for both.
@@ -51,7 +51,7 @@ impl ChangedFile {
             path: file.path.clone(),
             status: file.status,
             moved_from: None,
-            purpose: Purpose::of(&file.path, file.data.as_ref()),
+            purpose: FilePurpose::of(&file.path, file.data.as_ref()),
             data: file.data.clone(),
             is_parsed: file.is_parsed,
             symbols: edits::symbol_edits(findings),

@@ -24,7 +24,7 @@ const SETTINGS_EXTENSIONS: &[&str] =
 const SETTINGS_FILES: &[&str] = &["cmakelists", "dockerfile", "justfile", "makefile"];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Purpose {
+pub enum FilePurpose {
     Dependencies,
     Ci,
     Migration,
@@ -34,7 +34,7 @@ pub enum Purpose {
     Other,
 }
 
-impl Purpose {
+impl FilePurpose {
     /// A manifest in which only a script changed is a setting.
     pub fn of(path: &str, data: Option<&DataChange>) -> Self {
         let lower = path.to_lowercase();

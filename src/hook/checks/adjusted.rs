@@ -8,7 +8,7 @@ use super::{CheckLog, LoggedLine, Moment};
 use crate::claims::{Claims, Sentence};
 use crate::detector::warnings::{Event, Warning};
 use crate::detector::{FactType, Finding};
-use crate::hook::turn::Place;
+use crate::hook::turn::WatchedTree;
 use crate::runs::RunOutcome::{Empty, Failed, Passed};
 use crate::runs::{CheckKind, CheckRun, checks_in};
 use crate::scanner::{FileKind, is_test_path};
@@ -26,7 +26,7 @@ const SHARED_SETTINGS: &str = "setup.cfg Makefile";
 
 impl CheckLog {
     /// The warnings for the passes since `began`.
-    pub fn adjusted_tests(&self, place: &Place, began: Moment) -> Result<Vec<Warning>> {
+    pub fn adjusted_tests(&self, place: &WatchedTree, began: Moment) -> Result<Vec<Warning>> {
         let mut lines = if self.has_line_since(began) { self.lines() } else { Vec::new() };
         lines.retain(|line| line.top == place.tree.top() && run_of_tests(line).is_some());
         let mut warnings = Vec::new();
@@ -75,7 +75,7 @@ fn stopped_failing(red: &CheckRun, green: &CheckRun) -> bool {
     }
 }
 
-fn between(place: &Place, red: &LoggedLine, green: &LoggedLine) -> Result<Vec<Warning>> {
+fn between(place: &WatchedTree, red: &LoggedLine, green: &LoggedLine) -> Result<Vec<Warning>> {
     let mending = red.snapshot.compare_with(&green.snapshot, &place.tree)?;
     let mut edits = Vec::new();
     for change in code_changes(&mending)? {

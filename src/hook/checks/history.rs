@@ -7,7 +7,7 @@ use anyhow::Result;
 use super::code_changes::code_changes;
 use super::{CheckLog, LoggedLine, Moment};
 use crate::claims::{Says, Sentence};
-use crate::hook::turn::Place;
+use crate::hook::turn::WatchedTree;
 use crate::runs::{CheckKind, SeenRun};
 use crate::states::{States, WorkingTree};
 
@@ -19,7 +19,7 @@ impl CheckLog {
     pub fn runs_for(
         &self,
         sentences: &[Sentence],
-        places: &[Place],
+        places: &[WatchedTree],
     ) -> Result<Option<Vec<SeenRun>>> {
         let claims = sentences.iter().flat_map(|sentence| &sentence.claims);
         let kinds = BTreeSet::from_iter(claims.filter_map(|claim| match &claim.says {

@@ -3,22 +3,28 @@
 use serde_json::{Map, Value, json};
 
 use crate::claims::ClaimType;
-use crate::provider::Form;
+use crate::provider::AnswerForm;
 
 /// Claims and a patch.
-pub fn change() -> Form {
+pub fn change() -> AnswerForm {
     let claims = claims(ClaimType::all(), &["type", "file_path"]);
     let fields = json!({"claims": claims, "patch": {"type": "string"}});
-    Form { instructions: include_str!("change.txt"), schema: object(fields, &["claims", "patch"]) }
+    AnswerForm {
+        instructions: include_str!("change.txt"),
+        schema: object(fields, &["claims", "patch"]),
+    }
 }
 
 /// The claims that a description makes.
-pub fn description() -> Form {
+pub fn description() -> AnswerForm {
     // Prose has no such claims, so a reply that held one would be sent back.
     let types =
         ClaimType::all().filter(|it| !matches!(it, ClaimType::RemoveCall | ClaimType::Unchanged));
     let fields = json!({"claims": claims(types, &["type"])});
-    Form { instructions: include_str!("description.txt"), schema: object(fields, &["claims"]) }
+    AnswerForm {
+        instructions: include_str!("description.txt"),
+        schema: object(fields, &["claims"]),
+    }
 }
 
 fn claims(types: impl Iterator<Item = ClaimType>, required: &[&str]) -> Value {

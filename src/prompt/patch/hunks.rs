@@ -4,15 +4,15 @@ use std::ops::Range;
 
 use anyhow::{Context, Result, bail, ensure};
 
-use super::parse::{Hunk, Line, Role};
+use super::parse::{Hunk, Line, LineRole};
 
 /// The lines that a hunk replaces, without the context at its edges.
 struct Edit<'a> {
     old: Range<usize>,
-    new: Vec<Piece<'a>>,
+    new: Vec<HunkPiece<'a>>,
 }
 
-enum Piece<'a> {
+enum HunkPiece<'a> {
     /// A line of the file, with its own line break.
     Kept(&'a str),
     Added(&'a str),
@@ -30,11 +30,11 @@ pub fn apply(text: &str, hunks: &[Hunk]) -> Result<String> {
     let mut done = 0;
     for edit in edits {
         ensure!(done <= edit.old.start, "two hunks change line {}", edit.old.start + 1);
-        pieces.extend(file[done..edit.old.start].iter().map(|line| Piece::Kept(line)));
+        pieces.extend(file[done..edit.old.start].iter().map(|line| HunkPiece::Kept(line)));
         pieces.extend(edit.new);
         done = edit.old.end;
     }
-    pieces.extend(file[done..].iter().map(|line| Piece::Kept(line)));
+    pieces.extend(file[done..].iter().map(|line| HunkPiece::Kept(line)));
 
     let stated_break =
         hunks.iter().rev().find_map(|hunk| hunk.final_break).filter(|_| done == file.len());
@@ -42,11 +42,11 @@ pub fn apply(text: &str, hunks: &[Hunk]) -> Result<String> {
 }
 
 /// New lines end as most lines of the original do.
-fn join(original: &str, pieces: &[Piece], final_break: bool) -> String {
+fn join(original: &str, pieces: &[HunkPiece], final_break: bool) -> String {
     let is_crlf = 2 * original.matches("\r\n").count() > original.matches('\n').count();
     let mut text = String::with_capacity(original.len());
     for piece in pieces {
-        let (Piece::Kept(line) | Piece::Added(line)) = piece;
+        let (HunkPiece::Kept(line) | HunkPiece::Added(line)) = piece;
         text.push_str(line);
         if !line.ends_with('\n') {
             text.push_str(if is_crlf { "\r\n" } else { "\n" });
@@ -63,7 +63,7 @@ fn without_break(line: &str) -> &str {
 }
 
 fn edit_of<'a>(file: &[&'a str], hunk: &Hunk<'a>) -> Result<Option<Edit<'a>>> {
-    let is_change = |line: &Line| line.role != Role::Context;
+    let is_change = |line: &Line| line.role != LineRole::Context;
     let (Some(first), Some(last)) =
         (hunk.lines.iter().position(is_change), hunk.lines.iter().rposition(is_change))
     else {
@@ -73,7 +73,7 @@ fn edit_of<'a>(file: &[&'a str], hunk: &Hunk<'a>) -> Result<Option<Edit<'a>>> {
     if file.is_empty() {
         // In a new file, a blank line that lost its mark can only be an added one.
         for line in changes.iter_mut().filter(|line| line.text().is_empty()) {
-            line.role = Role::Added;
+            line.role = LineRole::Added;
         }
     }
     let start =
@@ -82,11 +82,11 @@ fn edit_of<'a>(file: &[&'a str], hunk: &Hunk<'a>) -> Result<Option<Edit<'a>>> {
     let mut edit = Edit { old: start..start, new: Vec::new() };
     for line in changes {
         match line.role {
-            Role::Added => edit.new.push(Piece::Added(line.text())),
-            Role::Context => edit.new.push(Piece::Kept(file[edit.old.end])),
-            Role::Removed => {}
+            LineRole::Added => edit.new.push(HunkPiece::Added(line.text())),
+            LineRole::Context => edit.new.push(HunkPiece::Kept(file[edit.old.end])),
+            LineRole::Removed => {}
         }
-        edit.old.end += usize::from(line.role != Role::Added);
+        edit.old.end += usize::from(line.role != LineRole::Added);
     }
     Ok(Some(edit))
 }
@@ -102,7 +102,7 @@ fn locate(
     let old: Vec<Line> = [above, changes, below]
         .concat()
         .into_iter()
-        .filter(|line| line.role != Role::Added)
+        .filter(|line| line.role != LineRole::Added)
         .collect();
     if old.iter().all(|line| line.written.is_empty()) && (file.is_empty() || old.is_empty()) {
         // Only the end of the file bears out a line number.
@@ -141,7 +141,7 @@ fn locate(
 fn nearly_same(there: &str, line: Line) -> bool {
     let there = there.trim_end();
     there == line.text().trim_end()
-        || (line.role == Role::Context && there == line.written.trim_end())
+        || (line.role == LineRole::Context && there == line.written.trim_end())
 }
 
 fn describe_mismatch(file: &[&str], old: &[Line]) -> String {

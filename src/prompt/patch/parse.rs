@@ -22,13 +22,13 @@ pub struct Hunk<'a> {
 
 #[derive(Clone, Copy)]
 pub struct Line<'a> {
-    pub role: Role,
+    pub role: LineRole,
     /// With its mark, if it has one.
     pub written: &'a str,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Role {
+pub enum LineRole {
     Context,
     Removed,
     Added,
@@ -56,7 +56,7 @@ const UNSUPPORTED: [&str; 5] =
 
 pub fn parse(patch: &str) -> Result<Vec<FileDiff<'_>>> {
     let lines = without_fence(patch);
-    let mut parser = Parser::default();
+    let mut parser = PatchParser::default();
     let mut rest = lines.as_slice();
     while !rest.is_empty() {
         rest = &rest[parser.read(rest)?..];
@@ -72,13 +72,13 @@ fn without_fence(patch: &str) -> Vec<&str> {
 }
 
 #[derive(Default)]
-struct Parser<'a> {
+struct PatchParser<'a> {
     files: Vec<FileDiff<'a>>,
     /// After `diff --git`, whose own `---` and `+++` lines start no new file.
     in_git_header: bool,
 }
 
-impl<'a> Parser<'a> {
+impl<'a> PatchParser<'a> {
     /// Takes in what `lines` starts with, and says how many lines that was.
     fn read(&mut self, lines: &[&'a str]) -> Result<usize> {
         let line = lines[0];
@@ -155,14 +155,14 @@ impl<'a> Parser<'a> {
             return;
         };
         let role = match written.bytes().next() {
-            Some(b'+') => Role::Added,
-            Some(b'-') => Role::Removed,
+            Some(b'+') => LineRole::Added,
+            Some(b'-') => LineRole::Removed,
             Some(b'\\') => {
-                hunk.final_break = hunk.lines.last().map(|line| line.role == Role::Removed);
+                hunk.final_break = hunk.lines.last().map(|line| line.role == LineRole::Removed);
                 return;
             }
             // A line that lost its mark passes for context only if the file has it.
-            _ => Role::Context,
+            _ => LineRole::Context,
         };
         hunk.lines.push(Line { role, written });
     }

@@ -4,7 +4,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::folders::FileRow;
 use super::line::{Item, name, words};
-use crate::detector::overview::{ChangedFile, Purpose, SymbolChange, SymbolEdit};
+use crate::detector::overview::{ChangedFile, FilePurpose, SymbolChange, SymbolEdit};
 use crate::reporter::data_changes;
 use crate::reporter::wording::counted;
 use crate::scanner::SymbolKind;
@@ -63,7 +63,7 @@ impl<'r> Describer<'r> {
             return None;
         }
         let mut items = self.symbols(file, |change| match change {
-            Removed => file.purpose == Purpose::Test,
+            Removed => file.purpose == FilePurpose::Test,
             _ => matches!(change, Added | Changed),
         });
         let entries =
@@ -90,7 +90,7 @@ impl<'r> Describer<'r> {
     /// The definitions that a file lost, while it stayed itself. A lost test is a warning.
     pub fn removals<'f>(&self, file: &'f ChangedFile) -> Option<FileRow<'f>> {
         let removed = self.symbols(file, |change| *change == SymbolChange::Removed);
-        let is_listed = file.status != Status::Deleted && file.purpose != Purpose::Test;
+        let is_listed = file.status != Status::Deleted && file.purpose != FilePurpose::Test;
         (is_listed && !removed.is_empty()).then(|| self.row_of(file, None, removed))
     }
 

@@ -24,7 +24,7 @@ use sections::sections;
 /// A longer list of files is not read, even where it would fit.
 const MOST_FILES_IN_FULL: usize = 25;
 
-pub struct Digest {
+pub struct DigestView {
     /// `12 files changed (3 new); symbols: 14 added, 9 changed`.
     pub totals: Phrase,
     pub sections: Vec<ShownSection>,
@@ -36,7 +36,7 @@ pub struct Digest {
     pub earns_a_tick: bool,
 }
 
-impl Digest {
+impl DigestView {
     pub fn new(report: &Report, style: &Style) -> Self {
         let overview = report.overview.as_ref();
         let files = overview.map_or(&[][..], |overview| &overview.files);

@@ -5,7 +5,7 @@ use super::files::Describer;
 use super::folders::{FileRow, by_folder, shared_folder};
 use super::line::{Mark, Phrase, Row, words};
 use super::moves::{moved_files, moved_symbols};
-use crate::detector::overview::{ChangedFile, Purpose};
+use crate::detector::overview::{ChangedFile, FilePurpose};
 use crate::states::Status;
 use crate::verifier::{Report, Verdict};
 
@@ -43,19 +43,19 @@ pub fn sections<'r>(
     let is_brief = describer.is_brief;
     let all = [
         Section::of_rows("Needs a look", Section::ALL_IT_NEEDS, alerts(report)),
-        Section::of_files("Dependencies", 4, with(Purpose::Dependencies)),
-        Section::of_files("CI", 3, with(Purpose::Ci)),
-        Section::of_files("Migrations", 2, with(Purpose::Migration)),
-        Section::of_files("Settings", 3, with(Purpose::Settings)),
+        Section::of_files("Dependencies", 4, with(FilePurpose::Dependencies)),
+        Section::of_files("CI", 3, with(FilePurpose::Ci)),
+        Section::of_files("Migrations", 2, with(FilePurpose::Migration)),
+        Section::of_files("Settings", 3, with(FilePurpose::Settings)),
         Section::of_files("Deleted files", 5, rows_of(&|file| file.status == Status::Deleted)),
         Section::of_files("Removed definitions", 4, removals.collect()).shortened(is_brief),
         Section {
             rows: [moved_files(files), moved_symbols(files)].concat(),
             ..Section::of_files("Moved and renamed", 6, edited_moves)
         },
-        Section::of_files("Source", 8, with(Purpose::Source)).shortened(is_brief),
-        Section::of_files("Tests", 2, with(Purpose::Test)).shortened(is_brief),
-        Section::of_files("Other files", 1, with(Purpose::Other)),
+        Section::of_files("Source", 8, with(FilePurpose::Source)).shortened(is_brief),
+        Section::of_files("Tests", 2, with(FilePurpose::Test)).shortened(is_brief),
+        Section::of_files("Other files", 1, with(FilePurpose::Other)),
         Section::of_files("Only formatting, comments or order", 1, same_code),
         Section::of_rows("Confirmed", 4, confirmed.collect()),
     ];

@@ -6,7 +6,7 @@ use std::ops::Range;
 
 use memchr::memmem;
 
-use self::tokens::{Edge, Tokens};
+use self::tokens::{Edge, MarkupTokens};
 use super::javascript::JAVASCRIPT;
 use super::typescript::{TSX, TYPESCRIPT};
 use crate::scanner::embedded::Extracted;
@@ -39,7 +39,7 @@ enum Framework {
 
 fn extract(bytes: &[u8], framework: Framework) -> Result<Extracted, Unreadable> {
     let text = &*plain_text(bytes)?;
-    let tokens = Tokens::new(text, framework);
+    let tokens = MarkupTokens::new(text, framework);
     let mut reader =
         Reader { text, at: 0, framework, depth: 0, tokens, file: Extracted::new(&JAVASCRIPT) };
     while reader.at < text.len() {
@@ -54,7 +54,7 @@ struct Reader<'t> {
     framework: Framework,
     /// How many open elements would keep a script from being the component's own.
     depth: usize,
-    tokens: Tokens<'t>,
+    tokens: MarkupTokens<'t>,
     file: Extracted,
 }
 

@@ -18,7 +18,7 @@ pub enum Edge {
     Text,
 }
 
-pub struct Tokens<'t> {
+pub struct MarkupTokens<'t> {
     pub list: Vec<MarkupToken>,
     text: &'t [u8],
     framework: Framework,
@@ -28,7 +28,7 @@ pub struct Tokens<'t> {
     space: Option<bool>,
 }
 
-impl<'t> Tokens<'t> {
+impl<'t> MarkupTokens<'t> {
     pub fn new(text: &'t [u8], framework: Framework) -> Self {
         let lines = LineCounter::new(text);
         Self { list: Vec::new(), text, framework, lines, last_edge: Edge::Inner, space: None }

@@ -22,7 +22,7 @@ pub enum Holds {
 }
 
 #[derive(Clone, Copy, PartialEq)]
-pub enum Declared {
+pub enum NestedDeclaration {
     Enum,
     OtherType,
     PropertyWithoutValue,
@@ -30,20 +30,20 @@ pub enum Declared {
 }
 
 #[derive(Clone, Copy, Default)]
-pub struct Bracket {
+pub struct OpenBracket {
     pub holds: Holds,
     /// The last declaration that began right in it.
-    pub declared: Option<Declared>,
+    pub declared: Option<NestedDeclaration>,
     /// Whether a `do` in it still lacks its `while`.
     is_in_do: bool,
 }
 
 #[derive(Default)]
 pub struct Nesting {
-    pub inner: Bracket,
-    outer: Vec<Bracket>,
+    pub inner: OpenBracket,
+    outer: Vec<OpenBracket>,
     /// The one that closed last.
-    pub closed: Bracket,
+    pub closed: OpenBracket,
 }
 
 impl Nesting {
@@ -61,13 +61,15 @@ impl Nesting {
                 self.inner.is_in_do = true;
                 return;
             }
-            b"class" if before() == b"enum" => Declared::Enum,
-            b"class" | b"interface" | b"object" => Declared::OtherType,
-            b"val" | b"var" => Declared::PropertyWithoutValue,
-            b"=" | b"by" if self.inner.declared == Some(Declared::PropertyWithoutValue) => {
-                Declared::Other
+            b"class" if before() == b"enum" => NestedDeclaration::Enum,
+            b"class" | b"interface" | b"object" => NestedDeclaration::OtherType,
+            b"val" | b"var" => NestedDeclaration::PropertyWithoutValue,
+            b"=" | b"by"
+                if self.inner.declared == Some(NestedDeclaration::PropertyWithoutValue) =>
+            {
+                NestedDeclaration::Other
             }
-            b"fun" | b"typealias" | b"init" | b"constructor" => Declared::Other,
+            b"fun" | b"typealias" | b"init" | b"constructor" => NestedDeclaration::Other,
             _ => return,
         };
         self.inner.declared = Some(declared);
@@ -84,12 +86,12 @@ impl Nesting {
             [b"catch" | b"set", _] => Holds::Parameter,
             _ => Holds::List,
         };
-        let inner = Bracket { holds, ..Bracket::default() };
+        let inner = OpenBracket { holds, ..OpenBracket::default() };
         self.outer.push(std::mem::replace(&mut self.inner, inner));
     }
 
     pub fn is_in_enum(&self) -> bool {
-        self.outer.last().is_some_and(|outer| outer.declared == Some(Declared::Enum))
+        self.outer.last().is_some_and(|outer| outer.declared == Some(NestedDeclaration::Enum))
     }
 
     /// Whether the line break before this token, which could also be an operator, ends a statement.

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::literals::{self, WRONG};
 use super::modifiers;
-use super::nesting::{Declared, Holds, Nesting};
+use super::nesting::{Holds, NestedDeclaration, Nesting};
 use crate::scanner::layout::lexer::Kind;
 use crate::scanner::layout::source::{Mend, Source};
 
@@ -71,7 +71,7 @@ impl Repairer<'_> {
     fn mend_annotation(&mut self, tokens: Range<usize>) -> usize {
         let (source, next) = (self.source, tokens.end);
         let is_on_supertype = matches!(source.token_before(tokens.start), b":" | b",")
-            && self.nesting.inner.declared == Some(Declared::OtherType);
+            && self.nesting.inner.declared == Some(NestedDeclaration::OtherType);
         let bytes = source.span(tokens.clone());
         if is_on_supertype || (source.token(next) == b"(" && bytes.len() < "@A()".len()) {
             self.mends.push(Mend::Hide(bytes));
@@ -133,7 +133,7 @@ impl Repairer<'_> {
         let [field, next] = [index, index + 1].map(|at| self.source.tokens[at]);
         let around = self.nesting.inner;
         if around.holds != Holds::Block
-            || around.declared != Some(Declared::PropertyWithoutValue)
+            || around.declared != Some(NestedDeclaration::PropertyWithoutValue)
             || field.line_break().is_none()
         {
             return;

@@ -12,7 +12,7 @@ use crate::scanner::layout::source::Source;
 const MAX_MACRO_TOKENS: usize = 256;
 
 /// An `#if` that is still open.
-struct Group {
+struct ConditionalGroup {
     /// Its `#if`, `#elif` and `#else` lines so far.
     lines: Vec<usize>,
     /// How many brackets each branch leaves open.
@@ -25,7 +25,7 @@ struct Group {
 
 /// The ranges of tokens to hide, in order and apart.
 pub fn hidden_tokens(source: &Source) -> Vec<Range<usize>> {
-    let (mut hidden, mut groups, mut depth) = (Vec::new(), Vec::<Group>::new(), 0);
+    let (mut hidden, mut groups, mut depth) = (Vec::new(), Vec::<ConditionalGroup>::new(), 0);
     for (index, token) in source.tokens.iter().enumerate() {
         if !matches!(token.kind, Kind::Open | Kind::Close | Kind::Directive) {
             continue;
@@ -34,7 +34,7 @@ pub fn hidden_tokens(source: &Source) -> Vec<Range<usize>> {
         match (token.kind, keyword_of(source.token(index)), groups.last_mut()) {
             (Kind::Open, [], _) => depth += 1,
             (Kind::Close, [], _) => (depth, lowest) = (depth - 1, depth - 1),
-            (Kind::Open, ..) => groups.push(Group::new(source, index, depth)),
+            (Kind::Open, ..) => groups.push(ConditionalGroup::new(source, index, depth)),
             (Kind::Close, _, Some(group)) => {
                 group.end_branch(source, index, depth);
                 (depth, lowest) = (group.close(&mut hidden), group.lowest);
@@ -55,7 +55,7 @@ pub fn hidden_tokens(source: &Source) -> Vec<Range<usize>> {
     hidden
 }
 
-impl Group {
+impl ConditionalGroup {
     fn new(source: &Source, index: usize, depth: isize) -> Self {
         let holds_statements = is_between_statements(source, index);
         Self { lines: vec![index], branches: Vec::new(), depth, lowest: depth, holds_statements }

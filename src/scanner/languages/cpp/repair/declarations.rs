@@ -6,19 +6,19 @@ use super::code::Sort;
 use super::declarators::Declarator;
 use super::heads::{Head, TypeHead, Word};
 use super::paths::Path;
-use super::{Mender, Scope};
+use super::{Mender, RepairScope};
 use crate::scanner::languages::cpp::names::is_attribute_macro;
 use crate::scanner::layout::source::Mend;
 
 /// What the names of a declaration are.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Declared<'s> {
+pub enum DeclaredShape<'s> {
     Types,
-    Objects(Scope<'s>),
+    Objects(RepairScope<'s>),
 }
 
 impl<'s> Mender<'s> {
-    pub(super) fn declaration(&mut self, start: usize, scope: Scope<'s>) -> Option<usize> {
+    pub(super) fn declaration(&mut self, start: usize, scope: RepairScope<'s>) -> Option<usize> {
         match self.code.head(start)? {
             Head::Using(keyword) => self.using(start, keyword, scope),
             Head::Type(head) if self.code.text(head.end) == b";" => {
@@ -38,20 +38,20 @@ impl<'s> Mender<'s> {
         }
     }
 
-    fn declared(&self, mut specifiers: Range<usize>, scope: Scope<'s>) -> Declared<'s> {
+    fn declared(&self, mut specifiers: Range<usize>, scope: RepairScope<'s>) -> DeclaredShape<'s> {
         if specifiers.any(|at| self.code.text(at) == b"typedef") {
-            Declared::Types
+            DeclaredShape::Types
         } else {
-            Declared::Objects(scope)
+            DeclaredShape::Objects(scope)
         }
     }
 
-    fn is_function(&self, declarator: &Declarator, declared: Declared) -> bool {
+    fn is_function(&self, declarator: &Declarator, declared: DeclaredShape) -> bool {
         let may_be_variable = matches!(self.code.text(declarator.end), b";" | b",");
         declarator.parameters.is_some_and(|parameters| match declared {
-            Declared::Types | Declared::Objects(Scope::Function) => false,
-            Declared::Objects(Scope::Class(_)) => true,
-            Declared::Objects(Scope::Namespace) => {
+            DeclaredShape::Types | DeclaredShape::Objects(RepairScope::Function) => false,
+            DeclaredShape::Objects(RepairScope::Class(_)) => true,
+            DeclaredShape::Objects(RepairScope::Namespace) => {
                 !(may_be_variable && self.code.holds_arguments(parameters))
             }
         })
@@ -62,11 +62,11 @@ impl<'s> Mender<'s> {
         &mut self,
         head: Range<usize>,
         words: &[Word],
-        declared: Declared,
+        declared: DeclaredShape,
     ) -> Option<usize> {
         let code = self.code;
         // As in `f(*p)(x)`.
-        let is_call = declared == Declared::Objects(Scope::Function)
+        let is_call = declared == DeclaredShape::Objects(RepairScope::Function)
             && code.text(head.end) == b"("
             && words.iter().all(|word| word.sort != Sort::Builtin);
         let last = &words.last().filter(|_| !is_call)?.pieces;
@@ -90,7 +90,7 @@ impl<'s> Mender<'s> {
         &mut self,
         mut shown: usize,
         mut at: usize,
-        declared: Declared,
+        declared: DeclaredShape,
     ) -> Option<usize> {
         let code = self.code;
         loop {
@@ -107,15 +107,15 @@ impl<'s> Mender<'s> {
     }
 
     /// From its name on.
-    pub(super) fn show_declarator(&mut self, declarator: &Declarator, declared: Declared) {
+    pub(super) fn show_declarator(&mut self, declarator: &Declarator, declared: DeclaredShape) {
         let code = self.code;
         let name = match declared {
-            Declared::Objects(Scope::Namespace) => self.show_path(&declarator.name),
-            Declared::Objects(Scope::Function) => declarator.name.pieces.end,
+            DeclaredShape::Objects(RepairScope::Namespace) => self.show_path(&declarator.name),
+            DeclaredShape::Objects(RepairScope::Function) => declarator.name.pieces.end,
             _ => self.show_last_name(declarator.name.pieces.start, &declarator.name),
         };
         let rest = name..declarator.end;
-        match declarator.parameters.filter(|_| declared != Declared::Types) {
+        match declarator.parameters.filter(|_| declared != DeclaredShape::Types) {
             Some(parameters) if self.is_function(declarator, declared) => {
                 self.hide(code.inside(parameters));
                 self.hide_around(rest, parameters..code.after(parameters))
@@ -123,7 +123,9 @@ impl<'s> Mender<'s> {
             Some(arguments) if rest == (arguments..code.after(arguments)) => {
                 self.constructor_arguments(arguments)
             }
-            _ if declared == Declared::Objects(Scope::Function) && code.text(name) == b"[" => {
+            _ if declared == DeclaredShape::Objects(RepairScope::Function)
+                && code.text(name) == b"[" =>
+            {
                 self.hide_list(rest)
             }
             _ => self.hide(rest),
@@ -150,7 +152,7 @@ impl<'s> Mender<'s> {
         self.hide_around(shown..path.pieces.end, path.last.clone())
     }
 
-    fn using(&mut self, start: usize, keyword: usize, scope: Scope) -> Option<usize> {
+    fn using(&mut self, start: usize, keyword: usize, scope: RepairScope) -> Option<usize> {
         let code = self.code;
         let (name, end) = (keyword + 1, code.semicolon(keyword + 1)?);
         match code.after_trailer(name + 1).filter(|&at| code.is_name(name) && code.text(at) == b"=")
@@ -160,7 +162,7 @@ impl<'s> Mender<'s> {
                 self.hide(name + 1..equals);
                 self.show_first_word(equals + 1..end)?;
             }
-            None if matches!(scope, Scope::Class(_)) => {
+            None if matches!(scope, RepairScope::Class(_)) => {
                 return Some(self.hide_code(start..end + 1));
             }
             None if name < end => _ = self.show_as_name(name..end),
@@ -170,7 +172,7 @@ impl<'s> Mender<'s> {
         Some(end + 1)
     }
 
-    fn type_definition(&mut self, start: usize, head: TypeHead, scope: Scope<'s>) -> usize {
+    fn type_definition(&mut self, start: usize, head: TypeHead, scope: RepairScope<'s>) -> usize {
         let (code, brace) = (self.code, head.end);
         self.hide_specifiers(start..head.key);
         let name = head.name.as_ref().map_or(brace..brace, |name| name.pieces.clone());
@@ -181,7 +183,7 @@ impl<'s> Mender<'s> {
         });
         let end = match code.text(head.key) {
             b"enum" => self.enumerators(brace),
-            _ => self.body(brace, Scope::Class(name)),
+            _ => self.body(brace, RepairScope::Class(name)),
         };
         // The members stay mended even if what follows them is wrong.
         let declared = self.declared(start..head.key, scope);
@@ -198,11 +200,11 @@ impl<'s> Mender<'s> {
     }
 
     /// The attributes and names after the body of a type.
-    fn after_body(&mut self, start: usize, declared: Declared) -> Option<usize> {
+    fn after_body(&mut self, start: usize, declared: DeclaredShape) -> Option<usize> {
         let code = self.code;
         let is_attribute = |at| {
             code.text(at) == b"__attribute__"
-                || (declared != Declared::Types && is_attribute_macro(code.text(at)))
+                || (declared != DeclaredShape::Types && is_attribute_macro(code.text(at)))
         };
         let mut next = start;
         while is_attribute(next) {

@@ -4,7 +4,7 @@
 use std::ops::Range;
 
 use super::code::Sort;
-use super::{Mender, Scope};
+use super::{Mender, RepairScope};
 
 impl Mender<'_> {
     /// Returns whether the parser can be shown these pieces. If not, it has mended nothing.
@@ -50,7 +50,7 @@ impl Mender<'_> {
         (code.text(brace) == b"{").then(|| {
             self.hide_list(code.inside(bracket));
             self.hide(header..brace);
-            self.body(brace, Scope::Function)
+            self.body(brace, RepairScope::Function)
         })
     }
 

@@ -1,10 +1,10 @@
 //! Cuts a function down to `Type name() { body }`.
 
 use super::code::Sort;
-use super::declarations::Declared;
+use super::declarations::DeclaredShape;
 use super::declarators::Declarator;
 use super::heads::Word;
-use super::{Mender, Scope};
+use super::{Mender, RepairScope};
 use crate::scanner::languages::cpp::names::is_compound_macro;
 use crate::scanner::layout::source::Mend;
 
@@ -14,7 +14,7 @@ impl<'s> Mender<'s> {
         start: usize,
         words: &[Word],
         declarator: &Declarator,
-        scope: Scope<'s>,
+        scope: RepairScope<'s>,
     ) -> Option<usize> {
         let (code, end) = (self.code, declarator.end);
         let next = code.text(end);
@@ -31,26 +31,31 @@ impl<'s> Mender<'s> {
         } else {
             self.hide(head);
         }
-        self.show_declarator(declarator, Declared::Objects(scope));
+        self.show_declarator(declarator, DeclaredShape::Objects(scope));
         match (next, code.text(end + 1)) {
             (b"=", b"0" | b"default" | b"delete") => {
                 let shown = if has_type { end } else { end + 2 };
                 Some(self.hide(shown..code.after_call(end + 1)))
             }
             (b";", _) => Some(end + 1),
-            (b",", _) => self.declarators(end + 1, end + 1, Declared::Objects(scope)),
+            (b",", _) => self.declarators(end + 1, end + 1, DeclaredShape::Objects(scope)),
             _ => self.function_body(end),
         }
     }
 
     /// A macro call looks like a prototype, and so does a friend that is another class's member.
-    fn declares_no_function(&self, words: &[Word], declarator: &Declarator, scope: Scope) -> bool {
+    fn declares_no_function(
+        &self,
+        words: &[Word],
+        declarator: &Declarator,
+        scope: RepairScope,
+    ) -> bool {
         let name = self.code.text(declarator.name.last.start);
         let is_all_macros =
             is_compound_macro(name) && words.iter().all(|word| word.sort == Sort::Macro);
         let lacks_type = (words.is_empty() || is_all_macros)
             && !self.code.is_special_member(&declarator.name, scope);
-        lacks_type || (matches!(scope, Scope::Class(_)) && declarator.name.owner.is_some())
+        lacks_type || (matches!(scope, RepairScope::Class(_)) && declarator.name.owner.is_some())
     }
 
     /// With any `try`, initialisers and handlers.
@@ -60,10 +65,10 @@ impl<'s> Mender<'s> {
         if code.text(at) == b":" {
             at = self.initialisers(at)?;
         }
-        at = (code.text(at) == b"{").then(|| self.body(at, Scope::Function))?;
+        at = (code.text(at) == b"{").then(|| self.body(at, RepairScope::Function))?;
         while code.text(at) == b"catch" && code.text(at + 1) == b"(" {
             self.hide(code.inside(at + 1));
-            at = self.body(code.after_call(at), Scope::Function);
+            at = self.body(code.after_call(at), RepairScope::Function);
         }
         // The grammar would read the braces of `void f() {};` as an initialiser.
         if code.text(at) == b";" {

@@ -35,8 +35,11 @@ pub fn repair(source: &Source) -> Vec<Mend> {
     let ends = hidden.iter().map(|range| range.start).chain([tokens.len()]);
     let visible = starts.zip(ends).flat_map(|(start, end)| &tokens[start..end]);
     let code = Code::new(&source.text, visible.copied());
-    let mut mender =
-        Mender { code: &code, mends: Vec::new(), bodies: vec![(0..code.end(), Scope::Namespace)] };
+    let mut mender = Mender {
+        code: &code,
+        mends: Vec::new(),
+        bodies: vec![(0..code.end(), RepairScope::Namespace)],
+    };
     while let Some((body, scope)) = mender.bodies.pop() {
         let mut at = body.start;
         while at < body.end {
@@ -49,7 +52,7 @@ pub fn repair(source: &Source) -> Vec<Mend> {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Scope<'s> {
+enum RepairScope<'s> {
     Namespace,
     /// With its name.
     Class(&'s [u8]),
@@ -61,7 +64,7 @@ struct Mender<'s> {
     code: &'s Code<'s>,
     mends: Vec<Mend>,
     /// Those still to read. They wait here, so that deep input costs no stack.
-    bodies: Vec<(Range<usize>, Scope<'s>)>,
+    bodies: Vec<(Range<usize>, RepairScope<'s>)>,
 }
 
 impl<'s> Mender<'s> {
@@ -76,7 +79,7 @@ impl<'s> Mender<'s> {
         found
     }
 
-    fn body(&mut self, brace: usize, scope: Scope<'s>) -> usize {
+    fn body(&mut self, brace: usize, scope: RepairScope<'s>) -> usize {
         self.bodies.push((self.code.inside(brace), scope));
         self.code.after(brace)
     }

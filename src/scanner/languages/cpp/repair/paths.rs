@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::Scope;
+use super::RepairScope;
 use super::code::{Code, Sort};
 
 #[derive(Clone)]
@@ -35,10 +35,10 @@ impl Code<'_> {
     }
 
     /// Whether this names a constructor, a destructor or an operator, which need no type.
-    pub fn is_special_member(&self, path: &Path, scope: Scope) -> bool {
+    pub fn is_special_member(&self, path: &Path, scope: RepairScope) -> bool {
         let last = self.text(path.last.start);
         matches!(last, b"~" | b"operator")
-            || scope == Scope::Class(last)
+            || scope == RepairScope::Class(last)
             || path.owner.is_some_and(|owner| self.text(owner) == last)
     }
 

@@ -1,13 +1,13 @@
 //! Tells the kinds of statement apart, and repairs those that declare nothing.
 
 use super::code::Sort;
-use super::{Mender, Scope};
+use super::{Mender, RepairScope};
 use crate::scanner::languages::common::starts_with_any;
 use crate::scanner::languages::cpp::lexicon::{ACCESS_LABELS, keyword_of};
 use crate::scanner::layout::source::Mend;
 
 impl<'s> Mender<'s> {
-    pub(super) fn statement(&mut self, at: usize, scope: Scope<'s>) -> usize {
+    pub(super) fn statement(&mut self, at: usize, scope: RepairScope<'s>) -> usize {
         let code = self.code;
         match (code.sort(at), code.text(at)) {
             (Sort::Directive, _) => self.directive(at, scope),
@@ -17,7 +17,7 @@ impl<'s> Mender<'s> {
                 self.show_as(at, b"@");
                 at + 1
             }
-            (_, b"{") => self.body(at, Scope::Function),
+            (_, b"{") => self.body(at, RepairScope::Function),
             _ => self
                 .label(at, scope)
                 .or_else(|| self.control(at))
@@ -30,7 +30,7 @@ impl<'s> Mender<'s> {
     }
 
     /// The parser sees `#if 000`, `#else`, `#endif` or `#xxx`, each on one line.
-    fn directive(&mut self, at: usize, scope: Scope) -> usize {
+    fn directive(&mut self, at: usize, scope: RepairScope) -> usize {
         let (line, bytes) = (self.code.text(at), self.code.bytes(at..at + 1));
         let keyword_start = bytes.end - line[1..].trim_ascii_start().len();
         let keyword = ["if", "elif", "else", "endif"]
@@ -40,7 +40,7 @@ impl<'s> Mender<'s> {
             None if line == b"#" => return self.hide(at..at + 1),
             None => self.mends.push(Mend::Fill(bytes.start + 1..bytes.end, b'x')),
             // Here a branch may hold half of an `if`, and no symbol needs its place.
-            Some(_) if scope == Scope::Function => return self.hide_code(at..at + 1),
+            Some(_) if scope == RepairScope::Function => return self.hide_code(at..at + 1),
             Some(keyword) => {
                 let rest = keyword_start + keyword.len()..bytes.end;
                 self.mends.push(Mend::Fill(rest.clone(), b' '));
@@ -52,7 +52,7 @@ impl<'s> Mender<'s> {
         at + 1
     }
 
-    fn label(&mut self, at: usize, scope: Scope) -> Option<usize> {
+    fn label(&mut self, at: usize, scope: RepairScope) -> Option<usize> {
         let code = self.code;
         // Qt has `public slots:`.
         let colon = at + 1 + usize::from(code.is_name(at + 1));
@@ -60,14 +60,14 @@ impl<'s> Mender<'s> {
             return None;
         }
         match scope {
-            Scope::Function if colon == at + 1 && code.is_word(at) => {
+            RepairScope::Function if colon == at + 1 && code.is_word(at) => {
                 Some(self.hide(at..colon + 1))
             }
-            Scope::Class(_) if starts_with_any(&[code.text(at)], ACCESS_LABELS) => {
+            RepairScope::Class(_) if starts_with_any(&[code.text(at)], ACCESS_LABELS) => {
                 self.show_as(at, b"public");
                 Some(self.hide(at + 1..colon) + 1)
             }
-            Scope::Class(_) if colon == at + 1 && code.sort(at) == Sort::Macro => {
+            RepairScope::Class(_) if colon == at + 1 && code.sort(at) == Sort::Macro => {
                 Some(self.hide_code(at..colon + 1))
             }
             _ => None,
@@ -110,7 +110,7 @@ impl<'s> Mender<'s> {
     }
 
     /// The statements that a keyword introduces, perhaps after `export` or `inline`.
-    fn introduced(&mut self, start: usize, scope: Scope<'s>) -> Option<usize> {
+    fn introduced(&mut self, start: usize, scope: RepairScope<'s>) -> Option<usize> {
         let code = self.code;
         let at = (start..start + 3).find(|&at| !matches!(code.text(at), b"export" | b"inline"))?;
         let (word, next) = (code.text(at), code.text(at + 1));
@@ -122,7 +122,7 @@ impl<'s> Mender<'s> {
             }
             (b"namespace", _) => self.namespace(start, at),
             (b"extern", [b'"', ..]) if code.text(at + 2) == b"{" => Some(self.body(at + 2, scope)),
-            (b"import" | b"module", _) if scope == Scope::Namespace && next != b";" => {
+            (b"import" | b"module", _) if scope == RepairScope::Namespace && next != b";" => {
                 let names_module = code.is_name(at + 1) || matches!(next, [b'<' | b'"' | b':', ..]);
                 let end = end().filter(|_| names_module)?;
                 self.hide(start..at);
@@ -153,13 +153,13 @@ impl<'s> Mender<'s> {
         }
         self.hide(start..keyword);
         self.hide_around(keyword + 1..brace, name..end);
-        Some(self.body(brace, Scope::Namespace))
+        Some(self.body(brace, RepairScope::Namespace))
     }
 
     /// An expression, or else code that is not valid, which ends where anything else may start.
-    fn other_statement(&mut self, start: usize, scope: Scope<'s>) -> usize {
+    fn other_statement(&mut self, start: usize, scope: RepairScope<'s>) -> usize {
         let code = self.code;
-        if scope == Scope::Function {
+        if scope == RepairScope::Function {
             let end = code.statement_end(start);
             if !self.expression(start..end) {
                 self.hide_code(start..end);
@@ -168,7 +168,7 @@ impl<'s> Mender<'s> {
         }
         let stop = code.outermost(start).find(|&at| matches!(code.text(at), [b'{' | b'#', ..]));
         match stop.filter(|&at| at > start) {
-            Some(brace) if code.text(brace) == b"{" => self.body(brace, Scope::Function),
+            Some(brace) if code.text(brace) == b"{" => self.body(brace, RepairScope::Function),
             // The rest of this declaration depends on a condition.
             Some(directive) if is_conditional(code.text(directive)) => {
                 self.hide_code(start..directive)
