@@ -14,9 +14,11 @@ pub fn unchanged(tokens: &[Token], is_listed: bool) -> Vec<Says> {
     if ASPECTS.occurs_in(tokens) {
         return Vec::new();
     }
+    // "Let users set a port without modifying `app.json`" is about them.
+    let is_report = AUTHORS.starts(tokens) || Verb::is_past(word_at(tokens, 0));
     let mut denied = Vec::new();
     for at in (0..tokens.len())
-        .filter(|&at| opens_clause(&tokens[..at]) || tokens[at].word() == "without")
+        .filter(|&at| opens_clause(&tokens[..at]) || is_report && tokens[at].word() == "without")
     {
         let is_listed = is_listed && at == 0 || is_title_of_denial(&tokens[..at]);
         let rest = skip(&tokens[at..], |it| it.is_filler() || AUTHORS.has(it.word()));

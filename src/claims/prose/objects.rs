@@ -125,7 +125,9 @@ impl VerbUse {
     /// "Added two scripts to `package.json`" says as plainly that the file changed.
     fn receiving_file(self, list: &List, rest: &[Token], stance: Stance) -> Option<Claim> {
         let Some(Term::File(path)) = &list.place else { return None };
+        // "The `.gitignore` template" is not that file.
         let is_plain = list.link == "to"
+            && ends_object(rest)
             && list.is_words_or_names
             && !list.has_tests
             && !stance.is_tentative()
@@ -136,9 +138,7 @@ impl VerbUse {
 
     /// Whether the words leave no doubt that the definition or file itself came, went or changed.
     fn is_plain(self, item: &ListItem, list: &List, rest: &[Token]) -> bool {
-        let is_complete = list.place.is_some()
-            || rest.first().is_none_or(|next| next.is_punctuation() || next.is_filler())
-            || AFTER_AN_OBJECT.starts(rest);
+        let is_complete = list.place.is_some() || ends_object(rest);
         !matches!(word_at(rest, 0), "if" | "unless" | "once")
             && match &item.term {
                 Term::Name(name) => {
@@ -183,6 +183,11 @@ impl VerbUse {
         (is_placed || self.verb.direction == VerbEffect::Change && list.link == "to")
             && (!self.may_be_run_time && !is_habit || FileKind::of(path).is_source())
     }
+}
+
+fn ends_object(rest: &[Token]) -> bool {
+    rest.first().is_none_or(|next| next.is_punctuation() || next.is_filler())
+        || AFTER_AN_OBJECT.starts(rest)
 }
 
 /// Whether the words after a name make it no definition: "as a reviewer", "in the config", ", a field".

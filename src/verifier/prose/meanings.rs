@@ -31,9 +31,9 @@ pub fn meanings(says: &Says, names: &BareNames) -> Vec<Says> {
         }
         Says::File(stated, action) => {
             let files = match action {
-                Action::Keep if names.files(&stated.path).is_empty() => {
-                    Vec::from_iter(names.at(&stated.path).filter(|it| !it.is_skipped))
-                }
+                Action::Keep if names.files(&stated.path).is_empty() => Vec::from_iter(
+                    names.at(&stated.path).filter(|it| !it.is_skipped && it.status == Status::Same),
+                ),
                 Action::Rename { old: None, .. } => names.namesakes(&stated.path).to_vec(),
                 _ => names.files(&stated.path),
             };
