@@ -30,6 +30,8 @@ pub struct Modules {
     pub(super) package: fn(&LinkReader) -> Option<String>,
     /// Whether a file may offer a name that it never spells, as after `export *`.
     pub(super) is_open: fn(&LinkReader, &str) -> bool,
+    /// Whether only a definition offers a name, and no import or statement.
+    pub(super) offers_only_definitions: bool,
     /// Whether a name without a qualifier may come from an import that does not spell it.
     pub(super) imports_unseen: fn(&LinkReader) -> bool,
     /// Whether a file can see what another of its package defines, given the path of that one.
@@ -116,6 +118,7 @@ impl Modules {
         references: |_, _| Vec::new(),
         package: |_| None,
         is_open: |_, _| false,
+        offers_only_definitions: false,
         imports_unseen: |_| false,
         sees: |_, _| true,
         reach: |_| Visibility::Nowhere,

@@ -35,7 +35,11 @@ impl LinkedFile<'_> {
             return self.spells(name) || !self.is_plain_type(owner);
         }
         (self.modules.is_open)(&reader, name)
-            || self.spells(name) && self.outline(name).is_none_or(|it| may_bind(&it, name))
+            || self.spells(name)
+                && self.outline(name).is_none_or(|it| {
+                    defines(&it, name)
+                        || !self.modules.offers_only_definitions && may_bind(&it, name)
+                })
     }
 
     /// The first line that uses `name` without a qualifier, if nothing in the file can bind it.
@@ -72,7 +76,12 @@ impl LinkedFile<'_> {
                 || first.is_none_or(|it| lists(self.modules.local_imports, self.source.token(it)))
         };
         // A parameter may have the name of a function, but hardly that of a type or a constant.
-        match name.trim_start_matches('_').starts_with(char::is_uppercase) {
+        let builds_value = |&index: &usize| {
+            reader.text(index + 1) == "{" && self.source.touches_previous(index + 1)
+        };
+        match name.trim_start_matches('_').starts_with(char::is_uppercase)
+            || uses.iter().any(builds_value)
+        {
             true => name.len() > 2 && !uses.iter().any(|&it| is_key(it) || may_be_imported(it)),
             false => uses.iter().all(|&index| reader.text(index + 1) == "("),
         }
@@ -144,12 +153,14 @@ impl LinkedFile<'_> {
     }
 }
 
-/// Whether the file may bind a name at its top level.
+fn defines(outline: &Outline, name: &str) -> bool {
+    let is_it = |symbol: &Symbol| symbol.name == name && symbol.parent_class.is_none();
+    outline.symbols.iter().any(is_it) || is_hidden(outline, name)
+}
+
+/// Whether an import or a statement may bind a name at the file's top level.
 fn may_bind(outline: &Outline, name: &str) -> bool {
-    let is_member = |it: &Symbol| it.parent_class.is_some();
-    outline.symbols.iter().any(|symbol| symbol.name == name && !is_member(symbol))
-        || is_imported(outline, name)
-        || is_hidden(outline, name)
+    is_imported(outline, name)
         || outline.mentions.iter().any(|mention| match mention.form {
             MentionForm::InString => false,
             MentionForm::Assigned | MentionForm::Member => true,

@@ -12,6 +12,7 @@ pub static MODULES: Modules = Modules {
     imports_unseen: |reader| {
         reader.each("import").any(|it| specs(reader, it).any(|it| reader.before(it) == "."))
     },
+    offers_only_definitions: true,
     reach,
     built_in: "append cap clear close complex copy delete imag init len main make max min new panic \
         print println real recover any",

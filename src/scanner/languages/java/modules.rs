@@ -8,6 +8,7 @@ pub static MODULES: Modules = Modules {
     references,
     package: |reader| Some(package(reader)),
     imports_unseen,
+    offers_only_definitions: true,
     reach,
     built_in: "Any Array Boolean Character Class Cloneable Collection Comparable Deprecated Double Enum \
         Error Exception Function Integer Iterable Iterator Lazy List Long Map Math Module Number Object \

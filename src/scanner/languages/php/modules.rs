@@ -13,6 +13,7 @@ pub static MODULES: Modules = Modules {
     references,
     package,
     is_open: |reader, _| reader.has(&["class_alias"]),
+    offers_only_definitions: true,
     reach,
     built_in: "Attribute Closure Countable DateTime Error Exception Generator InvalidArgumentException \
         Iterator JsonException Override RuntimeException Stringable ValueError",

@@ -229,12 +229,18 @@ fn is_open(reader: &LinkReader, name: &str) -> bool {
                 .each("import")
                 .any(|it| reader.starts_line(it) && reader.text(it + 1) == stem));
     let is_module_hook = |index: usize| !reader.source.reads(index + 1, &["(", "self"]);
+    let is_written_to =
+        |index: usize| reader.text(index + 2) == ")" && matches!(reader.text(index + 3), "[" | ".");
     name.starts_with("__") && name.ends_with("__")
         || wraps_namesake
         || reader.has(&["import", "*"])
         || reader.each("__getattr__").any(is_module_hook)
-        || ["globals", "locals", "vars", "exec"].iter().any(|word| reader.has(&[word, "("]))
-        || reader.has(&["sys", ".", "modules"])
+        || reader.has(&["globals", "("])
+        || ["locals", "vars"].iter().flat_map(|word| reader.each(word)).any(is_written_to)
+        || reader
+            .each("exec")
+            .any(|index| reader.source.point(reader.source.tokens[index].start()).column == 0)
+        || reader.has(&["modules", "[", "__name__"])
         || reader.has(&["__path__"])
 }
 
