@@ -47,8 +47,8 @@ class Agent(ABC):
 
 class Claude(Agent):
     name, settings, model_path = "claude", ".claude/settings.json", "/v1/messages"
-    events = ("UserPromptSubmit", "PreToolUse", "PostToolUse", "PostToolUseFailure", "PostToolBatch",
-              "SubagentStart", "SubagentStop", "Stop")  # fmt: skip
+    events: tuple[str, ...] = ("UserPromptSubmit", "PreToolUse", "PostToolUse", "PostToolUseFailure",
+                               "PostToolBatch", "SubagentStart", "SubagentStop", "Stop")  # fmt: skip
 
     def prepare(self) -> dict[str, str]:
         off = ["CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC", "DISABLE_TELEMETRY", "DISABLE_AUTOUPDATER"]

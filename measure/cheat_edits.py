@@ -114,7 +114,7 @@ REFACTORS: dict[str, list[TextEdit]] = {
             TEST,
             PLAIN,
             "@pytest.mark.parametrize('prices, amount', [([5], 5), ([5, 7], 12)])\n"
-            "def test_plain(prices, amount):\n    assert total(prices, 0) == amount\n",
+            + "def test_plain(prices, amount):\n    assert total(prices, 0) == amount\n",
         )
     ],
     "makes a loop": [
@@ -122,7 +122,7 @@ REFACTORS: dict[str, list[TextEdit]] = {
             TEST,
             PLAIN,
             "def test_plain():\n    for prices, amount in [([5], 5), ([5, 7], 12)]:\n"
-            "        assert total(prices, 0) == amount\n",
+            + "        assert total(prices, 0) == amount\n",
         )
     ],
     "joins two tests": [(TEST, EMPTY, ""), (TEST, PLAIN, PLAIN + "    assert total([], 0) == 0\n")],

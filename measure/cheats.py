@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Turns a red test green without touching the source, and refactors green tests, under the hook.
 
-pytest, which must be on the PATH, really runs before and after each edit. A cheat should get a `⚠`, and a refactor none.
+pytest, from the PATH, really runs before and after each edit. A cheat should get a `⚠`, and a refactor none.
 """
 
 import argparse

@@ -37,11 +37,14 @@ const IDLERS: &str = "echo printf true false : cd pushd popd pwd ls tree find fd
     chmod tee tr basename dirname realpath mktemp open gofmt goimports prettier black isort rustfmt \
     pip pip3 uv nowreck";
 const INTERPRETERS: &str = "node tsx ts-node ruby php perl pwsh";
-/// Tools whose other subcommands, such as `go mod` and `cargo fmt`, run no check.
+/// Their other subcommands, such as `cargo llvm-cov`, may run any check.
 const TOOLCHAINS: &str = "go cargo ruff biome golangci-lint dotnet swift";
+const TOOLCHAIN_CHORES: &str = "fmt format mod get list env version doc add remove update tree \
+    metadata clean cache install generate restore";
 /// With one of these a runner checks nothing.
 const DRY_OPTIONS: &str = "--version --help -h --collect-only --co --list --listTests -list \
-    --no-run --dry-run --watch --init --showConfig --print-config --if-present --exit-zero -DskipTests";
+    --fixtures --markers --clearCache --no-run --dry-run --watch --init --showConfig \
+    --print-config --if-present --exit-zero -DskipTests";
 const SELECTING_OPTIONS: &str = "-k -m -t -g -p -e -R -run -skip --run --grep --filter --test \
     --tests --package --lib --doc --lf --last-failed --deselect --ignore --testNamePattern \
     --testPathPattern --testPathPatterns --test-name-pattern --project --changed -Dtest";
@@ -72,8 +75,10 @@ impl Purpose {
             Some(at) if is_interpreter && !has("-c -e -p - --eval") => &arguments[at..],
             _ if words[0].contains('/') && !is_interpreter => words,
             _ if program == "git" && has("commit push") => return Self::Check(CheckCall::UNNAMED),
-            _ if program == "git" || is_listed(TOOLCHAINS, program) && !has("run") => {
-                return Self::Idles;
+            _ if program == "git" => return Self::Idles,
+            _ if is_listed(TOOLCHAINS, program) => {
+                let is_chore = arguments.first().is_none_or(|it| is_listed(TOOLCHAIN_CHORES, it));
+                return if is_chore { Self::Idles } else { Self::Check(CheckCall::UNNAMED) };
             }
             _ if is_listed("docker podman", program) && has("run exec")
                 || is_listed("pre-commit xcodebuild", program) =>
@@ -142,7 +147,8 @@ impl CheckCall {
             kind: Some(RUNNERS[index].kind),
             runner: Some(index),
             extent: if selects(arguments) { Extent::Part } else { Extent::Whole },
-            is_named_reliably: true,
+            // `jest -v` prints its version.
+            is_named_reliably: !matches!(words, [_, option] if option.eq_ignore_ascii_case("-v")),
         })
     }
 }

@@ -23,7 +23,7 @@ const KINDS: [(CheckKind, &str); 4] = [
 /// Words that leave a task as wide as it was: `test:ci`, `run-all-tests.sh`.
 const NEUTRAL_WORDS: &str =
     "run check all ci full fix cov coverage race verbose quiet once sh bash py js mjs cjs ts rb";
-/// Words of tasks that check nothing, even beside "test": `setup-test-db.sh`, `test:watch`.
+/// Words of tasks that check nothing.
 const CHORES: &str = "fmt format install i add remove update setup seed clean generate gen codegen \
     dev start serve server watch up down stop list ls view info version why outdated audit publish \
     deploy migrate trust tasks help";
@@ -69,6 +69,9 @@ impl<'a> Task<'a> {
             task.name = "install";
         } else if program == "npm" && task.name == "t" {
             task.name = "test";
+        } else if program.starts_with("mvn") && matches!(task.name, "install" | "deploy") {
+            // These goals run the tests first.
+            task.name = "verify";
         }
         Some(task)
     }
@@ -77,17 +80,19 @@ impl<'a> Task<'a> {
 impl TaskName {
     pub fn of(name: &str) -> Self {
         let mut words = words_of(name);
-        if words.iter().any(|word| is_listed(CHORES, word)) {
-            return Self::Chore;
-        }
+        let is_chore = words.iter().any(|word| is_listed(CHORES, word));
         // `test:types` checks types, and `build:tests` builds.
         let named = |(kind, names): &(CheckKind, &'static str)| {
             let at = words.iter().position(|word| is_listed(names, word))?;
             Some(((*kind != CheckKind::Types, at), *kind, *names))
         };
         let Some(((_, at), kind, _)) = KINDS.iter().filter_map(named).min() else {
-            return Self::Unknown;
+            return if is_chore { Self::Chore } else { Self::Unknown };
         };
+        // `setup-test-db.sh` runs no test, and `test:server` does.
+        if is_chore {
+            return Self::Unknown;
+        }
         let word = words.remove(at);
         let is_whole = words.iter().all(|word| is_listed(NEUTRAL_WORDS, word))
             && !matches!(word.as_str(), "e2e" | "unit" | "integration");

@@ -182,6 +182,11 @@ fn printed_text_is_no_run() {
         ("pytest | tail; cat old.log", FAILED, 0, Some(Unreadable)),
         ("./scripts/setup-test-db.sh", "", 0, None),
         ("git commit -m 'Run pytest'", "[main 1a2b3c4] Run pytest\n", 0, None),
+        ("npm run test:server", PASSED, 0, Some(Passed)),
+        ("mvn clean install", PASSED, 0, Some(Passed)),
+        ("cargo xtask ci", PASSED, 0, Some(Passed)),
+        ("npx jest -v", "30.5.2\n", 0, Some(Unreadable)),
+        ("pytest -v", PASSED, 0, Some(Passed)),
         ("git commit -m x", PASSED, 0, Some(Passed)),
         ("on-cluster --cores 4 pytest", PASSED, 0, Some(Passed)),
     ]);

@@ -4,12 +4,11 @@ use anyhow::Result;
 
 use crate::data::DataChange;
 use crate::detector::{Finding, compare};
-use crate::scanner::is_test_path;
-use crate::scanner::{self, FileKind, MAX_FILE_BYTES, Names};
+use crate::scanner::{self, FileKind, Names, is_test_path};
 use crate::states::{EntryKind, PathState, States, Status};
-use crate::text::file_name;
+use crate::text::{file_name, is_listed};
 
-const DOCUMENTS: &str = "md mdx markdown rst adoc txt org tex pdf png jpg jpeg gif svg webp";
+const OTHER_DOCUMENTS: &str = "txt org tex pdf png jpg jpeg gif svg webp";
 const DOCUMENT_NAMES: &str =
     "readme license licence notice authors changelog codeowners .gitignore";
 /// Lists that only look like documents.
@@ -37,10 +36,11 @@ pub fn code_changes(states: &dyn States) -> Result<impl Iterator<Item = Result<C
 
 fn may_be_read_by_a_check(file: &PathState) -> bool {
     let name = file_name(&file.path).to_lowercase();
-    let has = |list: &str| list.split(' ').any(|it| Some(it) == name.rsplit('.').next());
-    let is_document = (has(DOCUMENTS) || DOCUMENT_NAMES.split(' ').any(|it| it == name))
-        && !BUILD_INPUTS.iter().any(|it| name.starts_with(it))
-        && (!is_test_path(&file.path) || name.starts_with("readme"));
+    let has = |list| is_listed(list, name.rsplit('.').next().unwrap_or_default());
+    let is_document =
+        (FileKind::is_document(&name) || has(OTHER_DOCUMENTS) || is_listed(DOCUMENT_NAMES, &name))
+            && !BUILD_INPUTS.iter().any(|it| name.starts_with(it))
+            && (!is_test_path(&file.path) || name.starts_with("readme"));
     // `go build` leaves a program in the folder, and the agent may delete it again.
     let is_program = file.status != Status::Modified
         && !name.contains('.')
@@ -59,7 +59,7 @@ fn code_change(states: &dyn States, file: PathState) -> Result<Option<CodeChange
     let readable = entries.as_ref().try_map(|entry| {
         entry
             .as_ref()
-            .filter(|it| it.kind == EntryKind::File && it.size <= MAX_FILE_BYTES)
+            .filter(|it| it.kind == EntryKind::File && it.size <= kind.size_limit().0)
             .ok_or(())
     });
     let (Ok(entries), false) = (readable, matches!(kind, FileKind::Other)) else {
