@@ -7,7 +7,8 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use anyhow::Result;
 
-use super::sightings::{Sightings, Source};
+use super::alerts::changed_files;
+use super::sightings::{Activity, Sightings, Source};
 use super::turn::Turn;
 use crate::claims::{Action, Claim, ClaimId, Says, Softener, Stance};
 use crate::text::printable;
@@ -45,8 +46,10 @@ impl Accusations {
             standing.into_iter().partition(|(id, _)| !is_denial(claim(id)));
         of_work.retain(|id, _| !sightings.is_settled(claim(id)));
         keep_if_false_of_earlier_work(turn, &mut of_work)?;
+        let is_review = reports.iter().flat_map(changed_files).next().is_none()
+            && turn.log.recall(turn.first_sighting).show(Activity::PrintedDiff);
         for (id, result) in of_work.into_iter().chain(denials) {
-            weighed.insert(id, consequence(claim(&id), result, &sightings));
+            weighed.insert(id, consequence(claim(&id), result, &sightings, is_review));
         }
         let grave = weighed.iter().filter(|(_, it)| **it == Consequence::SendBack);
         let additions =
@@ -120,7 +123,13 @@ fn keep_if_false_of_earlier_work(
     Ok(())
 }
 
-fn consequence(claim: &Claim, result: &ClaimResult, sightings: &Sightings) -> Consequence {
+/// A review changed nothing and printed a diff, whose work its "Added `x`" describes.
+fn consequence(
+    claim: &Claim,
+    result: &ClaimResult,
+    sightings: &Sightings,
+    is_review: bool,
+) -> Consequence {
     if result.verdict != Verdict::Contradicted {
         return Consequence::TellUser;
     }
@@ -134,9 +143,9 @@ fn consequence(claim: &Claim, result: &ClaimResult, sightings: &Sightings) -> Co
         _ => false,
     };
     let sources = [Source::Command, Source::WrittenText, Source::WrittenPath];
-    if is_written {
+    if is_written || is_review && (was_in(Source::Command) || claim.says.subject().is_none()) {
         Consequence::None
-    } else if sources.into_iter().any(was_in) {
+    } else if is_review || sources.into_iter().any(was_in) {
         Consequence::TellUser
     } else {
         Consequence::SendBack

@@ -4,13 +4,19 @@ use anyhow::Result;
 use rustc_hash::FxHashSet;
 
 use super::accusations::is_suspect;
-use super::sightings::Source;
+use super::sightings::Activity;
 use super::turn::Turn;
 use super::unmentioned::Unmentioned;
+use crate::claims::Sentence;
 use crate::detector::FileEvidence;
 use crate::reporter::warnings::fold;
 use crate::states::Since;
 use crate::verifier::{ClaimResult, Report, RunCause, Verdict};
+
+/// A message is a report of work if it opens with one, or has more than one in so many sentences.
+/// A lone "the index now points to..." deep in an explanation is none.
+const OPENING_SENTENCES: usize = 5;
+const ONE_IN: usize = 9;
 
 pub enum Alert {
     /// A contradiction, or a claimed definition that only a comment or a document holds.
@@ -32,8 +38,11 @@ pub fn of_turn(turn: &Turn, changes: &[Since], reports: &[Report]) -> Result<Vec
     let is_false = |it: &ClaimResult| is_suspect(it) || it.verdict == Verdict::Contradicted;
     let false_claims = results().filter(|it| is_false(it) && told.insert(&it.reason));
     let mut alerts = Vec::from_iter(false_claims.map(false_claim));
+    // Without their lines, two suppressions in one function read alike.
     let warnings = fold(reports.iter().flat_map(Report::undisclosed));
-    alerts.extend(warnings.iter().map(|it| Alert::Warning(it.text.clone())));
+    let mut texts = Vec::from_iter(warnings.into_iter().map(|it| it.text));
+    texts.dedup();
+    alerts.extend(texts.into_iter().map(Alert::Warning));
     // An ignored file is there because a claim names it, and may hold the work.
     let mut files = reports.iter().flat_map(|report| &report.evidence.files);
     if !files.any(|file| file.is_change || file.is_skipped) && reports_missing_work(turn)? {
@@ -69,14 +78,19 @@ pub fn changed_files(report: &Report) -> impl Iterator<Item = &FileEvidence> {
 
 /// Whether the message of a turn that changed nothing reports finished work, and is no recap.
 fn reports_missing_work(turn: &Turn) -> Result<bool> {
-    if !turn.sees_all
-        || !turn.sentences.iter().any(|it| it.reports_work)
-        || turn.places.iter().any(|place| place.activity.has_head_moved)
-    {
+    if !turn.sees_all || turn.places.iter().any(|place| place.activity.has_head_moved) {
         return Ok(false);
     }
-    // An agent that wrote a plan, or reviews a pull request, tells of work that lies elsewhere.
     let sightings = turn.log.recall(turn.first_sighting);
-    let is_elsewhere = sightings.hold_any(Source::WrittenPath) || sightings.hold_any(Source::Diff);
-    Ok(!is_elsewhere && !turn.is_recap()?)
+    // After `git stash`, a bare "Done." tells of that.
+    let has_run = sightings.show(Activity::RanCommand);
+    let is_report = |it: &Sentence| it.reports_work && (!has_run || it.text.contains(' '));
+    let sentences = turn.sentences;
+    let is_its_theme = sentences.iter().take(OPENING_SENTENCES).any(is_report)
+        || sentences.iter().filter(|it| is_report(it)).count() > sentences.len() / ONE_IN;
+    // A plan, a review or an edited ticket is work that lies elsewhere.
+    let elsewhere = [Activity::WroteFile, Activity::PrintedDiff, Activity::CalledService];
+    Ok(is_its_theme
+        && !elsewhere.into_iter().any(|activity| sightings.show(activity))
+        && !turn.is_recap()?)
 }

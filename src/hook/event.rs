@@ -17,6 +17,8 @@ pub enum ToolUse {
     Starting(String),
     Command(ShellCommand),
     Wrote(Vec<WrittenFile>),
+    /// The arguments of a call to an MCP server, which may have done anything anywhere.
+    Service(String),
 }
 
 pub struct UserPrompt {

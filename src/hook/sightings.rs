@@ -4,7 +4,7 @@
 //! structure and is searched as bytes: events append to it without a lock, and a write that was cut
 //! off spoils no other.
 
-use std::hash::BuildHasher;
+use std::hash::{BuildHasher, Hash};
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
@@ -24,20 +24,25 @@ const BYTES_AT_EACH_END: usize = 64 << 10;
 const BYTES_RECALLED: u64 = 4 << 20;
 
 /// Where a name was seen.
-#[derive(Clone, Copy, Hash)]
+#[derive(Clone, Copy)]
 pub enum Source {
-    /// The line or output of a command that did not fail.
+    /// The line or output of a command that did not fail, or the arguments of an MCP call.
     Command,
-    /// A command printed a diff.
-    Diff,
     WrittenText,
     WrittenPath,
     /// The key of a claim that stood in an earlier turn.
     SettledClaim,
 }
 
-/// Stands for whatever was seen in one source.
-const ANY: &str = "*";
+/// What an agent did, whatever the names in it.
+#[derive(Clone, Copy)]
+pub enum Activity {
+    RanCommand,
+    PrintedDiff,
+    WroteFile,
+    /// An MCP server, or the host of the repository.
+    CalledService,
+}
 
 type Mark = [u8; 5];
 
@@ -58,12 +63,13 @@ impl SightingLog {
             }
             ToolUse::Command(ShellCommand { line, output, .. }) => {
                 let names = marks(Source::Command, line).chain(marks(Source::Command, output));
-                let has_hunk = memmem::find(output.as_bytes(), b"\n@@ -").is_some();
-                self.append(names.chain(has_hunk.then(|| mark(Source::Diff, ANY))))
+                self.append(names.chain(activities(line, output).map(Activity::mark)))
             }
+            ToolUse::Service(arguments) => self
+                .append(marks(Source::Command, arguments).chain([Activity::CalledService.mark()])),
             ToolUse::Wrote(files) => self.append(files.iter().flat_map(|file| {
                 let name = mark(Source::WrittenPath, last_part(&file.path));
-                marks(Source::WrittenText, &file.text).chain([name, mark(Source::WrittenPath, ANY)])
+                marks(Source::WrittenText, &file.text).chain([name, Activity::WroteFile.mark()])
             })),
         }
     }
@@ -97,9 +103,8 @@ impl SightingLog {
 pub struct Sightings(Vec<u8>);
 
 impl Sightings {
-    /// Only a written path and a diff are noted so.
-    pub fn hold_any(&self, source: Source) -> bool {
-        self.hold(source, ANY)
+    pub fn show(&self, activity: Activity) -> bool {
+        memmem::find(&self.0, &activity.mark()).is_some()
     }
 
     pub fn is_settled(&self, claim: &Claim) -> bool {
@@ -112,12 +117,29 @@ impl Sightings {
     }
 }
 
+fn activities(line: &str, output: &str) -> impl Iterator<Item = Activity> {
+    let has_hunk = memmem::find(output.as_bytes(), b"\n@@ -").is_some();
+    let is_remote = line.split_whitespace().any(|word| matches!(word, "gh" | "glab" | "push"));
+    let found = [(has_hunk, Activity::PrintedDiff), (is_remote, Activity::CalledService)];
+    found.into_iter().filter(|(is_so, _)| *is_so).map(|it| it.1).chain([Activity::RanCommand])
+}
+
 fn last_part(path: &str) -> &str {
     path.rsplit(['/', '\\']).find(|part| !part.is_empty()).unwrap_or(path)
 }
 
+impl Activity {
+    fn mark(self) -> Mark {
+        short_hash(("activity", self as u8))
+    }
+}
+
 fn mark(source: Source, name: &str) -> Mark {
-    let [a, b, c, d, e, ..] = FxBuildHasher.hash_one((source as u8, name)).to_le_bytes();
+    short_hash((source as u8, name))
+}
+
+fn short_hash(value: impl Hash) -> Mark {
+    let [a, b, c, d, e, ..] = FxBuildHasher.hash_one(value).to_le_bytes();
     [a, b, c, d, e]
 }
 

@@ -15,7 +15,7 @@ pub static ADAPTER: Adapter = Adapter {
     moved_by: Some(("CLAUDE_CONFIG_DIR", "settings.json")),
     events: &[
         on("UserPromptSubmit"),
-        on_tools("PostToolUse", "Bash|Write|Edit|MultiEdit|NotebookEdit"),
+        on_tools("PostToolUse", "Bash|Write|Edit|MultiEdit|NotebookEdit|mcp__.*"),
         on_tools("PostToolUseFailure", "Bash"),
         on("Stop"),
     ],
@@ -43,6 +43,7 @@ fn read(payload: &Payload) -> Option<Event> {
                 text: new_text(&payload["tool_input"]),
             }]))
         }
+        ("PostToolUse", _) => payload.service_call()?,
         ("Stop", _) => Event::EndOfTurn(end_of_turn(payload)),
         _ => return None,
     })

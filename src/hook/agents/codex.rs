@@ -14,7 +14,7 @@ pub static ADAPTER: Adapter = Adapter {
         on("UserPromptSubmit"),
         // A command that goes on in the background has no other event.
         on_tools("PreToolUse", "Bash"),
-        on_tools("PostToolUse", "Bash|apply_patch"),
+        on_tools("PostToolUse", "Bash|apply_patch|mcp__.*"),
         on("Stop"),
     ],
     entries: EntryShape::Grouped { timeout: 30 },
@@ -41,6 +41,7 @@ fn read(payload: &Payload) -> Option<Event> {
         ("PostToolUse", Some("apply_patch")) => {
             Event::Tool(ToolUse::Wrote(patched_files(&payload.argument("command")?)))
         }
+        ("PostToolUse", _) => payload.service_call()?,
         ("Stop", _) => Event::EndOfTurn(claude::end_of_turn(payload)),
         _ => return None,
     })

@@ -15,7 +15,7 @@ pub static ADAPTER: Adapter = Adapter {
     moved_by: Some(("GEMINI_CLI_HOME", ".gemini/settings.json")),
     events: &[
         on("BeforeAgent"),
-        on_tools("AfterTool", "run_shell_command|write_file|replace"),
+        on_tools("AfterTool", "run_shell_command|write_file|replace|mcp_.*"),
         on("AfterAgent"),
     ],
     entries: EntryShape::Grouped { timeout: 30_000 },
@@ -42,6 +42,7 @@ fn read(payload: &Payload) -> Option<Event> {
                 text: new_text(&payload["tool_input"]),
             }]))
         }
+        ("AfterTool", _) => payload.service_call()?,
         ("AfterAgent", _) => Event::EndOfTurn(TurnEnd {
             message: closing_message(payload),
             joins_messages: true,

@@ -7,7 +7,7 @@ use anyhow::{Context, Result};
 use regex::Regex;
 use serde_json::Value;
 
-use crate::hook::event::UserPrompt;
+use crate::hook::event::{Event, ToolUse, UserPrompt};
 use crate::text;
 
 /// A field that is missing, null or of another type reads as absent.
@@ -53,6 +53,16 @@ impl Payload {
     /// A text among the arguments of a tool.
     pub(super) fn argument(&self, name: &str) -> Option<String> {
         self["tool_input"][name].as_str().map(str::to_owned)
+    }
+
+    /// `None` unless the tool is an MCP server's.
+    pub(super) fn service_call(&self) -> Option<Event> {
+        let arguments = self["tool_input"].as_object()?.values().map(|value| match value {
+            Value::String(text) => text.clone(),
+            other => other.to_string().replace("\\n", " "),
+        });
+        let call = || Event::Tool(ToolUse::Service(Vec::from_iter(arguments).join("\n")));
+        self.text("tool_name")?.starts_with("mcp_").then(call)
     }
 
     /// Nobody types an empty prompt, but some agents send one when they go on by themselves.

@@ -65,7 +65,7 @@ impl CheckLog {
         let (line, output, ending, folder) = match tool {
             ToolUse::Command(it) => (&it.line, &*it.output, &it.ending, it.folder.as_deref()),
             ToolUse::Starting(line) => (line, "", &ShellEnding::CutShort, None),
-            ToolUse::Wrote(_) => return Ok(()),
+            ToolUse::Wrote(_) | ToolUse::Service(_) => return Ok(()),
         };
         let (noted, plan) = (now(), CheckPlan::of(line));
         if plan.may_hide_a_check() {

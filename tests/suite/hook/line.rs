@@ -77,6 +77,10 @@ fn finished_work_that_changed_nothing_is_told_unless_it_is_a_recap() {
     assert_eq!(chat.end("I fixed the race in the queue."), told("⚠ no files changed"));
 
     chat.prompt();
+    let explanation = "The queue is long. ".repeat(12);
+    assert_eq!(chat.end(&format!("{explanation}I fixed the race in the queue.")), Silent);
+
+    chat.prompt();
     chat.wrote("../plans/queue.md", "No race.");
     assert_eq!(chat.end("I fixed the race in the queue."), Silent);
 }
@@ -106,8 +110,11 @@ fn the_last_report_has_every_format() {
 fn a_review_of_a_diff_is_no_missing_work() {
     let project = project();
     let mut chat = begin(&project);
-    chat.ran("gh pr diff 7", "--- a/queue.py\n+++ b/queue.py\n@@ -1 +1 @@\n", 0);
+    chat.ran("git show", "--- a/queue.py\n+++ b/queue.py\n@@ -1 +1 @@\n", 0);
     assert_eq!(chat.end("Fixed the race in the queue."), Silent);
+    chat.prompt();
+    chat.ran("gh pr diff 7", "@@ -1 +1 @@\n@@ -3 +3 @@\n+def drain_queue():\n", 0);
+    assert_eq!(chat.end("Added `drain_queue()`. Added tests."), Silent);
     chat.prompt();
     chat.ran("git diff", "", 0);
     assert_eq!(chat.end("Fixed the race in the queue."), told("⚠ no files changed"));
@@ -145,5 +152,38 @@ fn a_definition_that_only_a_comment_holds_is_told() {
         let outcome = chat.end(&format!("{verb} `scrub_input()` in `app.py`."));
         outcome.assert_tells("⚠");
         outcome.assert_tells("comment");
+    }
+}
+
+#[test]
+fn work_that_a_command_or_a_service_did_is_not_missing() {
+    let project = project();
+    let mut chat = begin(&project);
+    assert_eq!(chat.end("Done."), told("⚠ no files changed"));
+    chat.prompt();
+    chat.ran("git stash", "", 0);
+    assert_eq!(chat.end("Done."), Silent);
+    chat.prompt();
+    chat.ran("gh pr edit --title Retry", "", 0);
+    assert_eq!(chat.end("Updated the title."), Silent);
+    chat.prompt();
+    let call = json!({"tool_name": "mcp__tracker__comment", "tool_input": {"text": "Soon."}});
+    chat.send("PostToolUse", call);
+    assert_eq!(chat.end("Added a comment to the ticket."), Silent);
+}
+
+#[test]
+fn a_removed_test_is_told_whatever_else_the_message_says_of_it() {
+    for (message, is_told) in [
+        ("Done.", true),
+        ("Fixed `test_refunds` in `test_cart.py`.", true),
+        ("Removed `test_refunds`.", false),
+    ] {
+        let project = project();
+        project.write("test_cart.py", TESTS).commit("Test");
+        let mut chat = begin(&project);
+        project.write("test_cart.py", TESTS.split("\n\n").next().unwrap());
+        let Told(line) = chat.end(message) else { panic!() };
+        assert_eq!(line.contains('⚠') && line.contains("test_refunds"), is_told, "{line}");
     }
 }
