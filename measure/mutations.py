@@ -57,7 +57,7 @@ def join_lines(text: str, tokens: list[re.Match[str]], chance: random.Random) ->
 
 
 def swap_neighbours(text: str, tokens: list[re.Match[str]], chance: random.Random) -> str | None:
-    """A neighbour is a line with the decorators above it, and the lines below it that are indented further or close it."""
+    """A neighbour is a line with its decorators, and the lines below it that are indented further or close it."""
     line = text[text.rfind("\n", 0, chance.choice(tokens).start()) + 1 :]
     indent = line[: len(line) - len(line.lstrip(" \t"))]
     neighbour = rf"(?:{indent}(?:@|#\[|//).*\n)*{indent}[^\s)\]}}].*\n(?:{indent}[ \t)\]}}].*\n|\n)*"

@@ -1,6 +1,6 @@
 """What program a file is, according to the language's own parser.
 
-Two files get the same answer if they differ only in layout, in redundant parentheses, or in the order of what runs no code.
+Two files get the same answer if only their layout, redundant parentheses or the order of what runs no code differ.
 """
 
 import ast

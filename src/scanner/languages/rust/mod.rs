@@ -253,7 +253,20 @@ fn last_name(path: Node) -> Node {
 fn grouping<'t>(site: &NodeContext<'_, 't>) -> Role<'t> {
     let calls_field = site.parent().kind() == "call_expression"
         && without_parentheses(site.node).kind() == "field_expression";
-    group_if(!calls_field)
+    // The grammar may group `a .. *b` as if it had the parentheses of `(a..) * b`.
+    let ends_open_operand = site.position == 0
+        && matches!(
+            site.parent().kind(),
+            "binary_expression"
+                | "assignment_expression"
+                | "compound_assignment_expr"
+                | "range_expression"
+        )
+        && matches!(
+            without_parentheses(site.node).kind(),
+            "range_expression" | "return_expression" | "closure_expression"
+        );
+    group_if(!(calls_field || ends_open_operand))
 }
 
 /// rustfmt adds and drops the braces of a match arm or a closure.
