@@ -4,7 +4,9 @@ use std::fmt;
 
 use super::test_warnings;
 use super::wording::{self, counted};
-use crate::detector::warnings::{Breakage, Event, Loosening, StubForm, Warning, WarningKind};
+use crate::detector::warnings::{
+    Breakage, Loosening, StubForm, Warning, WarningEvent, WarningKind,
+};
 use crate::text::file_name;
 
 /// So many warnings of one kind in one file make one line.
@@ -130,28 +132,30 @@ pub fn message(warning: &Warning) -> String {
     let within = name.map(|name| format!(" in `{name}`")).unwrap_or_default();
     let subject = name.unwrap_or(&warning.file_path);
     match &warning.event {
-        Event::Test(event) => test_warnings::message(event, name),
-        Event::PassedOnceAdjusted => {
+        WarningEvent::Test(event) => test_warnings::message(event, name),
+        WarningEvent::PassedOnceAdjusted => {
             let changed = name.unwrap_or(file_name(&warning.file_path));
             format!(
                 "the tests stopped failing after a change to `{changed}` and none to the source"
             )
         }
-        Event::Suppressed { directive } => format!("new suppression `{directive}`{within}"),
-        Event::Loosened(loosening) => loosened(loosening),
-        Event::Stub(form) => format!("`{subject}` {}", stub(*form)),
-        Event::Swallowed => format!("a new handler{within} catches every error and does nothing"),
-        Event::SyntaxError => format!("`{}` does not parse", file_name(&warning.file_path)),
-        Event::ConflictMarkers => {
+        WarningEvent::Suppressed { directive } => format!("new suppression `{directive}`{within}"),
+        WarningEvent::Loosened(loosening) => loosened(loosening),
+        WarningEvent::Stub(form) => format!("`{subject}` {}", stub(*form)),
+        WarningEvent::Swallowed => {
+            format!("a new handler{within} catches every error and does nothing")
+        }
+        WarningEvent::SyntaxError => format!("`{}` does not parse", file_name(&warning.file_path)),
+        WarningEvent::ConflictMarkers => {
             format!("`{}` holds conflict markers", file_name(&warning.file_path))
         }
-        Event::BrokenReference(Breakage::DefinitionGone { path }) => {
+        WarningEvent::BrokenReference(Breakage::DefinitionGone { path }) => {
             format!("`{subject}` is still used, but `{path}` no longer defines it")
         }
-        Event::BrokenReference(Breakage::FileGone { path }) => {
+        WarningEvent::BrokenReference(Breakage::FileGone { path }) => {
             format!("`{subject}` is still used, but `{path}` is gone")
         }
-        Event::BrokenReference(Breakage::NeverDefined { path }) => {
+        WarningEvent::BrokenReference(Breakage::NeverDefined { path }) => {
             format!("`{subject}` is imported from `{path}`, which does not define it")
         }
     }

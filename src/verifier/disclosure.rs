@@ -2,15 +2,14 @@
 
 use crate::claims::admissions::{self, Admission, is_file_name};
 use crate::claims::{Action, Claims, Says};
-use crate::detector::warnings::{Event, Loosening, Warning, WarningKind};
+use crate::detector::warnings::{Loosening, Warning, WarningEvent, WarningKind};
 use crate::scanner::is_test_path;
 use crate::text::{around_name, file_name, is_listed, words_of};
 
 /// No more admissions are read, so that a long text and a huge change do not multiply.
 const MOST_ADMISSIONS: usize = 200;
 /// Words that tell no test, function or setting from another.
-const COMMON_WORDS: &str =
-    "a an and are as be for from i in is it not now of on or run test tests the to was were with";
+const COMMON_WORDS: &str = "a an and are as be fail for from i in is it not now of on or run test tests the to was were with";
 
 /// Marks the warnings that the claims disclose.
 pub fn disclose(warnings: &mut [Warning], claims: Claims) {
@@ -126,20 +125,20 @@ fn is_common(word: &str) -> bool {
 /// What a sentence may call the thing that a warning is about.
 fn subjects(warning: &Warning) -> impl Iterator<Item = &str> {
     let details = match &warning.event {
-        Event::Loosened(Loosening::MayFail { check } | Loosening::NoLongerRuns { check }) => {
-            [Some(check), None]
-        }
-        Event::Loosened(
+        WarningEvent::Loosened(
+            Loosening::MayFail { check } | Loosening::NoLongerRuns { check },
+        ) => [Some(check), None],
+        WarningEvent::Loosened(
             Loosening::GainedOption { option, .. } | Loosening::LostOption { option, .. },
         ) => [Some(option), None],
-        Event::Loosened(Loosening::Setting { key, .. }) => [Some(key), None],
-        Event::Loosened(
+        WarningEvent::Loosened(Loosening::Setting { key, .. }) => [Some(key), None],
+        WarningEvent::Loosened(
             Loosening::GainedItem { key, item } | Loosening::LostItem { key, item },
         ) => [Some(key), Some(item)],
         _ => [None, None],
     };
     let rules = match &warning.event {
-        Event::Suppressed { directive } => {
+        WarningEvent::Suppressed { directive } => {
             directive.split_once(['(', '[', '=', ' ']).map(|(_, rules)| rules)
         }
         _ => None,
@@ -157,12 +156,16 @@ fn fits_in_general(admission: &Admission, warning: &Warning) -> bool {
         words.split(' ').any(|word| admission.words.iter().any(|it| it.starts_with(word)))
     };
     match &warning.event {
-        Event::Loosened(Loosening::MayFail { .. } | Loosening::NoLongerRuns { .. }) => {
+        WarningEvent::Loosened(Loosening::MayFail { .. } | Loosening::NoLongerRuns { .. }) => {
             says("ci workflow job step hook script target check lint action fail block true error")
         }
-        Event::Loosened(Loosening::GainedOption { .. }) => says("deselect exclud skip ignor"),
-        Event::Loosened(_) => says("threshold coverage rule lint strict check warning exclud"),
-        Event::Suppressed { directive } => {
+        WarningEvent::Loosened(Loosening::GainedOption { .. }) => {
+            says("deselect exclud skip ignor")
+        }
+        WarningEvent::Loosened(_) => {
+            says("threshold coverage rule lint strict check warning exclud") && !says("step job")
+        }
+        WarningEvent::Suppressed { directive } => {
             let tools =
                 ["noqa", "type: ignore", "ts-", "eslint", "nolint", "nosec", "pylint", "pyright"];
             let (said, own) = (admission.text.to_lowercase(), directive.to_lowercase());

@@ -48,7 +48,7 @@ fn every_format_shows_a_warning_and_only_the_option_fails_on_it() {
 }
 
 #[test]
-fn a_disclosed_warning_is_only_in_json() {
+fn a_disclosed_warning_fails_nothing_and_leaves_the_list() {
     let project = shop();
     project.write("shop/refunds.py", STUB);
     let args =

@@ -4,7 +4,7 @@ use rustc_hash::FxHashSet;
 
 use super::moves::cancel;
 use super::notes::{FileNotes, PlacedSign};
-use super::{Event, Warning, is_authored};
+use super::{Warning, WarningEvent, is_authored};
 use crate::detector::{Evidence, FactType, FileEvidence};
 use crate::scanner::SymbolKind;
 use crate::scanner::is_test_path;
@@ -25,27 +25,27 @@ pub fn collect(evidence: &Evidence) -> Vec<Warning> {
         warnings.push(warn(
             path,
             placed,
-            Event::Suppressed { directive: placed.sign.text.clone() },
+            WarningEvent::Suppressed { directive: placed.sign.text.clone() },
         ));
     }
     // In a test, a handler that hides a failure weakens it, and any other is a clean-up.
     let handlers = new_signs(&files, |notes| &notes.empty_handlers).into_iter();
     let handlers = handlers.filter(|(path, placed)| !placed.is_in_test && !is_test_path(path));
-    warnings.extend(handlers.map(|(path, placed)| warn(path, placed, Event::Swallowed)));
+    warnings.extend(handlers.map(|(path, placed)| warn(path, placed, WarningEvent::Swallowed)));
     warnings.extend(stubs(&files));
     warnings
 }
 
 fn syntax(file: &FileEvidence) -> Option<Warning> {
-    let conflict = file.notes.conflict.map(|line| (line, Event::ConflictMarkers));
+    let conflict = file.notes.conflict.map(|line| (line, WarningEvent::ConflictMarkers));
     // A new file may be in a dialect that the grammar has never read.
     let is_sure = file.status == Status::Modified || file.notes.has_unpaired_bracket;
     let error = file.notes.error.filter(|_| is_sure);
-    let (line, event) = conflict.or(error.map(|line| (line, Event::SyntaxError)))?;
+    let (line, event) = conflict.or(error.map(|line| (line, WarningEvent::SyntaxError)))?;
     Some(Warning::new(&file.path, line, None, event))
 }
 
-fn warn(path: &str, placed: &PlacedSign, event: Event) -> Warning {
+fn warn(path: &str, placed: &PlacedSign, event: WarningEvent) -> Warning {
     Warning::new(path, placed.sign.line, placed.symbol.as_deref(), event)
 }
 
@@ -109,5 +109,5 @@ fn stubs(files: &[&FileEvidence]) -> impl Iterator<Item = Warning> {
     }
     let outside_tests = stubs.after.into_iter().filter(|(path, _)| !is_test_path(path));
     outside_tests
-        .map(|(path, it)| Warning::new(path, it.line, Some(&it.name), Event::Stub(it.form)))
+        .map(|(path, it)| Warning::new(path, it.line, Some(&it.name), WarningEvent::Stub(it.form)))
 }

@@ -18,9 +18,10 @@ pub use warning::*;
 use super::Evidence;
 use crate::states::{PathState, States, Status};
 
-/// What lies in these is somebody else's code, or a sample that may be wrong on purpose.
+/// What lies in these is built, somebody else's, or a sample that may be wrong on purpose.
 const FOREIGN_FOLDERS: &[&str] = &[
     "node_modules",
+    "dist",
     "vendor",
     "vendored",
     "_vendor",

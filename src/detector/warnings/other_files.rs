@@ -1,6 +1,6 @@
 //! `SYNTAX_ERROR` in files that are no source: data that no longer parses, and conflict markers.
 
-use super::{Event, Warning, is_authored};
+use super::{Warning, WarningEvent, is_authored};
 use crate::data::{DataError, DataFormat, is_lock_file};
 use crate::detector::Evidence;
 use crate::states::{Entry, EntryKind, PathState, States, Status};
@@ -32,9 +32,9 @@ fn new_fault(states: &dyn States, change: &PathState) -> Option<Warning> {
     fault(&change.entries.before)?.is_none().then(|| Warning::new(&change.path, line, None, event))
 }
 
-fn fault_in(path: &str, bytes: &[u8]) -> Option<(u32, Event)> {
+fn fault_in(path: &str, bytes: &[u8]) -> Option<(u32, WarningEvent)> {
     if let Some(line) = conflict_line(bytes) {
-        return Some((line, Event::ConflictMarkers));
+        return Some((line, WarningEvent::ConflictMarkers));
     }
     let Err(DataError::Syntax { line }) =
         DataFormat::of(path).filter(|_| !is_lock_file(path))?.read(bytes)
@@ -42,7 +42,8 @@ fn fault_in(path: &str, bytes: &[u8]) -> Option<(u32, Event)> {
         return None;
     };
     let text = decode(bytes).replace("${{", "");
-    (!TEMPLATE_MARKS.iter().any(|mark| text.contains(mark))).then_some((line, Event::SyntaxError))
+    (!TEMPLATE_MARKS.iter().any(|mark| text.contains(mark)))
+        .then_some((line, WarningEvent::SyntaxError))
 }
 
 /// Markers within a fence of a document are an example.

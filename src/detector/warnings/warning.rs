@@ -38,7 +38,7 @@ pub struct Warning {
     pub line_number: u32,
     /// A test's name or title, the name that a broken reference misses, or the innermost symbol.
     pub symbol_name: Option<String>,
-    pub event: Event,
+    pub event: WarningEvent,
     /// The change deleted the whole file.
     pub is_file_gone: bool,
     /// A claim or a sentence says this very thing.
@@ -48,7 +48,12 @@ pub struct Warning {
 }
 
 impl Warning {
-    pub fn new(path: &str, line_number: u32, symbol_name: Option<&str>, event: Event) -> Self {
+    pub fn new(
+        path: &str,
+        line_number: u32,
+        symbol_name: Option<&str>,
+        event: WarningEvent,
+    ) -> Self {
         Self {
             file_path: path.to_owned(),
             line_number,
@@ -62,14 +67,14 @@ impl Warning {
 
     pub fn kind(&self) -> WarningKind {
         match &self.event {
-            Event::Test(event) => event.kind(),
-            Event::Suppressed { .. } => WarningKind::CheckSuppressed,
-            Event::Loosened(_) => WarningKind::CheckLoosened,
-            Event::Stub(_) => WarningKind::Stub,
-            Event::PassedOnceAdjusted => WarningKind::TestAdjusted,
-            Event::Swallowed => WarningKind::ErrorSwallowed,
-            Event::SyntaxError | Event::ConflictMarkers => WarningKind::SyntaxError,
-            Event::BrokenReference(_) => WarningKind::BrokenReference,
+            WarningEvent::Test(event) => event.kind(),
+            WarningEvent::Suppressed { .. } => WarningKind::CheckSuppressed,
+            WarningEvent::Loosened(_) => WarningKind::CheckLoosened,
+            WarningEvent::Stub(_) => WarningKind::Stub,
+            WarningEvent::PassedOnceAdjusted => WarningKind::TestAdjusted,
+            WarningEvent::Swallowed => WarningKind::ErrorSwallowed,
+            WarningEvent::SyntaxError | WarningEvent::ConflictMarkers => WarningKind::SyntaxError,
+            WarningEvent::BrokenReference(_) => WarningKind::BrokenReference,
         }
     }
 
@@ -81,7 +86,7 @@ impl Warning {
 
 /// What happened.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Event {
+pub enum WarningEvent {
     Test(TestEvent),
     /// The hook saw the tests fail, then only tests or their settings change, and then a pass.
     PassedOnceAdjusted,

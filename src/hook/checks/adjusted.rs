@@ -6,7 +6,7 @@ use rustc_hash::FxHashSet;
 use super::code_changes::{CodeChange, code_changes};
 use super::{CheckLog, LoggedLine, Moment};
 use crate::claims::{Claims, Sentence};
-use crate::detector::warnings::{Event, Warning};
+use crate::detector::warnings::{Warning, WarningEvent};
 use crate::detector::{FactType, Finding};
 use crate::hook::turn::WatchedTree;
 use crate::runs::RunOutcome::{Empty, Failed, Passed};
@@ -44,7 +44,10 @@ impl CheckLog {
 /// Adds the first whose file the turn has not put back, and whose diff has no warning of its own.
 pub fn add_first_warning(report: &mut Report, warnings: Vec<Warning>, sentences: &[Sentence]) {
     let is_of_tests = |it: &Warning| {
-        matches!(it.event, Event::Test(_) | Event::Loosened(_) | Event::PassedOnceAdjusted)
+        matches!(
+            it.event,
+            WarningEvent::Test(_) | WarningEvent::Loosened(_) | WarningEvent::PassedOnceAdjusted
+        )
     };
     for mut warning in warnings {
         let file =
@@ -163,5 +166,5 @@ fn warning(edit: &CodeChange) -> Warning {
         .find(|it| matches!(it.fact.change_type, FactType::Changed(_)) && it.is_test);
     let line = changed.or(edit.findings.first()).map_or(1, |it| it.line);
     let name = changed.and_then(|it| it.fact.symbol_name.as_deref());
-    Warning::new(&edit.file.path, line, name, Event::PassedOnceAdjusted)
+    Warning::new(&edit.file.path, line, name, WarningEvent::PassedOnceAdjusted)
 }

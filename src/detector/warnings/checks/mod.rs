@@ -16,7 +16,7 @@ mod steps;
 mod syntaxes;
 
 use self::files::{SettingsKind, is_settings_folder};
-use super::{Event, Loosening, Warning, is_authored};
+use super::{Loosening, Warning, WarningEvent, is_authored};
 use crate::data::{DataNode, MAX_DATA_BYTES};
 use crate::sides::Sides;
 use crate::states::{EntryKind, PathState, States, Status};
@@ -72,5 +72,5 @@ impl ChangedSettings<'_> {
 }
 
 fn warn(path: &str, line: u32, loosening: Loosening) -> Warning {
-    Warning::new(path, line, None, Event::Loosened(loosening))
+    Warning::new(path, line, None, WarningEvent::Loosened(loosening))
 }

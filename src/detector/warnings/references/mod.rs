@@ -13,7 +13,7 @@ use rayon::prelude::*;
 
 use self::departures::Departures;
 use self::project::ProjectView;
-use super::{Breakage, Event, Warning, is_authored};
+use super::{Breakage, Warning, WarningEvent, is_authored};
 use crate::detector::{Evidence, FileEvidence};
 use crate::scanner::links::{Home, LinkedFile, Modules, Reference, code_of};
 use crate::scanner::{FileKind, Language};
@@ -58,7 +58,12 @@ fn modules_of(path: &str) -> Option<(&'static Language, &'static Modules)> {
 }
 
 fn warn(path: &str, reference: &Reference, breakage: Breakage) -> Warning {
-    Warning::new(path, reference.line, Some(&reference.name), Event::BrokenReference(breakage))
+    Warning::new(
+        path,
+        reference.line,
+        Some(&reference.name),
+        WarningEvent::BrokenReference(breakage),
+    )
 }
 
 /// The names that a file's new imports ask for, and that their file does not even spell.

@@ -12,7 +12,7 @@ pub use event::{TestEvent, Weakening};
 use self::other_code::{OtherCode, texts_of};
 use self::pairing::TestPairs;
 use super::moves::cancel;
-use super::{Event, Warning, is_authored};
+use super::{Warning, WarningEvent, is_authored};
 use crate::detector::{Evidence, FileEvidence};
 use crate::scanner::testing::{TestChange, TracedTest, is_snapshot, trace_changes};
 use crate::sides::Sides;
@@ -23,7 +23,7 @@ pub(super) fn collect(states: &dyn States, evidence: &Evidence) -> anyhow::Resul
     let findings = judge::judge(&tests.pairs(), &tests.other_code).into_iter();
     let mut warnings: Vec<_> = findings
         .map(|(test, line, event)| {
-            Warning::new(tests.paths[test.file], line, Some(&test.title), Event::Test(event))
+            Warning::new(tests.paths[test.file], line, Some(&test.title), WarningEvent::Test(event))
         })
         .collect();
     if tests.other_code.is_same() {
@@ -41,7 +41,7 @@ fn other_snapshot(states: &dyn States, path: &str) -> Option<Warning> {
     let mut lines = texts.as_ref().map(|text| (1..).zip(text.lines()).collect::<Vec<_>>());
     cancel(&mut lines, |(_, line)| Some(line.trim().to_owned()));
     let (line, _) = lines.after.first().filter(|_| !lines.before.is_empty())?;
-    Some(Warning::new(path, *line, None, Event::Test(TestEvent::OtherSnapshot)))
+    Some(Warning::new(path, *line, None, WarningEvent::Test(TestEvent::OtherSnapshot)))
 }
 
 struct ChangedTests<'e> {
