@@ -10,6 +10,8 @@ use super::{CheckKind, CheckRun, Extent, RunOutcome, ShellEnding};
 const MOST_ANNOUNCED: usize = 16;
 /// Playwright lists its failures before "3 passed", and a shorter `tail` may cut them off.
 const SAFE_TAIL: usize = 5;
+/// A complaint may be followed by empty lines, as Biome's is.
+const COMPLAINT_TAIL: usize = 3;
 
 /// What the output shows of one runner.
 struct RunSummary {
@@ -270,7 +272,7 @@ impl Reading<'_> {
             && !check.has_time_limit
             && !view.is_hidden
             && !view.is_sifted
-            && view.tail.is_none_or(|most| most >= SAFE_TAIL || self.output.line_count < most)
+            && view.tail.is_none_or(|most| most >= COMPLAINT_TAIL || self.output.line_count < most)
             && self.shows_the_end(view)
             && !self.output.complains()
     }
