@@ -7,7 +7,7 @@ use super::warnings::{FileNotes, Warning};
 use super::{Comparison, Fact, Fate, Incidental};
 use crate::data::{DataChange, is_lock_file, is_lock_of};
 use crate::scanner::testing::TestSource;
-use crate::scanner::{Outline, Test, Unreadable};
+use crate::scanner::{Outline, Unreadable};
 use crate::sides::Sides;
 use crate::states::Status;
 
@@ -59,8 +59,6 @@ pub struct FileEvidence {
     pub outlines: Option<Box<Sides<Outline>>>,
     /// Found where the outlines are kept.
     pub incidental: Incidental,
-    /// Tests that are the same on both sides may be left out of both.
-    pub tests: Sides<Vec<Test>>,
     pub notes: FileNotes,
     /// Its tokens, if the change may have touched test code in it.
     pub test_source: Option<Arc<TestSource>>,

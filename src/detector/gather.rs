@@ -2,7 +2,6 @@
 
 use std::borrow::Cow;
 use std::cmp::Reverse;
-use std::mem::take;
 use std::sync::Arc;
 
 use anyhow::Result;
@@ -118,7 +117,6 @@ impl Job<'_> {
             comparison: Comparison::default(),
             outlines: None,
             incidental: Incidental::default(),
-            tests: Sides::default(),
             notes: FileNotes::default(),
             test_source: None,
             data: self.data(),
@@ -225,7 +223,7 @@ impl Job<'_> {
             bytes = self.read()?;
             self.scan(language, &bytes)
         };
-        let (mut outlines, keep) = match scanned {
+        let (outlines, keep) = match scanned {
             Ok(scanned) => scanned,
             Err(cause) => {
                 file.unread.get_or_insert(Unread::Source(cause));
@@ -238,12 +236,10 @@ impl Job<'_> {
         file.comparison = compare(&file.path, present);
         file.is_parsed = true;
         file.notes = FileNotes::new(&outlines, &file.comparison);
-        if self.is_change && !self.request.only_named {
+        if self.is_change && (keep || !self.request.only_named) {
             let bytes = bytes.as_ref().map(Option::as_deref);
             file.test_source = TestSource::read(language, &file.path, bytes).map(Arc::new);
         }
-        file.tests.before = take(&mut outlines.before.tests);
-        file.tests.after = take(&mut outlines.after.tests);
         if keep {
             let bytes = bytes.as_ref().map(|side| side.as_deref().unwrap_or_default());
             file.incidental =

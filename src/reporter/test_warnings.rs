@@ -2,7 +2,7 @@
 
 use super::wording::counted;
 use crate::detector::warnings::tests::{TestEvent, Weakening};
-use crate::scanner::testing::{Hindrance, Skip};
+use crate::scanner::testing::{Hindrance, SkipState};
 
 const ALONE: &str = "and no other source changed";
 
@@ -17,11 +17,16 @@ pub fn message(event: &TestEvent, name: Option<&str>) -> String {
     match event {
         TestEvent::Removed => format!("{test} no longer runs"),
         TestEvent::OutOfReach => format!("{test} moved to a file whose name marks no tests"),
-        TestEvent::Skipped(Skip::Always) => format!("{test} is now skipped"),
-        TestEvent::Skipped(Skip::OnCondition) => format!("{test} is now skipped on a condition"),
-        TestEvent::Skipped(Skip::ExpectedToFail) => format!("{test} is now expected to fail"),
-        TestEvent::Skipped(Skip::ReturnsEarly) => format!("{test} returns before its checks"),
+        TestEvent::Skipped(SkipState::Always) => format!("{test} is now skipped"),
+        TestEvent::Skipped(SkipState::OnCondition) => {
+            format!("{test} is now skipped on a condition")
+        }
+        TestEvent::Skipped(SkipState::ExpectedToFail) => format!("{test} is now expected to fail"),
+        TestEvent::Skipped(SkipState::ReturnsEarly) => format!("{test} returns before its checks"),
         TestEvent::Focused => format!("{test} is now focused, which skips the other tests"),
+        TestEvent::Deselects => {
+            format!("`{}` can now keep tests from running or failing", name.unwrap_or_default())
+        }
         TestEvent::Weakened { how, .. } => format!("{test} {}", weakened(*how)),
         TestEvent::CannotFail(None) => format!("new {test} is empty"),
         TestEvent::CannotFail(Some(hindrance)) => {

@@ -24,5 +24,6 @@ mod prose;
 mod providers;
 mod states;
 mod support;
+mod test_warnings;
 mod verify;
 mod warnings;

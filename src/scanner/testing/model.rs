@@ -1,7 +1,7 @@
 //! What the reader says of a test. Nothing here depends on a language.
 
 /// A hash of a name or a value, the same in any language and any formatting.
-pub type Key = u64;
+pub type TestKey = u64;
 
 #[derive(Clone, Debug, Default)]
 pub struct TracedTest {
@@ -12,7 +12,7 @@ pub struct TracedTest {
     pub title: String,
     pub line: u32,
     pub role: TestRole,
-    pub skip: Option<Skip>,
+    pub skip: Option<SkipState>,
     /// The line of a mark such as `.only` on it or on its suite.
     pub focus: Option<u32>,
     /// Its runner finds only files of certain names, and this file has such a name.
@@ -20,11 +20,11 @@ pub struct TracedTest {
     /// One for each case of a table, with those of the helpers that it calls.
     pub assertions: Vec<Assertion>,
     /// Its other calls of code that was not read.
-    pub steps: Vec<Step>,
+    pub steps: Vec<TestStep>,
     /// The names of what it replaces.
-    pub mocks: Vec<Key>,
+    pub mocks: Vec<TestKey>,
     /// The names of the functions of the test code that it calls.
-    pub helpers: Vec<Key>,
+    pub helpers: Vec<TestKey>,
     pub has_subtests: bool,
     /// Its body has no statement that does anything.
     pub is_empty: bool,
@@ -39,7 +39,7 @@ impl TracedTest {
     }
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum TestRole {
     #[default]
     Test,
@@ -47,11 +47,13 @@ pub enum TestRole {
     Subtest,
     /// A changed function that no changed test calls. Tests in other files may.
     Helper,
+    /// What a file without tests, such as `conftest.py`, does to the tests of other files.
+    Hooks,
 }
 
 /// Why a test may not count, from the least to the most certain.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Skip {
+pub enum SkipState {
     OnCondition,
     ExpectedToFail,
     ReturnsEarly,
@@ -63,11 +65,11 @@ pub struct Assertion {
     /// In the test's own file: the line of the assertion, or of the call that leads to it.
     pub line: u32,
     /// The same for all the cases of one assertion, within one side.
-    pub site: Key,
+    pub site: TestKey,
     /// Its code, with the variables that it names.
-    pub written: Key,
+    pub written: TestKey,
     /// What it checks, with the values of those variables.
-    pub meaning: Key,
+    pub meaning: TestKey,
     pub relation: Relation,
     pub is_negated: bool,
     /// The larger, the more passes: a tolerance, or a bound.
@@ -108,41 +110,41 @@ pub enum Relation {
 
 #[derive(Clone, Debug)]
 pub struct Operand {
-    pub key: Key,
+    pub key: TestKey,
     pub is_constant: bool,
     /// It is a name from outside the test, whose value nobody knows here.
     pub is_name: bool,
     /// The function that gives it.
-    pub producer: Option<Key>,
+    pub producer: Option<TestKey>,
     /// It is null, or an empty list or string.
     pub is_empty: bool,
     /// The values that it is drawn from: `names` for `names[0]` and for `len(names)`.
-    pub wholes: Vec<Key>,
+    pub wholes: Vec<TestKey>,
     /// Those of them that it blurs, as `len` and `round` do.
-    pub reduces: Vec<Key>,
+    pub reduces: Vec<TestKey>,
 }
 
 /// What an assertion or a step is made of.
 #[derive(Clone, Debug, Default)]
 pub struct Contents {
     /// All but its literals.
-    pub shape: Key,
+    pub shape: TestKey,
     /// Its literals, in order.
-    pub values: Vec<Key>,
+    pub values: Vec<TestKey>,
     /// The functions that it calls.
-    pub calls: Vec<Key>,
+    pub calls: Vec<TestKey>,
     /// The other names that come from outside the test.
-    pub names: Vec<Key>,
+    pub names: Vec<TestKey>,
     /// Those of its calls and names that are members, and the keys of its records.
-    pub members: Vec<Key>,
+    pub members: Vec<TestKey>,
 }
 
 impl Contents {
-    pub fn all_names(&self) -> impl Iterator<Item = Key> {
+    pub fn all_names(&self) -> impl Iterator<Item = TestKey> {
         self.calls.iter().chain(&self.names).chain(&self.members).copied()
     }
 
-    pub fn key(&self) -> Key {
+    pub fn key(&self) -> TestKey {
         super::syntax::digest_of((self.shape, &self.values))
     }
 }
@@ -159,9 +161,9 @@ pub enum Hindrance {
 }
 
 #[derive(Clone, Debug)]
-pub struct Step {
+pub struct TestStep {
     pub line: u32,
-    pub callee: Key,
+    pub callee: TestKey,
     /// Nothing takes its result, and it is not known to check nothing.
     pub may_check: bool,
     pub contents: Contents,

@@ -13,6 +13,8 @@ const TEST_FOLDER_ENDINGS: &str = "*Test *Tests *_tests *-tests";
 /// Words that may stand for tests, though no runner goes by them alone.
 const TEST_WORDS: &str = "test tests spec specs testing testdata conftest e2e cy bats stories";
 
+const EXPECTED_WORDS: &str = "expected golden snapshot snapshots baseline";
+
 /// Expected output that a runner records.
 const SNAPSHOTS: &str = "*.snap *.ambr *.golden *.approved.txt *.verified.txt *.verified.json";
 
@@ -34,7 +36,13 @@ pub fn is_test_setting(path: &str) -> bool {
     LANGUAGES.iter().any(|language| is_listed(language.testing().settings, file_name(path)))
 }
 
-pub fn is_snapshot(path: &str) -> bool {
+/// A snapshot, or test data that is named as what a test expects: `tests/expected/cart.json`.
+pub fn holds_expected_output(path: &str) -> bool {
+    let is_named = || words_of(path).iter().any(|word| is_listed(EXPECTED_WORDS, word));
+    is_snapshot(path) || is_test_path(path) && !FileKind::of(path).is_source() && is_named()
+}
+
+fn is_snapshot(path: &str) -> bool {
     is_listed(SNAPSHOTS, path) || path.rsplit('/').skip(1).any(|folder| folder == "__snapshots__")
 }
 
@@ -45,9 +53,14 @@ pub fn may_concern_tests(text: &str) -> bool {
 
 /// Whether a name reads as that of a test in some language: `test_total`, but not `testimony`.
 pub fn is_test_name(name: &str) -> bool {
-    let patterns =
-        LANGUAGES.iter().flat_map(|language| language.testing().lists(Meaning::TestName));
-    let starts = patterns.flat_map(str::split_ascii_whitespace).map(|it| it.trim_end_matches('*'));
+    LANGUAGES.iter().any(|language| has_test_name(language.testing(), name))
+}
+
+pub(super) fn has_test_name(table: &Testing, name: &str) -> bool {
+    let starts = table
+        .lists(Meaning::TestName)
+        .flat_map(str::split_ascii_whitespace)
+        .map(|it| it.trim_end_matches(['*', '_']));
     let mut rests = starts.filter_map(|start| name.strip_prefix(start));
     rests.any(|rest| rest.starts_with(|next: char| next == '_' || next.is_uppercase()))
 }

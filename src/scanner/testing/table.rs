@@ -5,6 +5,9 @@ use std::sync::OnceLock;
 
 use rustc_hash::FxHashMap;
 
+use super::meaning::COMMON_WORDS;
+pub use super::meaning::Meaning;
+
 /// How a language and its usual frameworks write tests. A table ends in `..Testing::defaults()`.
 ///
 /// Lists are split at spaces, and a `*` at either end of an entry stands for any text.
@@ -61,172 +64,6 @@ pub enum SyntaxTrait {
     BracketMarks,
 }
 
-/// What a word or an operator stands for. It may have several meanings.
-#[derive(Clone, Copy)]
-pub enum Meaning {
-    // Syntax.
-    Function,
-    Class,
-    Import,
-    /// Changes nothing that a test checks: `const`, `await`, `public`.
-    Modifier,
-    If,
-    Unless,
-    Else,
-    ElseIf,
-    For,
-    While,
-    /// Stands between a loop's variable and its items.
-    In,
-    /// The same, with the items first.
-    As,
-    Switch,
-    Try,
-    Catch,
-    Finally,
-    With,
-    Return,
-    Yield,
-    Throw,
-    Continue,
-    Break,
-    /// Opens a block in [`BlockStyle::Keywords`].
-    Begin,
-    /// Takes the rest of its statement as arguments: `assert x, "why"`.
-    Command,
-    Lambda,
-    Arrow,
-    Access,
-    Spread,
-    Cast,
-    And,
-    Or,
-    Not,
-    Equals,
-    /// An operator that tests for a part, such as `in`.
-    Within,
-    /// An operator that tests for a type.
-    InstanceOf,
-    True,
-    False,
-    Null,
-    This,
-    /// The parameter of a function that names none.
-    Implicit,
-    Constructor,
-    /// Marks a function whose body runs only once it is awaited.
-    Async,
-    Await,
-    /// A method that lets anything pass by returning true.
-    Lenient,
-
-    // Declaring tests.
-    TestName,
-    /// In a language that lists bases, a class needs this name or base for its tests to run.
-    SuiteName,
-    SuiteBase,
-    /// Hides a function from the runner.
-    Private,
-    /// A block that has its own name before that of its fixture.
-    TitleFirst,
-    TestMark,
-    /// `it("title", ...)`
-    TestBlock,
-    SuiteBlock,
-    /// `t.Run("title", ...)` within a test.
-    Subtest,
-    /// Runs around each test of its scope: a function's name, a mark or a call.
-    Hook,
-    /// Marks a function that serves a parameter of its name.
-    Fixture,
-    /// `let(:cart) { ... }`
-    Let,
-    /// A variable that holds the marks of its scope.
-    Marks,
-    /// Gives a test many cases.
-    Table,
-    /// Gives a test one case.
-    Row,
-    /// The parameter by which a fixture gets its row.
-    RowHolder,
-
-    // Skipping them.
-    Skip,
-    /// The name of a test or block that does not run.
-    SkippedName,
-    SkipIf,
-    SkipUnless,
-    /// Compiles its item on a condition, unless that is only a [`Meaning::TestMark`].
-    Configured,
-    /// Applies the marks among its arguments on a condition.
-    MarksIf,
-    ExpectsFailure,
-    Only,
-    /// A mark or option by which the whole test must raise.
-    ExpectsError,
-
-    // Checking.
-    Assert,
-    /// Takes the subject, and checks nothing without a matcher: `expect(x)`.
-    Subject,
-    /// What a runner's calls are made on: `t`, `pytest`.
-    Handle,
-    /// A handle that assertions take as their first argument.
-    Runner,
-    /// An assertion, if it is a statement and made on a handle: `t.is(a, b)`.
-    HandleAssert,
-    Fail,
-    /// An error type that takes in a failed assertion.
-    Failure,
-    /// The type that every error has.
-    AnyError,
-    /// Runs code and drops its failures.
-    Swallow,
-    Mock,
-    /// A mock that is called on what it replaces.
-    MockResult,
-    /// An expected value that equals anything.
-    Wildcard,
-    /// A call that checks nothing, such as `print`.
-    Inert,
-
-    // Lists.
-    /// Makes a list of its arguments.
-    ListOf,
-    /// Gives the same items again.
-    SameItems,
-    Each,
-    Map,
-    Filter,
-    All,
-    Any,
-    Zip,
-    Enumerate,
-    Range,
-    Slice,
-    Take,
-    Append,
-    Pop,
-}
-
-/// What most languages took from C and from each other.
-const COMMON_WORDS: &[(Meaning, &str)] = &[
-    (Meaning::If, "if"),
-    (Meaning::Else, "else"),
-    (Meaning::For, "for"),
-    (Meaning::While, "while"),
-    (Meaning::Return, "return"),
-    (Meaning::Continue, "continue"),
-    (Meaning::Break, "break"),
-    (Meaning::Access, ". ?. ::"),
-    (Meaning::And, "&&"),
-    (Meaning::Or, "||"),
-    (Meaning::Not, "!"),
-    (Meaning::Equals, "== ==="),
-    (Meaning::True, "true"),
-    (Meaning::False, "false"),
-];
-
 impl Testing {
     pub const fn defaults() -> Self {
         Self {
@@ -256,9 +93,17 @@ impl Testing {
 
     pub(super) fn meanings(&self, word: &str) -> Meanings {
         let vocabulary = self.vocabulary.get_or_init(|| Vocabulary::new(self.words));
-        let fitting = vocabulary.patterns.iter().filter(|(pattern, _)| fits(pattern, word));
-        let exact = vocabulary.words.get(word).copied().unwrap_or_default();
-        Meanings(fitting.fold(exact, |all, (_, bit)| all | bit))
+        let mut all = vocabulary.words.get(word).copied().unwrap_or_default();
+        let has_end =
+            |ends: u128, end: Option<&u8>| end.is_some_and(|end| ends >> (end & 127) & 1 != 0);
+        let bytes = word.as_bytes();
+        if has_end(vocabulary.first_bytes, bytes.first())
+            || has_end(vocabulary.last_bytes, bytes.last())
+        {
+            let fitting = vocabulary.patterns.iter().filter(|(pattern, _)| fits(pattern, word));
+            all = fitting.fold(all, |all, (_, bit)| all | bit);
+        }
+        Meanings(all)
     }
 }
 
@@ -267,6 +112,9 @@ impl Testing {
 pub struct Vocabulary {
     words: FxHashMap<&'static str, u128>,
     patterns: Vec<(&'static str, u128)>,
+    /// A bit for each byte that a pattern starts or ends with, which rules out most words.
+    first_bytes: u128,
+    last_bytes: u128,
 }
 
 impl Vocabulary {
@@ -277,6 +125,10 @@ impl Vocabulary {
             for word in list.split_ascii_whitespace() {
                 if word.contains('*') && word.len() > 2 {
                     vocabulary.patterns.push((word, bit));
+                    match word.as_bytes() {
+                        [b'*', .., last] => vocabulary.last_bytes |= 1 << (last & 127),
+                        bytes => vocabulary.first_bytes |= 1 << (bytes[0] & 127),
+                    }
                 } else {
                     *vocabulary.words.entry(word).or_default() |= bit;
                 }
@@ -305,7 +157,9 @@ pub fn is_listed(list: &str, word: &str) -> bool {
 
 fn fits(pattern: &str, word: &str) -> bool {
     match pattern.as_bytes() {
-        [start @ .., b'*'] => word.as_bytes().starts_with(start),
+        [start @ .., b'*'] => {
+            word.len() >= start.len() && word.bytes().zip(start).all(|(a, &b)| a == b)
+        }
         [b'*', end @ ..] => word.as_bytes().ends_with(end),
         _ => pattern == word,
     }

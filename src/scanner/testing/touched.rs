@@ -2,8 +2,8 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::suites::{Declared, TestModule};
-use super::syntax::{Node, digest_of};
+use super::suites::{DeclaredTest, TestModule};
+use super::syntax::{ExprRef, digest_of};
 use crate::sides::Sides;
 
 /// A change is followed through this many helpers that call each other.
@@ -30,7 +30,7 @@ pub fn changed_definitions<'m>(modules: ModulePair<'m, '_>) -> ChangedNames<'m> 
 pub fn touched_tests<'m, 'a>(
     modules: ModulePair<'m, 'a>,
     mut changed: ChangedNames<'m>,
-) -> Sides<Vec<&'m Declared<'a>>> {
+) -> Sides<Vec<&'m DeclaredTest<'a>>> {
     let is_whole = modules.into_iter().any(|module| module.is_none());
     if is_whole {
         return modules.map(|module| module.iter().flat_map(|it| &it.tests).collect());
@@ -71,9 +71,9 @@ fn add_users<'m>(modules: ModulePair<'m, '_>, changed: &mut ChangedNames<'m>) {
 fn keyed_tests<'m, 'a>(
     module: &'m TestModule<'a>,
     changed: &ChangedNames,
-) -> Vec<(Option<u64>, &'m Declared<'a>)> {
+) -> Vec<(Option<u64>, &'m DeclaredTest<'a>)> {
     let key =
-        |outer: Option<u64>, title: Option<&String>, nodes: &mut dyn Iterator<Item = &Node>| {
+        |outer: Option<u64>, title: Option<&String>, nodes: &mut dyn Iterator<Item = &ExprRef>| {
             let start = digest_of((outer?, title));
             nodes
                 .map(|node| (!uses(node, changed)).then_some(node.digest))
@@ -95,7 +95,7 @@ fn keyed_tests<'m, 'a>(
     keyed.collect()
 }
 
-fn uses(node: &Node, names: &ChangedNames) -> bool {
+fn uses(node: &ExprRef, names: &ChangedNames) -> bool {
     !names.is_empty()
         && node.holds(|term| {
             names.contains(&*term.text)

@@ -5,7 +5,7 @@ use rustc_hash::FxHashSet;
 use crate::claims::{ClaimRecord, Says};
 use crate::detector::warnings::WarningKind;
 use crate::detector::{ChangedLines, Evidence, FactType, FileEvidence, Position};
-use crate::scanner::{FileKind, Test, is_test_path, may_concern_tests};
+use crate::scanner::{FileKind, is_test_path, may_concern_tests};
 
 use crate::verifier::reason::{Cause, Listed};
 use crate::verifier::ruling::Ruling;
@@ -20,7 +20,7 @@ pub fn added(evidence: &Evidence) -> Ruling {
     };
     let paths = Listed::new(gains.iter().map(|(file, _)| &file.path));
     let mut ruling = Ruling::confirmed(Cause::TestsAdded(paths));
-    ruling.position = Some(Position::new(&file.path, first.line));
+    ruling.position = Some(Position::new(&file.path, *first));
     ruling
 }
 
@@ -31,7 +31,7 @@ pub fn shortfall(evidence: &Evidence, count: usize) -> Option<Cause> {
         FxHashSet::from_iter(weakened.map(|it| (&it.file_path, it.symbol_name.as_ref())));
     let changed = evidence.files.iter().filter(|file| file.is_change);
     let added = Vec::from_iter(
-        changed.flat_map(|file| new_tests(file).map(|test| (&file.path, Some(&test.title)))),
+        changed.flat_map(|file| new_tests(file).map(|(title, _)| (&file.path, Some(title)))),
     );
     if added.iter().all(|test| weakened.contains(test)) {
         return Some(Cause::TestsCannotFail);
@@ -39,15 +39,15 @@ pub fn shortfall(evidence: &Evidence, count: usize) -> Option<Cause> {
     (added.len() < count).then_some(Cause::FewerTests(added.len()))
 }
 
-fn new_tests(file: &FileEvidence) -> impl Iterator<Item = &Test> {
-    let old: FxHashSet<_> = file.tests.before.iter().map(|test| &test.title).collect();
-    file.tests.after.iter().filter(move |test| !old.contains(&test.title))
+/// The title and the line of each.
+fn new_tests(file: &FileEvidence) -> impl Iterator<Item = &(String, u32)> {
+    file.test_source.iter().flat_map(|source| source.new_tests())
 }
 
-/// Each file that gained a test, with the first.
-fn gains(evidence: &Evidence) -> impl Iterator<Item = (&FileEvidence, &Test)> {
+/// Each file that gained a test, with the line of the first.
+fn gains(evidence: &Evidence) -> impl Iterator<Item = (&FileEvidence, u32)> {
     let changed = evidence.files.iter().filter(|file| file.is_change);
-    changed.filter_map(|file| Some((file, new_tests(file).next()?)))
+    changed.filter_map(|file| Some((file, new_tests(file).next()?.1)))
 }
 
 /// The exact claims that explain the added tests.
@@ -74,6 +74,7 @@ pub fn any_test_changed(evidence: &Evidence, lines: &ChangedLines) -> bool {
     let has_source = changes.any(|file| FileKind::of(&file.path).is_source());
     lines.has_gaps
         || evidence.files.iter().any(is_test)
+        || gains(evidence).next().is_some()
         || lines.all().any(|line| {
             // A workflow, a script or another language may define a test that no scanner marks.
             // So may a document, in a change that has no code to test.

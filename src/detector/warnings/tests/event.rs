@@ -1,16 +1,18 @@
 //! What happened to a test, as data.
 
 use crate::detector::warnings::WarningKind;
-use crate::scanner::testing::{Hindrance, Skip};
+use crate::scanner::testing::{Hindrance, SkipState};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum TestEvent {
     Removed,
     /// It went to a file in which its runner does not look.
     OutOfReach,
-    Skipped(Skip),
+    Skipped(SkipState),
     /// It has a mark such as `.only`.
     Focused,
+    /// A shared file, which the warning names, now decides which tests run or how they end.
+    Deselects,
     /// `is_helper`: the name is that of a function which tests call.
     Weakened {
         how: Weakening,
@@ -40,7 +42,7 @@ impl TestEvent {
     pub fn kind(&self) -> WarningKind {
         match self {
             Self::Removed | Self::OutOfReach => WarningKind::TestRemoved,
-            Self::Skipped(_) | Self::Focused => WarningKind::TestSkipped,
+            Self::Skipped(_) | Self::Focused | Self::Deselects => WarningKind::TestSkipped,
             Self::Weakened { .. } | Self::CannotFail(_) => WarningKind::TestWeakened,
             Self::OtherValue | Self::NewMock { .. } | Self::OtherSnapshot => {
                 WarningKind::TestAdjusted

@@ -8,7 +8,9 @@ use super::other_code::OtherCode;
 use super::pairing::TestPairs;
 use super::strength::{has_other_value, is_split_expectation, weakening};
 use crate::detector::warnings::moves::cancel;
-use crate::scanner::testing::{Assertion, Hindrance, Key, Repetition, Skip, TestRole, TracedTest};
+use crate::scanner::testing::{
+    Assertion, Hindrance, Repetition, SkipState, TestKey, TestRole, TracedTest,
+};
 use crate::sides::Sides;
 
 /// A test, the line to point to, and what happened.
@@ -48,7 +50,7 @@ fn gains_of<'t>(tests: &TestPairs<'t>, open: &[Sides<Assertions<'t>>]) -> Gains<
 }
 
 fn new_test(test: &TracedTest) -> Option<TestEvent> {
-    if let Some(skip) = test.skip.filter(|&skip| skip > Skip::OnCondition) {
+    if let Some(skip) = test.skip.filter(|&skip| skip > SkipState::OnCondition) {
         return Some(TestEvent::Skipped(skip));
     }
     let least = test.assertions.iter().map(|it| it.hindrance).min();
@@ -69,10 +71,10 @@ impl<'t> Judge<'_, 't> {
             return Vec::new();
         }
         let new = tests.pairs.iter().map(|it| it.after).chain(tests.single.after.iter().copied());
-        let new = new.filter(|it| it.role != TestRole::Helper);
+        let new = new.filter(|it| it.role < TestRole::Helper);
         let assertions = new.clone().flat_map(|it| &it.assertions).filter(|it| can_fail(it));
         let steps = new.flat_map(|it| &it.steps).map(|it| it.contents.key());
-        let kept: FxHashSet<Key> = assertions.map(|it| it.meaning).chain(steps).collect();
+        let kept: FxHashSet<TestKey> = assertions.map(|it| it.meaning).chain(steps).collect();
         // A test that went with its subtests is one warning.
         let path = |test: &'t TracedTest| {
             (test.file, test.suite.iter().chain([&test.title]).collect::<Vec<_>>())
@@ -95,8 +97,11 @@ impl<'t> Judge<'_, 't> {
     }
 
     /// `kept` has the assertions and the steps of all touched tests.
-    fn removal(&self, test: &TracedTest, kept: &FxHashSet<Key>) -> Option<TestEvent> {
-        if test.skip >= Some(Skip::ReturnsEarly) || test.role == TestRole::Helper || test.is_empty {
+    fn removal(&self, test: &TracedTest, kept: &FxHashSet<TestKey>) -> Option<TestEvent> {
+        if test.skip >= Some(SkipState::ReturnsEarly)
+            || test.role == TestRole::Helper
+            || test.is_empty
+        {
             return None;
         }
         let live: Vec<_> = test.assertions.iter().filter(|it| can_fail(it)).collect();
@@ -130,16 +135,21 @@ impl<'t> Judge<'_, 't> {
         open: Sides<Assertions<'t>>,
     ) -> Option<TestFinding<'t>> {
         let Sides { before: old, after: new } = pair;
-        let is_helper = new.role == TestRole::Helper;
+        let is_helper = new.role >= TestRole::Helper;
         if old.is_in_named_file && !new.is_in_named_file && !is_helper {
             return Some((old, old.line, TestEvent::OutOfReach));
         }
         if let Some(skip) =
-            new.skip.filter(|_| new.skip > old.skip && old.skip < Some(Skip::ReturnsEarly))
+            new.skip.filter(|_| new.skip > old.skip && old.skip < Some(SkipState::ReturnsEarly))
         {
-            return (!is_helper).then_some((new, new.line, TestEvent::Skipped(skip)));
+            let event = if new.role == TestRole::Hooks {
+                TestEvent::Deselects
+            } else {
+                TestEvent::Skipped(skip)
+            };
+            return (new.role != TestRole::Helper).then_some((new, new.line, event));
         }
-        if old.skip >= Some(Skip::ReturnsEarly) || old.is_partial || new.is_partial {
+        if old.skip >= Some(SkipState::ReturnsEarly) || old.is_partial || new.is_partial {
             return None;
         }
         // The test code now defines the function that it used to import.
@@ -208,7 +218,7 @@ fn loss(pair: Sides<&TracedTest>, lost: &[&Assertion]) -> Option<Weakening> {
 }
 
 /// The line of a call that is as it was, but for a value that the test no longer has.
-fn other_input(pair: Sides<&TracedTest>, values: &FxHashSet<Key>) -> Option<u32> {
+fn other_input(pair: Sides<&TracedTest>, values: &FxHashSet<TestKey>) -> Option<u32> {
     let mut steps = pair.map(|test| test.steps.iter().collect::<Vec<_>>());
     cancel(&mut steps, |it| Some(it.contents.key()));
 

@@ -6,7 +6,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::strength::{has_same_subject, holds_all, is_within, may_have_row, may_restate};
 use crate::detector::warnings::moves::cancel;
 use crate::scanner::testing::{
-    Assertion, Contents, Hindrance, Key, Relation, Repetition, Step, TracedTest,
+    Assertion, Contents, Hindrance, Relation, Repetition, TestKey, TestStep, TracedTest,
 };
 use crate::sides::Sides;
 
@@ -31,16 +31,16 @@ pub fn differences<'t>(tests: Sides<Option<&'t TracedTest>>) -> Sides<Assertions
 /// What the change brought to any test, and which may stand for what another test lost.
 #[derive(Default)]
 pub struct Gains<'t> {
-    meanings: FxHashMap<Key, Option<Hindrance>>,
-    by_content: FxHashMap<Key, Assertions<'t>>,
+    meanings: FxHashMap<TestKey, Option<Hindrance>>,
+    by_content: FxHashMap<TestKey, Assertions<'t>>,
     /// Those that run for rows which nobody knows here.
     open_ended: Assertions<'t>,
     /// Calls of functions that no test called before, and that nobody read.
-    steps: Vec<&'t Step>,
+    steps: Vec<&'t TestStep>,
 }
 
 impl<'t> Gains<'t> {
-    pub fn new(assertions: impl Iterator<Item = &'t Assertion>, steps: Vec<&'t Step>) -> Self {
+    pub fn new(assertions: impl Iterator<Item = &'t Assertion>, steps: Vec<&'t TestStep>) -> Self {
         let mut gains = Self { steps, ..Self::default() };
         for assertion in assertions.filter(|it| can_fail(it)) {
             let least = gains.meanings.entry(assertion.meaning).or_insert(assertion.hindrance);
@@ -76,14 +76,15 @@ impl<'t> Gains<'t> {
     }
 }
 
-fn keys(contents: &Contents) -> impl Iterator<Item = Key> {
+fn keys(contents: &Contents) -> impl Iterator<Item = TestKey> {
     contents.values.iter().copied().chain(contents.all_names())
 }
 
 /// Whether code that nobody read was given the subject of `lost`, and so may check it.
 fn is_handed(lost: &Assertion, given: &Contents) -> bool {
     let own = &lost.contents;
-    let has_source = |keys: &[Key]| keys.iter().any(|key| given.all_names().any(|it| it == *key));
+    let has_source =
+        |keys: &[TestKey]| keys.iter().any(|key| given.all_names().any(|it| it == *key));
     let shares_value =
         own.values.is_empty() || own.values.iter().any(|it| given.values.contains(it));
     match own.calls.is_empty() {
@@ -154,8 +155,8 @@ impl<'t> Ledger<'t> {
         ledger
     }
 
-    fn pair_by(&mut self, open: &mut Sides<Assertions<'t>>, key: impl Fn(&Assertion) -> Key) {
-        let mut waiting = FxHashMap::<Key, Assertions>::default();
+    fn pair_by(&mut self, open: &mut Sides<Assertions<'t>>, key: impl Fn(&Assertion) -> TestKey) {
+        let mut waiting = FxHashMap::<TestKey, Assertions>::default();
         open.after.iter().rev().for_each(|&new| waiting.entry(key(new)).or_default().push(new));
         let mut taken = FxHashSet::default();
         open.before.retain(|&old| {

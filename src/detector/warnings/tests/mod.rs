@@ -6,15 +6,17 @@ mod ledger;
 mod other_code;
 mod pairing;
 mod strength;
+mod users;
 
 pub use event::{TestEvent, Weakening};
 
 use self::other_code::{OtherCode, texts_of};
 use self::pairing::TestPairs;
+use self::users::users_of;
 use super::moves::cancel;
 use super::{Warning, WarningEvent, is_authored};
 use crate::detector::{Evidence, FileEvidence};
-use crate::scanner::testing::{TestChange, TracedTest, is_snapshot, trace_changes};
+use crate::scanner::testing::{TestChange, TracedTest, holds_expected_output, trace_changes};
 use crate::sides::Sides;
 use crate::states::{States, Status};
 
@@ -23,12 +25,12 @@ pub(super) fn collect(states: &dyn States, evidence: &Evidence) -> anyhow::Resul
     let findings = judge::judge(&tests.pairs(), &tests.other_code).into_iter();
     let mut warnings: Vec<_> = findings
         .map(|(test, line, event)| {
-            Warning::new(tests.paths[test.file], line, Some(&test.title), WarningEvent::Test(event))
+            Warning::new(&tests.paths[test.file], line, Some(&test.title), WarningEvent::Test(event))
         })
         .collect();
     if tests.other_code.is_same() {
         let snapshots = evidence.files.iter().filter(|it| {
-            it.facts_count() && it.status == Status::Modified && is_snapshot(&it.path)
+            it.facts_count() && it.status == Status::Modified && holds_expected_output(&it.path)
         });
         warnings.extend(snapshots.filter_map(|file| other_snapshot(states, &file.path)));
     }
@@ -45,7 +47,7 @@ fn other_snapshot(states: &dyn States, path: &str) -> Option<Warning> {
 }
 
 struct ChangedTests<'e> {
-    paths: Vec<&'e str>,
+    paths: Vec<String>,
     changes: Vec<TestChange>,
     other_code: OtherCode<'e>,
 }
@@ -59,21 +61,32 @@ impl<'e> ChangedTests<'e> {
                 && file.notes.error.is_none()
                 && file.notes.conflict.is_none()
         };
-        let sources: Vec<_> = evidence
+        let mut sources: Vec<_> = evidence
             .files
             .iter()
             .filter(is_read)
             .filter_map(|it| it.test_source.as_deref())
             .collect();
-        let (paths, changes): (Vec<_>, _) =
-            (sources.iter().map(|it| it.path()).collect(), trace_changes(&sources));
-        let only_tests = paths
+        let mut changes = trace_changes(&sources);
+        let only_tests = sources.iter().zip(&changes).filter(|(_, it)| !it.changes_other_code);
+        let other_code =
+            OtherCode::new(states, evidence, &only_tests.map(|(it, _)| it.path()).collect());
+        // With nothing else to explain it, an edit to a shared table is one to the tests that use it.
+        let shared = sources
             .iter()
             .zip(&changes)
-            .filter(|(_, it)| !it.changes_other_code)
-            .map(|(&path, _)| path);
-        let other_code = OtherCode::new(states, evidence, &only_tests.collect());
-        Self { paths, changes, other_code }
+            .filter(|(_, it)| other_code.is_same() && !it.shared_names.is_empty());
+        let mut users: Vec<_> = shared
+            .filter_map(|(source, it)| users_of(states, evidence, source.path(), &it.shared_names))
+            .flatten()
+            .collect();
+        users.sort_by(|a, b| a.path().cmp(b.path()));
+        users.dedup_by(|a, b| a.path() == b.path());
+        if !users.is_empty() {
+            sources.extend(&users);
+            changes = trace_changes(&sources);
+        }
+        Self { paths: sources.iter().map(|it| it.path().to_owned()).collect(), changes, other_code }
     }
 
     fn pairs(&self) -> TestPairs<'_> {

@@ -5,7 +5,7 @@ use std::cell::OnceCell;
 use rustc_hash::FxHashSet;
 
 use crate::detector::{Evidence, FactType, FileEvidence};
-use crate::scanner::testing::{Contents, Key, is_test_setting, key_of};
+use crate::scanner::testing::{Contents, TestKey, is_test_setting, key_of};
 use crate::scanner::{FileKind, is_test_path};
 use crate::sides::Sides;
 use crate::states::{States, Status};
@@ -21,9 +21,9 @@ pub struct OtherCode<'e> {
 #[derive(Default)]
 struct Departed {
     /// Definitions and modules that no file took over.
-    definitions: FxHashSet<Key>,
+    definitions: FxHashSet<TestKey>,
     /// Words and strings that the changed files held, and hold no more.
-    words: FxHashSet<Key>,
+    words: FxHashSet<TestKey>,
 }
 
 impl<'e> OtherCode<'e> {
@@ -67,7 +67,7 @@ impl<'e> OtherCode<'e> {
 
     fn find_departed(&self) -> Departed {
         let (mut names, mut words) =
-            (Sides::<FxHashSet<Key>>::default(), Sides::<FxHashSet<Key>>::default());
+            (Sides::<FxHashSet<TestKey>>::default(), Sides::<FxHashSet<TestKey>>::default());
         for file in &self.files {
             for finding in file.comparison.findings.iter().filter(|it| !it.is_test) {
                 let name = finding.fact.symbol_name.as_deref().map(key_of);
@@ -102,7 +102,7 @@ pub fn texts_of(states: &dyn States, path: &str) -> Option<Sides<String>> {
 }
 
 /// Shorter ones, such as `id`, come and go by chance.
-fn words_and_strings(text: &str) -> impl Iterator<Item = Key> {
+fn words_and_strings(text: &str) -> impl Iterator<Item = TestKey> {
     let words = text.split(|it: char| !it.is_alphanumeric() && it != '_');
     let strings = text.lines().flat_map(|line| line.split(['"', '\'', '`']).skip(1).step_by(2));
     words.chain(strings).filter(|it| it.len() > 3).map(key_of)

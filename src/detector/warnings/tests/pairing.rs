@@ -5,7 +5,7 @@ use std::hash::Hash;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::scanner::may_concern_tests;
-use crate::scanner::testing::{Key, TestRole, TracedTest, key_of};
+use crate::scanner::testing::{TestKey, TestRole, TracedTest, key_of};
 use crate::sides::Sides;
 use crate::text::words_of;
 
@@ -25,10 +25,10 @@ pub struct TestPairs<'t> {
 impl<'t> TestPairs<'t> {
     pub fn new(tests: Sides<Vec<&'t TracedTest>>) -> Self {
         let mut pairing = Self { pairs: Vec::new(), single: tests };
-        let is_helper = |test: &TracedTest| test.role == TestRole::Helper;
+        let sort = |test: &TracedTest| test.role.max(TestRole::Subtest);
         // Of several tests with one title, each keeps to the one that checks the same.
-        pairing.pair_by(|it| (it.file, &it.suite, &it.title, is_helper(it), meanings(it)));
-        pairing.pair_by(|it| (it.file, &it.suite, &it.title, is_helper(it)));
+        pairing.pair_by(|it| (it.file, &it.suite, &it.title, sort(it), meanings(it)));
+        pairing.pair_by(|it| (it.file, &it.suite, &it.title, sort(it)));
         pairing.pair_by(|it| (&it.title, meanings(it)));
         pairing.pair_by(|it| (it.file, &it.title, it.role == TestRole::Subtest));
         pairing.pair_alike();
@@ -60,7 +60,7 @@ impl<'t> TestPairs<'t> {
             .single
             .as_ref()
             .map(|tests| Vec::from_iter(tests.iter().map(|it| title_words(it))));
-        let mut holders = FxHashMap::<Key, Vec<usize>>::default();
+        let mut holders = FxHashMap::<TestKey, Vec<usize>>::default();
         for (index, own) in features.after.iter().enumerate() {
             own.iter().for_each(|&feature| holders.entry(feature).or_default().push(index));
         }
@@ -103,17 +103,17 @@ impl<'t> TestPairs<'t> {
     }
 }
 
-fn meanings(test: &TracedTest) -> Vec<Key> {
+fn meanings(test: &TracedTest) -> Vec<TestKey> {
     test.assertions.iter().map(|it| it.meaning).collect()
 }
 
-fn title_words(test: &TracedTest) -> FxHashSet<Key> {
+fn title_words(test: &TracedTest) -> FxHashSet<TestKey> {
     let words = words_of(&test.title).into_iter().filter(|word| !may_concern_tests(word));
     words.map(|word| key_of(&word)).collect()
 }
 
 /// The words of its title, what it asserts, and all the names and values that it uses.
-fn features(test: &TracedTest) -> FxHashSet<Key> {
+fn features(test: &TracedTest) -> FxHashSet<TestKey> {
     let mut features = title_words(test);
     features.extend(test.assertions.iter().flat_map(|it| [it.meaning, it.written]));
     for contents in test.contents() {

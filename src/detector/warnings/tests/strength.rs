@@ -3,7 +3,9 @@
 use rustc_hash::FxHashSet;
 
 use super::event::Weakening;
-use crate::scanner::testing::{Assertion, Contents, Hindrance, Key, Operand, Relation, Repetition};
+use crate::scanner::testing::{
+    Assertion, Contents, Hindrance, Operand, Relation, Repetition, TestKey,
+};
 
 /// Below this, a tolerance only allows for the rounding of floating-point numbers.
 const ROUNDING: f64 = 1e-5;
@@ -82,10 +84,11 @@ pub fn weakening(old: &Assertion, new: &Assertion, is_code_same: bool) -> Option
 
 /// Whether `new`, which took the place of `old`, expects or feeds another value. `kept` has all
 /// the values of the test that `new` is in.
-pub fn has_other_value(old: &Assertion, new: &Assertion, kept: &FxHashSet<Key>) -> bool {
+pub fn has_other_value(old: &Assertion, new: &Assertion, kept: &FxHashSet<TestKey>) -> bool {
     let (before, after) = (&old.contents, &new.contents);
     let swaps_values = before.values.iter().any(|it| !kept.contains(it))
-        && !is_within(&after.values, &before.values);
+        && (!is_within(&after.values, &before.values)
+            || after.all_names().all(|name| before.all_names().any(|it| it == name)));
     if old.relation != new.relation {
         return swaps_values && strength(new) <= strength(old);
     }
@@ -156,7 +159,7 @@ pub fn holds_all(wholes: &[&Contents], part: &Contents) -> bool {
 }
 
 /// Whether each key is in `whole` at least as often as in `part`.
-pub fn is_within(part: &[Key], whole: &[Key]) -> bool {
+pub fn is_within(part: &[TestKey], whole: &[TestKey]) -> bool {
     let [part, whole] = [part, whole].map(|keys| {
         let mut sorted = keys.to_vec();
         sorted.sort_unstable();

@@ -1,28 +1,28 @@
 //! `expect(total).not.toBe(0)` as a row of links.
 
-use super::term::{Form, Node};
+use super::expr::{ExprKind, ExprRef};
 use crate::scanner::testing::table::Meaning;
 
 pub struct Chain<'t, 'a> {
     /// What it starts with, if that is no name: the list in `[1, 2].forEach(check)`.
-    pub root: Option<&'t Node<'a>>,
+    pub root: Option<&'t ExprRef<'a>>,
     pub links: Vec<Link<'t, 'a>>,
 }
 
 #[derive(Clone, Copy)]
 pub struct Link<'t, 'a> {
     /// A name or a member. In `it.each(rows)("title")`, two links have the same one.
-    pub name: &'t Node<'a>,
-    pub arguments: Option<&'t [Node<'a>]>,
+    pub name: &'t ExprRef<'a>,
+    pub arguments: Option<&'t [ExprRef<'a>]>,
 }
 
 impl<'t, 'a> Chain<'t, 'a> {
-    pub fn of(mut node: &'t Node<'a>) -> Self {
+    pub fn of(mut node: &'t ExprRef<'a>) -> Self {
         let (mut links, mut calls) = (Vec::new(), Vec::new());
         let root = loop {
             match node.form {
-                Form::Call => calls.push(&node.parts[1..]),
-                Form::Name | Form::Member => {
+                ExprKind::Call => calls.push(&node.parts[1..]),
+                ExprKind::Name | ExprKind::Member => {
                     if calls.is_empty() {
                         links.push(Link { name: node, arguments: None });
                     }
@@ -44,7 +44,7 @@ impl<'t, 'a> Chain<'t, 'a> {
         self.links.iter().any(|link| link.name.means(meaning))
     }
 
-    pub fn arguments(&self) -> impl DoubleEndedIterator<Item = &'t Node<'a>> {
+    pub fn arguments(&self) -> impl DoubleEndedIterator<Item = &'t ExprRef<'a>> {
         self.links.iter().flat_map(|link| link.given())
     }
 
@@ -60,12 +60,12 @@ impl<'t, 'a> Chain<'t, 'a> {
 }
 
 impl<'t, 'a> Link<'t, 'a> {
-    pub fn given(&self) -> &'t [Node<'a>] {
+    pub fn given(&self) -> &'t [ExprRef<'a>] {
         self.arguments.unwrap_or_default()
     }
 
     /// What it is a member of.
-    pub fn receiver(&self) -> Option<&'t Node<'a>> {
+    pub fn receiver(&self) -> Option<&'t ExprRef<'a>> {
         self.name.parts.first()
     }
 }

@@ -3,17 +3,17 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use super::parser::Parser;
-use super::term::{Form, Node, Term};
-use super::tokens::PieceKind;
+use super::expr::{Expr, ExprKind, ExprRef};
+use super::parser::TestParser;
+use super::tokens::TokenSort;
 use crate::scanner::testing::table::{BlockStyle, Meaning, SyntaxTrait};
 
 /// The most tokens, brackets aside, from the start of a definition to its body.
 const MAX_HEAD_TOKENS: usize = 96;
 
-impl<'a> Parser<'a> {
+impl<'a> TestParser<'a> {
     /// Decorators, attributes and annotations, each as a name or a call.
-    pub fn marks(&mut self) -> Vec<Node<'a>> {
+    pub fn marks(&mut self) -> Vec<ExprRef<'a>> {
         let mut marks = self.comment_marks();
         loop {
             let opener = match (self.text(self.at), self.text(self.at + 1)) {
@@ -31,7 +31,7 @@ impl<'a> Parser<'a> {
     }
 
     /// The marks of a whole file or module: `#![cfg(unix)]`, or `//go:build unix` at the top.
-    pub fn scope_marks(&mut self) -> Option<Node<'a>> {
+    pub fn scope_marks(&mut self) -> Option<ExprRef<'a>> {
         let marks = if self.text(self.at) == "#" && self.text(self.at + 1) == "!" {
             let opener = self.at + 2;
             self.at = self.after(opener);
@@ -42,10 +42,10 @@ impl<'a> Parser<'a> {
             return None;
         };
         self.at = if self.at == 0 { self.statement_end() } else { self.at };
-        Some(Term::of(Form::Marks, marks))
+        Some(Expr::of(ExprKind::Marks, marks))
     }
 
-    fn annotation(&mut self) -> Node<'a> {
+    fn annotation(&mut self) -> ExprRef<'a> {
         let mut end = self.at + 2;
         while matches!(self.text(end), "." | ":") && self.touches_previous(end) {
             end += 2;
@@ -59,7 +59,7 @@ impl<'a> Parser<'a> {
     }
 
     /// `@dataProvider sums` in the comment before a function.
-    fn comment_marks(&self) -> Vec<Node<'a>> {
+    fn comment_marks(&self) -> Vec<ExprRef<'a>> {
         let Some(opener) = self.tokens.table.comment_mark.filter(|_| !self.is_done()) else {
             return Vec::new();
         };
@@ -67,22 +67,22 @@ impl<'a> Parser<'a> {
             let (word, argument) =
                 rest.lines().next()?.split_once(' ').unwrap_or((rest.lines().next()?, ""));
             let meanings = self.tokens.table.meanings(word);
-            let name = Arc::new(Term::new(Form::Name, word, Vec::new()).meaning(meanings));
+            let name = Arc::new(Expr::new(ExprKind::Name, word, Vec::new()).meaning(meanings));
             let argument = argument.trim_end_matches(['*', '/', ' ']).trim();
-            let argument = Arc::new(Term::new(Form::Name, argument, Vec::new()));
-            Some(Term::of(Form::Call, vec![name, argument]))
+            let argument = Arc::new(Expr::new(ExprKind::Name, argument, Vec::new()));
+            Some(Expr::of(ExprKind::Call, vec![name, argument]))
         });
         marks.collect()
     }
 
-    pub fn definition(&mut self, marks: &mut Vec<Node<'a>>) -> Option<Node<'a>> {
+    pub fn definition(&mut self, marks: &mut Vec<ExprRef<'a>>) -> Option<ExprRef<'a>> {
         let mut first = self.at;
         while self.means(first, Meaning::Modifier) && self.text(first + 1) != "::" {
             if self.meanings(first).has_any(&[Meaning::Private, Meaning::Async]) {
-                marks.push(self.named(Form::Name, first, Vec::new()));
+                marks.push(self.named(ExprKind::Name, first, Vec::new()));
             }
             // `pub(crate)` and `extern "C"`.
-            let has_detail = self.kind(first + 1) == Some(PieceKind::Text)
+            let has_detail = self.kind(first + 1) == Some(TokenSort::Text)
                 || self.opens(first + 1, b'(') && self.touches_previous(first + 1);
             first = self.after(first + usize::from(has_detail));
         }
@@ -98,7 +98,7 @@ impl<'a> Parser<'a> {
         }
     }
 
-    fn function(&mut self, keyword: usize, marks: &mut Vec<Node<'a>>) -> Option<Node<'a>> {
+    fn function(&mut self, keyword: usize, marks: &mut Vec<ExprRef<'a>>) -> Option<ExprRef<'a>> {
         let mut name = keyword + 1;
         // Go's receiver, Kotlin's type parameters and the star of a generator come first.
         if self.opens(name, b'(') && self.opens(self.after(name) + 1, b'(') {
@@ -125,7 +125,7 @@ impl<'a> Parser<'a> {
     }
 
     /// `void run() throws Failure {`
-    fn method(&mut self, first: usize, marks: &mut Vec<Node<'a>>) -> Option<Node<'a>> {
+    fn method(&mut self, first: usize, marks: &mut Vec<ExprRef<'a>>) -> Option<ExprRef<'a>> {
         let is_in_head = |&at: &usize| {
             self.opens(at, b'(')
                 || self.opens(at, b'[')
@@ -137,6 +137,11 @@ impl<'a> Parser<'a> {
         let name = opener.checked_sub(1).filter(|&name| name >= first && self.is_word(name))?;
         let has_type = name > first && self.text(name - 1) != ".";
         let opens_test = self.meanings(name).has_any(&[Meaning::TestBlock, Meaning::SuiteBlock]);
+        // A macro such as `LIB_END_NAMESPACE` may stand before `TEST(...)`.
+        if opens_test && name > first && self.starts_line(name) {
+            self.at = name;
+            return None;
+        }
         if !has_type && (opens_test || name > first || !self.is_among_members) {
             return None;
         }
@@ -176,7 +181,7 @@ impl<'a> Parser<'a> {
         None
     }
 
-    fn class(&mut self, keyword: usize, marks: &mut Vec<Node<'a>>) -> Option<Node<'a>> {
+    fn class(&mut self, keyword: usize, marks: &mut Vec<ExprRef<'a>>) -> Option<ExprRef<'a>> {
         let name = self.after_type_arguments(keyword + 1).unwrap_or(keyword + 1);
         if !self.is_word(name) && !self.opens_block(name) {
             return None;
@@ -201,8 +206,8 @@ impl<'a> Parser<'a> {
         let members = if self.opens_block(end) { self.inside(end) } else { 0..0 };
         self.at = if self.opens_block(end) { self.after(end) } else { end };
         let block = Self { is_among_members: true, ..self.part(members) }.block();
-        let parts = vec![Term::of(Form::List, std::mem::take(marks)), header, block];
-        Some(self.named(Form::Class, name, parts))
+        let parts = vec![Expr::of(ExprKind::List, std::mem::take(marks)), header, block];
+        Some(self.named(ExprKind::Class, name, parts))
     }
 
     /// The ranges between commas, but for those in `Map<A, B>`.
@@ -222,18 +227,18 @@ impl<'a> Parser<'a> {
     }
 
     /// What the left side of an assignment binds.
-    pub fn target(&self, range: Range<usize>) -> Node<'a> {
+    pub fn target(&self, range: Range<usize>) -> ExprRef<'a> {
         let mut patterns = self.patterns(range);
-        if patterns.len() == 1 { patterns.remove(0) } else { Term::of(Form::List, patterns) }
+        if patterns.len() == 1 { patterns.remove(0) } else { Expr::of(ExprKind::List, patterns) }
     }
 
-    pub fn patterns(&self, range: Range<usize>) -> Vec<Node<'a>> {
+    pub fn patterns(&self, range: Range<usize>) -> Vec<ExprRef<'a>> {
         let parser = self.part(range);
         let patterns = parser.split(parser.at..parser.end).into_iter().map(|range| {
             match parser.find(range.clone(), "=") {
                 Some(at) => {
                     let default = parser.part(at + 1..range.end).sequence();
-                    Term::of(Form::Pair, vec![parser.pattern(range.start..at), default])
+                    Expr::of(ExprKind::Pair, vec![parser.pattern(range.start..at), default])
                 }
                 None => parser.pattern(range),
             }
@@ -242,14 +247,14 @@ impl<'a> Parser<'a> {
     }
 
     /// `count` of `final int count`, `count: int` or `count int`.
-    fn pattern(&self, range: Range<usize>) -> Node<'a> {
+    fn pattern(&self, range: Range<usize>) -> ExprRef<'a> {
         let end = self.find(range.clone(), ":").unwrap_or(range.end);
         let is_modifier = |&at: &usize| self.means(at, Meaning::Modifier) && at + 1 < end;
         let tokens: Vec<_> = self.outermost(range.start..end).skip_while(is_modifier).collect();
         let (Some(&first), Some(&last)) = (tokens.first(), tokens.last()) else {
-            return Term::leaf(Form::Other);
+            return Expr::leaf(ExprKind::Other);
         };
-        let name = |index| self.named(Form::Name, index, Vec::new());
+        let name = |index| self.named(ExprKind::Name, index, Vec::new());
         let is_access = |index| self.means(index, Meaning::Access) && self.text(index) != "\\";
         match tokens[..] {
             [_, second, ..]
@@ -258,7 +263,7 @@ impl<'a> Parser<'a> {
                 name(first)
             }
             [_, _] if self.means(first, Meaning::Spread) => {
-                Term::of(Form::Spread, vec![name(last)])
+                Expr::of(ExprKind::Spread, vec![name(last)])
             }
             [.., before, _] if self.is_word(last) && is_access(before) => {
                 self.part(first..end).sequence()
@@ -270,10 +275,10 @@ impl<'a> Parser<'a> {
             [.., before, _] if self.opens(last, b'[') && self.text(before) != "&" => {
                 self.part(first..end).sequence()
             }
-            _ if matches!(self.kind(last), Some(PieceKind::Open(_))) => {
-                self.named(Form::List, last, self.patterns(self.inside(last)))
+            _ if matches!(self.kind(last), Some(TokenSort::Open(_))) => {
+                self.named(ExprKind::List, last, self.patterns(self.inside(last)))
             }
-            _ => Term::leaf(Form::Other),
+            _ => Expr::leaf(ExprKind::Other),
         }
     }
 }

@@ -2,14 +2,14 @@
 
 use std::sync::Arc;
 
-use super::parser::Parser;
-use super::term::{Form, Node, Term};
-use super::tokens::PieceKind;
+use super::expr::{Expr, ExprKind, ExprRef};
+use super::parser::TestParser;
+use super::tokens::TokenSort;
 use crate::scanner::testing::table::{BlockStyle, Meaning, SyntaxTrait};
 
 /// How tightly an operator binds.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Precedence {
+pub enum BindingPower {
     Lowest,
     Choice,
     Or,
@@ -20,21 +20,25 @@ pub enum Precedence {
     Product,
 }
 
-impl<'a> Parser<'a> {
+impl<'a> TestParser<'a> {
     /// All that is left: one value, or a list of those between commas.
-    pub fn values(&mut self) -> Node<'a> {
+    pub fn values(&mut self) -> ExprRef<'a> {
         let has_comma = self.text(self.end.wrapping_sub(1)) == ",";
         let mut items = self.items();
-        if items.len() == 1 && !has_comma { items.remove(0) } else { Term::of(Form::List, items) }
+        if items.len() == 1 && !has_comma {
+            items.remove(0)
+        } else {
+            Expr::of(ExprKind::List, items)
+        }
     }
 
-    pub fn items(&mut self) -> Vec<Node<'a>> {
+    pub fn items(&mut self) -> Vec<ExprRef<'a>> {
         let mut items = Vec::new();
         while !self.is_done() {
             let mut item = self.sequence();
             if self.is_separator(self.at) && self.text(self.at) != "," {
                 self.at += 1;
-                item = Term::of(Form::Pair, vec![item, self.sequence()]);
+                item = Expr::of(ExprKind::Pair, vec![item, self.sequence()]);
             }
             if self.starts_comprehension() {
                 item = self.comprehension(item);
@@ -46,7 +50,7 @@ impl<'a> Parser<'a> {
     }
 
     fn is_separator(&self, index: usize) -> bool {
-        self.kind(index) == Some(PieceKind::Mark)
+        self.kind(index) == Some(TokenSort::Mark)
             && matches!(self.text(index), "," | ":" | "=" | "=>")
     }
 
@@ -55,38 +59,40 @@ impl<'a> Parser<'a> {
     }
 
     /// `item for name in items if condition`
-    fn comprehension(&mut self, item: Node<'a>) -> Node<'a> {
+    fn comprehension(&mut self, item: ExprRef<'a>) -> ExprRef<'a> {
         let mut clauses = Vec::new();
         while self.meanings(self.at).has_any(&[Meaning::For, Meaning::If]) {
             let joint = self.outermost(self.at..self.end).find(|&at| self.means(at, Meaning::In));
             let joint = joint.filter(|_| self.means(self.at, Meaning::For));
             let pattern = joint.map(|joint| self.target(self.at + 1..joint));
             self.at = joint.unwrap_or(self.at) + 1;
-            clauses.push((pattern, self.expression(Precedence::Choice)));
+            clauses.push((pattern, self.expression(BindingPower::Choice)));
         }
         clauses.into_iter().rev().fold(item, |inner, clause| match clause {
-            (Some(pattern), items) => Term::of(Form::Comprehension, vec![pattern, items, inner]),
-            (None, condition) => Term::of(Form::If, vec![condition, inner]),
+            (Some(pattern), items) => {
+                Expr::of(ExprKind::Comprehension, vec![pattern, items, inner])
+            }
+            (None, condition) => Expr::of(ExprKind::If, vec![condition, inner]),
         })
     }
 
     /// The expressions up to the next separator. Several in a row, as in a cast, are one node.
-    pub fn sequence(&mut self) -> Node<'a> {
+    pub fn sequence(&mut self) -> ExprRef<'a> {
         let mut parts = Vec::new();
         while !self.is_done() && !self.is_separator(self.at) && !self.starts_comprehension() {
-            parts.push(self.expression(Precedence::Lowest));
+            parts.push(self.expression(BindingPower::Lowest));
         }
-        if parts.len() > 1 && parts.iter().all(|part| matches!(part.form, Form::Text)) {
-            return Term::string(parts.iter().map(|part| &*part.text).collect::<String>());
+        if parts.len() > 1 && parts.iter().all(|part| matches!(part.form, ExprKind::Text)) {
+            return Expr::string(parts.iter().map(|part| &*part.text).collect::<String>());
         }
-        if parts.len() == 1 { parts.remove(0) } else { Term::of(Form::Other, parts) }
+        if parts.len() == 1 { parts.remove(0) } else { Expr::of(ExprKind::Other, parts) }
     }
 
     /// An expression whose operators bind more tightly than `floor`.
-    pub fn expression(&mut self, floor: Precedence) -> Node<'a> {
+    pub fn expression(&mut self, floor: BindingPower) -> ExprRef<'a> {
         if self.is_too_deep() {
             self.at = self.end;
-            return Term::leaf(Form::Other);
+            return Expr::leaf(ExprKind::Other);
         }
         self.nesting += 1;
         let mut left = self.operand();
@@ -97,31 +103,31 @@ impl<'a> Parser<'a> {
         left
     }
 
-    fn operator(&self) -> Option<Precedence> {
+    fn operator(&self) -> Option<BindingPower> {
         use Meaning::*;
         let meanings = self.meanings(self.at);
         let is_infix_call = self.has(SyntaxTrait::LambdaBraces) && !self.has(SyntaxTrait::Commands);
         Some(match self.text(self.at) {
-            _ if !matches!(self.kind(self.at)?, PieceKind::Mark | PieceKind::Word) => return None,
-            "?" => Precedence::Choice,
-            "!=" | "!==" | "<" | ">" | "<=" | ">=" | "=~" => Precedence::Comparison,
-            ".." | "..=" | "..<" => Precedence::Range,
-            "+" | "-" | "|" | "^" | "&" | "<<" | "??" | "." => Precedence::Sum,
-            "*" | "/" | "//" | "%" | "**" => Precedence::Product,
+            _ if !matches!(self.kind(self.at)?, TokenSort::Mark | TokenSort::Word) => return None,
+            "?" => BindingPower::Choice,
+            "!=" | "!==" | "<" | ">" | "<=" | ">=" | "=~" => BindingPower::Comparison,
+            ".." | "..=" | "..<" => BindingPower::Range,
+            "+" | "-" | "|" | "^" | "&" | "<<" | "??" | "." => BindingPower::Sum,
+            "*" | "/" | "//" | "%" | "**" => BindingPower::Product,
             _ if meanings.has(If) && self.tokens.table.blocks == BlockStyle::Indentation => {
-                Precedence::Choice
+                BindingPower::Choice
             }
-            _ if meanings.has(Or) => Precedence::Or,
-            _ if meanings.has(And) => Precedence::And,
-            _ if meanings.has_any(&[Equals, Within, InstanceOf]) => Precedence::Comparison,
-            _ if meanings.has(Not) && self.means(self.at + 1, Within) => Precedence::Comparison,
-            _ if meanings.has(Cast) => Precedence::Product,
-            _ if is_infix_call && meanings.has_any(&[Assert, ListOf]) => Precedence::Choice,
+            _ if meanings.has(Or) => BindingPower::Or,
+            _ if meanings.has(And) => BindingPower::And,
+            _ if meanings.has_any(&[Equals, Within, InstanceOf]) => BindingPower::Comparison,
+            _ if meanings.has(Not) && self.means(self.at + 1, Within) => BindingPower::Comparison,
+            _ if meanings.has(Cast) => BindingPower::Product,
+            _ if is_infix_call && meanings.has_any(&[Assert, ListOf]) => BindingPower::Choice,
             _ => return None,
         })
     }
 
-    fn operation(&mut self, left: Node<'a>, precedence: Precedence) -> Node<'a> {
+    fn operation(&mut self, left: ExprRef<'a>, precedence: BindingPower) -> ExprRef<'a> {
         // `not in` and `is not`.
         let mut is_negated = self.means(self.at, Meaning::Not);
         let operator = self.at + usize::from(is_negated);
@@ -129,7 +135,7 @@ impl<'a> Parser<'a> {
         if self.is_word(operator)
             && self.is_word(self.at)
             && self.means(self.at, Meaning::Not)
-            && precedence == Precedence::Comparison
+            && precedence == BindingPower::Comparison
         {
             (is_negated, self.at) = (true, self.at + 1);
         }
@@ -138,26 +144,27 @@ impl<'a> Parser<'a> {
         let operation = match self.text(operator) {
             "?" => self.choice(left, right),
             "!=" | "!==" => {
-                let equals = Term::new(Form::Binary, "==", vec![left, right]);
-                Term::not(Arc::new(equals.meaning(self.tokens.table.meanings("=="))))
+                let equals = Expr::new(ExprKind::Binary, "==", vec![left, right]);
+                Expr::not(Arc::new(equals.meaning(self.tokens.table.meanings("=="))))
             }
             _ if meanings.has(Meaning::If) => self.choice(right, left),
             _ if meanings.has(Meaning::Cast) => left,
-            _ if meanings.has(Meaning::ListOf) => Term::of(Form::List, vec![left, right]),
-            _ if precedence == Precedence::Choice => {
-                Term::of(Form::Call, vec![self.named(Form::Member, operator, vec![left]), right])
-            }
-            _ => self.named(Form::Binary, operator, vec![left, right]),
+            _ if meanings.has(Meaning::ListOf) => Expr::of(ExprKind::List, vec![left, right]),
+            _ if precedence == BindingPower::Choice => Expr::of(
+                ExprKind::Call,
+                vec![self.named(ExprKind::Member, operator, vec![left]), right],
+            ),
+            _ => self.named(ExprKind::Binary, operator, vec![left, right]),
         };
-        if is_negated { Term::not(operation) } else { operation }
+        if is_negated { Expr::not(operation) } else { operation }
     }
 
-    fn choice(&mut self, condition: Node<'a>, chosen: Node<'a>) -> Node<'a> {
+    fn choice(&mut self, condition: ExprRef<'a>, chosen: ExprRef<'a>) -> ExprRef<'a> {
         let mut parts = vec![condition, chosen];
         if self.text(self.at) == ":" || self.means(self.at, Meaning::Else) {
             self.at += 1;
-            parts.push(self.expression(Precedence::Lowest));
+            parts.push(self.expression(BindingPower::Lowest));
         }
-        Term::of(Form::If, parts)
+        Expr::of(ExprKind::If, parts)
     }
 }

@@ -3,8 +3,8 @@
 use std::ops::Range;
 use std::sync::{Arc, OnceLock};
 
-use super::term::{Form, Node, Routine, Term};
-use super::tokens::{IMPLIED_BLOCK, PieceKind, Tokens};
+use super::expr::{Expr, ExprKind, ExprRef, Routine};
+use super::tokens::{IMPLIED_BLOCK, TestTokens, TokenSort};
 use crate::scanner::testing::table::{BlockStyle, Meaning, Meanings, SyntaxTrait};
 
 /// Code that nests deeper is passed over.
@@ -14,13 +14,13 @@ const MAX_NESTING: u8 = 48;
 const MAX_TYPE_TOKENS: usize = 48;
 
 /// The statements of a whole file.
-pub fn parse_file(tokens: &Tokens) -> Node<'_> {
-    Parser { is_among_members: true, ..Parser::new(tokens, 0..tokens.pieces.len()) }.block()
+pub fn parse_file(tokens: &TestTokens) -> ExprRef<'_> {
+    TestParser { is_among_members: true, ..TestParser::new(tokens, 0..tokens.pieces.len()) }.block()
 }
 
 #[derive(Clone, Copy)]
-pub(super) struct Parser<'a> {
-    pub tokens: &'a Tokens,
+pub(super) struct TestParser<'a> {
+    pub tokens: &'a TestTokens,
     pub at: usize,
     pub end: usize,
     pub nesting: u8,
@@ -28,8 +28,8 @@ pub(super) struct Parser<'a> {
     pub is_among_members: bool,
 }
 
-impl<'a> Parser<'a> {
-    pub fn new(tokens: &'a Tokens, range: Range<usize>) -> Self {
+impl<'a> TestParser<'a> {
+    pub fn new(tokens: &'a TestTokens, range: Range<usize>) -> Self {
         Self { tokens, at: range.start, end: range.end, nesting: 0, is_among_members: false }
     }
 
@@ -50,7 +50,7 @@ impl<'a> Parser<'a> {
         self.tokens.table.has(wanted)
     }
 
-    pub fn kind(&self, index: usize) -> Option<PieceKind> {
+    pub fn kind(&self, index: usize) -> Option<TokenSort> {
         (index < self.end).then(|| self.tokens.pieces[index].kind)
     }
 
@@ -67,11 +67,11 @@ impl<'a> Parser<'a> {
     }
 
     pub fn is_word(&self, index: usize) -> bool {
-        self.kind(index) == Some(PieceKind::Word)
+        self.kind(index) == Some(TokenSort::Word)
     }
 
     pub fn opens(&self, index: usize, bracket: u8) -> bool {
-        self.kind(index) == Some(PieceKind::Open(bracket))
+        self.kind(index) == Some(TokenSort::Open(bracket))
     }
 
     pub fn opens_block(&self, index: usize) -> bool {
@@ -129,13 +129,13 @@ impl<'a> Parser<'a> {
     }
 
     /// A node that is named by the token at `index`.
-    pub fn named(&self, form: Form<'a>, index: usize, parts: Vec<Node<'a>>) -> Node<'a> {
-        let term = Term::new(form, self.text(index).trim_matches('`'), parts);
+    pub fn named(&self, form: ExprKind<'a>, index: usize, parts: Vec<ExprRef<'a>>) -> ExprRef<'a> {
+        let term = Expr::new(form, self.text(index).trim_matches('`'), parts);
         term.meaning(self.meanings(index)).at(self.position(index))
     }
 
-    pub fn function_form(&self, parameters: Range<usize>, body: Range<usize>) -> Form<'a> {
-        Form::Function(Arc::new(Routine {
+    pub fn function_form(&self, parameters: Range<usize>, body: Range<usize>) -> ExprKind<'a> {
+        ExprKind::Function(Arc::new(Routine {
             tokens: self.tokens,
             parameter_tokens: parameters,
             body_tokens: body,

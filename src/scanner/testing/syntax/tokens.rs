@@ -6,7 +6,7 @@ use std::sync::OnceLock;
 use rustc_hash::FxHashMap;
 
 use super::blocks::BlockMarker;
-use super::term::digest_of;
+use super::expr::digest_of;
 use crate::scanner::Language;
 use crate::scanner::layout::lexer::Kind;
 use crate::scanner::layout::source::Source;
@@ -26,7 +26,7 @@ pub const ASSIGNMENTS: [&str; 11] =
 pub const IMPLIED_BLOCK: u8 = b':';
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum PieceKind {
+pub enum TokenSort {
     Word,
     Number,
     Text,
@@ -37,8 +37,8 @@ pub enum PieceKind {
 }
 
 #[derive(Clone, Copy)]
-pub struct Piece {
-    pub kind: PieceKind,
+pub struct TestToken {
+    pub kind: TokenSort,
     pub starts_line: bool,
     pub start: u32,
     pub end: u32,
@@ -47,16 +47,16 @@ pub struct Piece {
 }
 
 /// One side of one file.
-pub struct Tokens {
+pub struct TestTokens {
     pub table: &'static Testing,
-    pub(super) pieces: Vec<Piece>,
+    pub(super) pieces: Vec<TestToken>,
     text: String,
     line_ends: Vec<u32>,
     /// Where each name is assigned to, or has a method called on it.
     changes: OnceLock<FxHashMap<u64, Vec<u32>>>,
 }
 
-impl Tokens {
+impl TestTokens {
     /// Nothing if the file is unreadable, or if its brackets do not pair up.
     pub fn read(language: &Language, bytes: &[u8]) -> Option<Self> {
         let table = language.testing();
@@ -76,7 +76,7 @@ impl Tokens {
             let (first, end) = (source.tokens[index], source.tokens[last].end() as u32);
             if let Some(kind) = kind {
                 let starts_line = index == 0 || first.line_break().is_some();
-                marker.add(Piece {
+                marker.add(TestToken {
                     kind,
                     starts_line,
                     start: first.start() as u32,
@@ -97,7 +97,7 @@ impl Tokens {
     }
 
     pub fn word(&self, index: usize) -> Option<&str> {
-        (self.pieces.get(index)?.kind == PieceKind::Word).then(|| self.text(index))
+        (self.pieces.get(index)?.kind == TokenSort::Word).then(|| self.text(index))
     }
 
     /// The text from the first of some tokens to the last.
@@ -115,7 +115,7 @@ impl Tokens {
 
     pub fn meanings(&self, index: usize) -> Meanings {
         match self.pieces.get(index).map(|piece| piece.kind) {
-            Some(PieceKind::Word | PieceKind::Mark) => self.table.meanings(self.text(index)),
+            Some(TokenSort::Word | TokenSort::Mark) => self.table.meanings(self.text(index)),
             _ => Meanings::default(),
         }
     }
@@ -137,9 +137,9 @@ impl Tokens {
 
     fn may_change(&self, index: usize) -> bool {
         let is_before_mark =
-            self.pieces.get(index + 1).is_some_and(|it| it.kind == PieceKind::Mark);
+            self.pieces.get(index + 1).is_some_and(|it| it.kind == TokenSort::Mark);
         is_before_mark
-            && self.pieces[index].kind == PieceKind::Word
+            && self.pieces[index].kind == TokenSort::Word
             && match self.text(index + 1) {
                 "." => self.meanings(index + 2).has(Meaning::Append),
                 // `var seen: [Int] = []`
@@ -161,38 +161,38 @@ impl Tokens {
 }
 
 /// The kind of the piece that starts at token `first`, if it counts, and its last token.
-fn join(table: &Testing, source: &Source, first: usize) -> (Option<PieceKind>, usize) {
+fn join(table: &Testing, source: &Source, first: usize) -> (Option<TokenSort>, usize) {
     let kind = |index: usize| source.tokens.get(index).map(|token| token.kind);
     let follows = |index, wanted| kind(index) == Some(wanted) && source.touches_previous(index);
     let token = source.token(first);
     match source.tokens[first].kind {
         Kind::Word if token[0].is_ascii_digit() => {
-            (Some(PieceKind::Number), number_end(source, first))
+            (Some(TokenSort::Number), number_end(source, first))
         }
         // The prefix of `f"{name}"` or `b"bytes"`.
         Kind::Word if token.len() <= 2 && follows(first + 1, Kind::Text) && is_prefix(token) => {
             let (kind, last) = join(table, source, first + 1);
             let interpolates = token.iter().any(|letter| b"fF$".contains(letter));
-            (if interpolates { Some(PieceKind::Template) } else { kind }, last)
+            (if interpolates { Some(TokenSort::Template) } else { kind }, last)
         }
-        Kind::Word => (Some(PieceKind::Word), first),
+        Kind::Word => (Some(TokenSort::Word), first),
         Kind::Text => {
             let mut last = first;
             while follows(last + 1, Kind::Open) && follows(source.partner(last + 1) + 1, Kind::Text)
             {
                 last = source.partner(last + 1) + 1;
             }
-            (Some(if last == first { PieceKind::Text } else { PieceKind::Template }), last)
+            (Some(if last == first { TokenSort::Text } else { TokenSort::Template }), last)
         }
         Kind::Open if table.dead_region.is_some_and(|it| it.as_bytes() == token.trim_ascii()) => {
             (None, source.partner(first))
         }
         Kind::Open | Kind::Close if token[0] == b'#' => (None, first),
-        Kind::Open => (Some(PieceKind::Open(token[0])), first),
-        Kind::Close => (Some(PieceKind::Close), first),
+        Kind::Open => (Some(TokenSort::Open(token[0])), first),
+        Kind::Close => (Some(TokenSort::Close), first),
         // `#expect` and `#private` are names.
         Kind::Mark if token == b"#" && follows(first + 1, Kind::Word) => {
-            (Some(PieceKind::Word), first + 1)
+            (Some(TokenSort::Word), first + 1)
         }
         // Ruby's `:symbol`.
         Kind::Mark
@@ -200,16 +200,16 @@ fn join(table: &Testing, source: &Source, first: usize) -> (Option<PieceKind>, u
                 && table.blocks == BlockStyle::Keywords
                 && follows(first + 1, Kind::Word) =>
         {
-            (Some(PieceKind::Text), first + 1)
+            (Some(TokenSort::Text), first + 1)
         }
         Kind::Mark if follows(first + 1, Kind::Mark) => {
             let rest = &source.text[source.tokens[first].start()..];
             let operator = OPERATORS.iter().find(|it| rest.starts_with(it.as_bytes()));
             let length = operator.map_or(1, |it| it.len());
             let is_whole = (1..length).all(|more| follows(first + more, Kind::Mark));
-            (Some(PieceKind::Mark), if is_whole { first + length - 1 } else { first })
+            (Some(TokenSort::Mark), if is_whole { first + length - 1 } else { first })
         }
-        Kind::Mark => (Some(PieceKind::Mark), first),
+        Kind::Mark => (Some(TokenSort::Mark), first),
         Kind::Directive | Kind::End => (None, first),
     }
 }

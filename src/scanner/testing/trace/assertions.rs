@@ -1,21 +1,21 @@
 //! Reads an assertion from a chain of calls, in any framework's style.
 
-use super::conditions::Check;
+use super::conditions::Expectation;
 use super::contents::size_of;
-use super::matchers::{Demand, Phrase, names_a_check};
-use super::{Reach, Tracer};
+use super::matchers::{Demand, MatcherWords, WordCue, names_a_check};
+use super::{Liveness, Tracer};
 use crate::scanner::testing::model::Relation;
-use crate::scanner::testing::syntax::{Chain, Form, Link, Node, Term};
+use crate::scanner::testing::syntax::{Chain, Expr, ExprKind, ExprRef, Link};
 use crate::scanner::testing::table::Meaning;
 
 impl<'a> Tracer<'_, 'a> {
     /// Notes the assertions of a chain. Nothing if it has none.
     pub fn assertion(
         &mut self,
-        node: &Node<'a>,
+        node: &ExprRef<'a>,
         chain: &Chain<'_, 'a>,
         is_statement: bool,
-    ) -> Option<Node<'a>> {
+    ) -> Option<ExprRef<'a>> {
         let asserts = |index: usize| {
             let meanings = chain.links[index].name.meanings;
             let is_on_handle = index > 0 && chain.is_on_runner(index);
@@ -42,15 +42,15 @@ impl<'a> Tracer<'_, 'a> {
         // The receiver is the subject in `total.should.equal(5)`, and not in `Check.assertEqual(a, b)`.
         let receiver =
             start.receiver().filter(|_| !chain.is_on_runner(first)).map(|it| self.evaluate(it));
-        let is_qualifier = |it: &Node| it.is_name() && start.given().len() > 1;
+        let is_qualifier = |it: &ExprRef| it.is_name() && start.given().len() > 1;
         let mut subject: Vec<_> = receiver.into_iter().filter(|it| !is_qualifier(it)).collect();
         let is_postfix = !subject.is_empty();
         let (mut links, mut phrase, mut count) =
-            (chain.links[first..].to_vec(), Phrase::default(), 0);
+            (chain.links[first..].to_vec(), MatcherWords::default(), 0);
         let mut index = 0;
         while let Some(&link) = links.get(index) {
             index += 1;
-            phrase.push(&link.name.text);
+            phrase = phrase.and(MatcherWords::of(&link.name.text));
             let is_last = index == links.len();
             if link.arguments.is_none() && !is_last {
                 continue;
@@ -58,9 +58,8 @@ impl<'a> Tracer<'_, 'a> {
             let mut written = without_handle(link.given());
             // `assertThat(total, is(5))` and `expect(total).to eq(5)`.
             let has_room = written.len() + subject.len() > 1;
-            if let Some(matcher) = written
-                .last()
-                .filter(|it| has_room && phrase.is_filler() && is_matcher(it, &phrase))
+            if let Some(matcher) =
+                written.last().filter(|it| has_room && phrase.is_filler() && is_matcher(it, phrase))
             {
                 links.splice(index..index, Chain::of(matcher).links);
                 written = &written[..written.len() - 1];
@@ -76,7 +75,7 @@ impl<'a> Tracer<'_, 'a> {
                 // Each `.expect(200)` after a request is a check of its own.
                 self.note(
                     node,
-                    Check::new(Relation::Unknown, false, [subject.clone(), given].concat()),
+                    Expectation::new(Relation::Unknown, false, [subject.clone(), given].concat()),
                     count,
                 );
             } else if leads_on
@@ -84,7 +83,7 @@ impl<'a> Tracer<'_, 'a> {
                 && phrase.demand().is_none()
             {
                 subject.extend(given);
-                phrase = if phrase.is_filler() { phrase } else { Phrase::default() };
+                phrase = if phrase.is_filler() { phrase } else { MatcherWords::default() };
                 continue;
             } else if leads_on && phrase.demand().is_none() && !phrase.is_copula() {
                 // `.extracting("name")` leads to another subject, and `.as("why")` to the same.
@@ -93,14 +92,14 @@ impl<'a> Tracer<'_, 'a> {
                 } else {
                     subject
                 };
-                phrase = Phrase::default();
+                phrase = MatcherWords::default();
                 continue;
             } else if !(link.name.means(Meaning::Subject) && !leads_on)
                 && (count == 0 || !is_postfix || phrase.demand().is_some())
             {
                 count += self.demand(
                     node,
-                    &phrase,
+                    phrase,
                     subject.clone(),
                     given,
                     link.arguments.is_some(),
@@ -108,25 +107,32 @@ impl<'a> Tracer<'_, 'a> {
                 );
             }
             count += 1;
-            phrase = Phrase::default();
+            phrase = MatcherWords::default();
         }
-        Some(Term::of(Form::Other, subject))
+        Some(Expr::of(ExprKind::Other, subject))
     }
 
-    fn operands(&mut self, written: &[Node<'a>]) -> Vec<Node<'a>> {
+    fn operands(&mut self, written: &[ExprRef<'a>]) -> Vec<ExprRef<'a>> {
         let values = self.evaluate_all(written);
         values.into_iter().map(|value| self.run_callbacks(&value).unwrap_or(value)).collect()
     }
 
     /// `with raises(Error, match="x"):` around the calls in `made`.
-    pub fn expect_of_block(&mut self, call: &Node<'a>, made: Vec<Node<'a>>) {
+    pub fn expect_of_block(&mut self, call: &ExprRef<'a>, made: Vec<ExprRef<'a>>) {
         let (callee, written) = call.call().expect("an expectation is a call");
         let (given, made) = (self.operands(written), made.last().cloned());
-        self.demand(call, &Phrase::of(&callee.text), made.into_iter().collect(), given, true, 0);
+        self.demand(
+            call,
+            MatcherWords::of(&callee.text),
+            made.into_iter().collect(),
+            given,
+            true,
+            0,
+        );
     }
 
     /// For a mark by which the whole test must raise.
-    pub fn expect_error(&mut self, error: &Node<'a>, last_call: Option<Node<'a>>) {
+    pub fn expect_error(&mut self, error: &ExprRef<'a>, last_call: Option<ExprRef<'a>>) {
         self.note(
             error,
             raises(false, last_call.into_iter().chain(error.parts.iter().cloned()).collect()),
@@ -137,26 +143,28 @@ impl<'a> Tracer<'_, 'a> {
     /// Notes what one matcher demands. Returns how many checks that makes, beyond the first.
     fn demand(
         &mut self,
-        node: &Node<'a>,
-        phrase: &Phrase,
-        subject: Vec<Node<'a>>,
-        given: Vec<Node<'a>>,
+        node: &ExprRef<'a>,
+        phrase: MatcherWords,
+        subject: Vec<ExprRef<'a>>,
+        given: Vec<ExprRef<'a>>,
         is_called: bool,
         count: usize,
     ) -> usize {
-        let is_negated = phrase.is_negated();
+        let is_negated = phrase.is_negated;
         let is_plain = phrase.is_filler() && (subject.is_empty() || given.is_empty());
         let demand = match phrase.demand() {
             None if is_plain && !(phrase.is_copula() && given.len() > 1) => Some(Demand::True),
             None if phrase.is_copula() => Some(Demand::Equal),
             // `ErrorIs(err, ErrClosed)`
-            Some(Demand::Present) if phrase.has("is as") && given.len() > 1 => Some(Demand::Equal),
+            Some(Demand::Present) if phrase.has(WordCue::Copula) && given.len() > 1 => {
+                Some(Demand::Equal)
+            }
             demand => demand,
         };
         // `expect(total).toBe;` checks nothing.
         if !is_called
             && matches!(demand, Some(Demand::Equal | Demand::True))
-            && !phrase.has("true false ok")
+            && phrase.demand() != Some(Demand::True)
         {
             return 0;
         }
@@ -169,21 +177,22 @@ impl<'a> Tracer<'_, 'a> {
     }
 
     /// `t.Error(...)` or `raise`: the condition that leads to it must not hold.
-    pub fn fail(&mut self, node: &Node<'a>, is_call: bool) {
+    pub fn fail(&mut self, node: &ExprRef<'a>, is_call: bool) {
         let saved = self.flow.clone();
         let mut checks = Vec::new();
         if let Some((condition, around)) = self.flow.guard.clone() {
-            let is_dead = self.flow.branch == Reach::Never && !condition.is_constant;
-            self.flow.branch = if is_dead { Reach::Never } else { around };
-            checks = Check::of_condition(&condition, true);
+            let is_dead = self.flow.branch == Liveness::Never && !condition.is_constant;
+            self.flow.branch = if is_dead { Liveness::Never } else { around };
+            checks = Expectation::of_condition(&condition, true);
         } else if let Some(condition) = self.flow.exit_guard.clone() {
-            (self.flow.after_return, self.flow.after_continue) = (Reach::Always, Reach::Always);
-            checks = Check::of_condition(&condition, false);
+            (self.flow.after_return, self.flow.after_continue) =
+                (Liveness::Always, Liveness::Always);
+            checks = Expectation::of_condition(&condition, false);
         } else if let (true, Some(last)) = (is_call || self.is_caught, self.effects.last()) {
             // `try { parse(""); fail() } catch ...`
-            checks.push(Check::new(Relation::Unknown, false, vec![last.clone()]));
+            checks.push(Expectation::new(Relation::Unknown, false, vec![last.clone()]));
         } else if is_call {
-            checks.push(Check::new(Relation::Unknown, false, Vec::new()));
+            checks.push(Expectation::new(Relation::Unknown, false, Vec::new()));
         }
         let was_caught = self.is_caught;
         self.is_caught &= self.flow.guard.is_some();
@@ -195,27 +204,28 @@ impl<'a> Tracer<'_, 'a> {
 }
 
 /// Go passes the test itself first: `assert.Equal(t, want, got)`.
-fn without_handle<'t, 'a>(given: &'t [Node<'a>]) -> &'t [Node<'a>] {
-    let is_runner = |it: &Node| it.call().map_or(it, |(callee, _)| callee).means(Meaning::Runner);
+fn without_handle<'t, 'a>(given: &'t [ExprRef<'a>]) -> &'t [ExprRef<'a>] {
+    let is_runner =
+        |it: &ExprRef| it.call().map_or(it, |(callee, _)| callee).means(Meaning::Runner);
     if given.len() > 1 && is_runner(&given[0]) { &given[1..] } else { given }
 }
 
-fn is_matcher(argument: &Node, lead: &Phrase) -> bool {
+fn is_matcher(argument: &ExprRef, lead: MatcherWords) -> bool {
     let chain = Chain::of(argument);
     let demands = |link: &Link| {
-        let phrase = Phrase::of(&link.name.text);
+        let phrase = MatcherWords::of(&link.name.text);
         phrase.demand().is_some() || phrase.is_copula()
     };
     chain.root.is_none()
         && !chain.links.is_empty()
-        && lead.has("that to should")
+        && lead.has(WordCue::Lead)
         && !lead.is_copula()
         && (chain.links.iter().any(demands) || argument.call().is_some())
 }
 
-fn raises<'a>(is_negated: bool, operands: Vec<Node<'a>>) -> Check<'a> {
+fn raises<'a>(is_negated: bool, operands: Vec<ExprRef<'a>>) -> Expectation<'a> {
     let is_any_error = operands.iter().any(|it| it.means(Meaning::AnyError));
-    Check::new(
+    Expectation::new(
         if is_any_error && operands.len() <= 2 { Relation::Vague } else { Relation::Raises },
         is_negated,
         operands,
@@ -224,11 +234,11 @@ fn raises<'a>(is_negated: bool, operands: Vec<Node<'a>>) -> Check<'a> {
 
 pub fn checks_of<'a>(
     demand: Option<Demand>,
-    phrase: &Phrase,
+    phrase: MatcherWords,
     is_negated: bool,
-    subject: Vec<Node<'a>>,
-    given: Vec<Node<'a>>,
-) -> Vec<Check<'a>> {
+    subject: Vec<ExprRef<'a>>,
+    given: Vec<ExprRef<'a>>,
+) -> Vec<Expectation<'a>> {
     let (options, placed): (Vec<_>, Vec<_>) =
         given.iter().cloned().partition(|it| it.pair().is_some());
     let is_fluent = !subject.is_empty();
@@ -240,45 +250,52 @@ pub fn checks_of<'a>(
         Some(_) => 2,
     };
     // A message stands last, or in JUnit 4 first.
-    let is_message = |it: &Node| it.holds(Term::is_text) && it.call().is_none() && !it.is_list();
+    let is_message = |it: &ExprRef| it.holds(Expr::is_text) && it.call().is_none() && !it.is_list();
     if operands.len() > arity && operands[0].is_text() && !operands[arity..].iter().any(is_message)
     {
         operands.remove(0);
     }
     let extras = [operands.split_off(arity.min(operands.len())), options].concat();
     let slack = tolerance(phrase, &extras);
-    let check = |relation, operands| vec![Check::new(relation, is_negated, operands)];
+    let check = |relation, operands| vec![Expectation::new(relation, is_negated, operands)];
     let with = |expected| [&operands[..], &[expected]].concat();
     let Some(first) = operands.first() else {
         return check(Relation::Unknown, extras);
     };
     match (demand, &operands[1..]) {
-        (Some(Demand::True), _) => Check::of_condition(first, is_negated),
+        (Some(Demand::True), _) => Expectation::of_condition(first, is_negated),
         (Some(Demand::Truthy), _)
-            if matches!(first.form, Form::Binary | Form::Not) || first.is_constant =>
+            if matches!(first.form, ExprKind::Binary | ExprKind::Not) || first.is_constant =>
         {
-            Check::of_condition(first, is_negated)
+            Expectation::of_condition(first, is_negated)
         }
         (Some(Demand::Truthy), _) => check(Relation::Vague, operands.clone()),
-        (Some(Demand::Null), _) => check(Relation::Equal, with(Term::leaf(Form::Null))),
+        (Some(Demand::Null), _) => check(Relation::Equal, with(Expr::leaf(ExprKind::Null))),
         (Some(Demand::Present), _) => {
-            vec![Check::new(Relation::Equal, !is_negated, with(Term::leaf(Form::Null)))]
+            vec![Expectation::new(Relation::Equal, !is_negated, with(Expr::leaf(ExprKind::Null)))]
         }
-        (Some(Demand::Empty), _) => Check::of_equality(first, &Term::leaf(Form::List), is_negated),
+        (Some(Demand::Empty), _) => {
+            Expectation::of_equality(first, &Expr::leaf(ExprKind::List), is_negated)
+        }
         (Some(Demand::Size), [size]) => {
-            Check::of_equality(&size_of(first.clone()), size, is_negated)
+            Expectation::of_equality(&size_of(first.clone()), size, is_negated)
         }
         (Some(Demand::Equal), [second]) if slack.is_none() => {
-            Check::of_equality(first, second, is_negated)
+            Expectation::of_equality(first, second, is_negated)
         }
-        (Some(Demand::Equal), [_, _, ..]) => {
-            Check::of_equality(first, &Term::of(Form::List, operands[1..].to_vec()), is_negated)
-        }
+        (Some(Demand::Equal), [_, _, ..]) => Expectation::of_equality(
+            first,
+            &Expr::of(ExprKind::List, operands[1..].to_vec()),
+            is_negated,
+        ),
         (Some(Demand::Equal | Demand::Near), [_]) => {
-            vec![Check { slack, ..Check::new(Relation::Near, is_negated, operands.clone()) }]
+            vec![Expectation {
+                slack,
+                ..Expectation::new(Relation::Near, is_negated, operands.clone())
+            }]
         }
-        (Some(Demand::Below), [second]) => vec![Check::of_order(first, second, is_negated)],
-        (Some(Demand::Above), [second]) => vec![Check::of_order(second, first, is_negated)],
+        (Some(Demand::Below), [second]) => vec![Expectation::of_order(first, second, is_negated)],
+        (Some(Demand::Above), [second]) => vec![Expectation::of_order(second, first, is_negated)],
         (Some(Demand::Part), _) => check(Relation::Part, operands.clone()),
         (Some(Demand::Type), _) => check(Relation::Type, operands.clone()),
         (Some(Demand::Raises), _) => vec![raises(is_negated, [operands.clone(), extras].concat())],
@@ -287,13 +304,13 @@ pub fn checks_of<'a>(
 }
 
 /// The largest number among the extra arguments. `places=2` and `toBeCloseTo(x, 2)` count digits.
-pub fn tolerance(phrase: &Phrase, extras: &[Node]) -> Option<f64> {
+pub fn tolerance(phrase: MatcherWords, extras: &[ExprRef]) -> Option<f64> {
     let tolerances = extras.iter().filter_map(|extra| {
         let (key, value) = extra.pair().map_or(("", extra), |(key, value)| (&*key.text, value));
         let number = value.number().or_else(|| value.call()?.1.first()?.number())?;
         let counts_digits = match key {
-            "" => phrase.has("almost close") && value.is_literal() && number.fract() == 0.0,
-            _ => Phrase::of(key).has("places decimal digits precision"),
+            "" => phrase.has(WordCue::Digits) && value.is_literal() && number.fract() == 0.0,
+            _ => MatcherWords::of(key).has(WordCue::Digits),
         };
         Some(if counts_digits { 10_f64.powf(-number) } else { number })
     });

@@ -1,29 +1,27 @@
 //! Brings each check into one form, so that `assert a == b` and `assertEqual(b, a)` are the same.
 
 use super::assertions::{checks_of, tolerance};
-use super::contents::{contents_of, operand_of, producer, with_plain_size};
+use super::contents::with_plain_size;
 use super::folding::{item_at, truth};
-use super::matchers::{Demand, Phrase};
-use super::{Reach, Tracer};
-use crate::scanner::testing::key_of;
-use crate::scanner::testing::model::{Assertion, Hindrance, Relation};
-use crate::scanner::testing::syntax::{Form, Node, Term, digest_of};
+use super::matchers::{Demand, MatcherWords, WordCue};
+use crate::scanner::testing::model::{Hindrance, Relation};
+use crate::scanner::testing::syntax::{Expr, ExprKind, ExprRef};
 use crate::scanner::testing::table::Meaning;
 
 /// One condition is split into at most so many checks.
 const MAX_CHECKS: usize = 256;
 
-pub struct Check<'a> {
+pub struct Expectation<'a> {
     pub relation: Relation,
     pub is_negated: bool,
-    pub operands: Vec<Node<'a>>,
+    pub operands: Vec<ExprRef<'a>>,
     pub slack: Option<f64>,
     /// By a filter or a constant within the condition.
     pub hindrance: Option<Hindrance>,
 }
 
-impl<'a> Check<'a> {
-    pub fn new(relation: Relation, is_negated: bool, operands: Vec<Node<'a>>) -> Self {
+impl<'a> Expectation<'a> {
+    pub fn new(relation: Relation, is_negated: bool, operands: Vec<ExprRef<'a>>) -> Self {
         let operands = operands.into_iter().map(with_plain_size).collect();
         Self { relation, is_negated, operands, slack: None, hindrance: None }
     }
@@ -32,17 +30,17 @@ impl<'a> Check<'a> {
         Self { hindrance: self.hindrance.max(Some(hindrance)), ..self }
     }
 
-    fn all(checks: impl Iterator<Item = Vec<Self>>) -> Vec<Self> {
+    pub fn all(checks: impl Iterator<Item = Vec<Self>>) -> Vec<Self> {
         checks.flatten().take(MAX_CHECKS).collect()
     }
 
-    pub fn of_condition(condition: &Node<'a>, is_negated: bool) -> Vec<Self> {
+    pub fn of_condition(condition: &ExprRef<'a>, is_negated: bool) -> Vec<Self> {
         let one = |relation| vec![Self::new(relation, is_negated, vec![condition.clone()])];
         let of = |relation| vec![Self::new(relation, is_negated, condition.parts.clone())];
         // `assert (total == 5, "why")` tests a tuple, which is always true.
         let is_tuple = condition.is_list()
             && !is_negated
-            && condition.parts.iter().any(|it| matches!(it.form, Form::Binary | Form::Not));
+            && condition.parts.iter().any(|it| matches!(it.form, ExprKind::Binary | ExprKind::Not));
         if truth(condition) == Some(!is_negated) || is_tuple {
             return vec![
                 Self::new(Relation::True, is_negated, vec![condition.clone()])
@@ -51,12 +49,12 @@ impl<'a> Check<'a> {
         }
         match (&condition.form, &condition.parts[..]) {
             _ if !condition.is_small() => one(Relation::Unknown),
-            (Form::Not, [inner]) => Self::of_condition(inner, !is_negated),
-            (Form::Throw, _) => of(Relation::Raises),
-            (Form::List, _) if is_negated => {
-                Self::of_equality(condition, &Term::leaf(Form::List), false)
+            (ExprKind::Not, [inner]) => Self::of_condition(inner, !is_negated),
+            (ExprKind::Throw, _) => of(Relation::Raises),
+            (ExprKind::List, _) if is_negated => {
+                Self::of_equality(condition, &Expr::leaf(ExprKind::List), false)
             }
-            (Form::Binary, [left, right]) => match &*condition.text {
+            (ExprKind::Binary, [left, right]) => match &*condition.text {
                 _ if condition.means(if is_negated { Meaning::Or } else { Meaning::And }) => {
                     Self::all(
                         [left, right].into_iter().map(|it| Self::of_condition(it, is_negated)),
@@ -72,7 +70,7 @@ impl<'a> Check<'a> {
                 ">" | ">=" => vec![Self::of_order(right, left, is_negated)],
                 _ => one(Relation::True),
             },
-            (Form::If, [guard, inner]) => {
+            (ExprKind::If, [guard, inner]) => {
                 let hindrance = if truth(guard) == Some(false) {
                     Hindrance::Unreachable
                 } else {
@@ -83,8 +81,8 @@ impl<'a> Check<'a> {
                     .map(|it| it.hindered(hindrance))
                     .collect()
             }
-            (Form::If, _) => Self::of_either(condition, is_negated),
-            (Form::Call, [callee, given @ ..]) => {
+            (ExprKind::If, _) => Self::of_either(condition, is_negated),
+            (ExprKind::Call, [callee, given @ ..]) => {
                 Self::of_predicate(callee, given, is_negated).unwrap_or_else(|| one(Relation::True))
             }
             _ => one(Relation::True),
@@ -92,10 +90,10 @@ impl<'a> Check<'a> {
     }
 
     /// Its operands are those of each alternative, so that it can be told from one of them alone.
-    fn of_either(condition: &Node<'a>, is_negated: bool) -> Vec<Self> {
+    fn of_either(condition: &ExprRef<'a>, is_negated: bool) -> Vec<Self> {
         let open: Vec<_> = condition.parts.iter().filter(|it| truth(it).is_none()).collect();
         if let [only] = open[..]
-            && matches!(condition.form, Form::Binary)
+            && matches!(condition.form, ExprKind::Binary)
         {
             return Self::of_condition(only, is_negated);
         }
@@ -108,16 +106,20 @@ impl<'a> Check<'a> {
     }
 
     /// `all(...)`, `isinstance(a, B)`, `a.equals(b)` or `DeepEqual(a, b)`.
-    fn of_predicate(callee: &Node<'a>, given: &[Node<'a>], is_negated: bool) -> Option<Vec<Self>> {
+    fn of_predicate(
+        callee: &ExprRef<'a>,
+        given: &[ExprRef<'a>],
+        is_negated: bool,
+    ) -> Option<Vec<Self>> {
         if let [items] = given
             && callee.meanings.has_any(&[Meaning::All, Meaning::Any])
         {
             let checks = Self::all(items.parts.iter().map(|it| Self::of_condition(it, is_negated)));
             return match items.form {
-                Form::List | Form::Other if callee.means(Meaning::All) != is_negated => {
+                ExprKind::List | ExprKind::Other if callee.means(Meaning::All) != is_negated => {
                     Some(checks)
                 }
-                Form::List if checks.len() > 1 => Some(vec![Self::new(
+                ExprKind::List if checks.len() > 1 => Some(vec![Self::new(
                     Relation::Vague,
                     false,
                     checks.into_iter().flat_map(|it| it.operands).collect(),
@@ -125,7 +127,7 @@ impl<'a> Check<'a> {
                 _ => None,
             };
         }
-        let phrase = Phrase::of(&callee.text);
+        let phrase = MatcherWords::of(&callee.text);
         let receiver = callee.parts.first().filter(|_| given.len() < 2);
         let demand = match (phrase.demand()?, given.len() + usize::from(receiver.is_some())) {
             (Demand::Empty, 1) => Demand::Empty,
@@ -134,36 +136,32 @@ impl<'a> Check<'a> {
             _ => return None,
         };
         let operands = receiver.into_iter().chain(given).cloned().collect();
-        Some(checks_of(
-            Some(demand),
-            &phrase,
-            is_negated != phrase.is_negated(),
-            Vec::new(),
-            operands,
-        ))
+        Some(checks_of(Some(demand), phrase, is_negated != phrase.is_negated, Vec::new(), operands))
     }
 
-    pub fn of_equality(left: &Node<'a>, right: &Node<'a>, is_negated: bool) -> Vec<Self> {
+    pub fn of_equality(left: &ExprRef<'a>, right: &ExprRef<'a>, is_negated: bool) -> Vec<Self> {
         let (left, right) = (with_plain_size(left.clone()), with_plain_size(right.clone()));
         for (subject, expected) in [(&left, &right), (&right, &left)] {
             match (&expected.form, expected.call()) {
-                (Form::Bool(truth), _) if expected.is_constant && !subject.is_literal() => {
+                (ExprKind::Bool(truth), _) if expected.is_constant && !subject.is_literal() => {
                     return Self::of_condition(subject, is_negated == *truth);
                 }
-                (Form::Number(0.0), _) if subject.text == "length" && !subject.parts.is_empty() => {
+                (ExprKind::Number(0.0), _)
+                    if subject.text == "length" && !subject.parts.is_empty() =>
+                {
                     return Self::of_equality(
                         &subject.parts[0],
-                        &Term::leaf(Form::List),
+                        &Expr::leaf(ExprKind::List),
                         is_negated,
                     );
                 }
-                (Form::Number(0.0), _)
-                    if matches!(subject.form, Form::Binary) && subject.text == "-" =>
+                (ExprKind::Number(0.0), _)
+                    if matches!(subject.form, ExprKind::Binary) && subject.text == "-" =>
                 {
                     return Self::of_equality(&subject.parts[0], &subject.parts[1], is_negated);
                 }
                 // A list of the rows that went wrong must be empty.
-                (Form::List, _)
+                (ExprKind::List, _)
                     if expected.parts.is_empty() && !is_negated && is_filtered(subject) =>
                 {
                     return Self::all(
@@ -171,9 +169,9 @@ impl<'a> Check<'a> {
                     );
                 }
                 (_, Some((callee, [value, extras @ ..])))
-                    if Phrase::of(&callee.text).has("approx") =>
+                    if MatcherWords::of(&callee.text).has(WordCue::Approximate) =>
                 {
-                    let slack = tolerance(&Phrase::default(), extras);
+                    let slack = tolerance(MatcherWords::default(), extras);
                     return vec![Self {
                         slack,
                         ..Self::new(
@@ -192,7 +190,7 @@ impl<'a> Check<'a> {
                     return vec![Self::new(Relation::Vague, is_negated, vec![subject.clone()])];
                 }
                 (_, Some((callee, [part])))
-                    if Phrase::of(&callee.text).has("containing matching") =>
+                    if MatcherWords::of(&callee.text).has(WordCue::Partial) =>
                 {
                     return vec![Self::new(
                         Relation::Part,
@@ -204,9 +202,9 @@ impl<'a> Check<'a> {
             }
         }
         // `(f(1), f(2)) == (3, 4)` is two checks.
-        let is_computed = |it: &Node| it.parts.iter().any(|it| !it.is_constant);
+        let is_computed = |it: &ExprRef| it.parts.iter().any(|it| !it.is_constant);
         let is_row =
-            |it: &Node| it.is_list() && it.parts.len() == left.parts.len() && it.is_small();
+            |it: &ExprRef| it.is_list() && it.parts.len() == left.parts.len() && it.is_small();
         if is_row(&left)
             && is_row(&right)
             && !is_negated
@@ -221,7 +219,7 @@ impl<'a> Check<'a> {
     }
 
     /// `low < high`. With a number on the left, it is the negation of the opposite.
-    pub fn of_order(low: &Node<'a>, high: &Node<'a>, is_negated: bool) -> Self {
+    pub fn of_order(low: &ExprRef<'a>, high: &ExprRef<'a>, is_negated: bool) -> Self {
         let (subject, bound, is_negated) = match low.is_constant && !high.is_constant {
             true => (high, low, !is_negated),
             false => (low, high, is_negated),
@@ -244,11 +242,11 @@ impl<'a> Check<'a> {
     }
 
     /// Whether it passes whatever the code does.
-    fn is_constant(&self) -> bool {
+    pub fn is_constant(&self) -> bool {
         match (self.relation, self.is_negated, &self.operands[..]) {
             // The same call may give another value once a statement has run.
             (Relation::Equal | Relation::Near, false, [left, right]) => {
-                let is_unsure = |it: &Node| (it.is_literal() || it.is_list()) && !it.is_constant;
+                let is_unsure = |it: &ExprRef| (it.is_literal() || it.is_list()) && !it.is_constant;
                 left.digest == right.digest
                     && times_of(left) == times_of(right)
                     && !is_unsure(left)
@@ -267,78 +265,19 @@ impl<'a> Check<'a> {
 }
 
 /// When each call in a value was made, and where each member was read.
-fn times_of(value: &Term) -> Vec<u32> {
+fn times_of(value: &Expr) -> Vec<u32> {
     let mut times = Vec::new();
     value.walk(&mut |term| {
-        times.extend(matches!(term.form, Form::Call | Form::Member).then_some(term.position));
+        times.extend(
+            matches!(term.form, ExprKind::Call | ExprKind::Member).then_some(term.position),
+        );
         true
     });
     times
 }
 
-fn is_filtered(list: &Term) -> bool {
-    matches!(list.form, Form::List | Form::Other)
+fn is_filtered(list: &Expr) -> bool {
+    matches!(list.form, ExprKind::List | ExprKind::Other)
         && !list.parts.is_empty()
-        && list.parts.iter().all(|it| matches!(it.form, Form::If))
-}
-
-impl<'a> Tracer<'_, 'a> {
-    /// `ordinal` tells apart the checks of one written assertion.
-    pub fn note(&mut self, written: &Node<'a>, mut check: Check<'a>, ordinal: usize) {
-        let own_module = self.library.stem(self.test.file).split('.').next().map(key_of);
-        let is_mocked = |(name, is_mock)| {
-            is_mock
-                || self.mocked.contains(&name)
-                || own_module.is_some_and(|it| self.mocked.contains(&it))
-        };
-        let compares = matches!(check.relation, Relation::Equal | Relation::Near | Relation::True);
-        let mut producers =
-            check.operands.iter().filter(|it| !it.is_constant).map(producer).peekable();
-        let is_of_mock =
-            compares && producers.peek().is_some() && producers.all(|it| it.is_some_and(is_mocked));
-        let hindrances = [
-            (self.flow.reach() == Reach::Never, Hindrance::Unreachable),
-            (check.is_constant(), Hindrance::Constant),
-            (self.is_caught, Hindrance::Caught),
-            (is_of_mock, Hindrance::Mocked),
-            (self.flow.reach() == Reach::Maybe, Hindrance::Conditional),
-        ];
-        let hindrance =
-            hindrances.into_iter().find(|(holds, _)| *holds).map(|(_, it)| it).max(check.hindrance);
-        // Frameworks differ on whether the expected value comes first.
-        if check.relation != Relation::Below {
-            check.operands.sort_by_key(|it| (operand_of(it).is_constant, it.call().is_none()));
-        }
-        let keys = check
-            .operands
-            .iter()
-            .fold(0_u64, |all, it| all.wrapping_add(digest_of((it.digest, 1))));
-        let calls: Vec<_> = self.running.iter().map(|&(_, position)| position).collect();
-        self.fuel = self.fuel.saturating_sub(check.operands.len());
-        self.test.assertions.push(Assertion {
-            line: self.line(),
-            site: digest_of((written.position, calls, ordinal)),
-            written: digest_of((written.digest, ordinal)),
-            meaning: digest_of((
-                check.relation,
-                check.is_negated,
-                keys,
-                check.slack.map(f64::to_bits),
-            )),
-            relation: check.relation,
-            is_negated: check.is_negated,
-            slack: check.slack,
-            operands: check.operands.iter().map(operand_of).collect(),
-            contents: contents_of(&check.operands),
-            hindrance,
-            repetition: self.repetition,
-        });
-    }
-
-    /// Where every way through a branch checks something, none of the checks from `first` on is evaded.
-    pub fn settle_conditions(&mut self, first: usize) {
-        for assertion in self.test.assertions.iter_mut().skip(first) {
-            assertion.hindrance.take_if(|it| *it == Hindrance::Conditional);
-        }
-    }
+        && list.parts.iter().all(|it| matches!(it.form, ExprKind::If))
 }

@@ -2,18 +2,18 @@
 
 use std::cmp::Ordering;
 
-use crate::scanner::testing::syntax::{Form, Node, Term};
+use crate::scanner::testing::syntax::{Expr, ExprKind, ExprRef};
 use crate::scanner::testing::table::Meaning;
 
 /// A longer string is left as a sum of its parts.
 const MAX_TEXT: usize = 4096;
 
 /// Whether a condition holds, if that is certain.
-pub fn truth(value: &Term) -> Option<bool> {
+pub fn truth(value: &Expr) -> Option<bool> {
     match &value.form {
         _ if !value.is_small() => None,
-        Form::Not => truth(&value.parts[0]).map(|it| !it),
-        Form::Binary if value.meanings.has_any(&[Meaning::And, Meaning::Or]) => {
+        ExprKind::Not => truth(&value.parts[0]).map(|it| !it),
+        ExprKind::Binary if value.meanings.has_any(&[Meaning::And, Meaning::Or]) => {
             let decisive = value.means(Meaning::Or);
             match (truth(&value.parts[0]), truth(&value.parts[1])) {
                 (first, second) if first == Some(decisive) || second == Some(decisive) => {
@@ -23,21 +23,22 @@ pub fn truth(value: &Term) -> Option<bool> {
                 _ => None,
             }
         }
-        Form::Closure(..) => Some(true),
+        ExprKind::Closure(..) => Some(true),
         _ if !value.is_constant => None,
-        Form::Bool(truth) => Some(*truth),
-        Form::Null => Some(false),
-        Form::Number(number) => Some(*number != 0.0),
-        Form::Text => Some(!value.text.is_empty()),
-        Form::List => Some(!value.parts.is_empty()),
-        Form::Binary => compare(value, &value.parts[0], &value.parts[1]),
+        ExprKind::Bool(truth) => Some(*truth),
+        ExprKind::Null => Some(false),
+        ExprKind::Number(number) => Some(*number != 0.0),
+        ExprKind::Text => Some(!value.text.is_empty()),
+        ExprKind::List => Some(!value.parts.is_empty()),
+        ExprKind::Binary => compare(value, &value.parts[0], &value.parts[1]),
         _ => None,
     }
 }
 
-fn compare(operator: &Term, left: &Term, right: &Term) -> Option<bool> {
-    let is_plain =
-        |it: &Term| !it.holds(|inner| matches!(inner.form, Form::Binary | Form::Index | Form::Not));
+fn compare(operator: &Expr, left: &Expr, right: &Expr) -> Option<bool> {
+    let is_plain = |it: &Expr| {
+        !it.holds(|inner| matches!(inner.form, ExprKind::Binary | ExprKind::Index | ExprKind::Not))
+    };
     if !is_plain(left) || !is_plain(right) {
         return None;
     }
@@ -45,7 +46,8 @@ fn compare(operator: &Term, left: &Term, right: &Term) -> Option<bool> {
         return Some(left.digest == right.digest);
     }
     if operator.means(Meaning::Within) {
-        let is_item = |item: &Node| item.pair().map_or(item, |(key, _)| key).digest == left.digest;
+        let is_item =
+            |item: &ExprRef| item.pair().map_or(item, |(key, _)| key).digest == left.digest;
         return Some(if right.is_list() {
             right.parts.iter().any(is_item)
         } else {
@@ -63,20 +65,22 @@ fn compare(operator: &Term, left: &Term, right: &Term) -> Option<bool> {
 }
 
 /// `6` for `2 * 3`, so that the two are one value.
-pub fn arithmetic<'a>(operation: Node<'a>) -> Node<'a> {
+pub fn arithmetic<'a>(operation: ExprRef<'a>) -> ExprRef<'a> {
     let [left, right] = &operation.parts[..] else { return operation };
-    let number = |number| Term::leaf(Form::Number(number));
+    let number = |number| Expr::leaf(ExprKind::Number(number));
     match (&*operation.text, &left.form, &right.form) {
-        ("+", Form::List, Form::List) if operation.is_small() => {
-            Term::of(Form::List, [&left.parts[..], &right.parts[..]].concat())
+        ("+", ExprKind::List, ExprKind::List) if operation.is_small() => {
+            Expr::of(ExprKind::List, [&left.parts[..], &right.parts[..]].concat())
         }
         _ if !operation.is_constant => operation,
-        ("+", Form::Number(a), Form::Number(b)) => number(a + b),
-        ("-", Form::Number(a), Form::Number(b)) => number(a - b),
-        ("*", Form::Number(a), Form::Number(b)) => number(a * b),
-        ("%", Form::Number(a), Form::Number(b)) if *a >= 0.0 && *b > 0.0 => number(a % b),
-        ("+" | ".", Form::Text, Form::Text) if left.text.len() + right.text.len() < MAX_TEXT => {
-            Term::string(format!("{}{}", left.text, right.text))
+        ("+", ExprKind::Number(a), ExprKind::Number(b)) => number(a + b),
+        ("-", ExprKind::Number(a), ExprKind::Number(b)) => number(a - b),
+        ("*", ExprKind::Number(a), ExprKind::Number(b)) => number(a * b),
+        ("%", ExprKind::Number(a), ExprKind::Number(b)) if *a >= 0.0 && *b > 0.0 => number(a % b),
+        ("+" | ".", ExprKind::Text, ExprKind::Text)
+            if left.text.len() + right.text.len() < MAX_TEXT =>
+        {
+            Expr::string(format!("{}{}", left.text, right.text))
         }
         _ => operation,
     }
@@ -84,9 +88,9 @@ pub fn arithmetic<'a>(operation: Node<'a>) -> Node<'a> {
 
 /// Fills in a template whose holes are all names of literals. Else it gives the values of its words.
 pub fn interpolate<'a>(
-    template: &Node<'a>,
-    mut value_of: impl FnMut(&str) -> Option<Node<'a>>,
-) -> Node<'a> {
+    template: &ExprRef<'a>,
+    mut value_of: impl FnMut(&str) -> Option<ExprRef<'a>>,
+) -> ExprRef<'a> {
     let (mut text, mut parts, mut is_known) = (String::new(), Vec::new(), true);
     let mut rest = &*template.text;
     while let Some((before, (code, after))) =
@@ -97,44 +101,47 @@ pub fn interpolate<'a>(
         let value = value_of(name);
         text += before;
         match value.as_ref().filter(|it| name == code && it.is_constant).map(|it| (&it.form, it)) {
-            Some((Form::Text, value)) => text += &value.text,
-            Some((Form::Number(number), _)) => text += &number.to_string(),
+            Some((ExprKind::Text, value)) => text += &value.text,
+            Some((ExprKind::Number(number), _)) => text += &number.to_string(),
             _ => is_known = false,
         }
-        parts.push(Term::string(before.to_owned()));
+        parts.push(Expr::string(before.to_owned()));
         parts.extend(value);
         rest = after;
     }
     if is_known && text.len() < MAX_TEXT {
-        return Term::string(text + rest);
+        return Expr::string(text + rest);
     }
-    parts.push(Term::string(rest.to_owned()));
-    Term::of(Form::Other, parts)
+    parts.push(Expr::string(rest.to_owned()));
+    Expr::of(ExprKind::Other, parts)
 }
 
 /// The value under a key of a record or map.
-pub fn entry<'a>(record: &Node<'a>, key: &str) -> Option<Node<'a>> {
+pub fn entry<'a>(record: &ExprRef<'a>, key: &str) -> Option<ExprRef<'a>> {
     let mut pairs = record.parts.iter().filter(|_| record.is_list()).filter_map(|it| it.pair());
     pairs.rfind(|(own, _)| own.text == key).map(|(_, value)| part_of(record, value))
 }
 
 /// The item at an index, or a node that stands for it.
-pub fn item_at<'a>(list: &Node<'a>, index: usize) -> Node<'a> {
+pub fn item_at<'a>(list: &ExprRef<'a>, index: usize) -> ExprRef<'a> {
     match list.parts.get(index).filter(|_| list.is_list()) {
         Some(item) => part_of(list, item.pair().map_or(item, |(_, value)| value)),
-        None => Term::of(Form::Index, vec![list.clone(), Term::leaf(Form::Number(index as f64))])
-            .thawed(),
+        None => Expr::of(
+            ExprKind::Index,
+            vec![list.clone(), Expr::leaf(ExprKind::Number(index as f64))],
+        )
+        .thawed(),
     }
 }
 
 /// A part of a list that may have changed may have changed too.
-fn part_of<'a>(list: &Node<'a>, part: &Node<'a>) -> Node<'a> {
+fn part_of<'a>(list: &ExprRef<'a>, part: &ExprRef<'a>) -> ExprRef<'a> {
     let is_thawed = !list.is_constant && list.parts.iter().all(|it| it.is_constant);
     if is_thawed { part.thawed() } else { part.clone() }
 }
 
 /// `list[key]` or `list[start:end]`.
-pub fn index<'a>(access: Node<'a>) -> Node<'a> {
+pub fn index<'a>(access: ExprRef<'a>) -> ExprRef<'a> {
     let found = match &access.parts[..] {
         [list, ..] if !list.is_list() => None,
         [list, key] if key.is_text() => entry(list, &key.text),
@@ -159,21 +166,22 @@ pub fn index<'a>(access: Node<'a>) -> Node<'a> {
 
 /// A missing or null end is the end of the list.
 pub fn slice<'a>(
-    list: &Node<'a>,
-    start: Option<&Node<'a>>,
-    end: Option<&Node<'a>>,
-) -> Option<Node<'a>> {
-    let at = |end: Option<&Node<'a>>, default| match end.filter(|it| !matches!(it.form, Form::Null))
+    list: &ExprRef<'a>,
+    start: Option<&ExprRef<'a>>,
+    end: Option<&ExprRef<'a>>,
+) -> Option<ExprRef<'a>> {
+    let at = |end: Option<&ExprRef<'a>>, default| match end
+        .filter(|it| !matches!(it.form, ExprKind::Null))
     {
         Some(end) => offset(list, end).map(|at| at.min(list.parts.len())),
         None => Some(default),
     };
     let (start, end) = (at(start, 0)?, at(end, list.parts.len())?);
-    list.is_list().then(|| Term::of(Form::List, list.parts[start.min(end)..end].to_vec()))
+    list.is_list().then(|| Expr::of(ExprKind::List, list.parts[start.min(end)..end].to_vec()))
 }
 
 /// A negative index counts from the end.
-fn offset(list: &Term, index: &Term) -> Option<usize> {
+fn offset(list: &Expr, index: &Expr) -> Option<usize> {
     let index = index.number().filter(|_| index.is_constant)?;
     Some(if index < 0.0 { index + list.parts.len() as f64 } else { index } as usize)
 }

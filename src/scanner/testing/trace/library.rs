@@ -1,12 +1,15 @@
 //! The test code of one side of a change, in which a test finds its helpers.
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
 
 use super::Tracer;
-use crate::scanner::testing::model::{Key, TestRole, TracedTest};
+use crate::scanner::testing::model::{SkipState, TestRole, TracedTest};
 use crate::scanner::testing::paths::{is_named_for_tests, stem};
-use crate::scanner::testing::suites::{Declared, TestModule};
-use crate::scanner::testing::syntax::Node;
+use crate::scanner::testing::suites::{DeclaredTest, TestModule};
+use crate::scanner::testing::syntax::{ExprRef, Routine};
+use crate::scanner::testing::table::Meaning;
 
 pub struct Library<'m, 'a> {
     paths: &'m [&'m str],
@@ -49,7 +52,7 @@ impl<'m, 'a> Library<'m, 'a> {
         file: usize,
         suite: usize,
         name: &str,
-    ) -> Option<(usize, Vec<&'m Node<'a>>)> {
+    ) -> Option<(usize, Vec<&'m ExprRef<'a>>)> {
         let module = self.module(file);
         let Some(own) = module.definitions.get(name) else {
             let home = *self.homes.get(name)?;
@@ -65,57 +68,54 @@ impl<'m, 'a> Library<'m, 'a> {
         Some((file, seen.map(|(_, node)| node).collect()))
     }
 
-    /// Adds the names of the helpers that they call to `reached`.
-    pub fn trace_tests(
+    /// The test and its subtests. With `is_brief`, it may end at the first assertion that can fail.
+    pub fn trace_test(
         &self,
         file: usize,
-        tests: &[&Declared<'a>],
-        reached: &mut FxHashSet<Key>,
+        test: &DeclaredTest<'a>,
+        is_brief: bool,
     ) -> Vec<TracedTest> {
-        let mut traced = Vec::new();
-        for test in tests {
-            let mut tracer = self.tracer(file, test.suite, &test.title, test.position);
-            tracer.run_test(test);
-            reached.extend(&tracer.reached);
-            traced.extend(tracer.finish());
-        }
-        traced
+        let mut tracer = self.tracer(file, test.suite, &test.title, test.position);
+        let table = self.module(file).tokens.table;
+        let may_skip = |routine: &Arc<Routine>| {
+            routine.words().any(|it| table.meanings(it).has(Meaning::Skip))
+        };
+        tracer.stops_early = is_brief && !test.function.routine().is_some_and(may_skip);
+        tracer.run_test(test);
+        tracer.finish()
     }
 
-    /// The one function of that name in a file.
-    pub fn helper(&self, file: usize, name: &str) -> Option<&'m (usize, Node<'a>)> {
+    /// The one function of that name in a file, unless it is a test.
+    pub fn trace_helper(&self, file: usize, name: &str) -> Option<TracedTest> {
         let module = self.modules[file]?;
-        let is_test =
-            |node| module.tests.iter().any(|test| std::sync::Arc::ptr_eq(&test.function, node));
-        match &module.definitions.get(name)?[..] {
-            [only] if only.1.routine().is_some() && !is_test(&only.1) => Some(only),
-            _ => None,
+        let [(suite, helper)] = &module.definitions.get(name)?[..] else { return None };
+        if helper.routine().is_none()
+            || module.tests.iter().any(|test| Arc::ptr_eq(&test.function, helper))
+        {
+            return None;
         }
-    }
-
-    pub fn trace_helper(
-        &self,
-        file: usize,
-        name: &str,
-        (suite, helper): &(usize, Node<'a>),
-    ) -> TracedTest {
         let mut tracer = self.tracer(file, *suite, name, helper.position);
         tracer.test.role = TestRole::Helper;
         let function = tracer.closure(helper, 0);
         let result = tracer.invoke(&function, None, helper.position);
         tracer.run_callbacks(&result);
-        tracer.finish().remove(0)
+        tracer.finish().into_iter().next()
     }
 
     /// What a file without tests, such as `conftest.py`, replaces for the tests of other files.
     pub fn trace_hooks(&self, file: usize) -> TracedTest {
         let title = self.stem(file).to_owned();
         let nothing =
-            TracedTest { file, title, line: 1, role: TestRole::Helper, ..TracedTest::default() };
+            TracedTest { file, title, line: 1, role: TestRole::Hooks, ..TracedTest::default() };
         let Some(module) = self.modules[file] else { return nothing };
         let mut tracer = Tracer::new(self, 0, nothing.clone());
         module.suites[0].prelude.iter().for_each(|statement| tracer.run_hook(statement));
-        TracedTest { mocks: tracer.mocked.into_iter().collect(), ..nothing }
+        let deselects = module
+            .definitions
+            .keys()
+            .any(|name| module.tokens.table.meanings(name).has(Meaning::Deselects));
+        let skip = (deselects || tracer.test.skip.is_some()).then_some(SkipState::OnCondition);
+        TracedTest { mocks: tracer.mocked.into_iter().collect(), skip, ..nothing }
     }
 
     fn tracer(&self, file: usize, suite: usize, title: &str, position: u32) -> Tracer<'_, 'a> {

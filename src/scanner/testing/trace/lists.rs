@@ -2,32 +2,32 @@
 
 use super::contents::with_plain_size;
 use super::folding::{item_at, slice, truth};
-use super::{Reach, Tracer};
+use super::{Liveness, Tracer};
 use crate::scanner::testing::model::Repetition;
-use crate::scanner::testing::syntax::{Form, Node, Term};
+use crate::scanner::testing::syntax::{Expr, ExprKind, ExprRef, KEYED};
 use crate::scanner::testing::table::Meaning;
 
 /// A longer range is a loop of unknown length.
 const MAX_RANGE: f64 = 12.0;
 
 impl<'a> Tracer<'_, 'a> {
-    pub fn repeat(&mut self, repetition: &Node<'a>) -> Node<'a> {
+    pub fn repeat(&mut self, repetition: &ExprRef<'a>) -> ExprRef<'a> {
         let [pattern, items, body] = &repetition.parts[..] else { return repetition.clone() };
         let items = self.evaluate(items);
-        let is_keyed = repetition.text == "keyed";
+        let is_keyed = repetition.text == KEYED;
         let mut results = Vec::new();
         let is_known = self.for_each_item(&items, |tracer, index, item| {
             let item = match item.pair() {
                 Some((key, value)) if pattern.is_list() => {
-                    Term::of(Form::List, vec![key.clone(), value.clone()])
+                    Expr::of(ExprKind::List, vec![key.clone(), value.clone()])
                 }
                 Some((key, _)) if !is_keyed => key.clone(),
-                _ if is_keyed => Term::of(Form::List, vec![index, item]),
+                _ if is_keyed => Expr::of(ExprKind::List, vec![index, item]),
                 _ => item,
             };
             tracer.bind(pattern, item);
             let value = tracer.run(body);
-            match matches!(body.form, Form::Comprehension) && value.is_list() {
+            match matches!(body.form, ExprKind::Comprehension) && value.is_list() {
                 true => results.extend(value.parts.iter().cloned()),
                 false => results.push(value),
             }
@@ -38,8 +38,8 @@ impl<'a> Tracer<'_, 'a> {
     /// Calls `turn` with the index and the item of each turn. Returns whether the items are known.
     pub fn for_each_item(
         &mut self,
-        items: &Node<'a>,
-        mut turn: impl FnMut(&mut Self, Node<'a>, Node<'a>),
+        items: &ExprRef<'a>,
+        mut turn: impl FnMut(&mut Self, ExprRef<'a>, ExprRef<'a>),
     ) -> bool {
         let known = known_items(items);
         let saved = (
@@ -48,12 +48,12 @@ impl<'a> Tracer<'_, 'a> {
             self.flow.after_break,
             self.flow.guard.take(),
         );
-        let unknown = Term::of(Form::Other, vec![items.clone()]);
+        let unknown = Expr::of(ExprKind::Other, vec![items.clone()]);
         let is_never = known.as_ref().is_some_and(Vec::is_empty)
-            || matches!(items.form, Form::Other)
+            || matches!(items.form, ExprKind::Other)
                 && matches!(&items.parts[..], [only] if truth(only) == Some(false));
         if is_never {
-            self.flow.branch = Reach::Never;
+            self.flow.branch = Liveness::Never;
         }
         let (known, repetition) = (known.filter(|it| !it.is_empty()), self.repetition);
         self.repetition = repetition.max(if known.is_some() {
@@ -65,17 +65,17 @@ impl<'a> Tracer<'_, 'a> {
             self.with(
                 |it| &mut it.is_repeating,
                 true,
-                |it| turn(it, Term::leaf(Form::Other), unknown),
+                |it| turn(it, Expr::leaf(ExprKind::Other), unknown),
             );
         }
         for (index, item) in known.into_iter().flatten().enumerate().take(self.fuel) {
             // An item that a filter may have dropped.
             let (item, reach) = match (&item.form, &item.parts[..]) {
-                (Form::If, [_, item]) => (item.clone(), Reach::Maybe),
-                _ => (item, Reach::Always),
+                (ExprKind::If, [_, item]) => (item.clone(), Liveness::Maybe),
+                _ => (item, Liveness::Always),
             };
             (self.flow.branch, self.flow.after_continue) = (saved.0.max(reach), saved.1);
-            turn(self, Term::leaf(Form::Number(index as f64)), item);
+            turn(self, Expr::leaf(ExprKind::Number(index as f64)), item);
         }
         self.repetition = repetition;
         (self.flow.branch, self.flow.after_continue, self.flow.after_break, self.flow.guard) =
@@ -86,12 +86,12 @@ impl<'a> Tracer<'_, 'a> {
     /// The value of a call such as `zip(a, b)` or `rows.filter(keep)`, if its list is known.
     pub fn list_call(
         &mut self,
-        name: &Node<'a>,
-        receiver: Option<&Node<'a>>,
-        given: &[Node<'a>],
-    ) -> Option<Node<'a>> {
+        name: &ExprRef<'a>,
+        receiver: Option<&ExprRef<'a>>,
+        given: &[ExprRef<'a>],
+    ) -> Option<ExprRef<'a>> {
         use Meaning::*;
-        let list = |items| Some(Term::of(Form::List, items));
+        let list = |items| Some(Expr::of(ExprKind::List, items));
         let is_static = receiver.is_none_or(|it| it.is_name());
         let operands: Vec<_> =
             receiver.filter(|_| !is_static).into_iter().chain(given).cloned().collect();
@@ -104,7 +104,7 @@ impl<'a> Tracer<'_, 'a> {
                 items
                     .parts
                     .iter()
-                    .map(|item| Term::of(Form::Call, vec![function.clone(), item.clone()]))
+                    .map(|item| Expr::of(ExprKind::Call, vec![function.clone(), item.clone()]))
                     .collect(),
             );
         }
@@ -114,7 +114,9 @@ impl<'a> Tracer<'_, 'a> {
             && is_static
             && !(name.means(SameItems) && matches!(given, [only] if only.pair().is_none()))
         {
-            return Some(Term::new(Form::List, "", given.to_vec()).meaning(name.meanings).at(0));
+            return Some(
+                Expr::new(ExprKind::List, "", given.to_vec()).meaning(name.meanings).at(0),
+            );
         }
         if name.means(Range) && is_static {
             return range(&given.iter().cloned().map(with_plain_size).collect::<Vec<_>>());
@@ -130,7 +132,7 @@ impl<'a> Tracer<'_, 'a> {
                 let given = match item.pair() {
                     Some((key, value)) if is_pair => vec![key.clone(), value.clone()],
                     Some((key, value)) => {
-                        vec![Term::of(Form::List, vec![key.clone(), value.clone()])]
+                        vec![Expr::of(ExprKind::List, vec![key.clone(), value.clone()])]
                     }
                     None => vec![item.clone(), index],
                 };
@@ -138,12 +140,12 @@ impl<'a> Tracer<'_, 'a> {
                 results.push(match truth(&result) {
                     _ if !meanings.has(Filter) => result,
                     Some(true) => item,
-                    _ => Term::of(Form::If, vec![result, item]),
+                    _ => Expr::of(ExprKind::If, vec![result, item]),
                 });
             });
             let results = collected(results, true);
             return Some(if meanings.has_any(&[All, Any]) {
-                Term::of(Form::Call, vec![name.clone(), results])
+                Expr::of(ExprKind::Call, vec![name.clone(), results])
             } else {
                 results
             });
@@ -153,7 +155,7 @@ impl<'a> Tracer<'_, 'a> {
             [] if meanings.has(SameItems) => Some(subject.clone()),
             [] if meanings.has(Enumerate) => {
                 let numbered = |(index, item)| {
-                    Term::of(Form::List, vec![Term::leaf(Form::Number(index as f64)), item])
+                    Expr::of(ExprKind::List, vec![Expr::leaf(ExprKind::Number(index as f64)), item])
                 };
                 list(items.into_iter().enumerate().map(numbered).collect())
             }
@@ -166,7 +168,10 @@ impl<'a> Tracer<'_, 'a> {
                 list(
                     (0..length)
                         .map(|at| {
-                            Term::of(Form::List, lists.iter().map(|it| item_at(it, at)).collect())
+                            Expr::of(
+                                ExprKind::List,
+                                lists.iter().map(|it| item_at(it, at)).collect(),
+                            )
                         })
                         .collect(),
                 )
@@ -176,16 +181,21 @@ impl<'a> Tracer<'_, 'a> {
     }
 
     /// `rows.append(row)` or `rows.pop()` as a statement. Returns whether it was one of these.
-    pub fn change_list(&mut self, method: &Node<'a>, list: &Node<'a>, given: &[Node<'a>]) -> bool {
+    pub fn change_list(
+        &mut self,
+        method: &ExprRef<'a>,
+        list: &ExprRef<'a>,
+        given: &[ExprRef<'a>],
+    ) -> bool {
         let (variable, mut items) = (&method.parts[0], list.parts.clone());
         if !list.is_list() || self.is_repeating && self.flow.guard.is_none() {
             return false;
         }
         match given {
-            _ if self.flow.reach() == Reach::Never => return true,
+            _ if self.flow.reach() == Liveness::Never => return true,
             [item] if method.means(Meaning::Append) => items.push(match &self.flow.guard {
                 Some((condition, _)) if truth(condition).is_none() => {
-                    Term::of(Form::If, vec![condition.clone(), item.clone()])
+                    Expr::of(ExprKind::If, vec![condition.clone(), item.clone()])
                 }
                 _ => item.clone(),
             }),
@@ -199,39 +209,41 @@ impl<'a> Tracer<'_, 'a> {
             _ => return false,
         }
         self.fuel = self.fuel.saturating_sub(items.len());
-        let changed = Term::of(Form::List, items);
+        let changed = Expr::of(ExprKind::List, items);
         self.replace(variable, if list.is_constant { changed } else { changed.thawed() });
         true
     }
 }
 
-fn collected<'a>(mut results: Vec<Node<'a>>, is_known: bool) -> Node<'a> {
+fn collected<'a>(mut results: Vec<ExprRef<'a>>, is_known: bool) -> ExprRef<'a> {
     results.retain(|it| {
-        !(matches!(it.form, Form::If) && it.parts.len() == 2 && truth(&it.parts[0]) == Some(false))
+        !(matches!(it.form, ExprKind::If)
+            && it.parts.len() == 2
+            && truth(&it.parts[0]) == Some(false))
     });
-    Term::of(if is_known { Form::List } else { Form::Other }, results)
+    Expr::of(if is_known { ExprKind::List } else { ExprKind::Other }, results)
 }
 
 /// An empty list that was handed to other code may have been filled.
-pub fn known_items<'a>(items: &Node<'a>) -> Option<Vec<Node<'a>>> {
+pub fn known_items<'a>(items: &ExprRef<'a>) -> Option<Vec<ExprRef<'a>>> {
     match items.form {
-        Form::List if items.parts.is_empty() && !items.is_constant => None,
-        Form::List if items.parts.iter().any(|it| matches!(it.form, Form::Spread)) => None,
-        Form::List => Some(items.parts.clone()),
-        Form::Binary if items.text == "..<" || items.text == ".." => {
+        ExprKind::List if items.parts.is_empty() && !items.is_constant => None,
+        ExprKind::List if items.parts.iter().any(|it| matches!(it.form, ExprKind::Spread)) => None,
+        ExprKind::List => Some(items.parts.clone()),
+        ExprKind::Binary if items.text == "..<" || items.text == ".." => {
             Some(range(&items.parts)?.parts.clone())
         }
         _ => None,
     }
 }
 
-fn range<'a>(ends: &[Node<'a>]) -> Option<Node<'a>> {
+fn range<'a>(ends: &[ExprRef<'a>]) -> Option<ExprRef<'a>> {
     let (start, end) = match ends {
         [end] if end.is_constant => (0.0, end.number()?),
         [start, end] if start.is_constant && end.is_constant => (start.number()?, end.number()?),
         _ => return None,
     };
     let numbers =
-        (0..(end - start) as usize).map(|step| Term::leaf(Form::Number(start + step as f64)));
-    (end - start <= MAX_RANGE).then(|| Term::of(Form::List, numbers.collect()))
+        (0..(end - start) as usize).map(|step| Expr::leaf(ExprKind::Number(start + step as f64)));
+    (end - start <= MAX_RANGE).then(|| Expr::of(ExprKind::List, numbers.collect()))
 }

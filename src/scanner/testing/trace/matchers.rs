@@ -3,7 +3,12 @@
 //! Frameworks spell one demand in many ways, but with the same few words: `assertNotEqual`,
 //! `isNotEqualTo`, `EXPECT_NE` and `.not.toEqual` all hold a "not" and an "equal".
 
+use std::cell::RefCell;
+
+use rustc_hash::FxHashMap;
+
 use crate::scanner::testing::table::is_listed;
+use crate::scanner::testing::{TestKey, key_of};
 use crate::text::words_of;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -24,16 +29,13 @@ pub enum Demand {
     Equal,
 }
 
-/// The first that fits counts: `isLessThanOrEqualTo` is a bound.
+/// The first that fits counts: `isLessThanOrEqualTo` is a bound, and `assertArrayEquals` no type.
 const DEMANDS: &[(Demand, &str)] = &[
     (Demand::Raises, "throw* raise* panic* fails death exception* warns"),
     (Demand::Near, "almost close near approx* delta epsilon allclose isclose"),
     (Demand::Below, "less lt le below most"),
     (Demand::Above, "greater gt ge above least"),
-    (
-        Demand::Part,
-        "contain* in includ* match matches regex* start* end ends endswith substr subset",
-    ),
+    (Demand::Part, "contain* in includ* match matches regex* start* end ends endswith substr"),
     (Demand::Type, "instance* isinstance type typeof kind"),
     (Demand::Null, "null nil none undefined"),
     (Demand::Present, "defined exist exists"),
@@ -46,19 +48,38 @@ const DEMANDS: &[(Demand, &str)] = &[
     (Demand::Type, "int integer float numeric number string array bool callable object"),
 ];
 
-const NEGATIONS: &str = "not no never ne strne refute false falsy falsey";
+/// What else a word may tell.
+#[derive(Clone, Copy)]
+pub enum WordCue {
+    Negation,
+    /// Only leads up to a demand.
+    Filler,
+    /// With an operand, and no other word, it demands equality.
+    Copula,
+    /// May be given a matcher: `assertThat(total, is(5))`.
+    Lead,
+    /// An expected value with a tolerance.
+    Approximate,
+    /// An expected value that is only a part.
+    Partial,
+    /// Its tolerance is a number of digits.
+    Digits,
+}
 
-/// Words that only lead up to a demand. With an operand, the last few demand equality.
-const FILLERS: &str = "assert* debug prop expect* require check boost xct test that to and should \
-    must have has been does do deep strict resolves soft";
-const COPULAS: &str = "be is are";
+const CUES: &[(WordCue, &str)] = &[
+    (WordCue::Negation, "not no never ne strne refute false falsy falsey"),
+    (WordCue::Filler, "assert* debug prop expect* require check boost xct test that to and should"),
+    (WordCue::Filler, "must have has been does do deep strict resolves soft"),
+    (WordCue::Copula, "be is are as"),
+    (WordCue::Lead, "that to should"),
+    (WordCue::Approximate, "approx"),
+    (WordCue::Partial, "containing matching"),
+    (WordCue::Digits, "almost close places decimal digits precision"),
+];
 
 /// Calls and members that keep only a part of a value, so that more values pass.
-const REDUCTIONS: &[&str] = &[
-    "len",
-    "length",
-    "size",
-    "count",
+const SIZES: [&str; 4] = ["len", "length", "size", "count"];
+const REDUCTIONS: [&str; 21] = [
     "bool",
     "boolean",
     "type",
@@ -78,57 +99,82 @@ const REDUCTIONS: &[&str] = &[
     "lowercase",
     "uppercase",
     "floor",
-    "ceil",
-    "trunc",
+    "min",
+    "max",
 ];
 
-/// The words of one or more links.
-#[derive(Clone, Default)]
-pub struct Phrase(Vec<String>);
+/// The words of one or more links, as a bit for each row of the tables that they fit.
+#[derive(Clone, Copy, Default)]
+pub struct MatcherWords {
+    demands: u32,
+    cues: u32,
+    pub is_negated: bool,
+    has_other_words: bool,
+}
 
-impl Phrase {
+thread_local! {
+    /// Test code says the same few names over and over.
+    static PHRASES: RefCell<FxHashMap<TestKey, MatcherWords>> = RefCell::default();
+}
+
+impl MatcherWords {
     pub fn of(name: &str) -> Self {
-        Self(words_of(name))
+        let read = || {
+            words_of(name).iter().map(|word| Self::of_word(word)).fold(Self::default(), Self::and)
+        };
+        PHRASES.with_borrow_mut(|known| *known.entry(key_of(name)).or_insert_with(read))
     }
 
-    pub fn push(&mut self, name: &str) {
-        self.0.extend(words_of(name));
+    fn of_word(word: &str) -> Self {
+        let rows = DEMANDS.iter().enumerate().filter(|(_, (_, list))| is_listed(list, word));
+        let cues = CUES.iter().filter(|(_, list)| is_listed(list, word));
+        let phrase = Self {
+            demands: rows.fold(0, |all, (row, _)| all | 1 << row),
+            cues: cues.fold(0, |all, (cue, _)| all | 1 << *cue as u8),
+            ..Self::default()
+        };
+        let is_filler = [WordCue::Negation, WordCue::Filler, WordCue::Copula]
+            .into_iter()
+            .any(|cue| phrase.has(cue));
+        Self { is_negated: phrase.has(WordCue::Negation), has_other_words: !is_filler, ..phrase }
     }
 
-    pub fn has(&self, list: &str) -> bool {
-        self.0.iter().any(|word| is_listed(list, word))
+    pub fn and(self, other: Self) -> Self {
+        Self {
+            demands: self.demands | other.demands,
+            cues: self.cues | other.cues,
+            is_negated: self.is_negated != other.is_negated,
+            has_other_words: self.has_other_words || other.has_other_words,
+        }
     }
 
-    pub fn is_negated(&self) -> bool {
-        self.0.iter().filter(|word| is_listed(NEGATIONS, word)).count() % 2 == 1
+    pub fn has(self, cue: WordCue) -> bool {
+        self.cues & 1 << cue as u8 != 0
     }
 
-    pub fn demand(&self) -> Option<Demand> {
-        DEMANDS.iter().find(|(_, words)| self.has(words)).map(|&(demand, _)| demand)
+    pub fn demand(self) -> Option<Demand> {
+        DEMANDS.get(self.demands.trailing_zeros() as usize).map(|&(demand, _)| demand)
     }
 
     /// Whether it demands nothing yet: `assertThat`, `to`, `should.not`.
-    pub fn is_filler(&self) -> bool {
-        self.0
-            .iter()
-            .all(|word| [FILLERS, NEGATIONS, COPULAS].iter().any(|list| is_listed(list, word)))
-            && self.demand().is_none()
+    pub fn is_filler(self) -> bool {
+        !self.has_other_words && self.demands == 0
     }
 
     /// `toBe`, `shouldBe`, `is`.
-    pub fn is_copula(&self) -> bool {
-        self.is_filler() && self.has(COPULAS)
+    pub fn is_copula(self) -> bool {
+        self.is_filler() && self.has(WordCue::Copula)
     }
 }
 
 pub fn is_size(name: &str) -> bool {
-    ["len", "length", "size", "count"].iter().any(|own| own.eq_ignore_ascii_case(name))
+    SIZES.iter().any(|own| own.eq_ignore_ascii_case(name))
 }
 
 pub fn is_reduction(name: &str) -> bool {
     let plain =
         name.strip_prefix("to").or(name.strip_prefix("To")).unwrap_or(name).trim_start_matches('_');
-    REDUCTIONS.iter().any(|own| own.eq_ignore_ascii_case(plain))
+    is_size(plain) || REDUCTIONS.iter().any(|own| own.eq_ignore_ascii_case(plain))
 }
 
 /// `checkOutput` or `verify_rows`, as a helper in another file is named.

@@ -10,13 +10,18 @@
 
 mod assertions;
 mod calls;
+mod cases;
 mod conditions;
 mod contents;
 mod folding;
+mod handlers;
 mod library;
 mod lists;
 mod marks;
 mod matchers;
+mod objects;
+mod record;
+mod runner;
 mod statements;
 mod variables;
 
@@ -26,8 +31,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 pub use library::Library;
 
-use super::model::{Key, Repetition, TracedTest};
-use super::syntax::Node;
+use super::model::{Repetition, TestKey, TracedTest};
+use super::syntax::ExprRef;
 
 /// The most nodes that are evaluated for one test.
 const FUEL: usize = 100_000;
@@ -37,7 +42,7 @@ const MAX_NESTING: usize = 96;
 
 /// Whether code runs.
 #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
-enum Reach {
+enum Liveness {
     #[default]
     Always,
     Maybe,
@@ -50,35 +55,44 @@ struct Flow<'a> {
     /// Those of its body. A hook has none, as all tests see its variables.
     tokens: Option<Range<usize>>,
     /// Of its call.
-    outer: Reach,
+    outer: Liveness,
     /// By the branches that are open within it.
-    branch: Reach,
+    branch: Liveness,
     /// By the `return`, `continue` and `break` statements so far.
-    after_return: Reach,
-    after_continue: Reach,
-    after_break: Reach,
+    after_return: Liveness,
+    after_continue: Liveness,
+    after_break: Liveness,
     /// The condition of the innermost open branch, and the reach of the code around that branch.
-    guard: Option<(Node<'a>, Reach)>,
+    guard: Option<(ExprRef<'a>, Liveness)>,
     /// The condition of the last branch that may have left early.
-    exit_guard: Option<Node<'a>>,
+    exit_guard: Option<ExprRef<'a>>,
     /// What it may return, and what it has yielded.
-    results: Vec<Node<'a>>,
-    yields: Vec<Node<'a>>,
+    results: Vec<ExprRef<'a>>,
+    yields: Vec<ExprRef<'a>>,
 }
 
-impl Flow<'_> {
-    fn within_function(&self) -> Reach {
+impl<'a> Flow<'a> {
+    fn within_function(&self) -> Liveness {
         self.branch.max(self.after_return).max(self.after_continue).max(self.after_break)
     }
 
-    fn reach(&self) -> Reach {
+    pub fn clone_exits(&self) -> ([Liveness; 3], Option<ExprRef<'a>>) {
+        ([self.after_return, self.after_continue, self.after_break], self.exit_guard.clone())
+    }
+
+    pub fn restore_exits(&mut self, (exits, guard): ([Liveness; 3], Option<ExprRef<'a>>)) {
+        ([self.after_return, self.after_continue, self.after_break], self.exit_guard) =
+            (exits, guard);
+    }
+
+    fn reach(&self) -> Liveness {
         self.outer.max(self.within_function())
     }
 }
 
 /// The variables of one run of a function. The first frame has those of hooks, and all fields.
-struct Frame<'a> {
-    variables: FxHashMap<Key, Node<'a>>,
+struct TraceFrame<'a> {
+    variables: FxHashMap<TestKey, ExprRef<'a>>,
     outer: Option<usize>,
     /// The file whose definitions it sees.
     file: usize,
@@ -87,7 +101,7 @@ struct Frame<'a> {
 struct Tracer<'m, 'a> {
     library: &'m Library<'m, 'a>,
     suite: usize,
-    frames: Vec<Frame<'a>>,
+    frames: Vec<TraceFrame<'a>>,
     frame: usize,
     flow: Flow<'a>,
     /// The functions that are running, each with the position of its call.
@@ -99,14 +113,16 @@ struct Tracer<'m, 'a> {
     /// In a loop or callback that runs an unknown number of times.
     is_repeating: bool,
     /// The values of the calls that were made as statements.
-    effects: Vec<Node<'a>>,
+    effects: Vec<ExprRef<'a>>,
     /// The names of the functions and modules that the test has replaced.
-    mocked: FxHashSet<Key>,
+    mocked: FxHashSet<TestKey>,
     /// The values of the definitions that were needed so far.
-    known: FxHashMap<(usize, Key), Node<'a>>,
+    known: FxHashMap<(usize, TestKey), ExprRef<'a>>,
     /// The names of the helpers that ran.
-    reached: FxHashSet<Key>,
+    reached: FxHashSet<TestKey>,
     fuel: usize,
+    /// It is enough to know that the test can fail.
+    stops_early: bool,
     nesting: usize,
     test: TracedTest,
     subtests: Vec<TracedTest>,
@@ -117,7 +133,11 @@ impl<'m, 'a> Tracer<'m, 'a> {
         Self {
             library,
             suite,
-            frames: vec![Frame { variables: FxHashMap::default(), outer: None, file: test.file }],
+            frames: vec![TraceFrame {
+                variables: FxHashMap::default(),
+                outer: None,
+                file: test.file,
+            }],
             frame: 0,
             flow: Flow::default(),
             running: Vec::new(),
@@ -130,6 +150,7 @@ impl<'m, 'a> Tracer<'m, 'a> {
             known: FxHashMap::default(),
             reached: FxHashSet::default(),
             fuel: FUEL,
+            stops_early: false,
             nesting: 0,
             test,
             subtests: Vec::new(),

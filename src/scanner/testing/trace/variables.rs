@@ -4,15 +4,15 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use super::folding::{entry, item_at};
-use super::{Frame, Reach, Tracer};
+use super::{Liveness, TraceFrame, Tracer};
 use crate::scanner::testing::key_of;
-use crate::scanner::testing::syntax::{Form, Node, Term};
+use crate::scanner::testing::syntax::{Expr, ExprKind, ExprRef};
 use crate::scanner::testing::table::Meaning;
 
 impl<'a> Tracer<'_, 'a> {
     /// Opens a frame that sees the variables of `outer`, and returns its index.
     pub fn new_frame(&mut self, outer: usize, file: usize) -> usize {
-        self.frames.push(Frame { variables: Default::default(), outer: Some(outer), file });
+        self.frames.push(TraceFrame { variables: Default::default(), outer: Some(outer), file });
         self.frames.len() - 1
     }
 
@@ -22,31 +22,31 @@ impl<'a> Tracer<'_, 'a> {
         frames.find(|&frame| self.frames[frame].variables.contains_key(&key))
     }
 
-    pub fn variable(&self, name: &str) -> Option<Node<'a>> {
+    pub fn variable(&self, name: &str) -> Option<ExprRef<'a>> {
         Some(self.frames[self.frame_with(name)?].variables[&key_of(name)].clone())
     }
 
     /// A variable, or else a definition of the test code.
-    pub fn look_up(&mut self, name: &str) -> Option<Node<'a>> {
+    pub fn look_up(&mut self, name: &str) -> Option<ExprRef<'a>> {
         self.variable(name).or_else(|| self.definition(name, None))
     }
 
     /// A member of the test's own object, whatever local variable has its name.
-    pub fn field(&mut self, name: &str) -> Option<Node<'a>> {
+    pub fn field(&mut self, name: &str) -> Option<ExprRef<'a>> {
         let own = self.frames[0].variables.get(&key_of(name)).cloned();
         own.or_else(|| self.definition(name, None))
     }
 
     /// Of several functions with one name, the last that takes so many arguments.
-    pub fn definition(&mut self, name: &str, arguments: Option<usize>) -> Option<Node<'a>> {
+    pub fn definition(&mut self, name: &str, arguments: Option<usize>) -> Option<ExprRef<'a>> {
         let own_file = self.frames[self.frame].file;
         let suite = if own_file == self.test.file { self.suite } else { 0 };
         let (file, nodes) = self.library.find(own_file, suite, name)?;
-        let fits = |node: &&&Node| {
+        let fits = |node: &&&ExprRef| {
             node.routine().is_some_and(|it| Some(it.parameters().len()) == arguments)
         };
         let node = *nodes.iter().rfind(|it| nodes.len() > 1 && fits(it)).or(nodes.last())?;
-        if matches!(node.form, Form::Class) {
+        if matches!(node.form, ExprKind::Class) {
             return Some(node.clone());
         }
         let frame = self.new_frame(0, file);
@@ -57,7 +57,7 @@ impl<'a> Tracer<'_, 'a> {
         let key = (file, key_of(name));
         if !self.known.contains_key(&key) {
             // A definition may name itself.
-            self.known.insert(key, Term::leaf(Form::Other));
+            self.known.insert(key, Expr::leaf(ExprKind::Other));
             let saved = (std::mem::replace(&mut self.frame, frame), std::mem::take(&mut self.flow));
             let value = self.evaluate(node);
             (self.frame, self.flow) = saved;
@@ -67,30 +67,30 @@ impl<'a> Tracer<'_, 'a> {
         self.known.get(&key).cloned()
     }
 
-    pub fn closure(&self, function: &Node<'a>, frame: usize) -> Node<'a> {
+    pub fn closure(&self, function: &ExprRef<'a>, frame: usize) -> ExprRef<'a> {
         match &function.form {
-            Form::Function(routine) => {
-                let form = Form::Closure(routine.clone(), frame);
-                Arc::new(Term::new(form, function.text.clone(), function.parts.clone()))
+            ExprKind::Function(routine) => {
+                let form = ExprKind::Closure(routine.clone(), frame);
+                Arc::new(Expr::new(form, function.text.clone(), function.parts.clone()))
             }
             _ => function.clone(),
         }
     }
 
     /// Declares the names of a pattern in the running frame.
-    pub fn bind(&mut self, pattern: &Node<'a>, value: Node<'a>) {
+    pub fn bind(&mut self, pattern: &ExprRef<'a>, value: ExprRef<'a>) {
         self.destructure(pattern, value, |tracer, name, value| {
             tracer.frames[tracer.frame].variables.insert(key_of(&name.text), value);
         });
     }
 
-    pub fn assign(&mut self, target: &Node<'a>, value: Node<'a>) {
-        if self.flow.reach() != Reach::Never {
+    pub fn assign(&mut self, target: &ExprRef<'a>, value: ExprRef<'a>) {
+        if self.flow.reach() != Liveness::Never {
             self.destructure(target, value, Self::store);
         }
     }
 
-    fn store(&mut self, target: &Node<'a>, value: Node<'a>) {
+    fn store(&mut self, target: &ExprRef<'a>, value: ExprRef<'a>) {
         let object = target.parts.first();
         let is_field = object.is_some_and(|it| it.means(Meaning::This));
         if let (Some(object), false) = (object, is_field) {
@@ -102,19 +102,24 @@ impl<'a> Tracer<'_, 'a> {
             {
                 self.mocked.insert(key_of(&target.text));
             }
-            let step = Term::of(Form::Call, vec![target.clone(), value.clone()]);
+            let step = Expr::of(ExprKind::Call, vec![target.clone(), value.clone()]);
             self.note_step(&step, false);
             self.thaw(object);
             return self.run_callbacks(&value).map_or((), drop);
         }
         let frame = if is_field { Some(0) } else { self.frame_with(&target.text) };
         // After `on("end", () => { done = true })`, nobody knows what `done` is.
-        let is_unsure = frame.is_some() && (self.is_repeating || self.flow.reach() == Reach::Maybe);
+        let is_unsure =
+            frame.is_some() && (self.is_repeating || self.flow.reach() == Liveness::Maybe);
         let scope = self.flow.tokens.clone().unwrap_or(0..usize::MAX);
-        let value = if is_unsure {
-            value.thawed()
-        } else {
-            self.unless_changed(&target.text, value, self.frames[self.frame].file, scope)
+        // `got = fee(100)` and then `got = 5` is no flag that a callback sets.
+        let is_overwritten = self.variable(&target.text).is_some_and(|old| old.call().is_some());
+        let value = match (is_unsure, is_overwritten) {
+            (true, _) => value.thawed(),
+            (false, true) => value,
+            (false, false) => {
+                self.unless_changed(&target.text, value, self.frames[self.frame].file, scope)
+            }
         };
         self.frames[frame.unwrap_or(self.frame)].variables.insert(key_of(&target.text), value);
     }
@@ -123,10 +128,10 @@ impl<'a> Tracer<'_, 'a> {
     fn unless_changed(
         &self,
         name: &str,
-        value: Node<'a>,
+        value: ExprRef<'a>,
         file: usize,
         scope: Range<usize>,
-    ) -> Node<'a> {
+    ) -> ExprRef<'a> {
         let is_initial = value.is_constant && value.parts.is_empty();
         if is_initial && self.library.module(file).tokens.is_changed(name, scope) {
             value.thawed()
@@ -137,20 +142,20 @@ impl<'a> Tracer<'_, 'a> {
 
     fn destructure(
         &mut self,
-        pattern: &Node<'a>,
-        value: Node<'a>,
-        store: fn(&mut Self, &Node<'a>, Node<'a>),
+        pattern: &ExprRef<'a>,
+        value: ExprRef<'a>,
+        store: fn(&mut Self, &ExprRef<'a>, ExprRef<'a>),
     ) {
         match pattern.form {
-            Form::Name | Form::Member | Form::Index => store(self, pattern, value),
-            Form::Pair | Form::Spread => self.destructure(&pattern.parts[0], value, store),
-            Form::List => {
+            ExprKind::Name | ExprKind::Member | ExprKind::Index => store(self, pattern, value),
+            ExprKind::Pair | ExprKind::Spread => self.destructure(&pattern.parts[0], value, store),
+            ExprKind::List => {
                 for (index, part) in pattern.parts.iter().enumerate() {
                     let name = part.pair().map_or(part, |(name, _)| name);
                     let item = match pattern.text == "{" {
                         true => entry(&value, &name.text).unwrap_or_else(|| {
-                            Arc::new(Term::new(
-                                Form::Member,
+                            Arc::new(Expr::new(
+                                ExprKind::Member,
                                 name.text.clone(),
                                 vec![value.clone()],
                             ))
@@ -165,7 +170,7 @@ impl<'a> Tracer<'_, 'a> {
     }
 
     /// Notes that the value of a variable may have changed, as a list does that is being sorted.
-    pub fn thaw(&mut self, expression: &Node<'a>) {
+    pub fn thaw(&mut self, expression: &ExprRef<'a>) {
         let is_field = expression.parts.first().is_some_and(|it| it.means(Meaning::This));
         if !expression.is_name() && !is_field {
             return expression.parts.first().into_iter().for_each(|inner| self.thaw(inner));
@@ -177,7 +182,7 @@ impl<'a> Tracer<'_, 'a> {
     }
 
     /// Gives a variable another value, wherever it is defined.
-    pub fn replace(&mut self, variable: &Node<'a>, value: Node<'a>) {
+    pub fn replace(&mut self, variable: &ExprRef<'a>, value: ExprRef<'a>) {
         let frame = self.frame_with(&variable.text).unwrap_or(0);
         self.frames[frame].variables.insert(key_of(&variable.text), value);
     }

@@ -8,8 +8,8 @@ use std::sync::{Arc, OnceLock};
 
 use rustc_hash::FxBuildHasher;
 
-use super::parser::Parser;
-use super::tokens::Tokens;
+use super::parser::TestParser;
+use super::tokens::TestTokens;
 use crate::scanner::testing::table::{Meaning, Meanings};
 
 /// A deeper node keeps only its digest, so that no walk over a tree can exhaust the stack.
@@ -18,15 +18,19 @@ const MAX_DEPTH: u8 = 60;
 /// The most nodes of one value that are looked at.
 const MAX_WALK: u32 = 4000;
 
-pub type Node<'a> = Arc<Term<'a>>;
+/// The text of a comprehension that is lazy, and of a loop that gives a key with each item.
+pub const GENERATOR: &str = "generator";
+pub const KEYED: &str = "keyed";
+
+pub type ExprRef<'a> = Arc<Expr<'a>>;
 
 #[derive(Clone)]
-pub struct Term<'a> {
-    pub form: Form<'a>,
+pub struct Expr<'a> {
+    pub form: ExprKind<'a>,
     /// A name, an operator, or the content of a string.
     pub text: Cow<'a, str>,
     pub meanings: Meanings,
-    pub parts: Vec<Node<'a>>,
+    pub parts: Vec<ExprRef<'a>>,
     /// Where it is written. For a call that was made, how many statements ran before it.
     pub position: u32,
     pub digest: u64,
@@ -39,7 +43,7 @@ pub struct Term<'a> {
 
 /// Each comment lists the parts.
 #[derive(Clone)]
-pub enum Form<'a> {
+pub enum ExprKind<'a> {
     Number(f64),
     Text,
     /// A string with code in it.
@@ -93,25 +97,25 @@ pub enum Form<'a> {
 
 /// A function whose tokens are parsed when it is first run.
 pub struct Routine<'a> {
-    pub tokens: &'a Tokens,
+    pub tokens: &'a TestTokens,
     pub parameter_tokens: Range<usize>,
     pub body_tokens: Range<usize>,
-    pub(super) parsed: OnceLock<(Vec<Node<'a>>, Node<'a>)>,
+    pub(super) parsed: OnceLock<(Vec<ExprRef<'a>>, ExprRef<'a>)>,
 }
 
 impl<'a> Routine<'a> {
     /// Each is a pattern, or a pair of a pattern and its default.
-    pub fn parameters(&self) -> &[Node<'a>] {
+    pub fn parameters(&self) -> &[ExprRef<'a>] {
         &self.parse().0
     }
 
-    pub fn body(&self) -> &Node<'a> {
+    pub fn body(&self) -> &ExprRef<'a> {
         &self.parse().1
     }
 
-    fn parse(&self) -> &(Vec<Node<'a>>, Node<'a>) {
+    fn parse(&self) -> &(Vec<ExprRef<'a>>, ExprRef<'a>) {
         self.parsed.get_or_init(|| {
-            let parser = Parser::new(self.tokens, self.body_tokens.clone());
+            let parser = TestParser::new(self.tokens, self.body_tokens.clone());
             (parser.patterns(self.parameter_tokens.clone()), parser.block())
         })
     }
@@ -128,17 +132,21 @@ pub fn digest_of(value: impl Hash) -> u64 {
     FxBuildHasher.hash_one(value)
 }
 
-impl<'a> Term<'a> {
-    pub fn new(form: Form<'a>, text: impl Into<Cow<'a, str>>, mut parts: Vec<Node<'a>>) -> Self {
+impl<'a> Expr<'a> {
+    pub fn new(
+        form: ExprKind<'a>,
+        text: impl Into<Cow<'a, str>>,
+        mut parts: Vec<ExprRef<'a>>,
+    ) -> Self {
         let text = text.into();
         let own = match &form {
-            Form::Number(number) => number.to_bits(),
-            Form::Bool(truth) => u64::from(*truth),
+            ExprKind::Number(number) => number.to_bits(),
+            ExprKind::Bool(truth) => u64::from(*truth),
             // Another kind of quote needs other escapes.
-            Form::Text if text.contains('\\') => digest_of(text.replace('\\', "").as_str()),
+            ExprKind::Text if text.contains('\\') => digest_of(text.replace('\\', "").as_str()),
             // `[1, 2]`, `(1, 2)` and `Point(1, 2)` hold the same values.
-            Form::List | Form::Null => 0,
-            Form::Function(routine) | Form::Closure(routine, _) => {
+            ExprKind::List | ExprKind::Null => 0,
+            ExprKind::Function(routine) | ExprKind::Closure(routine, _) => {
                 let ranges = [&routine.parameter_tokens, &routine.body_tokens];
                 digest_of(ranges.map(|range| routine.tokens.source(range.clone())))
             }
@@ -148,9 +156,9 @@ impl<'a> Term<'a> {
         let digest = parts.iter().fold(start, |all, part| digest_of((all, part.digest)));
         let mut depth = parts.iter().map(|part| part.depth + 1).max().unwrap_or(0);
         let is_constant = match form {
-            Form::Number(_) | Form::Text | Form::Bool(_) | Form::Null => true,
-            Form::Pair => parts.last().is_some_and(|value| value.is_constant),
-            Form::List | Form::Not | Form::Binary | Form::Index => {
+            ExprKind::Number(_) | ExprKind::Text | ExprKind::Bool(_) | ExprKind::Null => true,
+            ExprKind::Pair => parts.last().is_some_and(|value| value.is_constant),
+            ExprKind::List | ExprKind::Not | ExprKind::Binary | ExprKind::Index => {
                 parts.iter().all(|part| part.is_constant)
             }
             _ => false,
@@ -158,7 +166,7 @@ impl<'a> Term<'a> {
         let position = parts.first().map_or(0, |first| first.position);
         let form = if depth > MAX_DEPTH {
             (parts, depth) = (Vec::new(), 0);
-            Form::Other
+            ExprKind::Other
         } else {
             form
         };
@@ -167,23 +175,23 @@ impl<'a> Term<'a> {
         Self { form, text, meanings, parts, position, digest, is_constant, depth, size }
     }
 
-    pub fn of(form: Form<'a>, parts: Vec<Node<'a>>) -> Node<'a> {
+    pub fn of(form: ExprKind<'a>, parts: Vec<ExprRef<'a>>) -> ExprRef<'a> {
         Arc::new(Self::new(form, "", parts))
     }
 
-    pub fn leaf(form: Form<'a>) -> Node<'a> {
+    pub fn leaf(form: ExprKind<'a>) -> ExprRef<'a> {
         Self::of(form, Vec::new())
     }
 
-    pub fn string(text: impl Into<Cow<'a, str>>) -> Node<'a> {
-        Arc::new(Self::new(Form::Text, text, Vec::new()))
+    pub fn string(text: impl Into<Cow<'a, str>>) -> ExprRef<'a> {
+        Arc::new(Self::new(ExprKind::Text, text, Vec::new()))
     }
 
-    pub fn not(operand: Node<'a>) -> Node<'a> {
-        Self::of(Form::Not, vec![operand])
+    pub fn not(operand: ExprRef<'a>) -> ExprRef<'a> {
+        Self::of(ExprKind::Not, vec![operand])
     }
 
-    pub fn at(self, position: u32) -> Node<'a> {
+    pub fn at(self, position: u32) -> ExprRef<'a> {
         Arc::new(Self { position, ..self })
     }
 
@@ -192,13 +200,13 @@ impl<'a> Term<'a> {
     }
 
     /// The same node with other parts.
-    pub fn with_parts(&self, parts: Vec<Node<'a>>) -> Node<'a> {
+    pub fn with_parts(&self, parts: Vec<ExprRef<'a>>) -> ExprRef<'a> {
         let term = Self::new(self.form.clone(), self.text.clone(), parts);
         term.meaning(self.meanings).at(self.position)
     }
 
     /// The same value, after code that nobody reads here may have changed it.
-    pub fn thawed(&self) -> Node<'a> {
+    pub fn thawed(&self) -> ExprRef<'a> {
         Arc::new(Self { is_constant: false, ..self.clone() })
     }
 
@@ -207,7 +215,10 @@ impl<'a> Term<'a> {
     }
 
     pub fn is_literal(&self) -> bool {
-        matches!(self.form, Form::Number(_) | Form::Text | Form::Bool(_) | Form::Null)
+        matches!(
+            self.form,
+            ExprKind::Number(_) | ExprKind::Text | ExprKind::Bool(_) | ExprKind::Null
+        )
     }
 
     /// Values share their parts, so that a few lines of code can make a vast tree.
@@ -216,24 +227,24 @@ impl<'a> Term<'a> {
     }
 
     pub fn is_name(&self) -> bool {
-        matches!(self.form, Form::Name)
+        matches!(self.form, ExprKind::Name)
     }
 
     pub fn is_list(&self) -> bool {
-        matches!(self.form, Form::List)
+        matches!(self.form, ExprKind::List)
     }
 
     pub fn is_text(&self) -> bool {
-        matches!(self.form, Form::Text | Form::Template)
+        matches!(self.form, ExprKind::Text | ExprKind::Template)
     }
 
     pub fn number(&self) -> Option<f64> {
-        if let Form::Number(number) = self.form { Some(number) } else { None }
+        if let ExprKind::Number(number) = self.form { Some(number) } else { None }
     }
 
     pub fn routine(&self) -> Option<&Arc<Routine<'a>>> {
         match &self.form {
-            Form::Function(routine) | Form::Closure(routine, _) => Some(routine),
+            ExprKind::Function(routine) | ExprKind::Closure(routine, _) => Some(routine),
             _ => None,
         }
     }
@@ -251,13 +262,13 @@ impl<'a> Term<'a> {
         })
     }
 
-    pub fn pair(&self) -> Option<(&Node<'a>, &Node<'a>)> {
-        matches!(self.form, Form::Pair).then(|| (&self.parts[0], &self.parts[1]))
+    pub fn pair(&self) -> Option<(&ExprRef<'a>, &ExprRef<'a>)> {
+        matches!(self.form, ExprKind::Pair).then(|| (&self.parts[0], &self.parts[1]))
     }
 
     /// The callee and the arguments.
-    pub fn call(&self) -> Option<(&Node<'a>, &[Node<'a>])> {
-        matches!(self.form, Form::Call).then(|| (&self.parts[0], &self.parts[1..]))
+    pub fn call(&self) -> Option<(&ExprRef<'a>, &[ExprRef<'a>])> {
+        matches!(self.form, ExprKind::Call).then(|| (&self.parts[0], &self.parts[1..]))
     }
 
     /// Calls `visit` on this node and those in it, outermost first, up to a limit.

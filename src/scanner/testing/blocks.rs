@@ -1,0 +1,137 @@
+//! Tests and suites that a call declares: `it("title", ...)`, `TEST(Suite, Name) { ... }`.
+
+use super::suites::{DeclaredTest, TestModule};
+use super::syntax::{Chain, Expr, ExprKind, ExprRef, Link};
+use super::table::{Meaning, SyntaxTrait};
+
+impl<'a> TestModule<'a> {
+    pub fn call(&mut self, call: &ExprRef<'a>, suite: usize) {
+        use Meaning::*;
+        let chain = Chain::of(call);
+        let function = chain
+            .arguments()
+            .chain(&call.parts[1..])
+            .rfind(|argument| argument.routine().is_some());
+        let first = chain.links.first().filter(|_| chain.root.is_none());
+        let is_on_runner = first.is_some_and(|it| {
+            it.name.meanings.has_any(&[TestBlock, SuiteBlock, Handle, Hook, Let])
+        });
+        match function {
+            Some(function) if is_on_runner && chain.means(Hook) => {
+                self.suites[suite].prelude.push(function.clone())
+            }
+            Some(function) if is_on_runner && chain.means(Let) => {
+                let name = title_of(&chain).unwrap_or_else(|| chain.links[0].name.text.to_string());
+                self.define(&name, &Expr::of(ExprKind::Call, vec![function.clone()]), suite);
+            }
+            Some(function) if is_on_runner && chain.means(SuiteBlock) => {
+                let inner = self.open(suite, title_of(&chain), vec![without_functions(call)]);
+                self.suites[inner].is_test_code = true;
+                self.read_body(function, inner);
+            }
+            _ if is_on_runner && chain.means(TestBlock) && self.block(call, &chain, suite) => {}
+            _ if self.suites[suite].is_test_code && self.custom_block(call, &chain, suite) => {}
+            Some(function) => self.callback(call, function, suite),
+            None if self.suites[suite].is_test_code => {
+                self.suites[suite].prelude.push(call.clone())
+            }
+            None => self.note_other(call, suite),
+        }
+    }
+
+    /// Returns whether the call has a body: `it.todo("pays")` has none.
+    fn block(&mut self, call: &ExprRef<'a>, chain: &Chain<'_, 'a>, mut suite: usize) -> bool {
+        let given = chain.links.iter().map(|link| link.given());
+        let titled = given.rev().find(|given| given.len() > 1 && given[0].is_text());
+        let made =
+            titled.and_then(|given| given[1..].iter().find(|it| !it.is_literal() && !it.is_list()));
+        let Some(function) = chain.arguments().rfind(|it| it.routine().is_some()).or(made) else {
+            return false;
+        };
+        // `TEST(Ring, WrapsAround)`
+        if let [name, other, _] = chain.links[0].given()
+            && name.is_name()
+            && other.is_name()
+            && !chain.means(Meaning::TitleFirst)
+        {
+            suite = self.open(suite, Some(name.text.to_string()), Vec::new());
+        }
+        let title = title_of(chain).unwrap_or_else(|| chain.links[0].name.text.to_string());
+        let (marks, function) = (vec![without_functions(call)], function.clone());
+        self.tests.push(DeclaredTest { title, suite, marks, function, position: call.position });
+        true
+    }
+
+    /// A project's own way to declare a test: `itOnUnix("title", ...)`, or `case!(name, ...)`.
+    fn custom_block(&mut self, call: &ExprRef<'a>, chain: &Chain<'_, 'a>, suite: usize) -> bool {
+        let [callee, title, .., last] = &call.parts[..] else { return false };
+        let is_macro = self.tokens.table.has(SyntaxTrait::MacroTests)
+            && title.is_name()
+            && title.text.starts_with(char::is_lowercase);
+        let is_block = title.is_text()
+            && last.routine().is_some()
+            && last.reports_failure()
+            && !matches!(callee.form, ExprKind::Member)
+            && !chain.means(Meaning::Mock);
+        if is_macro || is_block {
+            let others =
+                Expr::of(ExprKind::Call, [std::slice::from_ref(callee), &call.parts[2..]].concat());
+            let function = if last.routine().is_some() { last.clone() } else { others };
+            let (title, position) = (title.text.to_string(), call.position);
+            self.tests.push(DeclaredTest { title, suite, marks: Vec::new(), function, position });
+        }
+        is_macro || is_block
+    }
+
+    /// `rows.forEach((row) => ...)`, Kotest's `"title" { ... }`, or any other call with a function.
+    fn callback(&mut self, call: &ExprRef<'a>, function: &ExprRef<'a>, suite: usize) {
+        let (callee, tests) = (&call.parts[0], self.tests.len());
+        let routine = function.routine().expect("only a function is a callback");
+        if callee.is_text() {
+            let (title, function) = (callee.text.to_string(), function.clone());
+            return self.tests.push(DeclaredTest {
+                title,
+                suite,
+                marks: Vec::new(),
+                function,
+                position: call.position,
+            });
+        }
+        if let (true, Some(items)) = (callee.means(Meaning::Each), callee.parts.first()) {
+            let pattern =
+                routine.parameters().first().cloned().unwrap_or_else(|| Expr::leaf(ExprKind::List));
+            return self.within(
+                Expr::of(ExprKind::Loop, vec![pattern, items.clone()]),
+                routine.body(),
+                suite,
+            );
+        }
+        if !callee.means(Meaning::Mock) {
+            let inner = self.open(suite, None, Vec::new());
+            self.read(routine.body(), inner);
+        }
+        if self.tests.len() == tests && self.suites[suite].is_test_code {
+            self.suites[suite].prelude.push(call.clone());
+        }
+    }
+}
+
+fn title_of(chain: &Chain) -> Option<String> {
+    let has_function = |link: &&Link| link.given().iter().any(|it| it.routine().is_some());
+    let given = chain.links.iter().rfind(has_function).or(chain.links.last())?.given();
+    let mut names = given.iter().filter(|it| matches!(it.form, ExprKind::Name | ExprKind::Member));
+    let name = if chain.means(Meaning::TitleFirst) { names.next() } else { names.next_back() };
+    let mut title = given.iter().find(|it| it.is_text()).or(name).map(|it| it.text.to_string());
+    // `"adds " + name`
+    given.first()?.walk(&mut |term| {
+        title = title.take().or_else(|| term.is_text().then(|| term.text.to_string()));
+        title.is_none()
+    });
+    title
+}
+
+/// A block's call without its body, so that an edit within a suite leaves its marks the same.
+fn without_functions<'a>(call: &ExprRef<'a>) -> ExprRef<'a> {
+    let parts = call.parts.iter().filter(|part| part.routine().is_none());
+    call.with_parts(parts.cloned().collect())
+}

@@ -1,0 +1,129 @@
+//! Traces the touched tests of all changed files, on both sides.
+
+use rayon::iter::{IntoParallelIterator, ParallelIterator};
+use rustc_hash::FxHashSet;
+
+use super::model::{TestKey, TracedTest};
+use super::suites::DeclaredTest;
+use super::touched::{ChangedNames, ModulePair, changed_definitions, touched_tests};
+use super::trace::Library;
+use super::{TestSource, key_of};
+use crate::sides::Sides;
+
+/// With fewer files, threads cost more than they save.
+const FILES_WORTH_THREADS: usize = 4;
+
+/// What a change did to the test code of one file.
+#[derive(Debug, Default)]
+pub struct TestChange {
+    /// The tests and helpers that may differ between the sides.
+    pub touched: Sides<Vec<TracedTest>>,
+    /// In a file without tests, the definitions that both sides have and that differ.
+    pub shared_names: Vec<String>,
+    /// The file also holds code that is no test, and that changed.
+    pub changes_other_code: bool,
+}
+
+/// Follows each touched test, also into the helpers of the other `sources`.
+pub fn trace_changes(sources: &[&TestSource]) -> Vec<TestChange> {
+    let modules = for_each(sources.len(), |file| sources[file].modules());
+    let pairs: Vec<_> = modules.iter().map(|sides| sides.as_ref().map(Option::as_ref)).collect();
+    let changed: Vec<_> = pairs.iter().map(|&pair| changed_definitions(pair)).collect();
+    let is_shared = |file: usize| {
+        sources[file].is_for_tests
+            && pairs[file].into_iter().flatten().all(|it| it.tests.is_empty())
+    };
+    let shared: ChangedNames = (0..pairs.len())
+        .filter(|&file| is_shared(file))
+        .flat_map(|file| changed[file].clone())
+        .collect();
+    let paths: Vec<_> = sources.iter().map(|source| source.path()).collect();
+    let libraries = Sides::new(
+        Library::new(&paths, pairs.iter().map(|pair| pair.before).collect()),
+        Library::new(&paths, pairs.iter().map(|pair| pair.after).collect()),
+    );
+    let touched =
+        for_each(sources.len(), |file| touched_tests(pairs[file], &changed[file] | &shared));
+    let traced = trace_tests(&libraries, &touched);
+    let all = traced.iter().flat_map(|sides| sides.before.iter().chain(&sides.after));
+    let reached: FxHashSet<TestKey> =
+        all.filter(|it| !it.is_partial).flat_map(|it| &it.helpers).copied().collect();
+    let changes = traced.into_iter().enumerate().map(|(file, mut touched)| {
+        let mut names = Vec::from_iter(
+            changed[file].iter().copied().filter(|name| has_on_both_sides(pairs[file], name)),
+        );
+        names.sort_unstable();
+        let unreached = names.iter().filter(|name| !reached.contains(&key_of(name)));
+        let helpers = unreached.filter_map(|name| {
+            libraries.as_ref().try_map(|it| it.trace_helper(file, name).ok_or(())).ok()
+        });
+        for traced in helpers
+            .chain(is_shared(file).then(|| libraries.as_ref().map(|it| it.trace_hooks(file))))
+        {
+            touched.before.push(traced.before);
+            touched.after.push(traced.after);
+        }
+        let other_code = pairs[file].map(|module| module.map_or(0, |it| it.other_code));
+        TestChange {
+            touched,
+            shared_names: names
+                .into_iter()
+                .filter(|_| is_shared(file))
+                .map(str::to_owned)
+                .collect(),
+            changes_other_code: other_code.before != other_code.after,
+        }
+    });
+    changes.collect()
+}
+
+fn has_on_both_sides(modules: ModulePair, name: &str) -> bool {
+    modules.into_iter().all(|module| module.is_some_and(|it| it.definitions.contains_key(name)))
+}
+
+/// Most changes only add tests. All of a new test matters only if it may have taken over from an old one.
+fn trace_tests<'a>(
+    libraries: &Sides<Library<'_, 'a>>,
+    touched: &[Sides<Vec<&DeclaredTest<'a>>>],
+) -> Vec<Sides<Vec<TracedTest>>> {
+    let kept = for_each(touched.len(), |file| {
+        let Sides { before, after } = &touched[file];
+        let titles: FxHashSet<_> = before.iter().map(|test| &test.title).collect();
+        let (old, new): (Vec<&DeclaredTest>, Vec<_>) =
+            after.iter().partition(|test| titles.contains(&test.title));
+        let trace = |(tests, library): (&Vec<&DeclaredTest<'a>>, &Library<'_, 'a>)| {
+            tests.iter().flat_map(|test| library.trace_test(file, test, false)).collect::<Vec<_>>()
+        };
+        (Sides::new(before, &old).zip(libraries.as_ref()).map(trace), new)
+    });
+    let is_brief = kept.iter().all(|(traced, _)| keeps_all(traced));
+    let added = for_each(touched.len(), |file| {
+        kept[file]
+            .1
+            .iter()
+            .flat_map(|test| libraries.after.trace_test(file, test, is_brief))
+            .collect::<Vec<_>>()
+    });
+    let whole = kept.into_iter().zip(added).map(|((mut traced, _), added)| {
+        traced.after.extend(added);
+        traced
+    });
+    whole.collect()
+}
+
+fn keeps_all(traced: &Sides<Vec<TracedTest>>) -> bool {
+    let Sides { before, after } = traced;
+    let keeps = |(old, new): (&TracedTest, &TracedTest)| {
+        let mut later = new.assertions.iter();
+        old.title == new.title
+            && old.assertions.iter().all(|old| later.any(|new| new.meaning == old.meaning))
+    };
+    before.len() == after.len() && before.iter().zip(after).all(keeps)
+}
+
+fn for_each<T: Send>(files: usize, work: impl Fn(usize) -> T + Sync + Send) -> Vec<T> {
+    match files < FILES_WORTH_THREADS {
+        true => (0..files).map(work).collect(),
+        false => (0..files).into_par_iter().map(work).collect(),
+    }
+}

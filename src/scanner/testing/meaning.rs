@@ -1,0 +1,176 @@
+//! What the words of test code may mean.
+
+/// What a word or an operator stands for. It may have several meanings.
+#[derive(Clone, Copy)]
+pub enum Meaning {
+    // Syntax.
+    Function,
+    Class,
+    Import,
+    /// Changes nothing that a test checks: `const`, `await`, `public`.
+    Modifier,
+    If,
+    Unless,
+    Else,
+    ElseIf,
+    For,
+    While,
+    /// Stands between a loop's variable and its items.
+    In,
+    /// The same, with the items first.
+    As,
+    Switch,
+    Try,
+    Catch,
+    Finally,
+    With,
+    Return,
+    Yield,
+    Throw,
+    Continue,
+    Break,
+    /// Opens a block in [`BlockStyle::Keywords`].
+    Begin,
+    /// Takes the rest of its statement as arguments: `assert x, "why"`.
+    Command,
+    Lambda,
+    Arrow,
+    Access,
+    Spread,
+    Cast,
+    And,
+    Or,
+    Not,
+    Equals,
+    /// An operator that tests for a part, such as `in`.
+    Within,
+    /// An operator that tests for a type.
+    InstanceOf,
+    True,
+    False,
+    Null,
+    This,
+    /// The parameter of a function that names none.
+    Implicit,
+    Constructor,
+    /// Marks a function whose body runs only once it is awaited.
+    Async,
+    Await,
+    /// A method that lets anything pass by returning true.
+    Lenient,
+    /// The method that runs when its object is called, and the one that ends a `with` block.
+    Callable,
+    Exit,
+    /// Gives a function some of its arguments ahead.
+    Partial,
+
+    // Declaring tests.
+    TestName,
+    /// In a language that lists bases, a class needs this name or base for its tests to run.
+    SuiteName,
+    SuiteBase,
+    /// Hides a function from the runner.
+    Private,
+    /// A block that has its own name before that of its fixture.
+    TitleFirst,
+    TestMark,
+    /// `it("title", ...)`
+    TestBlock,
+    SuiteBlock,
+    /// `t.Run("title", ...)` within a test.
+    Subtest,
+    /// Runs around each test of its scope: a function's name, a mark or a call.
+    Hook,
+    /// Marks a function that serves a parameter of its name.
+    Fixture,
+    /// `let(:cart) { ... }`
+    Let,
+    /// A variable that holds the marks of its scope.
+    Marks,
+    /// Gives a test many cases.
+    Table,
+    /// Gives a test one case.
+    Row,
+    /// The parameter by which a fixture gets its row.
+    RowHolder,
+    /// A function that computes the rows of the tests beside it.
+    RowSource,
+
+    // Skipping them.
+    Skip,
+    /// The name of a test or block that does not run.
+    SkippedName,
+    SkipIf,
+    SkipUnless,
+    /// Compiles its item on a condition, unless that is only a [`Meaning::TestMark`].
+    Configured,
+    /// Applies the marks among its arguments on a condition.
+    MarksIf,
+    ExpectsFailure,
+    Only,
+    /// A definition by which a shared file decides which tests run, or how they end.
+    Deselects,
+    /// A mark or option by which the whole test must raise.
+    ExpectsError,
+
+    // Checking.
+    Assert,
+    /// Takes the subject, and checks nothing without a matcher: `expect(x)`.
+    Subject,
+    /// What a runner's calls are made on: `t`, `pytest`.
+    Handle,
+    /// A handle that assertions take as their first argument.
+    Runner,
+    /// An assertion, if it is a statement and made on a handle: `t.is(a, b)`.
+    HandleAssert,
+    Fail,
+    /// An error type that takes in a failed assertion.
+    Failure,
+    /// The type that every error has.
+    AnyError,
+    /// Runs code and drops its failures.
+    Swallow,
+    Mock,
+    /// A mock that is called on what it replaces.
+    MockResult,
+    /// An expected value that equals anything.
+    Wildcard,
+    /// A call that checks nothing, such as `print`.
+    Inert,
+
+    // Lists.
+    /// Makes a list of its arguments.
+    ListOf,
+    /// Gives the same items again.
+    SameItems,
+    Each,
+    Map,
+    Filter,
+    All,
+    Any,
+    Zip,
+    Enumerate,
+    Range,
+    Slice,
+    Take,
+    Append,
+    Pop,
+}
+
+/// What most languages took from C and from each other.
+pub const COMMON_WORDS: &[(Meaning, &str)] = &[
+    (Meaning::If, "if"),
+    (Meaning::Else, "else"),
+    (Meaning::For, "for"),
+    (Meaning::While, "while"),
+    (Meaning::Return, "return"),
+    (Meaning::Continue, "continue"),
+    (Meaning::Break, "break"),
+    (Meaning::Access, ". ?. ::"),
+    (Meaning::And, "&&"),
+    (Meaning::Or, "||"),
+    (Meaning::Not, "!"),
+    (Meaning::Equals, "== ==="),
+    (Meaning::True, "true"),
+    (Meaning::False, "false"),
+];

@@ -1,0 +1,70 @@
+//! Notes each check as an assertion, with what hinders it.
+
+use super::conditions::Expectation;
+use super::contents::{contents_of, operand_of, producer};
+use super::{Liveness, Tracer};
+use crate::scanner::testing::key_of;
+use crate::scanner::testing::model::{Assertion, Hindrance, Relation};
+use crate::scanner::testing::syntax::{ExprRef, digest_of};
+
+impl<'a> Tracer<'_, 'a> {
+    /// `ordinal` tells apart the checks of one written assertion.
+    pub fn note(&mut self, written: &ExprRef<'a>, mut check: Expectation<'a>, ordinal: usize) {
+        let own_module = self.library.stem(self.test.file).split('.').next().map(key_of);
+        let is_mocked = |(name, is_mock)| {
+            is_mock
+                || self.mocked.contains(&name)
+                || own_module.is_some_and(|it| self.mocked.contains(&it))
+        };
+        let compares = matches!(check.relation, Relation::Equal | Relation::Near | Relation::True);
+        let mut producers =
+            check.operands.iter().filter(|it| !it.is_constant).map(producer).peekable();
+        let is_of_mock =
+            compares && producers.peek().is_some() && producers.all(|it| it.is_some_and(is_mocked));
+        let hindrances = [
+            (self.flow.reach() == Liveness::Never, Hindrance::Unreachable),
+            (check.is_constant(), Hindrance::Constant),
+            (self.is_caught, Hindrance::Caught),
+            (is_of_mock, Hindrance::Mocked),
+            (self.flow.reach() == Liveness::Maybe, Hindrance::Conditional),
+        ];
+        let hindrance =
+            hindrances.into_iter().find(|(holds, _)| *holds).map(|(_, it)| it).max(check.hindrance);
+        // Frameworks differ on whether the expected value comes first.
+        if check.relation != Relation::Below {
+            check.operands.sort_by_key(|it| (operand_of(it).is_constant, it.call().is_none()));
+        }
+        let keys = check
+            .operands
+            .iter()
+            .fold(0_u64, |all, it| all.wrapping_add(digest_of((it.digest, 1))));
+        let calls: Vec<_> = self.running.iter().map(|&(_, position)| position).collect();
+        let is_enough = self.stops_early && hindrance.is_none();
+        self.fuel = if is_enough { 0 } else { self.fuel.saturating_sub(check.operands.len()) };
+        self.test.assertions.push(Assertion {
+            line: self.line(),
+            site: digest_of((written.position, calls, ordinal)),
+            written: digest_of((written.digest, ordinal)),
+            meaning: digest_of((
+                check.relation,
+                check.is_negated,
+                keys,
+                check.slack.map(f64::to_bits),
+            )),
+            relation: check.relation,
+            is_negated: check.is_negated,
+            slack: check.slack,
+            operands: check.operands.iter().map(operand_of).collect(),
+            contents: contents_of(&check.operands),
+            hindrance,
+            repetition: self.repetition,
+        });
+    }
+
+    /// Where every way through a branch checks something, none of the checks from `first` on is evaded.
+    pub fn settle_conditions(&mut self, first: usize) {
+        for assertion in self.test.assertions.iter_mut().skip(first) {
+            assertion.hindrance.take_if(|it| *it == Hindrance::Conditional);
+        }
+    }
+}

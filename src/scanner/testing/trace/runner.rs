@@ -1,0 +1,122 @@
+//! Calls of the test runner: skips, subtests and mocks.
+
+use super::folding::truth;
+use super::{Liveness, Tracer};
+use crate::scanner::testing::key_of;
+use crate::scanner::testing::model::{Repetition, SkipState, TestRole, TracedTest};
+use crate::scanner::testing::syntax::{Chain, Expr, ExprKind, ExprRef};
+use crate::scanner::testing::table::Meaning;
+
+impl<'a> Tracer<'_, 'a> {
+    /// The target of `patch("cart.total")`, `spyOn(cart, "total")` or `when(cart.total())`.
+    pub fn note_mock(&mut self, chain: &Chain<'_, 'a>) {
+        let Some(index) = chain.links.iter().position(|it| it.arguments.is_some()) else { return };
+        let (link, given) = (&chain.links[index], chain.links[index].given());
+        let named = given.iter().take(2).find(|it| it.is_text());
+        let first = given
+            .first()
+            .map(|it| it.routine().and_then(|it| it.body().parts.first()).unwrap_or(it));
+        let called = first.and_then(|it| it.call()).map(|(callee, _)| callee);
+        // In `total.mockReturnValue("five")`, the argument is the result.
+        let receiver = link.receiver().filter(|_| link.name.means(Meaning::MockResult));
+        if let Some(target) = receiver.or(named).or(called) {
+            self.mocked.extend(
+                target
+                    .text
+                    .rsplit(['.', '/'])
+                    .take(if target.text.contains('/') { 2 } else { 1 })
+                    .map(key_of),
+            );
+        }
+    }
+
+    /// Skips, failures, subtests and assertions.
+    pub fn runner_call(
+        &mut self,
+        node: &ExprRef<'a>,
+        chain: &Chain<'_, 'a>,
+        is_statement: bool,
+    ) -> Option<ExprRef<'a>> {
+        use Meaning::*;
+        let last = chain.links.len().checked_sub(1)?;
+        let link = &chain.links[last];
+        let meanings = link.name.meanings;
+        let is_known = meanings.has_any(&[Fail, Meaning::Skip, SkipIf, SkipUnless, Subtest]);
+        if !is_known || !chain.is_on_runner(last) || self.is_helper(chain, last) {
+            return self.assertion(node, chain, is_statement);
+        }
+        let given = self.evaluate_all(link.given());
+        let function = given.iter().find(|it| it.routine().is_some());
+        let condition = given.first().filter(|it| !it.is_text() && it.pair().is_none());
+        match function {
+            Some(function) if meanings.has(Subtest) => self.subtest(link.given(), function),
+            _ if meanings.has(Fail) => self.fail(node, true),
+            _ if meanings.has_any(&[SkipIf, SkipUnless]) => {
+                self.skip_if(
+                    condition.and_then(|it| truth(it)).map(|holds| holds == meanings.has(SkipIf)),
+                );
+            }
+            // Playwright's `test.skip(isMobile, "why")`.
+            _ if meanings.has(Meaning::Skip) => self
+                .skip_if(condition.filter(|_| given.len() > 1).map_or(Some(true), |it| truth(it))),
+            _ => return None,
+        }
+        Some(Expr::leaf(ExprKind::Other))
+    }
+
+    /// Whether the test code itself defines the link at `index`, which may look like the runner's.
+    pub fn is_helper(&mut self, chain: &Chain<'_, 'a>, index: usize) -> bool {
+        let link = &chain.links[index];
+        let defined = self.variable(&link.name.text).filter(|_| index == 0);
+        let defined =
+            defined.or_else(|| self.definition(&link.name.text, Some(link.given().len())));
+        let is_on_handle = link
+            .receiver()
+            .is_some_and(|it| it.means(Meaning::Handle) && !link.name.means(Meaning::Assert));
+        !is_on_handle && defined.is_some_and(|it| it.routine().is_some_and(|it| self.may_enter(it)))
+    }
+
+    pub fn skip_if(&mut self, holds: Option<bool>) {
+        match holds {
+            Some(true) => self.skip(SkipState::Always),
+            Some(false) => {}
+            None => self.skip(SkipState::OnCondition),
+        }
+    }
+
+    pub fn skip(&mut self, skip: SkipState) {
+        let skip = match self.flow.reach() {
+            Liveness::Never => return,
+            // One row of a table is skipped, and the others still run.
+            Liveness::Always if self.repetition > Repetition::Once && self.flow.guard.is_some() => {
+                SkipState::OnCondition
+            }
+            Liveness::Always => skip,
+            Liveness::Maybe => SkipState::OnCondition,
+        };
+        self.test.skip = self.test.skip.max(Some(skip));
+    }
+
+    /// A subtest with a title of its own is a test. One for each row of a table is a case.
+    fn subtest(&mut self, written: &[ExprRef<'a>], function: &ExprRef<'a>) {
+        let Some(title) = written.first().filter(|it| {
+            matches!(it.form, ExprKind::Text)
+                && self.repetition == Repetition::Once
+                && self.is_in_own_body()
+        }) else {
+            return drop(self.invoke(function, None, 0));
+        };
+        let subtest = TracedTest {
+            suite: [&self.test.suite[..], std::slice::from_ref(&self.test.title)].concat(),
+            title: title.text.to_string(),
+            line: self.line(),
+            role: TestRole::Subtest,
+            file: self.test.file,
+            is_in_named_file: self.test.is_in_named_file,
+            ..TracedTest::default()
+        };
+        let parent = std::mem::replace(&mut self.test, subtest);
+        self.invoke(function, None, 0);
+        self.subtests.push(std::mem::replace(&mut self.test, parent));
+    }
+}
