@@ -17,6 +17,7 @@ use super::order::Order;
 use super::outline::SymbolKind;
 use super::precedence::Operator;
 use super::site::NodeContext;
+use super::testing::table::{NO_TESTS, Testing};
 
 /// Decides the role of one node.
 pub type Rule = for<'a, 't> fn(&NodeContext<'a, 't>) -> Role<'t>;
@@ -33,6 +34,7 @@ pub struct Language {
     pub(super) extensions: &'static [&'static str],
     /// What warnings look for.
     pub(super) conventions: &'static Conventions,
+    pub(super) testing: &'static Testing,
     /// Whole names of files that have no extension of the language.
     pub(super) file_names: &'static [&'static str],
     /// The programs whose name after `#!` marks a file that has no extension.
@@ -80,6 +82,7 @@ impl Language {
         name: "",
         extensions: &[],
         conventions: &Conventions::NONE,
+        testing: &NO_TESTS,
         file_names: &[],
         interpreters: &[],
         folders_are_packages: false,
@@ -161,12 +164,6 @@ pub enum Role<'t> {
     Call(Name),
     /// A call whose arguments may define names. Without a name, only the arguments.
     Macro(Option<Name>),
-    /// A call that declares a test: `it("title", ...)`.
-    Test {
-        callee: Name,
-        title: String,
-        is_skipped: bool,
-    },
 }
 
 /// What tools execute of some comments.

@@ -31,7 +31,6 @@ pub struct Outline {
     pub mentions: Vec<Mention>,
     pub damage: Vec<Damage>,
     pub signs: super::CodeSigns,
-    pub tests: Vec<Test>,
     /// In a notebook, the line at which each cell starts.
     pub cells: Vec<u32>,
 }
@@ -233,12 +232,4 @@ pub struct Damage {
     pub digest: Digest,
     /// The words in it and in the function around it, but for the names of recognised symbols.
     pub words: BTreeSet<String>,
-}
-
-/// A test function, or a block such as `it("title", ...)`.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Test {
-    pub title: String,
-    pub is_skipped: bool,
-    pub line: u32,
 }

@@ -10,7 +10,7 @@ use crate::support::{Project, each};
 fn report(before: &str, after: &str) -> serde_json::Value {
     let project = Project::new();
     project.write("pre/test_a.py", before).write("post/test_a.py", after);
-    project.report(&["fix", "--pre", "pre", "--post", "post", "--json"])
+    project.report(&["--pre", "pre", "--post", "post"])
 }
 
 #[test]

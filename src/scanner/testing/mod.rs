@@ -12,9 +12,9 @@ mod meaning;
 mod model;
 mod paths;
 mod suites;
+mod symbols;
 mod syntax;
 pub(super) mod table;
-mod tables;
 mod touched;
 mod trace;
 
@@ -28,6 +28,7 @@ pub use model::*;
 pub use paths::{
     holds_expected_output, is_test_name, is_test_path, is_test_setting, may_concern_tests,
 };
+pub(super) use symbols::mark_symbols;
 
 use self::suites::TestModule;
 use self::syntax::{TestTokens, digest_of};
@@ -93,7 +94,7 @@ impl TestSource {
 /// Whether the sides differ from the first sign of a test on. Rust's tests mostly come last.
 fn changes_after_a_sign(language: &Language, bytes: Sides<Option<&[u8]>>) -> bool {
     let tails = bytes.map(|side| {
-        let (side, signs) = (side?, language.testing().signs.split_ascii_whitespace());
+        let (side, signs) = (side?, language.testing.signs.split_ascii_whitespace());
         signs
             .filter_map(|sign| memmem::find(side, sign.as_bytes()))
             .min()

@@ -24,8 +24,7 @@ pub fn is_test_path(path: &str) -> bool {
         TEST_FOLDERS.split_ascii_whitespace().any(|own| own.eq_ignore_ascii_case(folder))
             || is_listed(TEST_FOLDER_ENDINGS, folder)
     };
-    let is_named =
-        |language: &crate::scanner::Language| is_named_for_tests(language.testing(), path);
+    let is_named = |language: &crate::scanner::Language| is_named_for_tests(language.testing, path);
     path.rsplit('/').skip(1).any(is_test_folder)
         || FileKind::of(path).language().is_some_and(is_named)
         || is_snapshot(path)
@@ -33,7 +32,7 @@ pub fn is_test_path(path: &str) -> bool {
 
 /// Whether a file only says how tests run, as `pytest.ini` does.
 pub fn is_test_setting(path: &str) -> bool {
-    LANGUAGES.iter().any(|language| is_listed(language.testing().settings, file_name(path)))
+    LANGUAGES.iter().any(|language| is_listed(language.testing.settings, file_name(path)))
 }
 
 /// A snapshot, or test data that is named as what a test expects: `tests/expected/cart.json`.
@@ -53,7 +52,7 @@ pub fn may_concern_tests(text: &str) -> bool {
 
 /// Whether a name reads as that of a test in some language: `test_total`, but not `testimony`.
 pub fn is_test_name(name: &str) -> bool {
-    LANGUAGES.iter().any(|language| has_test_name(language.testing(), name))
+    LANGUAGES.iter().any(|language| has_test_name(language.testing, name))
 }
 
 pub(super) fn has_test_name(table: &Testing, name: &str) -> bool {

@@ -64,6 +64,8 @@ pub enum SyntaxTrait {
     BracketMarks,
 }
 
+pub static NO_TESTS: Testing = Testing::defaults();
+
 impl Testing {
     pub const fn defaults() -> Self {
         Self {

@@ -9,7 +9,6 @@ mod implicit;
 mod mentions;
 mod steps;
 mod stream;
-mod test_marks;
 mod unparsed;
 
 use std::ops::Range;
@@ -26,7 +25,7 @@ use super::layout::source::Source;
 use super::layout::units::Ending;
 use super::limits::{Unreadable, within_limits};
 use super::order::{Effect, Order};
-use super::outline::{Call, MentionForm, Outline, Symbol, Test};
+use super::outline::{Call, MentionForm, Outline, Symbol};
 use super::parse::{Cut, parse};
 use super::precedence::{Operator, is_outer_operand};
 use super::rules::Rules;
@@ -279,11 +278,6 @@ impl<'t> Walker<'t> {
                 frame.context.in_macro = true;
                 name.into_iter().for_each(|name| self.call(name));
             }
-            Role::Test { callee, title, is_skipped } => {
-                let line = self.source.line(node.start_byte());
-                self.builder.outline.tests.push(Test { title, is_skipped, line });
-                self.call(callee);
-            }
             _ => {}
         }
         if frame.close == Close::Node && self.is_operand(node) {
@@ -423,7 +417,8 @@ impl<'t> Walker<'t> {
         let places =
             written.iter().map(|it| SymbolBytes { whole: it.range.clone(), name: it.name.clone() });
         outline.signs = signs::read(self.language, self.source, &outline, places);
-        test_marks::mark(&mut outline, self.source, &written);
+        let heads = written.iter().map(|written| written.range.start..written.name.start);
+        super::testing::mark_symbols(self.language, self.source, &mut outline, heads);
         let layout = |(symbol, written): (&Symbol, &Written)| {
             let range = &written.range;
             // The tree ends an indented class with the last member that was parsed.

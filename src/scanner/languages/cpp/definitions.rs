@@ -39,11 +39,7 @@ fn macro_with_body<'t>(site: &NodeContext<'_, 't>, callee: Name, arguments: Node
     let name = |token: &Token| Name { text: spell(&text[token.range()]), range: token.range() };
     let is_test = is_test_macro(callee.text.as_bytes());
     let (name, owner) = match &tokens[..] {
-        [_, title, ..] if title.kind == Kind::Text && is_test => {
-            let pieces = tokens[1..].iter().take_while(|token| token.kind == Kind::Text);
-            let title = pieces.map(|piece| name(piece).text.trim_matches('"').to_owned()).collect();
-            return Role::Test { callee, title, is_skipped: false };
-        }
+        [_, title, ..] if title.kind == Kind::Text && is_test => return Role::Call(callee),
         [_, only, _, _] if only.kind == Kind::Word && &text[only.range()] != b"void" => {
             (name(only), None)
         }

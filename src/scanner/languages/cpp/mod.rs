@@ -7,6 +7,7 @@ mod modules;
 mod name_forms;
 mod names;
 mod repair;
+mod testing;
 
 use self::definitions::{
     alias, block, declarator, directive, field, function, import, last_name, type_specifier,
@@ -26,6 +27,7 @@ pub static CPP: Language = Language {
     name: "C++",
     extensions: &["cpp", "cc", "cxx", "c++", "hpp", "hh", "hxx", "h++", "h"],
     conventions: &conventions::CONVENTIONS,
+    testing: &testing::TESTING,
     folders_are_packages: true,
     grammar: || tree_sitter_cpp::LANGUAGE.into(),
     nodes: &[&[

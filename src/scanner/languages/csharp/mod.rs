@@ -2,6 +2,7 @@
 
 mod conventions;
 mod layout;
+mod testing;
 
 use tree_sitter::Node;
 
@@ -24,6 +25,7 @@ pub static CSHARP: Language = Language {
     name: "C#",
     extensions: &["cs"],
     conventions: &conventions::CONVENTIONS,
+    testing: &testing::TESTING,
     grammar: || tree_sitter_c_sharp::LANGUAGE.into(),
     nodes: &[&[
         ("method_declaration", function),

@@ -3,6 +3,7 @@
 mod comments;
 mod conventions;
 mod modules;
+mod testing;
 
 use tree_sitter::Node;
 
@@ -24,6 +25,7 @@ pub static GO: Language = Language {
     name: "Go",
     extensions: &["go"],
     conventions: &conventions::CONVENTIONS,
+    testing: &testing::TESTING,
     folders_are_packages: true,
     grammar: || tree_sitter_go::LANGUAGE.into(),
     nodes: &[&[

@@ -2,6 +2,7 @@
 
 mod conventions;
 pub mod modules;
+mod testing;
 
 use tree_sitter::Node;
 
@@ -23,6 +24,7 @@ pub static JAVA: Language = Language {
     name: "Java",
     extensions: &["java"],
     conventions: &conventions::CONVENTIONS,
+    testing: &testing::TESTING,
     folders_are_packages: true,
     grammar: || tree_sitter_java::LANGUAGE.into(),
     nodes: &[&[

@@ -10,6 +10,7 @@ mod modules;
 mod name_forms;
 mod operators;
 mod order;
+mod testing;
 
 use tree_sitter::Node;
 
@@ -31,6 +32,7 @@ pub static JAVASCRIPT: Language = Language {
     name: "JavaScript",
     extensions: &["js", "mjs", "cjs", "jsx"],
     conventions: &conventions::CONVENTIONS,
+    testing: &testing::TESTING,
     folders_are_packages: true,
     grammar: || tree_sitter_javascript::LANGUAGE.into(),
     nodes: &[NODES],
@@ -146,9 +148,7 @@ fn call<'t>(site: &NodeContext<'_, 't>) -> Role<'t> {
     let Some(callee) = site.field("function") else {
         return Role::Plain;
     };
-    imports::bare_require(site)
-        .or_else(|| test(site, callee))
-        .unwrap_or_else(|| call_of(site, last_name(callee)))
+    imports::bare_require(site).unwrap_or_else(|| call_of(site, last_name(callee)))
 }
 
 fn construction<'t>(site: &NodeContext<'_, 't>) -> Role<'t> {
@@ -161,29 +161,6 @@ fn element<'t>(site: &NodeContext<'_, 't>) -> Role<'t> {
         tag.kind() != "identifier" || !site.bytes(*tag).first().is_some_and(u8::is_ascii_lowercase)
     };
     call_of(site, site.field("name").filter(is_component).and_then(last_name))
-}
-
-/// `it("title", ...)`, `test.skip("title", ...)` and their kin.
-fn test<'t>(site: &NodeContext<'_, 't>, callee: Node<'t>) -> Option<Role<'t>> {
-    let (runner, modifier) = match callee.kind() {
-        "member_expression" => {
-            (callee.child_by_field_name("object")?, site.bytes(last_name(callee)?))
-        }
-        _ => (callee, &b""[..]),
-    };
-    let is_crossed_out = match site.bytes(runner) {
-        b"it" | b"test" | b"describe" => false,
-        b"xit" | b"xtest" | b"xdescribe" => true,
-        _ => return None,
-    };
-    let title =
-        parts(site.field("arguments")?).next().filter(|title| title.kind().ends_with("string"))?;
-    let is_skipped = is_crossed_out || matches!(modifier, b"skip" | b"todo" | b"fixme");
-    Some(Role::Test {
-        callee: site.name(last_name(callee)?),
-        title: unquoted(site, title),
-        is_skipped,
-    })
 }
 
 fn last_name(expression: Node) -> Option<Node> {

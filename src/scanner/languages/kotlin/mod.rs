@@ -6,6 +6,7 @@ mod modifiers;
 mod nesting;
 mod operators;
 mod repair;
+mod testing;
 
 use tree_sitter::Node;
 
@@ -24,6 +25,7 @@ pub static KOTLIN: Language = Language {
     name: "Kotlin",
     extensions: &["kt", "kts"],
     conventions: &conventions::CONVENTIONS,
+    testing: &testing::TESTING,
     folders_are_packages: true,
     grammar: || tree_sitter_kotlin_sg::LANGUAGE.into(),
     nodes: &[&[

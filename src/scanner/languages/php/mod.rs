@@ -5,6 +5,7 @@ mod conventions;
 mod literals;
 mod modules;
 mod order;
+mod testing;
 
 use tree_sitter::Node;
 
@@ -24,6 +25,7 @@ pub static PHP: Language = Language {
     name: "PHP",
     extensions: &["php"],
     conventions: &conventions::CONVENTIONS,
+    testing: &testing::TESTING,
     folders_are_packages: true,
     grammar: || tree_sitter_php::LANGUAGE_PHP.into(),
     nodes: &[&[

@@ -7,6 +7,7 @@ mod literals;
 mod modules;
 mod operators;
 mod order;
+mod testing;
 
 use tree_sitter::Node;
 
@@ -26,6 +27,7 @@ pub static PYTHON: Language = Language {
     name: "Python",
     extensions: &["py", "pyi", "pyw"],
     conventions: &conventions::CONVENTIONS,
+    testing: &testing::TESTING,
     folders_are_packages: true,
     grammar: || tree_sitter_python::LANGUAGE.into(),
     nodes: &[&[

@@ -4,6 +4,7 @@ mod conventions;
 mod layout;
 mod literals;
 mod order;
+mod testing;
 
 use tree_sitter::Node;
 
@@ -18,6 +19,7 @@ pub static RUBY: Language = Language {
     name: "Ruby",
     extensions: &["rb", "rake", "gemspec"],
     conventions: &conventions::CONVENTIONS,
+    testing: &testing::TESTING,
     file_names: &["Gemfile", "Rakefile"],
     has_marks_in_names: true,
     grammar: || tree_sitter_ruby::LANGUAGE.into(),

@@ -5,6 +5,7 @@ mod doctests;
 mod macros;
 mod modules;
 mod name_forms;
+mod testing;
 
 use tree_sitter::Node;
 
@@ -24,6 +25,7 @@ pub static RUST: Language = Language {
     name: "Rust",
     extensions: &["rs"],
     conventions: &conventions::CONVENTIONS,
+    testing: &testing::TESTING,
     folders_are_packages: true,
     grammar: || tree_sitter_rust::LANGUAGE.into(),
     nodes: &[&[

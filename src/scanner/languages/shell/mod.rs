@@ -2,6 +2,7 @@
 
 mod conventions;
 mod layout;
+mod testing;
 
 use std::borrow::Cow;
 
@@ -21,6 +22,7 @@ pub static SHELL: Language = Language {
     name: "Shell",
     extensions: &["sh", "bash"],
     conventions: &conventions::CONVENTIONS,
+    testing: &testing::TESTING,
     interpreters: &["sh", "bash"],
     holds_data: true,
     grammar: || tree_sitter_bash::LANGUAGE.into(),

@@ -3,6 +3,7 @@
 mod conventions;
 mod layout;
 mod operators;
+mod testing;
 
 use tree_sitter::Node;
 
@@ -21,6 +22,7 @@ pub static SWIFT: Language = Language {
     name: "Swift",
     extensions: &["swift"],
     conventions: &conventions::CONVENTIONS,
+    testing: &testing::TESTING,
     constructor: Some("init"),
     grammar: || tree_sitter_swift::LANGUAGE.into(),
     nodes: &[&[

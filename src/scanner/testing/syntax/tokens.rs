@@ -59,7 +59,7 @@ pub struct TestTokens {
 impl TestTokens {
     /// Nothing if the file is unreadable, or if its brackets do not pair up.
     pub fn read(language: &Language, bytes: &[u8]) -> Option<Self> {
-        let table = language.testing();
+        let table = language.testing;
         // Only a repair knows which words open a block. Any other repair hides real code.
         let repair = language.repair.filter(|_| table.blocks == BlockStyle::Keywords);
         let source = Source::new(bytes, language.lexicon, repair).ok()?;
