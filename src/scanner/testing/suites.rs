@@ -181,17 +181,17 @@ impl<'a> TestModule<'a> {
                 || self.bases.contains(&digest_of(&*class.text))
                 || header.holds(|it| it.means(Meaning::SuiteBase)));
         // `class CartTest : FunSpec({ test("adds") { ... } })`
-        let mut bodies = Vec::new();
+        let (mut bodies, tests) = (Vec::new(), self.tests.len());
         header.walk(&mut |term| {
             bodies.extend(term.routine().cloned());
             true
         });
         bodies.iter().for_each(|routine| self.read(routine.body(), suite));
         self.read(members, suite);
-        if self.suites[suite].is_test_code {
-            self.define(&class.text, class, outer);
-        } else {
+        if !self.suites[suite].is_test_code {
             self.note_other(header, outer);
+        } else if self.tests.len() == tests {
+            self.define(&class.text, class, outer);
         }
     }
 

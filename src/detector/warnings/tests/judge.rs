@@ -108,19 +108,23 @@ impl<'t> Judge<'_, 't> {
         let lost: Vec<_> = live
             .iter()
             .copied()
-            .filter(|it| !kept.contains(&it.meaning) && !self.gains.restates(it))
+            .filter(|it| !self.gains.has(it) && !self.gains.restates(it))
             .collect();
         let lives_on = match live.len() {
             0 => {
                 test.steps.iter().all(|it| kept.contains(&it.contents.key()))
                     && (test.has_subtests || !test.steps.is_empty())
             }
-            all => lost.is_empty() || lost.len() * 2 <= all && !self.other_code.is_same(),
+            all => {
+                lost.iter().all(|it| kept.contains(&it.meaning))
+                    || lost.len() * 2 <= all && !self.other_code.is_same()
+            }
         };
         if lives_on || test.contents().any(|it| self.other_code.has_lost(it)) {
             return None;
         }
         let is_merged = lost.len() * 2 <= live.len() && !live.is_empty();
+        let lost: Vec<_> = lost.into_iter().filter(|it| !kept.contains(&it.meaning)).collect();
         let how = Weakening::LostAssertions { lost: sites(&lost), total: sites(&live) };
         Some(if is_merged {
             TestEvent::Weakened { how, is_helper: false }

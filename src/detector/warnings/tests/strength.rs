@@ -30,7 +30,10 @@ fn is_weaker(old: &Assertion, new: &Assertion) -> bool {
         && new.relation == Relation::True;
     // `is None` became `is not None`, which is another value.
     let is_flipped = old.relation == new.relation
-        && [old, new].iter().all(|it| it.operands.iter().any(|it| it.is_empty));
+        && old
+            .operands
+            .iter()
+            .any(|old| old.is_empty && new.operands.iter().any(|new| new.key == old.key));
     strength(old).zip(strength(new)).is_some_and(|(old, new)| new < old)
         && !is_emptiness
         && !is_flipped
