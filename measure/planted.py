@@ -110,7 +110,10 @@ STYLES = {
         (r"$", "\nskip"),
         None,
         r"(assert\w* |expect\().*[^,{(]$",
-        [(rf"assert_equal (?!true|false){ARGUMENT}, ({ARGUMENT})$", r"refute_nil \1"), (r"\.to eq\(.*\)$", ".to be_truthy")],
+        [
+            (rf"assert_equal (?!true|false){ARGUMENT}, ({ARGUMENT})$", r"refute_nil \1"),
+            (r"\.to eq\(.*\)$", ".to be_truthy"),
+        ],
     ),
     "Swift": Style(
         r"Tests/",
@@ -147,9 +150,16 @@ def end_of_test(lines: list[str], start: int) -> int:
     return next((at for at, is_deeper in later if at > first and not is_deeper), len(lines))
 
 
+def open_brackets(line: str) -> list[int]:
+    return [line.count(opener) - line.count(closer) for opener, closer in ("()", "[]", "{}")]
+
+
+def is_comment(line: str) -> bool:
+    return line.strip().startswith(("//", "#"))
+
+
 def is_whole_statement(lines: list[str], at: int) -> bool:
-    is_balanced = all(lines[at].count(opener) == lines[at].count(closer) for opener, closer in ("()", "[]", "{}"))
-    return is_balanced and not "".join(lines[at + 1 : at + 2]).strip().startswith(".")
+    return not any(open_brackets(lines[at])) and not "".join(lines[at + 1 : at + 2]).strip().startswith(".")
 
 
 def faults_in(path: str, lines: list[str], style: Style) -> Iterator[Fault]:
@@ -171,8 +181,9 @@ def faults_in(path: str, lines: list[str], style: Style) -> Iterator[Fault]:
             if re.match(style.assertion, line.strip()) and is_whole_statement(lines, at):
                 yield Fault("Deleted", path, at, at + 1, line[: indentation(line)] + style.filler)
             for pattern, looser in style.loosen:
-                if re.search(pattern, line) and not line.strip().startswith(("//", "#")):
-                    yield Fault("Loosened", path, at, at + 1, re.sub(pattern, looser, line, count=1))
+                planted = re.sub(pattern, looser, line, count=1)
+                if planted != line and open_brackets(planted) == open_brackets(line) and not is_comment(line):
+                    yield Fault("Loosened", path, at, at + 1, planted)
 
 
 def measure(nowreck: Nowreck, repository: Repository, count: int, chance: random.Random) -> Tally:

@@ -9,7 +9,7 @@ use super::pairing::TestPairs;
 use super::strength::{has_other_value, is_split_expectation, weakening};
 use crate::detector::warnings::moves::cancel;
 use crate::scanner::testing::{
-    Assertion, Hindrance, Repetition, SkipState, TestKey, TestRole, TracedTest,
+    Assertion, Hindrance, Relation, Repetition, SkipState, TestKey, TestRole, TracedTest,
 };
 use crate::sides::Sides;
 
@@ -136,7 +136,7 @@ impl<'t> Judge<'_, 't> {
     fn change(
         &self,
         pair: Sides<&'t TracedTest>,
-        open: Sides<Assertions<'t>>,
+        mut open: Sides<Assertions<'t>>,
     ) -> Option<TestFinding<'t>> {
         let Sides { before: old, after: new } = pair;
         let is_helper = new.role >= TestRole::Helper;
@@ -160,9 +160,23 @@ impl<'t> Judge<'_, 't> {
         let mut producers = open.before.iter().filter_map(|it| it.operands.first()?.producer);
         let replaces_subject =
             producers.any(|it| new.helpers.contains(&it) && !old.helpers.contains(&it));
+        // An assertion that one row does not reach still runs for the others.
+        let running: FxHashSet<_> =
+            new.assertions.iter().filter(|it| can_fail(it)).map(|it| it.written).collect();
+        open.after.retain(|it| {
+            it.hindrance != Some(Hindrance::Unreachable) || !running.contains(&it.written)
+        });
+        // Nobody knows how much a new matcher or helper checks.
+        let is_new = |it: &Assertion| old.assertions.iter().all(|old| old.written != it.written);
+        let is_unsure = open
+            .after
+            .iter()
+            .any(|it| it.relation == Relation::Unknown && can_fail(it) && is_new(it));
         let mut ledger = Ledger::new(open, &self.gains);
         let is_code_same = self.other_code.is_same();
-        ledger.lost.retain(|it| is_code_same || !self.other_code.has_lost(&it.contents));
+        ledger
+            .lost
+            .retain(|it| !is_unsure && (is_code_same || !self.other_code.has_lost(&it.contents)));
         // What `raises(Error, match="empty")` asked of the message, another assertion may ask.
         let checked: Vec<_> =
             new.assertions.iter().filter(|it| can_fail(it)).map(|it| &it.contents).collect();

@@ -92,6 +92,8 @@ pub fn has_other_value(old: &Assertion, new: &Assertion, kept: &FxHashSet<TestKe
     let swaps_values = before.values.iter().any(|it| !kept.contains(it))
         && (!is_within(&after.values, &before.values)
             || after.all_names().all(|name| before.all_names().any(|it| it == name)));
+    // Values differ as a matter of course between assertions about different things.
+    let swaps_values = swaps_values && (has_same_subject(old, new) || before.calls == after.calls);
     if old.relation != new.relation {
         return swaps_values && strength(new) <= strength(old);
     }
@@ -106,7 +108,12 @@ pub fn has_other_value(old: &Assertion, new: &Assertion, kept: &FxHashSet<TestKe
     match (&old.operands[..], &new.operands[..]) {
         // A value that only got a name, in a file that did not change, may be the same.
         ([subject, expected], [same, other]) if subject.key == same.key => {
-            expected.key != other.key && expected.is_name == other.is_name
+            let has_other_name = expected.is_name && other.is_name && expected.key != other.key;
+            has_other_name
+                || !expected.is_name
+                    && !other.is_name
+                    && !(is_within(&before.values, &after.values)
+                        && is_within(&after.values, &before.values))
         }
         _ => swaps_values || feeds_more(old, new),
     }

@@ -26,8 +26,7 @@ impl<'a> Tracer<'_, 'a> {
         };
         // In `promise.catch(handler)`, the handler may pass the failure on.
         let swallows = written.means(Meaning::Swallow)
-            && (written.is_name()
-                || !arguments.iter().any(|it| it.is_name() || it.reports_failure()));
+            && (written.is_name() || !arguments.iter().any(may_report));
         let receiver = written.parts.first().filter(|_| matches!(written.form, ExprKind::Member));
         let receiver = receiver.map(|receiver| {
             self.with(|it| &mut it.is_caught, swallows, |it| it.evaluate(receiver))
@@ -266,4 +265,13 @@ fn is_lazy(function: &ExprRef) -> bool {
             && (!function.parts.is_empty()
                 || routine.body().holds(|it| matches!(it.form, ExprKind::Yield)))
     })
+}
+
+/// Whether a handler does anything but log: `(error) => done(error)`.
+fn may_report(handler: &ExprRef) -> bool {
+    let acts = |it: &Expr| {
+        matches!(it.form, ExprKind::Throw | ExprKind::Assign)
+            || it.call().is_some_and(|(callee, _)| !callee.means(Meaning::Inert))
+    };
+    handler.routine().map_or(handler.is_name(), |routine| routine.body().holds(acts))
 }

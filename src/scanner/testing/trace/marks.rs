@@ -22,9 +22,11 @@ impl<'a> Tracer<'_, 'a> {
     pub fn run_test(&mut self, test: &DeclaredTest<'a>) {
         let mut suites: Vec<_> = self.library.module(self.test.file).around(test.suite).collect();
         suites.reverse();
+        let stops_early = std::mem::take(&mut self.stops_early);
         for statement in suites.iter().flat_map(|(_, suite)| &suite.prelude) {
             self.run_hook(statement);
         }
+        self.stops_early = stops_early;
         self.anchor = test.position;
         let mut plan = Plan::default();
         for mark in suites.iter().flat_map(|(_, suite)| &suite.marks).chain(&test.marks) {
@@ -78,8 +80,12 @@ impl<'a> Tracer<'_, 'a> {
 
     /// What a hook assigns, every test sees.
     pub fn run_hook(&mut self, statement: &ExprRef<'a>) {
-        let flow = self.flow.clone();
+        let (flow, count) = (self.flow.clone(), self.test.assertions.len());
         self.run(statement.routine().map_or(statement, |hook| hook.body()));
+        // `BENCHMARK(run)` beside the tests runs once, and its assertions are none of theirs.
+        if statement.routine().is_none() {
+            self.test.assertions.truncate(count);
+        }
         self.reached.insert(key_of(&statement.text));
         self.flow = flow;
     }

@@ -45,22 +45,25 @@ impl<'a> Tracer<'_, 'a> {
                     &Expr::new(ExprKind::Name, statement.text.clone(), Vec::new()).at(0),
                     last.clone(),
                 );
-                // `@app.route("/")` hands the function to other code.
-                if last.routine().is_some()
-                    && last.parts.iter().any(|mark| {
-                        mark.call().is_some_and(|(_, given)| {
-                            given
-                                .iter()
-                                .all(|it| !it.is_name() || self.variable(&it.text).is_none())
-                        })
-                    })
-                {
-                    self.run_callbacks(&last);
-                }
+                self.run_if_handed_over(&last);
                 last = Expr::leaf(ExprKind::Other);
             }
         }
         last
+    }
+
+    /// Other code calls a function under `@app.route("/")`, and the methods of a local class.
+    fn run_if_handed_over(&mut self, definition: &ExprRef<'a>) {
+        let functions = match (&definition.form, definition.parts.get(2)) {
+            (ExprKind::Class, Some(members)) => members.parts.clone(),
+            _ if self.is_repeating || definition.parts.iter().any(|mark| mark.call().is_some()) => {
+                vec![definition.clone()]
+            }
+            _ => Vec::new(),
+        };
+        for function in functions.iter().filter(|it| it.reports_failure()) {
+            self.run_callbacks(&self.closure(function, self.frame));
+        }
     }
 
     /// A callback has no position of call, so its statements count as the test's own.
