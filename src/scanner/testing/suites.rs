@@ -156,6 +156,10 @@ impl<'a> TestModule<'a> {
             let (title, marks) = (function.text.to_string(), function.parts.clone());
             let (function, position) = (function.clone(), function.position);
             self.tests.push(DeclaredTest { title, suite, marks, function, position });
+            // `#[test] fn recv()` is named after the `socket.recv()` that it calls, and is not that.
+            if is_marked(Meaning::TestMark) {
+                return;
+            }
         } else if !self.suites[suite].is_test_code && !function.parts.iter().any(is_only_for_tests)
         {
             return self.note_other(function, suite);

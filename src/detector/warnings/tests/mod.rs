@@ -25,7 +25,12 @@ pub(super) fn collect(states: &dyn States, evidence: &Evidence) -> anyhow::Resul
     let findings = judge::judge(&tests.pairs(), &tests.other_code).into_iter();
     let mut warnings: Vec<_> = findings
         .map(|(test, line, event)| {
-            Warning::new(&tests.paths[test.file], line, Some(&test.title), WarningEvent::Test(event))
+            Warning::new(
+                &tests.paths[test.file],
+                line,
+                Some(&test.title),
+                WarningEvent::Test(event),
+            )
         })
         .collect();
     if tests.other_code.is_same() {
