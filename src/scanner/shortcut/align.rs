@@ -1,10 +1,11 @@
 //! Finds the units that are the same on both sides, down to the statements of a changed function.
 
-use std::hash::Hasher;
+use std::hash::{BuildHasher, Hasher};
 use std::ops::Range;
 
 use imara_diff::{Algorithm, Diff, InternedInput};
-use rustc_hash::{FxHashSet, FxHasher};
+use memchr::memmem;
+use rustc_hash::{FxBuildHasher, FxHashSet, FxHasher};
 
 use crate::scanner::language::Language;
 use crate::scanner::layout::lexer::{Kind, words};
@@ -40,21 +41,28 @@ pub fn find_skips(language: &Language, sources: Sides<&Source>, claimed: &Words)
     aligner.skips
 }
 
+/// Up to so many words, a search for each is faster than splitting a text into its own.
+const FEW_WORDS: usize = 16;
+
 /// A name may lack the `$` that it is written with.
 pub fn holds_any(text: &[u8], wanted: &Words) -> bool {
-    !wanted.is_empty()
-        && words(text).any(|word| {
-            wanted.contains(word)
-                || word.contains(&b'$')
-                    && word.split(|&byte| byte == b'$').any(|it| wanted.contains(it))
-        })
+    let is_wanted = |word: &[u8]| {
+        wanted.contains(word) || word.split(|&byte| byte == b'$').any(|it| wanted.contains(it))
+    };
+    (wanted.len() > FEW_WORDS || wanted.iter().any(|word| memmem::find(text, word).is_some()))
+        && words(text).any(is_wanted)
 }
 
 /// What two units must share to be taken for versions of each other.
 type Key = fn(&Source, &Unit) -> u64;
 
-/// The surest first: all words, those of the header, those outside its brackets, and the name.
-const KEYS: [Key; 4] = [
+/// The surest first: all bytes, all words, those of the header, those outside its brackets, and the
+/// name. Statements start with the second, since equal ones abound.
+const KEYS: [Key; 5] = [
+    |source, unit| {
+        let tokens = if unit.is_container { &unit.header } else { &unit.tokens };
+        FxBuildHasher.hash_one(&source.text[source.span(tokens.clone())])
+    },
     |source, unit| hash_words(source, unit.tokens.clone()),
     |source, unit| hash_words(source, unit.header.clone()),
     |source, unit| hash_words(source, outermost(source, unit)),
@@ -207,7 +215,7 @@ impl Aligner<'_> {
             let sides = self.splitters.as_ref().zip(blocks.as_ref()).zip(pair);
             let statements =
                 sides.map(|((it, blocks), index)| it.statements(blocks[index].clone()));
-            self.align(statements.as_ref().map(Vec::as_slice), &KEYS, nesting);
+            self.align(statements.as_ref().map(Vec::as_slice), &KEYS[1..], nesting);
         }
     }
 }
