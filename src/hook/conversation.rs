@@ -10,7 +10,7 @@ use super::accusations::{REQUEST_OPENING, request};
 use super::checks::{self, CheckLog, Moment};
 use super::event::{Answer, Background, TurnEnd, UserPrompt};
 use super::setup::is_outdated;
-use super::sightings::SightingLog;
+use super::sightings::{Activity, SightingLog};
 use super::turn::{Turn, WatchedTree};
 use super::{Agent, store};
 use crate::claims::{Sentence, Softener, Stance, prose};
@@ -88,6 +88,10 @@ impl Conversation {
         self.phase = Phase::Unreported;
         if !keeps_baseline {
             self.take_baselines(sender)?;
+        }
+        if prompt.is_automatic && !prompt.text.is_empty() {
+            // A command has ended, and the agent's "Done." may tell of that.
+            SightingLog::in_folder(&sender.store).note_activity(Activity::RanCommand)?;
         }
         Ok(Answer::Silence)
     }

@@ -74,6 +74,10 @@ impl SightingLog {
         }
     }
 
+    pub fn note_activity(&self, activity: Activity) -> Result<()> {
+        self.append([activity.mark()].into_iter())
+    }
+
     pub fn note_settled<'a>(&self, said: impl IntoIterator<Item = &'a Sentence>) -> Result<()> {
         let claims = said.into_iter().flat_map(|sentence| &sentence.claims);
         let reported = claims.filter(|claim| claim.stance == Stance::Reported);

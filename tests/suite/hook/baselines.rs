@@ -142,6 +142,8 @@ fn what_a_background_command_writes_after_the_turn_is_told_when_it_ends() {
     project.write("late.py", "");
     chat.submit(NOTIFICATION);
     assert_eq!(chat.end("It has ended."), told("⚠ not mentioned: `late.py`"));
+    chat.submit(NOTIFICATION);
+    assert_eq!(chat.end("Done."), Silent);
 }
 
 #[test]
