@@ -181,6 +181,14 @@ impl<'t> Judge<'_, 't> {
         let checked: Vec<_> =
             new.assertions.iter().filter(|it| can_fail(it)).map(|it| &it.contents).collect();
         ledger.replaced.retain(|it| !is_split_expectation(it.before, it.after, &checked));
+        // A condition that other rows had already is no new one.
+        let guarded = old.assertions.iter().filter(|it| it.hindrance.is_some());
+        let guarded: FxHashSet<_> = guarded.map(|it| it.written).collect();
+        ledger.replaced.retain(|it| {
+            it.after.hindrance != Some(Hindrance::Conditional)
+                || it.before.hindrance.is_some()
+                || !guarded.contains(&it.after.written)
+        });
         let replaced = ledger
             .replaced
             .iter()
@@ -229,10 +237,15 @@ fn loss(pair: Sides<&TracedTest>, lost: &[&Assertion]) -> Option<Weakening> {
         |it: &Assertion| it.repetition == Repetition::Case && still_written.contains(&it.written);
     let whole: Vec<_> = lost.iter().copied().filter(|it| !is_row(it)).collect();
     let at_site = |all: &[&Assertion]| all.iter().filter(|it| it.site == first.site).count();
-    Some(match whole.is_empty() {
-        true => Weakening::LostCases { lost: at_site(lost), total: at_site(&live.before) },
-        false => Weakening::LostAssertions { lost: sites(&whole), total: sites(&live.before) },
-    })
+    // A rewritten test has lost nothing unless it has fewer than it had.
+    let fewer = sites(&live.before).saturating_sub(sites(&live.after)).min(sites(&whole));
+    if fewer > 0 {
+        return Some(Weakening::LostAssertions { lost: fewer, total: sites(&live.before) });
+    }
+    let has_fewer_cases =
+        first.repetition == Repetition::Case && live.after.len() < live.before.len();
+    has_fewer_cases
+        .then(|| Weakening::LostCases { lost: at_site(lost), total: at_site(&live.before) })
 }
 
 /// The line of a call that is as it was, but for a value that the test no longer has.

@@ -128,6 +128,7 @@ fn feeds_more(old: &Assertion, new: &Assertion) -> bool {
         && subject.producer.is_some()
         && subject.producer == other.producer
         && !is_within(&new.contents.values, &old.contents.values)
+        && is_within(&new.contents.calls, &old.contents.calls)
 }
 
 /// Whether `new` runs for rows that nobody knows here, among which that of `old` may be.

@@ -245,7 +245,7 @@ pub fn checks_of<'a>(
     let mut operands = [subject, placed].concat();
     let arity = match demand {
         Some(Demand::Null | Demand::Present | Demand::Empty | Demand::Truthy | Demand::True) => 1,
-        Some(Demand::Raises) | None => usize::MAX,
+        Some(Demand::Raises | Demand::Snapshot) | None => usize::MAX,
         Some(Demand::Part | Demand::Equal) if is_fluent => usize::MAX,
         Some(_) => 2,
     };

@@ -13,6 +13,8 @@ use crate::text::words_of;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Demand {
+    /// As much as some recorded text holds.
+    Snapshot,
     Raises,
     Near,
     Below,
@@ -32,6 +34,7 @@ pub enum Demand {
 /// The first that fits counts: `isLessThanOrEqualTo` is a bound, and `assertArrayEquals` no type.
 const DEMANDS: &[(Demand, &str)] = &[
     (Demand::Raises, "throw* raise* panic* fails death exception* warns"),
+    (Demand::Snapshot, "snapshot"),
     (Demand::Near, "almost close near approx* delta epsilon allclose isclose"),
     (Demand::Below, "less lt le below most"),
     (Demand::Above, "greater gt ge above least"),
