@@ -11,6 +11,7 @@ mod record;
 mod request;
 mod schema;
 mod spelling;
+mod stance;
 
 pub use check_claim::{CheckClaim, CheckScope};
 pub use claim::*;
@@ -21,3 +22,4 @@ pub use record::{ClaimRecord, ClaimType};
 pub use request::request;
 pub use schema::ClaimsDocument;
 pub use spelling::{Spelling, plain_path};
+pub use stance::{Softener, Stance};

@@ -145,6 +145,8 @@ type Stage = fn(&PairingNode, Whereabouts) -> u64;
 /// The pair of a symbol's container, its scopes and its block.
 type Whereabouts = (Option<usize>, u64, Digest);
 
+/// Strictest first: the same code in the same place, then the same code, and so on down to the
+/// name alone. So of `f(int)` and `f(str)`, an edit to one never pairs it with the other.
 const STAGES: [Stage; 8] = [
     |it, at| hash((at, it.symbol.place, it.outline.whole_digest(it.index))),
     |it, at| hash((at, it.outline.whole_digest(it.index))),

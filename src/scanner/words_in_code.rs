@@ -1,5 +1,7 @@
 //! Where names stand in code, found by the lexer alone.
 
+use std::collections::BTreeSet;
+
 use rustc_hash::FxHashMap;
 
 use super::Language;
@@ -12,18 +14,23 @@ pub fn lines_naming<'a>(
     bytes: &[u8],
     names: impl IntoIterator<Item = &'a str>,
 ) -> Vec<(u32, &'a str)> {
-    let by_word = names.into_iter().filter_map(|name| Some((first_word(name)?.as_bytes(), name)));
-    let by_word = FxHashMap::from_iter(by_word);
+    // `close` and `close!` are found by the same word.
+    let mut by_word = FxHashMap::<_, BTreeSet<_>>::default();
+    for (word, name) in names.into_iter().filter_map(|name| Some((first_word(name)?, name))) {
+        by_word.entry(word.as_bytes()).or_default().insert(name);
+    }
+    let named = |word: &[u8]| by_word.get(word).into_iter().flatten().copied();
     if by_word.is_empty() {
         return Vec::new();
     }
     if let Some(Ok(file)) = language.extract.map(|extract| extract(bytes)) {
-        let mut found =
-            lines_naming(file.language, &file.code, Vec::from_iter(by_word.values().copied()));
+        let mut found = lines_naming(
+            file.language,
+            &file.code,
+            Vec::from_iter(by_word.values().flatten().copied()),
+        );
         for token in &file.markup {
-            found.extend(
-                words(&token.text).filter_map(|word| Some((token.line, *by_word.get(word)?))),
-            );
+            found.extend(words(&token.text).flat_map(named).map(|name| (token.line, name)));
         }
         found.sort_unstable();
         return found;
@@ -33,8 +40,8 @@ pub fn lines_naming<'a>(
     };
     let mut found = Vec::new();
     for (index, token) in source.tokens.iter().enumerate() {
-        let named = words(source.token(index)).filter_map(|word| by_word.get(word));
-        found.extend(named.map(|&name| (source.line(token.range().start), name)));
+        let named = words(source.token(index)).flat_map(named);
+        found.extend(named.map(|name| (source.line(token.range().start), name)));
     }
     found
 }

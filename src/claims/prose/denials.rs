@@ -136,7 +136,8 @@ pub fn unreferenced(tokens: &[Token], claims: &[Claim]) -> Vec<Says> {
     let is_unused =
         own_words(tokens).iter().any(|it| it.word().ends_with("unused") || it.word() == "dead");
     let is_accounted = (0..tokens.len()).any(|at| accounts_for_users(tokens, at));
-    if !is_accounted && !(is_unused && is_removal && !HEDGES.occurs_in(tokens)) {
+    let removes_unused = is_unused && is_removal && !HEDGES.occurs_in(tokens);
+    if !is_accounted && !removes_unused {
         return Vec::new();
     }
     if names.is_empty() {

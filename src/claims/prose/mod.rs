@@ -37,7 +37,7 @@ use self::sections::Sections;
 use self::table::Verb;
 use self::tokens::{Token, word_at};
 use self::undoing::Undone;
-use super::claim::{Says, Sentence, Softener, Stance};
+use super::{Says, Sentence, Softener, Stance};
 
 /// A longer text is refused.
 pub const MAX_BYTES: usize = 1 << 20;

@@ -149,6 +149,8 @@ impl VerbUse {
             }
     }
 
+    /// The less a name looks like a definition, the more the words around it must say so. "The `x`
+    /// helper" is one anywhere, and a bare `x` in backticks only if nothing suggests a field.
     fn is_definition(
         self,
         name: &WrittenName,

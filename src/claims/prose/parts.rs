@@ -1,5 +1,7 @@
 //! The parts of a clause: all that it names, whether or not that makes a claim.
 
+use rustc_hash::FxHashMap;
+
 use super::clauses::ClauseHead;
 use super::table::{Verb, VerbEffect};
 use super::tokens::{Token, own_words, word_at};
@@ -7,23 +9,62 @@ use super::vocabulary::{COMMENT_NOUNS, EXACT_KINDS, HEDGES, REFERENCES, TEST_NOU
 use crate::claims::{Action, Claim, Expected, Part, Says, Softener, Stance, SymbolRef};
 use crate::scanner::SymbolKind;
 
-/// A clause that has been read.
-pub struct ReadClause<'a> {
-    pub head: &'a ClauseHead<'a>,
-    /// The function or type of a label before it: "`put()`: added a check".
-    pub label: Option<&'a str>,
-    pub body: &'a [Token],
-    pub claims: &'a [Claim],
+/// A longer list has no hosts, since each of its names would be compared with each other.
+const MOST_HOSTED: usize = 32;
+
+/// The parts of a clause that has been read into `claims`. `label` is the function or type of a
+/// label before it: "`put()`: added a check".
+pub fn of_clause(
+    head: &ClauseHead,
+    label: Option<&str>,
+    body: &[Token],
+    claims: &[Claim],
+) -> Vec<Part> {
+    let names =
+        body.iter().enumerate().rev().filter_map(|(at, token)| Some((token.name_or_path()?, at)));
+    ReadClause {
+        head,
+        label,
+        body,
+        claims,
+        affirmed: affirmed(body),
+        positions: names.collect(),
+        speaks_of_comments: COMMENT_NOUNS.occurs_in(body),
+    }
+    .parts()
+}
+
+/// The words before "so that ...", "instead of ..." or ", matching ...", which may name anything.
+fn affirmed(body: &[Token]) -> &[Token] {
+    let own = own_words(body);
+    let digresses = |at: usize| match own[at].word() {
+        "," => word_at(own, at + 1).ends_with("ing"),
+        "(" => !matches!(word_at(own, at + 1), "" | "in"),
+        _ => HEDGES.starts(&own[at..]),
+    };
+    &own[..(0..own.len()).find(|&at| digresses(at)).unwrap_or(own.len())]
+}
+
+struct ReadClause<'a> {
+    head: &'a ClauseHead<'a>,
+    label: Option<&'a str>,
+    body: &'a [Token],
+    claims: &'a [Claim],
+    affirmed: &'a [Token],
+    /// Where each name and path first stands in the body.
+    positions: FxHashMap<&'a str, usize>,
+    speaks_of_comments: bool,
 }
 
 impl ReadClause<'_> {
-    pub fn parts(&self) -> Vec<Part> {
+    fn parts(&self) -> Vec<Part> {
         let mut parts = Vec::from_iter(self.claims.iter().flat_map(|claim| self.of_claim(claim)));
-        for (at, token) in self.affirmed().iter().enumerate() {
+        for (at, token) in self.affirmed.iter().enumerate() {
             let is_new = |name: &&str| parts.iter().all(|part| part.name != *name);
             let Some(name) = token.name().map(|it| &*it.name).filter(is_new) else { continue };
             // "Added a call to `f`", but "added the `x` call to `f`" adds `x`.
-            let is_called = matches!(&self.body[..at], [before @ .., call, _] if REFERENCES.has(call.word()) && before.last().is_none_or(Token::is_word));
+            let is_called =
+                REFERENCES.has(self.word_before(at, 2)) && (at < 3 || self.body[at - 3].is_word());
             let expected = match self.verb().map(|verb| verb.direction) {
                 Some(VerbEffect::Add) if is_called => Expected::Came,
                 Some(VerbEffect::Remove) if is_called => Expected::Went,
@@ -43,29 +84,22 @@ impl ReadClause<'_> {
         }
     }
 
-    /// The words before "so that ...", "instead of ..." or ", matching ...", which may name anything.
-    fn affirmed(&self) -> &[Token] {
-        let own = own_words(self.body);
-        let digresses = |at: usize| {
-            HEDGES.starts(&own[at..])
-                || own[at].word() == "," && word_at(own, at + 1).ends_with("ing")
-                || own[at].word() == "("
-                    && own.get(at + 1).is_some_and(|it| it.is_word() && it.word() != "in")
-        };
-        &own[..(0..own.len()).find(|&at| digresses(at)).unwrap_or(own.len())]
+    fn word_before(&self, at: usize, distance: usize) -> &str {
+        at.checked_sub(distance).map_or("", |at| self.body[at].word())
     }
 
     /// Where a name stands in the body. A subject stands before it.
     fn position(&self, name: &str) -> Option<usize> {
-        self.body.iter().position(|token| token.is(name))
+        self.positions.get(name).copied()
     }
 
     fn of_claim(&self, claim: &Claim) -> Vec<Part> {
         let position = claim.says.subject().and_then(|it| self.position(it));
         // "The keys stored in `state.json`" and "the values from `a.py`" only say which are meant.
-        let is_source = |at: usize| matches!(&self.body[..at], [.., participle, link] if link.word() == "from" || participle.word().ends_with("ed"));
+        let is_source =
+            |at| self.word_before(at, 1) == "from" || self.word_before(at, 2).ends_with("ed");
         let is_aside = claim.stance == Stance::Tentative(Softener::Aside);
-        if position.is_some_and(|at| at >= self.affirmed().len() || is_aside && is_source(at)) {
+        if position.is_some_and(|at| at >= self.affirmed.len() || is_aside && is_source(at)) {
             return Vec::new();
         }
         match &claim.says {
@@ -84,7 +118,7 @@ impl ReadClause<'_> {
                     |verb: Verb| verb.is_about_any_edit() || verb.direction == VerbEffect::Remove;
                 let is_of_code = matches!(action, Action::Change | Action::Touch)
                     && !self.verb().is_none_or(is_vague)
-                    && !COMMENT_NOUNS.occurs_in(self.body);
+                    && !self.speaks_of_comments;
                 let mut expected =
                     vec![if is_of_code { Expected::FileWithCode } else { Expected::File }];
                 let is_added_to = *action == Action::Touch
@@ -133,14 +167,16 @@ impl ReadClause<'_> {
     /// The kind that a noun right before or after the name gives it.
     fn kind(&self, name: &str) -> Option<SymbolKind> {
         let at = self.position(name)?;
-        let beside =
-            [word_at(self.body, at + 1), at.checked_sub(1).map_or("", |at| self.body[at].word())];
+        let beside = [word_at(self.body, at + 1), self.word_before(at, 1)];
         EXACT_KINDS.iter().find(|(noun, _)| beside.contains(noun)).map(|&(_, kind)| kind)
     }
 
     /// The changed code that holds a name: the subject before it ("`f()` now uses `x`", "updated
     /// `f()` to use `x`"), or else the place after it ("`x` to `f()`").
     fn hosts(&self, name: &str) -> Vec<String> {
+        if self.claims.len() > MOST_HOSTED {
+            return Vec::new();
+        }
         let at = self.position(name);
         let (mut places, mut subjects) = (Vec::new(), Vec::new());
         for claim in self.claims {
@@ -157,7 +193,7 @@ impl ReadClause<'_> {
                 Some(own)
                     if claim.stance == Stance::Tentative(Softener::Aside)
                         && Some(own) >= at
-                        && own < self.affirmed().len() =>
+                        && own < self.affirmed.len() =>
                 {
                     places.push(host.name.clone())
                 }

@@ -1,10 +1,12 @@
 //! The clauses of a sentence in, claims out.
 
+use rustc_hash::FxHashSet;
+
 use super::clauses::{Clause, ClauseHead, clauses};
 use super::entries;
 use super::lists::List;
 use super::objects::{VerbUse, calls, renamed, tentative};
-use super::parts::ReadClause;
+
 use super::places;
 use super::sections::Setting;
 use super::table::{Verb, VerbEffect, VerbForm};
@@ -14,7 +16,7 @@ use super::tokens::{Token, word_at};
 use super::undoing::key;
 use super::vocabulary::{AUTHORS, HEDGES, RELATIVES, STATIVES, THE_READER};
 use super::voice::{Previous, Voice};
-use super::{denials, finished};
+use super::{denials, finished, parts};
 use crate::claims::{Action, Claim, FileRef, Part, Says, Sentence, Softener, Stance};
 use crate::scanner::FileKind;
 
@@ -44,7 +46,8 @@ pub fn read(tokens: &[Token], setting: &Setting) -> Sentence {
     }
     reader.read_denials(tokens);
     // In "a retry helper", only a fact can show that a plain word is a name.
-    reader.parts.retain(|part| part.name.is_empty() || tokens.iter().any(|it| it.is(&part.name)));
+    let names = FxHashSet::from_iter(tokens.iter().filter_map(Token::name_or_path));
+    reader.parts.retain(|part| part.name.is_empty() || names.contains(&*part.name));
     let SentenceReader { advises, place, claims, parts, .. } = &mut reader;
     entries::read(tokens, setting, *advises, place.as_deref(), (claims, parts));
     let is_about_now = !setting.is_of_another_time && !is_of_another_time(tokens);
@@ -82,8 +85,7 @@ impl SentenceReader<'_> {
     fn note_parts(&mut self, first: usize, head: &ClauseHead, body: &[Token]) {
         let claims = self.claims.get(first..).unwrap_or_default();
         if !claims.is_empty() {
-            self.parts
-                .extend(ReadClause { head, label: self.label.as_deref(), body, claims }.parts());
+            self.parts.extend(parts::of_clause(head, self.label.as_deref(), body, claims));
         }
     }
 

@@ -33,9 +33,8 @@ impl Token {
         self.term.path()
     }
 
-    /// Whether it is this name or path.
-    pub fn is(&self, name: &str) -> bool {
-        self.name().map(|it| &*it.name).or(self.path()) == Some(name)
+    pub fn name_or_path(&self) -> Option<&str> {
+        self.name().map(|it| &*it.name).or(self.path())
     }
 
     pub fn is_word(&self) -> bool {

@@ -80,7 +80,7 @@ pub fn any_test_changed(evidence: &Evidence, lines: &ChangedLines) -> bool {
             // So may a document, in a change that has no code to test.
             let path = &evidence.files[line.file].path;
             let is_unscanned =
-                !FileKind::of(path).is_source() && !(has_source && FileKind::is_document(path));
+                !(FileKind::of(path).is_source() || has_source && FileKind::is_document(path));
             CHECKS.iter().any(|check| line.text.contains(check))
                 || is_unscanned && line.text.contains("test") && may_concern_tests(line.text)
         })
