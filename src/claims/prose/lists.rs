@@ -263,7 +263,7 @@ fn is_test_of(term: &Term, words: &[Token]) -> bool {
 }
 
 fn is_test(term: &Term) -> bool {
-    matches!(term, Term::Name(name) if name.is_test())
+    matches!(term, Term::Name(name) if name.is_test)
 }
 
 fn kind_of(words: &[Token]) -> Option<SymbolKind> {

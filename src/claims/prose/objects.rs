@@ -158,7 +158,7 @@ impl VerbUse {
         list: &List,
         rest: &[Token],
     ) -> bool {
-        let is_declared = item.has_kind || name.is_test();
+        let is_declared = item.has_kind || name.is_test;
         let is_described = matches!(&*list.link, "that" | "which");
         let is_certain = is_declared
             || name.has_syntax

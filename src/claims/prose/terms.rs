@@ -26,6 +26,7 @@ pub struct WrittenName {
     pub in_backticks: bool,
     /// Written as `f()` or as `class F`.
     pub has_syntax: bool,
+    pub is_test: bool,
 }
 
 impl Term {
@@ -118,6 +119,7 @@ impl WrittenName {
             name: [name, mark].concat(),
             owner: parts.next().filter(is_owner).map(|it| it.trim_start_matches('$').to_owned()),
             in_backticks: false,
+            is_test: is_test_name(name),
             has_syntax: is_called || has_keyword,
         })
     }
@@ -139,10 +141,6 @@ impl WrittenName {
             || self.owner.as_deref().is_some_and(is_type)
     }
 
-    pub fn is_test(&self) -> bool {
-        is_test_name(&self.name)
-    }
-
     /// Whether it reads as `checkOrphanedIssues` does: a verb first, and at least `least` words.
     pub fn starts_with_verb(&self, least: usize) -> bool {
         let words = words_of(&self.name);
@@ -152,7 +150,7 @@ impl WrittenName {
     pub fn is_type(&self) -> bool {
         self.name.starts_with(char::is_uppercase)
             && !self.has_syntax
-            && !self.is_test()
+            && !self.is_test
             && !self.is_constant()
     }
 

@@ -7,7 +7,7 @@ use crate::scanner::site::Level;
 
 /// What a node takes over from the nodes around it.
 #[derive(Clone, Copy)]
-pub struct Context {
+pub struct WalkContext {
     pub level: Level,
     pub in_macro: bool,
     /// The id of a node that is part of the open definition.
@@ -17,7 +17,7 @@ pub struct Context {
 /// An open node.
 pub struct Frame {
     pub start: Mark,
-    pub context: Context,
+    pub context: WalkContext,
     pub close: Close,
     /// How many of its children count in the stream.
     pub items: usize,
@@ -51,7 +51,7 @@ pub enum Close {
 }
 
 impl Frame {
-    pub fn new(start: Mark, context: Context, errors_before: usize) -> Self {
+    pub fn new(start: Mark, context: WalkContext, errors_before: usize) -> Self {
         let section = start.stream;
         Self {
             start,

@@ -18,7 +18,7 @@ use tree_sitter::Node;
 pub use mentions::Names;
 
 use self::builder::{Builder, ImportContext, Mark, Placement, Written};
-use self::frame::{Close, Context, Frame};
+use self::frame::{Close, Frame, WalkContext};
 use self::unparsed::Unparsed;
 use super::language::{Imported, Language, Name, Pragmas, Role};
 use super::layout::source::Source;
@@ -62,7 +62,7 @@ pub fn walk(
     let mut builder = Builder::new(source);
     let frame = Frame::new(
         builder.mark(0),
-        Context { level: Level::Top, in_macro: false, absorbed: None },
+        WalkContext { level: Level::Top, in_macro: false, absorbed: None },
         0,
     );
     let mut walker = Walker {

@@ -27,7 +27,7 @@ pub fn subject_ending(tokens: &[Token]) -> Option<(Vec<CheckClaim>, usize)> {
     if OTHER_CHECKS.has(last.word()) {
         return Some((Vec::new(), 1));
     }
-    if last.name().is_some_and(|name| name.is_test()) {
+    if last.name().is_some_and(|name| name.is_test) {
         return Some((vec![claim(CheckKind::Tests, CheckScope::Some(Vec::new()))], 1));
     }
     (1..=MAX_NOUN_TOKENS.min(tokens.len())).rev().find_map(|length| {
