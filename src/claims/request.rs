@@ -16,7 +16,7 @@ const SIGNS_OF_TESTS: [&str; 3] = ["test", "Test", "TEST"];
 /// What to gather for these claims. A path outside all of `roots` is an error in JSON, and is left
 /// out in prose.
 pub fn request(claims: Claims, roots: &[&Path]) -> Result<Request> {
-    let mut needs = Needs { request: Request::default(), roots };
+    let mut needs = RequestBuilder { request: Request::default(), roots };
     let claiming = claims.sentences().into_iter().flatten().filter(|it| !it.claims.is_empty());
     for sentence in claiming {
         sentence.paths.iter().for_each(|path| _ = needs.in_prose(path));
@@ -34,12 +34,12 @@ pub fn request(claims: Claims, roots: &[&Path]) -> Result<Request> {
     Ok(needs.request)
 }
 
-struct Needs<'a> {
+struct RequestBuilder<'a> {
     request: Request,
     roots: &'a [&'a Path],
 }
 
-impl Needs<'_> {
+impl RequestBuilder<'_> {
     /// The claim gives its file, so its names are looked for there alone.
     fn of_json(&mut self, says: &Says) -> Result<()> {
         let (path, old_path) = match says {

@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use regex::{Captures, Regex};
 
-use super::digest::{DigestLine, DigestView, Mark, Phrase, ShownSection, Span};
+use super::digest::{DigestLine, DigestMark, DigestView, Phrase, ShownSection, Span};
 use super::wording::{self, clipped, counted, place};
 use super::{Style, warnings};
 use crate::verifier::{ClaimResult, PatchOutcome, Report, Verdict};
@@ -60,12 +60,12 @@ fn opening(report: &Report, digest: &DigestView) -> String {
 
 fn digest_line(line: &DigestLine) -> String {
     let mark = match line.mark {
-        Mark::Contradicted => "- ❌ ",
-        Mark::Warning => "- ⚠️ ",
-        Mark::Unverifiable => "- ❔ ",
-        Mark::LeftOut => "- ❗ ",
-        Mark::Confirmed | Mark::Plain => "- ",
-        Mark::Continued => "  ",
+        DigestMark::Contradicted => "- ❌ ",
+        DigestMark::Warning => "- ⚠️ ",
+        DigestMark::Unverifiable => "- ❔ ",
+        DigestMark::LeftOut => "- ❗ ",
+        DigestMark::Confirmed | DigestMark::Plain => "- ",
+        DigestMark::Continued => "  ",
     };
     format!("{mark}{}\n", phrase(&line.text))
 }

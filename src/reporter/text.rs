@@ -4,7 +4,7 @@ use owo_colors::Style as Ink;
 use serde::Serialize;
 use serde_json::Value;
 
-use super::digest::{DigestView, Mark, ShownSection};
+use super::digest::{DigestMark, DigestView, ShownSection};
 use super::page::Page;
 use super::warnings::{self, WarningLine};
 use super::wording::{self, counted, place};
@@ -63,12 +63,12 @@ fn digest_lines(page: &mut Page, digest: &DigestView) {
         page.line(PLAIN.bold(), &format!("  {title}"));
         for line in lines {
             let (ink, mark) = match line.mark {
-                Mark::Contradicted => (BAD, "  ✗ "),
-                Mark::Warning => (DOUBT, "  ⚠ "),
-                Mark::Unverifiable => (DOUBT, "  ? "),
-                Mark::Confirmed => (GOOD, "  ✓ "),
-                Mark::LeftOut => (NOTE, "  ! "),
-                Mark::Plain | Mark::Continued => (PLAIN, "    "),
+                DigestMark::Contradicted => (BAD, "  ✗ "),
+                DigestMark::Warning => (DOUBT, "  ⚠ "),
+                DigestMark::Unverifiable => (DOUBT, "  ? "),
+                DigestMark::Confirmed => (GOOD, "  ✓ "),
+                DigestMark::LeftOut => (NOTE, "  ! "),
+                DigestMark::Plain | DigestMark::Continued => (PLAIN, "    "),
             };
             page.item(ink, mark, &line.to_string());
         }

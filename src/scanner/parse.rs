@@ -44,7 +44,7 @@ pub fn parse(
     let whole = 0..source.text.len();
     let parser = SourceParser::new(&(language.grammar)(), source);
     let splitter = Splitter::new(source, language.ending, language.classify);
-    let mut job = Job { parser, splitter, skips, ending: language.ending };
+    let mut job = ParseJob { parser, splitter, skips, ending: language.ending };
     let mut tree = job.parser.parse(without(whole.clone(), skips))?;
     let mut cuts = Vec::new();
     if tree.root_node().has_error() {
@@ -72,14 +72,14 @@ pub fn parse(
     Ok(Parsed { tree, cuts })
 }
 
-struct Job<'a> {
+struct ParseJob<'a> {
     parser: SourceParser<'a>,
     splitter: Splitter<'a>,
     skips: &'a [Range<usize>],
     ending: Ending,
 }
 
-impl Job<'_> {
+impl ParseJob<'_> {
     /// `context` holds the headers and closing brackets of the containers around `units`.
     fn isolate(
         &mut self,

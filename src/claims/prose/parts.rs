@@ -5,7 +5,9 @@ use rustc_hash::FxHashMap;
 use super::clauses::ClauseHead;
 use super::table::{Verb, VerbEffect};
 use super::tokens::{Token, own_words, word_at};
-use super::vocabulary::{COMMENT_NOUNS, EXACT_KINDS, HEDGES, REFERENCES, TEST_NOUNS};
+use super::vocabulary::{
+    COMMENT_NOUNS, EXACT_KINDS, HEDGES, PLACE_PREPOSITIONS, REFERENCES, TEST_NOUNS,
+};
 use crate::claims::{Action, Claim, Expected, Part, Says, Softener, Stance, SymbolRef};
 use crate::scanner::SymbolKind;
 
@@ -82,6 +84,12 @@ impl ReadClause<'_> {
             ClauseHead::Active(_, verb) | ClauseHead::Passive(_, verb) => Some(verb),
             _ => None,
         }
+    }
+
+    /// "To `f()`" and "in the `Cart` class", but not "to detect `Foo`".
+    fn is_place(&self, at: usize) -> bool {
+        PLACE_PREPOSITIONS
+            .has(self.word_before(at, 1 + usize::from(self.word_before(at, 1) == "the")))
     }
 
     fn word_before(&self, at: usize, distance: usize) -> &str {
@@ -192,6 +200,7 @@ impl ReadClause<'_> {
                 }
                 Some(own)
                     if claim.stance == Stance::Tentative(Softener::Aside)
+                        && self.is_place(own)
                         && Some(own) >= at
                         && own < self.affirmed.len() =>
                 {

@@ -12,14 +12,14 @@ use crate::sides::Sides;
 pub struct SymbolMoves {
     /// The first removal of each name on the side before, and its first addition after.
     pub first: Sides<FxHashMap<String, FindingId>>,
-    removals: FxHashMap<Identity, Vec<FindingId>>,
-    removed_digests: FxHashSet<(Identity, Digest)>,
+    removals: FxHashMap<SymbolIdentity, Vec<FindingId>>,
+    removed_digests: FxHashSet<(SymbolIdentity, Digest)>,
 }
 
 /// A symbol's name and parent.
-type Identity = (Option<String>, Option<String>);
+type SymbolIdentity = (Option<String>, Option<String>);
 
-fn identity(Finding { fact, .. }: &Finding) -> Identity {
+fn identity(Finding { fact, .. }: &Finding) -> SymbolIdentity {
     (fact.symbol_name.clone(), fact.parent_class.clone())
 }
 

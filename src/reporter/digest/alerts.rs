@@ -1,6 +1,6 @@
 //! What the digest says of claims and warnings.
 
-use super::line::{Mark, Phrase, Row, name, words};
+use super::line::{DigestMark, Phrase, Row, name, words};
 use crate::reporter::warnings;
 use crate::reporter::wording::{self, clipped};
 use crate::verifier::{ClaimResult, Report, Verdict};
@@ -11,19 +11,22 @@ const LONGEST_SENTENCE: usize = 70;
 /// Contradictions, warnings, and what was claimed but could not be checked.
 pub fn alerts(report: &Report) -> Vec<Row> {
     let patch = report.patch_failure().map(|failure| {
-        Row::new(Mark::Contradicted, words("The patch was not applied: ").quoted(failure))
+        Row::new(DigestMark::Contradicted, words("The patch was not applied: ").quoted(failure))
     });
     let warnings = |is_disclosed: bool| {
         let chosen = report.warnings.iter().filter(move |it| it.disclosed == is_disclosed);
         warnings::fold(chosen).into_iter().map(move |line| {
-            let (mark, lead) =
-                if is_disclosed { (Mark::Plain, "As described: ") } else { (Mark::Warning, "") };
+            let (mark, lead) = if is_disclosed {
+                (DigestMark::Plain, "As described: ")
+            } else {
+                (DigestMark::Warning, "")
+            };
             Row::new(mark, words(lead).quoted(&line.text).words(" (").name(line.place()).words(")"))
         })
     };
     let syntax = wording::doubtful_syntax(report).map(|error| {
         Row::new(
-            Mark::Unverifiable,
+            DigestMark::Unverifiable,
             name(error.to_string()).words(" ").words(wording::SYNTAX_ERROR),
         )
     });
@@ -38,9 +41,9 @@ pub fn alerts(report: &Report) -> Vec<Row> {
 
 pub fn verdicts(report: &Report, verdict: Verdict) -> impl Iterator<Item = Row> {
     let mark = match verdict {
-        Verdict::Confirmed => Mark::Confirmed,
-        Verdict::Contradicted => Mark::Contradicted,
-        Verdict::Unverifiable => Mark::Unverifiable,
+        Verdict::Confirmed => DigestMark::Confirmed,
+        Verdict::Contradicted => DigestMark::Contradicted,
+        Verdict::Unverifiable => DigestMark::Unverifiable,
     };
     report.with_verdict(verdict).map(move |result| {
         Row::new(mark, claimed(result).words(": ").quoted(result.reason.to_string()))

@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
-use super::line::{Item, Mark, Row, name};
+use super::line::{DigestMark, Item, Row, name};
 use crate::reporter::wording::counted;
 use crate::text::folders_of;
 
@@ -29,8 +29,8 @@ impl FileRow<'_> {
     }
 }
 
-fn mark(left_out: Option<&str>) -> Mark {
-    left_out.map_or(Mark::Plain, |_| Mark::LeftOut)
+fn mark(left_out: Option<&str>) -> DigestMark {
+    left_out.map_or(DigestMark::Plain, |_| DigestMark::LeftOut)
 }
 
 type Group<'r, 'a> = Vec<&'r FileRow<'a>>;

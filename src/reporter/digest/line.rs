@@ -5,7 +5,7 @@ use std::fmt;
 use crate::text::printable;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Mark {
+pub enum DigestMark {
     Contradicted,
     Warning,
     Unverifiable,
@@ -97,13 +97,13 @@ impl From<Phrase> for Item {
 /// A lead and a list, such as `app.py: added greet, wave; changed main`.
 #[derive(Clone, Debug)]
 pub struct Row {
-    pub mark: Mark,
+    pub mark: DigestMark,
     pub lead: Phrase,
     pub items: Vec<Item>,
 }
 
 impl Row {
-    pub fn new(mark: Mark, lead: Phrase) -> Self {
+    pub fn new(mark: DigestMark, lead: Phrase) -> Self {
         Self { mark, lead, items: Vec::new() }
     }
 
@@ -125,7 +125,8 @@ impl Row {
     pub fn in_full(&self, columns: usize) -> impl Iterator<Item = DigestLine> {
         let first = (self.mark, filled(self.lead.clone(), &self.items, columns));
         let lines = std::iter::successors(Some(first), move |(_, (_, left))| {
-            (!left.is_empty()).then(|| (Mark::Continued, filled(Phrase::default(), left, columns)))
+            (!left.is_empty())
+                .then(|| (DigestMark::Continued, filled(Phrase::default(), left, columns)))
         });
         lines.map(|(mark, (text, _))| DigestLine { mark, text })
     }
@@ -153,13 +154,13 @@ fn filled(mut text: Phrase, items: &[Item], columns: usize) -> (Phrase, &[Item])
 
 #[derive(Clone, Debug)]
 pub struct DigestLine {
-    pub mark: Mark,
+    pub mark: DigestMark,
     pub text: Phrase,
 }
 
 impl fmt::Display for DigestLine {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
-        let indent = if self.mark == Mark::Continued { "  " } else { "" };
+        let indent = if self.mark == DigestMark::Continued { "  " } else { "" };
         write!(formatter, "{indent}{}", self.text)
     }
 }

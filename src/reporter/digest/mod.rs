@@ -9,7 +9,7 @@ mod moves;
 mod sections;
 
 pub use layout::ShownSection;
-pub use line::{DigestLine, Mark, Phrase, Span};
+pub use line::{DigestLine, DigestMark, Phrase, Span};
 
 use super::Style;
 use super::wording::{self, counted};

@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
-use super::line::{Item, Mark, Phrase, Row, name, words};
+use super::line::{DigestMark, Item, Phrase, Row, name, words};
 use crate::detector::overview::{ChangedFile, SymbolChange};
 use crate::reporter::wording::counted;
 use crate::sides::Sides;
@@ -60,9 +60,10 @@ fn row(route: &Route, files: &[Sides<&str>]) -> Row {
     let lead = match (route, files) {
         (Route::Folders(from, to), [_, _, ..]) => between("moved", from, to),
         (Route::Extensions(from, to), [_, _, ..]) => between("renamed", from, to),
-        _ => return Row::new(Mark::Plain, one_file(files[0])),
+        _ => return Row::new(DigestMark::Plain, one_file(files[0])),
     };
-    Row::new(Mark::Plain, lead).listing(files.iter().map(|paths| name(file_name(paths.after))))
+    Row::new(DigestMark::Plain, lead)
+        .listing(files.iter().map(|paths| name(file_name(paths.after))))
 }
 
 fn one_file(paths: Sides<&str>) -> Phrase {
@@ -91,12 +92,12 @@ pub fn moved_symbols(files: &[ChangedFile]) -> Vec<Row> {
             }
         }
         if !renamed.is_empty() {
-            rows.push(Row::new(Mark::Plain, name(&file.path)).listing(renamed));
+            rows.push(Row::new(DigestMark::Plain, name(&file.path)).listing(renamed));
         }
         for (from, names) in arrived {
             let moved = words(format!("{} moved from ", counted(names.len(), "symbol")));
             let lead = moved.name(from).words(" to ").name(&file.path);
-            rows.push(Row::new(Mark::Plain, lead).listing(names));
+            rows.push(Row::new(DigestMark::Plain, lead).listing(names));
         }
     }
     rows.sort_by_key(|row| Reverse(row.items.len()));

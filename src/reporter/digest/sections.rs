@@ -3,7 +3,7 @@
 use super::alerts::{alerts, verdicts};
 use super::files::Describer;
 use super::folders::{FileRow, by_folder, shared_folder};
-use super::line::{Mark, Phrase, Row, words};
+use super::line::{DigestMark, Phrase, Row, words};
 use super::moves::{moved_files, moved_symbols};
 use crate::detector::overview::{ChangedFile, FilePurpose};
 use crate::states::Status;
@@ -102,7 +102,7 @@ impl<'r> Section<'r> {
             let cut = self.rows.len() - for_rows;
             *last = match for_rows {
                 1 => Row::new(last.mark, last.lead.clone().words(format!(" (and {cut} more)"))),
-                _ => Row::new(Mark::Plain, words(format!("and {} more", cut + 1))),
+                _ => Row::new(DigestMark::Plain, words(format!("and {} more", cut + 1))),
             };
         }
         if for_files > 0 {

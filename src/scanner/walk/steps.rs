@@ -21,7 +21,7 @@ pub struct Steps {
 }
 
 /// Where a definition or import stands, and what its language says of that.
-pub struct Located {
+pub struct LocatedStep {
     pub order: Order,
     /// Where its declaration starts in the stream, from the start of its owner.
     pub offset: usize,
@@ -45,7 +45,7 @@ impl Steps {
         self.inert = start..code.end;
     }
 
-    pub fn define(&mut self, definition: &Definition, symbol: usize, mut located: Located) {
+    pub fn define(&mut self, definition: &Definition, symbol: usize, mut located: LocatedStep) {
         let Definition { kind, names, owner, scopes, .. } = definition;
         // `a, b = 1, 2` binds more names than a step can tell.
         if names.len() > 1 && located.order.effect == Effect::Binds {
@@ -56,7 +56,7 @@ impl Steps {
         self.push(hash((kind, name)), name, Some(symbol), &located);
     }
 
-    pub fn import(&mut self, imports: &[Imported], located: &Located) {
+    pub fn import(&mut self, imports: &[Imported], located: &LocatedStep) {
         // The names of one statement have no order among themselves.
         let is_ordered = located.order.effect > Effect::Binds;
         let first = if is_ordered { imports.len().saturating_sub(1) } else { 0 };
@@ -66,8 +66,8 @@ impl Steps {
         }
     }
 
-    fn push(&mut self, key: u64, name: u64, symbol: Option<usize>, located: &Located) {
-        let Located { order, offset, block, line, skips } = located;
+    fn push(&mut self, key: u64, name: u64, symbol: Option<usize>, located: &LocatedStep) {
+        let LocatedStep { order, offset, block, line, skips } = located;
         let in_block = |name: &u64| hash((block, name));
         self.list.push(Step {
             key: in_block(&key),

@@ -8,7 +8,7 @@ use std::rc::Rc;
 
 use rustc_hash::FxBuildHasher;
 
-use super::steps::{Located, Steps};
+use super::steps::{LocatedStep, Steps};
 use super::stream::{Stream, combine, digest, mix};
 use crate::scanner::language::{Imported, Name};
 use crate::scanner::layout::source::Source;
@@ -270,9 +270,9 @@ impl<'t> Builder<'t> {
         self.stream.take(start.stream)
     }
 
-    fn locate(&self, placement: Placement, line: u32) -> Located {
+    fn locate(&self, placement: Placement, line: u32) -> LocatedStep {
         let offset = self.offset_in_owner(placement.declaration);
-        Located {
+        LocatedStep {
             order: placement.order,
             offset,
             block: self.owner.base.block,

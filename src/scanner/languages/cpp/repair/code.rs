@@ -30,7 +30,7 @@ pub enum Sort {
     Mark,
 }
 
-struct Piece<'s> {
+struct CodePiece<'s> {
     text: &'s [u8],
     start: u32,
     /// The closing bracket, or the piece's own index if it opens none that is closed.
@@ -40,12 +40,12 @@ struct Piece<'s> {
 
 pub struct Code<'s> {
     file: &'s [u8],
-    pieces: Vec<Piece<'s>>,
+    pieces: Vec<CodePiece<'s>>,
 }
 
 impl<'s> Code<'s> {
     pub fn new(file: &'s [u8], tokens: impl Iterator<Item = Token>) -> Self {
-        let mut pieces: Vec<Piece> = Vec::with_capacity(file.len() / 8);
+        let mut pieces: Vec<CodePiece> = Vec::with_capacity(file.len() / 8);
         let mut brackets = Brackets::default();
         let mut end = 0;
         for token in tokens {
@@ -61,7 +61,7 @@ impl<'s> Code<'s> {
             if let Some(opener) = brackets.meet(index, text) {
                 pieces[opener].last = index as u32;
             }
-            pieces.push(Piece { text, start: token.start() as u32, last: index as u32, sort });
+            pieces.push(CodePiece { text, start: token.start() as u32, last: index as u32, sort });
         }
         // Nothing reads past a bracket that is never closed, so no repair hides it.
         for (index, piece) in pieces.iter_mut().enumerate() {
