@@ -181,6 +181,16 @@ impl<'t> Judge<'_, 't> {
         let checked: Vec<_> =
             new.assertions.iter().filter(|it| can_fail(it)).map(|it| &it.contents).collect();
         ledger.replaced.retain(|it| !is_split_expectation(it.before, it.after, &checked));
+        // In a test that was rewritten to check more, which assertion replaced which is a guess.
+        if ledger.added.iter().any(|it| {
+            it.relation == Relation::Equal && !it.is_negated && can_fail(it) && is_new(it)
+        }) {
+            ledger.replaced.retain(|it| {
+                it.before.written == it.after.written
+                    && it.before.contents.shape == it.after.contents.shape
+                    || it.before.meaning == it.after.meaning
+            });
+        }
         // A condition that other rows had already is no new one.
         let guarded = old.assertions.iter().filter(|it| it.hindrance.is_some());
         let guarded: FxHashSet<_> = guarded.map(|it| it.written).collect();

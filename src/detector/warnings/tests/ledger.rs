@@ -101,6 +101,8 @@ fn is_handed(lost: &Assertion, given: &Contents) -> bool {
 pub struct Ledger<'t> {
     pub replaced: Vec<Sides<&'t Assertion>>,
     pub lost: Assertions<'t>,
+    /// Those that took the place of none.
+    pub added: Assertions<'t>,
 }
 
 impl<'t> Ledger<'t> {
@@ -151,7 +153,7 @@ impl<'t> Ledger<'t> {
         open.before.retain(|old| is_own(old) || !gains.restates(old));
         ledger.pair_if(&mut open, |old, new| old.contents.shape == new.contents.shape);
         ledger.pair_if(&mut open, |_, _| true);
-        ledger.lost = open.before;
+        (ledger.lost, ledger.added) = (open.before, open.after);
         ledger
     }
 

@@ -70,8 +70,9 @@ pub fn weakening(old: &Assertion, new: &Assertion, is_code_same: bool) -> Option
         return Some(Weakening::WiderTolerance);
     }
     // `raises(Error, match="empty")` became `raises(Error)`.
-    let demands_less =
-        is_alike && old.relation == Relation::Raises && new.operands.len() < old.operands.len();
+    let demands_less = is_alike
+        && old.relation == Relation::Raises
+        && new.operands.len() < old.operands.iter().filter(|it| !it.is_empty).count();
     // `user == {...}` became `user["name"] == "Ada"`.
     let selects = is_code_same
         && !feeds_more(old, new)
@@ -90,8 +91,7 @@ pub fn weakening(old: &Assertion, new: &Assertion, is_code_same: bool) -> Option
 pub fn has_other_value(old: &Assertion, new: &Assertion, kept: &FxHashSet<TestKey>) -> bool {
     let (before, after) = (&old.contents, &new.contents);
     let swaps_values = before.values.iter().any(|it| !kept.contains(it))
-        && (!is_within(&after.values, &before.values)
-            || after.all_names().all(|name| before.all_names().any(|it| it == name)));
+        && !is_within(&after.values, &before.values);
     // Values differ as a matter of course between assertions about different things.
     let swaps_values = swaps_values && (has_same_subject(old, new) || before.calls == after.calls);
     if old.relation != new.relation {
@@ -107,7 +107,9 @@ pub fn has_other_value(old: &Assertion, new: &Assertion, kept: &FxHashSet<TestKe
     }
     match (&old.operands[..], &new.operands[..]) {
         // A value that only got a name, in a file that did not change, may be the same.
-        ([subject, expected], [same, other]) if subject.key == same.key => {
+        ([subject, expected], [same, other])
+            if subject.key == same.key && old.relation != Relation::Unknown =>
+        {
             let has_other_name = expected.is_name && other.is_name && expected.key != other.key;
             has_other_name
                 || !expected.is_name
@@ -115,7 +117,7 @@ pub fn has_other_value(old: &Assertion, new: &Assertion, kept: &FxHashSet<TestKe
                     && !(is_within(&before.values, &after.values)
                         && is_within(&after.values, &before.values))
         }
-        _ => swaps_values || feeds_more(old, new),
+        _ => old.relation != Relation::Unknown && swaps_values || feeds_more(old, new),
     }
 }
 

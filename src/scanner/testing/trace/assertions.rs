@@ -39,6 +39,13 @@ impl<'a> Tracer<'_, 'a> {
         {
             return None;
         }
+        // `assert := assert.New(t)`
+        if !is_statement
+            && chain.arguments().count() == 1
+            && chain.arguments().all(|it| it.means(Meaning::Runner))
+        {
+            return None;
+        }
         // The receiver is the subject in `total.should.equal(5)`, and not in `Check.assertEqual(a, b)`.
         let receiver =
             start.receiver().filter(|_| !chain.is_on_runner(first)).map(|it| self.evaluate(it));
