@@ -44,7 +44,7 @@ pub fn gather(states: &dyn States, request: &Request) -> Result<Evidence> {
     let anywhere = &NameSearch::new(&request.anywhere)?;
     let changed = changes.iter().map(|state| (state, true));
     let others = others.iter().map(|state| (state, false));
-    let jobs = changed.chain(others).map(|(state, is_change)| Job {
+    let jobs = changed.chain(others).map(|(state, is_change)| FileJob {
         states,
         request,
         anywhere,
@@ -75,11 +75,11 @@ fn kind_of(states: &dyn States, state: &PathState) -> FileKind {
     kinds.find(|kind| kind.is_source()).unwrap_or(FileKind::Other)
 }
 
-fn run_all(mut jobs: Vec<Job>) -> Result<Vec<FileEvidence>> {
+fn run_all(mut jobs: Vec<FileJob>) -> Result<Vec<FileEvidence>> {
     jobs.sort_by_cached_key(|job| Reverse(job.cost()));
-    let parsed = jobs.iter().map(Job::cost).take_while(|&cost| cost > 0);
+    let parsed = jobs.iter().map(FileJob::cost).take_while(|&cost| cost > 0);
     if parsed.clone().count() < 2 || parsed.sum::<u64>() < BYTES_WORTH_THREADS {
-        return jobs.iter().map(Job::run).collect();
+        return jobs.iter().map(FileJob::run).collect();
     }
     // The bridge hands out jobs in order, so the largest file starts first.
     let numbered = jobs.iter().enumerate().par_bridge();
@@ -95,7 +95,7 @@ struct Asked {
     is_renamed: bool,
 }
 
-struct Job<'a> {
+struct FileJob<'a> {
     states: &'a dyn States,
     request: &'a Request,
     anywhere: &'a NameSearch<'a>,
@@ -105,7 +105,7 @@ struct Job<'a> {
     kind: FileKind,
 }
 
-impl Job<'_> {
+impl FileJob<'_> {
     fn run(&self) -> Result<FileEvidence> {
         let mut file = FileEvidence {
             path: self.state.path.clone(),

@@ -8,7 +8,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use anyhow::Result;
 
 use super::alerts::changed_files;
-use super::sightings::{Activity, Sightings, Source};
+use super::sightings::{Activity, SightingSource, Sightings};
 use super::turn::Turn;
 use crate::claims::{Action, Claim, ClaimId, Says, Softener, Stance};
 use crate::text::printable;
@@ -137,13 +137,16 @@ fn consequence(
     let is_written = match &claim.says {
         Says::File(_, Action::Remove | Action::Keep)
         | Says::Symbol(_, Action::Remove | Action::Keep) => false,
-        Says::File(..) => was_in(Source::WrittenPath),
+        Says::File(..) => was_in(SightingSource::WrittenPath),
         Says::Entry(entry) if entry.action == Action::Remove => false,
-        Says::Symbol(..) | Says::Entry(_) => was_in(Source::WrittenText),
+        Says::Symbol(..) | Says::Entry(_) => was_in(SightingSource::WrittenText),
         _ => false,
     };
-    let sources = [Source::Command, Source::WrittenText, Source::WrittenPath];
-    if is_written || is_review && (was_in(Source::Command) || claim.says.subject().is_none()) {
+    let sources =
+        [SightingSource::Command, SightingSource::WrittenText, SightingSource::WrittenPath];
+    if is_written
+        || is_review && (was_in(SightingSource::Command) || claim.says.subject().is_none())
+    {
         Consequence::None
     } else if is_review || sources.into_iter().any(was_in) {
         Consequence::TellUser

@@ -25,7 +25,7 @@ const BYTES_RECALLED: u64 = 4 << 20;
 
 /// Where a name was seen.
 #[derive(Clone, Copy)]
-pub enum Source {
+pub enum SightingSource {
     /// The line or output of a command that did not fail, or the arguments of an MCP call.
     Command,
     WrittenText,
@@ -44,7 +44,7 @@ pub enum Activity {
     CalledService,
 }
 
-type Mark = [u8; 5];
+type LogPosition = [u8; 5];
 
 pub struct SightingLog(PathBuf);
 
@@ -55,21 +55,24 @@ impl SightingLog {
 
     pub fn note(&self, tool: &ToolUse) -> Result<()> {
         match tool {
-            ToolUse::Starting(line) => self.append(marks(Source::Command, line)),
+            ToolUse::Starting(line) => self.append(marks(SightingSource::Command, line)),
             ToolUse::Command(ShellCommand { ending: ShellEnding::Exited(status), .. })
                 if *status != 0 =>
             {
                 Ok(())
             }
             ToolUse::Command(ShellCommand { line, output, .. }) => {
-                let names = marks(Source::Command, line).chain(marks(Source::Command, output));
+                let names = marks(SightingSource::Command, line)
+                    .chain(marks(SightingSource::Command, output));
                 self.append(names.chain(activities(line, output).map(Activity::mark)))
             }
-            ToolUse::Service(arguments) => self
-                .append(marks(Source::Command, arguments).chain([Activity::CalledService.mark()])),
+            ToolUse::Service(arguments) => self.append(
+                marks(SightingSource::Command, arguments).chain([Activity::CalledService.mark()]),
+            ),
             ToolUse::Wrote(files) => self.append(files.iter().flat_map(|file| {
-                let name = mark(Source::WrittenPath, last_part(&file.path));
-                marks(Source::WrittenText, &file.text).chain([name, Activity::WroteFile.mark()])
+                let name = mark(SightingSource::WrittenPath, last_part(&file.path));
+                marks(SightingSource::WrittenText, &file.text)
+                    .chain([name, Activity::WroteFile.mark()])
             })),
         }
     }
@@ -81,10 +84,10 @@ impl SightingLog {
     pub fn note_settled<'a>(&self, said: impl IntoIterator<Item = &'a Sentence>) -> Result<()> {
         let claims = said.into_iter().flat_map(|sentence| &sentence.claims);
         let reported = claims.filter(|claim| claim.stance == Stance::Reported);
-        self.append(reported.map(|claim| mark(Source::SettledClaim, &claim.says.key())))
+        self.append(reported.map(|claim| mark(SightingSource::SettledClaim, &claim.says.key())))
     }
 
-    fn append(&self, marks: impl Iterator<Item = Mark>) -> Result<()> {
+    fn append(&self, marks: impl Iterator<Item = LogPosition>) -> Result<()> {
         let bytes = Vec::from_iter(FxHashSet::from_iter(marks).into_iter().flatten());
         if !bytes.is_empty() {
             private_file().append(true).open(&self.0)?.write_all(&bytes)?;
@@ -112,11 +115,11 @@ impl Sightings {
     }
 
     pub fn is_settled(&self, claim: &Claim) -> bool {
-        memmem::find(&self.0, &mark(Source::SettledClaim, &claim.says.key())).is_some()
+        memmem::find(&self.0, &mark(SightingSource::SettledClaim, &claim.says.key())).is_some()
     }
 
     /// Whether a name, or the last part of a path, was seen there.
-    pub fn hold(&self, source: Source, name: &str) -> bool {
+    pub fn hold(&self, source: SightingSource, name: &str) -> bool {
         memmem::find(&self.0, &mark(source, last_part(name))).is_some()
     }
 }
@@ -133,22 +136,22 @@ fn last_part(path: &str) -> &str {
 }
 
 impl Activity {
-    fn mark(self) -> Mark {
+    fn mark(self) -> LogPosition {
         short_hash(("activity", self as u8))
     }
 }
 
-fn mark(source: Source, name: &str) -> Mark {
+fn mark(source: SightingSource, name: &str) -> LogPosition {
     short_hash((source as u8, name))
 }
 
-fn short_hash(value: impl Hash) -> Mark {
+fn short_hash(value: impl Hash) -> LogPosition {
     let [a, b, c, d, e, ..] = FxBuildHasher.hash_one(value).to_le_bytes();
     [a, b, c, d, e]
 }
 
 /// `src/cart-total.test.js` holds `src`, `cart-total.test.js`, `cart`, `total`, `test` and `js`.
-fn marks(source: Source, text: &str) -> impl Iterator<Item = Mark> {
+fn marks(source: SightingSource, text: &str) -> impl Iterator<Item = LogPosition> {
     let (start, rest) = text.split_at(text.floor_char_boundary(BYTES_AT_EACH_END));
     let end = &rest[rest.floor_char_boundary(rest.len().saturating_sub(BYTES_AT_EACH_END))..];
     let is_gap = |c: char| !c.is_alphanumeric() && !matches!(c, '_' | '$' | '.' | '-');

@@ -16,15 +16,15 @@ use crate::sides::Sides;
 pub type Words<'a> = FxHashSet<&'a [u8]>;
 
 /// A unit that neither parse sees.
-pub struct Skip {
+pub struct SkippedRange {
     pub bytes: Sides<Range<usize>>,
     /// On the side after.
     pub unit: Unit,
-    pub nesting: Nesting,
+    pub nesting: BracketDepth,
 }
 
 #[derive(Clone, Copy, Default)]
-pub struct Nesting {
+pub struct BracketDepth {
     depth: usize,
     /// In a block of code, and not among the members of the file or of a type.
     pub is_in_block: bool,
@@ -33,11 +33,15 @@ pub struct Nesting {
 }
 
 /// In source order. No skip holds a word of `claimed`, or lies in a definition named by one.
-pub fn find_skips(language: &Language, sources: Sides<&Source>, claimed: &Words) -> Vec<Skip> {
+pub fn find_skips(
+    language: &Language,
+    sources: Sides<&Source>,
+    claimed: &Words,
+) -> Vec<SkippedRange> {
     let splitters = sources.map(|source| Splitter::new(source, language.ending, language.classify));
     let units = splitters.as_ref().map(Splitter::top_level);
     let mut aligner = Aligner { sources, splitters, claimed, skips: Vec::new() };
-    aligner.align(units.as_ref().map(Vec::as_slice), &KEYS, Nesting::default());
+    aligner.align(units.as_ref().map(Vec::as_slice), &KEYS, BracketDepth::default());
     aligner.skips
 }
 
@@ -54,11 +58,11 @@ pub fn holds_any(text: &[u8], wanted: &Words) -> bool {
 }
 
 /// What two units must share to be taken for versions of each other.
-type Key = fn(&Source, &Unit) -> u64;
+type UnitKey = fn(&Source, &Unit) -> u64;
 
 /// The surest first: all bytes, all words, those of the header, those outside its brackets, and the
 /// name. Statements start with the second, since equal ones abound.
-const KEYS: [Key; 5] = [
+const KEYS: [UnitKey; 5] = [
     |source, unit| {
         let tokens = if unit.is_container { &unit.header } else { &unit.tokens };
         FxBuildHasher.hash_one(&source.text[source.span(tokens.clone())])
@@ -106,12 +110,12 @@ struct Aligner<'a> {
     sources: Sides<&'a Source<'a>>,
     splitters: Sides<Splitter<'a>>,
     claimed: &'a Words<'a>,
-    skips: Vec<Skip>,
+    skips: Vec<SkippedRange>,
 }
 
 impl Aligner<'_> {
     /// Pairs units by the first key, and those between the pairs by the next.
-    fn align(&mut self, units: Sides<&[Unit]>, keys: &[Key], nesting: Nesting) {
+    fn align(&mut self, units: Sides<&[Unit]>, keys: &[UnitKey], nesting: BracketDepth) {
         let ([key, weaker @ ..], false) = (keys, units.into_iter().any(<[Unit]>::is_empty)) else {
             return;
         };
@@ -127,20 +131,20 @@ impl Aligner<'_> {
         self.align(units.zip(next).map(|(units, from)| &units[from..]), weaker, nesting);
     }
 
-    fn compare(&mut self, pair: Sides<&Unit>, nesting: Nesting) {
+    fn compare(&mut self, pair: Sides<&Unit>, nesting: BracketDepth) {
         let text = self.sources.zip(pair).map(|(source, unit)| &source.text[unit.range.clone()]);
         let is_pinned = pair.before.is_pinned || pair.after.is_pinned;
         if text.before == text.after && !is_pinned && !holds_any(text.after, self.claimed) {
             let bytes = pair.map(|unit| unit.range.clone());
-            return self.skips.push(Skip { bytes, unit: pair.after.clone(), nesting });
+            return self.skips.push(SkippedRange { bytes, unit: pair.after.clone(), nesting });
         }
-        let nesting = Nesting { depth: nesting.depth + 1, ..nesting };
+        let nesting = BracketDepth { depth: nesting.depth + 1, ..nesting };
         match (pair.before.is_container, pair.after.is_container) {
             _ if nesting.depth > MAX_DEPTH => {}
             (true, true) => self.compare_members(pair, nesting),
             (false, false) => {
                 let first = self.skips.len();
-                self.compare_blocks(pair, Nesting { is_in_block: true, ..nesting });
+                self.compare_blocks(pair, BracketDepth { is_in_block: true, ..nesting });
                 if !nesting.is_in_block && first < self.skips.len() {
                     self.keep_repeated_calls(pair, first);
                 }
@@ -153,8 +157,10 @@ impl Aligner<'_> {
     /// one such statement kept, a second parse is seldom needed to learn that.
     fn keep_repeated_calls(&mut self, pair: Sides<&Unit>, first: usize) {
         let mut skips = self.skips.split_off(first);
-        let skipped =
-            Sides::<fn(&Skip) -> &Range<usize>>::new(|it| &it.bytes.before, |it| &it.bytes.after);
+        let skipped = Sides::<fn(&SkippedRange) -> &Range<usize>>::new(
+            |it| &it.bytes.before,
+            |it| &it.bytes.after,
+        );
         let called = self.sources.zip(pair).zip(skipped).map(|((source, unit), bytes)| {
             let is_parsed = |&index: &usize| {
                 let start = source.tokens[index].start();
@@ -173,21 +179,21 @@ impl Aligner<'_> {
         self.skips.extend(skips);
     }
 
-    fn compare_members(&mut self, pair: Sides<&Unit>, nesting: Nesting) {
+    fn compare_members(&mut self, pair: Sides<&Unit>, nesting: BracketDepth) {
         let headers = self
             .sources
             .zip(pair)
             .map(|(source, unit)| &source.text[source.span(unit.header.clone())]);
         if !headers.into_iter().any(|header| holds_any(header, self.claimed)) {
             let has_new_header = nesting.has_new_header || headers.before != headers.after;
-            let nesting = Nesting { has_new_header, ..nesting };
+            let nesting = BracketDepth { has_new_header, ..nesting };
             let members = self.splitters.as_ref().zip(pair).map(|(it, unit)| it.members(unit));
             self.align(members.as_ref().map(Vec::as_slice), &KEYS, nesting);
         }
     }
 
     /// Pairs the blocks of two units by what leads up to each, such as `else`.
-    fn compare_blocks(&mut self, pair: Sides<&Unit>, nesting: Nesting) {
+    fn compare_blocks(&mut self, pair: Sides<&Unit>, nesting: BracketDepth) {
         let blocks = self.splitters.as_ref().zip(pair).map(|(it, unit)| it.blocks(unit));
         let leads = blocks.as_ref().zip(pair).map(|(blocks, unit)| {
             let starts = std::iter::once(unit.tokens.start).chain(blocks.iter().map(|it| it.end));

@@ -9,7 +9,7 @@ mod needs;
 
 use std::ops::Range;
 
-use self::align::{Skip, find_skips};
+use self::align::{SkippedRange, find_skips};
 use self::needs::Needs;
 use super::language::{DEFAULT_EXPORT, Language};
 use super::layout::lexer::first_word;
@@ -52,7 +52,7 @@ pub fn scan(
 fn walk_both(
     language: &'static Language,
     sources: Sides<&Source>,
-    skips: &[Skip],
+    skips: &[SkippedRange],
     names: &Names,
 ) -> Result<Sides<Walked>, Unreadable> {
     let (before, after) =

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::align::{Skip, Words, holds_any};
+use super::align::{SkippedRange, Words, holds_any};
 use crate::scanner::language::Language;
 use crate::scanner::layout::lexer::{Kind, first_word, words};
 use crate::scanner::layout::source::Source;
@@ -24,7 +24,7 @@ fn identity(symbol: &Symbol) -> Identity<'_> {
 pub struct Needs<'a> {
     /// The side after, whose skips have the same text as those before.
     source: &'a Source<'a>,
-    skips: &'a [Skip],
+    skips: &'a [SkippedRange],
     walked: Sides<&'a Walked>,
     outlines: Sides<&'a Outline>,
     needed: Vec<bool>,
@@ -35,7 +35,7 @@ impl<'a> Needs<'a> {
     pub fn of(
         language: &Language,
         source: &'a Source,
-        skips: &'a [Skip],
+        skips: &'a [SkippedRange],
         walked: Sides<&'a Walked>,
     ) -> Vec<bool> {
         let outlines = walked.map(|walked| &walked.outline);
@@ -60,7 +60,7 @@ impl<'a> Needs<'a> {
         self.needed.fill(true);
     }
 
-    fn need_if(&mut self, skips: Range<usize>, matters: impl Fn(&Skip, &[u8]) -> bool) {
+    fn need_if(&mut self, skips: Range<usize>, matters: impl Fn(&SkippedRange, &[u8]) -> bool) {
         for (skip, needed) in self.skips[skips.clone()].iter().zip(&mut self.needed[skips]) {
             *needed |= matters(skip, &self.source.text[skip.bytes.after.clone()]);
         }
@@ -217,7 +217,7 @@ impl<'a> Needs<'a> {
         });
         let phrases = Vec::from_iter(phrases.filter(|phrase| !phrase.is_empty()));
         let source = self.source;
-        self.need_if(0..self.skips.len(), |Skip { unit, .. }, text| {
+        self.need_if(0..self.skips.len(), |SkippedRange { unit, .. }, text| {
             let may_import = || {
                 !unit.is_container
                     && source.tokens[unit.tokens.start].kind != Kind::Text
