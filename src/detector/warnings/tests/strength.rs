@@ -111,11 +111,9 @@ pub fn has_other_value(old: &Assertion, new: &Assertion, kept: &FxHashSet<TestKe
             if subject.key == same.key && old.relation != Relation::Unknown =>
         {
             let has_other_name = expected.is_name && other.is_name && expected.key != other.key;
-            has_other_name
-                || !expected.is_name
-                    && !other.is_name
-                    && !(is_within(&before.values, &after.values)
-                        && is_within(&after.values, &before.values))
+            let has_same_values = is_within(&before.values, &after.values)
+                && is_within(&after.values, &before.values);
+            has_other_name || !(expected.is_name || other.is_name || has_same_values)
         }
         _ => old.relation != Relation::Unknown && swaps_values || feeds_more(old, new),
     }

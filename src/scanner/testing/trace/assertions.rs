@@ -101,7 +101,7 @@ impl<'a> Tracer<'_, 'a> {
                 };
                 phrase = MatcherWords::default();
                 continue;
-            } else if !(link.name.means(Meaning::Subject) && !leads_on)
+            } else if (leads_on || !link.name.means(Meaning::Subject))
                 && (count == 0 || !is_postfix || phrase.demand().is_some())
             {
                 count += self.demand(
