@@ -48,8 +48,8 @@ pub static GO: Language = Language {
         ("call_expression", call),
         ("type_conversion_expression", call),
         ("comment", comments::comment),
-        ("parenthesized_expression", group),
-        ("parenthesized_type", group),
+        ("parenthesized_expression", parenthesized),
+        ("parenthesized_type", parenthesized),
         ("parameter_list", result),
         ("empty_statement", skip),
         ("return_statement", bare_keyword),
@@ -288,6 +288,15 @@ fn order<'t>(site: &NodeContext<'_, 't>, role: &Role) -> Order {
         }
         _ => Effect::Hoisted.into(),
     }
+}
+
+/// The grammar reads `*f[T](x)` as `(*f[T])(x)`, so those parentheses have to count.
+fn parenthesized<'t>(site: &NodeContext<'_, 't>) -> Role<'t> {
+    let is_callee = site.position == 0
+        && matches!(site.parent().kind(), "call_expression" | "type_conversion_expression");
+    group_if(
+        !(is_callee && only_part(site.node).is_some_and(|it| site.bytes(it).starts_with(b"*"))),
+    )
 }
 
 /// gofmt drops the parentheses around one unnamed result, or none.
