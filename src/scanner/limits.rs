@@ -12,7 +12,7 @@ pub const MAX_MARKUP_BYTES: u64 = 128 << 20;
 pub const MAX_TOKENS: usize = 3_500_000;
 
 /// An outline and its facts take up to 2,000 bytes a definition.
-const MAX_DEFINITIONS: usize = 300_000;
+pub const MAX_DEFINITIONS: usize = 300_000;
 
 /// The deepest nesting of brackets that is analysed.
 pub const MAX_NESTING: usize = 10_000;
@@ -45,9 +45,6 @@ pub enum Unreadable {
 }
 
 pub fn within_limits(outline: &Outline) -> Result<(), Unreadable> {
-    if outline.symbols.len() > MAX_DEFINITIONS {
-        return Err(Unreadable::TooManyDefinitions);
-    }
     let mut depths = Vec::with_capacity(outline.scopes.len());
     for scope in &outline.scopes {
         depths.push(scope.outer.map_or(1, |outer| depths[outer] + 1));

@@ -23,7 +23,7 @@ use self::unparsed::Unparsed;
 use super::language::{Imported, Language, Name, Pragmas, Role};
 use super::layout::source::Source;
 use super::layout::units::Ending;
-use super::limits::{Unreadable, within_limits};
+use super::limits::{MAX_DEFINITIONS, Unreadable, within_limits};
 use super::order::{Effect, Order};
 use super::outline::{Call, MentionForm, Outline, Symbol};
 use super::parse::{Cut, parse};
@@ -84,6 +84,9 @@ pub fn walk(
         misplaced_skips: Vec::new(),
     };
     children(root).for_each(|child| walker.visit(child));
+    if walker.is_past_limit() {
+        return Err(Unreadable::TooManyDefinitions);
+    }
     let walked = walker.finish(root);
     within_limits(&walked.outline)?;
     Ok(walked)
@@ -113,9 +116,13 @@ struct Walker<'t> {
 }
 
 impl<'t> Walker<'t> {
+    fn is_past_limit(&self) -> bool {
+        self.builder.outline.symbols.len() > MAX_DEFINITIONS
+    }
+
     fn visit(&mut self, root: Node<'t>) {
         let mut cursor = root.walk();
-        loop {
+        while !self.is_past_limit() {
             let node = cursor.node();
             if self.enter(node) {
                 if cursor.goto_first_child() {

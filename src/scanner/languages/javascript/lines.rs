@@ -3,6 +3,7 @@
 use crate::scanner::language::Role;
 use crate::scanner::languages::common::end_statement_before;
 use crate::scanner::languages::pragmas::{join_long_runs, single_lines, starts_with_one_of};
+use crate::scanner::layout::lexer::Kind;
 use crate::scanner::layout::source::{Mend, Source};
 use crate::scanner::site::NodeContext;
 
@@ -46,6 +47,10 @@ pub fn repair(source: &Source) -> Vec<Mend> {
 
 /// The grammar reads on where the next line starts like an operand: `return` above `<div/>`.
 fn ends_statement(source: &Source, next: usize) -> bool {
+    // A line break also ends the type in `a as T`.
+    if matches!(source.token(next.wrapping_sub(2)), b"as" | b"satisfies") {
+        return source.token(next) == b"[" && source.tokens[next - 1].kind == Kind::Word;
+    }
     matches!(source.token(next - 1), b"return" | b"yield")
         && matches!(source.token(next), [b'<' | b'[' | b'(' | b'+' | b'-' | b'/' | b'`', ..])
         && source.token(next.wrapping_sub(2)) != b"."

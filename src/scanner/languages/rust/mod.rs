@@ -268,7 +268,10 @@ fn grouping<'t>(site: &NodeContext<'_, 't>) -> Role<'t> {
             without_parentheses(site.node).kind(),
             "range_expression" | "return_expression" | "closure_expression"
         );
-    group_if(!(calls_field || ends_open_operand))
+    // It also takes the `&` of `..&a` for an operator between two operands.
+    let starts_range =
+        site.parent().kind() == "binary_expression" && site.bytes(site.node).starts_with(b"(..");
+    group_if(!(calls_field || ends_open_operand || starts_range))
 }
 
 /// rustfmt adds and drops the braces of a match arm or a closure.
