@@ -34,6 +34,8 @@ pub enum Unreadable {
     TooManyTokens,
     #[strum(to_string = "it has more than 300,000 definitions")]
     TooManyDefinitions,
+    #[strum(to_string = "its syntax tree is too large")]
+    TreeTooLarge,
     #[strum(to_string = "it has too many syntax errors to be code")]
     NoCode,
     #[strum(to_string = "its brackets nest more than 10,000 deep")]

@@ -1,4 +1,4 @@
-//! tree-sitter's parser, with a fast allocator and a budget for error recovery.
+//! tree-sitter's parser, with a fast allocator and budgets for memory and error recovery.
 
 use std::cell::Cell;
 use std::ffi::c_void;
@@ -16,6 +16,8 @@ use super::limits::Unreadable;
 const RECOVERY_BUDGET: usize = 200_000;
 /// What each report of progress adds to the budget, so that no amount of valid code uses it up.
 const ALLOWANCE: usize = 4;
+/// The tree grows by about 4 KB between two reports.
+const MAX_REPORTS: usize = 160_000;
 
 thread_local! {
     static GROWN_LISTS: Cell<usize> = const { Cell::new(0) };
@@ -46,10 +48,11 @@ impl<'s> SourceParser<'s> {
             end_byte: range.end,
         });
         self.parser.set_included_ranges(&Vec::from_iter(included)).expect("units do not overlap");
-        let mut limit = GROWN_LISTS.get() + RECOVERY_BUDGET;
+        let (grown_before, mut reports) = (GROWN_LISTS.get(), 0);
         let mut within_budget = |_: &ParseState| {
-            limit += ALLOWANCE;
-            if GROWN_LISTS.get() > limit {
+            reports += 1;
+            let is_lost = GROWN_LISTS.get() - grown_before > RECOVERY_BUDGET + reports * ALLOWANCE;
+            if is_lost || reports > MAX_REPORTS {
                 ControlFlow::Break(())
             } else {
                 ControlFlow::Continue(())
@@ -58,7 +61,12 @@ impl<'s> SourceParser<'s> {
         let options = ParseOptions::new().progress_callback(&mut within_budget);
         let text = self.source.parser_text();
         let mut read = |offset, _| text.get(offset..).unwrap_or_default();
-        self.parser.parse_with_options(&mut read, None, Some(options)).ok_or(Unreadable::NoCode)
+        let tree = self.parser.parse_with_options(&mut read, None, Some(options));
+        tree.ok_or(if reports > MAX_REPORTS {
+            Unreadable::TreeTooLarge
+        } else {
+            Unreadable::NoCode
+        })
     }
 }
 
