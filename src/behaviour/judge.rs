@@ -57,13 +57,13 @@ impl Judgement {
 }
 
 /// What the hypothesis predicts.
-pub struct Expectation<'a> {
+pub struct Prediction<'a> {
     outcome: ExpectedOutcome,
     exit_codes: Option<&'a [i32]>,
     pub patterns: Patterns<'a>,
 }
 
-impl<'a> Expectation<'a> {
+impl<'a> Prediction<'a> {
     pub fn of(hypothesis: &'a Hypothesis) -> Self {
         let expected = &hypothesis.expected_observation;
         let outcome = expected.expected_outcome;

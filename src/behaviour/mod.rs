@@ -45,7 +45,7 @@ pub use input::{
 pub use report::{Evidence, Finding, Report, ResourceUsage, Verdict};
 
 use bench::TestRun;
-use judge::{Expectation, Judgement};
+use judge::{Judgement, Prediction};
 use old_code::OldCode;
 use proof::Proof;
 use runners::Runner;
@@ -70,23 +70,23 @@ pub fn verify(input: &Input, policy: &Policy) -> Result<Report> {
         None => None,
     };
 
-    let mut check =
-        Check { input, policy, target, fingerprint: String::new(), evidence: Vec::new() };
-    let judgement = check
+    let mut verification =
+        Verification { input, policy, target, fingerprint: String::new(), evidence: Vec::new() };
+    let judgement = verification
         .carry_out(runner, old_code.as_ref())
         .unwrap_or_else(|error| Judgement::new(Verdict::Blocked, format!("{error:#}.")));
     ensure!(!policy.cancel.load(Ordering::Relaxed), "interrupted");
     Ok(Report::new(
         &input.hypothesis.id,
         judgement,
-        check.evidence,
-        check.fingerprint,
+        verification.evidence,
+        verification.fingerprint,
         started.elapsed(),
     ))
 }
 
 /// One request, and what has been gathered for it so far.
-struct Check<'a> {
+struct Verification<'a> {
     input: &'a Input,
     policy: &'a Policy,
     target: Target,
@@ -94,7 +94,7 @@ struct Check<'a> {
     evidence: Vec<Evidence>,
 }
 
-impl Check<'_> {
+impl Verification<'_> {
     /// Any error means that the check is blocked.
     fn carry_out(
         &mut self,
@@ -132,11 +132,11 @@ impl Check<'_> {
             ));
             anyhow::Ok(run)
         };
-        let expectation = Expectation::of(&self.input.hypothesis);
+        let prediction = Prediction::of(&self.input.hypothesis);
         let Some(old) = old_code else {
-            return Ok(expectation.judge(&run(None)?));
+            return Ok(prediction.judge(&run(None)?));
         };
-        let proof = Proof { patterns: &expectation.patterns, old, doubts: old.doubts(&tree) };
+        let proof = Proof { patterns: &prediction.patterns, old, doubts: old.doubts(&tree) };
         let judgement = proof.judge(run)?;
         // Repeats that agree with the first two runs add nothing to them.
         if judgement.verdict == Verdict::Supported {

@@ -55,7 +55,7 @@ impl Turn<'_> {
 
     /// Those claims of an addition whose subject is there, however old it is. This reads every file.
     pub fn existing(&self, additions: &BTreeSet<ClaimId>) -> Result<Vec<ClaimId>> {
-        // An accusation would have the whole tree diffed.
+        // The claims are made tentative, since refuting a plain one would diff the whole tree.
         let mut sentences = self.sentences.to_vec();
         for claim in sentences.iter_mut().flat_map(|sentence| &mut sentence.claims) {
             claim.stance = Stance::Tentative(Softener::Settled);

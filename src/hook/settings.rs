@@ -172,7 +172,7 @@ fn text_at(object: &CstObject, key: &str) -> Option<String> {
 fn is_ours(entry: &CstObject) -> bool {
     let command = text_at(entry, "command").unwrap_or_default();
     match entry.array_value("args") {
-        // Claude Code then runs the command without a shell.
+        // With `args`, Claude Code runs the command without a shell.
         Some(args) => {
             is_nowreck(&command) && args.elements().iter().map(ToString::to_string).eq(["\"hook\""])
         }

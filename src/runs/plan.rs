@@ -4,8 +4,9 @@ use serde::{Deserialize, Serialize};
 
 use super::purpose::{CheckCall, Purpose};
 use super::shell::{self, SimpleCommand, StatusEcho, echoed};
-use super::wrappers::{is_listed, program_name};
+use super::wrappers::program_name;
 use super::{CheckKind, Extent, shown};
+use crate::text::is_listed;
 use crate::text::words_of;
 
 /// A line with more is not read.

@@ -3,8 +3,9 @@
 use super::runners::{CheckRunner, RUNNERS};
 use super::shown::is_path;
 use super::tasks::{Task, TaskName};
-use super::wrappers::{after_opening, is_listed, is_python, is_shell, program_name};
+use super::wrappers::{after_opening, is_python, is_shell, program_name};
 use super::{CheckKind, Extent};
+use crate::text::is_listed;
 
 pub enum Purpose {
     Check(CheckCall),

@@ -1,7 +1,8 @@
 //! A command as it may be stored and shown. Any value on a command line may be a secret, so only
 //! what names the check is kept.
 
-use super::wrappers::{is_listed, program_name};
+use super::wrappers::program_name;
+use crate::text::is_listed;
 
 const MAX_CHARS: usize = 120;
 const HIDDEN: &str = "…";

@@ -1,6 +1,6 @@
 //! Programs that only start another one, and hand on its output and status.
 
-pub use crate::text::is_listed;
+use crate::text::is_listed;
 
 /// The words that open a wrapper, and its options that take a value.
 const WRAPPERS: &[(&str, &str)] = &[

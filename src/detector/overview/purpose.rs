@@ -43,7 +43,7 @@ impl FilePurpose {
         let is_in = |names: &[&str]| folders_of(&lower).any(|it| names.contains(&file_name(it)));
         let kind = FileKind::of(path);
         let is_manifest = Manifest::of(path).is_some();
-        let is_document = ["md", "mdx", "rst", "adoc", "html"].contains(&extension);
+        let is_document = FileKind::is_document(path) || extension == "html";
         if folders_of(&lower).any(|folder| CI_FOLDERS.contains(&folder)) || CI_FILES.contains(&name)
         {
             Self::Ci

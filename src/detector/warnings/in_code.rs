@@ -75,9 +75,9 @@ fn new_signs<'a>(
         Vec::from_iter(signs.into_iter().flat_map(|it| std::iter::repeat_n(it, rules(it.1))))
     });
     cancel(&mut signs, |&(path, it)| Some((path, it.sign.context, &it.symbol, &it.sign.text)));
-    // It moved with its line, or another tool's directive took its place.
+    // The directive moved with its line, or another tool's directive took its place.
     cancel(&mut signs, |&(_, it)| Some(it.sign.context));
-    // Its line was edited.
+    // The directive stayed while its line was edited.
     cancel(&mut signs, |&(_, it)| Some((it.symbol.as_ref()?, it.sign.marker)));
     cancel(&mut signs, |&(path, it)| Some((path, &it.sign.text)));
     signs.after.dedup_by(|a, b| std::ptr::eq(a.1, b.1));

@@ -93,7 +93,7 @@ fn outcome(payload: &Payload) -> Option<(String, ShellEnding)> {
     } else if response["interrupted"] == true || !response["timedOutAfterMs"].is_null() {
         ShellEnding::CutShort
     } else if field("returnCodeInterpretation").is_some() {
-        // A status other than 0 that it holds to be harmless, as that of `| grep FAIL`.
+        // The status was not 0, but Claude Code holds it harmless, as that of `| grep FAIL`.
         ShellEnding::Unknown
     } else {
         ShellEnding::Exited(0)

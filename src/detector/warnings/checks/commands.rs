@@ -55,7 +55,7 @@ pub fn steps_of<'a>(script: &Script<'a>) -> Vec<CheckStep<'a>> {
         return Vec::from_iter(action(script));
     }
     if !script.event.is_empty() && around_name(script.text, OWN_NAME).next().is_some() {
-        // Which other events it listens to depends on its version.
+        // Only nowreck's entry for the end of a turn is a check. The others vary with its version.
         let ends_turn =
             script.event.to_lowercase().ends_with("stop") || script.event == "AfterAgent";
         return Vec::from_iter(

@@ -59,7 +59,7 @@ struct ChangedTests<'e> {
 
 impl<'e> ChangedTests<'e> {
     fn new(states: &'e dyn States, evidence: &'e Evidence) -> Self {
-        // A file that no longer parses has a warning of its own, and nothing in it is what it seems.
+        // A file that no longer parses has a warning of its own, and its tests would seem gone.
         let is_read = |file: &&FileEvidence| {
             file.facts_count()
                 && is_authored(&file.path)

@@ -3,6 +3,7 @@
 use aho_corasick::AhoCorasick;
 
 use crate::detector::Evidence;
+use crate::scanner::links::folder_of;
 use crate::scanner::testing::TestSource;
 use crate::scanner::{FileKind, is_test_path};
 use crate::sides::Sides;
@@ -19,7 +20,7 @@ pub fn users_of(
     names: &[String],
 ) -> Option<Vec<TestSource>> {
     let language = FileKind::of(path).language()?;
-    let folder = path.rsplit_once('/').map_or("", |(folder, _)| folder);
+    let folder = folder_of(path);
     let is_on_the_way =
         |other: &str| other.starts_with(folder) || folder.starts_with(other.trim_end_matches('/'));
     let mut files = states.new_side()?.files(is_on_the_way).ok()?;

@@ -39,14 +39,14 @@ pub struct OpenBracket {
 }
 
 #[derive(Default)]
-pub struct Nesting {
+pub struct OpenBrackets {
     pub inner: OpenBracket,
     outer: Vec<OpenBracket>,
     /// The one that closed last.
     pub closed: OpenBracket,
 }
 
-impl Nesting {
+impl OpenBrackets {
     /// Takes note of the token at `index`.
     pub fn pass(&mut self, source: &Source, index: usize) {
         let before = || source.token_before(index);

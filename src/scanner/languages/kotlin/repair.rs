@@ -4,12 +4,12 @@ use std::ops::Range;
 
 use super::literals::{self, WRONG};
 use super::modifiers;
-use super::nesting::{Holds, NestedDeclaration, Nesting};
+use super::nesting::{Holds, NestedDeclaration, OpenBrackets};
 use crate::scanner::layout::lexer::Kind;
 use crate::scanner::layout::source::{Mend, Source};
 
 pub fn repair(source: &Source) -> Vec<Mend> {
-    let mut repairer = Repairer { source, mends: Vec::new(), nesting: Nesting::default() };
+    let mut repairer = Repairer { source, mends: Vec::new(), nesting: OpenBrackets::default() };
     let mut index = 0;
     while index < source.tokens.len() {
         repairer.hide_comments_before(index);
@@ -22,7 +22,7 @@ pub fn repair(source: &Source) -> Vec<Mend> {
 struct Repairer<'s> {
     source: &'s Source<'s>,
     mends: Vec<Mend>,
-    nesting: Nesting,
+    nesting: OpenBrackets,
 }
 
 impl Repairer<'_> {
