@@ -48,6 +48,12 @@ pub fn respond(input: &[u8]) -> Result<Reply> {
     Ok((agent.adapter().reply)(answer, &payload))
 }
 
+/// Whether the input is an event that the hook would act on. For the fuzz target.
+#[doc(hidden)]
+pub fn is_known_event(input: &[u8]) -> bool {
+    Payload::parse(input).is_ok_and(|it| (Agent::that_sent(&it).adapter().read)(&it).is_some())
+}
+
 fn answer(agent: Agent, payload: &Payload, event: Event) -> Result<Answer> {
     let sender = || {
         let store = Shelf::Conversations.open(payload.conversation()?)?;
@@ -78,7 +84,7 @@ fn converse(
         Conversation::default()
     });
     let answer = step(&mut conversation, sender).unwrap_or_else(|error| conversation.fail(&error));
-    // Only an agent that is known to have been sent back cannot be sent back forever.
+    // If this fails, the answer is dropped: a send-back that is not recorded could repeat forever.
     record.save(&conversation)?;
     Ok(answer)
 }
