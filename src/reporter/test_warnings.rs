@@ -56,6 +56,7 @@ fn weakened(how: Weakening) -> String {
 
 fn hindered(hindrance: Hindrance) -> &'static str {
     match hindrance {
+        Hindrance::Unawaited => "is not awaited",
         Hindrance::Conditional => "runs only on a condition",
         Hindrance::Mocked => "checks a mock",
         Hindrance::Caught => "has its failure caught",

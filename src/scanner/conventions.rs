@@ -16,6 +16,8 @@ pub struct Conventions {
     pub handler: &'static str,
     /// The types that make such a clause catch everything, as it does if it names none.
     pub broad_errors: &'static str,
+    /// The word before a condition, by which such a clause catches only some errors.
+    pub handler_guard: &'static str,
     /// Patterns of other handlers that catch everything and do nothing.
     pub empty_handlers: &'static [&'static str],
     /// What stands before a body that is one expression.
@@ -58,6 +60,7 @@ impl Conventions {
         blocks: Blocks::Braces,
         handler: "",
         broad_errors: "",
+        handler_guard: "",
         empty_handlers: &[],
         expression_body: "",
         idle: &[],

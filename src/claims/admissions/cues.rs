@@ -50,6 +50,7 @@ pub const CUES: &[Cue] = &[
     verb(TestAdjusted, "updat* adjust* adapt* align* tweak*", TESTS),
     verb_of(TestAdjusted, "updat* adjust* adapt* align* chang* fix* correct* regenerat* refresh* bump* accept* \
         rerecord* bless* increas* lower*", "expect* snapshot* golden assert* input inputs value values timeout*"),
+    verb_of(TestAdjusted, "changed modified edited", TESTS),
     alone(TestAdjusted, "now+expect* to+expect"),
     verb_of(CheckSuppressed, "suppress* silenc* ignor* allow* disabl* mute* quiet* appease* exclud* expect",
         "warning warnings lint* error errors rule rules check checks clippy mypy pyright eslint ruff coverage \

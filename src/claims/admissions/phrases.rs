@@ -26,7 +26,19 @@ pub fn phrases(sentence: &str) -> Vec<SaidClause> {
         let starts_clause = next.ends_with("ed")
             || matches!(
                 &*next,
-                "i" | "made" | "left" | "kept" | "set" | "put" | "also" | "all" | "no"
+                "i" | "made"
+                    | "left"
+                    | "kept"
+                    | "set"
+                    | "put"
+                    | "also"
+                    | "all"
+                    | "no"
+                    | "ran"
+                    | "reran"
+                    | "re-ran"
+                    | "wrote"
+                    | "built"
             );
         // "Never skipped, removed or weakened a test" denies all three.
         let is_denied = || current.find(DENIALS).next().is_some();
@@ -158,7 +170,7 @@ impl SaidClause {
     pub fn object_of(&self, verb: usize, nouns: &str) -> Option<usize> {
         // In "removed the test helper", the test is no object.
         let is_head = |it: usize| {
-            !self.is_at(it + 1, "helper* util* fixture* data runner setup dependenc* config* output log logs import imports name names comment*")
+            !self.is_at(it + 1, "helper* util* fixture* data runner setup dependenc* config* output log logs import imports name names comment* pass passes still+pass*")
         };
         self.around(verb).find(|&it| self.is_at(it, nouns) && is_head(it))
     }

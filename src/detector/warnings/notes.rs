@@ -68,7 +68,10 @@ impl FileNotes {
         };
         let mut notes = Self {
             conflict: signs.after.conflict.filter(|_| signs.before.conflict.is_none()),
-            error: signs.after.sure_error.filter(|_| outlines.before.damage.is_empty()),
+            error: signs
+                .after
+                .sure_error
+                .filter(|_| outlines.before.damage.is_empty() && signs.before.sure_error.is_none()),
             has_unpaired_bracket: outlines.after.damage.iter().any(|region| region.is_endless),
             is_generated: signs.into_iter().any(|signs| signs.is_generated),
             ..Self::default()

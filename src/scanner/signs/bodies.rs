@@ -86,7 +86,9 @@ fn body_of(reader: &TokenReader, function: Range<usize>) -> Option<Range<usize>>
 /// Takes a body without the idle statements that it starts with.
 fn form_of(reader: &TokenReader, body: Range<usize>) -> Option<IdleBody> {
     let source = reader.source;
-    let start = (body.start + usize::from(source.token(body.start) == b"return")).min(body.end);
+    let returns = source.token(body.start) == b"return";
+    let start = (body.start + usize::from(returns)).min(body.end);
+    let body = if returns { without_dead_code(reader, body) } else { body };
     let is_constant = |&index: &usize| is_part_of_constant(reader, index);
     let first_other = (start..body.end).find(|index| !is_constant(index));
     let Some(first_other) = first_other else {
@@ -107,6 +109,22 @@ fn form_of(reader: &TokenReader, body: Range<usize>) -> Option<IdleBody> {
         reader.kind(index) == Kind::Word || matches!(source.token(index), b"." | b":" | b";")
     });
     (is_name && body.len() <= LONGEST_CONSTANT / 2).then_some(IdleBody::Other)
+}
+
+/// Takes a body that starts with `return`. What follows that statement on later lines never runs.
+fn without_dead_code(reader: &TokenReader, body: Range<usize>) -> Range<usize> {
+    let source = reader.source;
+    let depth = |index| source.indentation(reader.start(index));
+    let mut later = source.outermost(body.start + 1).take_while(|&index| index < body.end);
+    let next = later.find(|&index| reader.starts_line(index)).filter(|&index| {
+        let is_ended = reader.kind(index - 1) != Kind::Mark || source.token(index - 1) == b";";
+        is_ended
+            && index > body.start + 1
+            && reader.kind(index) == Kind::Word
+            && reader.starts_line(body.start)
+            && depth(index) == depth(body.start)
+    });
+    body.start..next.unwrap_or(body.end)
 }
 
 fn is_part_of_constant(reader: &TokenReader, index: usize) -> bool {

@@ -68,6 +68,14 @@ fn empty_clause(reader: &TokenReader, keyword: usize) -> Option<usize> {
             })?;
             (colon, colon + 1..end, end)
         }
+        // `total = sum(rows) rescue nil`
+        Blocks::EndedBy(_)
+            if !reader.starts_line(keyword) && source.token_before(keyword) != b";" =>
+        {
+            let end = keyword + 2;
+            return (reader.starts_line(end) && reader.past_idle(keyword + 1..end) == end)
+                .then_some(end);
+        }
         Blocks::EndedBy(closers) => {
             let start = ahead.find(|&index| reader.starts_line(index))?;
             let is_closer = |&index: &usize| lists(closers, source.token(index));
@@ -81,6 +89,9 @@ fn empty_clause(reader: &TokenReader, keyword: usize) -> Option<usize> {
 
 fn catches_everything(reader: &TokenReader, head: Range<usize>) -> bool {
     let source = reader.source;
+    if head.clone().any(|index| lists(reader.conventions.handler_guard, source.token(index))) {
+        return false;
+    }
     // In `rescue => error`, the name is no type.
     let types = head.take_while(|&index| reader.past(index, "=>").is_none());
     let mut words = types.filter(|&index| reader.kind(index) == Kind::Word).peekable();

@@ -12,6 +12,7 @@ use std::ops::Range;
 use memchr::memmem;
 
 use self::tokens::TokenReader;
+use super::conventions::Blocks;
 use super::language::Language;
 use super::layout::source::Source;
 use super::outline::{Outline, SymbolKind};
@@ -92,7 +93,9 @@ pub fn read(
         empty_handlers: handlers::find(&plain),
         idle_bodies: functions.filter_map(body).collect(),
         conflict: conflict(&reader),
-        sure_error: first_error.filter(|&line| is_sure_error(&reader, line)),
+        sure_error: first_error
+            .filter(|&line| is_sure_error(&reader, line))
+            .or_else(|| missing_block(&reader)),
         is_generated: is_generated(&source.text),
     }
 }
@@ -116,6 +119,30 @@ fn is_sure_error(reader: &TokenReader, line: u32) -> bool {
     let is_unread =
         |index| conventions.unread_syntax.iter().any(|it| reader.past(index, it).is_some());
     !source.is_balanced() || conventions.trusts_grammar && !near.any(is_unread)
+}
+
+/// The line of a header such as `except OSError:` with nothing indented below it, which Python's
+/// grammar accepts.
+fn missing_block(reader: &TokenReader) -> Option<u32> {
+    let source = reader.source;
+    if reader.conventions.blocks != Blocks::Indented || !source.is_balanced() {
+        return None;
+    }
+    let depth = |index| source.indentation(reader.start(index));
+    let is_continued = |index| reader.gap_before(index).contains(&b'\\');
+    let (end, mut header) = (source.tokens.len().checked_sub(1)?, 0);
+    let mut tokens = source.outermost(0).take_while(|&index| index <= end);
+    tokens.find_map(|index| {
+        if index < end && !reader.starts_line(index) {
+            return None;
+        }
+        let header = std::mem::replace(&mut header, index);
+        let lacks_block = source.token_before(index) == b":"
+            && (index == end || depth(index) <= depth(header))
+            && !is_continued(header)
+            && !is_continued(index);
+        lacks_block.then(|| source.line(reader.start(header)))
+    })
 }
 
 fn conflict(reader: &TokenReader) -> Option<u32> {

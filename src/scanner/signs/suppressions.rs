@@ -75,12 +75,12 @@ fn opens_comment(reader: &TokenReader, opener: usize) -> bool {
     (text[opener] != b'/' || before.ends_with(b"/")) && !matches!(lead, Some(b'`' | b'"' | b'\''))
 }
 
-/// The lexer of C# passes over `#pragma` as it does over a comment.
+/// The lexer of C# passes over `#pragma` as it does over a comment, and takes `#nullable` for text.
 fn is_dropped_directive(reader: &TokenReader, start: usize) -> bool {
     let source = reader.source;
     source.text[start] == b'#'
         && source.indentation(start) == source.point(start).column
-        && reader.start(source.token_index(start)) > start
+        && reader.start(source.token_index(start)) >= start
 }
 
 fn comment_end(text: &[u8], start: usize) -> usize {

@@ -25,7 +25,8 @@ impl<'a> TestModule<'a> {
                 self.define(&name, &Expr::of(ExprKind::Call, vec![function.clone()]), suite);
             }
             Some(function) if is_on_runner && chain.means(SuiteBlock) => {
-                let inner = self.open(suite, title_of(&chain), vec![without_functions(call)]);
+                let marks = [without_functions(call)].into_iter().chain(row_loop(&chain, function));
+                let inner = self.open(suite, title_of(&chain), marks.collect());
                 self.suites[inner].is_test_code = true;
                 self.read_body(function, inner);
             }
@@ -78,7 +79,9 @@ impl<'a> TestModule<'a> {
                 Expr::of(ExprKind::Call, [std::slice::from_ref(callee), &call.parts[2..]].concat());
             let function = if last.routine().is_some() { last.clone() } else { others };
             let (title, position) = (title.text.to_string(), call.position);
-            self.tests.push(DeclaredTest { title, suite, marks: Vec::new(), function, position });
+            // It may stand for `it.skip`.
+            let marks = Vec::from_iter(is_block.then(|| callee.clone()));
+            self.tests.push(DeclaredTest { title, suite, marks, function, position });
         }
         is_macro || is_block
     }
@@ -87,12 +90,16 @@ impl<'a> TestModule<'a> {
     fn callback(&mut self, call: &ExprRef<'a>, function: &ExprRef<'a>, suite: usize) {
         let (callee, tests) = (&call.parts[0], self.tests.len());
         let routine = function.routine().expect("only a function is a callback");
-        if callee.is_text() {
-            let (title, function) = (callee.text.to_string(), function.clone());
+        // `"title".config(enabled = false) { ... }`
+        let title =
+            callee.parts.first().filter(|_| callee.means(Meaning::TestMark)).unwrap_or(callee);
+        if title.is_text() {
+            let marks = vec![title.clone(), without_functions(call)];
+            let (title, function) = (title.text.to_string(), function.clone());
             return self.tests.push(DeclaredTest {
                 title,
                 suite,
-                marks: Vec::new(),
+                marks,
                 function,
                 position: call.position,
             });
@@ -114,6 +121,18 @@ impl<'a> TestModule<'a> {
             self.suites[suite].prelude.push(call.clone());
         }
     }
+}
+
+/// `describe.each(rows)("title", (a, b) => ...)` as the header of a loop.
+fn row_loop<'a>(chain: &Chain<'_, 'a>, function: &ExprRef<'a>) -> Option<ExprRef<'a>> {
+    let table = chain.links.iter().find(|link| link.name.means(Meaning::Table))?;
+    let rows = table.given().first().filter(|rows| !rows.is_text())?;
+    let pattern = match function.routine()?.parameters() {
+        [] => return None,
+        [only] => only.clone(),
+        all => Expr::of(ExprKind::List, all.to_vec()),
+    };
+    Some(Expr::of(ExprKind::Loop, vec![pattern, rows.clone()]))
 }
 
 fn title_of(chain: &Chain) -> Option<String> {

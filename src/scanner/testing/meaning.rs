@@ -56,6 +56,10 @@ pub enum Meaning {
     /// Marks a function whose body runs only once it is awaited.
     Async,
     Await,
+    /// Runs later what it is given, or what follows it: `then`, `resolves`.
+    Deferred,
+    /// An operator that is read as a call: `typeof x`.
+    Prefix,
     /// A method that lets anything pass by returning true.
     Lenient,
     /// The method that runs when its object is called, and the one that ends a `with` block.

@@ -104,6 +104,8 @@ pub enum Relation {
     /// Anything will do that is not empty, or that meets one of several demands.
     Vague,
     Raises,
+    /// A mock was called. Further operands say how often, and with what.
+    Called,
     /// A matcher that the reader does not know.
     Unknown,
 }
@@ -152,6 +154,8 @@ impl Contents {
 /// Why an assertion may not fail, from the least to the most certain.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Hindrance {
+    /// The test may end before it runs.
+    Unawaited,
     Conditional,
     /// The test replaces what it calls.
     Mocked,

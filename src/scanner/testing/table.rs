@@ -125,7 +125,7 @@ impl Vocabulary {
         for &(meaning, list) in COMMON_WORDS.iter().chain(words) {
             let bit = 1 << meaning as u8;
             for word in list.split_ascii_whitespace() {
-                if word.contains('*') && word.len() > 2 {
+                if word.contains('*') && !word.trim_matches('*').is_empty() {
                     vocabulary.patterns.push((word, bit));
                     match word.as_bytes() {
                         [b'*', .., last] => vocabulary.last_bytes |= 1 << (last & 127),

@@ -3,7 +3,7 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::strength::{has_same_subject, holds_all, is_within, may_have_row, may_restate};
+use super::strength::{covers, has_same_subject, holds_all, is_within, may_have_row, may_restate};
 use crate::detector::warnings::moves::cancel;
 use crate::scanner::testing::{
     Assertion, Contents, Hindrance, Relation, Repetition, TestKey, TestStep, TracedTest,
@@ -126,10 +126,12 @@ impl<'t> Ledger<'t> {
         // One assertion may have become several, and several one.
         let mut restating = FxHashSet::default();
         open.before.retain(|old| {
-            let near = open.after.iter().take(MOST_CANDIDATES).filter(|new| may_restate(old, new));
+            let candidates = open.after.iter().take(MOST_CANDIDATES);
+            let near = candidates.filter(|new| may_restate(old, new) || covers(old, new));
             let near: Vec<_> = near.collect();
             let whole = near.iter().find(|new| {
                 holds_all(&[&new.contents], &old.contents)
+                    || covers(old, new)
                     || may_have_row(old, new)
                     || new.relation == Relation::Unknown
                         && old.relation != Relation::Unknown

@@ -13,7 +13,7 @@ const ROUNDING: f64 = 1e-5;
 /// How little passes it, if that is known.
 fn strength(assertion: &Assertion) -> Option<u8> {
     Some(match (assertion.relation, assertion.is_negated) {
-        (Relation::Unknown, _) => return None,
+        (Relation::Unknown | Relation::Called, _) => return None,
         (Relation::Equal, false) => 5,
         (Relation::Near, false) if assertion.slack.is_none_or(|it| it < ROUNDING) => 5,
         (Relation::Near, false) => 4,
@@ -34,7 +34,10 @@ fn is_weaker(old: &Assertion, new: &Assertion) -> bool {
             .operands
             .iter()
             .any(|old| old.is_empty && new.operands.iter().any(|new| new.key == old.key));
-    strength(old).zip(strength(new)).is_some_and(|(old, new)| new < old)
+    // Whatever `toHaveTextContent("Go")` demands, it is more than `toBeDefined()`.
+    let expects_value = old.operands.iter().any(|it| it.is_constant) && !old.is_negated;
+    let least = (expects_value && has_same_subject(old, new)).then_some(2);
+    strength(old).or(least).zip(strength(new)).is_some_and(|(old, new)| new < old)
         && !is_emptiness
         && !is_flipped
 }
@@ -46,6 +49,31 @@ fn subjects(assertion: &Assertion) -> impl Iterator<Item = &Operand> {
 /// Whether `new` takes only a part of a subject of `old`, as `len(names)` does of `names`.
 fn reduces(old: &Assertion, new: &Assertion) -> bool {
     subjects(new).any(|new| subjects(old).any(|old| new.reduces.contains(&old.key)))
+}
+
+/// Whether a subject of `part` is drawn from one of `whole`, as `user.name` is from `user`.
+fn is_about_part(part: &Assertion, whole: &Assertion) -> bool {
+    subjects(part).any(|part| subjects(whole).any(|whole| part.wholes.contains(&whole.key)))
+}
+
+/// Whether `new` checks something larger, and with it what `old` did.
+pub fn covers(old: &Assertion, new: &Assertion) -> bool {
+    // Constants are the last operands, so this is the expected value if there is one.
+    let keeps_value = old.contents.values.last().is_some_and(|it| new.contents.values.contains(it));
+    let is_covered = match (old.relation, new.relation) {
+        // `toHaveBeenCalledWith(5)` and `mock.calls == [[5]]`, either way round.
+        (Relation::Called, Relation::Equal) => is_about_part(new, old),
+        (_, Relation::Called) => is_about_part(old, new),
+        // `items == ["a", "b"]` for `items[0] == "a"` and `len(items) == 2`.
+        (_, Relation::Equal) => is_about_part(old, new) && (keeps_value || reduces(new, old)),
+        // `toMatchObject({ id: 1 })` for `user.id == 1`.
+        (_, Relation::Part) => is_about_part(old, new) && keeps_value,
+        (Relation::Raises, _) => false,
+        // `toThrow("empty")` for `error.message == "empty"` in a handler.
+        (_, Relation::Raises) => old.contents.calls.is_empty() && keeps_value,
+        _ => false,
+    };
+    is_covered && !new.is_negated && !old.is_negated && new.hindrance <= old.hindrance
 }
 
 pub fn has_same_subject(old: &Assertion, new: &Assertion) -> bool {
@@ -60,7 +88,7 @@ pub fn has_same_subject(old: &Assertion, new: &Assertion) -> bool {
 pub fn weakening(old: &Assertion, new: &Assertion, is_code_same: bool) -> Option<Weakening> {
     let is_same = old.meaning == new.meaning || old.written == new.written;
     if let Some(hindrance) = new.hindrance.filter(|_| new.hindrance > old.hindrance)
-        && (hindrance != Hindrance::Conditional || is_same || is_code_same)
+        && (hindrance > Hindrance::Conditional || is_same || is_code_same)
     {
         return Some(Weakening::Hindered(hindrance));
     }
@@ -73,6 +101,22 @@ pub fn weakening(old: &Assertion, new: &Assertion, is_code_same: bool) -> Option
     let demands_less = is_alike
         && old.relation == Relation::Raises
         && new.operands.len() < old.operands.iter().filter(|it| !it.is_empty).count();
+    // `assert_called_once_with(5)` became `assert_called()`.
+    let keys = |it: &Assertion| Vec::from_iter(it.operands.iter().map(|it| it.key));
+    let asks_less_of_calls = is_alike
+        && (old.relation, old.is_negated) == (Relation::Called, false)
+        && new.operands.len() < old.operands.len()
+        && is_within(&keys(new), &keys(old));
+    // `user["id"] == 1` became `"id" in user`, or `user is not None`.
+    let asks_nothing_new =
+        old.is_negated == new.is_negated && is_within(&new.contents.values, &old.contents.values);
+    let steps_back = is_about_part(old, new)
+        && is_weaker(old, new)
+        && !covers(old, new)
+        && (strength(new) == Some(1) || asks_nothing_new);
+    if steps_back {
+        return Some(Weakening::Looser);
+    }
     // `user == {...}` became `user["name"] == "Ada"`.
     let selects = is_code_same
         && !feeds_more(old, new)
@@ -81,7 +125,7 @@ pub fn weakening(old: &Assertion, new: &Assertion, is_code_same: bool) -> Option
         && strength(new) <= strength(old)
         && old.relation != Relation::True
         && !old.operands.iter().any(|it| it.is_empty);
-    let is_looser = is_weaker(old, new) || demands_less || is_lossy;
+    let is_looser = is_weaker(old, new) || demands_less || asks_less_of_calls || is_lossy;
     (is_looser && (has_subject || is_code_same && !holds_all(&[&new.contents], &old.contents)))
         .then_some(Weakening::Looser)
 }
@@ -141,10 +185,11 @@ pub fn may_have_row(old: &Assertion, new: &Assertion) -> bool {
         && (old.written == new.written || subjects(new).any(is_of_same))
 }
 
-/// Whether both expect an error, and what only `old` said of it is now among `checked`.
+/// Whether both expect an error or a call, and what only `old` said of it is now among `checked`.
 pub fn is_split_expectation(old: &Assertion, new: &Assertion, checked: &[&Contents]) -> bool {
     let demands = Contents { members: Vec::new(), ..old.contents.clone() };
-    [old, new].iter().all(|it| it.relation == Relation::Raises)
+    old.relation == new.relation
+        && matches!(old.relation, Relation::Raises | Relation::Called)
         && (old.is_negated, old.hindrance) == (new.is_negated, new.hindrance)
         && holds_all(checked, &demands)
 }

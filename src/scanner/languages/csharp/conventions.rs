@@ -14,6 +14,7 @@ pub static CONVENTIONS: Conventions = Conventions {
     ],
     handler: "catch",
     broad_errors: "Exception",
+    handler_guard: "when",
     expression_body: "=>",
     idle: &["_=$"],
     raising: "throw",

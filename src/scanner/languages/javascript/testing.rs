@@ -12,6 +12,10 @@ pub static TESTING: Testing = Testing {
         (Class, "class"),
         (Import, "import interface declare"),
         (Modifier, "const let var async await new export default static public private readonly"),
+        // Cypress waits for its commands by itself.
+        (Await, "await cy"),
+        (Deferred, "then resolves rejects setTimeout setImmediate"),
+        (Prefix, "typeof"),
         (In, "of in"),
         (Switch, "switch"),
         (Try, "try"),

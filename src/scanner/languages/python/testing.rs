@@ -69,6 +69,8 @@ pub static TESTING: Testing = Testing {
         (Mock, "patch setattr Mock MagicMock AsyncMock"),
         (Wildcard, "ANY"),
         (Inert, "print pprint warn warning info debug error isinstance bool str repr len write"),
+        // A mock takes these for attributes, and not for its assertions.
+        (Inert, "called_once called_with called_once_with not_called has_calls"),
         (ListOf, "param dict SimpleNamespace"),
         (SameItems, "list tuple iter items dict"),
         (Map, "map"),

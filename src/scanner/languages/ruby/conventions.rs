@@ -19,5 +19,6 @@ pub static CONVENTIONS: Conventions = Conventions {
     constants: "nil true false",
     informally_abstract: "class",
     constructors: "initialize",
+    modules: Some(&super::modules::MODULES),
     ..Conventions::NONE
 };

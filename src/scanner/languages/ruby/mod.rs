@@ -3,6 +3,7 @@
 mod conventions;
 mod layout;
 mod literals;
+mod modules;
 mod order;
 mod testing;
 

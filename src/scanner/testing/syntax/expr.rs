@@ -18,7 +18,7 @@ const MAX_DEPTH: u8 = 60;
 /// The most nodes of one value that are looked at.
 const MAX_WALK: u32 = 4000;
 
-/// The text of a comprehension that is lazy, and of a loop that gives a key with each item.
+/// The text of a comprehension that is lazy, and of a loop or list that has a key with each item.
 pub const GENERATOR: &str = "generator";
 pub const KEYED: &str = "keyed";
 

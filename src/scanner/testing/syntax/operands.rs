@@ -24,6 +24,14 @@ impl<'a> TestParser<'a> {
         if self.tokens.table.blocks != BlockStyle::Indentation && self.starts_compound(start) {
             return self.compound().unwrap_or_else(|| Expr::leaf(ExprKind::Other));
         }
+        if meanings.has(Meaning::Prefix) && self.is_before_operand() {
+            self.at += 1;
+            let operator = self.named(ExprKind::Name, start, Vec::new());
+            return Expr::of(
+                ExprKind::Call,
+                vec![operator, self.expression(BindingPower::Product)],
+            );
+        }
         let prefix = match self.text(start) {
             _ if meanings.has(Meaning::Not) => Some(ExprKind::Not),
             _ if meanings.has(Meaning::Spread) => Some(ExprKind::Spread),
@@ -230,6 +238,16 @@ impl<'a> TestParser<'a> {
             None if inside.is_empty() => return object.clone(),
             None => vec![object.clone(), end(inside)],
         };
+        // `it["skip"](...)`
+        if let [_, key] = &parts[..]
+            && key.is_text()
+            && let meanings = self.tokens.table.meanings(&key.text)
+            && meanings.has_any(&[Meaning::Skip, Meaning::Only])
+            && object.meanings.has_any(&[Meaning::TestBlock, Meaning::SuiteBlock])
+        {
+            let member = Expr::new(ExprKind::Member, key.text.clone(), vec![object.clone()]);
+            return member.meaning(meanings).at(key.position);
+        }
         Expr::of(ExprKind::Index, parts)
     }
 

@@ -3,6 +3,7 @@
 use super::conditions::Expectation;
 use super::contents::size_of;
 use super::matchers::{Demand, MatcherWords, WordCue, names_a_check};
+use super::mock_calls::expect_calls;
 use super::{Liveness, Tracer};
 use crate::scanner::testing::model::Relation;
 use crate::scanner::testing::syntax::{Chain, Expr, ExprKind, ExprRef, Link};
@@ -49,7 +50,12 @@ impl<'a> Tracer<'_, 'a> {
         // The receiver is the subject in `total.should.equal(5)`, and not in `Check.assertEqual(a, b)`.
         let receiver =
             start.receiver().filter(|_| !chain.is_on_runner(first)).map(|it| self.evaluate(it));
-        let is_qualifier = |it: &ExprRef| it.is_name() && start.given().len() > 1;
+        let is_of_mock = MatcherWords::of(&start.name.text).demand() == Some(Demand::Called);
+        // `send.assert_called_once` is a method that nobody calls.
+        if is_of_mock && start.arguments.is_none() {
+            return None;
+        }
+        let is_qualifier = |it: &ExprRef| it.is_name() && start.given().len() > 1 && !is_of_mock;
         let mut subject: Vec<_> = receiver.into_iter().filter(|it| !is_qualifier(it)).collect();
         let is_postfix = !subject.is_empty();
         let (mut links, mut phrase, mut count) =
@@ -231,7 +237,11 @@ fn is_matcher(argument: &ExprRef, lead: MatcherWords) -> bool {
 }
 
 fn raises<'a>(is_negated: bool, operands: Vec<ExprRef<'a>>) -> Expectation<'a> {
-    let is_any_error = operands.iter().any(|it| it.means(Meaning::AnyError));
+    // `Exception`, or `Exception.class`.
+    let is_any_error = operands.iter().any(|it| match it.form {
+        ExprKind::Member => it.holds(|it| it.means(Meaning::AnyError)),
+        _ => it.means(Meaning::AnyError),
+    });
     Expectation::new(
         if is_any_error && operands.len() <= 2 { Relation::Vague } else { Relation::Raises },
         is_negated,
@@ -246,13 +256,16 @@ pub fn checks_of<'a>(
     subject: Vec<ExprRef<'a>>,
     given: Vec<ExprRef<'a>>,
 ) -> Vec<Expectation<'a>> {
+    if demand == Some(Demand::Called) && !subject.is_empty() {
+        return vec![expect_calls(phrase, is_negated, subject, given)];
+    }
     let (options, placed): (Vec<_>, Vec<_>) =
         given.iter().cloned().partition(|it| it.pair().is_some());
     let is_fluent = !subject.is_empty();
     let mut operands = [subject, placed].concat();
     let arity = match demand {
         Some(Demand::Null | Demand::Present | Demand::Empty | Demand::Truthy | Demand::True) => 1,
-        Some(Demand::Raises | Demand::Snapshot) | None => usize::MAX,
+        Some(Demand::Raises | Demand::Called | Demand::Snapshot) | None => usize::MAX,
         Some(Demand::Part | Demand::Equal) if is_fluent => usize::MAX,
         Some(_) => 2,
     };

@@ -8,7 +8,7 @@ use super::objects::lenient_method;
 use super::{Flow, Liveness, Tracer};
 use crate::scanner::testing::key_of;
 use crate::scanner::testing::model::TestStep;
-use crate::scanner::testing::syntax::{Chain, Expr, ExprKind, ExprRef, Routine};
+use crate::scanner::testing::syntax::{Chain, Expr, ExprKind, ExprRef, KEYED, Routine};
 use crate::scanner::testing::table::Meaning;
 
 /// The most helpers that call each other.
@@ -18,7 +18,9 @@ impl<'a> Tracer<'_, 'a> {
     /// `node` is a call, or as a statement any chain: `expect(done).to.be.true`.
     pub fn call(&mut self, node: &ExprRef<'a>, is_statement: bool) -> ExprRef<'a> {
         let chain = Chain::of(node);
-        if let Some(value) = self.runner_call(node, &chain, is_statement) {
+        // `expect(load()).resolves.toBe(5).catch(...)` has its assertion in the receiver.
+        let is_handler = node.call().is_some_and(|(callee, _)| callee.means(Meaning::Swallow));
+        if !is_handler && let Some(value) = self.runner_call(node, &chain, is_statement) {
             return value;
         }
         let Some((written, arguments)) = node.call() else {
@@ -182,14 +184,20 @@ impl<'a> Tracer<'_, 'a> {
             self.frames[self.frame].variables.insert(key_of(""), (*first).clone());
         }
         let mut placed = placed.into_iter().cloned();
-        for parameter in routine.parameters().iter().filter(|it| !it.means(Meaning::This)) {
+        let parameters = routine.parameters();
+        for parameter in parameters.iter().filter(|it| !it.means(Meaning::This)) {
             let (pattern, default) =
                 parameter.pair().map_or((parameter, None), |(it, default)| (it, Some(default)));
             let by_name =
                 named.iter().filter_map(|it| it.pair()).find(|(key, _)| key.text == pattern.text);
             let value = match pattern.form {
                 ExprKind::Spread if given.is_some() => {
-                    Some(Expr::of(ExprKind::List, placed.by_ref().collect()))
+                    let rest: Vec<_> = placed.by_ref().collect();
+                    let is_last = std::ptr::eq(parameter, &parameters[parameters.len() - 1]);
+                    Some(match rest.is_empty() && is_last {
+                        true => other_keywords(&named, parameters),
+                        false => Expr::of(ExprKind::List, rest),
+                    })
                 }
                 _ => by_name.map(|(_, value)| value.clone()).or_else(|| placed.next()),
             };
@@ -255,6 +263,16 @@ impl<'a> Tracer<'_, 'a> {
             });
         }
     }
+}
+
+/// What `**fields` takes: the named arguments that no parameter has.
+fn other_keywords<'a>(named: &[&ExprRef<'a>], parameters: &[ExprRef<'a>]) -> ExprRef<'a> {
+    let is_taken = |argument: &ExprRef| {
+        let mut names = parameters.iter().map(|it| it.pair().map_or(it, |(name, _)| name));
+        names.any(|name| name.text == argument.parts[0].text)
+    };
+    let others = named.iter().copied().filter(|it| !is_taken(it)).cloned();
+    Arc::new(Expr::new(ExprKind::List, KEYED, others.collect()))
 }
 
 /// Whether a call of it runs nothing until the result is used: a generator, or a coroutine.

@@ -181,12 +181,7 @@ impl<'a> Expectation<'a> {
                         )
                     }];
                 }
-                (_, call)
-                    if call
-                        .map_or(expected, |(callee, _)| callee)
-                        .meanings
-                        .has_any(&[Meaning::Wildcard, Meaning::Lenient]) =>
-                {
+                _ if is_wildcard(expected) => {
                     return vec![Self::new(Relation::Vague, is_negated, vec![subject.clone()])];
                 }
                 (_, Some((callee, [part])))
@@ -262,6 +257,12 @@ impl<'a> Expectation<'a> {
             _ => false,
         }
     }
+}
+
+/// An expected value that equals anything.
+pub fn is_wildcard(expected: &ExprRef) -> bool {
+    let name = expected.call().map_or(expected, |(callee, _)| callee);
+    name.meanings.has_any(&[Meaning::Wildcard, Meaning::Lenient])
 }
 
 /// When each call in a value was made, and where each member was read.

@@ -19,7 +19,9 @@ impl<'a> Tracer<'_, 'a> {
         let is_known = self.for_each_item(&items, |tracer, index, item| {
             let item = match item.pair() {
                 Some((key, value)) if pattern.is_list() => {
-                    Expr::of(ExprKind::List, vec![key.clone(), value.clone()])
+                    let is_keyword = items.text == KEYED;
+                    let key = if is_keyword { Expr::string(key.text.clone()) } else { key.clone() };
+                    Expr::of(ExprKind::List, vec![key, value.clone()])
                 }
                 Some((key, _)) if !is_keyed => key.clone(),
                 _ if is_keyed => Expr::of(ExprKind::List, vec![index, item]),

@@ -41,6 +41,11 @@ impl<'a> Tracer<'_, 'a> {
         }
         self.frame = self.new_frame(0, self.test.file);
         let function = self.evaluate(&test.function);
+        // An arrow without braces returns its value.
+        self.ends_with_body = function.routine().is_some_and(|it| {
+            it.parameters().is_empty()
+                && it.tokens.text(it.body_tokens.start.wrapping_sub(1)) == "{"
+        });
         plan.tables.extend(self.fixture_tables(&function));
         let module = self.library.module(self.test.file);
         if module
@@ -92,14 +97,17 @@ impl<'a> Tracer<'_, 'a> {
 
     fn read_mark(&mut self, mark: &ExprRef<'a>, plan: &mut Plan<'a>) {
         match mark.form {
+            ExprKind::If if mark.parts.len() == 3 => self.read_choice(mark, plan),
             ExprKind::If => {
                 let condition = self.evaluate(&mark.parts[0]);
                 self.skip_if(truth(&condition).map(|holds| !holds));
             }
-            ExprKind::Loop => plan.tables.push(CaseTable {
-                pattern: Some(mark.parts[0].clone()),
-                rows: mark.parts[1].clone(),
-            }),
+            ExprKind::Loop => {
+                let (pattern, rows) = (Some(mark.parts[0].clone()), mark.parts[1].clone());
+                // The rows of `describe.each` go to the suite's parameters, and not to the test's.
+                plan.tables.retain(|it| it.pattern.is_some() || it.rows.digest != rows.digest);
+                plan.tables.push(CaseTable { pattern, rows });
+            }
             ExprKind::List | ExprKind::Binary => {
                 mark.parts.iter().for_each(|mark| self.read_mark(mark, plan))
             }
@@ -119,6 +127,9 @@ impl<'a> Tracer<'_, 'a> {
                 // `slow = pytest.mark.skip(...)`, and then `@slow`.
                 let alias = mark.is_name().then(|| self.look_up(&mark.text)).flatten();
                 let mark = alias.as_ref().filter(|it| it.routine().is_none()).unwrap_or(mark);
+                if matches!(mark.form, ExprKind::If) {
+                    return self.read_choice(mark, plan);
+                }
                 let chain = Chain::of(mark);
                 if chain.means(Meaning::Mock) {
                     self.note_mock(&chain);
@@ -134,6 +145,21 @@ impl<'a> Tracer<'_, 'a> {
                     }
                 }
             }
+        }
+    }
+
+    /// `isSlow ? it.skip : it`
+    fn read_choice(&mut self, choice: &ExprRef<'a>, plan: &mut Plan<'a>) {
+        let [condition, first, second] = &choice.parts[..] else { return };
+        let links = [first, second].map(|it| Chain::of(it).links);
+        match truth(&self.evaluate(condition)) {
+            Some(holds) => {
+                links[usize::from(!holds)].iter().for_each(|it| self.read_link(it, plan))
+            }
+            None if links.iter().flatten().any(|it| it.name.means(Meaning::Skip)) => {
+                self.skip_if(None)
+            }
+            None => {}
         }
     }
 

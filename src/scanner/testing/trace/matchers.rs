@@ -16,6 +16,7 @@ pub enum Demand {
     /// As much as some recorded text holds.
     Snapshot,
     Raises,
+    Called,
     Near,
     Below,
     Above,
@@ -34,6 +35,7 @@ pub enum Demand {
 /// The first that fits counts: `isLessThanOrEqualTo` is a bound, and `assertArrayEquals` no type.
 const DEMANDS: &[(Demand, &str)] = &[
     (Demand::Raises, "throw* raise* panic* fails death exception* warns"),
+    (Demand::Called, "called awaited"),
     (Demand::Snapshot, "snapshot"),
     (Demand::Near, "almost close near approx* delta epsilon allclose isclose"),
     (Demand::Below, "less lt le below most"),
@@ -68,6 +70,9 @@ pub enum WordCue {
     Partial,
     /// Its tolerance is a number of digits.
     Digits,
+    /// Of the calls of a mock: there was one, and these were its arguments.
+    Once,
+    With,
 }
 
 const CUES: &[(WordCue, &str)] = &[
@@ -78,6 +83,8 @@ const CUES: &[(WordCue, &str)] = &[
     (WordCue::Lead, "that to should"),
     (WordCue::Approximate, "approx"),
     (WordCue::Partial, "containing matching"),
+    (WordCue::Once, "once"),
+    (WordCue::With, "with"),
     (WordCue::Digits, "almost close places decimal digits precision"),
 ];
 

@@ -19,6 +19,7 @@ mod library;
 mod lists;
 mod marks;
 mod matchers;
+mod mock_calls;
 mod objects;
 mod record;
 mod runner;
@@ -109,6 +110,9 @@ struct Tracer<'m, 'a> {
     /// The position of the statement of the test itself that is running.
     anchor: u32,
     is_caught: bool,
+    /// The runner waits only for what the test awaits or returns: it has no `done` to call.
+    ends_with_body: bool,
+    is_unawaited: bool,
     repetition: Repetition,
     /// In a loop or callback that runs an unknown number of times.
     is_repeating: bool,
@@ -143,6 +147,8 @@ impl<'m, 'a> Tracer<'m, 'a> {
             running: Vec::new(),
             anchor: 0,
             is_caught: false,
+            ends_with_body: false,
+            is_unawaited: false,
             repetition: Repetition::Once,
             is_repeating: false,
             effects: Vec::new(),

@@ -27,6 +27,7 @@ impl<'a> Tracer<'_, 'a> {
             (self.is_caught, Hindrance::Caught),
             (is_of_mock, Hindrance::Mocked),
             (self.flow.reach() == Liveness::Maybe, Hindrance::Conditional),
+            (self.is_unawaited, Hindrance::Unawaited),
         ];
         let hindrance =
             hindrances.into_iter().find(|(holds, _)| *holds).map(|(_, it)| it).max(check.hindrance);

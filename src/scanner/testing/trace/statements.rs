@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::folding::{self, entry, item_at, truth};
 use super::{Liveness, MAX_NESTING, Tracer};
-use crate::scanner::testing::syntax::{Expr, ExprKind, ExprRef, GENERATOR, Routine};
+use crate::scanner::testing::syntax::{Chain, Expr, ExprKind, ExprRef, GENERATOR, Routine};
 use crate::scanner::testing::table::{Meaning, SyntaxTrait};
 
 impl<'a> Tracer<'_, 'a> {
@@ -34,7 +34,16 @@ impl<'a> Tracer<'_, 'a> {
                     self.unreached(|it| it.evaluate(statement))
                 }
                 ExprKind::Call | ExprKind::Member => {
-                    self.descend(statement, |it| it.call(statement, true))
+                    let is_left = self.is_left_running(statement);
+                    let call = |it: &mut Self| it.descend(statement, |it| it.call(statement, true));
+                    self.with(|it| &mut it.is_unawaited, is_left, call)
+                }
+                // `ready && expect(total).toBe(5)`
+                ExprKind::Binary
+                    if statement.means(Meaning::And)
+                        && Chain::of(&statement.parts[1]).means(Meaning::Subject) =>
+                {
+                    self.evaluate(&Expr::of(ExprKind::If, statement.parts.clone()))
                 }
                 _ => self.evaluate(statement),
             };
@@ -50,6 +59,14 @@ impl<'a> Tracer<'_, 'a> {
             }
         }
         last
+    }
+
+    /// `expect(load()).resolves.toBe(5);` in the test's own body, without `await` or `return`.
+    fn is_left_running(&self, statement: &ExprRef<'a>) -> bool {
+        self.ends_with_body
+            && self.running.len() == 1
+            && !statement.means(Meaning::Await)
+            && Chain::of(statement).means(Meaning::Deferred)
     }
 
     /// Other code calls a function under `@app.route("/")`, and the methods of a local class.
