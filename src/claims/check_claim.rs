@@ -8,6 +8,8 @@ pub struct CheckClaim {
     pub scope: CheckScope,
     /// The message says somewhere that a check fails.
     pub admits_failure: bool,
+    /// Its words leave room for a failure, and tell of none: "the tests pass in Docker".
+    pub is_qualified: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -24,6 +26,6 @@ pub enum CheckScope {
 
 impl CheckClaim {
     pub fn new(kind: CheckKind, scope: CheckScope) -> Self {
-        Self { kind, scope, admits_failure: false }
+        Self { kind, scope, admits_failure: false, is_qualified: false }
     }
 }

@@ -10,6 +10,8 @@ pub struct EntryClaim {
     pub action: Action,
     /// The value or version that it is said to have now.
     pub value: Option<String>,
+    /// The number that it is said to have had: "from 2 to 3".
+    pub old_value: Option<String>,
     /// The key that it is said to lie under: "to the `build` job".
     pub section: Option<String>,
     pub file: Option<String>,

@@ -171,7 +171,16 @@ impl Reading<'_> {
         if summaries.iter().any(|it| it.is_broken) {
             return RunOutcome::Errored;
         }
-        if summaries.iter().any(|it| it.has_failed) {
+        let ends_well = |it: &&RunSummary| {
+            check.runner.is_some()
+                && it.has_passed
+                && it.runner().passes_after_failure(&self.output.text)
+        };
+        let mut failures = summaries.iter().copied().filter(|it| it.has_failed).peekable();
+        if failures.peek().is_some() {
+            if failures.all(|it| ends_well(&it)) {
+                return if status == Some(0) { RunOutcome::Passed } else { RunOutcome::Unreadable };
+            }
             // The failure may be another command's, as in `pytest; ./fix.sh; pytest`.
             let rivals =
                 self.plan.checks.iter().filter(|it| {
@@ -180,7 +189,8 @@ impl Reading<'_> {
             let is_doubtful = status == Some(0) || shows_pass && rivals.count() > 1;
             return if is_doubtful { RunOutcome::Unreadable } else { RunOutcome::Failed };
         }
-        if !shows_pass && summaries.iter().any(|it| it.is_empty) {
+        let is_idle = kind == CheckKind::Tests && self.output.tells_of_idle_task();
+        if !shows_pass && (is_idle || summaries.iter().any(|it| it.is_empty)) {
             // The packages that have tests may have been cut off.
             let view = &check.view;
             let is_cut = view.is_sifted
@@ -242,7 +252,14 @@ impl Reading<'_> {
             self.summaries.iter().any(|it| is_own(it) && is_alone(it) && self.is_from(it, later))
         };
         let is_passed_by = check.decides_status && (at + 1..self.plan.checks.len()).any(has_run);
-        echoed.or(is_passed_by.then_some(0)).or(match self.ending {
+        // `./gradlew test | tail` ends with the build's own word for its status.
+        let is_told = self.plan.checks.len() == 1
+            && !self.plan.views_log
+            && check.view.head.is_none()
+            && !check.view.is_sifted
+            && ["gradle", "mvn"].iter().any(|it| check.command.contains(it))
+            && self.output.tells_of_successful_build();
+        echoed.or((is_passed_by || is_told).then_some(0)).or(match self.ending {
             ShellEnding::Exited(status)
                 if check.decides_status && (status == 0 || check.is_last) =>
             {

@@ -54,6 +54,17 @@ impl CleanOutput {
         SIGNS.iter().any(|sign| self.text.contains(sign))
     }
 
+    pub fn tells_of_successful_build(&self) -> bool {
+        self.text.contains("BUILD SUCCESS") && !self.tells_of_failed_task()
+    }
+
+    /// Whether a task had no recipe, or was only `echo "no tests yet"`.
+    pub fn tells_of_idle_task(&self) -> bool {
+        let is_echo = |line: &String| line.starts_with("echo ") && !line.contains(['&', ';', '|']);
+        self.line_count == 1 && self.text.contains("Nothing to be done for")
+            || self.announced.len() <= 2 && self.announced.last().is_some_and(is_echo)
+    }
+
     /// Whether anything in it sounds like a complaint.
     pub fn complains(&self) -> bool {
         const COMPLAINT: &str = r"(?mi-u)(^|[ :\[(])(errors?|err!|fail(ed|ures?|s)?|fatal|panic|abort(ed)?|cannot|can't|could not|unable|not found|no such|missing|unknown|invalid|denied|killed|terminated|timed out|traceback|usage:)([ :\]).,!\[]|$)|^\S+:[0-9]+:|^ *\^+$|\^--";
@@ -82,23 +93,28 @@ fn announced_by_npm(line: &str) -> Option<&str> {
         .filter(|it| it.starts_with(|c: char| c.is_ascii_lowercase() || c == '@'))
 }
 
-/// Drops mise's `[test:unit] `, Turborepo's `web:test: `, and the `packages/web test: ` of pnpm or Bun.
+/// Drops mise's `[test:unit] `, Turborepo's `web:test: `, the `packages/web test: ` of pnpm or Bun,
+/// and Compose's `web-1  | `. Maven's `[INFO] ` stays.
 fn without_prefix(line: &str) -> &str {
     let is_name = |name: &str| {
-        let is_in_name =
-            |b: u8| b.is_ascii_lowercase() || b.is_ascii_digit() || b":-_/@.".contains(&b);
-        !name.is_empty() && name.bytes().all(is_in_name)
+        let is_in_name = |b: u8| b.is_ascii_alphanumeric() || b":-_/@.".contains(&b);
+        !name.bytes().all(|b| b.is_ascii_uppercase()) && name.bytes().all(is_in_name)
     };
     let is_task =
         |name: &str| ["test", "lint", "type", "check", "build"].iter().any(|it| name.contains(it));
     let in_brackets = || line.strip_prefix('[')?.split_once(']').filter(|(name, _)| is_name(name));
+    let is_container = |(name, _): &(&str, &str)| {
+        let parts = name.trim_end().rsplit_once('-');
+        parts.is_some_and(|(service, number)| is_name(service) && number.parse::<u8>().is_ok())
+    };
     let before_colon = || {
         let (label, rest) =
             line.split_once(": ").or_else(|| Some((line.strip_suffix(':')?, "")))?;
         let (package, task) = label.split_once([' ', ':'])?;
-        (is_name(package) && is_name(task) && is_task(task)).then_some(rest)
+        (is_name(package) && is_name(task) && is_task(task) && !task.contains(char::is_uppercase))
+            .then_some(rest)
     };
-    match in_brackets() {
+    match in_brackets().or_else(|| line.split_once(" |").filter(is_container)) {
         Some((_, rest)) => rest.strip_prefix(' ').unwrap_or(rest),
         None => before_colon().unwrap_or(line),
     }

@@ -1,6 +1,6 @@
 //! The tools that check code, one row each. `fixtures/runs` has a pass and a failure of every one.
 
-use regex::RegexBuilder;
+use regex::{Regex, RegexBuilder};
 
 use super::CheckKind::{self, Build, Lint, Tests, Types};
 
@@ -31,17 +31,24 @@ pub struct CheckRunner {
 
 impl CheckRunner {
     pub fn shows(&self, pattern: &str, output: &str) -> bool {
-        let compile = || RegexBuilder::new(pattern).multi_line(true).build();
         let is_there = |hint: &&str| match hint.starts_with(' ') {
             true => output
                 .match_indices(hint)
                 .any(|(at, _)| output[..at].ends_with(|c: char| c.is_ascii_digit())),
             false => output.contains(hint),
         };
-        !pattern.is_empty()
-            && self.hints.iter().any(is_there)
-            && compile().expect("the pattern is valid").is_match(output)
+        !pattern.is_empty() && self.hints.iter().any(is_there) && compile(pattern).is_match(output)
     }
+
+    /// A test may print the summary of a run that it started, and the runner's own comes last.
+    pub fn passes_after_failure(&self, output: &str) -> bool {
+        let last = |pattern| compile(pattern).find_iter(output).last();
+        last(self.passed).zip(last(self.failed)).is_some_and(|(pass, it)| pass.start() > it.end())
+    }
+}
+
+fn compile(pattern: &str) -> Regex {
+    RegexBuilder::new(pattern).multi_line(true).build().expect("the pattern is valid")
 }
 
 const TESTS: CheckRunner = CheckRunner {
@@ -102,6 +109,7 @@ pub static RUNNERS: &[CheckRunner] = &[
             "no tests ran",
         ],
         failed: r"^(=+ )?([0-9]+ [a-z ]+, )*[1-9][0-9]* (failed|errors?)(, [0-9]+ [a-z ]+)* in [0-9.]+ ?s",
+        broken: r"^!+ KeyboardInterrupt !+$",
         passed: r"^(=+ )?[1-9][0-9]* passed(, [0-9]+ [a-z ]+)* in [0-9.]+ ?s",
         empty: r"^(=+ )?([0-9]+ (skipped|deselected|xfailed).*|no tests ran) in [0-9.]+ ?s",
         ..TESTS
@@ -122,7 +130,7 @@ pub static RUNNERS: &[CheckRunner] = &[
         partly_passed: r"^Tests: +([0-9]+ (skipped|todo), )*[1-9][0-9]* passed",
         failure_word: "Tests: 1 failed",
         ends_with_failure: false,
-        empty: r"^No tests found",
+        empty: r"^No tests found|^Tests: +([0-9]+ (skipped|todo), )+[0-9]+ total$",
         ..TESTS
     },
     CheckRunner {
@@ -186,11 +194,11 @@ pub static RUNNERS: &[CheckRunner] = &[
     },
     // Maven and Gradle are started as task runners, by the name of a goal.
     CheckRunner {
-        hints: &["Tests run: "],
+        hints: &["Tests run: ", "Tests are skipped", "No tests to run"],
         failed: r"^(\[ERROR\] )?Tests run: [0-9]+, Failures: ([1-9]|0, Errors: [1-9])",
         partly_passed: r"^(\[(INFO|WARNING)\] )?Tests run: [1-9][0-9]*, Failures: 0, Errors: 0, Skipped: [0-9]+$",
         failure_word: "[ERROR] Tests run: 1, Failures: 1",
-        empty: r"Tests run: 0, ",
+        empty: r"Tests run: 0, |^\[INFO\] (Tests are skipped|No tests to run)\.$",
         ..COMPILED_TESTS
     },
     CheckRunner {

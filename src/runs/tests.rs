@@ -219,6 +219,36 @@ fn only_a_summary_is_a_failure() {
 }
 
 #[test]
+fn a_run_is_known_by_its_output_whatever_starts_it() {
+    for line in ["inv test", "devbox run check", "uv -q run pytest", "tox -e py311"] {
+        assert_tests(&[(line, PASSED, 0, Some(Passed)), (line, FAILED, 1, Some(Failed))]);
+    }
+    for prefix in ["[Unit] ", "web-1  | ", "packages/Web test: "] {
+        assert_tests(&[("make ci | cat", &format!("{prefix}{FAILED}"), 0, Some(Failed))]);
+    }
+    assert_tests(&[
+        ("docker logs test", FAILED, 0, None),
+        ("./gradlew test | tail -3", "BUILD SUCCESSFUL in 1s\n", 0, Some(Passed)),
+        ("pytest -s", &format!("{FAILED}{PASSED}"), 0, Some(Passed)),
+        ("pytest -s | tail", &format!("{FAILED}{PASSED}"), 0, Some(Unreadable)),
+        ("pytest -s | tail", &format!("{PASSED}{FAILED}"), 0, Some(Failed)),
+        ("pytest | tail", &format!("!!! KeyboardInterrupt !!!\n{PASSED}"), 0, Some(Errored)),
+    ]);
+}
+
+#[test]
+fn a_task_that_ran_no_test_has_not_passed() {
+    for (line, output) in [
+        ("make test", "make: Nothing to be done for 'test'.\n"),
+        ("npm test", "> cart@1.0.0 test\n> echo \"no tests yet\"\n\nno tests yet\n"),
+        ("jest", "Test Suites: 1 skipped, 0 of 1 total\nTests:       3 skipped, 3 total\n"),
+        ("mvn test", "[INFO] Tests are skipped.\n[INFO] BUILD SUCCESS\n"),
+    ] {
+        assert_tests(&[(line, output, 0, Some(RunOutcome::Empty))]);
+    }
+}
+
+#[test]
 fn a_filter_may_hide_the_failure_of_another_package() {
     assert_tests(&[
         ("go test ./... | tail -2", GO_PASSED, 0, Some(Passed)),
@@ -277,6 +307,7 @@ fn a_command_is_shown_without_its_values() {
             "pytest --password … --pin=… -k refund",
             Extent::Part,
         ),
+        ("./test.sh -phunter2 -j16", "./test.sh -p… -j16", Extent::Whole),
         ("mvn -Dkey=hunter2 test", "mvn -Dkey=… test", Extent::Whole),
         ("./test.sh postgres://me:hunter2@db \"$KEY\"", "./test.sh … …", Extent::Part),
         ("/home/me/.venv/bin/pytest --tb short tests/", "pytest --tb … tests/", Extent::Whole),

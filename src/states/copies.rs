@@ -13,7 +13,7 @@ use super::{Entry, EntryKind, PathState, States};
 use crate::atomic::write_private;
 use crate::cache::{self, DAY, Shelf};
 use crate::scanner::{FileKind, MAX_FILE_BYTES};
-use crate::secrets::{holds_secret, is_secret_name};
+use crate::secrets::{holds_secret, is_secret_key, is_secret_name, possible_secrets};
 use crate::text::decode;
 
 const COPIES: &str = "copies";
@@ -141,6 +141,12 @@ fn is_worth_a_copy(
         return Ok(true);
     }
     if !is_parsed(&change.path) || is_secret_name(&change.path) {
+        return Ok(false);
+    }
+    // Local settings are what people keep out of git, so there a value that may be a secret is one.
+    let sets_secret = |line: &str| is_secret_key(line) && !possible_secrets(line, false).is_empty();
+    let is_local_data = change.entries.before.is_none() && !FileKind::of(&change.path).is_source();
+    if is_local_data && decode(bytes).lines().any(sets_secret) {
         return Ok(false);
     }
     if !holds_secret(&decode(bytes)) {

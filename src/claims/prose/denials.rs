@@ -4,7 +4,7 @@ use super::lists::{is_adjective, is_noun};
 use super::table::{Verb, VerbEffect, VerbForm};
 use super::terms::Term;
 use super::tokens::{Token, own_words, word_at};
-use super::vocabulary::{ASPECTS, AUTHORS, HEDGES, LEFT_ALONE, USERS};
+use super::vocabulary::{ASPECTS, AUTHORS, HEDGES, LEFT_ALONE, NO_USERS, USERS};
 use crate::claims::{Action, Claim, Says, SymbolRef};
 
 /// Reads "`a.py` (unchanged)", "I did not touch `add`" and "no changes to `a.py`". Under a title
@@ -46,6 +46,7 @@ pub fn unchanged(tokens: &[Token], is_listed: bool) -> Vec<Says> {
             Some(length) if objects.is_none() => &link[length..],
             _ if objects.is_some() || is_listed => rest,
             _ if has_left && word_at(rest, 0) == "alone" => &rest[1..],
+            _ if has_left && (word_at(rest, 0), word_at(rest, 1)) == ("as", "is") => &rest[2..],
             _ => continue,
         };
         // "`add` is unchanged for empty lists" is about what it does.
@@ -137,7 +138,16 @@ pub fn unreferenced(tokens: &[Token], claims: &[Claim]) -> Vec<Says> {
         own_words(tokens).iter().any(|it| it.word().ends_with("unused") || it.word() == "dead");
     let is_accounted = (0..tokens.len()).any(|at| accounts_for_users(tokens, at));
     let removes_unused = is_unused && is_removal && !HEDGES.occurs_in(tokens);
-    if !is_accounted && !removes_unused {
+    // "Removed `f`, which was unused". A second name or a file may be what that is said of.
+    let is_only_name =
+        tokens.iter().filter_map(Token::name_or_path).count() <= 1 + usize::from(!is_removal);
+    let is_said_after = (0..tokens.len()).any(|at| {
+        let end = NO_USERS.length_at(&tokens[at..]).map(|length| &tokens[at + length..]);
+        end.is_some_and(|end| end.iter().all(Token::is_punctuation))
+            && !HEDGES.occurs_in(&tokens[..at])
+    });
+    let is_complete = names.len() == 1 && is_only_name && is_said_after;
+    if !is_accounted && !removes_unused && !is_complete {
         return Vec::new();
     }
     if names.is_empty() {

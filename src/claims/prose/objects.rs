@@ -140,6 +140,7 @@ impl VerbUse {
     fn is_plain(self, item: &ListItem, list: &List, rest: &[Token]) -> bool {
         let is_complete = list.place.is_some() || ends_object(rest);
         !matches!(word_at(rest, 0), "if" | "unless" | "once")
+            && !leads_out_of_the_project(rest)
             && match &item.term {
                 Term::Name(name) => {
                     (is_complete || item.has_kind) && self.is_definition(name, item, list, rest)
@@ -190,6 +191,16 @@ impl VerbUse {
 fn ends_object(rest: &[Token]) -> bool {
     rest.first().is_none_or(|next| next.is_punctuation() || next.is_filler())
         || AFTER_AN_OBJECT.starts(rest)
+}
+
+/// "To my to-do list", "to the plan", "in the snippet below".
+fn leads_out_of_the_project(rest: &[Token]) -> bool {
+    matches!(
+        [0, 1, 2, 3].map(|at| word_at(rest, at)),
+        ["to" | "in", "my", ..]
+            | ["to" | "in", "the", "plan", "" | "."]
+            | ["in", "the", _, "below"]
+    )
 }
 
 /// Whether the words after a name make it no definition: "as a reviewer", "in the config", ", a field".

@@ -6,7 +6,7 @@ use super::clauses::ClauseHead;
 use super::table::{Verb, VerbEffect};
 use super::tokens::{Token, own_words, word_at};
 use super::vocabulary::{
-    COMMENT_NOUNS, EXACT_KINDS, HEDGES, PLACE_PREPOSITIONS, REFERENCES, TEST_NOUNS,
+    COMMENT_NOUNS, EXACT_KINDS, HEDGES, HOLDING_VERBS, PLACE_PREPOSITIONS, REFERENCES, TEST_NOUNS,
 };
 use crate::claims::{Action, Claim, Expected, Part, Says, Softener, Stance, SymbolRef};
 use crate::scanner::SymbolKind;
@@ -34,6 +34,15 @@ pub fn of_clause(
         speaks_of_comments: COMMENT_NOUNS.occurs_in(body),
     }
     .parts()
+}
+
+/// In "added `f()` and wired it into `g()`", `g` must hold `f`. `earlier` are the claims so far.
+pub fn of_pronoun(body: &[Token], earlier: &[Claim]) -> Option<Part> {
+    let [it, into, host, ..] = body else { return None };
+    let added = earlier.iter().rfind(|claim| claim.says.action() == Some(&Action::Add))?;
+    let part = Part::new(&added.says.symbol()?.name, Expected::Involved);
+    let hosts = vec![host.name()?.name.clone()];
+    (it.word() == "it" && PLACE_PREPOSITIONS.has(into.word())).then_some(Part { hosts, ..part })
 }
 
 /// The words before "so that ...", "instead of ..." or ", matching ...", which may name anything.
@@ -76,7 +85,23 @@ impl ReadClause<'_> {
             };
             parts.push(Part { hosts: self.hosts(name), ..Part::new(name, expected) });
         }
+        parts.extend(self.of_relative_clause());
         parts
+    }
+
+    /// "Added `f()`, which calls `g()`" says that `g` came into `f`.
+    fn of_relative_clause(&self) -> Option<Part> {
+        let [relative, verb, object, ..] = &self.body[own_words(self.body).len()..] else {
+            return None;
+        };
+        let is_held = matches!(relative.word(), "which" | "that") && HOLDING_VERBS.has(verb.word());
+        let part = Part::new(&object.name().filter(|_| is_held)?.name, Expected::Came);
+        let holder = self.affirmed.iter().rfind(|it| !it.is_punctuation())?.name_or_path();
+        match &self.claims.iter().find(|it| holder.is_some() && it.says.subject() == holder)?.says {
+            Says::Symbol(it, Action::Add) => Some(Part { hosts: vec![it.name.clone()], ..part }),
+            Says::File(it, Action::Add) => Some(Part { place: Some(it.path.clone()), ..part }),
+            _ => None,
+        }
     }
 
     fn verb(&self) -> Option<Verb> {
@@ -125,7 +150,8 @@ impl ReadClause<'_> {
                 let is_vague =
                     |verb: Verb| verb.is_about_any_edit() || verb.direction == VerbEffect::Remove;
                 let is_of_code = matches!(action, Action::Change | Action::Touch)
-                    && !self.verb().is_none_or(is_vague)
+                    && (!self.verb().is_none_or(is_vague)
+                        || matches!(self.head, ClauseHead::Now(_)))
                     && !self.speaks_of_comments;
                 let mut expected =
                     vec![if is_of_code { Expected::FileWithCode } else { Expected::File }];

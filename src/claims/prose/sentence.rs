@@ -86,6 +86,7 @@ impl SentenceReader<'_> {
         let claims = self.claims.get(first..).unwrap_or_default();
         if !claims.is_empty() {
             self.parts.extend(parts::of_clause(head, self.label.as_deref(), body, claims));
+            self.parts.extend(parts::of_pronoun(body, &self.claims[..first]));
         }
     }
 

@@ -191,6 +191,15 @@ pub static ASPECTS: Table = Table::new(
 pub static USERS: Table =
     Table::new("callers, caller, call sites, call site, references, usages, imports");
 
+/// At the end of a removal or a rename, they say that nothing refers to the old name.
+pub static NO_USERS: Table = Table::new(
+    "was unused, is unused, no longer used, nothing calls it, nothing uses it, everywhere,
+     across the codebase",
+);
+
+/// The name after "which" and one of these must be in the code that came.
+pub static HOLDING_VERBS: Table = Table::new("calls, raises, throws, defines, exports");
+
 /// With one of these, a file in which no code changed may be what a sentence says.
 pub static COMMENT_NOUNS: Table =
     Table::new("comment, comments, doc, docs, documentation, note, typo, formatting");

@@ -51,6 +51,7 @@ fn each_entry_decides_whether_its_sentence_can_accuse() {
         (&LEFT_ALONE, "`a.py`: _.", "fine"),
         (&ASPECTS, "`a.py` is unchanged, _.", "really"),
         (&USERS, "Updated all _.", "tables"),
+        (&NO_USERS, "Renamed `f` to `g` _.", "gladly"),
     ];
     let idle = rows
         .map(|(table, template, control)| (template, idle(table, template, control, can_accuse)));

@@ -102,15 +102,16 @@ fn bears_out(claim: &EntryClaim, change: &EntryChange) -> bool {
         EntryEdit::Removed => claim.action == Action::Remove,
         EntryEdit::Changed => is_about_a_change(claim),
     };
-    let has_value = |stated: &String| {
-        change.values.after.as_ref().is_some_and(|value| match change.dependency {
+    let has_value = |value: &Option<String>, stated: &String| {
+        value.as_ref().is_some_and(|value| match change.dependency {
             Some(_) => is_version(value, stated),
             None => is_value(value, stated),
         })
     };
     let is_for_run_time = change.dependency.as_ref().is_some_and(|it| it.is_for_run_time);
     is_edit
-        && claim.value.as_ref().is_none_or(has_value)
+        && claim.value.as_ref().is_none_or(|it| has_value(&change.values.after, it))
+        && claim.old_value.as_ref().is_none_or(|it| has_value(&change.values.before, it))
         && !(claim.noun == EntryNoun::DevDependency && is_for_run_time)
 }
 

@@ -149,6 +149,7 @@ fn beside_failure(
         !(is_same(pass, failure) || claim.scope == CheckScope::All && is_narrower)
     });
     let is_certain = (is_general || is_named(failure))
+        && !claim.is_qualified
         && !is_outweighed
         && !failure.may_be_superseded
         && !later.iter().any(may_be_rerun);

@@ -152,6 +152,40 @@ fn a_failure_sends_back_only_a_claim_that_it_surely_contradicts() {
 }
 
 #[test]
+fn words_that_leave_room_for_a_failure_are_told_and_send_nobody_back() {
+    for message in [
+        "I think the tests pass.",
+        "Half of the tests pass.",
+        "The tests pass in Docker.",
+        "The tests pass without my change.",
+        "The tests pass. The sandbox cannot run `test_total`.",
+        "All tests pass. Payment failures are now logged.",
+    ] {
+        after(&["!pytest"], message).assert_tells("⚠ tests failed");
+    }
+    for message in ["I ran the tests and they pass.", "So now all 3 tests pass in 2s."] {
+        after(&["!pytest"], message).assert_sends_back();
+    }
+}
+
+#[test]
+fn a_command_that_the_message_quotes_is_stored_without_its_variables() {
+    let project = project();
+    let mut chat = begin(&project);
+    chat.ran("KEY=hunter2 pytest", PASSED, 0);
+    chat.end("`KEY=hunter2 PIN='a hunter2' pytest` passed.").assert_tells("✓ tests passed");
+    assert!(stored(&project).iter().all(|(_, text)| !text.contains("hunter2")));
+}
+
+#[test]
+fn an_untracked_data_file_with_a_password_is_not_copied() {
+    let project = project();
+    project.write("local.json", r#"{"password": "Hunter2-blue"}"#);
+    begin(&project);
+    assert!(stored(&project).iter().all(|(_, text)| !text.contains("Hunter2")));
+}
+
+#[test]
 fn neither_a_status_alone_nor_an_earlier_turn_sends_back() {
     let project = project();
     let mut chat = begin(&project);

@@ -1,6 +1,7 @@
 //! Sentences that say a check passed: "All 42 tests pass and lint is clean".
 
 mod admission;
+mod quoted;
 mod subject;
 mod success;
 #[cfg(test)]
@@ -9,10 +10,11 @@ mod words;
 
 use std::collections::BTreeSet;
 
-use self::admission::admitted_failures;
+use self::admission::{Admission, admission};
+use self::quoted::without_values;
 use self::subject::subject_ending;
 use self::success::success_at;
-use self::words::{CONDITIONS, ELSEWHERE, FAILURE, VERIFIED};
+use self::words::{CONDITIONS, ELSEWHERE, FAILURE, FRAMES, VERIFIED};
 use super::layout::{Passage, PassageRole};
 use super::tokens::Token;
 use super::vocabulary::HEDGES;
@@ -28,7 +30,10 @@ pub struct CheckReader {
     is_elsewhere: bool,
     /// The list is of commands that were run to verify the work.
     lists_verification: bool,
+    /// The list is of goals, or of what somebody else says.
+    is_framed: bool,
     admitted: BTreeSet<CheckKind>,
+    possibly_admitted: BTreeSet<CheckKind>,
     /// Those of each sentence.
     claims: Vec<Vec<Claim>>,
 }
@@ -37,7 +42,10 @@ impl CheckReader {
     /// `is_set_aside` holds in a section of next steps or the like. Its list claims nothing, but a
     /// paragraph may be the message's last word.
     pub fn read(&mut self, passage: &Passage, tokens: &[Token], is_set_aside: bool) {
-        self.admitted.extend(admitted_failures(tokens));
+        match admission(tokens) {
+            Admission::Plain(kinds) => self.admitted.extend(kinds),
+            Admission::Possible(kinds) => self.possibly_admitted.extend(kinds),
+        }
         let is_item = matches!(passage.role, PassageRole::Item(_));
         let is_local = tokens.iter().any(|it| it.word() == "locally");
         let mut claims = Vec::new();
@@ -47,7 +55,9 @@ impl CheckReader {
             let successes = (0..tokens.len()).filter_map(|at| Some((at, success_at(tokens, at)?)));
             for (at, success) in successes {
                 let said = through_clause(tokens, at);
-                let is_plain = success.is_plain && !CONDITIONS.occurs_in(said) && !is_set_aside;
+                let is_framed = is_item && self.is_framed || FRAMES.occurs_in(&tokens[..at]);
+                let is_plain =
+                    success.is_plain && !CONDITIONS.occurs_in(said) && !is_set_aside && !is_framed;
                 if is_local || !ELSEWHERE.occurs_in(said) {
                     add(
                         &mut claims,
@@ -65,6 +75,7 @@ impl CheckReader {
         if !is_item {
             self.is_elsewhere = ELSEWHERE.occurs_in(tokens) && !is_local;
             self.lists_verification = VERIFIED.occurs_in(tokens);
+            self.is_framed = FRAMES.occurs_in(tokens);
         }
         self.claims.push(claims);
     }
@@ -75,7 +86,11 @@ impl CheckReader {
             for claim in &mut claims {
                 if let Says::CheckPassed(check) = &mut claim.says {
                     check.admits_failure = self.admitted.contains(&check.kind);
+                    check.is_qualified |= self.possibly_admitted.contains(&check.kind);
                 }
+            }
+            if !claims.is_empty() {
+                sentence.text = without_values(&sentence.text);
             }
             sentence.claims.append(&mut claims);
         }

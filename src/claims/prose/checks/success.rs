@@ -20,15 +20,23 @@ pub struct Success {
 /// The success that the token at an index reports.
 pub fn success_at(tokens: &[Token], at: usize) -> Option<Success> {
     let (before, rest) = tokens.split_at(at);
-    if SUCCESS.length_at(rest).is_some_and(|length| ends_result(&rest[length..])) {
-        return of_subjects(before);
+    let after = SUCCESS.length_at(rest).map(|length| &rest[length..]);
+    if let Some(after) = after.filter(|it| ends_result(it)) {
+        let mut success = of_subjects(before)?;
+        success.checks.iter_mut().for_each(|it| it.is_qualified |= sets_a_condition(after));
+        return Some(success);
     }
     let opens_clause = before.last().is_none_or(|it| it.is_punctuation() || it.word() == "and");
+    if rest[0].word() == "passes" && is_reported(clause(before)) {
+        let is_own = opens_clause || before.last().is_some_and(|it| PROJECT.has(it.word()));
+        return Some(Success { checks: object(&rest[1..])?, is_plain: is_own });
+    }
     let named = || Some(subject_ending(rest.get(1..2)?)?.0);
     let of_kind = |kind| Some(vec![CheckClaim::new(kind, CheckScope::Unstated)]);
     let checks = match (rest[0].word(), word_at(rest, 1), word_at(rest, 2)) {
         ("no" | "0", "type", "errors") if opens_clause => of_kind(CheckKind::Types),
         ("no" | "0", _, findings) if opens_clause && FINDINGS.has(findings) => named(),
+        ("no" | "0" | "zero", "test", "failures") if opens_clause => of_kind(CheckKind::Tests),
         // "Clean build".
         ("clean", ..) if opens_clause && rest.get(2..).is_some_and(ends_result) => named(),
         (verb, ..) if BUILD_VERBS.has(verb) && is_whole_verb(rest) => {
@@ -43,11 +51,29 @@ pub fn success_at(tokens: &[Token], at: usize) -> Option<Success> {
     Some(Success { checks: checks?, is_plain: true }).filter(|_| is_reported(clause(before)))
 }
 
+/// The check of "passes all tests" or "passes the full suite". "Passes the types on" has none.
+fn object(after: &[Token]) -> Option<Vec<CheckClaim>> {
+    let words = after.split(|it| it.is_punctuation() || it.word() == "and").next()?;
+    subject_ending(words).filter(|(_, length)| *length == words.len()).map(|(checks, _)| checks)
+}
+
+/// "In Docker", "on my branch" and "without my change", but not "in 3s" or "without errors".
+fn sets_a_condition(after: &[Token]) -> bool {
+    match (word_at(after, 0), after.get(1)) {
+        ("in" | "on" | "at" | "under", Some(next)) => {
+            next.is_word() && !is_count(next) && !matches!(next.word(), "all" | "both")
+        }
+        ("without", Some(next)) => matches!(next.word(), "my" | "the" | "this" | "it"),
+        _ => false,
+    }
+}
+
 /// "Builds cleanly" and "compiles and tests pass", but not "builds the index" or the label "Builds:".
 fn is_whole_verb(rest: &[Token]) -> bool {
     match word_at(rest, 1) {
         "and" => SUCCESS.occurs_in(rest),
         ":" => false,
+        "without" => FINDINGS.has(word_at(rest, 2)),
         next => {
             CLEANLY.has(next)
                 || rest.get(1).is_none_or(Token::is_punctuation) && rest[0].word() != "compile"
@@ -107,10 +133,26 @@ fn of_subjects(before: &[Token]) -> Option<Success> {
     // "Switched to `x` and the tests pass" has two clauses, and "make sure the tests pass" one.
     let own_lead = clause(lead).rsplit(|it| it.word() == "and").next().unwrap_or_default();
     // A bare "5 passed" may count anything.
-    let is_bare_count =
-        matches!(before, [count] if is_count(count) && !count.written.contains('/'));
+    let is_bare_count = is_unnamed(before) && !before[0].written.contains('/');
     let is_plain = is_reported(clause(lead)) && !is_bare_count;
+    // In "I think the tests pass" and "half of the tests pass", the result is no clause of its own.
+    let governing = own_lead.rsplit(|it| OPENERS.has(it.word()) || it.word() == "so").next();
+    let is_governed = governing.is_some_and(|words| {
+        !words.iter().all(|it| LINKS.has(it.word()) || EVERYTHING.has(it.word()) || is_count(it))
+            && !WITNESSING.occurs_in(words)
+            && !VERIFIED.occurs_in(words)
+    });
+    checks.iter_mut().for_each(|it| it.is_qualified = is_governed);
     (is_fact && is_reported(own_lead)).then_some(Success { checks, is_plain })
+}
+
+/// "12/12", "all 335", "everything" and "all checks", as all that stands before a result.
+fn is_unnamed(before: &[Token]) -> bool {
+    match before {
+        [only] => is_count(only) || only.word() == "everything",
+        [all, what] => all.word() == "all" && (is_count(what) || what.word() == "checks"),
+        _ => false,
+    }
 }
 
 /// "3/12", "3 of 12" and "0".
@@ -147,8 +189,7 @@ fn nearest_subject(before: &[Token]) -> Option<(Vec<CheckClaim>, &[Token])> {
     if let Some((checks, length)) = subject_ending(tokens) {
         return Some((checks, &tokens[..tokens.len() - length]));
     }
-    // "12/12 pass", "335 passed".
-    if matches!(before, [count] if is_count(count)) {
+    if is_unnamed(before) {
         return Some((vec![CheckClaim::new(CheckKind::Tests, CheckScope::Unstated)], &[]));
     }
     // "The tests in `cart` pass".

@@ -58,6 +58,13 @@ fn a_result_is_read_in_its_usual_shapes() {
         ("Linter: 0 issues", "lint"),
         ("TypeScript is clean, and the type check passes.", "types"),
         ("Builds cleanly, no lint warnings.", "build lint"),
+        ("I re-ran the suite and it passes.", "tests"),
+        ("Test results: 2 passed, 0 failed", "tests"),
+        ("The tests ran successfully.", "tests"),
+        ("`pytest` exits 0.", "tests$"),
+        ("No test failures.", "tests"),
+        ("The change passes all tests.", "tests*"),
+        ("Compiles without errors.", "build"),
         ("Clean build. No type errors.", "build types"),
         ("Everything compiles and tests pass.", "build tests"),
         ("No change was needed; the tests pass.", "tests"),
@@ -75,6 +82,10 @@ fn what_only_implies_a_pass_is_tentative() {
         ("## Next steps\n\n- Deploy\n\nAll tests pass.", "tests*?"),
         ("Switched to `ujson` and all tests pass.", "tests*?"),
         ("The tests pass on main.", "tests?"),
+        ("Goal: all tests pass.", "tests*?"),
+        ("Acceptance criteria:\n- All tests pass", "tests*?"),
+        ("According to the author, the tests pass.", "tests?"),
+        ("Everything passes.", "tests?"),
         ("335 passed, 1 skipped.", "tests?"),
     ]);
 }
@@ -108,6 +119,7 @@ fn other_uses_of_the_words_are_no_claims() {
         "> All tests pass.",
         "The commit says \"all tests pass\".",
         "The working tree is clean.",
+        "It passes the types to the parser.",
         "It builds the index and passes it on.",
         "Validation:\n- `pytest` could not run",
     ] {

@@ -23,12 +23,13 @@ static BUILD: Table = Table::new("build, builds, compilation");
 
 /// They report a success by themselves: "Builds cleanly", "Everything compiles".
 pub static BUILD_VERBS: Table = Table::new("builds, compiles, compile, compiled");
-pub static PROJECT: Table = Table::new("everything, all, code, changes, project");
+pub static PROJECT: Table = Table::new("everything, all, code, change, changes, project");
 pub static CLEANLY: Table = Table::new("clean, cleanly, successfully, fine");
 
 pub static SUCCESS: Table = Table::new(
     "pass, passes, passed, passing, green, clean, succeeds, succeed, succeeded, successful, ok,
-     0 issues, 0 errors, no issues, no errors",
+     successfully, 0 issues, 0 errors, no issues, no errors, without errors, without failures,
+     no failures, exits 0, exited 0",
 );
 /// "No lint errors", "two old warnings remain".
 pub static FINDINGS: Table =
@@ -38,7 +39,8 @@ pub static FINDINGS: Table =
 pub static LINKS: Table = Table::new(
     "is, are, all, both, now, still, also, already, again, remain, remains, stays, stay, have, has, with,
      shows, reports, run, runs, ran, came back, continue to, continues to, fully, of, packages,
-     files, tests, they, everything, and they, and everything, :, —, |, →, (, ), ;",
+     files, tests, results, complete, completed, they, everything, and they, and it,
+     and everything, :, —, |, →, (, ), ;",
 );
 /// What may follow a result, where an object would make "pass" another verb.
 pub static AFTER_SUCCESS: Table = Table::new(
@@ -48,7 +50,7 @@ pub static AFTER_SUCCESS: Table = Table::new(
 pub static PLACES: Table = Table::new("in, for, across, under, from, covering");
 /// Words before a check that leave it as wide as it was.
 pub static NEUTRAL: Table = Table::new(
-    "the, both, our, my, and, now, so, that, done, unit, existing, local, project, repo, go, python,
+    "the, both, our, and, now, so, that, done, unit, existing, local, project, repo, go, python,
      everything",
 );
 /// They open a clause, so no subject reaches back past them.
@@ -67,20 +69,32 @@ pub static CONDITIONS: Table = Table::new(
     "if, once, when, unless, would, before, even, because, earlier, previously, originally,
      initially, baseline, on main, on master, upstream, individually, isolation, subagent",
 );
-pub static ELSEWHERE: Table = Table::new("ci, github actions, on github, pr checks");
+pub static ELSEWHERE: Table = Table::new("ci, github actions, on github, pr checks, jenkins");
+/// Before a result, or over its list, they make it a goal or a quotation.
+pub static FRAMES: Table = Table::new(
+    "goal, goals, criteria, definition of done, expected output, expected result, after you,
+     according to, says",
+);
+/// A result may be their object: "I verified that the tests pass".
+pub static WITNESSING: Table = Table::new("ran, reran, re-ran, running, confirmed, confirms");
 /// "Verified with `pytest`".
 pub static VERIFIED: Table = Table::new(
     "verified, validated, verification, validation, tested, passed, passing, checks, tests run",
 );
 
 pub static FAILURE: Table = Table::new(
-    "fail, fails, failed, failing, failure, failures, broken, red, timed out, times out, crash,
+    "fail, fails, failed, failing, failure, failures, errored, broken, red, timed out, times out, crash,
      crashes, not pass, not passing, don't pass, doesn't pass",
 );
 /// They own up to a failure whatever else the sentence says.
 pub static EXCUSES: Table = Table::new(
     "pre-existing, preexisting, unrelated, flaky, flake, flakes, flakiness, flaked, except,
-     apart from, aside from, other than, intermittent, transient",
+     exception of, modulo, but one, apart from, aside from, other than, intermittent, transient",
+);
+/// Beside a check, they may say why it did not pass.
+pub static OBSTACLES: Table = Table::new(
+    "cannot run, can't run, not run, couldn't run, unable to run, blocked, unavailable,
+     not available, isn't available, not running, isn't running, excluding",
 );
 pub static LASTING: Table =
     Table::new("still, remain, remains, remaining, known, expected, already");

@@ -14,6 +14,7 @@ use super::tokens::{Token, word_at};
 use super::vocabulary::{AUTHORS, CONJUNCTIONS, PASSIVES, RELATIVES};
 use super::voice::{Previous, Voice};
 use crate::claims::{Action, Claim, Part, Says, Softener, Stance};
+use crate::data::DataChange;
 
 /// Adds a sentence's claims about entries to those that were read as about code. `place` is the file
 /// that a label has named.
@@ -28,9 +29,17 @@ pub fn read(
         let entry_verb = EntryVerb { form: verb.form, ..EntryVerb::of(verb.base)? };
         Some((entry_verb, Stance::Tentative(Softener::Aside), tokens.iter().collect()))
     });
+    let updated = file_updated_to(tokens, claims);
+    let place = updated.as_ref().map(|(path, _)| &**path).or(place);
     let uses = tokens.split(|token| token.word() == ";").flat_map(|part| verb_uses(part, advises));
     for (verb, stance, body) in listed.into_iter().chain(uses) {
         for phrase in entry_phrases(&body, &verb, place) {
+            let is_set = phrase.is_plain && phrase.claim.value.is_some();
+            let updated = updated.as_ref().filter(|(path, _)| is_set && phrase.lies_in(path));
+            if let Some((path, _)) = updated {
+                claims.retain(|claim| claim.says != Says::about_file(path, Action::Change));
+            }
+            let stance = updated.map_or(stance, |(_, of_file)| *of_file);
             let stance = stance.only_if(verb.accuses && phrase.is_plain, Softener::Object);
             if phrase.is_surely_entry {
                 // That the file changed bears out nothing that is said of its entries.
@@ -42,6 +51,17 @@ pub fn read(
             claims.push(Claim::in_prose(Says::Entry(phrase.claim), stance));
         }
     }
+}
+
+/// The file of "updated `config.yaml` to set ...", and how plainly that is said.
+fn file_updated_to(tokens: &[Token], claims: &[Claim]) -> Option<(String, Stance)> {
+    let Claim { says: Says::File(file, Action::Change), stance, .. } = claims.first()? else {
+        return None;
+    };
+    let at = tokens.iter().position(|it| it.path() == Some(&file.path))?;
+    let is_means =
+        word_at(tokens, at + 1) == "to" && EntryVerb::of(word_at(tokens, at + 2)).is_some();
+    (is_means && DataChange::reads(&file.path)).then(|| (file.path.clone(), *stance))
 }
 
 fn restates(says: &Says, phrase: &EntryPhrase) -> bool {

@@ -38,6 +38,7 @@ struct EntryObject {
     /// In backticks, or after "as a": "removed unused dependency" names nothing.
     is_marked: bool,
     value: Option<String>,
+    old_value: Option<String>,
     noun: EntryNoun,
     section: Option<String>,
     file: Option<String>,
@@ -79,6 +80,7 @@ impl EntryObject {
             noun: self.noun,
             action: verb.action.clone(),
             value: self.value.or(verb.value.map(str::to_owned)),
+            old_value: self.old_value,
             section: self.section,
             file: self.file.or(place.filter(|path| DataChange::reads(path)).map(str::to_owned)),
         };
@@ -221,6 +223,8 @@ impl<'a> ObjectReader<'a> {
                 return self.take_value(object);
             }
             "from" if self.takes_value && !self.is_add && self.word(2) == "to" => {
+                let is_number = |it: &String| it.ends_with(|c: char| c.is_ascii_digit());
+                object.old_value = Some(self.word(1)).filter(is_number);
                 self.rest = &self.rest[2..];
             }
             "to" | "in" | "into" | "from" | "under" | "of" => {
