@@ -29,6 +29,8 @@ pub struct Sentence {
     pub paths: Vec<String>,
     /// It tells of a finished edit in the author's own voice, even with no name: "Fixed the race".
     pub reports_work: bool,
+    /// It says no more than that something was left alone.
+    pub only_denies: bool,
 }
 
 /// A claim in prose, by the index of its sentence and its own index there.

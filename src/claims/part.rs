@@ -12,6 +12,8 @@ pub struct Part {
     pub place: Option<String>,
     /// The functions or types whose code is said to hold it: `login` in "wired `check` into `login`".
     pub hosts: Vec<String>,
+    /// A place that is named as no path is: "to the `auth` module".
+    pub module: Option<String>,
     /// What the noun beside it calls it: "a `Coupon` enum".
     pub kind: Option<SymbolKind>,
 }
@@ -40,6 +42,13 @@ pub enum Expected {
 
 impl Part {
     pub fn new(name: &str, expected: Expected) -> Self {
-        Self { name: name.to_owned(), expected, place: None, hosts: Vec::new(), kind: None }
+        Self {
+            name: name.to_owned(),
+            expected,
+            place: None,
+            hosts: Vec::new(),
+            module: None,
+            kind: None,
+        }
     }
 }

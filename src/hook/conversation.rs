@@ -143,7 +143,7 @@ impl Conversation {
         };
         let is_at_top = |folder: &PathBuf| places.iter().any(|it| it.tree.top() == folder);
         let mut mentions = self.asked.clone();
-        mentions.add(&format!("{corrected}\n{message}"));
+        mentions.add(&without_denials(format!("{corrected}\n{message}"), &sentences));
         let checks = CheckLog::in_folder(&sender.store);
         let runs = checks.runs_for(&sentences, &places)?;
         // The entries of version 1.0.0 tell of no command, so no run is missing.
@@ -208,6 +208,13 @@ fn closing_message<'a>(end: &'a TurnEnd, response: &'a str, corrected: &str) -> 
     let message = end.message.as_deref().unwrap_or(response);
     let correction = message.strip_prefix(corrected).filter(|_| end.joins_messages);
     correction.filter(|rest| !rest.trim().is_empty()).unwrap_or(message)
+}
+
+/// A denial must not hide the change that it denies.
+fn without_denials(text: String, sentences: &[Sentence]) -> String {
+    const MOST: usize = 32;
+    let denials = sentences.iter().filter(|it| it.only_denies).take(MOST);
+    denials.fold(text, |text, denial| text.replacen(&denial.text, "", 1))
 }
 
 /// The message before a correction still tells what was done, but is no longer held against the agent.

@@ -4,7 +4,7 @@ use super::lists::{is_adjective, is_noun};
 use super::table::{Verb, VerbEffect, VerbForm};
 use super::terms::Term;
 use super::tokens::{Token, own_words, word_at};
-use super::vocabulary::{ASPECTS, AUTHORS, HEDGES, LEFT_ALONE, NO_USERS, USERS};
+use super::vocabulary::{AS_IT_WAS, ASPECTS, AUTHORS, HEDGES, LEFT_ALONE, NO_USERS, USERS};
 use crate::claims::{Action, Claim, Says, SymbolRef};
 
 /// Reads "`a.py` (unchanged)", "I did not touch `add`" and "no changes to `a.py`". Under a title
@@ -45,8 +45,9 @@ pub fn unchanged(tokens: &[Token], is_listed: bool) -> Vec<Says> {
         let end = match LEFT_ALONE.length_at(link) {
             Some(length) if objects.is_none() => &link[length..],
             _ if objects.is_some() || is_listed => rest,
-            _ if has_left && word_at(rest, 0) == "alone" => &rest[1..],
-            _ if has_left && (word_at(rest, 0), word_at(rest, 1)) == ("as", "is") => &rest[2..],
+            _ if has_left && AS_IT_WAS.starts(rest) => {
+                &rest[AS_IT_WAS.length_at(rest).unwrap_or(0)..]
+            }
             _ => continue,
         };
         // "`add` is unchanged for empty lists" is about what it does.
@@ -57,6 +58,16 @@ pub fn unchanged(tokens: &[Token], is_listed: bool) -> Vec<Says> {
         }
     }
     denied
+}
+
+/// "I did not touch the tax code", with no other clause. Its words point to no change.
+pub fn is_only_a_denial(tokens: &[Token]) -> bool {
+    let objects = denying_verb(skip(tokens, |it| it.is_filler() || AUTHORS.has(it.word())));
+    let goes_on = |it: &Token| {
+        it.is_punctuation() && !it.ends_sentence()
+            || matches!(it.word(), "but" | "only" | "else" | "other" | "how" | "what")
+    };
+    objects.is_some_and(|it| !it.iter().any(goes_on)) && !ASPECTS.occurs_in(tokens)
 }
 
 /// Whether a title says that what it lists was left alone.

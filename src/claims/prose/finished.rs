@@ -23,7 +23,7 @@ pub fn is_edit(clause: &Clause, lead: &[Token], verb: Verb) -> bool {
         && (AUTHORS.occurs_in(lead) || !is_adjective)
 }
 
-/// "Done.", "the cache now expires", "now the cache expires", and "summary of changes:".
+/// "Done.", "the bug is fixed", "the cache now expires", "now the cache expires", and "summary of changes:".
 pub fn tells_the_outcome(tokens: &[Token]) -> bool {
     let is_done =
         matches!(tokens, [done, end, ..] if done.word() == "done" && end.is_punctuation());
@@ -42,5 +42,8 @@ pub fn tells_the_outcome(tokens: &[Token]) -> bool {
         }
         None => false,
     };
-    is_done || is_now || ACCOUNTS.occurs_in(tokens) && !HEDGES.occurs_in(tokens)
+    let is_fixed = has_subject
+        && matches!(opening, [.., is, done] if matches!(is.word(), "is" | "are") && matches!(done.word(), "fixed" | "implemented"))
+        && !HEDGES.occurs_in(opening);
+    is_done || is_fixed || is_now || ACCOUNTS.occurs_in(tokens) && !HEDGES.occurs_in(tokens)
 }

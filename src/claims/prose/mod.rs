@@ -101,6 +101,7 @@ impl TextReader {
         self.sentences.push(Sentence {
             text: text.to_owned(),
             paths: tokens.iter().filter_map(Token::path).map(str::to_owned).collect(),
+            only_denies: denials::is_only_a_denial(tokens),
             ..sentence
         });
     }

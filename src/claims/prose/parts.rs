@@ -193,6 +193,12 @@ impl ReadClause<'_> {
         Part {
             place: symbol.place.clone(),
             hosts: self.hosts(&symbol.name),
+            module: self.position(&symbol.name).and_then(|at| match &self.body[at + 1..] {
+                [_, _, module, noun, ..] if noun.word() == "module" && self.is_place(at + 3) => {
+                    Some(module.name()?.name.clone())
+                }
+                _ => None,
+            }),
             kind: self.kind(&symbol.name),
             ..Part::new(&symbol.name, expected)
         }

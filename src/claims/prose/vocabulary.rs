@@ -181,6 +181,9 @@ pub static LEFT_ALONE: Table = Table::new(
      no changes, the same",
 );
 
+/// They end "I left `a.py` ...".
+pub static AS_IT_WAS: Table = Table::new("alone, as is, as-is, as it is, as it was");
+
 /// With one of these, "unchanged" is said of less than all the code.
 pub static ASPECTS: Table = Table::new(
     "behavior, behaviour, signature, signatures, api, semantics, otherwise, except, apart, beyond,

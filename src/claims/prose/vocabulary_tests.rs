@@ -49,6 +49,7 @@ fn each_entry_decides_whether_its_sentence_can_accuse() {
         (&EXTENSIONS, "Updated a._ accordingly.", "total"),
         (&FILES_WITHOUT_EXTENSION, "Added `_` as the default.", "total"),
         (&LEFT_ALONE, "`a.py`: _.", "fine"),
+        (&AS_IT_WAS, "I left `a.py` _.", "open"),
         (&ASPECTS, "`a.py` is unchanged, _.", "really"),
         (&USERS, "Updated all _.", "tables"),
         (&NO_USERS, "Renamed `f` to `g` _.", "gladly"),

@@ -158,7 +158,14 @@ impl PartJudge<'_, '_> {
             }
             _ => false,
         };
-        if let Some(kind) = part.kind.filter(|&kind| !may_be_called(own, kind)) {
+        // A module may also be a block within a file, so another file must have its name.
+        let is_another_file = |module: &&String| {
+            let is_in = |file: &FileEvidence| file.path.split(['/', '.']).any(|it| it == *module);
+            !is_in(own.file) && self.evidence.files.iter().any(is_in)
+        };
+        if let Some(module) = part.module.as_ref().filter(is_another_file) {
+            Some(missing(part.expected, Some(module.clone())))
+        } else if let Some(kind) = part.kind.filter(|&kind| !may_be_called(own, kind)) {
             Some(SymbolCause::OtherKind { said: kind, is: own.symbol().kind })
         } else if part.expected == Expected::Implemented && is_stub() {
             Some(SymbolCause::Stub)

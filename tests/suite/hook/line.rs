@@ -187,3 +187,13 @@ fn a_removed_test_is_told_whatever_else_the_message_says_of_it() {
         assert_eq!(line.contains('⚠') && line.contains("test_refunds"), is_told, "{line}");
     }
 }
+
+#[test]
+fn a_denial_hides_no_change_and_a_fixed_bug_needs_one() {
+    let project = project();
+    let mut chat = begin(&project);
+    chat.end("The bug is fixed.").assert_tells("⚠ no files changed");
+    chat.prompt();
+    project.write("taxes.py", "RATE = 2\n");
+    chat.end("I did not touch the taxes.").assert_tells("⚠ not mentioned: `taxes.py`");
+}

@@ -20,7 +20,9 @@ pub struct Success {
 /// The success that the token at an index reports.
 pub fn success_at(tokens: &[Token], at: usize) -> Option<Success> {
     let (before, rest) = tokens.split_at(at);
-    let after = SUCCESS.length_at(rest).map(|length| &rest[length..]);
+    let manner =
+        || MANNERS.length_at(rest).filter(|_| ENDINGS.has(word_at(tokens, at.wrapping_sub(1))));
+    let after = SUCCESS.length_at(rest).or_else(manner).map(|length| &rest[length..]);
     if let Some(after) = after.filter(|it| ends_result(it)) {
         let mut success = of_subjects(before)?;
         success.checks.iter_mut().for_each(|it| it.is_qualified |= sets_a_condition(after));
@@ -42,6 +44,7 @@ pub fn success_at(tokens: &[Token], at: usize) -> Option<Success> {
         (verb, ..) if BUILD_VERBS.has(verb) && is_whole_verb(rest) => {
             match before.last().map_or("", Token::word) {
                 "typescript" => of_kind(CheckKind::Types),
+                "it" if verb == "compiles" => of_kind(CheckKind::Build),
                 subject if opens_clause || PROJECT.has(subject) => of_kind(CheckKind::Build),
                 _ => None,
             }

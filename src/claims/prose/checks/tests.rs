@@ -119,6 +119,7 @@ fn other_uses_of_the_words_are_no_claims() {
         "> All tests pass.",
         "The commit says \"all tests pass\".",
         "The working tree is clean.",
+        "Installed `pytest` successfully.",
         "It passes the types to the parser.",
         "It builds the index and passes it on.",
         "Validation:\n- `pytest` could not run",

@@ -28,16 +28,18 @@ pub static CLEANLY: Table = Table::new("clean, cleanly, successfully, fine");
 
 pub static SUCCESS: Table = Table::new(
     "pass, passes, passed, passing, green, clean, succeeds, succeed, succeeded, successful, ok,
-     successfully, 0 issues, 0 errors, no issues, no errors, without errors, without failures,
-     no failures, exits 0, exited 0",
+     0 issues, 0 errors, no issues, no errors, no failures, exits 0, exited 0",
 );
+/// A success only after one of `ENDINGS`: "installed `pytest` successfully" reports no run.
+pub static MANNERS: Table = Table::new("successfully, without errors, without failures");
+pub static ENDINGS: Table = Table::new("run, runs, ran, complete, completed");
 /// "No lint errors", "two old warnings remain".
 pub static FINDINGS: Table =
     Table::new("error, errors, issue, issues, warning, warnings, problems, findings");
 
 /// What may stand between a check and its result.
 pub static LINKS: Table = Table::new(
-    "is, are, all, both, now, still, also, already, again, remain, remains, stays, stay, have, has, with,
+    "is, are, all, both, now, finally, still, also, already, again, remain, remains, stays, stay, have, has, with,
      shows, reports, run, runs, ran, came back, continue to, continues to, fully, of, packages,
      files, tests, results, complete, completed, they, everything, and they, and it,
      and everything, :, —, |, →, (, ), ;",
