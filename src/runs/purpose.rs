@@ -45,7 +45,8 @@ const TOOLCHAIN_CHORES: &str = "fmt format mod get list env version doc add remo
 /// With one of these a runner checks nothing.
 const DRY_OPTIONS: &str = "--version --help -h --collect-only --co --list --listTests -list \
     --fixtures --markers --clearCache --no-run --dry-run --watch --init --showConfig \
-    --print-config --if-present --exit-zero -DskipTests";
+    --print-config --if-present --exit-zero -DskipTests -DskipTests=true -Dmaven.test.skip=true \
+    --setup-plan --setup-only";
 const SELECTING_OPTIONS: &str = "-k -m -t -g -p -e -R -run -skip --run --grep --filter --test \
     --tests --package --lib --doc --lf --last-failed --deselect --ignore --testNamePattern \
     --testPathPattern --testPathPatterns --test-name-pattern --project --changed -Dtest";
@@ -60,7 +61,8 @@ impl Purpose {
         if is_listed(VIEWERS, program) || program == "git" && has("diff show log grep blame") {
             return Self::Views;
         }
-        if is_listed(IDLERS, program) || has(DRY_OPTIONS) || has("-c") && program == "go" {
+        let is_idler = is_listed(IDLERS, program) && !(program == "uv" && has("run"));
+        if is_idler || has(DRY_OPTIONS) || has("-c") && program == "go" {
             return Self::Idles;
         }
         if let Some(call) = CheckCall::of_runner(words) {
@@ -88,6 +90,10 @@ impl Purpose {
             }
             // `xargs pytest`, and wrappers that we do not know.
             _ if (1..words.len()).any(|at| CheckCall::of_runner(&words[at..]).is_some()) => {
+                return Self::Check(CheckCall::UNNAMED);
+            }
+            // `inv test`, and other task runners that we do not know.
+            _ if !is_interpreter && has("test tests check run") && !has("log logs") => {
                 return Self::Check(CheckCall::UNNAMED);
             }
             _ => return Self::Unknown,
@@ -144,9 +150,12 @@ impl CheckCall {
             |row: &CheckRunner| row.commands.iter().find_map(|it| after_opening(words, it));
         let (index, arguments) =
             RUNNERS.iter().enumerate().find_map(|(at, row)| Some((at, arguments(row)?)))?;
+        let row = &RUNNERS[index];
+        // tox and Bazel have no summary in the table, and hand on that of the runner they start.
+        let is_task = row.kind == CheckKind::Tests && row.failed.is_empty();
         Some(Self {
-            kind: Some(RUNNERS[index].kind),
-            runner: Some(index),
+            kind: Some(row.kind),
+            runner: (!is_task).then_some(index),
             extent: if selects(arguments) { Extent::Part } else { Extent::Whole },
             // `jest -v` prints its version.
             is_named_reliably: !matches!(words, [_, option] if option.eq_ignore_ascii_case("-v")),

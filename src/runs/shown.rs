@@ -30,10 +30,19 @@ pub fn command(words: &[String]) -> String {
             None if is_value && !word.starts_with('-') && !is_listed(TELLING_OPTIONS, before) => {
                 shown.push_str(if is_path(word) || word == "test" { plain(word) } else { HIDDEN });
             }
+            None if has_attached_value(word) => {
+                shown.extend(word.chars().take(2).chain(HIDDEN.chars()));
+            }
             None => shown.push_str(plain(word)),
         }
     }
     shown
+}
+
+/// `-pHunter2`, but not `-failfast` or `-j16`.
+fn has_attached_value(word: &str) -> bool {
+    let option = word.strip_prefix('-').filter(|it| !it.starts_with('-') && it.len() > 3);
+    option.is_some_and(|it| !it.bytes().all(|b| b.is_ascii_lowercase() || b == b'-'))
 }
 
 /// Whether a word can only be a relative path, or a file of code.

@@ -30,16 +30,22 @@ pub fn read(
         Some((entry_verb, Stance::Tentative(Softener::Aside), tokens.iter().collect()))
     });
     let updated = file_updated_to(tokens, claims);
-    let place = updated.as_ref().map(|(path, _)| &**path).or(place);
     let uses = tokens.split(|token| token.word() == ";").flat_map(|part| verb_uses(part, advises));
     for (verb, stance, body) in listed.into_iter().chain(uses) {
-        for phrase in entry_phrases(&body, &verb, place) {
-            let is_set = phrase.is_plain && phrase.claim.value.is_some();
-            let updated = updated.as_ref().filter(|(path, _)| is_set && phrase.lies_in(path));
-            if let Some((path, _)) = updated {
+        // "Updated `c.yaml` to set `pool` to 20" is "set `pool` to 20 in `c.yaml`".
+        let sets_a_value = |(path, _): &&(String, Stance)| {
+            let is_set = |it: &EntryPhrase| it.is_plain && it.claim.value.is_some();
+            body.iter().all(|it| it.path().is_none())
+                && entry_phrases(&body, &verb, Some(path)).iter().any(is_set)
+        };
+        let (place, stance) = match updated.as_ref().filter(sets_a_value) {
+            Some((path, of_file)) => {
                 claims.retain(|claim| claim.says != Says::about_file(path, Action::Change));
+                (Some(&**path), *of_file)
             }
-            let stance = updated.map_or(stance, |(_, of_file)| *of_file);
+            None => (place, stance),
+        };
+        for phrase in entry_phrases(&body, &verb, place) {
             let stance = stance.only_if(verb.accuses && phrase.is_plain, Softener::Object);
             if phrase.is_surely_entry {
                 // That the file changed bears out nothing that is said of its entries.
