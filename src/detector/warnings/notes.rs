@@ -18,6 +18,8 @@ pub struct FileNotes {
     pub(super) empty_handlers: Sides<Vec<PlacedSign>>,
     /// The stubs that went with their function, and those that came.
     pub(super) stubs: Sides<Vec<StubFunction>>,
+    /// The functions that came with an empty body. That is no warning, and no implementation either.
+    pub empty_functions: Vec<String>,
     /// The line of conflict markers that the file did not have.
     pub(super) conflict: Option<u32>,
     /// The line of a sure syntax error, in a file that had none.
@@ -95,6 +97,9 @@ impl FileNotes {
                 let found = bodies.binary_search_by_key(&index?, |(index, _)| *index);
                 found.ok().map(|at| bodies[at].1)
             });
+            if (pair.fate, bodies.after) == (Fate::Added, Some(IdleBody::Empty)) {
+                self.empty_functions.push(symbol.name.clone());
+            }
             let did_work = pair.fate == Fate::Changed && bodies.before.is_none();
             let (stubs, form) = match pair.fate {
                 Fate::Removed => (&mut self.stubs.before, bodies.before),

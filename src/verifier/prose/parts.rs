@@ -144,11 +144,12 @@ impl PartJudge<'_, '_> {
         let is_here = |it: &&NamedSymbol| symbol.place.as_ref() == Some(&it.file.path);
         let own = namesakes.clone().find(is_here)?;
         let is_stub = || {
-            self.evidence.warnings.iter().any(|it| {
-                it.kind() == WarningKind::Stub
-                    && it.file_path == own.file.path
-                    && it.symbol_name.as_ref() == Some(&symbol.name)
-            })
+            own.file.notes.empty_functions.contains(&symbol.name)
+                || self.evidence.warnings.iter().any(|it| {
+                    it.kind() == WarningKind::Stub
+                        && it.file_path == own.file.path
+                        && it.symbol_name.as_ref() == Some(&symbol.name)
+                })
         };
         // "Removed `slug()`" is not what happened if it only went to another file.
         let has_moved = |other: &&NamedSymbol| match (part.expected, own.fate, other.fate) {
