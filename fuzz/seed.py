@@ -57,7 +57,7 @@ def seed_case(fixture: str, case: str) -> None:
         elif fixture.startswith(("data", "loosened")):
             write("data_file", *change, *messages[:1])
         for message in messages if path == paths[0] else []:
-            write("prose", *change, message)
+            write("prose", message)
             write("hook_event", json.dumps({"hook_event_name": "Stop", "last_assistant_message": message}))
 
 

@@ -1,5 +1,11 @@
-//! A message, judged against a change.
+//! A closing message, a commit message or the description of a pull request.
 
 #![no_main]
 
-libfuzzer_sys::fuzz_target!(|input: &[u8]| nowreck_fuzz::check_change(input, |_| true));
+use nowreck::claims::{admissions, prose};
+
+libfuzzer_sys::fuzz_target!(|input: &[u8]| {
+    if let Ok(sentences) = prose::read(&String::from_utf8_lossy(input)) {
+        admissions::read(&sentences);
+    }
+});

@@ -1,9 +1,17 @@
-//! A change to a source file, which the seeds make one of tests.
+//! `PATH, BEFORE, AFTER`: a change to a file of tests, which are read and traced.
 
 #![no_main]
 
 use nowreck::scanner::FileKind;
+use nowreck::scanner::testing::{TestSource, trace_changes};
+use nowreck::sides::Sides;
 
 libfuzzer_sys::fuzz_target!(|input: &[u8]| {
-    nowreck_fuzz::check_change(input, |path| matches!(FileKind::of(path), FileKind::Code(_)));
+    let [path, before, after] = nowreck_fuzz::fields(input);
+    let path = String::from_utf8_lossy(path);
+    let bytes = Sides::new(Some(before), Some(after));
+    let language = FileKind::of(&path).language();
+    if let Some(source) = language.and_then(|it| TestSource::read(it, &path, bytes)) {
+        trace_changes(&[&source]);
+    }
 });
