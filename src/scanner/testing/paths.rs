@@ -1,6 +1,6 @@
 //! Which paths and names belong to tests.
 
-use super::table::{Meaning, Testing, is_listed};
+use super::table::{Meaning, Testing, fits_any};
 use crate::scanner::FileKind;
 use crate::scanner::languages::LANGUAGES;
 use crate::text::{file_name, words_of};
@@ -22,7 +22,7 @@ const SNAPSHOTS: &str = "*.snap *.ambr *.golden *.approved.txt *.verified.txt *.
 pub fn is_test_path(path: &str) -> bool {
     let is_test_folder = |folder: &str| {
         TEST_FOLDERS.split_ascii_whitespace().any(|own| own.eq_ignore_ascii_case(folder))
-            || is_listed(TEST_FOLDER_ENDINGS, folder)
+            || fits_any(TEST_FOLDER_ENDINGS, folder)
     };
     let is_named = |language: &crate::scanner::Language| is_named_for_tests(language.testing, path);
     path.rsplit('/').skip(1).any(is_test_folder)
@@ -32,22 +32,22 @@ pub fn is_test_path(path: &str) -> bool {
 
 /// Whether a file only says how tests run, as `pytest.ini` does.
 pub fn is_test_setting(path: &str) -> bool {
-    LANGUAGES.iter().any(|language| is_listed(language.testing.settings, file_name(path)))
+    LANGUAGES.iter().any(|language| fits_any(language.testing.settings, file_name(path)))
 }
 
 /// A snapshot, or test data that is named as what a test expects: `tests/expected/cart.json`.
 pub fn holds_expected_output(path: &str) -> bool {
-    let is_named = || words_of(path).iter().any(|word| is_listed(EXPECTED_WORDS, word));
+    let is_named = || words_of(path).iter().any(|word| fits_any(EXPECTED_WORDS, word));
     is_snapshot(path) || is_test_path(path) && !FileKind::of(path).is_source() && is_named()
 }
 
 fn is_snapshot(path: &str) -> bool {
-    is_listed(SNAPSHOTS, path) || path.rsplit('/').skip(1).any(|folder| folder == "__snapshots__")
+    fits_any(SNAPSHOTS, path) || path.rsplit('/').skip(1).any(|folder| folder == "__snapshots__")
 }
 
 /// Whether a path or a line has a word for tests. That is enough to spare a claim, and no more.
 pub fn may_concern_tests(text: &str) -> bool {
-    words_of(text).iter().any(|word| is_listed(TEST_WORDS, word))
+    words_of(text).iter().any(|word| fits_any(TEST_WORDS, word))
 }
 
 /// Whether a name reads as that of a test in some language: `test_total`, but not `testimony`.
@@ -65,7 +65,7 @@ pub(super) fn has_test_name(table: &Testing, name: &str) -> bool {
 }
 
 pub(super) fn is_named_for_tests(table: &Testing, path: &str) -> bool {
-    is_listed(table.files, stem(path))
+    fits_any(table.files, stem(path))
 }
 
 pub(super) fn stem(path: &str) -> &str {

@@ -153,7 +153,8 @@ impl Meanings {
     }
 }
 
-pub fn is_listed(list: &str, word: &str) -> bool {
+/// Whether a word fits one of the patterns in a list, such as `test_*` or `*Test`.
+pub fn fits_any(list: &str, word: &str) -> bool {
     list.split_ascii_whitespace().any(|pattern| fits(pattern, word))
 }
 

@@ -7,7 +7,7 @@ use std::cell::RefCell;
 
 use rustc_hash::FxHashMap;
 
-use crate::scanner::testing::table::is_listed;
+use crate::scanner::testing::table::fits_any;
 use crate::scanner::testing::{TestKey, key_of};
 use crate::text::words_of;
 
@@ -137,8 +137,8 @@ impl MatcherWords {
     }
 
     fn of_word(word: &str) -> Self {
-        let rows = DEMANDS.iter().enumerate().filter(|(_, (_, list))| is_listed(list, word));
-        let cues = CUES.iter().filter(|(_, list)| is_listed(list, word));
+        let rows = DEMANDS.iter().enumerate().filter(|(_, (_, list))| fits_any(list, word));
+        let cues = CUES.iter().filter(|(_, list)| fits_any(list, word));
         let phrase = Self {
             demands: rows.fold(0, |all, (row, _)| all | 1 << row),
             cues: cues.fold(0, |all, (cue, _)| all | 1 << *cue as u8),
