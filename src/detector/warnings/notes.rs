@@ -78,7 +78,7 @@ impl FileNotes {
             is_generated: signs.into_iter().any(|signs| signs.is_generated),
             ..Self::default()
         };
-        // Past a bracket that is never closed, nothing is what it seems.
+        // A bracket that is never closed swallows the definitions after it, which would seem gone.
         if outlines.into_iter().flat_map(|outline| &outline.damage).any(|it| it.is_endless) {
             return notes;
         }

@@ -75,7 +75,7 @@ fn cause(claim: &CheckClaim, runs: &[&SeenRun]) -> RunCause {
     let stands = |&at: &usize| {
         let is_failure = match fresh[at].run.outcome {
             RunOutcome::Failed => true,
-            // Another command may have been mistyped.
+            // A bare exit status may come of a typo, unless the same command has also passed.
             RunOutcome::Errored => with(RunOutcome::Passed).any(|it| is_same(it, fresh[at])),
             _ => false,
         };
