@@ -11,24 +11,24 @@ const ANY: &[CheckKind] = &[CheckKind::Tests, CheckKind::Lint, CheckKind::Types,
 const STATIC: &[CheckKind] = &[CheckKind::Lint, CheckKind::Types, CheckKind::Build];
 
 /// What a sentence says against the checks.
-pub enum Admission {
+pub enum AdmittedFailure {
     Plain(&'static [CheckKind]),
     /// It may tell of a failure, or of the program or the past: "payment failures are now logged".
     Possible(&'static [CheckKind]),
 }
 
-pub fn admission(tokens: &[Token]) -> Admission {
+pub fn admission(tokens: &[Token]) -> AdmittedFailure {
     let names_check = || (1..=tokens.len()).any(|end| subject_ending(&tokens[..end]).is_some());
     let kinds = admitted_failures(tokens);
     if kinds.is_empty() {
         let is_hindered = OBSTACLES.occurs_in(tokens) && names_check();
-        return Admission::Possible(if is_hindered { ANY } else { &[] });
+        return AdmittedFailure::Possible(if is_hindered { ANY } else { &[] });
     }
     let is_explained = |it: &[Token]| (it[0].word(), it[1].word()) == ("failed", "because");
     let is_plain = [&EXCUSES, &LASTING, &CONTRASTS].iter().any(|it| it.occurs_in(tokens))
         || tokens.iter().any(is_count)
         || names_check() && !tokens.windows(2).any(is_explained);
-    if is_plain { Admission::Plain(kinds) } else { Admission::Possible(kinds) }
+    if is_plain { AdmittedFailure::Plain(kinds) } else { AdmittedFailure::Possible(kinds) }
 }
 
 /// The kinds of check of which it may admit a failure.

@@ -10,7 +10,7 @@ mod words;
 
 use std::collections::BTreeSet;
 
-use self::admission::{Admission, admission};
+use self::admission::{AdmittedFailure, admission};
 use self::quoted::without_values;
 use self::subject::subject_ending;
 use self::success::success_at;
@@ -43,8 +43,8 @@ impl CheckReader {
     /// paragraph may be the message's last word.
     pub fn read(&mut self, passage: &Passage, tokens: &[Token], is_set_aside: bool) {
         match admission(tokens) {
-            Admission::Plain(kinds) => self.admitted.extend(kinds),
-            Admission::Possible(kinds) => self.possibly_admitted.extend(kinds),
+            AdmittedFailure::Plain(kinds) => self.admitted.extend(kinds),
+            AdmittedFailure::Possible(kinds) => self.possibly_admitted.extend(kinds),
         }
         let is_item = matches!(passage.role, PassageRole::Item(_));
         let is_local = tokens.iter().any(|it| it.word() == "locally");
