@@ -1,14 +1,16 @@
 """Times each interface, on a small and a large input that are made here."""
 
+import itertools
 import json
 import shutil
 import threading
-from collections.abc import Iterator
+import time
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from http.server import BaseHTTPRequestHandler, HTTPServer
 from pathlib import Path
 
-from harness import Repository, output_of, write_files
+from harness import Json, Repository, output_of, write_files
 from timing import ENVIRONMENT, Command, race
 
 FILES_PER_FOLDER = 30
@@ -34,8 +36,21 @@ def tree(folder: Path, files: int) -> Repository:
         repository.git("-c", "user.name=n", "-c", "user.email=n@example.com", "-c", "gc.auto=0", "commit", "-qm", "Add")
         write_files(folder, {EDITED: module(0, functions)})
     repository.git("gc", "--quiet")
+    # Git reads a file again for as long as it is as new as the index.
+    time.sleep(1)
     repository.git("status")
     return repository
+
+
+def hook_event(nowreck: Path, folder: Path, name: str, **fields: object) -> Command:
+    sent = {"hook_event_name": name, "session_id": folder.name, "cwd": str(folder), **fields}
+    return Command([nowreck, "hook"], folder, json.dumps(sent), statuses=[0])
+
+
+def command_event(nowreck: Path, folder: Path, line: str, output: str) -> Command:
+    result = {"stdout": output, "stderr": "", "interrupted": False}
+    fields = {"tool_name": "Bash", "tool_input": {"command": line}, "tool_response": result}
+    return hook_event(nowreck, folder, "PostToolUse", **fields)
 
 
 def tree_rows(nowreck: Path, repository: Repository) -> Iterator[Row]:
@@ -43,24 +58,70 @@ def tree_rows(nowreck: Path, repository: Repository) -> Iterator[Row]:
     status = Command(["git", "status"], folder)
     yield "Two commits", Command([nowreck, "fix", "--compare", "HEAD~1..HEAD"], folder), "", None
     yield "The working tree", Command([nowreck, "fix", "--compare", "HEAD"], folder), "`git status`", status
+    yield "`check`", Command([nowreck, "check"], folder, statuses=[0]), "`git status`", status
     before = folder.with_suffix(".before")
     folders = Command([nowreck, "fix", "--pre", before, "--post", folder], folder)
     yield "Two folders", folders, "`diff -rq`", Command(["diff", "-rq", before, folder], folder)
 
-    def event(name: str, **fields: str) -> Command:
-        sent = {"hook_event_name": name, "session_id": "speed", "cwd": str(folder), **fields}
-        return Command([nowreck, "hook"], folder, json.dumps(sent), statuses=[0])
-
-    prompt, stop = event("UserPromptSubmit", prompt="Go on"), event("Stop", last_assistant_message="Added `f0_7()`.")
+    prompt = hook_event(nowreck, folder, "UserPromptSubmit", prompt="Go on")
+    stop = hook_event(nowreck, folder, "Stop", last_assistant_message="Added `f0_7()`.")
 
     def take_turn() -> None:
         write_files(folder, {EDITED: module(0, 7)})
         prompt.run()
         write_files(folder, {EDITED: module(0, 8)})
 
-    stop.prepare = take_turn
+    # A prompt takes a new baseline only once the last turn was reported.
+    stop.prepare, prompt.prepare = take_turn, stop.run
     yield "Hook: the prompt", prompt, "`git status`", status
     yield "Hook: the end of the turn", stop, "`git status`", status
+    version = Command([nowreck, "--version"], folder)
+    yield "Hook: a command that is no check", command_event(nowreck, folder, "ls", "README.md"), "`--version`", version
+    yield "Hook: a test run", command_event(nowreck, folder, "pytest", "3 passed in 0.01s"), "`git status`", status
+    write_files(folder, {EDITED: module(0, 4)})
+    grep = Command(["git", "grep", "-w", "f0_5"], folder)
+    yield "`check`, with a removed function", Command([nowreck, "check"], folder, statuses=[0]), "`git grep`", grep
+
+
+def conversation_rows(nowreck: Path, folder: Path, turns: int) -> Iterator[Row]:
+    """Each turn edits a file, runs the tests and says so."""
+    prompt = hook_event(nowreck, folder, "UserPromptSubmit", prompt="Go on")
+    tests = command_event(nowreck, folder, "pytest", "3 passed in 0.01s")
+    stop = hook_event(nowreck, folder, "Stop", last_assistant_message="Changed `step()`. All tests pass.")
+    steps = itertools.count()
+
+    def work() -> None:
+        prompt.run()
+        write_files(folder, {EDITED: f"def step():\n    return go({next(steps)})\n".encode()})
+        tests.run()
+
+    for _ in range(turns):
+        work()
+        stop.run()
+    stop.prepare, prompt.prepare = work, stop.run
+    yield "Hook: the end of the turn", stop, "", None
+    yield "Hook: the prompt", prompt, "", None
+    yield "Hook: a test run", tests, "", None
+
+
+def data_rows(nowreck: Path, scratch: Path) -> Iterator[Row]:
+    def notebook(version: int) -> Json:
+        outputs = [{"output_type": "display_data", "data": {"image/png": str(version) * 200_000}}]
+        cells = [{"cell_type": "code", "source": [f"x{n} = {version}"], "outputs": outputs} for n in range(100)]
+        return {"cells": cells, "nbformat": 4}
+
+    def keys(version: int) -> Json:
+        return {f"package{n}": {"version": f"{version}.{n}"} for n in range(20_000)}
+
+    shapes: list[tuple[str, str, Callable[[int], Json]]] = [
+        ("A notebook with 20 MB of outputs", "book.ipynb", notebook),
+        ("A lock file of 20,000 packages", "package-lock.json", keys),
+        ("JSON with 20,000 changed keys", "keys.json", keys),
+    ]
+    for title, name, content in shapes:
+        for version, side in enumerate(("before", "after")):
+            write_files(scratch / name / side, {name: json.dumps(content(version), indent=1).encode()})
+        yield title, Command([nowreck, "check", "--pre", "before", "--post", "after"], scratch / name), "", None
 
 
 def claim_rows(nowreck: Path, scratch: Path, count: int) -> Iterator[Row]:
@@ -140,6 +201,9 @@ class Interfaces:
             yield from self.timed(
                 f"{files:,} files, one edit", tree_rows(self.nowreck, tree(scratch / f"tree{files}", files))
             )
+        for title, turns in (("In the first turns", 0), ("After 500 turns", 500)):
+            yield from self.timed(title, conversation_rows(self.nowreck, scratch / "tree1000", turns))
+        yield from self.timed("Two folders", data_rows(self.nowreck, scratch / "data"))
         for count in (1, 10_000):
             yield from self.timed(f"{count:,} claimed", claim_rows(self.nowreck, scratch / f"claims{count}", count))
         for count in (1, 1_000):
@@ -158,5 +222,5 @@ class Interfaces:
     def timed(self, size: str, rows: Iterator[Row]) -> Iterator[list[str]]:
         for name, command, rival_name, rival in rows:
             own, *others = race([rival, command] if rival else [command], self.rounds)[::-1]
-            beside = [f"{rival_name}: {time:,.1f} ms" for time in others]
+            beside = [f"{rival_name}: {rival_time:,.1f} ms" for rival_time in others]
             yield [name, size, f"{own:,.1f}", "".join(beside)]

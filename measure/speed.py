@@ -18,7 +18,7 @@ from timing import Command, race
 
 SINGLE_COMMITS = 10
 RANGE_COMMITS = 50
-GOAL = 3
+GOAL = 6
 
 
 @dataclass
