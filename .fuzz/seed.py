@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Fills fuzz/corpus with a first input for each target from each of the fixtures that suits it."""
+"""Fills the corpus with a first input for each target from each of the fixtures that suits it."""
 
 import hashlib
 import json
