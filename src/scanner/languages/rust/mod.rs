@@ -119,7 +119,8 @@ fn classify(header: &[&[u8]]) -> Shape {
     }
 }
 
-/// The grammar does not know `unsafe extern` blocks and their `safe` items.
+/// The grammar does not know `unsafe extern` blocks and their `safe` items, nor a macro that is
+/// named as a type, such as `str![...]`.
 fn repair(source: &Source) -> Vec<Mend> {
     let is_unknown = |&index: &usize| match source.token(index) {
         b"safe" => matches!(source.token(index + 1), b"fn" | b"static"),
@@ -129,7 +130,15 @@ fn repair(source: &Source) -> Vec<Mend> {
         }
         _ => false,
     };
-    (0..source.tokens.len()).filter(is_unknown).map(|index| source.hide(index..index + 1)).collect()
+    let mend = |index| match source.token(index) {
+        b"str"
+            if source.token(index + 1) == b"!" && source.tokens[index + 2].kind == Kind::Open =>
+        {
+            Some(Mend::Replace(source.tokens[index].start(), b'_'))
+        }
+        _ => is_unknown(&index).then(|| source.hide(index..index + 1)),
+    };
+    (0..source.tokens.len()).filter_map(mend).collect()
 }
 
 /// Items hold in all of their scope. Only a macro holds from where it stands.
