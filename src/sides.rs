@@ -24,6 +24,15 @@ impl<T> Sides<T> {
         Ok(Sides::new(convert(self.before)?, convert(self.after)?))
     }
 
+    /// Like [`Self::map`], but on two threads if `is_worth_it`.
+    pub fn map_at_once<U: Send>(self, is_worth_it: bool, work: impl Fn(T) -> U + Sync) -> Sides<U>
+    where
+        T: Send,
+    {
+        let (before, after) = join_if(is_worth_it, || work(self.before), || work(self.after));
+        Sides::new(before, after)
+    }
+
     pub fn zip<U>(self, other: Sides<U>) -> Sides<(T, U)> {
         Sides::new((self.before, other.before), (self.after, other.after))
     }
@@ -31,6 +40,15 @@ impl<T> Sides<T> {
     pub fn swapped(self) -> Self {
         Self::new(self.after, self.before)
     }
+}
+
+/// Does two jobs, on two threads if `is_worth_it`.
+pub fn join_if<A: Send, B: Send>(
+    is_worth_it: bool,
+    one: impl FnOnce() -> A + Send,
+    other: impl FnOnce() -> B + Send,
+) -> (A, B) {
+    if is_worth_it { rayon::join(one, other) } else { (one(), other()) }
 }
 
 impl<T> IntoIterator for Sides<T> {

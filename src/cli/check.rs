@@ -1,5 +1,6 @@
 //! `nowreck check`: a change on one screen, with the verdicts on what is claimed of it.
 
+use std::mem::ManuallyDrop;
 use std::process::ExitCode;
 
 use anyhow::Result;
@@ -32,7 +33,7 @@ pub fn run(CheckArgs { reference, mut checking }: CheckArgs) -> Result<ExitCode>
         checking.fail_on.get_or_insert_default();
     }
     checking.output.digest_only = !checking.output.verbose;
-    let mut report = checking.report()?;
+    let mut report = ManuallyDrop::new(checking.report()?);
     if let Some(overview) = &mut report.overview {
         overview.chosen_base = chosen_base;
     }

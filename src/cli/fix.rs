@@ -1,5 +1,6 @@
 //! `nowreck fix`: checks claims against a change, or has a model make both.
 
+use std::mem::ManuallyDrop;
 use std::process::ExitCode;
 
 use anyhow::Result;
@@ -24,5 +25,6 @@ pub fn run(FixArgs { checking, prompt }: &FixArgs) -> Result<ExitCode> {
         Some(text) => prompt::report(checking, prompt, text)?,
         None => checking.report()?,
     };
-    checking.output.deliver(&report)
+    // The process ends here, and freeing a large report takes milliseconds.
+    checking.output.deliver(&ManuallyDrop::new(report))
 }

@@ -15,8 +15,10 @@ use super::{
 };
 use crate::data::{DataChange, MAX_DATA_BYTES, Manifest};
 use crate::scanner::testing::TestSource;
-use crate::scanner::{self, FileKind, Language, MAX_FILE_BYTES, Names, Outline, Unreadable};
-use crate::sides::Sides;
+use crate::scanner::{
+    self, FileKind, Language, MAX_FILE_BYTES, Names, Outline, Unreadable, is_test_path,
+};
+use crate::sides::{Sides, join_if};
 use crate::states::{Entry, EntryKind, PathState, Skipped, States, Status};
 use crate::text::without_bom;
 
@@ -215,13 +217,23 @@ impl FileJob<'_> {
             self.note_opaque_change(file);
             return Ok(());
         }
-        let mut bytes = Sides::default();
+        let (mut bytes, mut tests) = (Sides::default(), None);
         let (limit, too_large) = self.kind.size_limit();
         let scanned = if self.entries().any(|entry| entry.size > limit) {
             Err(too_large)
         } else {
             bytes = self.read()?;
-            self.scan(language, &bytes)
+            let sides = bytes.as_ref().map(Option::as_deref);
+            let names = self.names(sides);
+            let read_tests = || {
+                let is_needed = self.is_change && (self.keeps(&names) || !self.request.only_named);
+                TestSource::read(language, is_needed.then_some(&file.path)?, sides)
+            };
+            let is_worth_it = self.cost() >= BYTES_WORTH_THREADS && is_test_path(&file.path);
+            let scanned;
+            (scanned, tests) =
+                join_if(is_worth_it, || self.scan(language, sides, &names), read_tests);
+            scanned.map(|outlines| (outlines, self.keeps(&names)))
         };
         let (outlines, keep) = match scanned {
             Ok(scanned) => scanned,
@@ -236,10 +248,7 @@ impl FileJob<'_> {
         file.comparison = compare(&file.path, present);
         file.is_parsed = true;
         file.notes = FileNotes::new(&outlines, &file.comparison);
-        if self.is_change && (keep || !self.request.only_named) {
-            let bytes = bytes.as_ref().map(Option::as_deref);
-            file.test_source = TestSource::read(language, &file.path, bytes).map(Arc::new);
-        }
+        file.test_source = tests.map(Arc::new);
         if keep {
             let bytes = bytes.as_ref().map(|side| side.as_deref().unwrap_or_default());
             file.incidental =
@@ -268,27 +277,28 @@ impl FileJob<'_> {
         entries.try_map(|entry| entry.as_ref().map(read).transpose())
     }
 
-    /// Returns the outlines, and whether claims need them.
+    /// Whether claims need the outlines.
+    fn keeps(&self, names: &Names) -> bool {
+        !names.is_empty() || self.is_renamed()
+    }
+
     fn scan(
         &self,
         language: &'static Language,
-        bytes: &Sides<Option<Vec<u8>>>,
-    ) -> Result<(Sides<Outline>, bool), Unreadable> {
-        let bytes = bytes.as_ref().map(Option::as_deref);
-        let names = self.names(bytes);
-        let keep = !names.is_empty() || self.is_renamed();
+        bytes: Sides<Option<&[u8]>>,
+        names: &Names,
+    ) -> Result<Sides<Outline>, Unreadable> {
         let whole = |side: Option<&[u8]>| {
-            let outline = side.map(|bytes| scanner::scan(language, bytes, &names));
+            let outline = side.map(|bytes| scanner::scan(language, bytes, names));
             outline.transpose().map(Option::unwrap_or_default)
         };
-        let outlines = match (bytes.before, bytes.after) {
-            _ if self.request.only_named && !keep => Sides::default(),
+        Ok(match (bytes.before, bytes.after) {
+            _ if self.request.only_named && !self.keeps(names) => Sides::default(),
             (Some(before), Some(after)) if !self.is_renamed() && !self.request.whole_scans => {
-                scanner::scan_differences(language, Sides::new(before, after), &names)?
+                scanner::scan_differences(language, Sides::new(before, after), names)?
             }
             _ => bytes.try_map(whole)?,
-        };
-        Ok((outlines, keep))
+        })
     }
 
     /// The names claimed for this file, and those claimed for no file that occur in it.

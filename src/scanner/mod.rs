@@ -76,7 +76,8 @@ pub fn scan_differences(
         return bytes.try_map(|bytes| scan(language, bytes, names));
     }
     let language = dialects.after;
-    let sources = bytes.try_map(|bytes| language.read(bytes))?;
+    let sources =
+        bytes.map_at_once(is_long(bytes), |it| language.read(it)).try_map(|source| source)?;
     shortcut::scan(language, sources.as_ref(), names)
 }
 
@@ -90,4 +91,9 @@ fn scan_extracted(files: Sides<Extracted>, names: &Names) -> Result<Sides<Outlin
         files.as_ref().try_map(|file| scan(file.language, &file.code, names))?
     };
     Ok(files.zip(outlines).map(|(file, outline)| file.complete(outline, names)))
+}
+
+/// Whether lexing one side takes longer than handing it to another thread.
+fn is_long(bytes: Sides<&[u8]>) -> bool {
+    bytes.before.len().min(bytes.after.len()) >= 16 << 10
 }

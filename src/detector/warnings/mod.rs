@@ -16,6 +16,7 @@ pub use notes::FileNotes;
 pub use warning::*;
 
 use super::Evidence;
+use crate::sides::join_if;
 use crate::states::{PathState, States, Status};
 
 /// What lies in these is built, somebody else's, or a sample that may be wrong on purpose.
@@ -42,11 +43,17 @@ pub(super) fn collect(
     changes: &[PathState],
     evidence: &Evidence,
 ) -> Result<Vec<Warning>> {
-    let mut warnings = tests::collect(states, evidence)?;
-    warnings.extend(in_code::collect(evidence));
-    warnings.extend(other_files::collect(states, changes, evidence));
-    warnings.extend(checks::collect(states, changes));
-    warnings.extend(references::collect(states, changes, evidence));
+    let others = || {
+        let mut warnings = in_code::collect(evidence);
+        warnings.extend(other_files::collect(states, changes, evidence));
+        warnings.extend(checks::collect(states, changes));
+        warnings.extend(references::collect(states, changes, evidence));
+        warnings
+    };
+    let has_tests = evidence.files.iter().any(|file| file.test_source.is_some());
+    let (tests, others) = join_if(has_tests, || tests::collect(states, evidence), others);
+    let mut warnings = tests?;
+    warnings.extend(others);
     for warning in &mut warnings {
         let file = evidence.index_of(&warning.file_path).map(|index| &evidence.files[index]);
         warning.is_file_gone = file.is_some_and(|file| file.status == Status::Deleted);

@@ -60,9 +60,6 @@ fn walk_both(
     let jobs = sources.zip(Sides::<Vec<_>>::new(before, after));
     let run = |(source, skips): (&Source, Vec<_>)| walk(language, source, &skips, names);
     let skipped: usize = skips.iter().map(|skip| skip.bytes.after.len()).sum();
-    if sources.into_iter().any(|it| !BYTES_WORTH_A_THREAD.contains(&(it.text.len() - skipped))) {
-        return jobs.try_map(run);
-    }
-    let (before, after) = rayon::join(|| run(jobs.before), || run(jobs.after));
-    Ok(Sides::new(before?, after?))
+    let is_worth_it = |it: &Source| BYTES_WORTH_A_THREAD.contains(&(it.text.len() - skipped));
+    jobs.map_at_once(sources.into_iter().all(is_worth_it), run).try_map(|walked| walked)
 }

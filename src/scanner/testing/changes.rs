@@ -1,6 +1,6 @@
 //! Traces the touched tests of all changed files, on both sides.
 
-use rayon::iter::{IntoParallelIterator, ParallelIterator};
+use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
 use super::model::{TestKey, TracedTest};
@@ -10,8 +10,9 @@ use super::trace::Library;
 use super::{TestSource, key_of};
 use crate::sides::Sides;
 
-/// With fewer files, threads cost more than they save.
-const FILES_WORTH_THREADS: usize = 4;
+/// With fewer files or tests, threads cost more than they save.
+const FILES_WORTH_THREADS: usize = 2;
+const TESTS_WORTH_THREADS: usize = 4;
 
 /// What a change did to the test code of one file.
 #[derive(Debug, Default)]
@@ -74,7 +75,11 @@ pub fn trace_changes(sources: &[&TestSource]) -> Vec<TestChange> {
             changes_other_code: other_code.before != other_code.after,
         }
     });
-    changes.collect()
+    let changes = changes.collect();
+    if modules.len() >= FILES_WORTH_THREADS {
+        modules.into_par_iter().for_each(drop);
+    }
+    changes
 }
 
 fn has_on_both_sides(modules: ModulePair, name: &str) -> bool {
@@ -92,23 +97,31 @@ fn trace_tests<'a>(
         let (old, new): (Vec<&DeclaredTest>, Vec<_>) =
             after.iter().partition(|test| titles.contains(&test.title));
         let trace = |(tests, library): (&Vec<&DeclaredTest<'a>>, &Library<'_, 'a>)| {
-            tests.iter().flat_map(|test| library.trace_test(file, test, false)).collect::<Vec<_>>()
+            trace_each(library, file, tests, false)
         };
         (Sides::new(before, &old).zip(libraries.as_ref()).map(trace), new)
     });
     let is_brief = kept.iter().all(|(traced, _)| keeps_all(traced));
-    let added = for_each(touched.len(), |file| {
-        kept[file]
-            .1
-            .iter()
-            .flat_map(|test| libraries.after.trace_test(file, test, is_brief))
-            .collect::<Vec<_>>()
-    });
+    let added =
+        for_each(touched.len(), |file| trace_each(&libraries.after, file, &kept[file].1, is_brief));
     let whole = kept.into_iter().zip(added).map(|((mut traced, _), added)| {
         traced.after.extend(added);
         traced
     });
     whole.collect()
+}
+
+fn trace_each<'a>(
+    library: &Library<'_, 'a>,
+    file: usize,
+    tests: &[&DeclaredTest<'a>],
+    is_brief: bool,
+) -> Vec<TracedTest> {
+    let trace = |test: &&DeclaredTest<'a>| library.trace_test(file, test, is_brief);
+    match tests.len() < TESTS_WORTH_THREADS {
+        true => tests.iter().flat_map(trace).collect(),
+        false => tests.par_iter().flat_map_iter(trace).collect(),
+    }
 }
 
 fn keeps_all(traced: &Sides<Vec<TracedTest>>) -> bool {

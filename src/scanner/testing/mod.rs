@@ -40,6 +40,8 @@ pub struct TestSource {
     path: String,
     /// All of it is test code.
     is_for_tests: bool,
+    /// Each side is worth a thread.
+    is_long: bool,
     tokens: Sides<Option<TestTokens>>,
     new_tests: OnceLock<Vec<(String, u32)>>,
 }
@@ -60,10 +62,12 @@ impl TestSource {
         let read = |side: Option<&[u8]>| {
             side.map(|it| TestTokens::read(language, it).ok_or(())).transpose()
         };
+        let is_long = super::is_long(bytes.map(Option::unwrap_or_default));
         Some(Self {
+            is_long,
             path: path.to_owned(),
             is_for_tests,
-            tokens: bytes.try_map(read).ok()?,
+            tokens: bytes.map_at_once(is_long, read).try_map(|tokens| tokens).ok()?,
             new_tests: OnceLock::new(),
         })
     }
@@ -81,9 +85,9 @@ impl TestSource {
     }
 
     fn modules(&self) -> Sides<Option<TestModule<'_>>> {
-        self.tokens
-            .as_ref()
-            .map(|side| side.as_ref().map(|it| TestModule::new(it, self.is_for_tests)))
+        self.tokens.as_ref().map_at_once(self.is_long, |side| {
+            side.as_ref().map(|it| TestModule::new(it, self.is_for_tests))
+        })
     }
 
     pub fn path(&self) -> &str {

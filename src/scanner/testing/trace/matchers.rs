@@ -183,6 +183,10 @@ pub fn is_size(name: &str) -> bool {
 }
 
 pub fn is_reduction(name: &str) -> bool {
+    // Each node of each value is asked, and most have no name or a long one.
+    if !(3..=16).contains(&name.len()) {
+        return false;
+    }
     let plain =
         name.strip_prefix("to").or(name.strip_prefix("To")).unwrap_or(name).trim_start_matches('_');
     is_size(plain) || REDUCTIONS.iter().any(|own| own.eq_ignore_ascii_case(plain))
