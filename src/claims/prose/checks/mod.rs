@@ -113,6 +113,10 @@ fn through_clause(tokens: &[Token], at: usize) -> &[Token] {
 
 /// The checks that have only a tick after them, and the commands in a list of what was verified.
 fn implied(text: &str, tokens: &[Token], is_verification: bool) -> Vec<CheckClaim> {
+    // Spares each name in backticks a parse as a command line.
+    if !is_verification && !text.contains(TICKS) {
+        return Vec::new();
+    }
     let is_ticked = |end: usize| {
         let after = text[tokens[end - 1].span.end..].trim_start_matches([' ', ':', '|', '-', '—']);
         after.starts_with(TICKS)
