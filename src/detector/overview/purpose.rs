@@ -4,8 +4,16 @@ use crate::data::{DataChange, Manifest, is_lock_file};
 use crate::scanner::{FileKind, is_test_path};
 use crate::text::{file_name, folders_of};
 
-const CI_FOLDERS: &[&str] =
-    &[".buildkite", ".ci", ".circleci", ".github/actions", ".github/workflows", ".woodpecker"];
+const CI_FOLDERS: &[&str] = &[
+    ".buildkite",
+    ".ci",
+    ".circleci",
+    ".forgejo/workflows",
+    ".gitea/workflows",
+    ".github/actions",
+    ".github/workflows",
+    ".woodpecker",
+];
 const CI_FILES: &[&str] = &[
     ".drone.yml",
     ".gitlab-ci.yml",
