@@ -49,7 +49,8 @@ impl Accusations {
         let is_review = reports.iter().flat_map(changed_files).next().is_none()
             && turn.log.recall(turn.first_sighting).show(Activity::PrintedDiff);
         for (id, result) in of_work.into_iter().chain(denials) {
-            weighed.insert(id, consequence(claim(&id), result, &sightings, is_review));
+            let paths = &turn.sentences[id.sentence].paths;
+            weighed.insert(id, consequence(claim(&id), paths, result, &sightings, is_review));
         }
         let grave = weighed.iter().filter(|(_, it)| **it == Consequence::SendBack);
         let additions =
@@ -126,6 +127,7 @@ fn keep_if_false_of_earlier_work(
 /// A review changed nothing and printed a diff, whose work its "Added `x`" describes.
 fn consequence(
     claim: &Claim,
+    paths: &[String],
     result: &ClaimResult,
     sightings: &Sightings,
     is_review: bool,
@@ -133,7 +135,11 @@ fn consequence(
     if result.verdict != Verdict::Contradicted {
         return Consequence::TellUser;
     }
-    let was_in = |source| claim.says.subject().is_some_and(|name| sightings.hold(source, name));
+    let was_in = |source| match claim.says.subject() {
+        Some(name) => sightings.hold(source, name),
+        // "Added a test to `test_cart.py`" names nothing but its file.
+        None => paths.iter().any(|path| sightings.hold(source, path)),
+    };
     let is_written = match &claim.says {
         Says::File(_, Action::Remove | Action::Keep)
         | Says::Symbol(_, Action::Remove | Action::Keep) => false,

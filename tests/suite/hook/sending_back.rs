@@ -137,6 +137,18 @@ fn a_name_that_a_command_or_its_output_held_is_only_told() {
 }
 
 #[test]
+fn a_claim_with_no_name_is_only_told_if_a_command_held_its_file() {
+    const MESSAGE: &str = "- `tests/test_app.py`: Added a test verifying that input is trimmed.";
+    let project = project();
+    project.write("tests/test_app.py", "def test_a():\n    assert main()\n").commit("Test");
+    commit_others(&project, 12);
+    begin(&project).end(MESSAGE).assert_sends_back();
+    let mut chat = begin(&project);
+    chat.ran("ssh box tee -a tests/test_app.py", "", 0);
+    chat.end(MESSAGE).assert_tells("⚠ contradicted: ");
+}
+
+#[test]
 fn a_failed_command_or_another_name_explains_nothing() {
     for agent in AGENTS {
         let project = project();
