@@ -22,7 +22,8 @@ const TOKENS: &str = r"(?x-u)
 /// A value under a name such as `api_key`, or a password in a URL. The value is the one group.
 const ASSIGNMENTS: &str = r#"(?xi-u)
     (?:secret|passw(?:or)?d|token|(?:api|access|private|secret)[_-]?key) ["']? \ * (?::=|=>|[:=]) \ *
-    (?: ["']([^\s"']{16,})["'] | ([\w+/=-]{20,})(?:\r?\n|$) )
+    (?: ["']([^\s"']{16,})["'] | ([\w+/=-]{16,})(?:\r?\n|$) )
+  | bearer\ +([\w.+/=-]{16,})
   | ://[\w.-]+:([^\s"'@/]{12,})@
 "#;
 
@@ -34,6 +35,17 @@ pub fn holds_secret(text: &str) -> bool {
     tokens.is_match(text.as_bytes())
         || values.any(|[value]| mixes_letters_and_digits(value))
         || values::has_named_random_value(text)
+        || text.split_ascii_whitespace().any(sets_secret_variable)
+}
+
+/// `DB_PASSWORD=Winter2026`, as a script or a command line sets it.
+fn sets_secret_variable(word: &str) -> bool {
+    word.split_once('=').is_some_and(|(name, value)| {
+        !value.trim_start_matches('"').starts_with('$')
+            && !name.contains(|c: char| c.is_lowercase())
+            && is_secret_key(name)
+            && !possible_secrets(word, false).is_empty()
+    })
 }
 
 /// Names, placeholders and templates have few digits or none.
@@ -87,10 +99,14 @@ mod tests {
             format!("SECRET_KEY = \"{random}\""),
             format!("db:\n  password: {random}\n"),
             format!("postgres://app:{random}@db/app"),
+            "export DEPLOY_TOKEN=alpha7bravo8zulu # ours".into(),
+            "PGPASSWORD='Winter2026' psql".into(),
+            "curl -H 'Authorization: Bearer alpha7bravo8zulu'".into(),
         ] {
             assert!(holds_secret(&text), "{text}");
         }
         for text in [
+            "TOKEN=$(cat token_v2.txt) PASSWORD=\"${DB2_PASSWORD}\" MAX_TOKENS=100000000",
             "password = request.form['password']",
             "login(user, password='hunter2')",
             "API_KEY = \"put-your-own-api-key-here\"",
