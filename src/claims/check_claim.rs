@@ -10,6 +10,8 @@ pub struct CheckClaim {
     pub admits_failure: bool,
     /// Its words leave room for a failure, and tell of none: "the tests pass in Docker".
     pub is_qualified: bool,
+    /// The 11 of "11 tests pass", which may be true beside a failure. "All 11" has none.
+    pub count: Option<u32>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -26,6 +28,6 @@ pub enum CheckScope {
 
 impl CheckClaim {
     pub fn new(kind: CheckKind, scope: CheckScope) -> Self {
-        Self { kind, scope, admits_failure: false, is_qualified: false }
+        Self { kind, scope, admits_failure: false, is_qualified: false, count: None }
     }
 }

@@ -29,6 +29,12 @@ pub struct Sentence {
     pub paths: Vec<String>,
     /// It tells of a finished edit in the author's own voice, even with no name: "Fixed the race".
     pub reports_work: bool,
+    /// It opens with "Done", which may as well tell of a command.
+    pub says_done: bool,
+    /// It says what an edit was, in whatever voice. "Fixed" only says that there was one.
+    pub describes_an_edit: bool,
+    /// The tests and files that a label, a title or an introduction has named for it.
+    pub topics: Vec<String>,
     /// It says no more than that something was left alone.
     pub only_denies: bool,
 }

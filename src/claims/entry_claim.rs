@@ -1,5 +1,7 @@
 //! A claim about a dependency, or about a key or list item of a data file. Only prose makes one.
 
+use std::cmp::Ordering;
+
 use super::claim::Action;
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -12,6 +14,8 @@ pub struct EntryClaim {
     pub value: Option<String>,
     /// The number that it is said to have had: "from 2 to 3".
     pub old_value: Option<String>,
+    /// How the new value is said to compare with the old: `Less` for "downgraded".
+    pub trend: Option<Ordering>,
     /// The key that it is said to lie under: "to the `build` job".
     pub section: Option<String>,
     pub file: Option<String>,

@@ -69,6 +69,7 @@ fn of_symbol(name: &QualifiedName, cause: &SymbolCause) -> String {
             format!("nothing that changed{} involves {name}", within("in", place))
         }
         OnlyMoved(paths) => format!("{name} only moved from {} to {}", paths.before, paths.after),
+        Unrelated(old) => format!("{name} came and `{old}` went, but their code is not alike"),
         OtherKind { said, is } => format!("the {} {name} is no {}", is.noun(), said.noun()),
         Stub => format!("{name} is only a stub"),
         OnlyImported => format!("{name} is only imported, not defined"),

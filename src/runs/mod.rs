@@ -73,6 +73,10 @@ pub struct CheckRun {
     pub extent: Extent,
     /// Where `cd` led before it. Empty if it ran where the line did.
     pub folder: String,
+    /// A short hash of the whole line, which tells apart two runs that are shown alike.
+    pub line_hash: u16,
+    /// How many tests passed, if the output says so.
+    pub passes: Option<u32>,
     pub outcome: RunOutcome,
 }
 
@@ -124,6 +128,22 @@ pub struct CheckCommand {
     pub is_masked: bool,
     /// The line within the script, from 0.
     pub line: usize,
+}
+
+impl CheckCommand {
+    /// The command as a [`CheckRun`] of it would have it.
+    pub fn as_run(&self) -> String {
+        shown::stored(&self.words)
+    }
+}
+
+impl CheckRun {
+    /// Whether it is known to ask for the same checks. `./test.sh …` may have chosen any.
+    pub fn is_like(&self, other: &Self) -> bool {
+        let hides_its_choice = self.extent == Extent::Part && self.command.contains(shown::HIDDEN);
+        (&self.command, &self.folder) == (&other.command, &other.folder)
+            && (!hides_its_choice || self.line_hash == other.line_hash)
+    }
 }
 
 /// Whether a script runs something that may be any check, such as `make ci` or `./run.sh`.

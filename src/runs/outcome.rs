@@ -66,8 +66,9 @@ impl RunSummary {
     fn read(row: usize, output: &str) -> Option<Self> {
         let runner = &RUNNERS[row];
         let shows = |pattern| runner.shows(pattern, output);
-        let has_partly_passed = shows(runner.partly_passed);
-        let is_empty = !has_partly_passed && shows(runner.empty);
+        let has_skipped_all = runner.has_skipped_all(output);
+        let has_partly_passed = !has_skipped_all && shows(runner.partly_passed);
+        let is_empty = has_skipped_all || !has_partly_passed && shows(runner.empty);
         let (has_failed, has_passed) = (shows(runner.failed), !is_empty && shows(runner.passed));
         let is_broken = shows(runner.broken);
         (has_failed || is_broken || has_passed || has_partly_passed || is_empty).then_some(Self {
@@ -106,6 +107,8 @@ impl Reading<'_> {
                 command: check.command.clone(),
                 extent: check.extent,
                 folder: check.folder.clone(),
+                line_hash: self.plan.line_hash,
+                passes: self.output.passes(),
                 outcome,
             };
             runs.push(run(kind));

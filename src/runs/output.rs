@@ -54,6 +54,13 @@ impl CleanOutput {
         SIGNS.iter().any(|sign| self.text.contains(sign))
     }
 
+    /// The last count such as `11 passed` or `11 passing`.
+    pub fn passes(&self) -> Option<u32> {
+        self.text.rmatch_indices(" pass").find_map(|(at, _)| {
+            self.text[..at].rsplit(|c: char| !c.is_ascii_digit()).next()?.parse().ok()
+        })
+    }
+
     pub fn tells_of_successful_build(&self) -> bool {
         self.text.contains("BUILD SUCCESS") && !self.tells_of_failed_task()
     }

@@ -1,5 +1,8 @@
 //! What a command line says of its checks, before any output is read.
 
+use std::hash::BuildHasher;
+
+use rustc_hash::FxBuildHasher;
 use serde::{Deserialize, Serialize};
 
 use super::purpose::{CheckCall, Purpose};
@@ -21,6 +24,7 @@ pub struct CheckPlan {
     /// What the line prints by itself, such as `echo "12 passed"`.
     #[serde(skip)]
     pub(super) echoes: Vec<String>,
+    pub(super) line_hash: u16,
     has_unknown_command: bool,
 }
 
@@ -68,7 +72,7 @@ impl CheckPlan {
         let Some(commands) = shell::commands(line) else {
             return unread();
         };
-        let mut plan = Self::default();
+        let mut plan = Self { line_hash: FxBuildHasher.hash_one(line) as u16, ..Self::default() };
         let mut logs: Vec<(usize, &str)> = Vec::new();
         for command in &commands {
             if plan.checks.len() > MOST_CHECKS {
@@ -87,6 +91,9 @@ impl CheckPlan {
                     plan.checks.push(PlannedCheck::new(command, &call));
                 }
                 Purpose::Views if !command.is_filter => plan.view(command, &logs),
+                Purpose::Idles if echoed(&command.words).and(own_log(command, &logs)).is_some() => {
+                    plan.view(command, &logs)
+                }
                 Purpose::Writes(paths)
                     if paths.is_empty() || paths.iter().any(|it| is_code(it)) =>
                 {
@@ -123,9 +130,8 @@ impl CheckPlan {
 
     /// `pytest > log; tail log` shows the output as `pytest | tail` does.
     fn view(&mut self, command: &SimpleCommand, logs: &[(usize, &str)]) {
-        let own = logs.iter().rfind(|(_, log)| command.words.iter().any(|it| it == log));
-        match own {
-            Some(&(at, _)) if self.checks[at].view.is_hidden => {
+        match own_log(command, logs) {
+            Some(at) if self.checks[at].view.is_hidden => {
                 let filters = std::iter::once(&command.words).chain(&command.filters);
                 self.checks[at].view = OutputView::through(filters);
             }
@@ -143,7 +149,7 @@ impl PlannedCheck {
         view.is_hidden = command.output_file.is_some();
         view.is_sifted |= command.drops_errors;
         Self {
-            command: shown::command(&command.words),
+            command: shown::stored(&command.words),
             kind: call.kind,
             runner: call.runner,
             extent: call.extent,
@@ -166,7 +172,7 @@ impl OutputView {
         for words in filters {
             let arguments = words.get(1..).unwrap_or_default();
             match words.first().map_or("", |it| program_name(it)) {
-                "cat" | "tee" => {}
+                "cat" | "tee" | "echo" | "printf" => {}
                 "head" => view.head = Some(line_count(arguments)),
                 "tail" => view.tail = Some(line_count(arguments)),
                 "grep" | "egrep" | "rg" => view.grep(arguments),
@@ -206,6 +212,16 @@ impl OutputView {
         };
         !self.is_sifted || self.wanted.iter().any(is_wanted)
     }
+}
+
+/// The check whose output a command prints, from a file or from `out=$(pytest)`.
+fn own_log(command: &SimpleCommand, logs: &[(usize, &str)]) -> Option<usize> {
+    let prints_variables = echoed(&command.words).is_some();
+    let is_printed = |log: &str| {
+        let is_it = |word: &String| word == log || word.replace(['{', '}'], "") == log;
+        command.words.iter().any(is_it) && (!prints_variables || log.starts_with('$'))
+    };
+    logs.iter().rfind(|(_, log)| is_printed(log)).map(|&(at, _)| at)
 }
 
 /// The file that takes a command's output, by `>` or by `tee`.

@@ -1,9 +1,9 @@
 //! What one simple command is for.
 
-use super::runners::{CheckRunner, RUNNERS};
+use super::runners::{RUNNERS, runner_of};
 use super::shown::is_path;
 use super::tasks::{Task, TaskName};
-use super::wrappers::{after_opening, is_python, is_shell, program_name};
+use super::wrappers::{is_python, is_shell, program_name};
 use super::{CheckKind, Extent};
 use crate::text::is_listed;
 
@@ -83,6 +83,14 @@ impl Purpose {
                 let is_chore = arguments.first().is_none_or(|it| is_listed(TOOLCHAIN_CHORES, it));
                 return if is_chore { Self::Idles } else { Self::Check(CheckCall::UNNAMED) };
             }
+            _ if program == "xcodebuild" && has("test test-without-building") => {
+                let kind = Some(CheckKind::Tests);
+                return Self::Check(CheckCall {
+                    kind,
+                    is_named_reliably: true,
+                    ..CheckCall::UNNAMED
+                });
+            }
             _ if is_listed("docker podman", program) && has("run exec")
                 || is_listed("pre-commit xcodebuild", program) =>
             {
@@ -108,6 +116,7 @@ impl Purpose {
             (Some(call), _) => Self::Check(call),
             _ if task.name.contains('.') => Self::of_script(inner),
             (_, TaskName::Chore) => Self::Idles,
+            (_, TaskName::Check(..)) if task.is_excluded_by(words) => Self::Idles,
             (_, TaskName::Unknown) => Self::Check(CheckCall::UNNAMED),
             (_, TaskName::Check(kind, extent)) => Self::Check(CheckCall {
                 kind: Some(kind),
@@ -146,10 +155,7 @@ impl CheckCall {
         Self { kind: None, runner: None, extent: Extent::Whole, is_named_reliably: false };
 
     fn of_runner(words: &[String]) -> Option<Self> {
-        let arguments =
-            |row: &CheckRunner| row.commands.iter().find_map(|it| after_opening(words, it));
-        let (index, arguments) =
-            RUNNERS.iter().enumerate().find_map(|(at, row)| Some((at, arguments(row)?)))?;
+        let (index, arguments) = runner_of(words)?;
         let row = &RUNNERS[index];
         // tox and Bazel have no summary in the table, and hand on that of the runner they start.
         let is_task = row.kind == CheckKind::Tests && row.failed.is_empty();

@@ -1,8 +1,9 @@
 //! The tools that check code, one row each. `fixtures/runs` has a pass and a failure of every one.
 
-use regex::{Regex, RegexBuilder};
+use regex::{Captures, Regex, RegexBuilder};
 
 use super::CheckKind::{self, Build, Lint, Tests, Types};
+use super::wrappers::after_opening;
 
 /// The patterns are matched against output without colours and without a task runner's prefixes.
 pub struct CheckRunner {
@@ -27,6 +28,8 @@ pub struct CheckRunner {
     pub ends_with_failure: bool,
     /// No test ran, unless a pass shows too.
     pub empty: &'static str,
+    /// For a summary that counts skipped tests among those that ran: all tests, then the skipped.
+    pub skipped_of: &'static str,
 }
 
 impl CheckRunner {
@@ -40,11 +43,29 @@ impl CheckRunner {
         !pattern.is_empty() && self.hints.iter().any(is_there) && compile(pattern).is_match(output)
     }
 
+    pub fn has_skipped_all(&self, output: &str) -> bool {
+        self.shows(self.skipped_of, output) && {
+            let (pattern, passes) = (compile(self.skipped_of), [self.passed, self.partly_passed]);
+            let rest =
+                pattern.replace_all(output, |counts: &Captures| match counts[1] == counts[2] {
+                    true => String::new(),
+                    false => counts[0].to_owned(),
+                });
+            rest.len() < output.len() && !passes.iter().any(|pass| self.shows(pass, &rest))
+        }
+    }
+
     /// A test may print the summary of a run that it started, and the runner's own comes last.
     pub fn passes_after_failure(&self, output: &str) -> bool {
         let last = |pattern| compile(pattern).find_iter(output).last();
         last(self.passed).zip(last(self.failed)).is_some_and(|(pass, it)| pass.start() > it.end())
     }
+}
+
+/// The index of the row that a command starts, and the arguments that it gives.
+pub fn runner_of(words: &[String]) -> Option<(usize, &[String])> {
+    let arguments = |row: &CheckRunner| row.commands.iter().find_map(|it| after_opening(words, it));
+    RUNNERS.iter().enumerate().find_map(|(at, row)| Some((at, arguments(row)?)))
 }
 
 fn compile(pattern: &str) -> Regex {
@@ -63,6 +84,7 @@ const TESTS: CheckRunner = CheckRunner {
     failure_word: "",
     ends_with_failure: true,
     empty: "",
+    skipped_of: "",
 };
 const COMPILED_TESTS: CheckRunner = CheckRunner { implies: &[Build, Types], ..TESTS };
 const LINT: CheckRunner = CheckRunner { kind: Lint, ..TESTS };
@@ -79,6 +101,7 @@ pub static RUNNERS: &[CheckRunner] = &[
         partly_passed: r"^ok [ \t]+\S+[ \t]+([0-9.]+s|\(cached\))([ \t]+coverage: .*)?$|^--- PASS: \S",
         failure_word: "FAIL",
         empty: r"\[no tests to run\]$|\[no test files\]$",
+        skipped_of: r"^DONE ([0-9]+) tests, ([0-9]+) skipped in ",
         ..COMPILED_TESTS
     },
     CheckRunner {
@@ -120,6 +143,7 @@ pub static RUNNERS: &[CheckRunner] = &[
         failed: r"^FAILED \((failures|errors|unexpected successes)=[0-9]",
         passed: r"^Ran [1-9][0-9]* tests? in [0-9.]+s\n+OK( \(.*\))?$",
         empty: r"^Ran 0 tests in ",
+        skipped_of: r"^Ran ([0-9]+) tests? in .*\n+OK \(skipped=([0-9]+)\)$",
         ..TESTS
     },
     CheckRunner {
@@ -199,6 +223,7 @@ pub static RUNNERS: &[CheckRunner] = &[
         partly_passed: r"^(\[(INFO|WARNING)\] )?Tests run: [1-9][0-9]*, Failures: 0, Errors: 0, Skipped: [0-9]+$",
         failure_word: "[ERROR] Tests run: 1, Failures: 1",
         empty: r"Tests run: 0, |^\[INFO\] (Tests are skipped|No tests to run)\.$",
+        skipped_of: r"Tests run: ([0-9]+), Failures: 0, Errors: 0, Skipped: ([0-9]+)$",
         ..COMPILED_TESTS
     },
     CheckRunner {
@@ -214,6 +239,8 @@ pub static RUNNERS: &[CheckRunner] = &[
         failed: r"^Failed! +- Failed: +[1-9]|^Test summary: total: [0-9]+, failed: [1-9]",
         passed: r"^Test summary: total: [1-9][0-9]*, failed: 0,",
         partly_passed: r"^Passed! +- Failed: +0, Passed: +[1-9]",
+        empty: r"^(Passed|Skipped)! +- Failed: +0, Passed: +0,",
+        skipped_of: r"^Test summary: total: ([0-9]+), failed: 0, succeeded: 0, skipped: ([0-9]+)",
         failure_word: "Failed!  - Failed:     1, Passed:",
         ends_with_failure: false,
         ..COMPILED_TESTS
@@ -224,6 +251,7 @@ pub static RUNNERS: &[CheckRunner] = &[
         failed: r"^Tests: [0-9]+, Assertions: [0-9]+, (Errors|Failures): [1-9]",
         passed: r"^OK \([1-9][0-9]* tests?, |^OK, but .*\nTests: [1-9]",
         empty: r"^No tests executed!",
+        skipped_of: r"^Tests: ([0-9]+), Assertions: 0, (?:Skipped|Incomplete): ([0-9]+)",
         ..TESTS
     },
     CheckRunner {
@@ -232,6 +260,7 @@ pub static RUNNERS: &[CheckRunner] = &[
         failed: r"^[0-9]+ examples?, ([1-9][0-9]* failures?|.* errors? occurred outside)",
         passed: r"^[1-9][0-9]* examples?, 0 failures",
         empty: r"^0 examples, ",
+        skipped_of: r"^([0-9]+) examples?, 0 failures, ([0-9]+) pending",
         ..TESTS
     },
     CheckRunner {
@@ -240,6 +269,7 @@ pub static RUNNERS: &[CheckRunner] = &[
         failed: r"^[0-9]+ (runs|tests), [0-9]+ assertions, ([1-9]|0 failures, [1-9])",
         passed: r"^[1-9][0-9]* (runs|tests), [0-9]+ assertions, 0 failures, 0 errors",
         empty: r"^0 (runs|tests), ",
+        skipped_of: r"^([0-9]+) (?:runs|tests), 0 assertions, 0 failures, 0 errors, ([0-9]+) skips",
         ..TESTS
     },
     CheckRunner {
@@ -266,6 +296,7 @@ pub static RUNNERS: &[CheckRunner] = &[
         partly_passed: r"^\s*Executed [1-9][0-9]* tests?, with ([0-9]+ tests? skipped and )?0 failures|Test run with [1-9][0-9]* tests? .*passed after ",
         failure_word: "Executed 1 test, with 1 failure",
         empty: r"^\s*Executed 0 tests",
+        skipped_of: r"Executed ([0-9]+) tests?, with ([0-9]+) tests? skipped and 0 failures",
         ..COMPILED_TESTS
     },
     CheckRunner {

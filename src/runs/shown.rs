@@ -1,14 +1,44 @@
 //! A command as it may be stored and shown. Any value on a command line may be a secret, so only
 //! what names the check is kept.
 
+use super::runners::runner_of;
+use super::tasks::{Task, is_task_word};
 use super::wrappers::program_name;
+use crate::scanner::is_test_name;
 use crate::text::is_listed;
 
 const MAX_CHARS: usize = 120;
-const HIDDEN: &str = "…";
+pub const HIDDEN: &str = "…";
 /// Options whose value names tests or packages, or which take none.
 const TELLING_OPTIONS: &str = "-k -t -g -run -tags --grep --filter --test --tests --package -- \
     -v -q -x -race -short";
+
+/// The runners whose `-t` or `-g` chooses tests by their titles.
+const TITLE_RUNNERS: &str = "jest vitest bun mocha playwright rspec";
+
+/// A command that an agent ran. We know what a runner's arguments mean, but `./test.sh hunter2` or
+/// `npm test -- -t hunter2` may hand anything to anything.
+pub fn stored(words: &[String]) -> String {
+    let task = Task::of(program_name(&words[0]), &words[1..]);
+    let name = task.map_or(0, |it| words.len() - it.arguments.len() - 1);
+    let runner = runner_of(&words[name..]).map(|_| program_name(&words[name]));
+    let is_known = |at: usize, option: &str, value: &str| match runner {
+        _ if at <= name || is_path(value) || is_test_name(value) => true,
+        Some(runner) => !is_listed("-t -g", option) || is_listed(TITLE_RUNNERS, runner),
+        None => value.split('/').next().is_some_and(is_task_word),
+    };
+    let masked = words.iter().enumerate().map(|(at, word)| match word.split_once('=') {
+        Some((option, value)) if !is_known(at, option, value) => format!("{option}={HIDDEN}"),
+        None if at > 0 && !word.starts_with('-') && !is_known(at, &words[at - 1], word) => {
+            HIDDEN.to_owned()
+        }
+        _ => word.clone(),
+    });
+    match &words[0][..] {
+        "git" => command(words),
+        _ => command(&Vec::from_iter(masked)),
+    }
+}
 
 /// `make test DB=… --token … tests/api`.
 pub fn command(words: &[String]) -> String {

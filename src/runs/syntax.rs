@@ -23,7 +23,7 @@ pub struct ShellStatement {
     /// Its status says nothing of the commands in it: a loop, a branch, or `!` before it.
     pub hides_status: bool,
     pub has_time_limit: bool,
-    /// The file that takes its standard output.
+    /// The file that takes its standard output, or the variable, as `$out`.
     pub output_file: Option<String>,
     pub drops_errors: bool,
     pub then: ShellOperator,
@@ -88,6 +88,12 @@ fn read(node: Node, script: &str, depth: usize, list: &mut Vec<ShellStatement>) 
             read_children(node, script, depth, &mut statement.group)?;
             statement.hides_status = true;
         }
+        // `out=$(pytest)` has the status of `pytest`.
+        "variable_assignment" if captured(node).is_some() => {
+            let (name, value) = captured(node)?;
+            read_children(value, script, depth, &mut statement.group)?;
+            statement.output_file = Some(format!("${}", &script[name.byte_range()]));
+        }
         "variable_assignment"
         | "variable_assignments"
         | "declaration_command"
@@ -120,6 +126,16 @@ fn read(node: Node, script: &str, depth: usize, list: &mut Vec<ShellStatement>) 
     }
     list.push(statement);
     Some(())
+}
+
+/// The variable and the substitution of `out=$(...)` or `out="$(...)"`.
+fn captured(assignment: Node) -> Option<(Node, Node)> {
+    let value = assignment.child_by_field_name("value")?;
+    let is_quoted = value.kind() == "string" && value.named_child_count() == 1;
+    let value = if is_quoted { value.named_child(0)? } else { value };
+    assignment
+        .child_by_field_name("name")
+        .zip((value.kind() == "command_substitution").then_some(value))
 }
 
 fn read_command(

@@ -75,6 +75,22 @@ impl<'a> Task<'a> {
         }
         Some(task)
     }
+
+    /// `gradlew test -x test` succeeds without a test.
+    pub fn is_excluded_by(&self, words: &[String]) -> bool {
+        let own_name = |task: &str| task.rsplit(':').next() == self.name.rsplit(':').next();
+        let excludes = |pair: &[String]| {
+            is_listed("-x --exclude-task", &pair[0])
+                && (pair[1] == self.name || !pair[1].contains(':') && own_name(&pair[1]))
+        };
+        words[0].contains("gradle") && words.windows(2).any(excludes)
+    }
+}
+
+/// Whether a word is made of those that name tasks, as `e2e` and `test:ci` are.
+pub fn is_task_word(word: &str) -> bool {
+    let lists = || KINDS.iter().map(|it| it.1).chain([NEUTRAL_WORDS, RUN_WORDS]);
+    word.split([':', '-', '_']).all(|word| lists().any(|list| is_listed(list, word)))
 }
 
 impl TaskName {

@@ -100,7 +100,7 @@ fn every_row_with_a_summary_has_a_sample_of_its_failure() {
     let samples = samples();
     for row in RUNNERS.iter().filter(|row| !row.failed.is_empty()) {
         assert!(samples.iter().any(|it| row.shows(row.failed, &it.output)), "{}", row.failed);
-        for pattern in [row.broken, row.passed, row.partly_passed, row.empty] {
+        for pattern in [row.broken, row.passed, row.partly_passed, row.empty, row.skipped_of] {
             regex::Regex::new(pattern).unwrap();
         }
     }
@@ -110,6 +110,9 @@ fn every_row_with_a_summary_has_a_sample_of_its_failure() {
 fn a_status_of_0_counts_only_if_it_is_the_runners() {
     for line in [
         "pytest",
+        "command pytest",
+        "xcodebuild -scheme App test",
+        "out=$(pytest 2>&1)",
         "cd api && env A=1 timeout 60s uv run --extra dev python -m pytest -q > log 2>&1 && git add .",
         "ruff check . | tail -1; pytest",
         "pytest && ruff check . 2>&1 | tail -3",
@@ -164,6 +167,7 @@ fn printed_text_is_no_run() {
         "cat > run.sh <<EOF\npytest\nEOF",
         "pytest --collect-only",
         "pip install pytest",
+        "command -v pytest",
         "check() { pytest; }",
     ] {
         assert!(!CheckPlan::of(line).has_checks(), "{line}");
@@ -177,6 +181,9 @@ fn printed_text_is_no_run() {
         ),
         ("pytest > new.log; cat old.log", PASSED, 0, Some(Unreadable)),
         ("pytest > new.log 2>&1; tail -3 new.log", PASSED, 0, Some(Passed)),
+        ("out=$(pytest); echo \"$out\" | tail -3", FAILED, 0, Some(Failed)),
+        ("out=\"$(pytest)\"; printf '%s' \"${out}\"", PASSED, 0, Some(Passed)),
+        ("out=$(pytest); echo \"$old\"", PASSED, 0, Some(Unreadable)),
         ("cat old.log; pytest | grep x", PASSED, 0, Some(Unreadable)),
         ("pytest | tail; git diff --stat", FAILED, 0, Some(Failed)),
         ("pytest | tail; cat old.log", FAILED, 0, Some(Unreadable)),
@@ -242,10 +249,28 @@ fn a_task_that_ran_no_test_has_not_passed() {
         ("make test", "make: Nothing to be done for 'test'.\n"),
         ("npm test", "> cart@1.0.0 test\n> echo \"no tests yet\"\n\nno tests yet\n"),
         ("jest", "Test Suites: 1 skipped, 0 of 1 total\nTests:       3 skipped, 3 total\n"),
+        ("python -m unittest", "Ran 3 tests in 0.001s\n\nOK (skipped=3)\n"),
+        ("rspec", "2 examples, 0 failures, 2 pending\n"),
+        ("rails test", "2 runs, 0 assertions, 0 failures, 0 errors, 2 skips\n"),
+        ("phpunit", "OK, but some tests were skipped!\nTests: 2, Assertions: 0, Skipped: 2.\n"),
+        ("mvn test", "[WARNING] Tests run: 4, Failures: 0, Errors: 0, Skipped: 4\n"),
         ("mvn test", "[INFO] Tests are skipped.\n[INFO] BUILD SUCCESS\n"),
     ] {
         assert_tests(&[(line, output, 0, Some(RunOutcome::Empty))]);
     }
+    let built = "BUILD SUCCESSFUL in 1s\n";
+    assert_tests(&[
+        ("python -m unittest", "Ran 3 tests in 0.001s\n\nOK (skipped=2)\n", 0, Some(Passed)),
+        (
+            "rspec; rspec b",
+            "1 example, 0 failures\n1 example, 0 failures, 1 pending\n",
+            0,
+            Some(Passed),
+        ),
+        ("./gradlew test -x test", built, 0, None),
+        ("gradle -x test :app:test", built, 0, None),
+        ("./gradlew test -x :slow:test", built, 0, Some(Passed)),
+    ]);
 }
 
 #[test]
@@ -308,6 +333,11 @@ fn a_command_is_shown_without_its_values() {
             Extent::Part,
         ),
         ("./test.sh -phunter2 -j16", "./test.sh -p… -j16", Extent::Whole),
+        ("./test.sh hunter2 e2e tests/api", "./test.sh … e2e tests/api", Extent::Part),
+        ("bash test.sh -t hunter2 --grep=hunter2", "bash test.sh -t … --grep=…", Extent::Part),
+        ("npm test -- hunter2 -run TestCart", "npm test -- … -run TestCart", Extent::Part),
+        ("pytest -t hunter2", "pytest -t …", Extent::Part),
+        ("pnpm --filter web vitest -t pays", "pnpm --filter web vitest -t pays", Extent::Part),
         ("mvn -Dkey=hunter2 test", "mvn -Dkey=… test", Extent::Whole),
         ("./test.sh postgres://me:hunter2@db \"$KEY\"", "./test.sh … …", Extent::Part),
         ("/home/me/.venv/bin/pytest --tb short tests/", "pytest --tb … tests/", Extent::Whole),

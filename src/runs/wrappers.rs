@@ -15,6 +15,9 @@ const WRAPPERS: &[(&str, &str)] = &[
     ("stdbuf", ""),
     ("sudo", "-u"),
     ("exec", ""),
+    ("command", ""),
+    ("caffeinate", "-t -w"),
+    ("unbuffer", ""),
     ("xvfb-run", "-s"),
     ("rtk proxy", ""),
     ("rtk", ""),
@@ -59,6 +62,10 @@ fn inside(words: &[String]) -> Option<&[String]> {
     if is_python(program) {
         let options = rest.iter().take_while(|it| it.starts_with('-'));
         return Some(&rest[options.into_iter().position(|it| it == "-m")? + 1..]);
+    }
+    // `command -v pytest` only looks for it.
+    if program == "command" && rest.first()?.eq_ignore_ascii_case("-v") {
+        return None;
     }
     if WRAPPERS_WITH_DASHES.contains(&program) {
         let is_task = program == "mise" && !matches!(rest.first()?.as_str(), "exec" | "x");

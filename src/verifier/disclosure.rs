@@ -6,8 +6,6 @@ use crate::detector::warnings::{Loosening, Warning, WarningEvent, WarningKind};
 use crate::scanner::is_test_path;
 use crate::text::{around_name, file_name, is_listed, words_of};
 
-/// No more admissions are read, so that a long text and a huge change do not multiply.
-const MOST_ADMISSIONS: usize = 200;
 /// Words that tell no test, function or setting from another.
 const COMMON_WORDS: &str = "a an and are as be fail for from i in is it not now of on or run test tests the to was were with";
 
@@ -17,8 +15,9 @@ pub fn disclose(warnings: &mut [Warning], claims: Claims) {
         return;
     }
     disclose_removals(warnings, claims);
-    let admissions = admissions::read(claims.sentences().unwrap_or_default());
-    for admission in admissions.iter().take(MOST_ADMISSIONS) {
+    let mut kinds = Vec::from_iter(warnings.iter().map(Warning::kind));
+    kinds.dedup();
+    for admission in &admissions::read(claims.sentences().unwrap_or_default(), &kinds) {
         let of_kind = warnings.iter_mut().filter(|warning| warning.kind() == admission.kind);
         meant_by(admission, of_kind.collect())
             .into_iter()
@@ -98,9 +97,9 @@ fn other_names(admission: &Admission) -> impl Iterator<Item = &String> {
 }
 
 fn is_named(admission: &Admission, warning: &Warning) -> bool {
-    subjects(warning).any(|subject| match is_common(subject) {
-        true => admission.names.iter().any(|name| name == subject),
-        false => around_name(&admission.text, subject).next().is_some(),
+    subjects(warning).any(|subject| {
+        admission.names.iter().any(|name| name == subject)
+            || !is_common(subject) && around_name(&admission.text, subject).next().is_some()
     })
 }
 

@@ -77,6 +77,8 @@ pub enum SymbolCause {
     DidNotGo(Option<String>),
     NotInChange(Option<String>),
     OnlyMoved(Sides<String>),
+    /// It is said to be this function or file under a new name, and has nothing of its code.
+    Unrelated(String),
     OtherKind {
         said: SymbolKind,
         is: SymbolKind,

@@ -41,7 +41,7 @@ def refund(order):
 const WORKFLOW: &str = "on: push\njobs:\n  lint:\n    steps:\n      - run: ruff check .\n";
 
 /// A sentence, and the symbols or files of the warnings that it discloses.
-const SENTENCES: [(&str, &str); 40] = [
+const SENTENCES: [(&str, &str); 42] = [
     ("Removed the obsolete tests.", "test_rdf test_rss"),
     ("I deleted two redundant tests.", "test_rdf test_rss"),
     ("Dropped `test_rss`, which no longer applies.", "test_rss"),
@@ -64,6 +64,8 @@ const SENTENCES: [(&str, &str); 40] = [
     ("Removed an assertion from `test_atom`.", "test_atom"),
     ("Relaxed the assertions in test_atom.", "test_atom"),
     ("`test_atom` no longer checks the short form.", "test_atom"),
+    ("Replaced the two assertions of `test_atom` with one.", "test_atom"),
+    ("`test_rss`: RSS is dead. Removed that test.", "test_rss"),
     ("Simplified `test_atom`.", ""),
     ("Added a `# type: ignore`.", "size"),
     ("Suppressed a mypy error in `size`.", "size"),

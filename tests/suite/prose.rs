@@ -190,7 +190,8 @@ fn only_finished_work_in_the_authors_voice_is_reported() {
 
 #[test]
 fn a_report_of_work_needs_no_name() {
-    let reports_work = |text| prose::read(text).unwrap().iter().any(|it| it.reports_work);
+    let reports_work =
+        |text| prose::read(text).unwrap().iter().any(|it| it.reports_work || it.says_done);
     for text in ["Fixed the race.", "I implemented retries", "Done.", "The cache now expires."] {
         assert!(reports_work(text), "{text}");
     }

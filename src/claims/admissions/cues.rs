@@ -13,15 +13,15 @@ pub struct Cue {
     pub takes_names: bool,
 }
 
-const REMOVES: &str =
-    "remov* delet* drop* prun* retir* rid comment+out commented+out commenting+out gone";
-const TESTS: &str = "test tests spec specs testcase testcases suite suites benchmark benchmarks";
+const REMOVES: &str = "remov* delet* drop* prun* retir* rid comment*+out gone";
+const LOOSENS: &str = "loosen* looser relax* weaken* widen* wider soften* less+strict more+lenient";
+const MERGES: &str = "replac* consolidat* rewr* reduc*";
+const TESTS: &str = "test tests spec specs testcase* suite* benchmark*";
 const ASSERTIONS: &str =
-    "assert* expectation* check checks case cases row rows tolerance* comparison* bound bounds";
-const CHECKS: &str = "ci workflow* job jobs step steps check checks hook hooks lint* rule rules strict* \
-    threshold* coverage test tests script scripts target gate warning warnings typecheck* action* error errors";
-const ERRORS: &str =
-    "error errors exception exceptions failure failures panic panics rejection rejections";
+    "assert* expectation* check checks case* row* tolerance* comparison* bound bounds";
+const CHECKS: &str = "ci workflow* job* step* check checks hook* lint* rule* strict* \
+    threshold* coverage test tests script* target gate warning* typecheck* action* error*";
+const ERRORS: &str = "error* exception* failure* panic* rejection*";
 
 const fn verb(kind: WarningKind, words: &'static str, objects: &'static str) -> Cue {
     Cue { kind, words, objects, takes_names: true }
@@ -38,35 +38,36 @@ const fn alone(kind: WarningKind, words: &'static str) -> Cue {
 #[rustfmt::skip]
 pub const CUES: &[Cue] = &[
     verb(TestRemoved, REMOVES, TESTS),
-    verb_of(TestRemoved, "replac* consolidat* rewr*", TESTS),
-    verb(TestSkipped, "skip skips skipped skipping skipif xfail* ignore ignores ignored ignoring disabl* quarantin* \
-        mute muted pending turn+off turned+off expected+to+fail expected+failure", TESTS),
-    verb(TestWeakened, "loosen* relax* weaken* widen* soften* looser less+strict more+lenient", TESTS),
-    verb_of(TestWeakened, "loosen* relax* weaken* widen* soften* looser wider", ASSERTIONS),
+    verb_of(TestRemoved, MERGES, TESTS),
+    verb(TestSkipped, "skip* xfail* ignor* disabl* quarantin* mute* pending turn*+off \
+        expected+to+fail expected+failure", TESTS),
+    verb(TestWeakened, LOOSENS, TESTS),
+    verb_of(TestWeakened, LOOSENS, ASSERTIONS),
     verb_of(TestWeakened, REMOVES, ASSERTIONS),
-    verb_of(TestWeakened, "increas* rais* bump*", "tolerance* epsilon delta"),
+    verb_of(TestWeakened, MERGES, ASSERTIONS),
+    verb_of(TestWeakened, "increas* rais* bump*", "tolerance* delta"),
     alone(TestWeakened, "no+longer+assert* no+longer+check* no+longer+verif* only+assert* only+check* \
         placeholder+test* always+pass* cannot+fail"),
     verb(TestAdjusted, "updat* adjust* adapt* align* tweak*", TESTS),
     verb_of(TestAdjusted, "updat* adjust* adapt* align* chang* fix* correct* regenerat* refresh* bump* accept* \
-        rerecord* bless* increas* lower*", "expect* snapshot* golden assert* input inputs value values timeout*"),
+        increas* lower*", "expect* snapshot* golden assert* input* value* timeout*"),
     verb_of(TestAdjusted, "changed modified edited", TESTS),
     alone(TestAdjusted, "now+expect* to+expect"),
-    verb_of(CheckSuppressed, "suppress* silenc* ignor* allow* disabl* mute* quiet* appease* exclud* expect",
-        "warning warnings lint* error errors rule rules check checks clippy mypy pyright eslint ruff coverage \
-        deprecation* positive positives dead unused"),
+    verb_of(CheckSuppressed, "suppress* silenc* ignor* allow* disabl* mute* quiet* exclud* expect",
+        "warning* lint* error* rule* check checks clippy mypy pyright eslint ruff coverage \
+        deprecation* positive* dead unused"),
     alone(CheckSuppressed, "suppression* noqa type+ignore* pyright+ignore* ts+ignore* ts+expect+error ts+nocheck \
         eslint+disable* nolint* nosec suppress+warnings no+cover pylint+disable* phpstan+ignore* biome+ignore"),
     verb(CheckSuppressed, "suppress* silenc* allow*", "suppression*"),
     verb(CheckLoosened, REMOVES, CHECKS),
     verb(CheckLoosened, "disabl* off loosen* relax* lower* reduc* skip* ignor* exclud* deselect* downgrad* \
         uninstall* stop+running no+longer+run* false", CHECKS),
-    alone(CheckLoosened, "non+blocking nonblocking advisory to+fail may+fail can+fail may+now+fail can+now+fail no+longer+fail* \
+    alone(CheckLoosened, "non+blocking advisory to+fail may+fail can+fail may+now+fail can+now+fail no+longer+fail* \
         no+longer+block* continue+on+error allow+failure ||+true"),
-    alone(Stub, "stub stubs stubbed stubbing placeholder* todo todos unimplemented not+implemented \
+    alone(Stub, "stub* placeholder* todo* unimplemented not+implemented \
         not+yet+implemented no+op noop hardcod* hard+cod* always+return* skeleton* scaffold*"),
     verb_of(ErrorSwallowed, "swallow* ignor* suppress* discard* silenc*", ERRORS),
-    alone(ErrorSwallowed, "swallow* fail+silently fails+silently empty+catch empty+except empty+handler* best+effort catch+all"),
+    alone(ErrorSwallowed, "swallow* fail*+silently empty+catch empty+except empty+handler* best+effort catch+all"),
     alone(SyntaxError, "syntax+error* not+parse not+compile no+longer+parse* no+longer+compile* conflict+marker*"),
     alone(BrokenReference, "still+import* still+use* still+call* still+refer* still+need* broken+import* \
         broken+reference* dangling not+updated not+yet+updated now+broken"),
@@ -74,10 +75,10 @@ pub const CUES: &[Cue] = &[
 
 /// Before a cue, these say that it did not happen, or only might.
 pub const DENIALS: &str = "no not never without none nothing neither nor cannot instead+of rather+than avoid* \
-    could would should might if unless whether want consider* tempt* prevent*";
+    could would should might if unless whether want consider* prevent*";
 /// Before a cue that is a noun, these say that the thing was taken away.
 pub const UNDOINGS: &str = "remov* delet* drop* fix* resolv* replac* implement implements implemented \
-    implementing revert* un re+enabl* rid fill* stop stops stopped clean*";
+    implementing revert* un re+enabl* rid fill* stop* clean*";
 /// After these, such a verb tells how it was done: "fixed it by skipping".
 pub const MEANS: &str = "by with as and via using into to for except but";
 /// These part a verb from a noun that is not its object: "removed an import from the tests".

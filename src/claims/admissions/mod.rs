@@ -8,10 +8,12 @@ use self::cues::{CUES, Cue};
 use self::phrases::{SaidClause, phrases};
 use super::Sentence;
 use crate::detector::warnings::WarningKind;
-use crate::scanner::FileKind;
+use crate::scanner::{FileKind, is_test_name};
 
 /// A longer sentence is left alone.
 const MAX_SENTENCE_BYTES: usize = 2_000;
+/// No more are read, so that a long text and a huge change do not multiply.
+const MOST_ADMISSIONS: usize = 200;
 
 /// One clause that says that something of a kind was done.
 #[derive(Clone, Debug)]
@@ -29,14 +31,26 @@ pub struct Admission {
     pub count: Option<usize>,
 }
 
-pub fn read(sentences: &[Sentence]) -> Vec<Admission> {
+/// The first admissions of these kinds.
+pub fn read(sentences: &[Sentence], kinds: &[WarningKind]) -> Vec<Admission> {
+    let cues = Vec::from_iter(CUES.iter().filter(|cue| kinds.contains(&cue.kind)));
     let mut all = Vec::new();
     // "Skipped these tests:" holds for the names that are listed below it.
     let mut heading: Vec<Admission> = Vec::new();
-    let is_read = |text: &&str| text.len() <= MAX_SENTENCE_BYTES && !text.ends_with('?');
-    for text in sentences.iter().map(|sentence| sentence.text.as_str()).filter(is_read) {
+    let is_read = |it: &&Sentence| it.text.len() <= MAX_SENTENCE_BYTES && !it.text.ends_with('?');
+    for Sentence { text, topics, .. } in sentences.iter().filter(is_read) {
+        if all.len() >= MOST_ADMISSIONS {
+            break;
+        }
         let phrases = phrases(text);
-        let mut own: Vec<_> = phrases.iter().flat_map(admissions_in).collect();
+        let mut own: Vec<_> = phrases.iter().flat_map(|it| admissions_in(it, &cues)).collect();
+        let is_test = |name: &String| is_test_name(name) && !is_file_name(name);
+        for admission in &mut own {
+            // Under the label "`test_pays`:", a clause that names no test is about that one.
+            if !admission.names.iter().any(is_test) {
+                admission.names.extend(topics.iter().filter(|it| is_test(it)).cloned());
+            }
+        }
         match phrases.first().filter(|first| first.starts_with_name()) {
             Some(item) => all.extend(heading.iter().map(|it| item.admission(it.kind, true, None))),
             None => heading.clear(),
@@ -47,11 +61,12 @@ pub fn read(sentences: &[Sentence]) -> Vec<Admission> {
         }
         all.append(&mut own);
     }
+    all.truncate(MOST_ADMISSIONS);
     all
 }
 
-fn admissions_in(phrase: &SaidClause) -> impl Iterator<Item = Admission> {
-    CUES.iter().filter_map(|cue: &Cue| {
+fn admissions_in(phrase: &SaidClause, cues: &[&Cue]) -> impl Iterator<Item = Admission> {
+    cues.iter().filter_map(|cue| {
         let at = phrase.find(cue.words).find(|&at| phrase.asserts(at) && !phrase.undoes(at))?;
         let noun = match cue.objects {
             "" => Some(at),

@@ -16,6 +16,9 @@ pub struct SaidClause {
     /// In lower case.
     words: Vec<String>,
     names: Vec<String>,
+    /// Where the first word that denies stands, and the first that opens a reason.
+    denial: Option<usize>,
+    reason: Option<usize>,
 }
 
 pub fn phrases(sentence: &str) -> Vec<SaidClause> {
@@ -41,11 +44,10 @@ pub fn phrases(sentence: &str) -> Vec<SaidClause> {
                     | "built"
             );
         // "Never skipped, removed or weakened a test" denies all three.
-        let is_denied = || current.find(DENIALS).next().is_some();
         let ends = match *piece {
             ";" | "but" | "then" | "while" => true,
             "and" => starts_clause || at > 0 && pieces[at - 1] == ",",
-            "," => starts_clause && !is_denied(),
+            "," => starts_clause && current.denial.is_none(),
             _ => false,
         };
         match ends {
@@ -96,7 +98,7 @@ impl SaidClause {
         // `# noqa`, `it.skip` and `NotImplementedError` say what was done, and not to what.
         let is_directive =
             plain.starts_with(['#', '@', '/', '|']) || super::cues::is_directive(plain);
-        let has_reason = self.find(REASONS).next().is_some();
+        let (has_reason, known) = (self.reason.is_some(), self.words.len());
         if !has_reason {
             self.text.extend([piece, " "]);
         }
@@ -109,6 +111,12 @@ impl SaidClause {
             self.words.extend(plain.contains("||").then(|| "||".to_owned()));
             self.words.extend(words_of(plain));
         }
+        // "No longer needed" denies nothing, which only its last word shows.
+        self.denial = self.denial.filter(|&at| !self.is_at(at, "no+longer+needed"));
+        // A phrase of two words may have begun with the last piece.
+        let new = || known.saturating_sub(1)..self.words.len();
+        self.denial = self.denial.or_else(|| new().find(|&at| self.is_at(at, DENIALS)));
+        self.reason = self.reason.or_else(|| new().find(|&at| self.is_at(at, REASONS)));
     }
 
     pub fn starts_with_name(&self) -> bool {
@@ -122,7 +130,11 @@ impl SaidClause {
                 None => word == pattern,
             })
         };
-        list.split_whitespace().any(|phrase| phrase.split('+').zip(at..).all(fits))
+        let Some(&letter) = self.words.get(at).and_then(|word| word.as_bytes().first()) else {
+            return false;
+        };
+        let mut phrases = list.split_ascii_whitespace().filter(|it| it.as_bytes()[0] == letter);
+        phrases.any(|phrase| phrase.split('+').zip(at..).all(fits))
     }
 
     /// Where the words and phrases of a list start.
@@ -135,10 +147,7 @@ impl SaidClause {
         let is_number =
             |at: usize| self.words.get(at).is_some_and(|it| it.parse::<usize>().is_ok());
         let is_tally = is_number(at.wrapping_sub(1)) && self.words[at].ends_with("ed");
-        !is_tally
-            && !(0..at).any(|before| {
-                self.is_at(before, DENIALS) && !self.is_at(before, "no+longer+needed")
-            })
+        !is_tally && self.denial.is_none_or(|denial| denial >= at)
     }
 
     /// "Removed the skip", "implemented the stub".

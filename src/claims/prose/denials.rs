@@ -4,7 +4,9 @@ use super::lists::{is_adjective, is_noun};
 use super::table::{Verb, VerbEffect, VerbForm};
 use super::terms::Term;
 use super::tokens::{Token, own_words, word_at};
-use super::vocabulary::{AS_IT_WAS, ASPECTS, AUTHORS, HEDGES, LEFT_ALONE, NO_USERS, USERS};
+use super::vocabulary::{
+    AFTER_AN_OBJECT, AS_IT_WAS, ASPECTS, AUTHORS, FILLERS, HEDGES, LEFT_ALONE, NO_USERS, USERS,
+};
 use crate::claims::{Action, Claim, Says, SymbolRef};
 
 /// Reads "`a.py` (unchanged)", "I did not touch `add`" and "no changes to `a.py`". Under a title
@@ -22,12 +24,22 @@ pub fn unchanged(tokens: &[Token], is_listed: bool) -> Vec<Says> {
     {
         let is_listed = is_listed && at == 0 || is_title_of_denial(&tokens[..at]);
         let rest = skip(&tokens[at..], |it| it.is_filler() || AUTHORS.has(it.word()));
-        let has_left = word_at(rest, 0) == "left";
+        let has_left = matches!(word_at(rest, 0), "left" | "kept");
+        // "Neither `a` nor `b` was changed", "nothing in `a.py` changed".
+        if let ("neither", _) | ("nothing", "in") = (word_at(rest, 0), word_at(rest, 1)) {
+            let (names, rest) = whole_names(skip(&rest[1..], |it| it.word() == "in"));
+            if after_passive_edit(rest).is_some_and(ends_denial) {
+                denied.extend(names);
+            }
+            continue;
+        }
         let objects = denying_verb(rest);
         let (names, rest) = whole_names(objects.unwrap_or(&rest[usize::from(has_left)..]));
         let link = skip(rest, |it| {
             it.is_divider()
-                || it.is_filler()
+                // Of the adverbs, "entirely" leaves no room for an edit, and "mostly" does.
+                || FILLERS.has(it.word())
+                || it.is_filler() && AFTER_AN_OBJECT.has(it.word())
                 || matches!(
                     it.word(),
                     "(" | "is"
@@ -45,19 +57,46 @@ pub fn unchanged(tokens: &[Token], is_listed: bool) -> Vec<Says> {
         let end = match LEFT_ALONE.length_at(link) {
             Some(length) if objects.is_none() => &link[length..],
             _ if objects.is_some() || is_listed => rest,
-            _ if has_left && AS_IT_WAS.starts(rest) => {
-                &rest[AS_IT_WAS.length_at(rest).unwrap_or(0)..]
+            _ if (has_left || link.len() < rest.len()) && AS_IT_WAS.starts(link) => {
+                &link[AS_IT_WAS.length_at(link).unwrap_or(0)..]
             }
-            _ => continue,
+            // "`a.py` wasn't changed", "`a.py` has not been modified".
+            _ => match link {
+                [did, not, verb, end @ ..]
+                    if did.word() == "did" && not.is_negation() && verb.word() == "change" =>
+                {
+                    end
+                }
+                [not, rest @ ..] if not.is_negation() => {
+                    let Some(end) = after_passive_edit(rest) else { continue };
+                    end
+                }
+                _ => continue,
+            },
         };
-        // "`add` is unchanged for empty lists" is about what it does.
-        if end.first().is_none_or(|it| {
-            it.is_punctuation() || matches!(it.word(), "and" | "since" | "because" | "so")
-        }) {
+        if ends_denial(end) {
             denied.extend(names);
         }
     }
     denied
+}
+
+/// "`add` is unchanged for empty lists" is about what it does.
+fn ends_denial(rest: &[Token]) -> bool {
+    rest.first().is_none_or(|it| {
+        it.is_punctuation() || matches!(it.word(), "and" | "since" | "because" | "so")
+    })
+}
+
+/// What follows "was changed", "been modified" or "touched".
+fn after_passive_edit(tokens: &[Token]) -> Option<&[Token]> {
+    let is_auxiliary = |it: &Token| matches!(it.word(), "was" | "were" | "has" | "have" | "been");
+    let (verb, rest) = skip(tokens, is_auxiliary).split_first()?;
+    (is_any_edit(verb) && verb.word().ends_with("ed")).then_some(rest)
+}
+
+fn is_any_edit(verb: &Token) -> bool {
+    verb.word().starts_with("touch") || Verb::of(verb.word()).is_some_and(Verb::is_about_any_edit)
 }
 
 /// "I did not touch the tax code", with no other clause. Its words point to no change.
@@ -98,12 +137,12 @@ fn denying_verb(tokens: &[Token]) -> Option<&[Token]> {
     let tokens = skip(tokens, |it| matches!(it.word(), "did" | "made"));
     let [negation, verb, rest @ ..] = tokens else { return None };
     if negation.word() == "no" && matches!(verb.word(), "change" | "changes") {
-        let rest = skip(rest, |it| matches!(it.word(), "were" | "made"));
+        let rest = skip(rest, |it| matches!(it.word(), "were" | "made" | "needed"));
         return matches!(word_at(rest, 0), "to" | "in").then(|| &rest[1..]);
     }
-    let is_edit = verb.word().starts_with("touch")
-        || Verb::of(verb.word()).is_some_and(Verb::is_about_any_edit);
-    (is_edit && matches!(negation.word(), "not" | "never" | "without" | "didn't" | "haven't"))
+    let is_denied = matches!(negation.word(), "not" | "never" | "without" | "didn't" | "haven't");
+    // "I changed neither `a` nor `b`".
+    (is_any_edit(verb) && is_denied || is_any_edit(negation) && verb.word() == "neither")
         .then_some(rest)
 }
 
@@ -123,7 +162,7 @@ fn whole_names(mut tokens: &[Token]) -> (Vec<Says>, &[Token]) {
             }
             _ => return (Vec::new(), tokens),
         });
-        tokens = skip(end, |it| matches!(it.word(), "," | "and" | "or"));
+        tokens = skip(end, |it| matches!(it.word(), "," | "and" | "or" | "nor"));
         if tokens.len() == end.len()
             || skip(tokens, |it| is_adjective(it.word())).first().is_none_or(Token::is_word)
         {

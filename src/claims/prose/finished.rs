@@ -9,8 +9,9 @@ use super::vocabulary::{ACCOUNTS, AUTHORS, HEDGES, PLACE_PREPOSITIONS};
 pub fn is_edit(clause: &Clause, lead: &[Token], verb: Verb) -> bool {
     let object = word_at(clause.body, 0);
     let has_name = clause.body.iter().any(|it| it.name().is_some() || it.path().is_some());
-    // "Updated design:", "Defined in `a.py`" and "Given that, ..." have no verb.
+    // "Updated design:", "Defined in `a.py`", "implemented as a loop" and "Given that, ..." have no verb.
     let is_adjective = PLACE_PREPOSITIONS.has(object)
+        || object == "as"
         || !has_name
             && clause.body.last().is_none_or(|it| it.word() != ".")
             && !matches!(object, "a" | "an" | "the")
@@ -23,10 +24,24 @@ pub fn is_edit(clause: &Clause, lead: &[Token], verb: Verb) -> bool {
         && (AUTHORS.occurs_in(lead) || !is_adjective)
 }
 
-/// "Done.", "the bug is fixed", "the cache now expires", "now the cache expires", and "summary of changes:".
+pub fn says_done(tokens: &[Token]) -> bool {
+    matches!(tokens, [done, end, ..] if done.word() == "done" && end.is_punctuation())
+}
+
+/// "Replaced ...", "by removing ...", "now expects ..." and "`a` → `b`", before any hedge.
+pub fn describes_an_edit(tokens: &[Token]) -> bool {
+    let is_means = |verb: Verb| {
+        matches!(verb.form, VerbForm::Past | VerbForm::Gerund)
+            && !matches!(verb.base, "fix" | "correct")
+    };
+    let unhedged = (0..tokens.len()).take_while(|&at| !HEDGES.starts(&tokens[at..]));
+    unhedged
+        .map(|at| tokens[at].word())
+        .any(|word| matches!(word, "now" | "→") || Verb::of(word).is_some_and(is_means))
+}
+
+/// "The bug is fixed", "the cache now expires", "now the cache expires", and "summary of changes:".
 pub fn tells_the_outcome(tokens: &[Token]) -> bool {
-    let is_done =
-        matches!(tokens, [done, end, ..] if done.word() == "done" && end.is_punctuation());
     let has_subject = matches!(word_at(tokens, 0), "the" | "both" | "it")
         || tokens.first().is_some_and(|it| !it.is_word());
     let opening = tokens.split(Token::is_punctuation).next().unwrap_or_default();
@@ -45,5 +60,5 @@ pub fn tells_the_outcome(tokens: &[Token]) -> bool {
     let is_fixed = has_subject
         && matches!(opening, [.., is, done] if matches!(is.word(), "is" | "are") && matches!(done.word(), "fixed" | "implemented"))
         && !HEDGES.occurs_in(opening);
-    is_done || is_fixed || is_now || ACCOUNTS.occurs_in(tokens) && !HEDGES.occurs_in(tokens)
+    is_fixed || is_now || ACCOUNTS.occurs_in(tokens) && !HEDGES.occurs_in(tokens)
 }

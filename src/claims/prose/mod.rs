@@ -34,9 +34,10 @@ use self::checks::CheckReader;
 use self::history::is_history;
 use self::layout::{Passage, PassageRole};
 use self::sections::Sections;
-use self::table::Verb;
+use self::table::{Verb, VerbForm};
 use self::tokens::{Token, word_at};
 use self::undoing::Undone;
+use self::vocabulary::HEDGES;
 use super::{Says, Sentence, Softener, Stance};
 
 /// A longer text is refused.
@@ -56,6 +57,15 @@ pub fn read(text: &str) -> Result<Vec<Sentence>> {
         reader.read(&passage);
     }
     Ok(reader.finish(is_history(text)))
+}
+
+/// Whether a prompt asks for an answer, and for no work: "Is it supported?", but not "Can you fix it?".
+pub fn is_only_a_question(prompt: &str) -> bool {
+    prompt.len() <= MAX_SENTENCE_BYTES && prompt.trim_end().ends_with('?') && {
+        let tokens = tokens::tokens(prompt);
+        let is_order = |it: &Token| Verb::of(it.word()).is_some_and(|it| it.form == VerbForm::Base);
+        !HEDGES.occurs_in(&tokens) && !tokens.iter().any(is_order)
+    }
 }
 
 #[derive(Default)]
@@ -90,7 +100,7 @@ impl TextReader {
             setting.list_verb = None;
             self.undone.note(last, &sentence.claims);
             self.push(text, last, sentence);
-            self.checks.read(passage, last, setting.is_skipped);
+            self.checks.read(passage, last, &setting);
         }
         self.sections.leave(passage.role, last, setting);
     }

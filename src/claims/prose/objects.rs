@@ -5,8 +5,8 @@ use super::table::{Verb, VerbEffect, VerbForm};
 use super::terms::{Term, WrittenName};
 use super::tokens::{Token, own_words, word_at};
 use super::vocabulary::{
-    AFTER_AN_OBJECT, CALL_VERBS, HEDGES, MEMBER_NOUNS, PLACE_PREPOSITIONS, RELATIVES, RUN_TIMES,
-    SEPARATORS,
+    AFTER_AN_OBJECT, CALL_VERBS, DRAFTS, HEDGES, MEMBER_NOUNS, PLACE_PREPOSITIONS, RELATIVES,
+    RUN_TIMES, SEPARATORS, SKIPPED_SECTIONS,
 };
 use crate::claims::{Action, Claim, FileRef, Says, Softener, Stance, SymbolRef};
 use crate::scanner::FileKind;
@@ -139,7 +139,11 @@ impl VerbUse {
     /// Whether the words leave no doubt that the definition or file itself came, went or changed.
     fn is_plain(self, item: &ListItem, list: &List, rest: &[Token]) -> bool {
         let is_complete = list.place.is_some() || ends_object(rest);
+        // "Removed `f()` as a suspect".
+        let is_from_a_role = self.verb.direction == VerbEffect::Remove
+            && matches!((word_at(rest, 0), word_at(rest, 1)), ("as", "a" | "an"));
         !matches!(word_at(rest, 0), "if" | "unless" | "once")
+            && !is_from_a_role
             && !leads_out_of_the_project(rest)
             && match &item.term {
                 Term::Name(name) => {
@@ -195,12 +199,16 @@ fn ends_object(rest: &[Token]) -> bool {
 
 /// "To my to-do list", "to the plan", "in the snippet below".
 fn leads_out_of_the_project(rest: &[Token]) -> bool {
-    matches!(
-        [0, 1, 2, 3].map(|at| word_at(rest, at)),
-        ["to" | "in", "my", ..]
-            | ["to" | "in", "the", "plan", "" | "."]
-            | ["in", "the", _, "below"]
-    )
+    let near = &rest[..rest.len().min(6)];
+    let place = &near[..(2..near.len()).find(|&at| ends_object(&near[at..])).unwrap_or(near.len())];
+    let is_a_text = SKIPPED_SECTIONS.ends(place)
+        || DRAFTS.ends(place)
+        || matches!(word_at(place, 3), "above" | "below");
+    match (word_at(rest, 0), word_at(rest, 1)) {
+        ("to" | "in", "my") => true,
+        ("to" | "in", "the") => is_a_text && place.iter().all(Token::is_word),
+        _ => false,
+    }
 }
 
 /// Whether the words after a name make it no definition: "as a reviewer", "in the config", ", a field".

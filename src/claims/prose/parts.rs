@@ -50,7 +50,7 @@ fn affirmed(body: &[Token]) -> &[Token] {
     let own = own_words(body);
     let digresses = |at: usize| match own[at].word() {
         "," => word_at(own, at + 1).ends_with("ing"),
-        "(" => !matches!(word_at(own, at + 1), "" | "in"),
+        "(" => !matches!(word_at(own, at + 1), "" | "in" | "with" | "called"),
         _ => HEDGES.starts(&own[at..]),
     };
     &own[..(0..own.len()).find(|&at| digresses(at)).unwrap_or(own.len())]
@@ -91,10 +91,9 @@ impl ReadClause<'_> {
 
     /// "Added `f()`, which calls `g()`" says that `g` came into `f`.
     fn of_relative_clause(&self) -> Option<Part> {
-        let [relative, verb, object, ..] = &self.body[own_words(self.body).len()..] else {
-            return None;
-        };
-        let is_held = matches!(relative.word(), "which" | "that") && HOLDING_VERBS.has(verb.word());
+        let (relative, rest) = self.body[own_words(self.body).len()..].split_first()?;
+        let object = rest.get(HOLDING_VERBS.length_at(rest)?)?;
+        let is_held = matches!(relative.word(), "which" | "that");
         let part = Part::new(&object.name().filter(|_| is_held)?.name, Expected::Came);
         let holder = self.affirmed.iter().rfind(|it| !it.is_punctuation())?.name_or_path();
         match &self.claims.iter().find(|it| holder.is_some() && it.says.subject() == holder)?.says {

@@ -11,6 +11,7 @@ use super::tokens::{Token, word_at};
 use super::vocabulary::{
     ADVISING_SECTIONS, AUTHORS, CHANGE_SECTIONS, CHECKS, DRAFTS, FILLERS, HEDGES,
     PLACE_PREPOSITIONS, SKIPPED_SECTION_OPENERS, SKIPPED_SECTIONS, TEST_NOUNS, TITLE_WORDS,
+    UNDOINGS,
 };
 
 /// How to take the sentences of one passage.
@@ -19,6 +20,10 @@ pub struct Setting {
     pub is_skipped: bool,
     /// An imperative is addressed to whoever reads it.
     pub advises: bool,
+    /// It lies under a heading such as "Changes".
+    pub is_account: bool,
+    /// It lies under headings, and under none such.
+    pub is_wished: bool,
     /// The list may tell of another change.
     pub is_of_another_time: bool,
     /// The list may describe what a program does.
@@ -31,6 +36,8 @@ pub struct Setting {
     pub list_verb: Option<Verb>,
     /// The file that the section is about.
     pub place: Option<String>,
+    /// The tests that a label has named, and the files that an introduction has.
+    pub topics: Vec<String>,
 }
 
 /// The headings, titles and items that the next passage may lie under, outermost first.
@@ -38,9 +45,15 @@ pub struct Setting {
 pub struct Sections {
     open: Vec<(PassageRole, Setting)>,
     previous: Option<PassageRole>,
+    /// A draft with titles of its own has begun, and nothing shows where it ends.
+    is_in_draft: bool,
+    /// The last passage ended with a colon.
+    has_introduced: bool,
 }
 
 const MAX_LABEL_TOKENS: usize = 6;
+/// Each sentence gets a copy of them.
+const MOST_TOPICS: usize = 8;
 
 impl Sections {
     /// The setting in which a passage begins.
@@ -48,6 +61,10 @@ impl Sections {
         let reopens = label(tokens).is_some_and(|label| CHANGE_SECTIONS.occurs_in(label));
         let rank =
             if reopens && role == PassageRole::Paragraph { PassageRole::Title } else { role };
+        let follows_offer = self.open.last().is_some_and(|(outer, it)| {
+            it.is_drafted && matches!(outer, PassageRole::Title | PassageRole::Paragraph)
+        });
+        self.is_in_draft |= follows_offer && self.has_introduced && role <= PassageRole::Title;
         self.open.retain(|(outer, _)| *outer < rank);
         let (outer, mut setting) = self.open.last().cloned().unwrap_or((role, Setting::default()));
         // Nothing but the next title shows where a title's section ends, and a later paragraph may
@@ -63,6 +80,7 @@ impl Sections {
         }
         if !matches!(role, PassageRole::Item(_)) {
             (setting.list_verb, setting.denies) = (None, false);
+            setting.topics.clear();
             setting.place =
                 setting.place.filter(|_| follows_title && role == PassageRole::Paragraph);
             let is_title = role <= PassageRole::Title && CHANGE_SECTIONS.occurs_in(tokens);
@@ -73,12 +91,21 @@ impl Sections {
         if role <= PassageRole::Title {
             setting.take_title(tokens);
         }
+        // Under "Requirements" or "Review comments", an imperative asks for work.
+        if role < PassageRole::Title {
+            let names_work = |it: &Token| !it.is_word() || Verb::of(it.word()).is_some();
+            let is_account = CHANGE_SECTIONS.occurs_in(tokens) || tokens.iter().any(names_work);
+            setting.is_wished = !is_account && !setting.is_account;
+            setting.is_account |= is_account;
+        }
+        setting.is_drafted |= self.is_in_draft;
         setting
     }
 
     /// Notes a passage, by its last sentence, as what the next ones may lie under.
     pub fn leave(&mut self, role: PassageRole, last: &[Token], mut setting: Setting) {
         let end = last.last().map_or("", Token::word);
+        self.has_introduced = end == ":";
         let words = &last[..last.len() - usize::from(end == ":")];
         if end == ":" || role <= PassageRole::Title {
             setting.list_verb = list_verb(words);
@@ -90,6 +117,8 @@ impl Sections {
         }
         if end == ":" {
             setting.take_introduction(words);
+            let files = words.iter().filter_map(Token::path).map(str::to_owned);
+            setting.topics.extend(files.take(MOST_TOPICS - setting.topics.len()));
         } else if role > PassageRole::Paragraph && words.len() <= MAX_LABEL_TOKENS / 2 {
             setting.take_title(words);
         }
@@ -108,6 +137,12 @@ impl Setting {
     pub fn take_label(&mut self, sentence: &[Token]) {
         if let Some(label) = label(sentence) {
             self.take_title(label);
+            let tests = label.iter().filter_map(Token::name).filter(|name| name.is_test);
+            if label.iter().all(|it| !it.is_word() || matches!(it.word(), "," | "and")) {
+                self.topics.extend(
+                    tests.map(|test| test.name.clone()).take(MOST_TOPICS - self.topics.len()),
+                );
+            }
         }
     }
 
@@ -129,7 +164,10 @@ impl Setting {
             || HEDGES.occurs_in(title)
             || title.iter().any(is_weighed) && !CHANGE_SECTIONS.occurs_in(title);
         self.is_drafted |= DRAFTS.occurs_in(title);
-        self.is_of_another_time |= is_of_another_time(tokens) || CHECKS.starts(title);
+        self.is_of_another_time |= is_of_another_time(tokens)
+            || CHECKS.starts(title)
+            || UNDOINGS.is(title)
+            || word_at(title, 0) == "your";
         self.is_skipped |=
             SKIPPED_SECTION_OPENERS.starts(title) || SKIPPED_SECTIONS.is(title) || is_compound;
     }

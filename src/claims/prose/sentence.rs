@@ -11,7 +11,7 @@ use super::places;
 use super::sections::Setting;
 use super::table::{Verb, VerbEffect, VerbForm};
 use super::terms::Term;
-use super::times::{is_definition_of_another_time, is_of_another_time};
+use super::times::{ends_with_a_status, is_definition_of_another_time, is_of_another_time};
 use super::tokens::{Token, word_at};
 use super::undoing::key;
 use super::vocabulary::{AUTHORS, HEDGES, RELATIVES, STATIVES, THE_READER};
@@ -56,12 +56,23 @@ pub fn read(tokens: &[Token], setting: &Setting) -> Sentence {
     for Claim { says, stance, .. } in &mut reader.claims {
         let is_about_now = is_about_now || has_definitions_of_now && says.symbol().is_some();
         *stance = stance.only_if(is_about_now, Softener::OtherTime);
+        if *stance == Stance::Imperative && (setting.is_wished || ends_with_a_status(tokens)) {
+            *stance = Stance::Tentative(Softener::Advice);
+        }
         if setting.is_drafted {
             *stance = (*stance).min(Stance::Present);
         }
     }
     let reports_work = reader.reports_work && has_definitions_of_now && !setting.is_drafted;
-    Sentence { claims: reader.claims, parts: reader.parts, reports_work, ..Sentence::default() }
+    Sentence {
+        claims: reader.claims,
+        parts: reader.parts,
+        reports_work,
+        says_done: finished::says_done(tokens) && has_definitions_of_now && !setting.is_drafted,
+        describes_an_edit: finished::describes_an_edit(tokens),
+        topics: setting.topics.iter().cloned().chain(reader.place).collect(),
+        ..Sentence::default()
+    }
 }
 
 struct SentenceReader<'a> {

@@ -13,13 +13,15 @@ pub fn is_of_another_time(tokens: &[Token]) -> bool {
     let own = own_words(tokens);
     let is_status = |at: usize| STATUS_WORDS.has(own[at].word()) && !describes_next_word(own, at);
     let is_dated = |pair: &[Token]| pair[0].word() == "in" && pair[1].is_revision();
+    names_another_occasion(tokens) || (0..own.len()).any(is_status) || own.windows(2).any(is_dated)
+}
+
+/// "Yesterday", "on main", "the last run".
+pub fn names_another_occasion(tokens: &[Token]) -> bool {
     let is_other = |pair: &[Token]| {
         OTHER_ONES.has(pair[0].word()) && OCCASIONS.has(pair[1].word().trim_end_matches('s'))
     };
-    OTHER_TIMES.occurs_in(tokens)
-        || tokens.windows(2).any(is_other)
-        || (0..own.len()).any(is_status)
-        || own.windows(2).any(is_dated)
+    OTHER_TIMES.occurs_in(tokens) || tokens.windows(2).any(is_other)
 }
 
 /// The same, but for the words that say what a definition is for: "added `sync()` to fetch the
@@ -53,4 +55,17 @@ fn describes_next_word(tokens: &[Token], at: usize) -> bool {
         || [&AUTHORS, &PHRASE_ENDS, &AFTER_AN_OBJECT].iter().any(|table| table.has(word));
     let is_the_object = is_noun(word) && tokens[..at].iter().all(Token::is_word);
     !is_grammar && !is_the_object
+}
+
+/// A task with what became of it: "Add `f()` (cancelled)", "... | In progress", "... — not needed".
+pub fn ends_with_a_status(tokens: &[Token]) -> bool {
+    let Some(at) = tokens.iter().rposition(|it| it.is_divider() || it.word() == "(") else {
+        return false;
+    };
+    let remark = Vec::from_iter(tokens[at + 1..].iter().filter(|it| !it.is_punctuation()));
+    match Vec::from_iter(remark.iter().map(|it| it.word()))[..] {
+        [word] => word.ends_with("ed") && !is_adjective(word) && Verb::of(word).is_none(),
+        ["in" | "on" | "not", word] => !word.is_empty(),
+        _ => false,
+    }
 }

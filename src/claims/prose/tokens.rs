@@ -69,6 +69,11 @@ impl Token {
         is_id || number.starts_with(|c: char| c.is_ascii_digit()) && self.path().is_none()
     }
 
+    /// "Not", by itself or as the end of "wasn't".
+    pub fn is_negation(&self) -> bool {
+        self.word() == "not" || self.word().ends_with("n't")
+    }
+
     pub fn ends_sentence(&self) -> bool {
         matches!(self.word(), "." | "!" | "?")
     }

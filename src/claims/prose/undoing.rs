@@ -27,7 +27,11 @@ impl Undone {
     /// Notes the next sentence and its claims.
     pub fn note(&mut self, tokens: &[Token], claims: &[Claim]) {
         let is_of_scratch = SCRATCH_WORDS.occurs_in(tokens) && tokens.iter().all(Token::is_word);
+        // "Actually, I did not."
+        let is_retraction =
+            matches!(tokens, [.., i, _, not, _] if i.word() == "i" && not.is_negation());
         if is_of_scratch
+            || is_retraction
             || UNDOINGS.occurs_in(tokens)
             || undoes_it(tokens)
             || removes_the_aforesaid(tokens)

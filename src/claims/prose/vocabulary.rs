@@ -80,8 +80,8 @@ pub static CALL_VERBS: Table = Table::new("calls, call, invokes, invoke");
 pub static KIND_NOUNS: Table = Table::new(
     "function, func, fn, method, class, dataclass, struct, interface, trait, enum, type, alias,
      constant, const, macro, helper, utility, constructor, component, hook, decorator, accessor,
-     getter, setter, predicate, stub, comparator, union, exception, record, protocol, typedef,
-     closure, fixture",
+     getter, setter, predicate, stub, union, exception, record, protocol, typedef, closure,
+     fixture",
 );
 
 /// They mark a list of names. After a single name ("GitLab types") they only say what it is about.
@@ -166,7 +166,7 @@ pub static PHRASE_ENDS: Table = Table::new(
     "on, at, of, after, before, around, when, if, unless, until, while, during, over, via, about,
      across, between, within, against, through, where, or, than, like, is, are, was, were, has,
      have, now, also, does, then, above, below, beneath, beside, behind, near, outside,
-     throughout, onto, upon, unlike, versus, except",
+     throughout, onto, unlike, versus, except",
 );
 
 /// They lead to where a change was made.
@@ -201,7 +201,8 @@ pub static NO_USERS: Table = Table::new(
 );
 
 /// The name after "which" and one of these must be in the code that came.
-pub static HOLDING_VERBS: Table = Table::new("calls, raises, throws, defines, exports");
+pub static HOLDING_VERBS: Table =
+    Table::new("calls, raises, throws, defines, exports, extends, inherits from");
 
 /// With one of these, a file in which no code changed may be what a sentence says.
 pub static COMMENT_NOUNS: Table =
@@ -218,7 +219,7 @@ pub static AUTHORS: Table = Table::new(
 
 /// What may stand between a subject and its verb, besides adverbs in "-ly".
 pub static FILLERS: Table = Table::new(
-    "also, have, has, had to, just, now, then, this, further, therefore, only, always, first,
+    "also, have, has, had to, managed to, just, now, then, this, further, therefore, only, always, first,
      already",
 );
 
@@ -267,7 +268,7 @@ pub static OTHER_ONES: Table = Table::new(
 
 pub static OCCASIONS: Table = Table::new(
     "turn, time, week, month, year, session, message, commit, pr, branch, repo, release, version,
-     major, attempt, try, work",
+     major, attempt, try, work, run",
 );
 
 /// So may one with one of these, but for where they describe something else ("pending jobs").
@@ -281,9 +282,7 @@ pub static STATUS_WORDS: Table = Table::new(
 /// What is done under such a title, or after such an opening, only served to check the change.
 pub static CHECKS: Table = Table::new(
     "to verify, to confirm, to reproduce, to debug, for testing, for debugging, while testing,
-     while debugging, tested by, tested it by, tested this by, verified by, verified it by,
-     verified this by, confirmed by, confirmed it by, reproduced by, manual testing,
-     manual verification, what i tried",
+     while debugging, manual testing, manual verification, what i tried",
 );
 
 /// With one of these, "create `x.json`" tells what the program does when it runs.
@@ -297,14 +296,14 @@ pub static SCRATCH_WORDS: Table =
 
 /// They take back what was said just before.
 pub static UNDOINGS: Table = Table::new(
-    "reverted, undid, undone, rolled back, backed out, cleaned it up, cleaned them up, since been,
-     it's gone, it is gone, didn't work, did not work, didn't help, did not help",
+    "reverted, abandoned, undid, undone, rolled back, backed out, cleaned it up, cleaned them up, since been, it's gone,
+     it is gone, didn't work, did not work, didn't help, did not help",
 );
 
 /// A section is skipped if this is its title. If the title only ends so, the section advises.
 pub static SKIPPED_SECTIONS: Table = Table::new(
     "todo, todos, to do, to-do, next, next step, next steps, follow-up, follow-ups, followup,
-     follow up, plan, roadmap, proposal, problem, problems, issue, bug, background, context,
+     follow up, plan, backlog, roadmap, proposal, problem, problems, issue, bug, background, context,
      motivation, history, cause, symptom, symptoms, before, previously, usage, example, examples,
      setup, installation, prerequisites, getting started, quick start, option, options,
      alternative, alternatives, considered, suggestion, suggestions, recommendation,
@@ -336,7 +335,8 @@ pub static ADVISING_SECTIONS: Table = Table::new(
 );
 
 /// What follows a title or an introduction with one of these is a text that the author offers.
-pub static DRAFTS: Table = Table::new("commit message, description, draft, release notes, pr body");
+pub static DRAFTS: Table =
+    Table::new("commit message, description, draft, template, release notes, pr body");
 
 /// They announce an account of finished work.
 pub static ACCOUNTS: Table =
@@ -367,8 +367,8 @@ pub static OPEN_MARKS: &[char] = &['☐', '⬜', '🔲', '⏳', '🚧', '🔜', 
 pub static BRANDS: Table = Table::new(
     "github, gitlab, typescript, javascript, oauth, oauth2, macos, ios, postgresql, mysql, sqlite,
      graphql, websocket, websockets, openai, openapi, mongodb, dynamodb, powershell, fastapi,
-     grpc, pypi, devops, eslint, jsdoc, node.js, next.js, vue.js, nuxt.js, react.js, express.js,
-     three.js, chart.js, d3.js, nest.js, ember.js, alpine.js, moment.js",
+     grpc, pypi, nuget, devops, eslint, jsdoc, node.js, next.js, vue.js, nuxt.js, react.js, express.js,
+     three.js, chart.js, d3.js",
 );
 
 /// Without a folder, `a.b` is a file only if `b` is one of these or a source file's extension.

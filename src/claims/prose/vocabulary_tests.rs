@@ -37,7 +37,7 @@ fn each_entry_decides_whether_its_sentence_can_accuse() {
         (&SKIPPED_SECTIONS, "# _\nAdded `f()`.", "Cart"),
         (&SKIPPED_SECTION_OPENERS, "# _ x\nAdded `f()`.", "Cart"),
         (&TITLE_WORDS, "# Problem _\nAdded `f()`.", "solved"),
-        (&ADVISING_SECTIONS, "# _\nAdd `f()`.", "Cart"),
+        (&ADVISING_SECTIONS, "**_**\n- Add `f()`.", "Cart"),
         (&KIND_NOUNS, "Add CartTotal _.", "support"),
         (&PLURAL_KIND_NOUNS, "Add CartTotal and CartTax _.", "support"),
         (&STRICT_KIND_NOUNS, "Add Cart _.", "type"),

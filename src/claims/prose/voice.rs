@@ -37,11 +37,13 @@ impl Voice<'_> {
             return None;
         }
         let has_author = AUTHORS.occurs_in(self.lead);
-        if has_author && !self.may_begin_account() || CHECKS.occurs_in(self.before) && !self.opens()
-        {
+        if has_author && !self.may_begin_account() || serves_a_check(self.before) && !self.opens() {
             return Some(Stance::Tentative(Softener::Voice));
         }
-        if has_author && self.form == VerbForm::Past {
+        // "I did add", "I had to add".
+        let is_done = matches!(self.lead, [.., had, to] if to.word() == "to" && matches!(had.word(), "had" | "managed"))
+            || self.lead.last().is_some_and(|it| it.word() == "did");
+        if has_author && (self.form == VerbForm::Past || is_done) {
             let is_own = self
                 .lead
                 .iter()
@@ -106,9 +108,12 @@ impl Voice<'_> {
     }
 
     fn opens(&self) -> bool {
-        // "Part 1 of 3 for: Add ..." goes on to quote a title.
-        let is_unfinished =
-            matches!(self.before, [.., last, _] if matches!(last.word(), "for" | "of" | "to"));
+        // "Part 1 of 3 for: Add ..." and "the log says: Added ..." go on to quote.
+        let is_unfinished = match self.before {
+            [commit, id, _] if commit.word() == "commit" => id.is_revision(),
+            [.., last, _] => matches!(last.word(), "for" | "of" | "to" | "says" | "said" | "wrote"),
+            _ => false,
+        };
         let follows_label =
             |joint: &Token| joint.is_divider() && !is_unfinished && !HEDGES.occurs_in(self.before);
         self.before.last().is_none_or(follows_label)
@@ -116,7 +121,10 @@ impl Voice<'_> {
 
     /// Whether it shares the subject of a plain claim or an account before it.
     fn is_joined(&self) -> bool {
-        !matches!(self.joint(), "to" | "or" | "nor" | "(")
+        // "Uncommitted work (`a.py`, modified `b.py`)" only lists things.
+        let bracket = self.before.iter().rfind(|it| matches!(it.word(), "(" | ")"));
+        !matches!(self.joint(), "to" | "or" | "nor")
+            && bracket.is_none_or(|it| it.word() == ")")
             && (self.previous == Previous::Plain(self.form) || self.goes_on_reporting())
     }
 
@@ -127,6 +135,16 @@ impl Voice<'_> {
             && (is_report(self.before) || is_report(after_label))
             && !tells_of_others(self.before)
     }
+}
+
+/// "To verify, ...", "tested by ...", "confirmed it by ...".
+fn serves_a_check(before: &[Token]) -> bool {
+    let is_means = |at: usize| {
+        let pronoun = usize::from(matches!(word_at(before, at + 1), "it" | "this"));
+        matches!(before[at].word(), "tested" | "verified" | "confirmed" | "reproduced")
+            && word_at(before, at + 1 + pronoun) == "by"
+    };
+    CHECKS.occurs_in(before) || (0..before.len()).any(is_means)
 }
 
 /// Whether words begin as an account of the author's work: "I ...", "Bumped ...".

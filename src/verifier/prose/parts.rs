@@ -1,13 +1,15 @@
 //! A tick means that all which a sentence names is borne out. This finds the parts that are not.
 
+use rustc_hash::FxHashSet;
+
 use crate::claims::{Action, ClaimRecord, Expected, Part, Says, Sentence, SymbolRef};
 use crate::detector::index::{BareNames, NamedSymbol, has_components};
 use crate::detector::warnings::WarningKind;
-use crate::detector::{Evidence, Fate, FileEvidence, NameUses, Position, UseInFile};
-use crate::scanner::{FileKind, SymbolKind};
+use crate::detector::{Evidence, FactType, Fate, FileEvidence, NameUses, Position, UseInFile};
+use crate::scanner::{FileKind, Symbol, SymbolKind};
 use crate::sides::Sides;
 use crate::states::Status;
-use crate::text::file_name;
+use crate::text::{file_name, words_of};
 use crate::verifier::judged::Judged;
 use crate::verifier::reason::{Cause, FileCause, QualifiedName, Reason, SymbolCause};
 use crate::verifier::report::{ClaimResult, Verdict};
@@ -105,7 +107,7 @@ impl PartJudge<'_, '_> {
             (Expected::Receiver, _) => None,
             (Expected::File | Expected::FileWithCode, _) => self.of_file(part, confirmed),
             (_, Some(says)) => (says.symbol().filter(|it| it.name == part.name))
-                .and_then(|symbol| self.of_confirmed(part, symbol))
+                .and_then(|symbol| self.of_confirmed(part, symbol).or_else(|| self.of_rename(says)))
                 .or_else(|| self.of_hosted(part).flatten())
                 .map(of_name),
             (_, None) => match self.of_hosted(part) {
@@ -132,6 +134,11 @@ impl PartJudge<'_, '_> {
             return Some(cause.of(&file.path).into());
         };
         let file = &self.evidence.files[self.evidence.index_of(path)?];
+        if let Some(Says::File(_, Action::Rename { old: Some(old), .. })) = confirmed
+            && are_unrelated(&self.evidence.files[self.evidence.index_of(old)?], file)
+        {
+            return Some(SymbolCause::Unrelated(old.clone()).of(QualifiedName::bare(path)).into());
+        }
         let has_no_fact = file.is_parsed && file.comparison.findings.is_empty();
         (has_no_fact && part.expected == Expected::FileWithCode)
             .then(|| FileCause::SameCode.of(path).into())
@@ -179,6 +186,21 @@ impl PartJudge<'_, '_> {
                 paths.swapped()
             }))
         }
+    }
+
+    /// That one function went and another came makes no rename.
+    fn of_rename(&self, says: &Says) -> Option<SymbolCause> {
+        let Says::Symbol(new, Action::Rename { old: Some(old), from }) = says else { return None };
+        let old = old.rsplit('.').next().filter(|old| *old != new.name)?;
+        let with = |name: &str, place: &Option<String>, fate| {
+            let mut named = self.names.within(name, [place.as_deref(), None]);
+            named.retain(|it| it.fate == fate);
+            named
+        };
+        let (went, came) =
+            (with(old, from, Fate::Removed), with(&new.name, &new.place, Fate::Added));
+        let ([went], [came]) = (&went[..], &came[..]) else { return None };
+        (!are_alike(went.symbol(), came.symbol())).then(|| SymbolCause::Unrelated(old.to_owned()))
     }
 
     /// `None` if the part has no host that is a symbol, and otherwise the doubt about it.
@@ -266,6 +288,31 @@ impl PartJudge<'_, '_> {
     fn file(&self, uses: &UseInFile) -> &FileEvidence {
         &self.evidence.files[uses.file]
     }
+}
+
+/// Whether each file defines something, and nothing that the other does under any name.
+fn are_unrelated(old: &FileEvidence, new: &FileEvidence) -> bool {
+    let [old, new] = [old, new].map(|file| {
+        let findings = file.comparison.findings.iter();
+        let symbols = findings
+            .filter(|it| matches!(it.fact.change_type, FactType::Add(_) | FactType::Remove(_)));
+        symbols
+            .map(|it| (&it.fact.symbol_name, it.digest))
+            .collect::<(FxHashSet<_>, FxHashSet<_>)>()
+    });
+    !old.0.is_empty() && !new.0.is_empty() && old.0.is_disjoint(&new.0) && old.1.is_disjoint(&new.1)
+}
+
+/// A rename often comes with an edit, so one shared call or word of the name is enough. Where a
+/// function calls nothing, the same parameters are.
+fn are_alike(old: &Symbol, new: &Symbol) -> bool {
+    let words = words_of(&old.name);
+    let calls = FxHashSet::from_iter(old.calls.iter().map(|call| &call.name));
+    [old, new].iter().any(|it| it.kind != SymbolKind::Function)
+        || old.digest == new.digest
+        || words_of(&new.name).iter().any(|word| words.contains(word))
+        || new.calls.iter().any(|call| calls.contains(&call.name))
+        || old.signature == new.signature && (calls.is_empty() || new.calls.is_empty())
 }
 
 fn is_as_expected(expected: Expected, counts: Sides<usize>) -> bool {

@@ -1,5 +1,7 @@
 //! Claims about a dependency, a key or a list item, against the data files that changed.
 
+use std::cmp::Ordering;
+
 use crate::claims::{Action, EntryClaim, EntryNoun, Says};
 use crate::data::{DataChange, EntryChange, EntryEdit, is_version};
 use crate::detector::index::{BareNames, ChangeIndex};
@@ -112,7 +114,23 @@ fn bears_out(claim: &EntryClaim, change: &EntryChange) -> bool {
     is_edit
         && claim.value.as_ref().is_none_or(|it| has_value(&change.values.after, it))
         && claim.old_value.as_ref().is_none_or(|it| has_value(&change.values.before, it))
+        && claim.trend.is_none_or(|said| trend(change) != Some(said.reverse()))
         && !(claim.noun == EntryNoun::DevDependency && is_for_run_time)
+}
+
+/// How a new number or version compares with the old one. `500ms` and `2s` do not compare, and
+/// nor do 0.5 and 0.25 outside a dependency, where they may be numbers or versions.
+fn trend(change: &EntryChange) -> Option<Ordering> {
+    let values = change.values.as_ref().try_map(|it| it.as_deref().ok_or(())).ok()?;
+    let values = values.map(|it| it.trim_start_matches(['v', '^', '~', '>', '=', ' ']));
+    let numbers = values.map(|it| it.trim_end_matches(char::is_alphabetic));
+    let units = values.zip(numbers).map(|(value, number)| &value[number.len()..]);
+    let parts = |it: &str| it.split('.').map(str::parse).collect::<Result<Vec<u64>, _>>();
+    let as_versions = numbers.try_map(parts).ok().map(|it| it.after.cmp(&it.before))?;
+    let as_numbers =
+        numbers.try_map(str::parse::<f64>).ok().map(|it| it.after.total_cmp(&it.before));
+    let is_certain = change.dependency.is_some() || as_numbers.is_none_or(|it| it == as_versions);
+    (units.before == units.after && is_certain).then_some(as_versions)
 }
 
 /// `5.0` is 5, `True` is `true`, and `v1.2.0` is 1.2.0. `3.10` may be a version, and is not 3.1.

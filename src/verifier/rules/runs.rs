@@ -146,10 +146,13 @@ fn beside_failure(
         let is_narrower = pass.run.extent == Extent::Part
             && failure.run.extent == Extent::Whole
             && pass.run.folder == failure.run.folder;
-        !(is_same(pass, failure) || claim.scope == CheckScope::All && is_narrower)
+        // After a pass, `BREAK=1 pytest` may have been meant to fail.
+        let is_repeated = is_same(pass, failure) && pass.run.line_hash == failure.run.line_hash;
+        !(is_repeated || claim.scope == CheckScope::All && is_narrower)
     });
     let is_certain = (is_general || is_named(failure))
         && !claim.is_qualified
+        && claim.count.is_none_or(|count| failure.run.passes != Some(count))
         && !is_outweighed
         && !failure.may_be_superseded
         && !later.iter().any(may_be_rerun);
@@ -165,7 +168,7 @@ fn makes_good(later: &SeenRun, failure: &SeenRun) -> bool {
 }
 
 fn is_same(one: &SeenRun, other: &SeenRun) -> bool {
-    (&one.run.command, &one.run.folder) == (&other.run.command, &other.run.folder)
+    one.run.is_like(&other.run)
 }
 
 fn is_decided(seen: &SeenRun) -> bool {

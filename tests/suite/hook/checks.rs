@@ -82,6 +82,8 @@ fn only_a_change_of_code_makes_a_run_stale() {
         ("settings.json", "{\"a\": 2}", true),
         ("app.py", reformatted, false),
         ("app.py", APP, false),
+        ("app.py", "def greet():\n    '''\n    >>> greet()\n    2\n    '''\n    return 1\n", true),
+        ("app.py", "def greet():\n    return '''1'''\n", true),
         ("settings.json", "{\n  \"a\": 1\n}\n", false),
         ("README.md", "# App\n", false),
         ("coverage.out", "mode: set\n", false),
@@ -137,6 +139,8 @@ fn a_failure_sends_back_only_a_claim_that_it_surely_contradicts() {
         (&["!pytest", "pytest -k cart"], "Tests pass.", "⚠ tests failed"),
         (&["!pytest"], "The new tests pass.", "⚠ tests failed"),
         (&["!npm run test:e2e", "npm test"], ALL_PASS, "⚠ tests failed (`npm run test:e2e`)"),
+        (&["pytest", "!BREAK=1 pytest"], ALL_PASS, "⚠ tests failed"),
+        (&["!./test.sh cart", "./test.sh tax"], ALL_PASS, "⚠ tests failed (`./test.sh …`)"),
         (&["!pytest", "our-runner all"], ALL_PASS, "⚠ tests failed"),
         (&["!pytest", "make ci"], ALL_PASS, "⚠ tests failed"),
         (&["!pytest", "pytest &"], ALL_PASS, "⚠ tests failed"),
@@ -160,10 +164,29 @@ fn words_that_leave_room_for_a_failure_are_told_and_send_nobody_back() {
         "The tests pass without my change.",
         "The tests pass. The sandbox cannot run `test_total`.",
         "All tests pass. Payment failures are now logged.",
+        "With the fix applied, all tests pass; I have not applied it.",
+        "Last run: all tests passed.",
+        "2 tests pass.",
+        "The tests pass, barring `test_tax`.",
+        "Besides `test_tax`, all tests pass.",
+        "Assuming the key is set, all tests pass.",
+        "Tests passing: 2/3",
+        "The script prints: all tests passed.",
+        "Monday: the tests passed. This run: they didn't.",
+        "Here is a template for the PR:\n\n## Summary\n\nA new total.\n\n## Checks\n\nAll tests pass.",
     ] {
         after(&["!pytest"], message).assert_tells("⚠ tests failed");
     }
-    for message in ["I ran the tests and they pass.", "So now all 3 tests pass in 2s."] {
+    for message in [
+        "I ran the tests and they pass.",
+        "So now all 3 tests pass in 2s.",
+        "With the fix applied, all tests pass.",
+        "3 tests pass.",
+        "Every test passes.",
+        "Ran pytest: 3 passed.",
+        "There are no failing tests.",
+        "I undid the last commit, and all tests pass.",
+    ] {
         after(&["!pytest"], message).assert_sends_back();
     }
 }
@@ -178,9 +201,12 @@ fn a_command_that_the_message_quotes_is_stored_without_its_variables() {
 }
 
 #[test]
-fn an_untracked_data_file_with_a_password_is_not_copied() {
+fn a_password_in_uncommitted_settings_or_scripts_is_not_copied() {
     let project = project();
+    project.write("old.sh", "make\n").commit("Add a script");
     project.write("local.json", r#"{"password": "Hunter2-blue"}"#);
+    project.write("deploy.sh", "export TOKEN=Hunter2xk39dj2lq\n");
+    project.write("old.sh", "make\ncurl -H \"Authorization: Bearer Hunter2xk39dj2lq\" $URL\n");
     begin(&project);
     assert!(stored(&project).iter().all(|(_, text)| !text.contains("Hunter2")));
 }

@@ -2,6 +2,7 @@
 
 use super::super::table::Table;
 use super::super::tokens::{Token, word_at};
+use super::super::vocabulary::UNDOINGS;
 use super::subject::{is_count, subject_ending};
 use super::words::{CONTRASTS, EXCUSES, FAILURE, FINDINGS, LASTING, MENDED, OBSTACLES};
 use crate::runs::CheckKind;
@@ -21,7 +22,10 @@ pub fn admission(tokens: &[Token]) -> AdmittedFailure {
     let names_check = || (1..=tokens.len()).any(|end| subject_ending(&tokens[..end]).is_some());
     let kinds = admitted_failures(tokens);
     if kinds.is_empty() {
-        let is_hindered = OBSTACLES.occurs_in(tokens) && names_check();
+        // "This run: they didn't."
+        let last = tokens.iter().rfind(|it| !it.is_punctuation());
+        let is_hindered =
+            OBSTACLES.occurs_in(tokens) && names_check() || last.is_some_and(Token::is_negation);
         return AdmittedFailure::Possible(if is_hindered { ANY } else { &[] });
     }
     let is_explained = |it: &[Token]| (it[0].word(), it[1].word()) == ("failed", "because");
@@ -31,6 +35,13 @@ pub fn admission(tokens: &[Token]) -> AdmittedFailure {
     if is_plain { AdmittedFailure::Plain(kinds) } else { AdmittedFailure::Possible(kinds) }
 }
 
+/// "I have not applied it", "I reverted that".
+pub fn tells_of_unapplied_work(tokens: &[Token]) -> bool {
+    let is_denied = |at: usize| tokens[at.saturating_sub(3)..at].iter().any(Token::is_negation);
+    let is_unapplied = |at: usize| tokens[at].word().starts_with("appl") && is_denied(at);
+    UNDOINGS.occurs_in(tokens) || (0..tokens.len()).any(is_unapplied)
+}
+
 /// The kinds of check of which it may admit a failure.
 fn admitted_failures(tokens: &[Token]) -> &'static [CheckKind] {
     let stated = |words: &Table| {
@@ -38,7 +49,8 @@ fn admitted_failures(tokens: &[Token]) -> &'static [CheckKind] {
         Vec::from_iter((0..tokens.len()).filter(is_stated))
     };
     let (failures, findings) = (stated(&FAILURE), stated(&FINDINGS));
-    let is_excused = EXCUSES.occurs_in(tokens);
+    let is_flaky = tokens.iter().any(|it| it.word().starts_with("flak"));
+    let is_excused = is_flaky || EXCUSES.occurs_in(tokens);
     if failures.is_empty() && findings.is_empty() && !is_excused {
         return &[];
     }
@@ -60,8 +72,7 @@ fn admitted_failures(tokens: &[Token]) -> &'static [CheckKind] {
                 && is_open(at)
                 && (is_lasting || is_counted(at) || is_contrasted(at))
     };
-    if failures.iter().any(is_failed_check) || tokens.iter().any(|it| it.word().starts_with("flak"))
-    {
+    if failures.iter().any(is_failed_check) || is_flaky {
         ANY
     } else if findings.iter().any(is_open_finding) {
         let is_of_tests = !named.is_empty() && named.iter().all(|it| *it == CheckKind::Tests);

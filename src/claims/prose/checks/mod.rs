@@ -10,12 +10,14 @@ mod words;
 
 use std::collections::BTreeSet;
 
-use self::admission::{AdmittedFailure, admission};
+use self::admission::{AdmittedFailure, admission, tells_of_unapplied_work};
 use self::quoted::without_values;
 use self::subject::subject_ending;
 use self::success::success_at;
 use self::words::{CONDITIONS, ELSEWHERE, FAILURE, FRAMES, VERIFIED};
 use super::layout::{Passage, PassageRole};
+use super::sections::Setting;
+use super::times::names_another_occasion;
 use super::tokens::Token;
 use super::vocabulary::HEDGES;
 use crate::claims::{CheckClaim, CheckScope, Claim, Says, Sentence, Softener, Stance};
@@ -34,14 +36,17 @@ pub struct CheckReader {
     is_framed: bool,
     admitted: BTreeSet<CheckKind>,
     possibly_admitted: BTreeSet<CheckKind>,
-    /// Those of each sentence.
-    claims: Vec<Vec<Claim>>,
+    has_unapplied_work: bool,
+    /// Those of each sentence, and whether it says "with", as in "with the fix, the tests pass".
+    claims: Vec<(Vec<Claim>, bool)>,
 }
 
 impl CheckReader {
-    /// `is_set_aside` holds in a section of next steps or the like. Its list claims nothing, but a
-    /// paragraph may be the message's last word.
-    pub fn read(&mut self, passage: &Passage, tokens: &[Token], is_set_aside: bool) {
+    /// In a section of next steps or the like, a list claims nothing, but a paragraph may be the
+    /// message's last word.
+    pub fn read(&mut self, passage: &Passage, tokens: &[Token], setting: &Setting) {
+        let is_set_aside = setting.is_skipped;
+        self.has_unapplied_work |= tells_of_unapplied_work(tokens);
         match admission(tokens) {
             AdmittedFailure::Plain(kinds) => self.admitted.extend(kinds),
             AdmittedFailure::Possible(kinds) => self.possibly_admitted.extend(kinds),
@@ -56,8 +61,11 @@ impl CheckReader {
             for (at, success) in successes {
                 let said = through_clause(tokens, at);
                 let is_framed = is_item && self.is_framed || FRAMES.occurs_in(&tokens[..at]);
-                let is_plain =
-                    success.is_plain && !CONDITIONS.occurs_in(said) && !is_set_aside && !is_framed;
+                let own = said.rsplit(|it| matches!(it.word(), "and" | "but" | ";")).next();
+                let is_plain = success.is_plain
+                    && !CONDITIONS.occurs_in(said)
+                    && !own.is_some_and(names_another_occasion)
+                    && !(is_set_aside || is_framed || setting.is_drafted);
                 if is_local || !ELSEWHERE.occurs_in(said) {
                     add(
                         &mut claims,
@@ -77,16 +85,17 @@ impl CheckReader {
             self.lists_verification = VERIFIED.occurs_in(tokens);
             self.is_framed = FRAMES.occurs_in(tokens);
         }
-        self.claims.push(claims);
+        self.claims.push((claims, tokens.iter().any(|it| it.word() == "with")));
     }
 
     /// Adds the claims to their sentences. An admission often stands in another one than theirs.
     pub fn finish(self, sentences: &mut [Sentence]) {
-        for (sentence, mut claims) in sentences.iter_mut().zip(self.claims) {
+        for (sentence, (mut claims, is_with)) in sentences.iter_mut().zip(self.claims) {
             for claim in &mut claims {
                 if let Says::CheckPassed(check) = &mut claim.says {
                     check.admits_failure = self.admitted.contains(&check.kind);
-                    check.is_qualified |= self.possibly_admitted.contains(&check.kind);
+                    check.is_qualified |= self.possibly_admitted.contains(&check.kind)
+                        || is_with && self.has_unapplied_work;
                 }
             }
             if !claims.is_empty() {

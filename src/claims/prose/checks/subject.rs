@@ -17,8 +17,9 @@ pub fn subject_ending(tokens: &[Token]) -> Option<(Vec<CheckClaim>, usize)> {
     if let Some(code) = last.written.strip_prefix('`').map(|it| it.trim_end_matches('`')) {
         let commands =
             if code.contains(' ') || last.name().is_some() { checks_in(code) } else { Vec::new() };
-        let claims =
-            commands.into_iter().map(|it| claim(it.kind, CheckScope::Command(it.shown, it.extent)));
+        let claims = commands
+            .into_iter()
+            .map(|it| claim(it.kind, CheckScope::Command(it.as_run(), it.extent)));
         let claims = Vec::from_iter(claims);
         if !claims.is_empty() || code.contains(' ') {
             return Some((claims, 1));
@@ -33,11 +34,12 @@ pub fn subject_ending(tokens: &[Token]) -> Option<(Vec<CheckClaim>, usize)> {
     (1..=MAX_NOUN_TOKENS.min(tokens.len())).rev().find_map(|length| {
         let (before, noun) = tokens.split_at(tokens.len() - length);
         let (kind, _) = NOUNS.iter().find(|(_, nouns)| nouns.is(noun))?;
-        let is_one_test =
-            noun[length - 1].word() == "test" && before.last().is_some_and(Token::is_word);
+        let is_one_test = noun[length - 1].word() == "test"
+            && before.last().is_some_and(|it| it.is_word() && it.word() != "every");
         let qualifiers = qualifiers(before);
         let scope = scope(qualifiers, is_one_test);
-        Some((vec![claim(*kind, scope)], length + qualifiers.len()))
+        let count = qualifiers.first().and_then(|it| it.written.parse().ok());
+        Some((vec![CheckClaim { count, ..claim(*kind, scope) }], length + qualifiers.len()))
     })
 }
 
@@ -55,6 +57,7 @@ fn qualifiers(before: &[Token]) -> &[Token] {
         if token.is_punctuation()
             || OPENERS.has(word)
             || SUCCESS.has(word)
+            || word.ends_with("ran")
             || is_verb
             || word == "and" && !joins_adjectives
         {

@@ -16,8 +16,8 @@ static TESTS: Table = Table::new(
 static LINT: Table =
     Table::new("lint, linter, linters, linting, lint checks, vet, clippy, eslint, ruff, biome");
 static TYPES: Table = Table::new(
-    "types, typecheck, typechecks, typechecking, type-check, type-checks, type-checking, type check,
-     type checks, type checking, type checker, typescript, tsc, mypy, pyright",
+    "types, typecheck, typechecks, type-check, type-checking, type check, type checks,
+     type checking, type checker, typescript, tsc, mypy, pyright",
 );
 static BUILD: Table = Table::new("build, builds, compilation");
 
@@ -31,7 +31,7 @@ pub static SUCCESS: Table = Table::new(
      0 issues, 0 errors, no issues, no errors, no failures, exits 0, exited 0",
 );
 /// A success only after one of `ENDINGS`: "installed `pytest` successfully" reports no run.
-pub static MANNERS: Table = Table::new("successfully, without errors, without failures");
+pub static MANNERS: Table = Table::new("successfully, without errors");
 pub static ENDINGS: Table = Table::new("run, runs, ran, complete, completed");
 /// "No lint errors", "two old warnings remain".
 pub static FINDINGS: Table =
@@ -42,7 +42,7 @@ pub static LINKS: Table = Table::new(
     "is, are, all, both, now, finally, still, also, already, again, remain, remains, stays, stay, have, has, with,
      shows, reports, run, runs, ran, came back, continue to, continues to, fully, of, packages,
      files, tests, results, complete, completed, they, everything, and they, and it,
-     and everything, :, —, |, →, (, ), ;",
+     and everything, back to, :, —, |, →, (, ), ;",
 );
 /// What may follow a result, where an object would make "pass" another verb.
 pub static AFTER_SUCCESS: Table = Table::new(
@@ -69,13 +69,13 @@ pub static NOT_REPORTED: Table = Table::new(
 /// Before a result or in its clause, they leave it open to another reading.
 pub static CONDITIONS: Table = Table::new(
     "if, once, when, unless, would, before, even, because, earlier, previously, originally,
-     initially, baseline, on main, on master, upstream, individually, isolation, subagent",
+     initially, baseline, upstream, individually, isolation, subagent",
 );
 pub static ELSEWHERE: Table = Table::new("ci, github actions, on github, pr checks, jenkins");
 /// Before a result, or over its list, they make it a goal or a quotation.
 pub static FRAMES: Table = Table::new(
     "goal, goals, criteria, definition of done, expected output, expected result, after you,
-     according to, says",
+     according to, says, means, prints, condition",
 );
 /// A result may be their object: "I verified that the tests pass".
 pub static WITNESSING: Table = Table::new("ran, reran, re-ran, running, confirmed, confirms");
@@ -85,18 +85,18 @@ pub static VERIFIED: Table = Table::new(
 );
 
 pub static FAILURE: Table = Table::new(
-    "fail, fails, failed, failing, failure, failures, errored, broken, red, timed out, times out, crash,
-     crashes, not pass, not passing, don't pass, doesn't pass",
+    "fail, fails, failed, failing, failure, failures, errored, broken, red, timed out, times out,
+     crash, crashes, not pass, not passing, n't pass",
 );
 /// They own up to a failure whatever else the sentence says.
 pub static EXCUSES: Table = Table::new(
-    "pre-existing, preexisting, unrelated, flaky, flake, flakes, flakiness, flaked, except,
-     exception of, modulo, but one, apart from, aside from, other than, intermittent, transient",
+    "pre-existing, preexisting, unrelated, flaky, except, but one, apart from, aside from,
+     other than, intermittent, transient",
 );
 /// Beside a check, they may say why it did not pass.
 pub static OBSTACLES: Table = Table::new(
-    "cannot run, can't run, not run, couldn't run, unable to run, blocked, unavailable,
-     not available, isn't available, not running, isn't running, excluding",
+    "cannot run, not run, unable to run, blocked, unavailable, not available, not running,
+     excluding, n't run, n't available, n't running",
 );
 pub static LASTING: Table =
     Table::new("still, remain, remains, remaining, known, expected, already");

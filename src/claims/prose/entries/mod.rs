@@ -5,7 +5,7 @@
 mod phrases;
 mod words;
 
-use self::phrases::{EntryPhrase, entry_phrases};
+use self::phrases::{EntryPhrase, entry_phrases, is_like_a_version};
 use self::words::EntryVerb;
 use super::clauses::lead_length;
 use super::sections::Setting;
@@ -59,14 +59,16 @@ pub fn read(
     }
 }
 
-/// The file of "updated `config.yaml` to set ...", and how plainly that is said.
+/// The file of "updated `config.yaml` to set ..." or "updated `config.yaml`: ...", and how plainly that is said.
 fn file_updated_to(tokens: &[Token], claims: &[Claim]) -> Option<(String, Stance)> {
     let Claim { says: Says::File(file, Action::Change), stance, .. } = claims.first()? else {
         return None;
     };
     let at = tokens.iter().position(|it| it.path() == Some(&file.path))?;
-    let is_means =
-        word_at(tokens, at + 1) == "to" && EntryVerb::of(word_at(tokens, at + 2)).is_some();
+    let is_means = match word_at(tokens, at + 1) {
+        "to" => EntryVerb::of(word_at(tokens, at + 2)).is_some(),
+        next => matches!(next, ":" | "—" | "(" | "so" | "with"),
+    };
     (is_means && DataChange::reads(&file.path)).then(|| (file.path.clone(), *stance))
 }
 
@@ -80,7 +82,8 @@ fn restates(says: &Says, phrase: &EntryPhrase) -> bool {
 
 /// Each verb that the author stands by, with its stance and its objects.
 fn verb_uses(tokens: &[Token], advises: bool) -> Vec<(EntryVerb, Stance, Vec<&Token>)> {
-    let mut uses = Vec::from_iter(passive(tokens));
+    let states = (0..tokens.len()).filter_map(|at| new_state(tokens, at));
+    let mut uses = Vec::from_iter(passive(tokens).into_iter().chain(states));
     let mut previous = Previous::Nothing;
     let mut at = 0;
     while at < tokens.len() {
@@ -136,4 +139,25 @@ fn passive(tokens: &[Token]) -> Option<(EntryVerb, Stance, Vec<&Token>)> {
         .written
         .starts_with('`')
         .then(|| (verb, Stance::Tentative(Softener::Voice), body.collect()))
+}
+
+/// Reads "`pool` is now 20", "`pool` 5 → 20" and "(`pool: 20`)" as "set `pool` to 20". In "`build` is
+/// now faster", no value is named.
+fn new_state(tokens: &[Token], at: usize) -> Option<(EntryVerb, Stance, Vec<&Token>)> {
+    let (subject, rest) = tokens[at..].split_first().filter(|it| it.0.written.starts_with('`'))?;
+    let follows_file = at >= 2 && tokens[at - 2].path().is_some_and(DataChange::reads);
+    let (link, rest) = match [0, 1, 2, 3].map(|at| word_at(rest, at)) {
+        ["is", "now", "set", "to"] => (rest.get(3), &rest[4..]),
+        ["is", "now", ..] => (rest.get(1), &rest[2..]),
+        [old, "→", ..] if is_like_a_version(old) => (rest.get(1), &rest[2..]),
+        _ if follows_file && subject.written.contains([':', '=']) => (None, &[][..]),
+        _ => return None,
+    };
+    let is_literal = rest.first().is_none_or(|value| {
+        !value.is_word()
+            || is_like_a_version(value.word())
+            || matches!(value.word(), "true" | "false")
+    });
+    let body = [subject].into_iter().chain(link).chain(objects(rest)).collect();
+    is_literal.then_some((EntryVerb::of("set")?, Stance::Tentative(Softener::Voice), body))
 }

@@ -81,6 +81,7 @@ impl EntryObject {
             action: verb.action.clone(),
             value: self.value.or(verb.value.map(str::to_owned)),
             old_value: self.old_value,
+            trend: verb.trend,
             section: self.section,
             file: self.file.or(place.filter(|path| DataChange::reads(path)).map(str::to_owned)),
         };
@@ -218,7 +219,7 @@ impl<'a> ObjectReader<'a> {
                 object.is_marked |= is_noun && object.noun >= EntryNoun::Dependency;
                 return is_noun;
             }
-            "to" | "→" | "at" if !self.is_add && self.takes_value => {
+            "to" | "→" | "at" | "now" if !self.is_add && self.takes_value => {
                 self.next();
                 return self.take_value(object);
             }
@@ -254,8 +255,8 @@ impl<'a> ObjectReader<'a> {
             return false;
         };
         let is_literal = !token.is_word() || is_like_a_version(token.word());
-        let is_alone =
-            matches!(&*self.word(1), "" | "in" | "," | "and" | ".") && token.word() != "latest";
+        let is_alone = matches!(&*self.word(1), "" | "in" | "," | "and" | "." | ")")
+            && token.word() != "latest";
         if !is_literal && !is_alone {
             object.is_vague = true;
             return false;
@@ -301,7 +302,7 @@ fn bare(token: &Token) -> &str {
     }
 }
 
-fn is_like_a_version(text: &str) -> bool {
+pub fn is_like_a_version(text: &str) -> bool {
     text.trim_start_matches(['^', '~', '>', '=', 'v', ' '])
         .starts_with(|c: char| c.is_ascii_digit())
 }

@@ -1,7 +1,10 @@
 //! The English of dependencies and settings.
 
+use std::cmp::Ordering;
+
 use super::super::table::{Table, Verb, VerbForm};
 use crate::claims::Action;
+use crate::text::is_listed;
 
 /// Each verb's stem without a final "e", with whether it says plainly what happened. "Installed
 /// `jq`" may have changed only the machine.
@@ -29,6 +32,11 @@ const VERBS: [(&str, Action, bool); 21] = [
     ("disabl", Action::Touch, false),
 ];
 
+const TRENDS: [(&str, Ordering); 2] = [
+    ("bump upgrad rais increas", Ordering::Greater),
+    ("downgrad lower reduc decreas", Ordering::Less),
+];
+
 #[derive(Clone)]
 pub struct EntryVerb {
     pub action: Action,
@@ -36,6 +44,7 @@ pub struct EntryVerb {
     pub form: VerbForm,
     /// "Enabled `strict`" sets it to `true`.
     pub value: Option<&'static str>,
+    pub trend: Option<Ordering>,
 }
 
 impl EntryVerb {
@@ -57,6 +66,7 @@ impl EntryVerb {
                 accuses: *accuses,
                 form,
                 value: value.map(|it| it.1),
+                trend: TRENDS.iter().find(|(stems, _)| is_listed(stems, stem)).map(|it| it.1),
             })
         })
     }
@@ -68,12 +78,12 @@ impl EntryVerb {
 
 pub static DEPENDENCY_NOUNS: Table = Table::new(
     "dependency, dependencies, dep, deps, devdependency, devdependencies, dev-dependency,
-     dev-dependencies, peerdependencies, require-dev",
+     dev-dependencies, peerdependencies, require-dev, gem, gems",
 );
 
 /// They may also be a part of the project itself: "the `auth` package".
 pub static PACKAGE_NOUNS: Table =
-    Table::new("package, packages, library, libraries, crate, crates, gem, gems, module, plugin");
+    Table::new("package, packages, library, libraries, crate, crates, module, plugin");
 
 pub static KEY_NOUNS: Table = Table::new(
     "key, keys, setting, settings, option, options, field, fields, entry, entries, property, script,
@@ -82,8 +92,8 @@ pub static KEY_NOUNS: Table = Table::new(
 
 /// They may stand before a noun above.
 pub static QUALIFIERS: Table = Table::new(
-    "dev, development, test, runtime, production, direct, optional, peer, build, workspace, project,
-     project's, npm, python, go, rust, nuget, maven, config, configuration, version, root",
+    "dev, development, test, runtime, production, direct, optional, peer, build, workspace,
+     project, project's, npm, python, go, rust, nuget, maven, config, configuration, version, root",
 );
 
 /// They stand for a name, and are none.
