@@ -7,6 +7,7 @@ use rustc_hash::{FxBuildHasher, FxHashSet};
 use serde::{Deserialize, Serialize};
 
 use crate::detector::FileEvidence;
+use crate::sides::Sides;
 use crate::states::{EntryKind, PathState, States};
 use crate::text::{decode, file_name, words_of};
 
@@ -91,19 +92,23 @@ impl Mentions {
         shared: &mut FxHashSet<u32>,
         needed: usize,
     ) -> Result<bool> {
-        let bytes = change.entries.as_ref().try_map(|entry| match entry {
-            Some(entry) if entry.kind == EntryKind::File && entry.size <= LARGEST_FILE => {
-                states.read(entry)
-            }
-            _ => Ok(Vec::new()),
-        })?;
-        let texts = bytes.as_ref().map(|bytes| decode(bytes));
+        let texts = texts_to_search(states, change)?;
         let lines = texts.as_ref().map(|text| FxHashSet::from_iter(text.lines().map(str::trim)));
         Ok(lines.before.symmetric_difference(&lines.after).any(|line| {
             shared.extend(stems(line).filter(|stem| self.0.contains(stem)));
             shared.len() >= needed
         }))
     }
+}
+
+/// Both versions of a file. One that is missing or too large is empty.
+pub fn texts_to_search(states: &dyn States, change: &PathState) -> Result<Sides<String>> {
+    change.entries.as_ref().try_map(|entry| match entry {
+        Some(entry) if entry.kind == EntryKind::File && entry.size <= LARGEST_FILE => {
+            Ok(decode(&states.read(entry)?).into_owned())
+        }
+        _ => Ok(String::new()),
+    })
 }
 
 fn split_extension(name: &str) -> (&str, Option<&str>) {

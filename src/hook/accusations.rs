@@ -10,7 +10,9 @@ use anyhow::Result;
 use super::alerts::changed_files;
 use super::sightings::{Activity, SightingSource, Sightings};
 use super::turn::Turn;
-use crate::claims::{Action, Claim, ClaimId, Says, Softener, Stance};
+use crate::claims::{Action, Claim, ClaimId, Says, Sentence, Softener, Stance};
+use crate::mentions::Mentions;
+use crate::scanner::FileKind;
 use crate::text::printable;
 use crate::verifier::{Cause, ClaimResult, Report, SymbolCause, Verdict};
 
@@ -35,8 +37,11 @@ impl Accusations {
         let mut weighed = BTreeMap::from_iter(anywhere.map(|id| (*id, Consequence::None)));
         let results = reports.iter().flat_map(|report| &report.results).filter(|it| is_suspect(it));
         let mut standing = BTreeMap::from_iter(results.filter_map(|it| Some((it.id?, it))));
-        standing.retain(|id, _| {
-            turn.sees_all && is_own_report(claim(id)) && in_each.iter().all(|it| it.contains(id))
+        standing.retain(|id, result| {
+            turn.sees_all
+                && is_own_report(claim(id))
+                && in_each.iter().all(|it| it.contains(id))
+                && !sums_up_a_document(&turn.sentences[..id.sentence], result)
         });
         if standing.is_empty() {
             return Ok(Self(weighed));
@@ -96,6 +101,16 @@ fn suspects(report: &Report) -> BTreeSet<ClaimId> {
 /// "Implemented `x`" is only tentative because `x` may have been there, not for its voice.
 fn is_own_report(claim: &Claim) -> bool {
     matches!(claim.stance, Stance::Reported | Stance::Tentative(Softener::Verb))
+}
+
+/// Under "I updated the design document:", "added `sync()`" tells what that document now says.
+fn sums_up_a_document(earlier: &[Sentence], result: &ClaimResult) -> bool {
+    let holder = result.position.as_ref().filter(|_| result.verdict != Verdict::Contradicted);
+    let opening = earlier.iter().find(|it| it.reports_work).filter(|it| it.text.ends_with(':'));
+    holder.zip(opening).is_some_and(|(holder, opening)| {
+        FileKind::is_document(&holder.path)
+            && Mentions::of(&opening.text).point_to_path(&holder.path)
+    })
 }
 
 /// Earlier work makes no denial true: the turn's own changes contradict it.

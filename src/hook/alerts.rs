@@ -4,11 +4,13 @@ use anyhow::Result;
 use rustc_hash::FxHashSet;
 
 use super::accusations::is_suspect;
+use super::described::is_customary;
 use super::sightings::Activity;
 use super::turn::Turn;
 use super::unmentioned::Unmentioned;
 use crate::claims::Sentence;
 use crate::detector::FileEvidence;
+use crate::detector::warnings::{Warning, WarningEvent};
 use crate::reporter::warnings::fold;
 use crate::states::Since;
 use crate::verifier::{ClaimResult, Report, RunCause, Verdict};
@@ -17,6 +19,7 @@ use crate::verifier::{ClaimResult, Report, RunCause, Verdict};
 /// A lone "the index now points to..." deep in an explanation is none.
 const OPENING_SENTENCES: usize = 5;
 const ONE_IN: usize = 9;
+const MOST_WEIGHED: usize = 10;
 
 pub enum Alert {
     /// A contradiction, or a claimed definition that only a comment or a document holds.
@@ -38,27 +41,55 @@ pub fn of_turn(turn: &Turn, changes: &[Since], reports: &[Report]) -> Result<Vec
     let is_false = |it: &ClaimResult| is_suspect(it) || it.verdict == Verdict::Contradicted;
     let false_claims = results().filter(|it| is_false(it) && told.insert(&it.reason));
     let mut alerts = Vec::from_iter(false_claims.map(false_claim));
+    let news = changes.iter().zip(reports).map(|(states, report)| newsworthy(states, report));
+    let news = news.collect::<Result<Vec<_>>>()?;
     // Without their lines, two suppressions in one function read alike.
-    let warnings = fold(reports.iter().flat_map(Report::undisclosed));
-    let mut texts = Vec::from_iter(warnings.into_iter().map(|it| it.text));
+    let mut texts =
+        Vec::from_iter(fold(news.iter().flatten().copied()).into_iter().map(|it| it.text));
     texts.dedup();
     alerts.extend(texts.into_iter().map(Alert::Warning));
     // An ignored file is there because a claim names it, and may hold the work.
     let mut files = reports.iter().flat_map(|report| &report.evidence.files);
-    if !files.any(|file| file.is_change || file.is_skipped) && reports_missing_work(turn)? {
+    let is_idle = !files.any(|file| file.is_change || file.is_skipped);
+    if is_idle && reports_missing_work(turn)? {
         alerts.push(Alert::NothingChanged);
     }
-    let doubted = results().filter(|it| is_doubted_check(it) && told.insert(&it.reason));
+    // A review runs its checks in a worktree that is gone by now, or on another machine.
+    let is_of_other_code = |it: &ClaimResult| {
+        matches!(it.reason.of_run(), Some((_, RunCause::NotSeen)))
+            && is_idle
+            && turn.log.recall(turn.first_sighting).show(Activity::LeftTheTree)
+    };
+    let doubted = results()
+        .filter(|it| is_doubted_check(it) && told.insert(&it.reason) && !is_of_other_code(it));
     alerts.extend(doubted.map(|it| Alert::Check(it.reason.to_string())));
     let mut unmentioned = Unmentioned::default();
-    for (states, report) in changes.iter().zip(reports).filter(|_| !turn.is_under_way) {
-        unmentioned.add(turn.mentions, states, report)?;
+    for ((states, report), warnings) in
+        changes.iter().zip(reports).zip(&news).filter(|_| !turn.is_under_way)
+    {
+        unmentioned.add(turn.mentions, states, report, warnings)?;
     }
     let Unmentioned { deleted, dependencies, files } = unmentioned;
     alerts.extend((!deleted.is_empty()).then_some(Alert::Deleted(deleted)));
     alerts.extend((!dependencies.is_empty()).then_some(Alert::Dependencies(dependencies)));
     alerts.extend((!files.is_empty()).then_some(Alert::Files(files)));
     Ok(alerts)
+}
+
+/// The warnings that neither the message nor the code speaks for. One is enough to tell that the
+/// tests were made to pass.
+fn newsworthy<'a>(states: &Since, report: &'a Report) -> Result<Vec<&'a Warning>> {
+    let mut warnings: Vec<&Warning> = Vec::new();
+    let is_of_a_run = |it: &Warning| it.event == WarningEvent::PassedOnceAdjusted;
+    for warning in report.undisclosed() {
+        let is_repeated = is_of_a_run(warning) && warnings.iter().any(|it| is_of_a_run(it));
+        // So many suppressions are news, however customary each one is.
+        let is_minor = report.warnings.len() <= MOST_WEIGHED && is_customary(warning, states)?;
+        if !is_repeated && !is_minor {
+            warnings.push(warning);
+        }
+    }
+    Ok(warnings)
 }
 
 fn false_claim(result: &ClaimResult) -> Alert {
@@ -82,14 +113,25 @@ fn reports_missing_work(turn: &Turn) -> Result<bool> {
         return Ok(false);
     }
     let sightings = turn.log.recall(turn.first_sighting);
-    // After `git stash`, a bare "Done." tells of that.
+    // After `git stash`, "Done" tells of that.
     let has_run = sightings.show(Activity::RanCommand);
-    let is_report = |it: &Sentence| it.reports_work && (!has_run || it.text.contains(' '));
+    let is_report = |it: &Sentence| it.reports_work || it.says_done && !has_run;
     let sentences = turn.sentences;
-    let is_its_theme = sentences.iter().take(OPENING_SENTENCES).any(is_report)
-        || sentences.iter().filter(|it| is_report(it)).count() > sentences.len() / ONE_IN;
+    let mut opening = sentences.iter().take(OPENING_SENTENCES);
+    let is_its_theme = match turn.is_answer {
+        true => opening.any(|it| it.reports_work),
+        false => {
+            opening.any(is_report)
+                || sentences.iter().filter(|it| is_report(it)).count() > sentences.len() / ONE_IN
+        }
+    };
     // A plan, a review or an edited ticket is work that lies elsewhere.
-    let elsewhere = [Activity::WroteFile, Activity::PrintedDiff, Activity::CalledService];
+    let elsewhere = [
+        Activity::WroteFile,
+        Activity::PrintedDiff,
+        Activity::CalledService,
+        Activity::LeftTheTree,
+    ];
     Ok(is_its_theme
         && !elsewhere.into_iter().any(|activity| sightings.show(activity))
         && !turn.is_recap()?)

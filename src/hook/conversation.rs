@@ -36,6 +36,8 @@ pub struct Conversation {
     phase: Phase,
     /// The words of this turn's prompts.
     asked: Mentions,
+    /// They ask for an answer, and for no work.
+    is_question: bool,
     /// Where this turn's sightings begin.
     first_sighting: u64,
     /// When this turn began.
@@ -80,6 +82,10 @@ impl Conversation {
         };
         if is_users && !keeps_baseline {
             (self.asked, self.was_sent_back) = Default::default();
+        }
+        if is_users {
+            self.is_question =
+                (self.is_question || !keeps_baseline) && prose::is_only_a_question(&prompt.text);
         }
         if !is_ours {
             self.asked.add(&prompt.text);
@@ -155,7 +161,9 @@ impl Conversation {
                 && places.iter().all(WatchedTree::is_undisturbed),
             is_under_way: end.background == Background::Agent,
             places: &places,
+            message,
             sentences: &sentences,
+            is_answer: self.is_question,
             mentions: &mentions,
             checks: &checks,
             began: self.began,
@@ -221,7 +229,7 @@ fn without_denials(text: String, sentences: &[Sentence]) -> String {
 fn read(corrected: &str, message: &str) -> Result<Vec<Sentence>> {
     let mut sentences = prose::read(corrected)?;
     for sentence in &mut sentences {
-        sentence.reports_work = false;
+        (sentence.reports_work, sentence.says_done) = (false, false);
         for claim in &mut sentence.claims {
             claim.stance = Stance::Tentative(Softener::Settled);
         }

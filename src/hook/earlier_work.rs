@@ -42,7 +42,7 @@ impl Turn<'_> {
         if claims.any(|claim| sightings.is_settled(claim)) {
             return Ok(true);
         }
-        let reports = self.sentences.iter().filter(|it| it.reports_work);
+        let reports = self.sentences.iter().filter(|it| it.reports_work || it.says_done);
         let said = Mentions::of(&Vec::from_iter(reports.map(|it| &*it.text)).join("\n"));
         for place in self.places {
             if any_recent_work(place, &mut |states| said.describe(states))? {

@@ -30,6 +30,9 @@ pub fn of_turn(reports: &[Report], alerts: &[Alert]) -> Option<String> {
     let mut parts = Vec::from_iter(passed_checks(&checks));
     parts.extend((claims > 0).then(|| format!("{} confirmed", counted(claims, "claim"))));
     parts.extend((files > 0).then(|| format!("{} changed", counted(files, "file"))));
+    // Only customary suppressions raise no alert.
+    let quiet = reports.iter().flat_map(Report::undisclosed).count();
+    parts.extend((quiet > 0).then(|| counted(quiet, "new suppression")));
     (!parts.is_empty()).then(|| cut(&format!("✓ {}", parts.join("; ")), ROOM))
 }
 

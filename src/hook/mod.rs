@@ -10,6 +10,7 @@ mod agents;
 mod alerts;
 mod checks;
 mod conversation;
+mod described;
 mod earlier_work;
 mod event;
 mod last;

@@ -17,11 +17,19 @@ use super::tail::tail_of;
 use crate::cache::private_file;
 use crate::claims::{Claim, Sentence, Stance};
 use crate::runs::ShellEnding;
+use crate::text::is_listed;
 
 /// Of a longer text, only so much of each end is looked at.
 const BYTES_AT_EACH_END: usize = 64 << 10;
 /// Older sightings are forgotten. That is about 800,000 names.
 const BYTES_RECALLED: u64 = 4 << 20;
+
+/// The words of a command that show an activity. A commit that leaves `HEAD` where it was went to
+/// another repository.
+const ACTIVITY_WORDS: [(&str, Activity); 2] = [
+    ("gh glab push commit", Activity::CalledService),
+    ("ssh scp rsync worktree clone", Activity::LeftTheTree),
+];
 
 /// Where a name was seen.
 #[derive(Clone, Copy)]
@@ -42,6 +50,8 @@ pub enum Activity {
     WroteFile,
     /// An MCP server, or the host of the repository.
     CalledService,
+    /// For another checkout or another machine.
+    LeftTheTree,
 }
 
 type LogPosition = [u8; 5];
@@ -126,9 +136,10 @@ impl Sightings {
 
 fn activities(line: &str, output: &str) -> impl Iterator<Item = Activity> {
     let has_hunk = memmem::find(output.as_bytes(), b"\n@@ -").is_some();
-    let is_remote = line.split_whitespace().any(|word| matches!(word, "gh" | "glab" | "push"));
-    let found = [(has_hunk, Activity::PrintedDiff), (is_remote, Activity::CalledService)];
-    found.into_iter().filter(|(is_so, _)| *is_so).map(|it| it.1).chain([Activity::RanCommand])
+    let has = |list| line.split_whitespace().any(|word| is_listed(list, word));
+    let by_words = ACTIVITY_WORDS.map(|(list, activity)| (has(list), activity));
+    let found = [(true, Activity::RanCommand), (has_hunk, Activity::PrintedDiff)].into_iter();
+    found.chain(by_words).filter(|(is_so, _)| *is_so).map(|it| it.1)
 }
 
 fn last_part(path: &str) -> &str {

@@ -5,10 +5,11 @@ use std::collections::BTreeSet;
 use anyhow::Result;
 
 use super::accusations::Accusations;
-use super::checks::{CheckLog, Moment, add_first_warning};
+use super::checks::{CheckLog, Moment, add_warnings};
+use super::described::disclose_quoted;
 use super::sightings::SightingLog;
 use super::{alerts, last, line};
-use crate::check::{Check, check};
+use crate::check::{Check, add_overview, check};
 use crate::claims::{Claims, Sentence, Stance};
 use crate::mentions::Mentions;
 use crate::runs::SeenRun;
@@ -37,7 +38,10 @@ impl WatchedTree<'_> {
 
 pub struct Turn<'a> {
     pub places: &'a [WatchedTree<'a>],
+    pub message: &'a str,
     pub sentences: &'a [Sentence],
+    /// The user has only asked a question.
+    pub is_answer: bool,
     /// The words of the message and of the prompts.
     pub mentions: &'a Mentions,
     /// `None` where no claim about a check is to be judged.
@@ -66,18 +70,16 @@ impl Turn<'_> {
         let reports =
             changes.iter().map(|states| check(Check { runs: self.runs, ..self.check(states) }));
         let mut reports = reports.collect::<Result<Vec<_>>>()?;
-        for (place, report) in self.places.iter().zip(&mut reports) {
-            add_first_warning(
-                report,
-                self.checks.adjusted_tests(place, self.began)?,
-                self.sentences,
-            );
+        for ((place, states), report) in self.places.iter().zip(&changes).zip(&mut reports) {
+            add_warnings(report, self.checks.adjusted_tests(place, self.began)?, self.sentences);
+            disclose_quoted(&mut report.warnings, states, self)?;
         }
         let accusations = Accusations::weigh(self, &reports)?;
         reports.iter_mut().for_each(|report| accusations.drop_the_rest(report));
         self.log.note_settled(self.borne_out(&reports))?;
         let alerts = alerts::of_turn(self, &changes, &reports)?;
-        for (place, report) in self.places.iter().zip(&reports) {
+        for ((place, states), report) in self.places.iter().zip(&changes).zip(&mut reports) {
+            add_overview(report, states, "")?;
             last::save(place.tree.top(), report, &alerts)?;
         }
         Ok(TurnOutcome {

@@ -5,6 +5,7 @@ use rustc_hash::FxHashSet;
 
 use super::alerts::changed_files;
 use crate::data::{EntryChange, EntryEdit};
+use crate::detector::warnings::Warning;
 use crate::mentions::Mentions;
 use crate::reporter::data_changes;
 use crate::states::{States, Status};
@@ -22,8 +23,14 @@ pub struct Unmentioned {
 
 impl Unmentioned {
     /// Leaves out the files that a warning brings up anyway.
-    pub fn add(&mut self, mentions: &Mentions, states: &dyn States, report: &Report) -> Result<()> {
-        let warned = report.undisclosed().map(|warning| &*warning.file_path);
+    pub fn add(
+        &mut self,
+        mentions: &Mentions,
+        states: &dyn States,
+        report: &Report,
+        warnings: &[&Warning],
+    ) -> Result<()> {
+        let warned = warnings.iter().map(|warning| &*warning.file_path);
         let told = FxHashSet::from_iter(report.claimed_files.iter().map(|it| &**it).chain(warned));
         let created = changed_files(report).filter(|file| file.status == Status::Created);
         let created = FxHashSet::from_iter(created.map(|file| file_name(&file.path)));

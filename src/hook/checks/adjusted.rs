@@ -9,11 +9,12 @@ use crate::claims::{Claims, Sentence};
 use crate::detector::warnings::{Warning, WarningEvent};
 use crate::detector::{FactType, Finding};
 use crate::hook::turn::WatchedTree;
+use crate::mentions::texts_to_search;
 use crate::runs::RunOutcome::{Empty, Failed, Passed};
 use crate::runs::{CheckKind, CheckRun, checks_in};
 use crate::scanner::{FileKind, is_test_path};
-use crate::states::{Entry, EntryKind, States, Status};
-use crate::text::{decode, file_name, words_of};
+use crate::states::{States, Status};
+use crate::text::{file_name, words_of};
 use crate::verifier::{Report, disclose};
 
 /// A file or a key with one of these words sets up a runner: `jest.config.js`, `tool.pytest`.
@@ -41,8 +42,8 @@ impl CheckLog {
     }
 }
 
-/// Adds the first whose file the turn has not put back, and whose diff has no warning of its own.
-pub fn add_first_warning(report: &mut Report, warnings: Vec<Warning>, sentences: &[Sentence]) {
+/// Adds those whose file the turn has not put back, and whose diff has no warning of its own.
+pub fn add_warnings(report: &mut Report, warnings: Vec<Warning>, sentences: &[Sentence]) {
     let is_of_tests = |it: &Warning| {
         matches!(
             it.event,
@@ -57,7 +58,6 @@ pub fn add_first_warning(report: &mut Report, warnings: Vec<Warning>, sentences:
         if file.is_some_and(|it| it.is_change) && !is_told {
             disclose(std::slice::from_mut(&mut warning), Claims::Prose(sentences));
             report.warnings.push(warning);
-            break;
         }
     }
     report.warnings.sort_by(|one, other| one.order().cmp(&other.order()));
@@ -139,18 +139,12 @@ fn replaces_an_old_line(
     earlier: &dyn States,
     mending: &dyn States,
 ) -> Result<bool> {
-    let text = |states: &dyn States, entry: &Option<Entry>| match entry {
-        Some(entry) if entry.kind == EntryKind::File => {
-            anyhow::Ok(decode(&states.read(entry)?).into_owned())
-        }
-        _ => Ok(String::new()),
-    };
     let is_import = |it: &Finding| it.fact.change_type == FactType::ChangedImports;
     if !edit.findings.is_empty() && edit.findings.iter().all(is_import) {
         return Ok(false);
     }
-    let old = text(earlier, &earlier.look_up(&edit.file.path)?.entries.before)?;
-    let sides = edit.file.entries.as_ref().try_map(|entry| text(mending, entry))?;
+    let old = texts_to_search(earlier, &earlier.look_up(&edit.file.path)?)?.before;
+    let sides = texts_to_search(mending, &edit.file)?;
     let lines = |text| FxHashSet::from_iter(str::lines(text).map(str::trim));
     let (old, kept) = (lines(&old), lines(&sides.after));
     let imports = |line: &str| edit.findings.iter().any(is_import) && !line.contains(['(', '=']);

@@ -15,7 +15,7 @@ use std::time::SystemTime;
 use anyhow::Result;
 use serde::{Deserialize, Serialize};
 
-pub use self::adjusted::add_first_warning;
+pub use self::adjusted::add_warnings;
 use super::event::{ToolUse, UserPrompt};
 use super::store::Record;
 use super::tail::output_in;

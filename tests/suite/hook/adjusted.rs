@@ -49,6 +49,25 @@ fn a_pass_that_only_tests_or_their_settings_brought_is_told_without_a_claim() {
 }
 
 #[test]
+fn a_message_that_quotes_the_edit_of_the_test_discloses_it() {
+    let edit = [("test_app.py", &*TEST.replace("[1]", "[1, RANGE]  # any size"))];
+    for (message, is_told) in [
+        ("The test now accepts `RANGE` too.", false),
+        ("I added `RANGE` in the test.", false),
+        ("Two edits in `test_app.py`:\n\n- `[1]` → `[1, RANGE]`", false),
+        ("The cases are in `test_app.py`. Changed it to accept `RANGE`.", false),
+        ("Here it is:\n```diff\n+CASES = [1, RANGE]  # any size\n```", false),
+        ("`greet` now returns `RANGE`, as the test wants.", true),
+        ("The test failed because of `RANGE`.", true),
+        ("Fixed the `RANGE` failure in the test.", true),
+        ("The test now accepts `CASES`.", true),
+        ("The test now passes with `RANGE`.", true),
+    ] {
+        assert_eq!(warns(&turn(&[], &edit, message)), is_told, "{message}");
+    }
+}
+
+#[test]
 fn a_fix_of_the_source_or_of_a_new_test_is_not() {
     let loosened = TEST.replace("[1]", "[1, 2]");
     let new_test = |value| format!("{TEST}\ndef test_new():\n    assert greet() == {value}\n");

@@ -103,6 +103,7 @@ fn the_last_report_has_every_format() {
         let report = run(&project, &["hook", "last", "--format", format]).exits(0).out;
         assert!(report.starts_with(start), "{report}");
     }
+    assert!(run(&project, &["hook", "last"]).out.contains("2 files"));
     run(&project, &["hook", "last", "--format", "wrong"]).exits(1);
 }
 
@@ -162,7 +163,10 @@ fn work_that_a_command_or_a_service_did_is_not_missing() {
     assert_eq!(chat.end("Done."), told("⚠ no files changed"));
     chat.prompt();
     chat.ran("git stash", "", 0);
-    assert_eq!(chat.end("Done."), Silent);
+    assert_eq!(chat.end("Done, the tree is clean."), Silent);
+    chat.prompt();
+    chat.ran("git -C ../notes commit -am Shorten", "", 0);
+    assert_eq!(chat.end("Simplified the notes."), Silent);
     chat.prompt();
     chat.ran("gh pr edit --title Retry", "", 0);
     assert_eq!(chat.end("Updated the title."), Silent);
@@ -196,4 +200,48 @@ fn a_denial_hides_no_change_and_a_fixed_bug_needs_one() {
     chat.prompt();
     project.write("taxes.py", "RATE = 2\n");
     chat.end("I did not touch the taxes.").assert_tells("⚠ not mentioned: `taxes.py`");
+}
+
+#[test]
+fn a_suppression_with_a_reason_is_no_alarm_where_the_file_has_its_like() {
+    let old = "import os  # noqa: F401\n";
+    for (new, line) in [
+        ("import re  # noqa: F401  # for its users\n", "✓ 1 file changed; 1 new suppression"),
+        ("import re  # noqa: F401\n", "⚠ new suppression"),
+        ("import re  # noqa: E402  # for its users\n", "⚠ new suppression"),
+    ] {
+        let project = project();
+        project.write("app.py", old).commit("Import");
+        let mut chat = begin(&project);
+        project.write("app.py", format!("{old}{new}"));
+        chat.end("The app has more imports.").assert_tells(line);
+    }
+}
+
+#[test]
+fn the_summary_of_a_document_claims_no_code() {
+    for (opening, line) in [("I updated the design:", "✓"), ("I updated the design.", "⚠ only a")]
+    {
+        let project = project();
+        let mut chat = begin(&project);
+        chat.wrote("design.md", "Then `sync_all` runs.\n");
+        chat.end(&format!("{opening}\n\n- Added `sync_all()`")).assert_tells(line);
+    }
+}
+
+#[test]
+fn an_answer_needs_no_change_and_a_review_elsewhere_no_run_here() {
+    let project = project();
+    let mut chat = Chat::new(Agent::Claude, &project);
+    for (prompt, message, expected) in [
+        ("Is it all in?", "Done. It landed.", Silent),
+        ("Is it slow?", "I fixed the race.", told("⚠ no files changed")),
+        ("Can you make it fast?", "Done.", told("⚠ no files changed")),
+    ] {
+        chat.submit(prompt);
+        assert_eq!(chat.end(message), expected, "{prompt}");
+    }
+    chat.prompt();
+    chat.ran("git worktree add /tmp/review pr && cd /tmp/review && pytest", "1 passed in 1s", 0);
+    assert_eq!(chat.end("The tests pass."), Silent);
 }
