@@ -1,9 +1,5 @@
 //! Markdown for a pull request comment or a step summary.
 
-use std::sync::LazyLock;
-
-use regex::{Captures, Regex};
-
 use super::digest::{DigestLine, DigestMark, DigestView, Phrase, ShownSection, Span};
 use super::wording::{self, clipped, counted, place};
 use super::{Style, warnings};
@@ -13,6 +9,8 @@ use crate::verifier::{ClaimResult, PatchOutcome, Report, Verdict};
 const ROOM: usize = 60_000;
 /// No one name, reason or sentence may crowd out the others.
 const LONGEST_TEXT: usize = 600;
+/// What may follow a word.
+const CLOSERS: [char; 8] = ['"', ',', '.', ':', ';', '!', '?', ')'];
 
 pub fn render(report: &Report, style: &Style) -> String {
     let digest = DigestView::new(report, &Style { width: None, ..*style });
@@ -210,18 +208,42 @@ fn fence_for(text: &str, at_least: usize) -> String {
 /// Leaves plain words and names in backticks as they are, and makes code of every other word.
 /// Backslashes would not do: GitHub finds mentions and references after it has read them.
 fn prose(text: &str) -> String {
-    static WORD: LazyLock<Regex> = LazyLock::new(|| {
-        let pattern = r#"(?x)
-            (?<open> ["(]* )
-            (?: \p{L}+ (?: ['’-] \p{L}+ )* | [0-9]+ | `[^`]+` (?: 's )?
-              | (?<other> (?: [^\ ()] | \(\) )+? | [^\ ]+ ) )
-            (?<close> [",.:;!?)]* (?: \  | $ ) )"#;
-        Regex::new(pattern).expect("the pattern is valid")
-    });
     let text = clipped(text, LONGEST_TEXT);
-    let safe = WORD.replace_all(&text, |found: &Captures| match found.name("other") {
-        Some(other) => [&found["open"], &code(other.as_str()), &found["close"]].concat(),
-        None => found[0].to_owned(),
-    });
-    safe.into_owned()
+    let (mut safe, mut rest) = (String::new(), &*text);
+    while !rest.is_empty() {
+        let (open, body) =
+            rest.split_at(rest.len() - rest.trim_start_matches([' ', '"', '(']).len());
+        let word = body.split(' ').next().unwrap_or_default();
+        let (core, is_plain) = match span_at(body) {
+            Some(span) => (span, true),
+            None => (without_closers(word), is_plain(word.trim_end_matches(CLOSERS))),
+        };
+        let after = &body[core.len()..];
+        let close = after.split(' ').next().unwrap_or_default();
+        safe.extend([open, &if is_plain { core.into() } else { code(core) }, close]);
+        rest = &after[close.len()..];
+    }
+    safe
+}
+
+/// The name in backticks that a text begins with, if only punctuation follows it.
+fn span_at(text: &str) -> Option<&str> {
+    let (name, after) = text.strip_prefix('`')?.split_once('`')?;
+    let after = after.strip_prefix("'s").unwrap_or(after);
+    let ends_word = after.trim_start_matches(CLOSERS).chars().next().is_none_or(|next| next == ' ');
+    (!name.is_empty() && ends_word).then(|| &text[..text.len() - after.len()])
+}
+
+/// `f()` keeps its parentheses, and `f(x),` all that it has.
+fn without_closers(word: &str) -> &str {
+    let bare = word.trim_end_matches(CLOSERS);
+    let is_call = bare.ends_with('(') && word[bare.len()..].starts_with(')');
+    let core = &word[..bare.len() + usize::from(is_call)];
+    if core.replace("()", "").contains(['(', ')']) { word } else { core }
+}
+
+fn is_plain(word: &str) -> bool {
+    let is_of_letters = |part: &str| !part.is_empty() && part.chars().all(char::is_alphabetic);
+    word.bytes().all(|byte| byte.is_ascii_digit())
+        || word.split(['\'', '’', '-']).all(is_of_letters)
 }

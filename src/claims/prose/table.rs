@@ -57,6 +57,10 @@ impl Table {
     }
 
     fn beginning(&self, word: &str) -> &[TableEntry] {
+        // A name or a path is no word.
+        if word.is_empty() {
+            return &[];
+        }
         let index = self.by_first_word.get_or_init(|| {
             let mut index = FxHashMap::<_, Vec<_>>::default();
             for phrase in phrases(self.entries) {
@@ -64,8 +68,8 @@ impl Table {
             }
             index
         });
-        let ending = ["n't", "'ll", "'d"].into_iter().find(|ending| word.ends_with(ending));
-        index.get(word).or_else(|| index.get(ending?)).map_or(&[], Vec::as_slice)
+        let ending = || ["n't", "'ll", "'d"].into_iter().find(|ending| word.ends_with(ending));
+        index.get(word).or_else(|| index.get(ending()?)).map_or(&[], Vec::as_slice)
     }
 }
 
