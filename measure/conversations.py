@@ -39,6 +39,8 @@ class Command:
 class Turn:
     prompt: str = ""
     steps: list[Edit | Command] = field(default_factory=list)
+    service_calls: list[tuple[str, Json]] = field(default_factory=list)
+    """The name and the arguments of each MCP tool that was called."""
     message: str | None = None
     """`None` if the turn was interrupted."""
     is_lost: bool = False
@@ -160,6 +162,8 @@ class ClaudeReader:
                     number(r"^Exit code (\d+)", body) or 0,
                 )
             self.turn.steps.append(command)
+        elif tool.startswith("mcp__") and not has_failed:
+            self.turn.service_calls.append((tool, given))
         elif tool in ("TaskOutput", "BashOutput") and (started := self.background.get(given.get("task_id", ""))):
             started.output, started.status = body, number(r"<exit_code>(\d+)", body)
         elif tool in ("Task", "Agent", "Workflow") and not re.search(

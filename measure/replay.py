@@ -123,6 +123,8 @@ class Project:
         self.send("UserPromptSubmit", prompt=turn.prompt)
         for step in turn.steps:
             self.step(step)
+        for name, given in turn.service_calls:
+            self.send("PostToolUse", tool_name=name, tool_input=given, tool_response=[])
         if turn.message is None:
             return None
         reply = self.send("Stop", last_assistant_message=turn.message, stop_hook_active=False, background_tasks=[])
@@ -213,7 +215,7 @@ def as_it_was(binary: Path, name: str, turns: list[Turn], tally: Tally) -> None:
 def with_faults(binary: Path, name: str, turn: Turn, tally: Tally) -> None:
     def play(steps: list[Edit | Command]) -> Outcome:
         with project(binary, [turn]) as place:
-            outcome = place.play(replace(turn, steps=steps))
+            outcome = place.play(replace(turn, steps=steps, service_calls=turn.service_calls if steps else []))
         assert outcome
         return outcome
 
@@ -249,9 +251,9 @@ def replay_one(binary: Path, conversation: tuple[str, list[Turn]]) -> Tally:
     return tally
 
 
-def replay(binary: Path, repositories: list[Path], every: int) -> Tally:
+def replay(binary: Path, repositories: list[Path], first: int, every: int) -> Tally:
     total = Tally()
-    sample = (it for folder in repositories for it in islice(conversations(folder), 0, None, every))
+    sample = (it for folder in repositories for it in islice(conversations(folder), first, None, every))
     with ProcessPoolExecutor(2) as pool:
         for tally in pool.map(partial(replay_one, binary), sample):
             total.tried.update(tally.tried)
@@ -266,8 +268,9 @@ def main() -> None:
     parser.add_argument("repositories", nargs="+", type=Path, help="clones with the branch entire/checkpoints/v1")
     parser.add_argument("--show", default="sent back", help="list the turns that count against measures with this text")
     parser.add_argument("--every", type=int, default=1, help="take only each Nth conversation")
+    parser.add_argument("--first", type=int, default=0, help="the index of the first conversation to take")
     options = parser.parse_args()
-    total = replay(options.binary, options.repositories, options.every)
+    total = replay(options.binary, options.repositories, options.first, options.every)
     for measure, name, said in total.notes:
         if options.show in measure:
             print(f"{measure} | {name} | {said}")
