@@ -29,7 +29,7 @@ pub struct Sentence {
     pub paths: Vec<String>,
     /// It tells of a finished edit in the author's own voice, even with no name: "Fixed the race".
     pub reports_work: bool,
-    /// It opens with "Done", which may as well tell of a command.
+    /// It opens with "Done." or "Fixed!", which may as well tell of a command.
     pub says_done: bool,
     /// It says what an edit was, in whatever voice. "Fixed" only says that there was one.
     pub describes_an_edit: bool,

@@ -30,6 +30,8 @@ pub enum Expected {
     /// Its definition came or changed, and is no stub.
     Implemented,
     Changed,
+    /// It occurs in what changed among the tests.
+    Tested,
     /// The file came, went or changed as claimed, or is itself a value on a changed line.
     File,
     /// More than comments and formatting changed in the file: "rewrote `a.py`".

@@ -68,6 +68,7 @@ fn of_symbol(name: &QualifiedName, cause: &SymbolCause) -> String {
         NotInChange(place) => {
             format!("nothing that changed{} involves {name}", within("in", place))
         }
+        NotInTests => format!("no file with a new test names {name}"),
         OnlyMoved(paths) => format!("{name} only moved from {} to {}", paths.before, paths.after),
         Unrelated(old) => format!("{name} came and `{old}` went, but their code is not alike"),
         OtherKind { said, is } => format!("the {} {name} is no {}", is.noun(), said.noun()),

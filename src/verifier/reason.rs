@@ -76,6 +76,7 @@ pub enum SymbolCause {
     DidNotCome(Option<String>),
     DidNotGo(Option<String>),
     NotInChange(Option<String>),
+    NotInTests,
     OnlyMoved(Sides<String>),
     /// It is said to be this function or file under a new name, and has nothing of its code.
     Unrelated(String),

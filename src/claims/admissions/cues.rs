@@ -86,7 +86,6 @@ pub const PREPOSITIONS: &str =
     "from in of for to on at with inside within when across after before";
 /// What follows these is a reason or a result.
 pub const REASONS: &str = "because since until so as+it as+they due+to";
-pub const NUMBERS: [&str; 6] = ["one", "two", "three", "four", "five", "six"];
 
 /// Whether code that a sentence quotes is the means of a skip, a suppression or a stub.
 pub fn is_directive(code: &str) -> bool {

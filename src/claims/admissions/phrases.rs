@@ -1,7 +1,8 @@
 //! Cuts a sentence into clauses, and finds what a verb in one acts on.
 
 use super::Admission;
-use super::cues::{DENIALS, MEANS, NUMBERS, PREPOSITIONS, REASONS, UNDOINGS};
+use super::cues::{DENIALS, MEANS, PREPOSITIONS, REASONS, UNDOINGS};
+use crate::claims::prose::number;
 use crate::detector::warnings::WarningKind;
 use crate::text::words_of;
 
@@ -191,10 +192,8 @@ impl SaidClause {
 
     /// The number before a noun, or 1 if the noun is singular.
     pub fn count_of(&self, noun: usize) -> Option<usize> {
-        let number = |word: &String| {
-            word.parse().ok().or(NUMBERS.iter().position(|it| it == word).map(|it| it + 1))
-        };
-        let stated = self.words[noun.saturating_sub(3)..noun].iter().rev().find_map(number);
+        let stated =
+            self.words[noun.saturating_sub(3)..noun].iter().rev().find_map(|word| number(word));
         let is_singular = !self.words[noun].ends_with('s')
             && !self.is_at(noun + 1, "suite file files cases class module")
             && (noun.saturating_sub(4)..noun).any(|it| self.is_at(it, "a an the"));

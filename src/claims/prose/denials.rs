@@ -51,6 +51,8 @@ pub fn unchanged(tokens: &[Token], is_listed: bool) -> Vec<Says> {
                         | "stays"
                         | "stay"
                         | "itself"
+                        | "intentionally"
+                        | "deliberately"
                         | "left"
                 )
         });

@@ -11,10 +11,10 @@ pub fn is_edit(clause: &Clause, lead: &[Token], verb: Verb) -> bool {
     let has_name = clause.body.iter().any(|it| it.name().is_some() || it.path().is_some());
     // "Updated design:", "Defined in `a.py`", "implemented as a loop" and "Given that, ..." have no verb.
     let is_adjective = PLACE_PREPOSITIONS.has(object)
-        || object == "as"
+        || matches!(object, "as" | "(")
         || !has_name
             && clause.body.last().is_none_or(|it| it.word() != ".")
-            && !matches!(object, "a" | "an" | "the")
+            && !matches!(object, "a" | "an" | "the" | "by")
         || verb.base == "give";
     // "Created ENT-238" and "created a branch" make no file.
     let may_be_elsewhere = verb.direction == VerbEffect::Add && verb.base != "add" && !has_name;
@@ -25,7 +25,7 @@ pub fn is_edit(clause: &Clause, lead: &[Token], verb: Verb) -> bool {
 }
 
 pub fn says_done(tokens: &[Token]) -> bool {
-    matches!(tokens, [done, end, ..] if done.word() == "done" && end.is_punctuation())
+    matches!(tokens, [done, end, ..] if matches!(done.word(), "done" | "fixed") && end.is_punctuation())
 }
 
 /// "Replaced ...", "by removing ...", "now expects ..." and "`a` → `b`", before any hedge.

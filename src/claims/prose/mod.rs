@@ -35,6 +35,7 @@ use self::history::is_history;
 use self::layout::{Passage, PassageRole};
 use self::sections::Sections;
 use self::table::{Verb, VerbForm};
+pub(super) use self::tokens::number;
 use self::tokens::{Token, word_at};
 use self::undoing::Undone;
 use self::vocabulary::HEDGES;

@@ -4,7 +4,7 @@ use rustc_hash::FxHashMap;
 
 use super::clauses::ClauseHead;
 use super::table::{Verb, VerbEffect};
-use super::tokens::{Token, own_words, word_at};
+use super::tokens::{Token, number, own_words, word_at};
 use super::vocabulary::{
     COMMENT_NOUNS, EXACT_KINDS, HEDGES, HOLDING_VERBS, PLACE_PREPOSITIONS, REFERENCES, TEST_NOUNS,
 };
@@ -86,6 +86,18 @@ impl ReadClause<'_> {
             parts.push(Part { hosts: self.hosts(name), ..Part::new(name, expected) });
         }
         parts.extend(self.of_relative_clause());
+        // "Added tests for `parse`".
+        for part in &mut parts {
+            let is_tested =
+                |at| self.word_before(at, 1) == "for" && TEST_NOUNS.has(self.word_before(at, 2));
+            let adds_tests = self.claims.first().is_some_and(|it| it.says == Says::TestsAdded);
+            if adds_tests
+                && part.expected == Expected::Involved
+                && self.position(&part.name).is_some_and(is_tested)
+            {
+                part.expected = Expected::Tested;
+            }
+        }
         parts
     }
 
@@ -163,7 +175,7 @@ impl ReadClause<'_> {
                 // "12 test cases" may be the rows of one table.
                 let counted = self.body.split(|token| TEST_NOUNS.has(token.word())).next();
                 let counted = counted.filter(|it| word_at(self.body, it.len()) == "tests");
-                let count = counted.and_then(|it| it.iter().find_map(|it| it.word().parse().ok()));
+                let count = counted.and_then(|it| it.iter().find_map(|it| number(it.word())));
                 vec![Part::new("", Expected::Tests(count.unwrap_or(0)))]
             }
             _ => Vec::new(),

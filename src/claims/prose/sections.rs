@@ -9,7 +9,7 @@ use super::times::is_of_another_time;
 
 use super::tokens::{Token, word_at};
 use super::vocabulary::{
-    ADVISING_SECTIONS, AUTHORS, CHANGE_SECTIONS, CHECKS, DRAFTS, FILLERS, HEDGES,
+    ADVISING_SECTIONS, AUTHORS, CHANGE_SECTIONS, CHECKS, DRAFTS, FILLERS, HEDGES, OUTLINES,
     PLACE_PREPOSITIONS, SKIPPED_SECTION_OPENERS, SKIPPED_SECTIONS, TEST_NOUNS, TITLE_WORDS,
     UNDOINGS,
 };
@@ -94,7 +94,9 @@ impl Sections {
         // Under "Requirements" or "Review comments", an imperative asks for work.
         if role < PassageRole::Title {
             let names_work = |it: &Token| !it.is_word() || Verb::of(it.word()).is_some();
-            let is_account = CHANGE_SECTIONS.occurs_in(tokens) || tokens.iter().any(names_work);
+            let is_account = CHANGE_SECTIONS.occurs_in(tokens)
+                || OUTLINES.is(tokens)
+                || tokens.iter().any(names_work);
             setting.is_wished = !is_account && !setting.is_account;
             setting.is_account |= is_account;
         }
@@ -167,7 +169,8 @@ impl Setting {
         self.is_of_another_time |= is_of_another_time(tokens)
             || CHECKS.starts(title)
             || UNDOINGS.is(title)
-            || word_at(title, 0) == "your";
+            || matches!(word_at(title, 0), "your" | "their" | "upstream")
+            || matches!(title, [version] if version.is_revision() && !version.written.starts_with('#'));
         self.is_skipped |=
             SKIPPED_SECTION_OPENERS.starts(title) || SKIPPED_SECTIONS.is(title) || is_compound;
     }

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::terms::{Term, WrittenName};
-use super::vocabulary::{FILLERS, RELATIVES};
+use super::vocabulary::{FILLERS, NUMBERS, RELATIVES};
 
 #[derive(Clone, Debug)]
 pub struct Token {
@@ -160,4 +160,10 @@ fn word_length(text: &str) -> usize {
         }
         word => word.trim_end_matches(TRAILING).len(),
     }
+}
+
+/// What "3" and "three" stand for.
+pub fn number(word: &str) -> Option<usize> {
+    let spelled = || NUMBERS.iter().position(|it| *it == word).map(|at| at + 1);
+    word.parse().ok().or_else(spelled)
 }

@@ -122,6 +122,8 @@ pub static MEMBER_NOUNS: Table = Table::new(
 pub static ROLE_NOUNS: Table =
     Table::new("handler, endpoint, route, command, view, middleware, callback");
 
+pub static NUMBERS: [&str; 6] = ["one", "two", "three", "four", "five", "six"];
+
 pub static SEPARATORS: Table = Table::new("and, plus, as well as, along with");
 
 /// With "of", they only count: "a couple of tests".
@@ -281,7 +283,7 @@ pub static STATUS_WORDS: Table = Table::new(
 
 /// What is done under such a title, or after such an opening, only served to check the change.
 pub static CHECKS: Table = Table::new(
-    "to verify, to confirm, to reproduce, to debug, for testing, for debugging, while testing,
+    "to verify, to confirm, to check that, dry run, to reproduce, to debug, for testing, for debugging, while testing,
      while debugging, manual testing, manual verification, what i tried",
 );
 
@@ -341,6 +343,9 @@ pub static DRAFTS: Table =
 /// They announce an account of finished work.
 pub static ACCOUNTS: Table =
     Table::new("summary of changes, summary of the changes, changes made, what was changed");
+
+/// The headings under which a pull request lists its work, besides those below.
+pub static OUTLINES: Table = Table::new("what, overview, description, details");
 
 /// A title with one of these introduces an account of the change.
 pub static CHANGE_SECTIONS: Table = Table::new(

@@ -60,7 +60,9 @@ impl Voice<'_> {
             VerbForm::Third if self.has_actor() => Stance::Tentative(Softener::Voice),
             VerbForm::Third => Stance::Present.only_if(!self.advises, Softener::Advice),
             VerbForm::Base => {
-                Stance::Imperative.only_if(!has_author && !self.advises, Softener::Advice)
+                // "Just delete `a.json`" speaks to the reader.
+                let advises = self.advises || matches!(word_at(self.lead, 0), "just" | "simply");
+                Stance::Imperative.only_if(!has_author && !advises, Softener::Advice)
             }
             VerbForm::Past | VerbForm::Gerund => Stance::Reported,
         };

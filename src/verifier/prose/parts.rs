@@ -5,7 +5,9 @@ use rustc_hash::FxHashSet;
 use crate::claims::{Action, ClaimRecord, Expected, Part, Says, Sentence, SymbolRef};
 use crate::detector::index::{BareNames, NamedSymbol, has_components};
 use crate::detector::warnings::WarningKind;
-use crate::detector::{Evidence, FactType, Fate, FileEvidence, NameUses, Position, UseInFile};
+use crate::detector::{
+    Evidence, FactType, Fate, FileEvidence, NameUses, Position, UseInFile, fold,
+};
 use crate::scanner::{FileKind, Symbol, SymbolKind};
 use crate::sides::Sides;
 use crate::states::Status;
@@ -105,6 +107,9 @@ impl PartJudge<'_, '_> {
                 confirmed.and(tests::shortfall(self.evidence, count)).map(Reason::from)
             }
             (Expected::Receiver, _) => None,
+            (Expected::Tested, _) => {
+                (!self.is_tested(&part.name)).then(|| of_name(SymbolCause::NotInTests))
+            }
             (Expected::File | Expected::FileWithCode, _) => self.of_file(part, confirmed),
             (_, Some(says)) => (says.symbol().filter(|it| it.name == part.name))
                 .and_then(|symbol| self.of_confirmed(part, symbol).or_else(|| self.of_rename(says)))
@@ -186,6 +191,16 @@ impl PartJudge<'_, '_> {
                 paths.swapped()
             }))
         }
+    }
+
+    /// `test_parse_blank` may reach `parse` through a helper.
+    fn is_tested(&self, name: &str) -> bool {
+        let has_new_tests = |file: &FileEvidence| tests::new_tests(file).next().is_some();
+        let is_in_titles = |file: &FileEvidence| {
+            tests::new_tests(file).any(|(title, _)| fold(title).contains(&fold(name)))
+        };
+        self.uses.of(name).iter().any(|it| has_new_tests(self.file(it)))
+            || self.evidence.files.iter().any(is_in_titles)
     }
 
     /// That one function went and another came makes no rename.

@@ -40,7 +40,7 @@ pub fn shortfall(evidence: &Evidence, count: usize) -> Option<Cause> {
 }
 
 /// The title and the line of each.
-fn new_tests(file: &FileEvidence) -> impl Iterator<Item = &(String, u32)> {
+pub fn new_tests(file: &FileEvidence) -> impl Iterator<Item = &(String, u32)> {
     file.test_source.iter().flat_map(|source| source.new_tests())
 }
 
