@@ -43,8 +43,9 @@ FORMATTERS = {
     "Vue": [COMPONENT_PRETTIER],
     "Svelte": [f"{COMPONENT_PRETTIER} --plugin=prettier-plugin-svelte"],
     "Notebook": ["ruff format --isolated --line-length 50"],
-    # No formatter for Swift runs without its toolchain, so this halves each indentation.
-    "Swift": [r"sed -i -E 's/^( +)\1/\1/'"],
+    # No formatter for Swift runs without its toolchain. The first halves the indentation outside multiline strings.
+    # The second moves every line, and so each such string as a whole.
+    "Swift": [r"""sed -i -E '/"{3}$/,/^ *"{3}/!s/^( +)\1/\1/'""", "sed -i -E 's/^./   &/'"],
     "Kotlin": ["ktfmt --kotlinlang-style --do-not-remove-unused-imports"],
     "PHP": ["prettier --write --plugin=@prettier/plugin-php --print-width=50 --single-quote --brace-style=1tbs"],
 }
@@ -85,6 +86,9 @@ def try_formatters(nowreck: Nowreck, language: str, files: Files, tally: Tally) 
     if language == "Go":
         # gofmt has one style, which real files are in already.
         files = {path: without_go_layout(content) for path, content in files.items()}
+    if language == "C#":
+        # clang-format does not know raw strings, and rewrites their text as code.
+        files = {path: content for path, content in files.items() if b'"""' not in content}
     for formatter in FORMATTERS[language]:
         count_silent(nowreck, files, reformatted(formatter, files), "reformatted without a fact", tally)
 

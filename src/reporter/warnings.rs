@@ -155,6 +155,9 @@ pub fn message(warning: &Warning) -> String {
         WarningEvent::BrokenReference(Breakage::FileGone { path }) => {
             format!("`{subject}` is still used, but `{path}` is gone")
         }
+        WarningEvent::BrokenReference(Breakage::NotExported { path }) => {
+            format!("`{subject}` is imported from `{path}`, which does not export it")
+        }
         WarningEvent::BrokenReference(Breakage::NeverDefined { path }) => {
             format!("`{subject}` is imported from `{path}`, which does not define it")
         }

@@ -1,6 +1,7 @@
 //! What a file is for, as far as its path tells.
 
 use crate::data::{DataChange, Manifest, is_lock_file};
+use crate::scanner::links::fits_pattern;
 use crate::scanner::{FileKind, is_test_path};
 use crate::text::{file_name, folders_of};
 
@@ -12,17 +13,12 @@ const CI_FOLDERS: &[&str] = &[
     ".gitea/workflows",
     ".github/actions",
     ".github/workflows",
+    ".gitlab/ci",
     ".woodpecker",
 ];
-const CI_FILES: &[&str] = &[
-    ".drone.yml",
-    ".gitlab-ci.yml",
-    ".travis.yml",
-    "appveyor.yml",
-    "azure-pipelines.yml",
-    "bitbucket-pipelines.yml",
-    "jenkinsfile",
-];
+/// In lower case. `*` stands for anything.
+const CI_FILES: &str = "*.gitlab-ci.yml *appveyor.yml .cirrus.yml .drone.yml .travis.yml .woodpecker.y*ml \
+    azure-pipelines*ml bitbucket-pipelines.yml jenkinsfile *.jenkinsfile";
 const MIGRATION_FOLDERS: &[&str] = &["alembic", "migrate", "migration", "migrations"];
 /// Data in these is content, and sets nothing.
 const CONTENT_FOLDERS: &[&str] =
@@ -52,8 +48,7 @@ impl FilePurpose {
         let kind = FileKind::of(path);
         let is_manifest = Manifest::of(path).is_some();
         let is_document = FileKind::is_document(path) || extension == "html";
-        if folders_of(&lower).any(|folder| CI_FOLDERS.contains(&folder)) || CI_FILES.contains(&name)
-        {
+        if Self::is_ci(path) {
             Self::Ci
         } else if is_document {
             Self::Other
@@ -78,6 +73,18 @@ impl FilePurpose {
         } else {
             Self::Other
         }
+    }
+
+    /// Whether a service for continuous integration reads the file.
+    pub fn is_ci(path: &str) -> bool {
+        let name = file_name(path).to_ascii_lowercase();
+        folders_of(path).any(|folder| CI_FOLDERS.iter().any(|it| it.eq_ignore_ascii_case(folder)))
+            || CI_FILES.split(' ').any(|pattern| fits_pattern(pattern, &name))
+    }
+
+    /// Whether such files lie under a folder at the top.
+    pub fn holds_ci(top: &str) -> bool {
+        CI_FOLDERS.iter().any(|folder| folder.split('/').next() == Some(top))
     }
 }
 

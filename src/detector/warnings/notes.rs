@@ -29,6 +29,8 @@ pub struct FileNotes {
     pub(super) departed: Vec<DepartedName>,
     /// The lines of the imports that came.
     pub(super) import_lines: Vec<u32>,
+    /// An import came that takes a file or a module whole.
+    pub(super) imports_more: bool,
     /// A program wrote it, so nobody chose what it holds.
     pub(super) is_generated: bool,
 }
@@ -56,8 +58,21 @@ pub(super) struct DepartedName {
     pub name: String,
     /// The type that it was a member of.
     pub owner: Option<String>,
-    pub is_import: bool,
+    pub form: DepartedForm,
     pub line: u32,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum DepartedForm {
+    /// At the top of its file, or a method of a type that is.
+    Outermost,
+    /// A method of a type within types.
+    NestedMethod,
+    /// A type or a constant within types.
+    NestedOther,
+    Import,
+    /// The definition stays, but has lost its `export`.
+    Export,
 }
 
 impl FileNotes {
@@ -115,18 +130,22 @@ impl FileNotes {
                 is_new: !did_work,
                 is_overridable: bodies.after == Some(IdleBody::Overridable),
             }));
-            if pair.fate == Fate::Removed
-                && !pair.is_overload
-                && is_outermost(symbol, outlines.before)
-            {
-                let (name, owner) = (symbol.name.clone(), symbol.parent_class.clone());
-                self.departed.push(DepartedName {
-                    name,
-                    owner,
-                    is_import: false,
-                    line: symbol.line,
-                });
-            }
+            let is_exported = outlines.zip(pair.symbols).map(|(outline, index)| {
+                index.is_some_and(|index| outline.signs.exported.binary_search(&index).is_ok())
+            });
+            let old = pair.symbols.before.map(|index| &outlines.before.symbols[index]);
+            let form = match pair.fate {
+                Fate::Removed => {
+                    departed_form(symbol, outlines.before).filter(|_| !pair.is_overload)
+                }
+                _ => (is_exported.before && !is_exported.after).then_some(DepartedForm::Export),
+            };
+            self.departed.extend(old.zip(form).map(|(old, form)| DepartedName {
+                name: old.name.clone(),
+                owner: old.parent_class.clone(),
+                form,
+                line: old.line,
+            }));
         }
     }
 
@@ -137,6 +156,8 @@ impl FileNotes {
         let came = imports.after.iter().filter(|it| !it.name.is_empty() && !old.contains(&key(it)));
         self.import_lines = came.map(|import| import.line).collect();
         self.import_lines.dedup();
+        self.imports_more =
+            imports.after.iter().any(|it| it.name.is_empty() && !old.contains(&key(it)));
         let bound: FxHashSet<_> = imports.after.iter().map(|import| &import.name).collect();
         // A definition that moved away and is imported back is still there.
         self.departed.retain(|gone| gone.owner.is_some() || !bound.contains(&gone.name));
@@ -145,7 +166,7 @@ impl FileNotes {
         self.departed.extend(went.map(|import| DepartedName {
             name: import.name.clone(),
             owner: None,
-            is_import: true,
+            form: DepartedForm::Import,
             line: import.line,
         }));
     }
@@ -167,13 +188,16 @@ fn is_stand_in(function: &Symbol) -> bool {
     function.is_test || first_words.any(|word| STAND_INS.contains(&word.as_str()))
 }
 
-/// At the top of its file, or a method of a type that is.
-fn is_outermost(symbol: &Symbol, outline: &Outline) -> bool {
-    let container = symbol.container.map(|index| &outline.symbols[index]);
-    !symbol.is_test
-        && container.is_none_or(|it| {
-            it.kind.is_type() && it.container.is_none() && symbol.kind == SymbolKind::Function
-        })
+/// `None` for a test, and for what lies in a function.
+fn departed_form(symbol: &Symbol, outline: &Outline) -> Option<DepartedForm> {
+    let outer = |symbol: &Symbol| symbol.container.map(|index| &outline.symbols[index]);
+    let containers = || std::iter::successors(outer(symbol), |it| outer(it));
+    let form = match (containers().count(), symbol.kind) {
+        (0, _) | (1, SymbolKind::Function) => DepartedForm::Outermost,
+        (_, SymbolKind::Function) => DepartedForm::NestedMethod,
+        _ => DepartedForm::NestedOther,
+    };
+    (!symbol.is_test && containers().all(|it| it.kind.is_type())).then_some(form)
 }
 
 fn place(sign: &Sign, outline: &Outline) -> PlacedSign {

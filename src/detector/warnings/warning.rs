@@ -147,4 +147,8 @@ pub enum Breakage {
     NeverDefined {
         path: String,
     },
+    /// An import asks for it, and the file keeps it to itself.
+    NotExported {
+        path: String,
+    },
 }

@@ -10,13 +10,14 @@ mod reader;
 use std::borrow::Cow;
 
 pub use super::signs::is_generated;
-pub use paths::{ancestors, folder_of, joined};
+pub use paths::{ancestors, fits_pattern, folder_of, joined};
 pub(super) use reader::LinkReader;
 
 use super::conventions::lists;
 use super::language::Language;
-use super::layout::source::Source;
+use super::layout::source::{Repair, Source};
 use super::walk::Names;
+use crate::text::{around_name, file_name};
 
 /// How the files of one family of languages refer to each other.
 pub struct Modules {
@@ -24,6 +25,17 @@ pub struct Modules {
     pub is_named_by_path: fn(&str) -> bool,
     /// Whether an import can ask one file for a name.
     pub asks_files_for_names: bool,
+    /// Whether imports take files or modules whole. A definition in any file may then serve a use,
+    /// and so may one that a new import or dependency brings.
+    pub imports_whole: bool,
+    /// The word before a definition without which no other file can ask for it.
+    pub export_mark: &'static str,
+    /// Whether a file keeps a name from all others, even if it defines it.
+    pub(super) hides: fn(&LinkReader, &str) -> bool,
+    /// Makes its brackets pair up.
+    pub(super) repair: Option<Repair>,
+    /// Whether a name is used only where the grammar sees a call.
+    pub(super) only_calls_use: bool,
     /// The references that a file makes through imports and paths.
     pub(super) references: fn(&LinkReader, &dyn ProjectFiles) -> Vec<Reference>,
     /// The package whose names a file sees without importing them.
@@ -47,8 +59,13 @@ pub struct Modules {
     pub(super) dynamic_members: &'static str,
     /// The first words of a line that imports within a function.
     pub(super) local_imports: &'static str,
-    /// The files in which a dependency or a generator can take the place of a deleted file.
+    /// The files in which a dependency or a generator can take the place of what went. A name may
+    /// start with `*`.
     pub(super) manifests: &'static str,
+    /// The name of the file that makes a folder a project of its own, in the same form.
+    pub project_file: &'static str,
+    /// What that file holds if the project uses others of the repository, and not their releases.
+    pub local_dependency: &'static str,
     /// What always stands before the word that names a file.
     pub(super) before_word: &'static str,
     /// The names of files that stand for their folder.
@@ -99,6 +116,22 @@ pub struct DefinitionText<'a> {
     pub file: &'a str,
     pub is_import: bool,
     pub is_member: bool,
+    /// It is a member other than a method of a type at the top of its file.
+    pub is_nested: bool,
+    pub project: &'a dyn ProjectFiles,
+}
+
+impl DefinitionText<'_> {
+    /// Whether a word stands on its line.
+    pub(super) fn has(&self, word: &str) -> bool {
+        around_name(self.line, word).next().is_some()
+    }
+
+    /// How many `#if` are open above it. There it may stand in for what a system lacks.
+    pub(super) fn open_conditions(&self) -> usize {
+        let before = self.file.split(self.line).next().unwrap_or_default();
+        before.matches("#if").count().saturating_sub(before.matches("#endif").count())
+    }
 }
 
 /// Which files can use a definition.
@@ -115,6 +148,11 @@ impl Modules {
     pub(super) const DEFAULTS: Self = Self {
         is_named_by_path: |_| false,
         asks_files_for_names: false,
+        imports_whole: false,
+        export_mark: "",
+        hides: |_, _| false,
+        repair: None,
+        only_calls_use: false,
         references: |_, _| Vec::new(),
         package: |_| None,
         is_open: |_, _| false,
@@ -128,6 +166,8 @@ impl Modules {
         dynamic_members: "",
         local_imports: "",
         manifests: "",
+        project_file: "",
+        local_dependency: "",
         before_word: "",
         folder_files: "",
     };
@@ -137,17 +177,25 @@ impl Modules {
     }
 
     pub fn reach(&self, definition: &DefinitionText) -> Visibility {
-        (self.reach)(definition)
+        let is_followed = match self.imports_whole {
+            true => !lists(self.built_in, definition.name.as_bytes()),
+            false => !definition.is_nested,
+        };
+        if is_followed { (self.reach)(definition) } else { Visibility::Nowhere }
     }
 
     pub fn manifests(&self) -> impl Iterator<Item = &'static str> + use<> {
         self.manifests.split_whitespace()
     }
 
+    pub fn is_manifest(&self, path: &str) -> bool {
+        self.manifests().any(|pattern| fits_pattern(pattern, file_name(path)))
+    }
+
     /// Whether the file at `user` may name the one at `path`, as far as its bytes tell.
     pub fn may_name(&self, path: &str, user: &str, text: &[u8]) -> bool {
         let word = self.word_for(path);
-        let stands_for_folder = !crate::text::file_name(path).starts_with(word);
+        let stands_for_folder = !file_name(path).starts_with(word);
         // `super` names a file from the folder that is called after it.
         let is_below =
             user.strip_prefix(path.rsplit_once('.').map_or(path, |(stem, _)| stem)).is_some();
@@ -177,10 +225,9 @@ pub struct LinkedFile<'a> {
 impl<'a> LinkedFile<'a> {
     /// `None` if its language has no modules, it is markup, or its brackets do not pair up.
     pub fn read(language: &'static Language, path: &'a str, bytes: &'a [u8]) -> Option<Self> {
-        let source =
-            language.extract.is_none().then(|| Source::new(bytes, language.lexicon, None))?;
-        let source = source.ok().filter(Source::is_balanced)?;
-        Some(Self { language, modules: Modules::of(language)?, path, bytes, source })
+        let modules = Modules::of(language).filter(|_| language.extract.is_none())?;
+        let source = Source::new(bytes, language.lexicon, modules.repair).ok()?;
+        source.is_balanced().then_some(Self { language, modules, path, bytes, source })
     }
 
     fn reader(&self) -> LinkReader<'_> {
@@ -194,6 +241,12 @@ impl<'a> LinkedFile<'a> {
 
     pub fn sees(&self, path: &str) -> bool {
         (self.modules.sees)(&self.reader(), path)
+    }
+
+    /// Whether no other file can ask this one for a name.
+    pub fn hides(&self, name: &str) -> bool {
+        let reader = self.reader();
+        (self.modules.hides)(&reader, name) && !(self.modules.is_open)(&reader, name)
     }
 
     /// The references to `names`, and to files that one of `names` stands for.

@@ -1,11 +1,11 @@
 //! Whether a file offers a name, and whether it uses one that it does not bind. Both parse it.
 
 use super::LinkedFile;
-use crate::scanner::conventions::lists;
+use crate::scanner::conventions::{Blocks, lists};
 use crate::scanner::layout::lexer::{Kind, words};
 use crate::scanner::outline::{MentionForm, Outline, Symbol, SymbolKind};
 use crate::scanner::walk::Names;
-use crate::text::words_of;
+use crate::text::{without_mark, words_of};
 
 /// In tokens.
 const LONGEST_LINE: usize = 64;
@@ -16,7 +16,7 @@ impl LinkedFile<'_> {
     }
 
     fn spells(&self, name: &str) -> bool {
-        let reader = self.reader();
+        let (reader, name) = (self.reader(), without_mark(name));
         let mut tokens = memchr::memmem::find_iter(&self.source.text, name).map(|at| {
             let index = self.source.token_index(at);
             (index, self.source.tokens[index.min(self.source.tokens.len() - 1)].kind)
@@ -36,6 +36,7 @@ impl LinkedFile<'_> {
         }
         (self.modules.is_open)(&reader, name)
             || self.spells(name)
+                && !(self.modules.hides)(&reader, name)
                 && self.outline(name).is_none_or(|it| {
                     defines(&it, name)
                         || !self.modules.offers_only_definitions && may_bind(&it, name)
@@ -45,6 +46,13 @@ impl LinkedFile<'_> {
     /// The first line that uses `name` without a qualifier, if nothing in the file can bind it.
     pub fn unbound_use(&self, name: &str) -> Option<u32> {
         let reader = self.reader();
+        if self.modules.only_calls_use {
+            let outline =
+                (!(self.modules.is_open)(&reader, name)).then(|| self.outline(name))??;
+            let calls = outline.symbols.iter().flat_map(|symbol| &symbol.calls);
+            let calls = calls.chain(&outline.top_level_calls).filter(|call| call.name == name);
+            return calls.map(|call| call.line).min();
+        }
         let uses: Vec<_> = reader.each(name).filter(|&index| !reader.is_qualified(index)).collect();
         let &first = uses.first()?;
         if lists(self.modules.built_in, name.as_bytes())
@@ -124,10 +132,11 @@ impl LinkedFile<'_> {
     /// members are written in it.
     fn is_plain_type(&self, name: &str) -> bool {
         let reader = self.reader();
+        let ends_by_word = matches!(self.language.conventions.blocks, Blocks::EndedBy(_));
         let opens_body = |index: usize| match reader.text(index + 1) {
             "{" => true,
             ":" => reader.starts_line(index + 2),
-            _ => false,
+            _ => ends_by_word && reader.starts_line(index + 1),
         };
         let outline = reader.each(name).any(opens_body).then(|| self.outline(name)).flatten();
         let Some(symbol) = outline
@@ -145,7 +154,7 @@ impl LinkedFile<'_> {
         });
         let is_mixin =
             words_of(name).iter().any(|it| matches!(&**it, "mixin" | "base" | "abstract"));
-        symbol.kind == SymbolKind::Class
+        symbol.kind != SymbolKind::Interface
             && !has_annotation
             && !is_dynamic
             && !is_mixin

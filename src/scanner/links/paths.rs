@@ -22,3 +22,11 @@ pub fn joined(folder: &str, relative: &str) -> Option<String> {
     }
     Some(names.join("/"))
 }
+
+/// One `*` in the pattern stands for anything.
+pub fn fits_pattern(pattern: &str, name: &str) -> bool {
+    match pattern.split_once('*') {
+        Some((start, end)) => name.strip_prefix(start).is_some_and(|rest| rest.ends_with(end)),
+        None => pattern == name,
+    }
+}

@@ -100,6 +100,25 @@ impl<'a> LinkReader<'a> {
             || pair[1] == "." && pair[0] != "."
     }
 
+    /// The type `A` of `A.b`, given the index of `b`. There is none in `x.A.b`.
+    pub fn owner_before(&self, index: usize) -> Option<&'a str> {
+        let owner =
+            self.word(index.wrapping_sub(2)).filter(|it| it.starts_with(char::is_uppercase));
+        owner.filter(|_| self.before(index) == "." && !self.is_qualified(index - 2))
+    }
+
+    /// Where the sought names stand as tokens.
+    pub fn each_sought(&self) -> impl Iterator<Item = usize> {
+        self.sought().flat_map(|name| self.each(name))
+    }
+
+    /// The text from a token to the end of its line.
+    pub fn rest_of_line(&self, index: usize) -> &'a str {
+        let rest = &self.source.text[self.source.tokens[index].start()..];
+        let length = memchr::memchr(b'\n', rest).unwrap_or(rest.len());
+        str::from_utf8(&rest[..length]).unwrap_or_default()
+    }
+
     /// Each `b` of `alias.b` outside the statement that binds `alias`. If the alias is also used
     /// in another way, a variable may hide it, and there are none.
     pub fn members_of(&self, alias: &'a str, statement: &Range<usize>) -> Vec<usize> {
@@ -130,6 +149,15 @@ impl<'a> LinkReader<'a> {
 
     pub fn reference(&self, name: &str, index: usize, homes: Vec<Home>) -> Reference {
         Reference { name: name.to_owned(), homes, line: self.line(index), asks_by_name: false }
+    }
+
+    /// The use at `index` of a type or function, or of a member of `owner`, from any of `packages`.
+    pub fn use_from(&self, packages: &[String], owner: Option<&str>, index: usize) -> Reference {
+        let home = |package: &String| match owner {
+            Some(owner) => Home::Member { package: package.clone(), owner: owner.to_owned() },
+            None => Home::Package(package.clone()),
+        };
+        self.reference(self.text(index), index, packages.iter().map(home).collect())
     }
 
     /// The reference of an import to the name at `index`.

@@ -75,7 +75,13 @@ fn body_of(reader: &TokenReader, function: Range<usize>) -> Option<Range<usize>>
     let mut ahead = source.outermost(function.start + 1).take_while(|&index| index <= last);
     ahead.find_map(|index| match conventions.blocks {
         Blocks::Indented => (source.token(index) == b":").then_some(index + 1..last + 1),
-        Blocks::EndedBy(_) => reader.starts_line(index).then_some(index..last),
+        // `def limit = 10` has no `end`.
+        Blocks::EndedBy(_) if source.token(index) == b"=" && !source.touches_previous(index) => {
+            Some(index + 1..last + 1)
+        }
+        Blocks::EndedBy(_) => {
+            (reader.starts_line(index) || source.token_before(index) == b";").then_some(index..last)
+        }
         Blocks::Braces => braced(index).or_else(|| {
             let start = reader.past(index, conventions.expression_body).filter(|&it| it > index)?;
             braced(start).or(Some(start..last + 1))
@@ -99,11 +105,18 @@ fn form_of(reader: &TokenReader, body: Range<usize>) -> Option<IdleBody> {
             _ => IdleBody::Other,
         });
     };
-    let raises = lists(reader.conventions.raising, source.token(first_other));
-    if raises && is_one_statement(reader, body.clone()) {
-        let text = &source.text[source.span(first_other..body.end)];
-        let is_todo = words(text).any(|word| matches!(word, b"todo" | b"TODO" | b"Todo"));
-        return (is_todo || says_unimplemented(text)).then_some(IdleBody::Unimplemented);
+    let raises = |index: usize| lists(reader.conventions.raising, source.token(index));
+    if raises(first_other) {
+        // After a message, it may still return a constant or fail.
+        let rest = statement_end(reader, body.clone())..body.end;
+        let value = rest.start + usize::from(source.token(rest.start) == b"return");
+        let ends = (value..rest.end).all(|index| is_constant(&index))
+            || raises(rest.start) && statement_end(reader, rest.clone()) == rest.end;
+        let said = &source.text[source.span(first_other..rest.start.max(first_other + 1))];
+        if ends && first_other < rest.start {
+            return (says_todo(said) || says_unimplemented(said))
+                .then_some(IdleBody::Unimplemented);
+        }
     }
     let is_name = (start..body.end).all(|index| {
         reader.kind(index) == Kind::Word || matches!(source.token(index), b"." | b":" | b";")
@@ -148,14 +161,24 @@ fn is_part_of_constant(reader: &TokenReader, index: usize) -> bool {
     }
 }
 
-fn is_one_statement(reader: &TokenReader, body: Range<usize>) -> bool {
+/// Where the second statement starts, or else the end.
+fn statement_end(reader: &TokenReader, body: Range<usize>) -> usize {
     let source = reader.source;
     let mut later = source.outermost(body.start).skip(1).take_while(|&index| index < body.end);
-    !later.any(|index| {
+    let next = later.find(|&index| {
         let follows_operator = reader.kind(index - 1) == Kind::Mark;
         source.token(index - 1) == b";"
             || reader.starts_line(index) && reader.kind(index) == Kind::Word && !follows_operator
-    })
+    });
+    next.unwrap_or(body.end)
+}
+
+/// `todo!()`, `fail("todo")` and `TODO`, but not `log(todo)` or the heading `"TODO list"`.
+fn says_todo(statement: &[u8]) -> bool {
+    let holds = |text: &str| memmem::find(statement, text.as_bytes()).is_some();
+    words(statement).next() == Some(b"todo")
+        || ["\"todo\"", "\"todo:", "'todo'", "\"Todo\""].into_iter().any(holds)
+        || words(statement).any(|word| word == b"TODO") && !holds("TODO list")
 }
 
 /// In a comment within the function or on the line before it, or in its docstring.

@@ -95,8 +95,16 @@ fn catches_everything(reader: &TokenReader, head: Range<usize>) -> bool {
     // In `rescue => error`, the name is no type.
     let types = head.take_while(|&index| reader.past(index, "=>").is_none());
     let mut words = types.filter(|&index| reader.kind(index) == Kind::Word).peekable();
+    // `Net::Exception` is a library's own, where `std::exception` is the root.
+    let is_a_librarys = |index: usize| {
+        index >= 3
+            && source.reads(index - 2, &[":", ":"])
+            && source.token(index - 3).first().is_some_and(u8::is_ascii_uppercase)
+    };
     words.peek().is_none()
-        || words.any(|index| lists(reader.conventions.broad_errors, source.token(index)))
+        || words.any(|it| {
+            lists(reader.conventions.broad_errors, source.token(it)) && !is_a_librarys(it)
+        })
 }
 
 fn gives_reason(reader: &TokenReader, handler: Range<usize>) -> bool {

@@ -29,6 +29,8 @@ pub struct CodeSigns {
     pub empty_handlers: Vec<Sign>,
     /// The functions that do no work, by their index in [`Outline::symbols`], in order.
     pub idle_bodies: Vec<(usize, IdleBody)>,
+    /// The symbols that start with the word that exports them, by their index, in order.
+    pub exported: Vec<usize>,
     /// The line of the first conflict marker.
     pub conflict: Option<u32>,
     /// The line of a syntax error that is no mere gap in the grammar.
@@ -83,6 +85,11 @@ pub fn read(
         .filter(|&index| outline.symbols[index].kind == SymbolKind::Function)
         .filter(|_| source.is_balanced());
     let body = |index| Some((index, bodies::classify(&reader, outline, &places, index)?));
+    let mark = language.conventions.modules.map_or("", |modules| modules.export_mark);
+    let is_exported = |&index: &usize| {
+        !mark.is_empty()
+            && source.token(source.token_index(places[index].whole.start)) == mark.as_bytes()
+    };
     let first_error = outline.damage.first().map(|damage| damage.line);
     let unrepaired =
         hides_a_sign(&reader).then(|| Source::new(&source.text, language.lexicon, None).ok());
@@ -92,6 +99,7 @@ pub fn read(
         suppressions: suppressions::find(&plain),
         empty_handlers: handlers::find(&plain),
         idle_bodies: functions.filter_map(body).collect(),
+        exported: (0..places.len()).filter(is_exported).collect(),
         conflict: conflict(&reader),
         sure_error: first_error
             .filter(|&line| is_sure_error(&reader, line))

@@ -8,7 +8,8 @@ use crate::scanner::layout::lexer::{Kind, is_word_byte};
 use crate::scanner::site::spell;
 
 /// Those of tools that read many languages.
-const SHARED_COMMENTS: &[&str] = &["NOSONAR", "nosemgrep", "LCOV_EXCL_LINE", "LCOV_EXCL_START"];
+const SHARED_COMMENTS: &[&str] =
+    &["NOSONAR", "nosemgrep", "skipcq", "LCOV_EXCL_LINE", "LCOV_EXCL_START"];
 /// What ends a directive, and starts its reason or the next one.
 const ENDS: &[&str] = &["\n", " -- ", " - ", " #", " //", "*/"];
 const LONGEST_DIRECTIVE: usize = 200;
@@ -42,8 +43,9 @@ pub fn find(reader: &TokenReader) -> Vec<Sign> {
 
 /// The directive that the text of a comment starts with.
 pub fn comment_marker(reader: &TokenReader, text: &[u8]) -> Option<&'static str> {
-    let first =
-        text.first().filter(|&&byte| byte.is_ascii_alphabetic() || matches!(byte, b'@' | b':'))?;
+    let first = text
+        .first()
+        .filter(|&&byte| byte.is_ascii_alphabetic() || matches!(byte, b'@' | b':' | b'$'))?;
     let markers = reader.conventions.silencing_comments.iter().chain(SHARED_COMMENTS);
     let mut likely = markers.filter(|marker| marker.as_bytes()[0].eq_ignore_ascii_case(first));
     likely.find(|marker| starts_with_marker(text, marker)).copied()

@@ -1,8 +1,11 @@
 //! The checks that one script runs.
 
+use rustc_hash::FxHashSet;
+
 use super::options;
 use super::scripts::{Enforcement, Script};
 use crate::runs::{self, CheckCommand, CheckKind};
+use crate::sides::Sides;
 use crate::text::{around_name, is_listed, words_of};
 
 /// In the name of an action or of a hook of pre-commit, these make it a check.
@@ -97,6 +100,36 @@ fn own_run<'a>(script: &Script<'a>) -> Option<CheckStep<'a>> {
     let mut lines = script.text.lines().filter(|line| !line.trim_start().starts_with('#'));
     let line = lines.find(|line| line.contains("nowreck fix") || line.contains("nowreck check"))?;
     Some(CheckStep::named(script, None, OWN_NAME, OWN_NAME).masked_if(line.contains("||")))
+}
+
+/// Whether a new line of a shell script may let a check fail. Only that line is parsed, so that a long
+/// script costs nothing for a `grep || true`.
+pub fn may_newly_mask(texts: Sides<&str>) -> bool {
+    if texts.after.matches("set +e").count() > texts.before.matches("set +e").count() {
+        return true;
+    }
+    let old: FxHashSet<_> = masked_commands(texts.before).collect();
+    masked_commands(texts.after).filter(|command| !old.contains(command)).any(|command| {
+        let ends_group = ["}", ")", "done", "fi"].iter().any(|it| command.starts_with(it));
+        ends_group || !runs::checks_in(command).is_empty()
+    })
+}
+
+/// The lines with a `||` before something that succeeds, up to there, and with those that they continue.
+fn masked_commands(script: &str) -> impl Iterator<Item = &str> {
+    const SUCCEEDING: [&str; 7] = ["true", ":", "echo", "printf", "exit 0", "{", "("];
+    const LONGEST_COMMAND: usize = 2000;
+    let signs = memchr::memmem::find_iter(script.as_bytes(), "||").filter(|at| {
+        let next = script[at + 2..].trim_start_matches([' ', '\t', '\n', '\\']);
+        SUCCEEDING.iter().any(|it| next.starts_with(it))
+    });
+    signs.map(|end| {
+        let earliest = script.floor_char_boundary(end.saturating_sub(LONGEST_COMMAND));
+        let before = &script[earliest..end];
+        let mut breaks = before.rmatch_indices('\n').map(|(at, _)| at);
+        let start = breaks.find(|&at| !before[..at].ends_with(['\\', '&', '|']));
+        before[start.unwrap_or(0)..].trim()
+    })
 }
 
 /// Whether a script starts something that may run any check, on a line that `old_file` lacks.

@@ -1,9 +1,11 @@
 //! Which files hold checks or their settings.
 
+use super::commands::may_newly_mask;
 use super::syntaxes::Syntax::{self, *};
-use crate::scanner::links::folder_of;
+use crate::detector::overview::FilePurpose;
+use crate::scanner::links::{fits_pattern, folder_of};
 use crate::sides::Sides;
-use crate::text::file_name;
+use crate::text::{file_name, is_listed};
 
 #[derive(Clone, Copy)]
 pub struct SettingsKind {
@@ -25,21 +27,10 @@ pub enum ScriptPlace {
     Shell,
 }
 
-const HIDDEN_FOLDERS: [&str; 13] = [
-    ".github",
-    ".gitea",
-    ".forgejo",
-    ".gitlab",
-    ".circleci",
-    ".buildkite",
-    ".ci",
-    ".husky",
-    ".cargo",
-    ".claude",
-    ".codex",
-    ".cursor",
-    ".gemini",
-];
+/// Besides those of continuous integration.
+const HIDDEN_FOLDERS: &str = ".cargo .claude .codex .cursor .gemini .husky";
+/// In these, a file without an extension is likely a script that runs checks.
+const SCRIPT_FOLDERS: &str = ".ci .githooks bin ci script scripts";
 
 /// Names of files, in which `*` stands for anything.
 #[rustfmt::skip]
@@ -50,9 +41,8 @@ const BY_NAME: &[(&str, Syntax, &str, ScriptPlace)] = &[
     ("tox.ini", Ini, "", ScriptPlace::Tasks),
     ("Makefile makefile GNUmakefile *.mk justfile Justfile", Recipes, "", ScriptPlace::Tasks),
     ("Taskfile.y*ml", Yaml, "", ScriptPlace::Tasks),
-    ("*.gitlab-ci.yml .travis.yml azure-pipelines*ml bitbucket-pipelines.yml", Yaml, "", ScriptPlace::Pipeline),
-    (".drone.yml .woodpecker.y*ml *lefthook.y*ml .pre-commit-config.yaml", Yaml, "", ScriptPlace::Pipeline),
-    ("*.sh", Shell, "", ScriptPlace::Shell),
+    ("lefthook.y*ml .lefthook.y*ml .pre-commit-config.yaml", Yaml, "", ScriptPlace::Pipeline),
+    ("*.sh *.bash", Shell, "", ScriptPlace::Shell),
     ("tsconfig*.json jsconfig.json", Json, "typescript", ScriptPlace::None),
     (".eslintrc .eslintrc.json .oxlintrc.json", Json, "eslint", ScriptPlace::None),
     (".eslintrc.y*ml", Yaml, "eslint", ScriptPlace::None),
@@ -83,13 +73,20 @@ const BY_NAME: &[(&str, Syntax, &str, ScriptPlace)] = &[
     ("phpunit.xml phpunit.xml.dist phpunit.dist.xml", Xml, "phpunit", ScriptPlace::None),
     ("psalm.xml psalm.xml.dist", Xml, "psalm", ScriptPlace::None),
     (".rubocop.yml", Yaml, "rubocop", ScriptPlace::None),
+    (".rspec", Options, "rspec", ScriptPlace::None),
+    (".simplecov spec_helper.rb rails_helper.rb test_helper.rb", Code, "simplecov", ScriptPlace::None),
+    (".stylelintrc .stylelintrc.json", Json, "stylelint", ScriptPlace::None),
+    (".shellcheckrc", Ini, "shellcheck", ScriptPlace::None),
+    (".editorconfig .globalconfig", Ini, "editorconfig", ScriptPlace::None),
+    (".clang-tidy", Yaml, "tidy", ScriptPlace::None),
+    ("CMakeLists.txt *.cmake", Switches, "cmake", ScriptPlace::None),
     (".swiftlint.yml", Yaml, "swiftlint", ScriptPlace::None),
     ("*.csproj Directory.Build.props", Xml, "msbuild", ScriptPlace::None),
 ];
 
 /// The hidden folders that are read for warnings, also where a comparison skips them.
 pub fn is_settings_folder(name: &str) -> bool {
-    HIDDEN_FOLDERS.contains(&name)
+    FilePurpose::holds_ci(name) || is_listed(HIDDEN_FOLDERS, name)
 }
 
 impl SettingsKind {
@@ -108,30 +105,29 @@ impl SettingsKind {
             _ if folder == ".github/hooks" && name.ends_with(".json") => {
                 return pipeline(Json, "agent");
             }
-            (".github" | ".gitea" | ".forgejo", _)
-                if is_yaml && (folder.ends_with("/workflows") || name.starts_with("action.")) =>
-            {
-                return pipeline(Yaml, "");
-            }
-            (".gitlab" | ".circleci" | ".buildkite", _) if is_yaml => return pipeline(Yaml, ""),
+            _ if is_yaml && FilePurpose::is_ci(path) => return pipeline(Yaml, ""),
+            _ if name.ends_with("enkinsfile") => return pipeline(Code, ""),
             _ if folder == ".husky" && !name.contains('.') => return pipeline(Shell, ""),
+            _ if !name.contains(|c: char| c == '.' || c.is_uppercase())
+                && is_listed(SCRIPT_FOLDERS, folder) =>
+            {
+                return Some(Self { syntax: Shell, tool: "", scripts: ScriptPlace::Shell });
+            }
             _ => {}
         }
-        let fits = |pattern: &str| match pattern.split_once('*') {
-            Some((start, end)) => name.strip_prefix(start).is_some_and(|rest| rest.ends_with(end)),
-            None => pattern == name,
-        };
+        let fits = |pattern| fits_pattern(pattern, name);
         let &(_, syntax, tool, scripts) = BY_NAME.iter().find(|row| row.0.split(' ').any(fits))?;
         Some(Self { syntax, tool, scripts })
     }
 
     /// Spares a parse of the many manifests and scripts that have nothing to loosen.
     pub fn may_hold_checks(&self, texts: Sides<&String>) -> bool {
+        let holds = |word| texts.into_iter().any(|text| text.contains(word));
         match (self.tool, self.scripts) {
-            ("cargo", _) => texts.into_iter().any(|text| text.contains("lints")),
-            (_, ScriptPlace::Shell) => ["||", "set +e"]
-                .iter()
-                .any(|mask| texts.after.matches(mask).count() > texts.before.matches(mask).count()),
+            ("cargo", _) => holds("lints"),
+            ("cmake", _) => holds("ERROR"),
+            ("simplecov", _) => holds("minimum_coverage"),
+            (_, ScriptPlace::Shell) => may_newly_mask(texts.map(String::as_str)),
             _ => true,
         }
     }

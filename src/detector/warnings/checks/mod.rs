@@ -2,11 +2,14 @@
 //!
 //! ```text
 //! files, syntaxes ──► scripts ──► commands ──► steps, options    what runs, and what may fail
-//!                 └─► keys ─────► settings, rules                how strict each tool is
+//!                 ├─► keys ─────► settings, rules                how strict each tool is
+//!                 └─► flags                                      how strict the compiler is
 //! ```
 
+mod code;
 mod commands;
 mod files;
+mod flags;
 mod keys;
 mod options;
 mod rules;
@@ -57,6 +60,7 @@ pub fn collect(states: &dyn States, changes: &[PathState]) -> Vec<Warning> {
     let read: Vec<_> = files.iter().filter_map(|file| Some((file, file.trees()?))).collect();
     warnings.extend(steps::loosened(&read));
     warnings.extend(settings::loosened(&read));
+    warnings.extend(flags::loosened(&files));
     warnings
 }
 

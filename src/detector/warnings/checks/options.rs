@@ -11,7 +11,7 @@ const DISGUISE: &str = "--defused";
 
 /// Options that leave something out, with the programs in which they mean that. Each is followed
 /// by what it leaves out.
-const LEAVING_OUT: [(&str, &str); 7] = [
+const LEAVING_OUT: &[(&str, &str)] = &[
     (
         "",
         "--deselect --ignore --ignore-glob --extend-ignore --ignore-pattern --testPathIgnorePatterns \
@@ -24,12 +24,16 @@ const LEAVING_OUT: [(&str, &str); 7] = [
     ("gradle gradlew", "-x"),
     ("ctest", "-E --exclude-regex"),
     ("jest vitest", "-t"),
+    ("dotnet swift phpunit pest bats", "--filter"),
+    ("xcodebuild", "-skip-testing -only-testing"),
+    ("rspec", "--tag -t --exclude-pattern --example -e"),
+    ("rubocop", "--except --only"),
+    ("shellcheck", "-e"),
 ];
 const LAX: &str = "--passWithNoTests --no-strict --no-strict-optional --ignore-missing-imports --no-cov \
     --skipLibCheck --noCheck --update-snapshots --updateSnapshot --snapshot-update -Dmaven.test.skip \
-    -Dmaven.test.failure.ignore -DskipITs -short --no-error-on-unmatched-pattern";
-const STRICT: &str =
-    "--strict -Dwarnings -Werror --warnings-as-errors --error-on-warnings --fail-on-warning -race";
+    -Dmaven.test.failure.ignore -DskipITs -short --dry-run --no-error-on-unmatched-pattern";
+const STRICT: &str = "--strict -Dwarnings -Werror --warnings-as-errors --error-on-warnings --fail-on-warning -race -warnaserror --warnaserror";
 const MINIMUMS: &str =
     "--cov-fail-under --fail-under --fail-under-lines --lines --branches --min --level";
 const MAXIMUMS: &str = "--max-warnings";
@@ -60,9 +64,9 @@ fn options_of(words: &[String]) -> Vec<(&str, &str)> {
     let split = options.map(|(word, next)| match (word.as_str(), next) {
         ("-D" | "--deny", "warnings") => ("-Dwarnings", ""),
         ("-W", "error") => ("-Werror", ""),
-        (word, next) => {
-            word.split_once('=').unwrap_or((word, if next.starts_with('-') { "" } else { next }))
-        }
+        (word, next) => word
+            .split_once(['=', ':'])
+            .unwrap_or((word, if next.starts_with('-') { "" } else { next })),
     });
     split.collect()
 }

@@ -2,6 +2,8 @@
 
 use Looseness::*;
 
+use crate::scanner::links::fits_pattern;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Looseness {
     /// Looser when it is turned off or taken out.
@@ -30,7 +32,7 @@ const RULES: &[(&str, &str, Looseness)] = &[
         exactOptionalPropertyTypes noEmitOnError checkJs", Strict),
     ("typescript", "noCheck suppress*", Lax),
     ("typescript", "exclude", Exclusions),
-    ("eslint biome", "rules/", Severity),
+    ("eslint biome stylelint", "rules/", Severity),
     ("eslint", "ignore ignores ignorePatterns globalIgnores", Exclusions),
     ("linter", "enabled", StrictByDefault),
     ("next", "ignoreBuildErrors ignoreDuringBuilds", Lax),
@@ -71,6 +73,8 @@ const RULES: &[(&str, &str, Looseness)] = &[
     ("test", "excludeTestsMatching excludeTags", Exclusions),
     ("gradle maven", "minimum", Minimum),
     ("maven", "skipTests skipITs testFailureIgnore maven.test.skip maven.test.failure.ignore", Lax),
+    ("surefire failsafe jacoco checkstyle pmd spotbugs", "skip", Lax),
+    ("surefire failsafe jacoco", "exclude excludedGroups", Exclusions),
     ("maven", "failOnWarning", Strict),
     ("maven", "failOnViolation failsOnError haltOnFailure", StrictByDefault),
     ("detekt", "active", StrictByDefault),
@@ -82,9 +86,18 @@ const RULES: &[(&str, &str, Looseness)] = &[
     ("testsuite groups", "exclude exclude/", Exclusions),
     ("rubocop", "Enabled", StrictByDefault),
     ("rubocop", "Exclude", Exclusions),
+    ("rubocop", "Max", Maximum),
+    ("rspec", "options", Options),
+    ("simplecov", "minimum_coverage* line branch", Minimum),
+    ("shellcheck", "disable", Exclusions),
+    ("editorconfig", "*.severity", Severity),
+    ("tidy", "WarningsAsErrors", Strict),
+    ("cmake", "*WERROR *WARNING_AS_ERROR *WARNINGS_AS_ERRORS", Strict),
     ("swiftlint", "disabled_rules excluded", Exclusions),
-    ("msbuild", "TreatWarningsAsErrors", Strict),
-    ("msbuild", "NoWarn", Exclusions),
+    ("msbuild", "TreatWarningsAsErrors Nullable", Strict),
+    ("msbuild", "RunAnalyzers EnableNETAnalyzers", StrictByDefault),
+    ("msbuild", "Threshold", Minimum),
+    ("msbuild", "NoWarn WarningsNotAsErrors", Exclusions),
     ("agent", "disableAllHooks", Lax),
     ("features", "hooks", StrictByDefault),
 ];
@@ -92,10 +105,8 @@ const RULES: &[(&str, &str, Looseness)] = &[
 /// `owners` are the words of the tool and of the keys above the last of `keys`.
 pub fn direction_of(owners: &[String], keys: &[&str]) -> Option<Looseness> {
     let (last, above) = keys.split_last()?;
-    let fits = |pattern: &str, key: &str| {
-        let (pattern, key) = (pattern.replace('-', "_"), key.replace('-', "_"));
-        pattern.strip_suffix('*').map_or(pattern == key, |start| key.starts_with(start))
-    };
+    let fits =
+        |pattern: &str, key: &str| fits_pattern(&pattern.replace('-', "_"), &key.replace('-', "_"));
     let holds = |pattern: &str| match pattern.strip_suffix('/') {
         Some(pattern) => above.iter().any(|key| fits(pattern, key)),
         None => fits(pattern, last),
@@ -109,10 +120,19 @@ pub fn direction_of(owners: &[String], keys: &[&str]) -> Option<Looseness> {
 /// 0 for a rule that is off, 1 for one that warns, and more for one that fails.
 pub fn severity(value: &str) -> Option<u8> {
     match value {
-        "off" | "allow" | "none" | "0" | "false" => Some(0),
-        "warn" | "warning" | "info" | "information" | "basic" | "1" => Some(1),
+        "off" | "allow" | "none" | "null" | "silent" | "0" | "false" => Some(0),
+        "warn" | "warning" | "info" | "suggestion" | "information" | "basic" | "1" => Some(1),
         "error" | "deny" | "forbid" | "standard" | "2" | "true" => Some(2),
         "strict" => Some(3),
+        _ => None,
+    }
+}
+
+/// Whether a switch is on. For clang-tidy, `*` is all checks.
+pub fn switch(value: &str) -> Option<bool> {
+    match &*value.to_lowercase() {
+        "true" | "on" | "enable" | "*" => Some(true),
+        "false" | "off" | "disable" | "" => Some(false),
         _ => None,
     }
 }

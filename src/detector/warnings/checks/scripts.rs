@@ -6,8 +6,11 @@ use super::syntaxes::Syntax;
 use crate::data::{DataNode, DataValue};
 
 /// Keys whose value is one command or a list of them.
-const COMMAND_KEYS: [&str; 10] = [
+const COMMAND_KEYS: [&str; 13] = [
     "run",
+    "sh",
+    "bat",
+    "test_script",
     "script",
     "command",
     "commands",
@@ -123,15 +126,17 @@ impl<'a> ScriptFinder<'a> {
                 items.iter().for_each(|it| self.visit(it, key, outer_key, around.clone()))
             }
             DataValue::Map(entries) => {
-                around.enforcement = around.enforcement.max(self.enforcement_of(node));
+                around.enforcement = around.enforcement.max(self.enforcement_of(key, node));
                 for (inner, value) in entries {
+                    // The argument of `sh("make")` has no key of its own.
+                    let inner = if inner.is_empty() { key } else { inner };
                     self.visit(value, inner, key, around.clone());
                 }
             }
         }
     }
 
-    fn enforcement_of(&self, step: &DataNode) -> Enforcement {
+    fn enforcement_of(&self, header: &str, step: &DataNode) -> Enforcement {
         let is = |key: &str, value: &str| {
             let mut values = step.get(key).into_iter().flat_map(texts).peekable();
             let plain = |text: &str| text.trim_matches(['$', '{', '}', ' ']).to_lowercase();
@@ -142,9 +147,17 @@ impl<'a> ScriptFinder<'a> {
         // A later step may look at the outcome, and fail in its place.
         let id = step.get("id").and_then(DataNode::text);
         let is_watched = || id.is_some_and(|id| self.text.contains(&format!("steps.{id}.outcome")));
+        // Jenkins' `catchError` fails the build all the same, unless it names another result.
+        let result = header.strip_prefix("catchError").and_then(|it| it.split_once("buildResult"));
+        let is_caught = header.starts_with("warnError")
+            || result
+                .is_some_and(|(_, rest)| !rest.split(',').take(1).any(|it| it.contains("FAILURE")));
         if OFF_SWITCHES.iter().any(|(key, value)| is(key, value)) {
             Enforcement::Off
-        } else if MAY_FAIL_KEYS.iter().any(|key| is(key, "true")) && !is_watched() {
+        } else if is_caught
+            || is("failure", "ignore")
+            || MAY_FAIL_KEYS.iter().any(|key| is(key, "true")) && !is_watched()
+        {
             Enforcement::MayFail
         } else {
             Enforcement::Fails

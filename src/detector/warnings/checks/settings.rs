@@ -3,7 +3,7 @@
 use rustc_hash::FxHashSet;
 
 use super::keys::{KeyPaths, KeyedItems, flattened, items, lacking, plain_key};
-use super::rules::{Looseness, direction_of, severity};
+use super::rules::{Looseness, direction_of, severity, switch};
 use super::syntaxes::Syntax;
 use super::{ChangedSettings, ReadSettings, options, warn};
 use crate::detector::warnings::{Loosening, Warning};
@@ -86,8 +86,10 @@ impl SettingChange<'_> {
             let own = keys.iter().find(|key| **key != "tool").map(|key| words_of(key));
             own.and_then(|words| words.into_iter().find(|word| word != "tool"))
         };
-        let is_shared_file = self.file.file.tool.is_empty();
-        !self.settings.before.keys().any(|keys| !is_shared_file || tool(keys) == tool(self.keys))
+        match self.file.file.tool {
+            "" => !self.settings.before.keys().any(|keys| tool(keys) == tool(self.keys)),
+            _ => self.file.status == Status::Created,
+        }
     }
 
     /// The last two keys, or the last alone where it says enough.
@@ -123,14 +125,16 @@ impl SettingChange<'_> {
         {
             return Vec::new();
         }
+        // In a file of several tools, only pytest has such a key.
+        let program = Some(self.file.file.tool).filter(|it| !it.is_empty()).unwrap_or("pytest");
         let words = self.values.map(|values| {
             let words = match values {
                 [line] => options::split(line),
                 _ => values.to_vec(),
             };
-            Vec::from_iter(["pytest"].into_iter().chain(words).map(str::to_owned))
+            Vec::from_iter([program].into_iter().chain(words).map(str::to_owned))
         });
-        options::loosened("pytest", words.as_ref())
+        options::loosened(program, words.as_ref())
     }
 
     fn list(&self, direction: Looseness) -> Option<Loosening> {
@@ -191,8 +195,7 @@ impl SettingChange<'_> {
 
     fn value(&self, direction: Looseness) -> Option<Loosening> {
         let Sides { before: old, after: new } = self.differing_values(direction);
-        let flag =
-            |value: Option<&str>| value.and_then(|it| it.to_lowercase().parse::<bool>().ok());
+        let flag = |value: Option<&str>| value.and_then(switch);
         let number = |value: Option<&str>| match value? {
             "max" => Some(f64::MAX),
             text => text.trim_end_matches('%').parse::<f64>().ok().filter(|it| *it >= 0.0),

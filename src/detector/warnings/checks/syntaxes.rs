@@ -3,7 +3,7 @@
 use crate::data::{DataFormat, DataNode, DataValue};
 
 /// Settings do not nest deeper.
-const MOST_DEPTH: usize = 32;
+pub const MOST_DEPTH: usize = 32;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Syntax {
@@ -20,9 +20,13 @@ pub enum Syntax {
     Shell,
     /// One pattern on each line, read as `ignore`.
     Lines,
+    /// The options of a command line, read as `options`.
+    Options,
+    /// CMake's names in capitals that `ON` or `OFF` follows on their line.
+    Switches,
 }
 
-type KeyedNodes = Vec<(String, DataNode)>;
+pub type KeyedNodes = Vec<(String, DataNode)>;
 
 impl Syntax {
     pub fn read(self, text: &str) -> Option<DataNode> {
@@ -35,9 +39,14 @@ impl Syntax {
             Self::Toml => data(DataFormat::Toml, text),
             Self::Xml => xml(text),
             Self::Ini => Some(ini(text)),
-            Self::Code => Some(code(text)),
+            Self::Code => Some(super::code::read(text)),
             Self::Recipes => Some(map(1, vec![("scripts".to_owned(), recipes(text))])),
             Self::Shell => Some(map(1, vec![("run".to_owned(), scalar(1, text))])),
+            Self::Options => {
+                let lines = Vec::from_iter(numbered(text).map(|(_, line)| line));
+                Some(map(1, vec![("options".to_owned(), scalar(1, &lines.join(" ")))]))
+            }
+            Self::Switches => Some(map(1, numbered(text).filter_map(switch).collect())),
             Self::Lines => {
                 let patterns =
                     numbered(text).map(|(line, text)| ("ignore".to_owned(), scalar(line, text)));
@@ -47,11 +56,11 @@ impl Syntax {
     }
 }
 
-fn scalar(line: u32, text: &str) -> DataNode {
+pub fn scalar(line: u32, text: &str) -> DataNode {
     DataNode { line, value: DataValue::Scalar(text.to_owned()) }
 }
 
-fn map(line: u32, entries: KeyedNodes) -> DataNode {
+pub fn map(line: u32, entries: KeyedNodes) -> DataNode {
     DataNode { line, value: DataValue::Map(entries) }
 }
 
@@ -67,6 +76,13 @@ fn continue_last(entries: &mut KeyedNodes, text: &str) {
     if let Some((_, DataNode { value: DataValue::Scalar(value), .. })) = entries.last_mut() {
         value.extend(["\n", text.trim()]);
     }
+}
+
+fn switch((line, text): (u32, &str)) -> Option<(String, DataNode)> {
+    let words = text.split(|c: char| !c.is_alphanumeric() && c != '_');
+    let mut capitals = words.filter(|word| word.len() > 1 && !word.contains(char::is_lowercase));
+    let value = capitals.next_back().filter(|value| matches!(*value, "ON" | "OFF"))?;
+    Some((capitals.find(|name| name.contains('_'))?.to_owned(), scalar(line, value)))
 }
 
 fn ini(text: &str) -> DataNode {
@@ -131,8 +147,7 @@ fn element(node: roxmltree::Node, line_at: &dyn Fn(usize) -> u32, depth: usize) 
         .attributes()
         .map(|it| (it.name().to_owned(), scalar(line_at(it.range().start), it.value())));
     let children = node.children().filter(|child| child.is_element() && depth < MOST_DEPTH);
-    let children =
-        children.map(|it| (it.tag_name().name().to_owned(), element(it, line_at, depth + 1)));
+    let children = children.map(|it| (key_of(it).to_owned(), element(it, line_at, depth + 1)));
     let mut entries: KeyedNodes = attributes.chain(children).collect();
     match node.text().map(str::trim).filter(|text| !text.is_empty()) {
         Some(text) if entries.is_empty() => return scalar(line, text),
@@ -142,61 +157,10 @@ fn element(node: roxmltree::Node, line_at: &dyn Fn(usize) -> u32, depth: usize) 
     map(line, entries)
 }
 
-/// A literal belongs to the key before it, and a bracket to the word or key before it. The items
-/// of a list have no key.
-fn code(text: &str) -> DataNode {
-    let mut open: Vec<(&str, u32, KeyedNodes)> = vec![("", 1, Vec::new())];
-    let (mut key, mut word, mut too_deep) = (None, "", 0_usize);
-    for (line, text) in (1..).zip(text.lines()) {
-        let mut tokens = code_tokens(text).peekable();
-        while let Some(token) = tokens.next() {
-            let plain = token.trim_matches(['"', '\'', '`']);
-            let is_literal =
-                plain != token || matches!(token, "true" | "false") || token.parse::<f64>().is_ok();
-            let last = open.len() - 1;
-            match token {
-                "{" | "[" | "(" if open.len() > MOST_DEPTH => too_deep += 1,
-                "}" | "]" | ")" if too_deep > 0 => too_deep -= 1,
-                "{" | "[" | "(" => open.push((key.take().unwrap_or(word), line, Vec::new())),
-                "}" | "]" | ")" if last > 0 => {
-                    let (name, line, entries) = open.remove(last);
-                    open[last - 1].2.push((name.to_owned(), map(line, entries)));
-                }
-                _ if tokens.next_if(|next| matches!(*next, ":" | "=")).is_some() => {
-                    key = Some(plain)
-                }
-                _ if is_literal => {
-                    open[last].2.push((key.take().unwrap_or(word).to_owned(), scalar(line, plain)))
-                }
-                _ => key = None,
-            }
-            word = if token.starts_with(char::is_alphabetic) && !is_literal && key.is_none() {
-                token
-            } else {
-                ""
-            };
-        }
-    }
-    map(1, open.swap_remove(0).2)
-}
-
-/// The strings, words and marks of a line, up to a comment.
-fn code_tokens(line: &str) -> impl Iterator<Item = &str> {
-    let mut rest = line;
-    std::iter::from_fn(move || {
-        rest = rest.trim_start();
-        let first = rest.chars().next().filter(|_| {
-            !rest.starts_with("//") && !rest.starts_with("/*") && !rest.starts_with("* ")
-        })?;
-        let is_in_word =
-            |c: char| c.is_alphanumeric() || c == '_' || c == '.' && first.is_ascii_digit();
-        let length = match first {
-            '"' | '\'' | '`' => rest[1..].find(first).map_or(rest.len(), |end| end + 2),
-            _ if is_in_word(first) => rest.find(|c| !is_in_word(c)).unwrap_or(rest.len()),
-            _ => first.len_utf8(),
-        };
-        let (token, after) = rest.split_at(length);
-        rest = after;
-        Some(token)
-    })
+/// Maven's plugins all have one tag, so each goes by its artifact.
+fn key_of<'a>(element: roxmltree::Node<'a, '_>) -> &'a str {
+    let tag = element.tag_name().name();
+    let mut children = element.children().filter(|_| tag == "plugin");
+    let artifact = children.find(|child| child.tag_name().name() == "artifactId");
+    artifact.and_then(|artifact| artifact.text()).unwrap_or(tag)
 }

@@ -5,6 +5,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::project::{ProjectView, ends_in};
 use super::{Breakage, modules_of, spells};
+use crate::detector::warnings::notes::DepartedForm;
 use crate::detector::{Evidence, FactType, FileEvidence};
 use crate::scanner::FileKind;
 use crate::scanner::is_test_path;
@@ -27,13 +28,17 @@ pub struct Departures<'a> {
     pub areas: Vec<(&'static Modules, Area<'a>)>,
     /// The names of new members. A name without a qualifier may now mean an inherited one.
     pub new_members: FxHashSet<&'a str>,
+    /// The new definitions that are no members of a type.
+    new_names: FxHashSet<&'a str>,
+    /// The files that gained an import which may bring any name.
+    pub importing_more: FxHashSet<&'a str>,
 }
 
 pub struct Departure<'a> {
     pub path: &'a str,
     pub owner: Option<&'a str>,
     pub package: Option<String>,
-    pub is_import: bool,
+    pub form: DepartedForm,
     is_file_gone: bool,
 }
 
@@ -46,10 +51,10 @@ pub struct Area<'a> {
 impl Departure<'_> {
     pub fn breakage(&self) -> Breakage {
         let path = self.path.to_owned();
-        if self.is_file_gone {
-            Breakage::FileGone { path }
-        } else {
-            Breakage::DefinitionGone { path }
+        match self.form {
+            _ if self.is_file_gone => Breakage::FileGone { path },
+            DepartedForm::Export => Breakage::NotExported { path },
+            _ => Breakage::DefinitionGone { path },
         }
     }
 }
@@ -63,15 +68,22 @@ impl<'a> Departures<'a> {
         let mut departures = Self::default();
         let lost_something =
             |it: &&&FileEvidence| it.status == Status::Deleted || !it.notes.departed.is_empty();
-        for file in files.iter().filter(lost_something).filter(|file| !file.notes.is_generated) {
-            departures.add(project, file)?;
+        let losers: Vec<_> = files.iter().filter(lost_something).collect();
+        if losers.is_empty() {
+            return Ok(departures);
         }
-        if !departures.definitions.is_empty() {
-            let added =
-                evidence.facts().filter(|fact| matches!(fact.change_type, FactType::Add(_)));
-            let members = added.filter(|fact| fact.parent_class.is_some());
-            departures.new_members =
-                members.filter_map(|fact| fact.symbol_name.as_deref()).collect();
+        for fact in evidence.facts().filter(|fact| matches!(fact.change_type, FactType::Add(_))) {
+            let names = match fact.parent_class {
+                Some(_) => &mut departures.new_members,
+                None => &mut departures.new_names,
+            };
+            names.extend(fact.symbol_name.as_deref());
+        }
+        let importers =
+            files.iter().filter(|it| it.notes.imports_more && it.status != Status::Created);
+        departures.importing_more = importers.map(|file| file.path.as_str()).collect();
+        for file in losers.into_iter().filter(|file| !file.notes.is_generated) {
+            departures.add(project, file)?;
         }
         Ok(departures)
     }
@@ -94,25 +106,34 @@ impl<'a> Departures<'a> {
         if matches!(FileKind::of(path), FileKind::Embedded(_)) {
             return Ok(());
         }
+        // Where imports are whole, a name that only moved is still there.
+        let has_moved = |name: &str| modules.imports_whole && self.new_names.contains(name);
+        let departed = file.notes.departed.iter().filter(|it| !has_moved(&it.name));
+        let departed: Vec<_> = departed.take(MOST_NAMES_OF_A_FILE).collect();
+        if departed.is_empty() || modules.imports_whole && project.gained_dependency(modules) {
+            return Ok(());
+        }
         let old = project.read(change.entries.before.as_ref())?.unwrap_or_default();
         let (lines, mut package) = (Vec::from_iter(old.lines()), None);
-        for departed in file.notes.departed.iter().take(MOST_NAMES_OF_A_FILE) {
-            let (name, owner, is_import) =
-                (&*departed.name, departed.owner.as_deref(), departed.is_import);
+        for departed in departed {
+            let (name, owner, form) = (&*departed.name, departed.owner.as_deref(), departed.form);
             let line = lines.get(departed.line as usize - 1).map_or("", |line| line.trim_start());
-            let text = DefinitionText {
+            let reach = modules.reach(&DefinitionText {
                 path,
                 name,
                 line,
                 file: &old,
-                is_import,
+                is_import: form == DepartedForm::Import,
                 is_member: owner.is_some(),
-            };
-            let reach = modules.reach(&text);
+                is_nested: matches!(form, DepartedForm::NestedMethod | DepartedForm::NestedOther),
+                project,
+            });
+            // A method goes with its type, where a nested type is looked for as any other.
+            let holder = owner.filter(|_| form != DepartedForm::NestedOther);
             let is_used = match reach {
                 Visibility::Nowhere => false,
                 Visibility::File => project.text(path)?.is_some_and(|new| spells(&new, name)),
-                Visibility::Under(_) => !(is_file_gone && owner.is_some()),
+                Visibility::Under(_) => !(is_file_gone && holder.is_some()),
             };
             if !is_used {
                 continue;
@@ -122,16 +143,16 @@ impl<'a> Departures<'a> {
             match reach {
                 // The references to the file itself stand for those to its names.
                 _ if is_file_gone && package.is_none() => break,
-                Visibility::Under(_) if !is_file_gone && project.offers(path, name, owner)? => {
+                Visibility::Under(_) if !is_file_gone && project.offers(path, name, holder)? => {
                     continue;
                 }
                 Visibility::Under(folder) => self.widen(modules, path, folder),
-                _ if package.is_some() && owner.is_none() => {
+                _ if package.is_some() && owner.is_none() && !modules.imports_whole => {
                     self.widen(modules, path, folder_of(path).to_owned())
                 }
                 _ => drop(self.area(modules).files.insert(path)),
             }
-            let departure = Departure { path, owner, package, is_import, is_file_gone };
+            let departure = Departure { path, owner, package, form, is_file_gone };
             self.definitions.entry(name).or_default().push(departure);
         }
         Ok(())

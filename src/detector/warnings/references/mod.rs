@@ -66,10 +66,11 @@ fn warn(path: &str, reference: &Reference, breakage: Breakage) -> Warning {
     )
 }
 
-/// The names that a file's new imports ask for, and that their file does not even spell.
+/// The names that a file's new imports ask for, and that their file does not spell or export.
 fn unmet_imports(project: &ProjectView, file: &FileEvidence) -> Result<Vec<Warning>> {
     let (mut warnings, lines) = (Vec::new(), &file.notes.import_lines);
-    let Some((language, _)) = modules_of(&file.path).filter(|(_, it)| it.asks_files_for_names)
+    let Some((language, modules)) =
+        modules_of(&file.path).filter(|(_, it)| it.asks_files_for_names)
     else {
         return Ok(warnings);
     };
@@ -79,26 +80,21 @@ fn unmet_imports(project: &ProjectView, file: &FileEvidence) -> Result<Vec<Warni
     let head = through_paragraph(&text, lines[lines.len() - 1]);
     let linked = LinkedFile::read(language, &file.path, head.as_bytes());
     for reference in linked.map(|it| it.asked_on(lines, project)).unwrap_or_default() {
-        let mut asked = None;
+        let mut breakage = None;
         for home in &reference.homes {
-            let is_served = match home {
-                Home::NameIn(path) if project.exists(path)? => {
-                    asked = Some(path);
-                    *path == file.path
-                        || project
-                            .text(path)?
-                            .is_none_or(|text| spells_in_code(&text, &reference.name))
-                        || project.offers(path, &reference.name, None)?
-                }
-                Home::Path(path) => project.exists(path)?,
-                _ => false,
+            let fault = match home {
+                Home::NameIn(path) if project.exists(path)? => match *path == file.path {
+                    true => None,
+                    false => refusal(project, modules, path, &reference.name)?,
+                },
+                Home::Path(path) if project.exists(path)? => None,
+                _ => continue,
             };
-            if is_served {
-                asked = None;
+            breakage = fault;
+            if breakage.is_none() {
                 break;
             }
         }
-        let breakage = asked.map(|path| Breakage::NeverDefined { path: path.clone() });
         warnings.extend(breakage.map(|breakage| warn(&file.path, &reference, breakage)));
     }
     Ok(warnings)
@@ -108,12 +104,25 @@ fn spells(text: &str, name: &str) -> bool {
     crate::text::around_name(text, name).next().is_some()
 }
 
-/// A quick look that spares nearly every import a parse. Only lines that start as comments do not
-/// count.
-fn spells_in_code(text: &str, name: &str) -> bool {
-    crate::text::around_name(text, name).any(|(before, _)| {
-        let line = before.rsplit('\n').next().unwrap_or_default();
-        !line.trim_start().starts_with(['#', '/', '*'])
+/// Why the file at `path` does not give a name to an import. A look at the lines that spell it spares
+/// nearly every import a parse.
+fn refusal(
+    project: &ProjectView,
+    modules: &Modules,
+    path: &str,
+    name: &str,
+) -> Result<Option<Breakage>> {
+    let Some(text) = project.text(path)? else { return Ok(None) };
+    let starts = crate::text::around_name(&text, name)
+        .map(|(before, _)| before.rsplit('\n').next().unwrap_or_default().trim_start());
+    let mut in_code = starts.filter(|line| !line.starts_with(['#', '/', '*'])).peekable();
+    let path_owned = || path.to_owned();
+    Ok(if in_code.peek().is_none() {
+        (!project.offers(path, name, None)?).then(|| Breakage::NeverDefined { path: path_owned() })
+    } else if in_code.any(|line| line.starts_with(modules.export_mark)) {
+        None
+    } else {
+        project.hides(path, name)?.then(|| Breakage::NotExported { path: path_owned() })
     })
 }
 

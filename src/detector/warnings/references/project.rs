@@ -1,14 +1,15 @@
 //! The project as the change leaves it. Each file is read once, and only on demand.
 
-use std::sync::{Arc, Mutex};
+use std::path::PathBuf;
+use std::sync::{Arc, Mutex, OnceLock};
 
 use anyhow::Result;
 use rustc_hash::FxHashMap;
 
 use super::modules_of;
 use crate::scanner::MAX_FILE_BYTES;
-use crate::scanner::links::{LinkedFile, ProjectFiles};
-use crate::states::{Entry, EntryKind, NewSide, PathState, States, Status};
+use crate::scanner::links::{LinkedFile, Modules, ProjectFiles};
+use crate::states::{Entry, EntryKind, Location, NewSide, PathState, SideFile, States, Status};
 use crate::text::{decode, file_name};
 
 pub struct ProjectView<'a> {
@@ -16,15 +17,23 @@ pub struct ProjectView<'a> {
     /// Sorted by path. They lie over `side`, which in Prompt Mode lacks the patch.
     pub changes: &'a [PathState],
     pub side: NewSide<'a>,
-    by_name: std::sync::OnceLock<FxHashMap<&'a str, Vec<&'a PathState>>>,
+    /// Where `side` lies, if it is on the disk.
+    top: Option<PathBuf>,
+    grown: OnceLock<Vec<&'a str>>,
+    by_name: OnceLock<FxHashMap<&'a str, Vec<&'a PathState>>>,
     texts: Mutex<FxHashMap<String, Option<Arc<str>>>>,
     offers: Mutex<FxHashMap<(String, String), bool>>,
 }
 
 impl<'a> ProjectView<'a> {
     pub fn new(states: &'a dyn States, changes: &'a [PathState]) -> Option<Self> {
-        let (by_name, texts, offers) = Default::default();
-        Some(Self { states, changes, side: states.new_side()?, by_name, texts, offers })
+        let (grown, by_name, texts, offers) = Default::default();
+        let side = states.new_side()?;
+        let top = match side.entry("").ok()??.location {
+            Location::Disk(top) => Some(top),
+            _ => None,
+        };
+        Some(Self { states, changes, side, top, grown, by_name, texts, offers })
     }
 
     pub fn change(&self, path: &str) -> Option<&'a PathState> {
@@ -73,6 +82,40 @@ impl<'a> ProjectView<'a> {
         entry.map(|entry| Ok(decode(&self.states.read(entry)?).into_owned())).transpose()
     }
 
+    /// A working tree gives an untouched file as its blob, which costs far more to unpack than the file
+    /// does to read.
+    pub fn bytes_of(&self, file: &SideFile) -> Result<Vec<u8>> {
+        let is_blob = matches!(file.entry.location, Location::Git(_));
+        let top = self.top.as_ref().filter(|_| is_blob && self.change(&file.path).is_none());
+        let on_disk = top.and_then(|top| std::fs::read(top.join(&file.path)).ok());
+        on_disk.map_or_else(|| self.states.read(&file.entry), Ok)
+    }
+
+    /// Whether a manifest of these languages grew, so that it may bring in what went.
+    pub fn gained_dependency(&self, modules: &'static Modules) -> bool {
+        let grown = self.grown.get_or_init(|| {
+            let size = |entry: &Option<Entry>| entry.as_ref().map_or(0, |entry| entry.size);
+            let has_grown = |it: &&PathState| size(&it.entries.after) > size(&it.entries.before);
+            self.changes.iter().filter(has_grown).map(|change| change.path.as_str()).collect()
+        });
+        grown.iter().any(|path| modules.is_manifest(path))
+    }
+
+    /// Whether a file keeps a name from all others.
+    pub fn hides(&self, path: &str, name: &str) -> Result<bool> {
+        self.ask(path, |file| file.hides(name)).map(|hides| hides == Some(true))
+    }
+
+    /// `None` for a file whose tokens cannot be read.
+    fn ask(&self, path: &str, question: impl Fn(&LinkedFile) -> bool) -> Result<Option<bool>> {
+        let text = self.text(path)?;
+        let file = text
+            .as_deref()
+            .zip(modules_of(path))
+            .and_then(|(text, (language, _))| LinkedFile::read(language, path, text.as_bytes()));
+        Ok(file.as_ref().map(question))
+    }
+
     /// Whether a file may offer a name, by itself or through its type `owner`. One that cannot be
     /// read may.
     pub fn offers(&self, path: &str, name: &str, owner: Option<&str>) -> Result<bool> {
@@ -80,12 +123,7 @@ impl<'a> ProjectView<'a> {
         if let Some(&offers) = self.offers.lock().unwrap().get(&key) {
             return Ok(offers);
         }
-        let text = self.text(path)?;
-        let file = text
-            .as_deref()
-            .zip(modules_of(path))
-            .and_then(|(text, (language, _))| LinkedFile::read(language, path, text.as_bytes()));
-        let offers = file.is_none_or(|file| file.may_offer(name, owner));
+        let offers = self.ask(path, |file| file.may_offer(name, owner))? != Some(false);
         self.offers.lock().unwrap().insert(key, offers);
         Ok(offers)
     }

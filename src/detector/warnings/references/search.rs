@@ -8,10 +8,13 @@ use rustc_hash::FxHashSet;
 use super::departures::Departures;
 use super::project::{ProjectView, ends_in};
 use super::{Breakage, Warning, is_authored, modules_of, warn};
+use crate::detector::warnings::notes::DepartedForm;
 use crate::scanner::Names;
-use crate::scanner::links::{Home, LinkedFile, Reference, ancestors, code_of, is_generated};
+use crate::scanner::links::{
+    Home, LinkedFile, Modules, Reference, ancestors, code_of, fits_pattern, folder_of, is_generated,
+};
 use crate::states::{EntryKind, SideFile};
-use crate::text::without_bom;
+use crate::text::{file_name, without_bom};
 
 /// Each costs a parse, and a few make the point.
 const MOST_BARE_NAMES_OF_A_FILE: usize = 8;
@@ -20,6 +23,7 @@ const MOST_WARNINGS: usize = 1000;
 /// A file that holds a name that went.
 struct Hit<'a> {
     path: &'a str,
+    modules: &'static Modules,
     names: Names,
     /// A file whose tokens cannot be read may be of any package.
     package: Option<String>,
@@ -36,22 +40,34 @@ pub fn broken_uses(project: &ProjectView, departures: &Departures) -> Result<Vec
     let words: Vec<&str> =
         departures.definitions.keys().chain(departures.files.keys()).copied().collect();
     let search = Search { project, departures, finder: AhoCorasick::new(&words)?, words };
-    let wanted: Vec<_> = files.iter().filter(|file| is_in_area(departures, &file.path)).collect();
-    let hits: Result<Vec<_>> = match wanted.len() < super::FILES_WORTH_THREADS {
-        true => wanted.iter().map(|file| search.examine(file)).collect(),
-        false => wanted.par_iter().map(|file| search.examine(file)).collect(),
-    };
-    let hits: Vec<_> = hits?.into_iter().flatten().collect();
+    let wanted = files.iter().filter(|file| is_in_area(departures, &file.path));
+    let (own, foreign): (Vec<_>, Vec<_>) = wanted.partition(|file| is_own(file));
+    let mut hits = search.examine_all(&own)?;
+    // Others' code gets no warning, so it matters only if it may serve a use.
+    if hits.iter().any(|hit| !hit.suspects.is_empty()) {
+        hits.extend(search.examine_all(&foreign)?);
+    }
     let (mut warnings, mut served) = (Vec::new(), FxHashSet::default());
     for hit in &hits {
+        // The import of a file that is gone stands for the uses of that file's names.
+        let mut lost_files = Vec::new();
         for (reference, breakage) in &hit.suspects {
             let key = (&reference.name, &reference.homes);
-            if served.contains(&key) || warnings.len() == MOST_WARNINGS {
+            let names_file =
+                matches!(reference.homes.first(), Some(Home::Path(_) | Home::Ending(_)));
+            let is_unsure =
+                hit.modules.imports_whole && departures.importing_more.contains(hit.path);
+            if served.contains(&key)
+                || warnings.len() == MOST_WARNINGS
+                || !names_file && (is_unsure || lost_files.contains(&breakage))
+            {
                 continue;
             }
-            match is_served(project, reference, &hits, &files)? {
-                true => drop(served.insert(key)),
-                false => warnings.push(warn(hit.path, reference, breakage.clone())),
+            if is_served(project, reference, hit.modules, &hits, &files)? {
+                served.insert(key);
+            } else if !uses_release(project, hit, breakage, &files)? {
+                warnings.push(warn(hit.path, reference, breakage.clone()));
+                lost_files.extend(names_file.then_some(breakage));
             }
         }
     }
@@ -78,6 +94,10 @@ fn list(project: &ProjectView, departures: &Departures) -> Result<Vec<SideFile>>
     Ok(files)
 }
 
+fn is_own(file: &SideFile) -> bool {
+    !file.is_excluded && is_authored(&file.path) && !file.path.contains("/bundled/")
+}
+
 fn is_in_area(departures: &Departures, path: &str) -> bool {
     let Some((_, modules)) = modules_of(path) else { return false };
     departures.areas.iter().any(|(own, area)| {
@@ -94,23 +114,38 @@ struct Search<'a, 'p> {
 }
 
 impl Search<'_, '_> {
+    fn examine_all<'f>(&self, files: &[&'f SideFile]) -> Result<Vec<Hit<'f>>> {
+        let examine = |file: &&'f SideFile| self.examine(file).transpose();
+        match files.len() < super::FILES_WORTH_THREADS {
+            true => files.iter().filter_map(examine).collect(),
+            false => files.par_iter().filter_map(examine).collect(),
+        }
+    }
+
     fn examine<'f>(&self, file: &'f SideFile) -> Result<Option<Hit<'f>>> {
-        let (path, Some((language, modules))) = (&*file.path, modules_of(&file.path)) else {
-            return Ok(None);
-        };
-        let bytes = self.project.states.read(&file.entry)?;
+        let (path, bytes) = (&*file.path, self.project.bytes_of(file)?);
         let text = without_bom(&bytes);
         let names = self.words_in(&text);
+        let Some((language, modules)) = names.first().and_then(|_| modules_of(path)) else {
+            return Ok(None);
+        };
         if !names.iter().any(|name| self.departures.may_be_used_in(name, path, &text, modules)) {
             return Ok(None);
         }
         let (language, code) = code_of(language, &bytes);
         let linked = LinkedFile::read(language, path, &code);
         let package = linked.as_ref().and_then(LinkedFile::package);
-        let mut hit =
-            Hit { path, names, package, is_readable: linked.is_some(), suspects: Vec::new() };
-        let is_own = !file.is_excluded && is_authored(path) && !is_generated(&bytes);
-        let Some(linked) = linked.filter(|_| is_own) else { return Ok(Some(hit)) };
+        let mut hit = Hit {
+            path,
+            modules,
+            names,
+            package,
+            is_readable: linked.is_some(),
+            suspects: Vec::new(),
+        };
+        let Some(linked) = linked.filter(|_| is_own(file) && !is_generated(&bytes)) else {
+            return Ok(Some(hit));
+        };
         for reference in linked.references_to(&hit.names, self.project) {
             let cause = |home| self.departures.cause(&reference.name, home, modules);
             if let Some(breakage) = reference.homes.iter().find_map(cause) {
@@ -139,7 +174,8 @@ impl Search<'_, '_> {
             let departure = self.departures.definitions.get(name.as_str())?.iter().find(|it| {
                 let shares_package =
                     it.owner.is_none() && it.package.is_some() && it.package == hit.package;
-                !it.is_import && (it.path == hit.path || shares_package && linked.sees(it.path))
+                !matches!(it.form, DepartedForm::Import | DepartedForm::Export)
+                    && (it.path == hit.path || shares_package && linked.sees(it.path))
             })?;
             Some((name, departure))
         });
@@ -158,25 +194,54 @@ impl Search<'_, '_> {
     }
 }
 
+/// Whether a file lies in a project of its own, such as a sample, that builds against a published
+/// version of what changed.
+fn uses_release(
+    project: &ProjectView,
+    hit: &Hit,
+    breakage: &Breakage,
+    files: &[SideFile],
+) -> Result<bool> {
+    let Modules { project_file, local_dependency, .. } = *hit.modules;
+    let in_folder = |folder: &str| {
+        let later = files[files.partition_point(|file| *file.path < *folder)..].iter();
+        let mut under = later.map(|file| &*file.path).take_while(|path| path.starts_with(folder));
+        under.find(|path| fits_pattern(project_file, file_name(path)) && folder_of(path) == folder)
+    };
+    let Some(own) = ancestors(hit.path).filter(|_| !project_file.is_empty()).find_map(in_folder)
+    else {
+        return Ok(false);
+    };
+    let (Breakage::DefinitionGone { path } | Breakage::FileGone { path }) = breakage else {
+        return Ok(false);
+    };
+    Ok(ancestors(path).all(|folder| folder != folder_of(own))
+        && project.text(own)?.is_none_or(|text| !text.contains(local_dependency)))
+}
+
 fn is_served(
     project: &ProjectView,
     reference: &Reference,
+    modules: &Modules,
     hits: &[Hit],
     files: &[SideFile],
 ) -> Result<bool> {
     let name = &reference.name;
+    let is_offered = |counts: &dyn Fn(&Hit) -> bool| {
+        let holders = hits.iter().filter(|hit| hit.names.contains(name) && counts(hit));
+        let mut offers = holders.map(|hit| project.offers(hit.path, name, None));
+        offers.find(|offers| !matches!(offers, Ok(false))).unwrap_or(Ok(false))
+    };
     for home in &reference.homes {
         let serves = match home {
             Home::Path(path) => project.exists(path)?,
             Home::Ending(ending) => files.iter().any(|file| ends_in(&file.path, ending)),
             Home::NameIn(path) => project.exists(path)? && project.offers(path, name, None)?,
+            Home::Package(_) | Home::Member { .. } if modules.imports_whole => {
+                is_offered(&|_| true)?
+            }
             Home::Package(package) => {
-                let mut offers = false;
-                for hit in hits.iter().filter(|hit| hit.names.contains(name)) {
-                    let is_member = !hit.is_readable || hit.package.as_ref() == Some(package);
-                    offers = offers || is_member && project.offers(hit.path, name, None)?;
-                }
-                offers
+                is_offered(&|hit| !hit.is_readable || hit.package.as_ref() == Some(package))?
             }
             // A member counts as gone only if its type no longer offers it.
             Home::Member { .. } => false,

@@ -40,8 +40,8 @@ enum Framework {
 fn extract(bytes: &[u8], framework: Framework) -> Result<Extracted, Unreadable> {
     let text = &*plain_text(bytes)?;
     let tokens = MarkupTokens::new(text, framework);
-    let mut reader =
-        Reader { text, at: 0, framework, depth: 0, tokens, file: Extracted::new(&JAVASCRIPT) };
+    let file = Extracted::new(&JAVASCRIPT);
+    let mut reader = Reader { text, at: 0, framework, depth: 0, has_script: false, tokens, file };
     while reader.at < text.len() {
         reader.step();
     }
@@ -54,6 +54,7 @@ struct Reader<'t> {
     framework: Framework,
     /// How many open elements would keep a script from being the component's own.
     depth: usize,
+    has_script: bool,
     tokens: MarkupTokens<'t>,
     file: Extracted,
 }
@@ -71,7 +72,7 @@ impl<'t> Reader<'t> {
     fn step(&mut self) {
         let start = self.at;
         match &self.text[start..] {
-            [b'<', b'!', b'-', b'-', ..] => self.at = (self.find(b"-->") + 3).min(self.text.len()),
+            [b'<', b'!', b'-', b'-', ..] => self.comment(),
             [b'<', b'/', first, ..] | [b'<', first, ..] if first.is_ascii_alphabetic() => {
                 self.tag()
             }
@@ -95,6 +96,19 @@ impl<'t> Reader<'t> {
                 self.tokens.end(Edge::Text);
             }
         }
+    }
+
+    /// One that may silence a check, as `<!-- svelte-ignore -->` does, becomes a comment of the code.
+    fn comment(&mut self) {
+        let (start, end) = (self.at, self.find(b"-->"));
+        let content = self.text.get(start + b"<!--".len()..end).unwrap_or_default().trim_ascii();
+        let first_line = content.split(|&byte| byte == b'\n').next().unwrap_or_default();
+        let first_word = first_line.split(|&byte| byte == b' ').next().unwrap_or_default();
+        let silences = |word: &&str| memmem::find(first_word, word.as_bytes()).is_some();
+        if ["-ignore", "-disable", "-expect-error"].iter().any(silences) {
+            self.file.append(self.tokens.line(start), &[b"// ", first_line].concat());
+        }
+        self.at = (end + b"-->".len()).min(self.text.len());
     }
 
     fn find(&self, needle: &[u8]) -> usize {
@@ -242,7 +256,8 @@ impl<'t> Reader<'t> {
             }
             _ => return self.tokens.text(content),
         };
-        let is_later = !self.file.code.is_empty();
+        let is_later = self.has_script;
+        self.has_script |= !content.is_empty();
         if is_later {
             // A statement of our own, so that none can cross from one script to the other unseen.
             self.file.append(0, b";0;");

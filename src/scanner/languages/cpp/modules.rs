@@ -10,6 +10,7 @@ use crate::text::ends_of;
 
 pub static MODULES: Modules = Modules {
     is_named_by_path: is_header,
+    imports_whole: true,
     references,
     package: |_| Some(String::new()),
     imports_unseen: |reader| reader.has(&["using", "namespace"]),
@@ -59,9 +60,8 @@ fn references(reader: &LinkReader, _: &dyn ProjectFiles) -> Vec<Reference> {
 fn reach(definition: &DefinitionText) -> Visibility {
     let DefinitionText { file, name, line, path, .. } = *definition;
     // Within a condition other than the guard of a header, it stands in for what a system lacks.
-    let before = file.split(line).next().unwrap_or_default();
-    let depth = before.matches("#if").count().saturating_sub(before.matches("#endif").count());
-    let is_conditional = depth > usize::from(is_header(path) && !file.contains("#pragma once"));
+    let has_guard = is_header(path) && !file.contains("#pragma once");
+    let is_conditional = definition.open_conditions() > usize::from(has_guard);
     // The compiler's command line may define a macro, and a system a name in its own style.
     let may_come_from_outside =
         line.starts_with('#') || name.starts_with('_') || !name.contains(char::is_lowercase);

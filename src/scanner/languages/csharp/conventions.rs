@@ -7,9 +7,8 @@ pub static CONVENTIONS: Conventions = Conventions {
     silencing_code: &[
         "#pragma warning disable",
         "#nullable disable",
-        "[SuppressMessage",
-        "[assembly: SuppressMessage",
-        "[System.Diagnostics.CodeAnalysis.SuppressMessage",
+        "SuppressMessage(",
+        "UnconditionalSuppressMessage(",
         "[ExcludeFromCodeCoverage",
     ],
     handler: "catch",
@@ -17,8 +16,9 @@ pub static CONVENTIONS: Conventions = Conventions {
     handler_guard: "when",
     expression_body: "=>",
     idle: &["_=$"],
-    raising: "throw",
+    raising: "throw Console",
     constants: "null true false default Task CompletedTask FromResult string Empty",
     abstract_marks: "virtual",
+    modules: Some(&super::modules::MODULES),
     ..Conventions::NONE
 };

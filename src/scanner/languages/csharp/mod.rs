@@ -2,6 +2,7 @@
 
 mod conventions;
 mod layout;
+mod modules;
 mod testing;
 
 use tree_sitter::Node;

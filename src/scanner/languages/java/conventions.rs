@@ -12,7 +12,7 @@ pub static CONVENTIONS: Conventions = Conventions {
     ],
     handler: "catch",
     broad_errors: "Exception Throwable",
-    raising: "throw",
+    raising: "throw System",
     constants: "null true false new ArrayList HashMap List Map Set of Collections emptyList emptyMap emptySet Optional empty",
     trusts_grammar: true,
     unread_syntax: &["super(", "this(", "$_,", "@$...", "casefinal"],

@@ -65,30 +65,24 @@ fn references(reader: &LinkReader, _: &dyn ProjectFiles) -> Vec<Reference> {
         }
     }
     // `Type.member`, of a type that is imported or lies in the same package.
-    for index in reader.sought().flat_map(|name| reader.each(name)) {
-        let owner =
-            reader.word(index.wrapping_sub(2)).filter(|it| it.starts_with(char::is_uppercase));
-        let Some(owner) =
-            owner.filter(|_| reader.before(index) == "." && !reader.is_qualified(index - 2))
-        else {
-            continue;
-        };
+    for index in reader.each_sought() {
+        let Some(owner) = reader.owner_before(index) else { continue };
         let package = types.get(owner).cloned().unwrap_or_else(|| Some(package(reader)));
-        let home = package.map(|package| Home::Member { package, owner: owner.to_owned() });
-        found.push(reader.reference(reader.text(index), index, Vec::from_iter(home)));
+        found.push(reader.use_from(package.as_slice(), Some(owner), index));
     }
     found
 }
 
 fn reach(definition: &DefinitionText) -> Visibility {
-    let has = |modifier| definition.line.split(' ').any(|word| word == modifier);
     match definition {
         DefinitionText { is_import: true, .. } => Visibility::Nowhere,
         // In Kotlin a call without a qualifier may be to any receiver in scope.
         DefinitionText { is_member: true, path, .. } if !path.ends_with(".java") => {
             Visibility::Nowhere
         }
-        _ if has("private") || definition.is_member && !has("static") => Visibility::File,
+        _ if definition.has("private") || definition.is_member && !definition.has("static") => {
+            Visibility::File
+        }
         _ => Visibility::Under(String::new()),
     }
 }

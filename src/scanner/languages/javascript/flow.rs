@@ -11,7 +11,7 @@ use std::ops::Range;
 
 use memchr::memmem;
 
-use crate::scanner::layout::lexer::Kind;
+use crate::scanner::layout::lexer::{Kind, is_word_byte, lex};
 use crate::scanner::layout::source::{Mend, Source};
 
 /// How far into a file its pragma may stand.
@@ -27,7 +27,46 @@ pub fn is_flow(text: &[u8]) -> bool {
         let line = text[..at].strip_suffix(b"import").or(text[..at].strip_suffix(b"export"));
         matches!(line, Some([] | [.., b'\n']))
     };
-    has_pragma || memmem::find_iter(text, b" type ").any(declares_type)
+    has_pragma || memmem::find_iter(text, b" type ").any(declares_type) || has_annotation(text)
+}
+
+/// Babel strips types from any file, with or without a pragma. Only the text that looks like one
+/// costs a look at the tokens, since comments and templates hold such text too.
+fn has_annotation(text: &[u8]) -> bool {
+    let colons = memchr::memchr_iter(b':', text).filter(|&colon| starts_type(text, colon));
+    let aliases = memmem::find_iter(text, b"\ntype ").map(|at| at + 1);
+    let is_alias = |&at: &usize| text.get(at + "type ".len()).is_some_and(u8::is_ascii_uppercase);
+    let mut likely = colons.chain(aliases.filter(is_alias)).peekable();
+    likely.peek().is_some() && {
+        let tokens = lex(super::lexicon, text, 0..text.len());
+        likely.any(|at| tokens.binary_search_by_key(&at, |token| token.start()).is_ok())
+    }
+}
+
+/// The colon of `f(size: `, `(size?: `, `const size: ` or `f(): Size {`, on a line of code.
+fn starts_type(text: &[u8], colon: usize) -> bool {
+    const LONGEST_LINE: usize = 160;
+    if text.get(colon + 1) != Some(&b' ') {
+        return false;
+    }
+    let before = &text[colon.saturating_sub(LONGEST_LINE)..colon];
+    let before = before.strip_suffix(b"?").unwrap_or(before);
+    let name = before.iter().rev().take_while(|&&byte| is_word_byte(byte)).count();
+    let lead = &before[..before.len() - name];
+    let is_result = name == 0 && lead.ends_with(b")");
+    let declares = [&b"("[..], b"const ", b"let ", b"var "].iter().any(|it| lead.ends_with(it));
+    if !(is_result || name > 0 && declares) {
+        return false;
+    }
+    let line = lead.rsplit(|&byte| byte == b'\n').next().unwrap_or(lead).trim_ascii_start();
+    let rest = text[colon + 1..].split(|&byte| byte == b'\n').next().unwrap_or_default();
+    let rest = rest.trim_ascii();
+    // Labels, branches and the text of JSX have colons too.
+    let is_code = match is_result {
+        true => rest.len() > 1 && rest.ends_with(b"{") && !line.starts_with(b"case"),
+        false => rest.iter().any(|byte| b"{;=".contains(byte)) || rest.ends_with(b","),
+    };
+    is_code && !line.iter().any(|byte| b"?/*'\"`".contains(byte))
 }
 
 pub fn repair(source: &Source) -> Vec<Mend> {

@@ -15,7 +15,7 @@ pub static CONVENTIONS: Conventions = Conventions {
     broad_errors: "Exception Throwable",
     expression_body: "=",
     idle: &["Unit"],
-    raising: "TODO throw error",
+    raising: "TODO throw error println",
     constants: "null true false listOf mapOf setOf emptyList emptyMap emptySet",
     constructors: "constructor",
     modules: Some(&crate::scanner::languages::java::modules::MODULES),

@@ -75,7 +75,7 @@ fn references(reader: &LinkReader, _: &dyn ProjectFiles) -> Vec<Reference> {
             found.push(reader.reference(&name, *index, vec![Home::Package(package)]));
         }
     }
-    for index in reader.sought().flat_map(|name| reader.each(name)) {
+    for index in reader.each_sought() {
         let owner = reader
             .word(index.wrapping_sub(3))
             .filter(|_| reader.source.reads(index - 2, &[":", ":"]));

@@ -32,7 +32,7 @@ pub static CONVENTIONS: Conventions = Conventions {
     empty_handlers: &["suppress(Exception)", "suppress(BaseException)"],
     idle: &["pass", "..."],
     has_docstrings: true,
-    raising: "raise assert",
+    raising: "raise assert print",
     constants: "None True False list dict set tuple",
     abstract_marks: "abstractmethod abstractproperty overload singledispatch singledispatchmethod",
     informally_abstract: "class",

@@ -15,7 +15,7 @@ pub static CONVENTIONS: Conventions = Conventions {
     handler: "rescue",
     broad_errors: "Exception StandardError",
     idle: &["nil"],
-    raising: "raise fail",
+    raising: "raise fail puts warn",
     constants: "nil true false",
     informally_abstract: "class",
     constructors: "initialize",

@@ -110,6 +110,10 @@ pub fn repair(source: &Source) -> Vec<Mend> {
             b"if" | b"unless" | b"and" | b"or" | b"not" => Kind::Mark,
             // What follows is no code.
             b"__END__" => Kind::Open,
+            b"&" if is_taken_for_block(source, index) => {
+                mends.push(Mend::Replace(token.start(), b'^'));
+                continue;
+            }
             _ => continue,
         };
         if !is_keyword(source, index) || word == b"def" && is_endless(source, index) {
@@ -121,6 +125,16 @@ pub fn repair(source: &Source) -> Vec<Mend> {
         awaits_do |= matches!(word, b"while" | b"until" | b"for");
     }
     mends
+}
+
+/// The grammar reads `u&0xf` as a call with a block. It is shown an operator that binds a little less
+/// tightly, so only where no other stands to the left.
+fn is_taken_for_block(source: &Source, sign: usize) -> bool {
+    let is_word = |index: usize| source.tokens[index].kind == Kind::Word;
+    sign >= 2
+        && (is_word(sign - 1) && source.touches_previous(sign))
+        && (is_word(sign + 1) && source.touches_previous(sign + 1))
+        && matches!(source.token(sign - 2), b"(" | b"[" | b"=" | b",")
 }
 
 /// `range.end`, `:end`, `end: 1`, `@end` and `def end` are names.

@@ -1,5 +1,6 @@
 //! Comments and quotes, the words that open and close blocks, and the shapes of units.
 
+use crate::scanner::languages::common::{has_any, starts_with_any};
 use crate::scanner::languages::literals::heredoc_label;
 use crate::scanner::layout::lexer::{Heredoc, Kind, LexCursor, Lexeme, Quote};
 use crate::scanner::layout::source::{Mend, Source};
@@ -33,38 +34,110 @@ pub fn lexicon<'s>(cursor: &LexCursor<'s>) -> Option<Lexeme<'s>> {
     }
 }
 
-/// Scripts that are piped to a shell wrap all their functions in braces.
 pub fn classify(header: &[&[u8]]) -> Shape {
-    if header == [b"{"] { Shape::Container } else { Shape::Whole }
+    // Patterns and `;;` keep the items of a `case` apart, whichever of their commands are skipped.
+    if starts_with_any(header, &["in", ";", "("]) || has_any(header, &[")"]) {
+        return Shape::Pinned;
+    }
+    match header {
+        // Scripts that are piped to a shell wrap all their functions in braces.
+        [b"{"] | [.., b"case"] => Shape::Container,
+        _ => Shape::Whole,
+    }
 }
 
-/// Makes brackets of `if` and `fi` and their kin, and mere marks of square brackets and of the
-/// parenthesis after a pattern. If they do not pair up, the file has no units and is parsed whole.
+/// Makes brackets of `if` and `fi` and their kin, and mere marks of square brackets. If they do not
+/// pair up, the file has no units and is parsed whole.
 pub fn repair(source: &Source) -> Vec<Mend> {
     let (mut mends, mut open) = (Vec::new(), Vec::new());
+    // What the line holds so far.
+    let (mut has_pattern, mut has_brace) = (false, false);
     for index in 0..source.tokens.len() {
-        let token = source.token(index);
-        let is_keyword = || starts_command(source, index) && ends_word(source, index);
+        let (token, starts_line) =
+            (source.token(index), source.tokens[index].line_break().is_some());
+        has_pattern &= !starts_line;
+        has_brace = has_brace && !starts_line || token == b"{";
+        let case = || open.last().copied().filter(|&opener| source.token(opener) == b"case");
+        let is_pattern = || {
+            case().is_some() && token != b"esac" && matches!(source.token(index + 1), b")" | b"|")
+        };
+        let is_keyword =
+            || starts_command(source, index) && ends_word(source, index) && !is_pattern();
         let kind = match token {
             b"[" | b"]" => Kind::Mark,
-            b")" if open.last() == Some(&&b"case"[..]) => Kind::Mark,
+            // As directives, the end of a pattern and a `;;` each border a unit.
+            b")" if let Some(case) = case() => {
+                has_pattern = true;
+                mends.extend(has_brace.then(|| keep_whole(source, case)).flatten());
+                Kind::Directive
+            }
+            b";" if let Some(case) = case().filter(|_| ends_item(source, index)) => {
+                if !starts_line {
+                    mends.extend((!has_pattern).then(|| keep_whole(source, case)).flatten());
+                    continue;
+                }
+                Kind::Directive
+            }
             b"(" | b"{" => Kind::Open,
             b")" | b"}" => Kind::Close,
             b"if" | b"case" | b"for" | b"while" | b"until" | b"select" if is_keyword() => {
                 Kind::Open
             }
             b"fi" | b"esac" | b"done" if is_keyword() => Kind::Close,
+            b"@" if starts_line || index == 0 => {
+                mends.extend(bats_header(source, index).into_iter().flatten());
+                continue;
+            }
             _ => continue,
         };
         match kind {
-            Kind::Open => open.push(token),
-            Kind::Close => _ = open.pop(),
+            Kind::Open => open.push(index),
+            Kind::Close => {
+                open.pop();
+                mends.extend(missing_semicolon(source, index));
+            }
             _ => {}
         }
         mends.push(Mend::Recast(index, kind));
     }
     mends.extend(broken_words(source));
     mends
+}
+
+/// The start of `;;`, `;&` or `;;&`.
+fn ends_item(source: &Source, index: usize) -> bool {
+    let at = source.tokens[index].start();
+    matches!(source.text[at + 1], b';' | b'&') && !source.text[..at].ends_with(b";")
+}
+
+/// A header that ends in a mark goes on, so such a `case` has no members. That is for the layouts in
+/// which [`classify`] would not see a pattern or a `;;`.
+fn keep_whole(source: &Source, case: usize) -> Option<Mend> {
+    const LONGEST_HEADER: usize = 64;
+    let mut header = source.tokens[case..].array_windows().take(LONGEST_HEADER).enumerate();
+    let (at, [last, _]) = header.find(|(_, [_, next])| next.line_break().is_some())?;
+    (at > 0 && matches!(last.kind, Kind::Word | Kind::Text))
+        .then_some(Mend::Recast(case + at, Kind::Mark))
+}
+
+/// The shell needs no `;` in `esac then`, but the grammar does.
+fn missing_semicolon(source: &Source, closer: usize) -> Option<Mend> {
+    let end = source.tokens[closer].end();
+    let is_before_body = matches!(source.token(closer), b"fi" | b"esac" | b"done")
+        && matches!(source.token(closer + 1), b"then" | b"do")
+        && source.tokens[closer + 1].line_break().is_none();
+    (is_before_body && source.text[end] == b' ').then_some(Mend::Replace(end, b';'))
+}
+
+/// Shows the parser Bats' `@test "title" {` as the head of a function.
+fn bats_header(source: &Source, at: usize) -> Option<[Mend; 3]> {
+    let later = source.tokens.iter().enumerate().skip(at + 2);
+    let (brace, _) = later
+        .take_while(|(_, token)| token.line_break().is_none())
+        .find(|&(index, _)| source.token(index) == b"{" && !source.touches_previous(index))?;
+    let head = source.span(at..brace);
+    let (open, close) = (Mend::Replace(head.end - 2, b'('), Mend::Replace(head.end - 1, b')'));
+    (source.token(at + 1) == b"test").then(|| [Mend::Fill(head, b'z'), open, close])
 }
 
 /// A backslash and line break in the middle of a word do not end it, as the grammar thinks.
@@ -80,6 +153,7 @@ fn starts_command(source: &Source, index: usize) -> bool {
     source.tokens[index].line_break().is_some()
         || matches!(previous, b"" | b";" | b"&" | b"|" | b"(" | b")" | b"{" | b"!")
         || matches!(previous, b"then" | b"do" | b"else" | b"fi" | b"done" | b"esac")
+        || matches!(previous, b"if" | b"elif" | b"while" | b"until" | b"time")
 }
 
 /// `done=1` and `if-up` are other words.

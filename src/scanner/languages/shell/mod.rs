@@ -1,7 +1,8 @@
-//! The shell: `sh` and Bash.
+//! The shell: `sh`, Bash and Bats.
 
 mod conventions;
 mod layout;
+mod modules;
 mod testing;
 
 use std::borrow::Cow;
@@ -20,14 +21,14 @@ use crate::scanner::site::{Level, NodeContext, child_of_kind, only_part, parts};
 
 pub static SHELL: Language = Language {
     name: "Shell",
-    extensions: &["sh", "bash"],
+    extensions: &["sh", "bash", "bats"],
     conventions: &conventions::CONVENTIONS,
     testing: &testing::TESTING,
     interpreters: &["sh", "bash"],
     holds_data: true,
     grammar: || tree_sitter_bash::LANGUAGE.into(),
     nodes: &[&[
-        ("function_definition", function),
+        ("function_definition", function_or_test),
         ("declaration_command", declaration),
         ("variable_assignment", assignment),
         ("command", command),
@@ -47,6 +48,7 @@ pub static SHELL: Language = Language {
     tokens: &[
         (";", semicolon),
         (";;", skip),
+        ("function", skip),
         ("(", parenthesis),
         (")", parenthesis),
         ("[", bracket),
@@ -86,6 +88,11 @@ fn order<'t>(site: &NodeContext<'_, 't>, role: &Role<'t>) -> Order {
 fn holds_code(part: Node) -> bool {
     part.kind().ends_with("expansion")
         || matches!(part.kind(), "command_substitution" | "string" | "concatenation")
+}
+
+/// A test of Bats has a title and no name.
+fn function_or_test<'t>(site: &NodeContext<'_, 't>) -> Role<'t> {
+    if site.bytes(site.node).starts_with(b"@test") { Role::Closure } else { function(site) }
 }
 
 /// In `LANG=C sort` the assignment holds for one command, and defines nothing.
@@ -168,7 +175,7 @@ fn semicolon<'t>(site: &NodeContext<'_, 't>) -> Role<'t> {
 fn parenthesis<'t>(site: &NodeContext<'_, 't>) -> Role<'t> {
     skip_if(match site.parent().kind() {
         "case_item" => site.node.kind() == "(",
-        parent => parent == "function_definition",
+        parent => parent == "function_definition" && !site.bytes(site.parent()).starts_with(b"@"),
     })
 }
 

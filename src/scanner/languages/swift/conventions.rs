@@ -3,12 +3,14 @@
 use crate::scanner::conventions::Conventions;
 
 pub static CONVENTIONS: Conventions = Conventions {
-    silencing_comments: &["swiftlint:disable", "periphery:ignore"],
+    silencing_comments: &["swiftlint:disable", "swift-format-ignore", "periphery:ignore"],
     handler: "catch",
+    empty_handlers: &["catchlet${}", "catch_{}"],
     idle: &["_=$"],
-    raising: "fatalError preconditionFailure assertionFailure throw",
+    raising: "fatalError preconditionFailure assertionFailure throw print",
     constants: "nil true false",
     abstract_marks: "required open",
     constructors: "init deinit",
+    modules: Some(&super::modules::MODULES),
     ..Conventions::NONE
 };

@@ -2,6 +2,7 @@
 
 mod conventions;
 mod layout;
+mod modules;
 mod operators;
 mod testing;
 

@@ -1,15 +1,19 @@
 //! Where the imports of JavaScript and TypeScript lead.
 
+mod aliases;
+
+use std::cell::LazyCell;
 use std::ops::Range;
 
 use crate::scanner::links::{
-    DefinitionText, Home, LinkReader, Modules, ProjectFiles, Reference, Visibility, ancestors,
-    folder_of, joined,
+    DefinitionText, Home, LinkReader, Modules, ProjectFiles, Reference, Visibility, joined,
 };
 
 pub static MODULES: Modules = Modules {
     is_named_by_path: |_| true,
     asks_files_for_names: true,
+    export_mark: "export",
+    hides,
     references,
     is_open,
     // A script shares its top level with the page's other scripts.
@@ -68,7 +72,8 @@ fn references(reader: &LinkReader, project: &dyn ProjectFiles) -> Vec<Reference>
         _ => None,
     });
     for ImportStatement { tokens, module, list, namespace } in statements {
-        let homes = |code: fn(String) -> Home| homes(reader.path, module, code, project);
+        let bases = LazyCell::new(|| aliases::bases(reader.path, module, project));
+        let homes = |code: fn(String) -> Home| homes(&bases, code);
         let last = module.rsplit('/').find(|name| !matches!(*name, "" | "." | ".." | "index"));
         let stem = last.map(|name| name.split('.').next().unwrap_or(name));
         if reader.seeks_any() && stem.is_none_or(|stem| stem == "index" || reader.seeks(stem)) {
@@ -133,32 +138,14 @@ fn required<'a>(reader: &LinkReader<'a>, start: usize) -> Option<ImportStatement
     })
 }
 
-fn homes(
-    importer: &str,
-    module: &str,
-    code: fn(String) -> Home,
-    project: &dyn ProjectFiles,
-) -> Vec<Home> {
-    let module = module.split(['?', '#']).next().unwrap_or(module);
-    let bases: Vec<_> = match module.split_once('/') {
-        // By custom these stand for the root of the package, or for its `src`.
-        Some(("@" | "~", rest)) => {
-            let has_manifest =
-                |it: &&str| joined(it, "package.json").is_some_and(|it| project.has(&it));
-            let root = ancestors(importer).find(has_manifest).unwrap_or_default();
-            [rest, &format!("src/{rest}")].iter().filter_map(|it| joined(root, it)).collect()
-        }
-        Some(("." | "..", _)) => Vec::from_iter(joined(folder_of(importer), module)),
-        _ if matches!(module, "." | "..") => Vec::from_iter(joined(folder_of(importer), module)),
-        _ => Vec::new(),
-    };
+fn homes(bases: &[String], code: fn(String) -> Home) -> Vec<Home> {
     let mut homes = Vec::new();
     for base in bases {
         // TypeScript spells `a.ts` as `a.js`.
         let stem = CODE_ENDINGS.iter().find_map(|ending| base.strip_suffix(ending));
-        let has_other_extension = crate::text::file_name(&base).contains('.') && stem.is_none();
+        let has_other_extension = crate::text::file_name(base).contains('.') && stem.is_none();
         homes.extend(has_other_extension.then(|| Home::Path(base.clone())));
-        let (stem, index) = (stem.unwrap_or(&base), joined(&base, "index").unwrap_or_default());
+        let (stem, index) = (stem.unwrap_or(base), joined(base, "index").unwrap_or_default());
         for ending in CODE_ENDINGS {
             homes.extend([stem, &index].map(|start| code(format!("{start}{ending}"))));
         }
@@ -181,6 +168,31 @@ fn is_open(reader: &LinkReader, _name: &str) -> bool {
         || reader.has(&["export", "="])
         || reader.has(&["declare", "module"])
         || reader.has(&["define", "("])
+}
+
+/// In an ES module, only what an `export` names can be imported. A declaration file exports all.
+fn hides(reader: &LinkReader, name: &str) -> bool {
+    /// As in `export declare const enum Name`.
+    const MOST_KEYWORDS: usize = 5;
+    let exports = |keyword: usize| {
+        let head =
+            (keyword + 1..=keyword + MOST_KEYWORDS).take_while(|&it| reader.before(it) != "=");
+        let mut head = head.scan(false, |is_over, index| {
+            let is_list = matches!(reader.text(index), "{" | "[");
+            let tokens = if is_list { reader.inside(index) } else { index..index + 1 };
+            let ends = is_list || matches!(reader.text(index), "(" | "<" | "default");
+            (!std::mem::replace(is_over, ends)).then_some(tokens)
+        });
+        head.any(|mut tokens| {
+            tokens.any(|it| reader.text(it) == name || reader.string(it) == Some(name))
+        })
+    };
+    // `export const a = 1, b = 2`
+    let is_listed = |index: usize| reader.text(index) == name && reader.before(index) == ",";
+    !reader.path.contains(".d.")
+        && !reader.has(&["exports"])
+        && !reader.each("export").any(exports)
+        && !reader.top_level().any(is_listed)
 }
 
 fn reach(definition: &DefinitionText) -> Visibility {

@@ -1,7 +1,11 @@
 //! Where Rust's `mod`, `use` and paths lead.
 
+mod crates;
+
+use std::cell::OnceCell;
 use std::ops::Range;
 
+use self::crates::TARGET_FOLDERS;
 use crate::scanner::links::{
     DefinitionText, Home, LinkReader, Modules, ProjectFiles, Reference, Visibility, ancestors,
     folder_of, joined,
@@ -22,9 +26,6 @@ pub static MODULES: Modules = Modules {
     folder_files: "mod lib",
     ..Modules::DEFAULTS
 };
-
-/// The folders whose files are each the root of a crate.
-const TARGET_FOLDERS: [&str; 4] = ["bin", "tests", "examples", "benches"];
 
 /// A module: the folder of its submodules, and the files that may hold it.
 #[derive(Clone)]
@@ -72,11 +73,12 @@ fn references(reader: &LinkReader, project: &dyn ProjectFiles) -> Vec<Reference>
         }
         bound.push((name, own.child(name)));
     }
-    let mut paths = PathReader { reader, project, own, inline, bound, found };
+    let crates = OnceCell::new();
+    let mut paths = PathReader { reader, project, own, inline, bound, crates, found };
     for keyword in reader.each("use").filter(|&index| reader.word(index + 1).is_some()) {
         paths.read_tree(keyword, keyword + 1, &[]);
     }
-    for index in reader.sought().flat_map(|name| reader.each(name)) {
+    for index in reader.each_sought() {
         paths.read_path_to(index);
     }
     paths.found
@@ -90,6 +92,8 @@ struct PathReader<'a> {
     inline: Vec<Range<usize>>,
     /// The modules that a name stands for at the top of the file.
     bound: Vec<(&'a str, Module)>,
+    /// The name and the root file of each library of the project that the file can use.
+    crates: OnceCell<Vec<(String, String)>>,
     found: Vec<Reference>,
 }
 
@@ -172,7 +176,7 @@ impl<'a> PathReader<'a> {
             "super" => parent(&self.own),
             name => match self.bound.iter().find(|(bound, _)| *bound == name) {
                 Some((_, module)) => module.clone(),
-                None => self.own_library(name)?,
+                None => self.library(name)?,
             },
         };
         for &index in &path[1..] {
@@ -192,23 +196,12 @@ impl<'a> PathReader<'a> {
             || texts.iter().any(|it| it.contains(&format!("mod {name};")) && !it.contains("path ="))
     }
 
-    /// A package's tests and binaries call its library by the name in `Cargo.toml`.
-    fn own_library(&self, name: &str) -> Option<Module> {
-        if matches!(name, "std" | "core" | "alloc")
-            || !self
-                .reader
-                .path
-                .split('/')
-                .any(|it| TARGET_FOLDERS.contains(&it) || it == "main.rs")
-        {
+    fn library(&self, name: &str) -> Option<Module> {
+        if matches!(name, "std" | "core" | "alloc") || name.starts_with(char::is_uppercase) {
             return None;
         }
-        let manifest = |root| Some((root, self.project.text_of(&joined(root, "Cargo.toml")?)?));
-        let (root, text) = ancestors(self.reader.path).find_map(manifest)?;
-        let own =
-            text.lines().find_map(|line| line.strip_prefix("name = "))?.trim().trim_matches('"');
-        let library = joined(root, "src/lib.rs")?;
-        (own.replace('-', "_") == name).then(|| Module::of_file(&library))
+        let crates = self.crates.get_or_init(|| crates::usable(self.reader, self.project));
+        crates.iter().find(|(own, _)| own == name).map(|(_, root)| Module::of_file(root))
     }
 }
 
@@ -249,8 +242,25 @@ fn reach(definition: &DefinitionText) -> Visibility {
         ancestors(path).find(|it| file_name(it) == "src").map_or(folder_of(path), folder_of);
     match definition {
         _ if definition.is_member || line.contains("macro_rules") => Visibility::Nowhere,
+        _ if line.starts_with("pub ") && has_public_path(path, definition.project) => {
+            Visibility::Under(String::new())
+        }
         _ if line.starts_with("pub") => Visibility::Under(package.to_owned()),
         DefinitionText { is_import: true, .. } => Visibility::Nowhere,
         _ => Visibility::Under(Module::of_file(path).folder),
     }
+}
+
+/// Whether other crates can spell the path of a file's module, since each `mod` on it is `pub`.
+fn has_public_path(path: &str, project: &dyn ProjectFiles) -> bool {
+    let (Some(root), own) = (source_root(path), Module::of_file(path).folder) else {
+        return false;
+    };
+    let mut modules = std::iter::once(&*own).chain(ancestors(&own)).take_while(|it| *it != root);
+    file_name(path) != "main.rs"
+        && modules.all(|folder| {
+            let declaration = format!("pub mod {};", file_name(folder));
+            let parents = Module::of_folder(folder_of(folder)).files;
+            parents.iter().filter_map(|it| project.text_of(it)).any(|it| it.contains(&declaration))
+        })
 }
