@@ -16,6 +16,10 @@ impl<T> Sides<T> {
         Sides::new(&self.before, &self.after)
     }
 
+    pub fn as_mut(&mut self) -> Sides<&mut T> {
+        Sides::new(&mut self.before, &mut self.after)
+    }
+
     pub fn map<U>(self, mut convert: impl FnMut(T) -> U) -> Sides<U> {
         Sides::new(convert(self.before), convert(self.after))
     }

@@ -12,6 +12,6 @@ libfuzzer_sys::fuzz_target!(|input: &[u8]| {
     let bytes = Sides::new(Some(before), Some(after));
     let language = FileKind::of(&path).language();
     if let Some(source) = language.and_then(|it| TestSource::read(it, &path, bytes)) {
-        trace_changes(&[&source]);
+        trace_changes(&[&source], false);
     }
 });

@@ -16,9 +16,9 @@ use super::{
 use crate::data::{DataChange, MAX_DATA_BYTES, Manifest};
 use crate::scanner::testing::TestSource;
 use crate::scanner::{
-    self, FileKind, Language, MAX_FILE_BYTES, Names, Outline, Unreadable, is_test_path,
+    self, FileKind, Language, MAX_FILE_BYTES, Names, Outline, ScanOptions, Unreadable,
 };
-use crate::sides::{Sides, join_if};
+use crate::sides::Sides;
 use crate::states::{Entry, EntryKind, PathState, Skipped, States, Status};
 use crate::text::without_bom;
 
@@ -217,7 +217,7 @@ impl FileJob<'_> {
             self.note_opaque_change(file);
             return Ok(());
         }
-        let (mut bytes, mut tests) = (Sides::default(), None);
+        let mut bytes = Sides::default();
         let (limit, too_large) = self.kind.size_limit();
         let scanned = if self.entries().any(|entry| entry.size > limit) {
             Err(too_large)
@@ -225,17 +225,9 @@ impl FileJob<'_> {
             bytes = self.read()?;
             let sides = bytes.as_ref().map(Option::as_deref);
             let names = self.names(sides);
-            let read_tests = || {
-                let is_needed = self.is_change && (self.keeps(&names) || !self.request.only_named);
-                TestSource::read(language, is_needed.then_some(&file.path)?, sides)
-            };
-            let is_worth_it = self.cost() >= BYTES_WORTH_THREADS && is_test_path(&file.path);
-            let scanned;
-            (scanned, tests) =
-                join_if(is_worth_it, || self.scan(language, sides, &names), read_tests);
-            scanned.map(|outlines| (outlines, self.keeps(&names)))
+            self.scan(language, sides, &names).map(|scanned| (scanned, self.keeps(&names)))
         };
-        let (outlines, keep) = match scanned {
+        let ((outlines, tests), keep) = match scanned {
             Ok(scanned) => scanned,
             Err(cause) => {
                 file.unread.get_or_insert(Unread::Source(cause));
@@ -287,18 +279,13 @@ impl FileJob<'_> {
         language: &'static Language,
         bytes: Sides<Option<&[u8]>>,
         names: &Names,
-    ) -> Result<Sides<Outline>, Unreadable> {
-        let whole = |side: Option<&[u8]>| {
-            let outline = side.map(|bytes| scanner::scan(language, bytes, names));
-            outline.transpose().map(Option::unwrap_or_default)
-        };
-        Ok(match (bytes.before, bytes.after) {
-            _ if self.request.only_named && !self.keeps(names) => Sides::default(),
-            (Some(before), Some(after)) if !self.is_renamed() && !self.request.whole_scans => {
-                scanner::scan_differences(language, Sides::new(before, after), names)?
-            }
-            _ => bytes.try_map(whole)?,
-        })
+    ) -> Result<(Sides<Outline>, Option<TestSource>), Unreadable> {
+        if self.request.only_named && !self.keeps(names) {
+            return Ok(Default::default());
+        }
+        let is_whole = self.is_renamed() || self.request.whole_scans;
+        let tests_at = self.is_change.then_some(self.state.path.as_str());
+        scanner::scan_change(language, bytes, names, ScanOptions { is_whole, tests_at })
     }
 
     /// The names claimed for this file, and those claimed for no file that occur in it.

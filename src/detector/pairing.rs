@@ -283,8 +283,7 @@ impl Pairer<'_, '_> {
     fn push(&mut self, positions: Sides<Option<usize>>, fate: Fate, is_overload: bool) {
         let pair = Some(self.pairing.pairs.len());
         let mut holder = None;
-        let pair_of = Sides::new(&mut self.pair_of.before, &mut self.pair_of.after);
-        let sides = self.nodes.zip(positions).zip(pair_of);
+        let sides = self.nodes.zip(positions).zip(self.pair_of.as_mut());
         let symbols = sides.map(|((nodes, position), pair_of)| {
             let node = &nodes[position?];
             pair_of[position?] = pair;

@@ -42,6 +42,8 @@ pub use walk::Names;
 pub use words_in_code::lines_naming;
 
 use self::embedded::Extracted;
+use self::layout::source::Source;
+use self::testing::{TestSource, TestTokens};
 use crate::sides::Sides;
 
 /// Outlines a whole file, and notes where each of `names` is mentioned.
@@ -56,7 +58,16 @@ pub fn scan(
         return Ok(file.complete(outline, names));
     }
     let language = language.dialect_of(bytes);
-    Ok(walk::walk(language, &language.read(bytes)?, &[], names)?.outline)
+    scan_whole(language, &language.read(bytes)?, names)
+}
+
+fn scan_whole(
+    language: &'static Language,
+    source: &Source,
+    names: &Names,
+) -> Result<Outline, Unreadable> {
+    let parsed = parse::parse(language, source, &[], None)?;
+    Ok(walk::walk(language, source, &parsed, &[], names)?.outline)
 }
 
 /// Outlines two versions of a file, leaving out the definitions that have the same bytes in both
@@ -68,17 +79,69 @@ pub fn scan_differences(
     bytes: Sides<&[u8]>,
     names: &Names,
 ) -> Result<Sides<Outline>, Unreadable> {
+    Ok(scan_change(language, bytes.map(Some), names, ScanOptions::default())?.0)
+}
+
+#[derive(Clone, Copy, Default)]
+pub struct ScanOptions<'a> {
+    /// Leaves nothing out of the outlines.
+    pub is_whole: bool,
+    /// The path of the file, if its tests are wanted too.
+    pub tests_at: Option<&'a str>,
+}
+
+/// Like [`scan_differences`], for a file that a side may lack. Its tests are read from the same tokens.
+pub fn scan_change(
+    language: &'static Language,
+    bytes: Sides<Option<&[u8]>>,
+    names: &Names,
+    options: ScanOptions,
+) -> Result<(Sides<Outline>, Option<TestSource>), Unreadable> {
     if let Some(extract) = language.extract {
-        return scan_extracted(bytes.try_map(extract)?, names);
+        let outlines = match (bytes.before, bytes.after) {
+            (Some(before), Some(after)) if !options.is_whole => {
+                scan_extracted(Sides::new(before, after).try_map(extract)?, names)?
+            }
+            _ => bytes
+                .try_map(|it| it.map_or(Ok(Outline::default()), |it| scan(language, it, names)))?,
+        };
+        return Ok((outlines, None));
     }
-    let dialects = bytes.map(|bytes| language.dialect_of(bytes));
-    if !std::ptr::eq(dialects.before, dialects.after) {
-        return bytes.try_map(|bytes| scan(language, bytes, names));
+    let tests_at = options.tests_at.filter(|path| TestSource::is_touched(language, path, bytes));
+    let read = |bytes| ScannedSide::read(language.dialect_of(bytes), bytes, tests_at.is_some());
+    let is_long = is_long(bytes.map(Option::unwrap_or_default));
+    let mut sides = bytes.map_at_once(is_long, |it| it.map(read).transpose()).try_map(|it| it)?;
+    let tests = sides.as_mut().map(|side| side.as_mut().map(|side| side.tests.take()));
+    let outlines = match (&sides.before, &sides.after) {
+        (Some(old), Some(new)) if !options.is_whole && std::ptr::eq(old.language, new.language) => {
+            shortcut::scan(new.language, Sides::new(&old.source, &new.source), names)?
+        }
+        _ => sides.as_ref().try_map(|side| match side {
+            Some(side) => scan_whole(side.language, &side.source, names),
+            None => Ok(Outline::default()),
+        })?,
+    };
+    Ok((outlines, tests_at.and_then(|path| TestSource::new(path, tests))))
+}
+
+struct ScannedSide<'b> {
+    language: &'static Language,
+    source: Source<'b>,
+    tests: Option<TestTokens>,
+}
+
+impl<'b> ScannedSide<'b> {
+    fn read(
+        language: &'static Language,
+        bytes: &'b [u8],
+        has_tests: bool,
+    ) -> Result<Self, Unreadable> {
+        let (source, tests) = match has_tests {
+            true => TestTokens::read(language, bytes)?,
+            false => (language.read(bytes)?, None),
+        };
+        Ok(Self { language, source, tests })
     }
-    let language = dialects.after;
-    let sources =
-        bytes.map_at_once(is_long(bytes), |it| language.read(it)).try_map(|source| source)?;
-    shortcut::scan(language, sources.as_ref(), names)
 }
 
 fn scan_extracted(files: Sides<Extracted>, names: &Names) -> Result<Sides<Outline>, Unreadable> {

@@ -35,17 +35,25 @@ pub enum Filling {
     Island(Tree),
 }
 
-/// Parses all but `skips`, which are in source order.
+/// Parses all but `skips`, which are in source order. `earlier` is a tree with more left out.
 pub fn parse(
     language: &Language,
     source: &Source,
     skips: &[Range<usize>],
+    earlier: Option<Tree>,
 ) -> Result<Parsed, Unreadable> {
     let whole = 0..source.text.len();
     let parser = SourceParser::new(&(language.grammar)(), source);
     let splitter = Splitter::new(source, language.ending, language.classify);
     let mut job = ParseJob { parser, splitter, skips, ending: language.ending };
-    let mut tree = job.parser.parse(without(whole.clone(), skips))?;
+    let ranges = || without(whole.clone(), skips);
+    // How a parser recovers from an error depends on what it reuses.
+    let is_sound = |tree: &Tree| !tree.root_node().has_error();
+    let reparsed = earlier.filter(is_sound).map(|it| job.parser.reparse(ranges(), Some(&it)));
+    let mut tree = match reparsed.transpose()?.filter(is_sound) {
+        Some(tree) => tree,
+        None => job.parser.parse(ranges())?,
+    };
     let mut cuts = Vec::new();
     if tree.root_node().has_error() {
         let units = job.splitter.top_level();

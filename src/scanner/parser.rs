@@ -35,7 +35,16 @@ impl<'s> SourceParser<'s> {
     }
 
     /// Parses these parts of the text, as if there were nothing between them.
-    pub fn parse(&mut self, mut ranges: Vec<Range<usize>>) -> Result<Tree, Unreadable> {
+    pub fn parse(&mut self, ranges: Vec<Range<usize>>) -> Result<Tree, Unreadable> {
+        self.reparse(ranges, None)
+    }
+
+    /// The same, with what can be reused of a tree of other parts of this text.
+    pub fn reparse(
+        &mut self,
+        mut ranges: Vec<Range<usize>>,
+        earlier: Option<&Tree>,
+    ) -> Result<Tree, Unreadable> {
         ranges.retain(|range| !range.is_empty());
         if ranges.is_empty() {
             // To the parser, no range means all of the text.
@@ -61,7 +70,7 @@ impl<'s> SourceParser<'s> {
         let options = ParseOptions::new().progress_callback(&mut within_budget);
         let text = self.source.parser_text();
         let mut read = |offset, _| text.get(offset..).unwrap_or_default();
-        let tree = self.parser.parse_with_options(&mut read, None, Some(options));
+        let tree = self.parser.parse_with_options(&mut read, earlier, Some(options));
         tree.ok_or(if reports > MAX_REPORTS {
             Unreadable::TreeTooLarge
         } else {

@@ -25,11 +25,15 @@ enum Role {
     Variable,
     Call,
     Import,
+    Table,
+    /// What the items of a table are written as: a function, and any other.
+    RowWithBody,
+    Row,
 }
 
 /// How a language writes each [`Role`]. `NAME` and `#` stand for the item's name and number, and
 /// `...` for a line of its own with the items inside.
-const LANGUAGES: [(&str, [&str; 6]); 7] = [
+const LANGUAGES: [(&str, [&str; 9]); 7] = [
     (
         "py",
         [
@@ -39,6 +43,9 @@ const LANGUAGES: [(&str, [&str; 6]); 7] = [
             "NAME = #",
             "NAME(#)",
             "from lib# import NAME",
+            "NAME = [\n...\n]",
+            "NAME(lambda: [\n  save(#),\n]),",
+            "(NAME(), #),",
         ],
     ),
     (
@@ -50,6 +57,9 @@ const LANGUAGES: [(&str, [&str; 6]); 7] = [
             "var NAME = #;",
             "NAME(#);",
             "const NAME = require('lib#');",
+            "var NAME = {\n...\n};",
+            "NAME(a#) {\n...\n},",
+            "size#: NAME(),",
         ],
     ),
     (
@@ -61,6 +71,9 @@ const LANGUAGES: [(&str, [&str; 6]); 7] = [
             "const NAME: u8 = #;",
             "NAME!(#);",
             "use lib#::NAME;",
+            "const NAME: &[u8] = &[\n...\n];",
+            "NAME(|a#| {\n...\n}),",
+            "NAME(#),",
         ],
     ),
     (
@@ -72,6 +85,9 @@ const LANGUAGES: [(&str, [&str; 6]); 7] = [
             "const NAME = { size: #, run() {} }",
             "expect(NAME()).toBe(#) // eslint-disable-line",
             "try {\n  NAME(#)\n} catch {}",
+            "NAME(\n...\n)",
+            "{ size: #, NAME() {\n...\n} },",
+            "[NAME(), #],",
         ],
     ),
     (
@@ -83,6 +99,9 @@ const LANGUAGES: [(&str, [&str; 6]); 7] = [
             "val NAME = #",
             "val called = NAME(#)",
             "typealias NAME = Type#",
+            "val NAME = listOf(\n...\n)",
+            "NAME(#) {\n...\n},",
+            "NAME(#),",
         ],
     ),
     (
@@ -94,6 +113,9 @@ const LANGUAGES: [(&str, [&str; 6]); 7] = [
             "$NAME = #;",
             "NAME(#);",
             "require 'lib#/NAME.php';",
+            "$NAME = [\n...\n];",
+            "'NAME' => function ($a#) {\n...\n},",
+            "NAME(#),",
         ],
     ),
     (
@@ -105,6 +127,9 @@ const LANGUAGES: [(&str, [&str; 6]); 7] = [
             "int NAME = #;",
             "int called = NAME(#);",
             "using lib#::NAME;",
+            "Row NAME[] = {\n...\n};",
+            "[](int a#) {\n...\n},",
+            "{NAME(), #},",
         ],
     ),
 ];
@@ -120,7 +145,7 @@ pub fn case(seed: u64) -> Case {
             (0..random.usize(..4)).for_each(|_| edit(random, &mut after, 0));
             for (kind, items) in [("pre", before), ("post", after)] {
                 let mut lines = Vec::from_iter((extension == "php").then(|| "<?php".to_owned()));
-                write(&items, &templates, "", &mut lines);
+                write(&items, &templates, false, "", &mut lines);
                 let (kind, args) = (kind.to_owned(), vec![format!("{stem}.{extension}")]);
                 sections.extend((random.u8(..10) > 0).then_some(Section { kind, args, lines }));
             }
@@ -136,12 +161,13 @@ fn items(random: &mut Rng, depth: usize) -> Vec<Item> {
 }
 
 fn item(random: &mut Rng, depth: usize) -> Item {
-    let (role, names): (_, &[_]) = match random.u8(..10) {
+    let (role, names): (_, &[_]) = match random.u8(..11) {
         0..4 => (Role::Function, &FUNCTIONS),
         4 => (Role::Type, &TYPES),
         5 => (Role::Block, &TYPES),
         6 => (Role::Variable, &VARIABLES),
         7 => (Role::Import, &FUNCTIONS),
+        8 => (Role::Table, &VARIABLES),
         _ => (Role::Call, &FUNCTIONS),
     };
     let holds_items = matches!(role, Role::Function | Role::Type | Role::Block);
@@ -149,7 +175,14 @@ fn item(random: &mut Rng, depth: usize) -> Item {
         role,
         name: names[random.usize(..names.len())],
         number: random.u8(..3),
-        items: if holds_items && depth < DEPTH { items(random, depth + 1) } else { Vec::new() },
+        items: match role {
+            _ if depth >= DEPTH => Vec::new(),
+            Role::Table => {
+                (0..random.usize(4..8)).map(|_| item(random, DEPTH - 1 + depth.min(1))).collect()
+            }
+            _ if holds_items => items(random, depth + 1),
+            _ => Vec::new(),
+        },
     }
 }
 
@@ -169,14 +202,26 @@ fn edit(random: &mut Rng, items: &mut Vec<Item>, depth: usize) {
     }
 }
 
-fn write(items: &[Item], templates: &[&str; 6], indent: &str, lines: &mut Vec<String>) {
+fn write(
+    items: &[Item],
+    templates: &[&str; 9],
+    is_table: bool,
+    indent: &str,
+    lines: &mut Vec<String>,
+) {
     for item in items {
-        let text = templates[item.role as usize].replace("NAME", item.name);
+        let role = match item.role {
+            Role::Function if is_table => Role::RowWithBody,
+            _ if is_table => Role::Row,
+            role => role,
+        };
+        let is_table = matches!(role, Role::Table);
+        let text = templates[role as usize].replace("NAME", item.name);
         for line in text.lines() {
             let (directive, rest) = line.split_at(usize::from(line.starts_with('#')));
             let line = format!("{directive}{}", rest.replace('#', &item.number.to_string()));
             match &*line {
-                "..." => write(&item.items, templates, &format!("{indent}  "), lines),
+                "..." => write(&item.items, templates, is_table, &format!("{indent}  "), lines),
                 _ => lines.push(format!("{indent}{line}")),
             }
         }

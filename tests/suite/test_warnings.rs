@@ -47,7 +47,7 @@ fn a_bom_and_crlf_change_no_warning() {
 fn traced(path: &str, text: &str) -> Option<usize> {
     let sides = Sides::new(Some(&b""[..]), Some(text.as_bytes()));
     let source = TestSource::read(FileKind::of(path).language()?, path, sides)?;
-    Some(trace_changes(&[&source])[0].touched.after.len())
+    Some(trace_changes(&[&source], false)[0].touched.after.len())
 }
 
 #[test]

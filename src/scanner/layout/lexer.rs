@@ -29,9 +29,12 @@ pub struct Token {
     pub kind: Kind,
     start: u32,
     end: u32,
-    /// Just past the first line break since the token before, or 0 if there is none.
-    line_break: u32,
+    /// Just past the first line break since the token before, or 0 if there is none. Three bytes hold
+    /// any offset of a source file, and clearing memory is a tenth of a small run.
+    line_break: [u8; 3],
 }
+
+const NO_BREAK: [u8; 3] = [0; 3];
 
 impl Token {
     pub fn start(self) -> usize {
@@ -52,7 +55,8 @@ impl Token {
 
     /// Where the line of the token before ends, if this token starts another.
     pub fn line_break(self) -> Option<usize> {
-        (self.line_break > 0).then_some(self.line_break as usize)
+        let [low, middle, high] = self.line_break;
+        Some(u32::from_le_bytes([low, middle, high, 0]) as usize).filter(|&offset| offset > 0)
     }
 }
 
@@ -176,7 +180,15 @@ impl<'s> LexCursor<'s> {
 }
 
 pub const fn is_word_byte(byte: u8) -> bool {
-    byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'$' | 0x80..)
+    const WORD_BYTES: [bool; 256] = {
+        let (mut table, mut byte) = ([true; 256], 0_u8);
+        while byte.is_ascii() {
+            table[byte as usize] = byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'$');
+            byte += 1;
+        }
+        table
+    };
+    WORD_BYTES[byte as usize]
 }
 
 /// The position of the angle bracket that pairs with the first of `tokens`, in either direction.
@@ -205,8 +217,8 @@ pub fn lex(lexicon: Lexicon, text: &[u8], range: Range<usize>) -> Vec<Token> {
     let mut lexer = Lexer {
         text: &text[..range.end],
         at: range.start,
-        line_break: 0,
-        tokens: Vec::with_capacity(range.len() / 4),
+        line_break: NO_BREAK,
+        tokens: Vec::with_capacity(range.len() / 5),
         depths: [0; 2],
         interrupted: Vec::new(),
         heredocs: Vec::new(),
@@ -223,9 +235,9 @@ pub fn lex(lexicon: Lexicon, text: &[u8], range: Range<usize>) -> Vec<Token> {
 
 /// Takes tokens out. Where one started a line, the next that stays does so in its place.
 pub fn drop_tokens(tokens: &mut Vec<Token>, is_dropped: impl Fn(Token) -> bool) {
-    let mut line_break = 0;
+    let mut line_break = NO_BREAK;
     tokens.retain_mut(|token| {
-        if line_break == 0 {
+        if line_break == NO_BREAK {
             line_break = token.line_break;
         }
         let stays = !is_dropped(*token);
@@ -239,7 +251,7 @@ pub fn drop_tokens(tokens: &mut Vec<Token>, is_dropped: impl Fn(Token) -> bool) 
 struct Lexer<'s> {
     text: &'s [u8],
     at: usize,
-    line_break: u32,
+    line_break: [u8; 3],
     tokens: Vec<Token>,
     /// How many parentheses and braces are open.
     depths: [isize; 2],
@@ -253,12 +265,14 @@ impl<'s> Lexer<'s> {
     fn step(&mut self, lexicon: Lexicon, byte: u8) {
         let next = self.at + 1;
         match byte {
-            b' ' | b'\t' | 0x0b | 0x0c => self.at = self.end_of_run(|byte| byte == b' '),
+            _ if is_word_byte(byte) => self.push(Kind::Word, self.end_of_run(is_word_byte)),
+            b' ' | b'\t' | 0x0b | 0x0c => self.at = self.end_of_run(|next| next == byte),
             b'\n' if !self.heredocs.is_empty() => self.heredoc_texts(),
             b'\n' => {
-                self.at = next;
-                if self.line_break == 0 {
-                    self.line_break = next as u32;
+                self.at = self.end_of_run(|next| next == b' ');
+                if self.line_break == NO_BREAK {
+                    let [low, middle, high, _] = (next as u32).to_le_bytes();
+                    self.line_break = [low, middle, high];
                 }
             }
             b'[' => self.push(Kind::Open, next),
@@ -267,8 +281,7 @@ impl<'s> Lexer<'s> {
             b')' | b'}' => self.close(usize::from(byte == b'}')),
             b'"' | b'\'' | b'`' | b'/' | b'#' | b'<' | b'?' | b'%' | b'\\'
                 if self.special(lexicon) => {}
-            b'=' if self.line_break > 0 && self.special(lexicon) => {}
-            _ if is_word_byte(byte) => self.push(Kind::Word, self.end_of_run(is_word_byte)),
+            b'=' if self.line_break != NO_BREAK && self.special(lexicon) => {}
             _ => self.push(Kind::Mark, next),
         }
     }
@@ -305,7 +318,11 @@ impl<'s> Lexer<'s> {
     }
 
     fn end_of_run(&self, belongs: impl Fn(u8) -> bool) -> usize {
-        self.at + 1 + self.text[self.at + 1..].iter().take_while(|&&byte| belongs(byte)).count()
+        let mut end = self.at + 1;
+        while self.text.get(end).is_some_and(|&byte| belongs(byte)) {
+            end += 1;
+        }
+        end
     }
 
     fn push(&mut self, kind: Kind, end: usize) {
@@ -332,8 +349,10 @@ impl<'s> Lexer<'s> {
 
     /// A quote that its line does not close is no literal: think of an apostrophe in JSX text.
     fn literal(&mut self, mut at: usize, quote: Quote<'s>) -> bool {
+        let close = quote.close[0];
         while let Some(&byte) = self.text.get(at) {
             match byte {
+                b' ' | b'a'..=b'z' if byte != close => at += 1,
                 b'"' | b'{' if quote.has_doubles && self.text.get(at + 1) == Some(&byte) => at += 2,
                 b'$' | b'#' | b'{' | b'\\'
                     if let Some(opener) = quote.interpolation(&self.text[at..]) =>
@@ -345,7 +364,7 @@ impl<'s> Lexer<'s> {
                 }
                 b'\\' if quote.has_escapes => at += 2,
                 b'\n' if !quote.spans_lines => return false,
-                _ if byte == quote.close[0] && self.text[at..].starts_with(quote.close) => {
+                _ if byte == close && self.text[at..].starts_with(quote.close) => {
                     self.push(Kind::Text, at + quote.close.len());
                     return true;
                 }

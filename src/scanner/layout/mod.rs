@@ -4,5 +4,6 @@
 //! the damage of a syntax error ends. It never yields a symbol.
 
 pub mod lexer;
+mod rows;
 pub mod source;
 pub mod units;

@@ -47,7 +47,7 @@ pub struct Source<'b> {
     pub hidden_statements: Vec<Range<usize>>,
     /// Where the tokens start that a repair rejected, in order.
     pub rejected: Vec<usize>,
-    line_starts: Vec<u32>,
+    pub line_starts: Vec<u32>,
 }
 
 impl<'b> Source<'b> {
@@ -71,12 +71,20 @@ impl<'b> Source<'b> {
             return Err(Unreadable::TooManyTokens);
         }
         source.pair_brackets()?;
-        let mends = repair.map_or_else(Vec::new, |repair| repair(&source));
+        source.repaired(repair)
+    }
+
+    pub fn repaired(mut self, repair: Option<Repair>) -> Result<Self, Unreadable> {
+        let mends = repair.map_or_else(Vec::new, |repair| repair(&self));
+        let recasts = mends.iter().any(|mend| matches!(mend, Mend::Recast(..)));
+        let tokens = self.tokens.len();
         if !mends.is_empty() {
-            source.apply(mends);
-            source.pair_brackets()?;
+            self.apply(mends);
         }
-        Ok(source)
+        if recasts || self.tokens.len() < tokens {
+            self.pair_brackets()?;
+        }
+        Ok(self)
     }
 
     /// The text to parse, with every byte where it is in the real one.
@@ -107,6 +115,12 @@ impl<'b> Source<'b> {
         self.parser_text()[offset] == DROPPED
     }
 
+    /// Whether a byte that is no space lies in a comment. What a repair hid has no token either.
+    pub fn is_comment(&self, offset: usize) -> bool {
+        self.tokens.get(self.token_index(offset)).is_some_and(|token| token.start() > offset)
+            && self.parser_text()[offset] == self.text[offset]
+    }
+
     /// The index of the first token that ends after `offset`.
     pub fn token_index(&self, offset: usize) -> usize {
         self.tokens.partition_point(|token| token.end() <= offset)
@@ -129,6 +143,16 @@ impl<'b> Source<'b> {
             |at: usize| self.token(at) == b">" && matches!(self.token(at - 1), b"=" | b"-");
         let ahead = || self.outermost(index).take_while(is_inside).filter(|&at| !ends_arrow(at));
         ahead().nth(lexer::matching_angle(ahead().map(|at| self.token(at)))?)
+    }
+
+    /// The indices of the tokens that are spelled so. A search of the bytes is faster than a look at each.
+    pub fn find_word<'s>(&'s self, word: &'s str) -> impl Iterator<Item = usize> + 's {
+        let indices =
+            memchr::memmem::find_iter(&self.text, word).map(|at| (at, self.token_index(at)));
+        let is_whole = |&(at, index): &(usize, usize)| {
+            self.tokens.get(index).is_some_and(|token| token.range() == (at..at + word.len()))
+        };
+        indices.filter(is_whole).map(|(_, index)| index)
     }
 
     /// The indices from `first` on, without what stands in brackets and the brackets that close.
@@ -173,12 +197,13 @@ impl<'b> Source<'b> {
         let mut partners: Vec<u32> = (0..self.tokens.len() as u32).collect();
         let mut open = Vec::new();
         let mut all_pair = true;
+        let first_byte = |index: usize| self.text[self.tokens[index].start()];
         for (index, token) in self.tokens.iter().enumerate() {
             match token.kind {
                 Kind::Open if open.len() == MAX_NESTING => return Err(Unreadable::TooDeep),
                 Kind::Open => open.push(index),
                 Kind::Close => match open.pop() {
-                    Some(opener) if pairs(self.token(opener)[0], self.token(index)[0]) => {
+                    Some(opener) if pairs(first_byte(opener), first_byte(index)) => {
                         partners.swap(opener, index);
                     }
                     _ => all_pair = false,
@@ -240,14 +265,14 @@ pub fn plain_text(bytes: &[u8]) -> Result<Cow<'_, [u8]>, Unreadable> {
         return Err(Unreadable::TooLarge);
     }
     let text = with_plain_line_ends(without_bom(bytes));
-    if text[..text.len().min(BINARY_PROBE)].contains(&0) {
+    if memchr::memchr(0, &text[..text.len().min(BINARY_PROBE)]).is_some() {
         return Err(Unreadable::Binary);
     }
     Ok(text)
 }
 
 fn with_plain_line_ends(mut text: Cow<'_, [u8]>) -> Cow<'_, [u8]> {
-    if text.contains(&b'\r') {
+    if memchr::memchr(b'\r', &text).is_some() {
         let mut lines = text.split(|&byte| byte == b'\r');
         let mut plain = lines.next().unwrap_or_default().to_vec();
         for line in lines {

@@ -42,14 +42,22 @@ pub struct Unit {
     /// The tokens before its body, or all of them.
     pub header: Range<usize>,
     /// The tokens of its first block, if it has one.
-    body: Range<usize>,
+    pub(super) body: Range<usize>,
     pub is_container: bool,
     pub is_pinned: bool,
 }
 
+/// The tokens within a unit that hold units of their own.
+#[derive(Clone)]
+pub struct InnerBlock {
+    pub tokens: Range<usize>,
+    /// It holds the rows of a list, and no statements.
+    pub is_list: bool,
+}
+
 /// Works in token indices.
 pub struct Splitter<'s> {
-    source: &'s Source<'s>,
+    pub(super) source: &'s Source<'s>,
     ending: Ending,
     classify: Classifier,
 }
@@ -70,29 +78,39 @@ impl<'s> Splitter<'s> {
         self.units(if unit.is_container { unit.body.clone() } else { 0..0 })
     }
 
-    /// The tokens of each outermost block of several lines: a body, a branch, a callback.
-    pub fn blocks(&self, unit: &Unit) -> Vec<Range<usize>> {
-        let (mut blocks, mut index) = (Vec::new(), unit.tokens.start + 1);
+    /// Each outermost block or list of several lines: a body, a branch, a callback, a table. Only
+    /// with `has_arguments` may parentheses hold a list, since those of a header tell overloads apart.
+    pub fn blocks(&self, unit: &Unit, has_arguments: bool) -> Vec<InnerBlock> {
+        let (mut blocks, mut index) = (Vec::new(), unit.tokens.start);
+        // Python's `:` starts no block within brackets.
+        let mut brackets_end = index;
         while index < unit.tokens.end {
-            let block = match self.ending {
+            let statements = || match self.ending {
+                _ if index == unit.tokens.start => None,
+                Ending::Indentation if index <= brackets_end => None,
                 Ending::Indentation => self.indented_block(index..unit.tokens.end, unit),
                 _ => self.braced_block(index),
             };
-            index = match &block {
-                Some(block) => block.end + 1,
-                None if self.ending == Ending::Indentation => {
-                    self.source.partner(index).max(index) + 1
+            let list = || self.list(index, has_arguments);
+            let block = match self.ending {
+                Ending::Indentation => {
+                    statements().map(|it| (it, false)).or_else(|| Some((list()?, true)))
                 }
-                None => index + 1,
+                _ => list().map(|it| (it, true)).or_else(|| Some((statements()?, false))),
             };
-            blocks.extend(block);
+            brackets_end = brackets_end.max(self.source.partner(index));
+            index = block.as_ref().map_or(index, |(tokens, _)| tokens.end) + 1;
+            blocks.extend(block.map(|(tokens, is_list)| InnerBlock { tokens, is_list }));
         }
         blocks
     }
 
     /// The units of a block. Those are pinned without which the rest would not parse as it does.
-    pub fn statements(&self, block: Range<usize>) -> Vec<Unit> {
-        let mut units = self.units(block);
+    pub fn contents(&self, block: &InnerBlock) -> Vec<Unit> {
+        if block.is_list {
+            return self.rows(block.tokens.clone());
+        }
+        let mut units = self.units(block.tokens.clone());
         if let (Ending::Indentation, Some(last)) = (self.ending, units.last_mut()) {
             // It shows where the block ends.
             last.is_pinned = true;
@@ -136,11 +154,9 @@ impl<'s> Splitter<'s> {
         while first < tokens.end {
             let end = self.unit_end(first..tokens.end);
             let body = self.read_header(first..end, &mut words);
-            let (from, to) = (self.cut_before(first), self.cut_before(end));
-            let start = |index: usize| self.source.tokens[index].start();
-            let range = from.unwrap_or(start(first))..to.unwrap_or(start(end));
+            let (range, is_on_own_lines) = self.lines_of(first..end);
             let shape = (self.classify)(&words);
-            let is_pinned = shape == Shape::Pinned || from.is_none() || to.is_none();
+            let is_pinned = shape == Shape::Pinned || !is_on_own_lines;
             if let (Shape::Continuation, Some(previous)) = (shape, units.last_mut()) {
                 (previous.range.end, previous.tokens.end) = (range.end, end);
                 previous.is_pinned |= is_pinned;
@@ -155,7 +171,15 @@ impl<'s> Splitter<'s> {
         units
     }
 
-    fn cut_before(&self, index: usize) -> Option<usize> {
+    /// The bytes of some tokens with the comments above them, and whether those are whole lines.
+    pub(super) fn lines_of(&self, tokens: Range<usize>) -> (Range<usize>, bool) {
+        let (from, to) = (self.cut_before(tokens.start), self.cut_before(tokens.end));
+        let start = |index: usize| self.source.tokens[index].start();
+        let bytes = from.unwrap_or(start(tokens.start))..to.unwrap_or(start(tokens.end));
+        (bytes, from.is_some() && to.is_some())
+    }
+
+    pub(super) fn cut_before(&self, index: usize) -> Option<usize> {
         if index == 0 {
             Some(0)
         } else {
@@ -165,7 +189,7 @@ impl<'s> Splitter<'s> {
         }
     }
 
-    fn outermost(&self, tokens: Range<usize>) -> impl Iterator<Item = usize> {
+    pub fn outermost(&self, tokens: Range<usize>) -> impl Iterator<Item = usize> {
         self.source.outermost(tokens.start).take_while(move |&index| index < tokens.end)
     }
 

@@ -1,5 +1,6 @@
 //! Finds the units that are the same on both sides, down to the statements of a changed function.
 
+use std::cmp::Reverse;
 use std::hash::{BuildHasher, Hasher};
 use std::ops::Range;
 
@@ -10,12 +11,13 @@ use rustc_hash::{FxBuildHasher, FxHashSet, FxHasher};
 use crate::scanner::language::Language;
 use crate::scanner::layout::lexer::{Kind, words};
 use crate::scanner::layout::source::Source;
-use crate::scanner::layout::units::{MAX_DEPTH, Splitter, Unit};
+use crate::scanner::layout::units::{InnerBlock, MAX_DEPTH, Splitter, Unit};
 use crate::sides::Sides;
 
 pub type Words<'a> = FxHashSet<&'a [u8]>;
 
 /// A unit that neither parse sees.
+#[derive(Clone)]
 pub struct SkippedRange {
     pub bytes: Sides<Range<usize>>,
     /// On the side after.
@@ -42,19 +44,46 @@ pub fn find_skips(
     let units = splitters.as_ref().map(Splitter::top_level);
     let mut aligner = Aligner { sources, splitters, claimed, skips: Vec::new() };
     aligner.align(units.as_ref().map(Vec::as_slice), &KEYS, BracketDepth::default());
-    aligner.skips
+    longest_runs(aligner.skips)
 }
+
+/// At each token, the parser searches all the gaps that skips leave in its text.
+fn longest_runs(skips: Vec<SkippedRange>) -> Vec<SkippedRange> {
+    const MOST_RUNS: usize = 256;
+    let touch = |a: &SkippedRange, b: &SkippedRange| {
+        a.bytes.as_ref().map(|it| it.end) == b.bytes.as_ref().map(|it| it.start)
+    };
+    let length =
+        |run: &[SkippedRange]| run[run.len() - 1].bytes.after.end - run[0].bytes.after.start;
+    let mut runs = Vec::from_iter(skips.chunk_by(touch));
+    if runs.len() <= MOST_RUNS {
+        return skips;
+    }
+    runs.sort_by_key(|run| Reverse(length(run)));
+    runs.truncate(MOST_RUNS);
+    runs.sort_by_key(|run| run[0].bytes.after.start);
+    runs.concat()
+}
+
+/// So many tokens before a list tell it from others: `valid: [`.
+const LIST_LEAD: usize = 3;
 
 /// Up to so many words, a search for each is faster than splitting a text into its own.
 const FEW_WORDS: usize = 16;
 
-/// A name may lack the `$` that it is written with.
 pub fn holds_any(text: &[u8], wanted: &Words) -> bool {
-    let is_wanted = |word: &[u8]| {
+    offsets_of(text, wanted).next().is_some()
+}
+
+/// Where the wanted words stand. A name may lack the `$` that it is written with.
+pub fn offsets_of<'t>(text: &'t [u8], wanted: &'t Words) -> impl Iterator<Item = usize> + 't {
+    let is_wanted = |word: &&[u8]| {
         wanted.contains(word) || word.split(|&byte| byte == b'$').any(|it| wanted.contains(it))
     };
-    (wanted.len() > FEW_WORDS || wanted.iter().any(|word| memmem::find(text, word).is_some()))
-        && words(text).any(is_wanted)
+    let may_hold =
+        wanted.len() > FEW_WORDS || wanted.iter().any(|word| memmem::find(text, word).is_some());
+    let found = words(if may_hold { text } else { b"" }).filter(is_wanted);
+    found.map(|word| word.as_ptr().addr() - text.as_ptr().addr())
 }
 
 /// What two units must share to be taken for versions of each other.
@@ -144,7 +173,7 @@ impl Aligner<'_> {
             (true, true) => self.compare_members(pair, nesting),
             (false, false) => {
                 let first = self.skips.len();
-                self.compare_blocks(pair, BracketDepth { is_in_block: true, ..nesting });
+                self.compare_blocks(pair, nesting);
                 if !nesting.is_in_block && first < self.skips.len() {
                     self.keep_repeated_calls(pair, first);
                 }
@@ -194,36 +223,61 @@ impl Aligner<'_> {
 
     /// Pairs the blocks of two units by what leads up to each, such as `else`.
     fn compare_blocks(&mut self, pair: Sides<&Unit>, nesting: BracketDepth) {
-        let blocks = self.splitters.as_ref().zip(pair).map(|(it, unit)| it.blocks(unit));
-        let leads = blocks.as_ref().zip(pair).map(|(blocks, unit)| {
-            let starts = std::iter::once(unit.tokens.start).chain(blocks.iter().map(|it| it.end));
-            let ends = blocks.iter().map(|block| block.start).chain([unit.tokens.end]);
-            Vec::from_iter(starts.zip(ends).map(|(start, end)| start..end))
-        });
-        let leads = self.sources.zip(leads.as_ref());
-        let is_claimed = |(source, leads): (&Source, &Vec<Range<usize>>)| {
+        let splitters = self.splitters.as_ref();
+        let blocks = splitters.zip(pair).map(|(it, unit)| it.blocks(unit, nesting.is_in_block));
+        let is_claimed = |((source, unit), blocks): ((&Source, &Unit), &Vec<InnerBlock>)| {
             // With the tokens that a repair hid.
-            let bytes = |lead: &Range<usize>| {
-                source.tokens[lead.start].start()..source.tokens[lead.end].start()
-            };
-            leads.iter().any(|lead| holds_any(&source.text[bytes(lead)], self.claimed))
+            let start = |index: usize| source.tokens[index].start();
+            let mut bytes = leads(unit, blocks).map(|lead| start(lead.start)..start(lead.end));
+            bytes.any(|bytes| holds_any(&source.text[bytes], self.claimed))
         };
-        if blocks.before.is_empty() || blocks.after.is_empty() || leads.into_iter().any(is_claimed)
+        let sides = self.sources.zip(pair).zip(blocks.as_ref());
+        if blocks.before.is_empty() || blocks.after.is_empty() || sides.into_iter().any(is_claimed)
         {
             return;
         }
-        // The first blocks follow the headers, which are paired already.
-        let hashes = leads.map(|(source, leads)| {
-            let later = leads[1..leads.len() - 1].iter();
-            std::iter::once(0).chain(later.map(|lead| hash_words(source, lead.clone())))
+        let words = self.sources.zip(pair).map(|(it, unit)| hash_words(it, unit.tokens.clone()));
+        let hashes = sides.map(|((source, unit), blocks)| {
+            let keys = if words.before == words.after { places_among_words } else { lead_keys };
+            keys(source, unit, blocks).into_iter()
         });
+        let nesting = BracketDepth { is_in_block: true, ..nesting };
         for pair in common(hashes) {
             let sides = self.splitters.as_ref().zip(blocks.as_ref()).zip(pair);
-            let statements =
-                sides.map(|((it, blocks), index)| it.statements(blocks[index].clone()));
-            self.align(statements.as_ref().map(Vec::as_slice), &KEYS[1..], nesting);
+            let units = sides.map(|((it, blocks), index)| it.contents(&blocks[index]));
+            self.align(units.as_ref().map(Vec::as_slice), &KEYS[1..], nesting);
         }
     }
+}
+
+/// The tokens before each block of a unit, and those after the last.
+fn leads(unit: &Unit, blocks: &[InnerBlock]) -> impl Iterator<Item = Range<usize>> {
+    let starts = std::iter::once(unit.tokens.start).chain(blocks.iter().map(|it| it.tokens.end));
+    let ends = blocks.iter().map(|it| it.tokens.start).chain([unit.tokens.end]);
+    starts.zip(ends).map(|(start, end)| start..end)
+}
+
+fn lead_keys(source: &Source, unit: &Unit, blocks: &[InnerBlock]) -> Vec<u64> {
+    // The first body follows the header, which is paired already.
+    let body = blocks.iter().position(|block| !block.is_list);
+    let key = |(index, (block, lead)): (usize, (&InnerBlock, Range<usize>))| match block.is_list {
+        true => !hash_words(source, lead.rev().take(LIST_LEAD)),
+        false if body == Some(index) => 0,
+        false => hash_words(source, lead),
+    };
+    blocks.iter().zip(leads(unit, blocks)).enumerate().map(key).collect()
+}
+
+/// How many words come before each block. Where only formatting differs, leads would mislead: of two
+/// callbacks, the first may have become one line, and so no block.
+fn places_among_words(source: &Source, unit: &Unit, blocks: &[InnerBlock]) -> Vec<u64> {
+    let (mut counted, mut words) = (unit.tokens.start, 0);
+    let place = |block: &InnerBlock| {
+        let tokens = std::mem::replace(&mut counted, block.tokens.start)..block.tokens.start;
+        words += source.tokens[tokens].iter().filter(|token| token.kind == Kind::Word).count();
+        words as u64
+    };
+    blocks.iter().map(place).collect()
 }
 
 /// The positions of the items that two lists share, in order.

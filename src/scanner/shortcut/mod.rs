@@ -6,16 +6,21 @@
 
 mod align;
 mod needs;
+mod uses;
 
 use std::ops::Range;
 
+use tree_sitter::Tree;
+
 use self::align::{SkippedRange, find_skips};
 use self::needs::Needs;
+use self::uses::WordUses;
 use super::language::{DEFAULT_EXPORT, Language};
 use super::layout::lexer::first_word;
 use super::layout::source::Source;
 use super::limits::Unreadable;
 use super::outline::Outline;
+use super::parse::parse;
 use super::walk::{Names, Walked, walk};
 use crate::sides::Sides;
 
@@ -37,29 +42,39 @@ pub fn scan(
         true => Vec::new(),
         false => find_skips(language, sources, &claimed),
     };
+    let uses = WordUses::new(language, sources.after);
+    let mut trees = Sides::default();
     for _ in 0..MAX_ROUNDS {
-        let walked = walk_both(language, sources, &skips, names)?;
-        let needed = Needs::of(language, sources.after, &skips, walked.as_ref());
+        let walked = walk_both(language, sources, &skips, names, &mut trees)?;
+        let needed = Needs::of(&uses, &skips, walked.as_ref());
         if !needed.contains(&true) {
             return Ok(walked.map(|walked| walked.outline));
         }
         let mut needed = needed.into_iter();
         skips.retain(|_| needed.next() == Some(false));
     }
-    Ok(walk_both(language, sources, &[], names)?.map(|walked| walked.outline))
+    Ok(walk_both(language, sources, &[], names, &mut trees)?.map(|walked| walked.outline))
 }
 
+/// `trees` has those of the round before, and gets those that the next may reuse.
 fn walk_both(
     language: &'static Language,
     sources: Sides<&Source>,
     skips: &[SkippedRange],
     names: &Names,
+    trees: &mut Sides<Option<Tree>>,
 ) -> Result<Sides<Walked>, Unreadable> {
     let (before, after) =
         skips.iter().map(|it| it.bytes.clone()).map(|it| (it.before, it.after)).unzip();
-    let jobs = sources.zip(Sides::<Vec<_>>::new(before, after));
-    let run = |(source, skips): (&Source, Vec<_>)| walk(language, source, &skips, names);
     let skipped: usize = skips.iter().map(|skip| skip.bytes.after.len()).sum();
-    let is_worth_it = |it: &Source| BYTES_WORTH_A_THREAD.contains(&(it.text.len() - skipped));
-    jobs.map_at_once(sources.into_iter().all(is_worth_it), run).try_map(|walked| walked)
+    let length = |source: &Source| source.text.len() - skipped;
+    let run = |((source, skips), tree): ((&Source, Vec<_>), &mut Option<Tree>)| {
+        let parsed = parse(language, source, &skips, tree.take())?;
+        let walked = walk(language, source, &parsed, &skips, names);
+        *tree = (skipped > 0 && length(source) < BYTES_WORTH_A_THREAD.end).then_some(parsed.tree);
+        walked
+    };
+    let jobs = sources.zip(Sides::new(before, after)).zip(trees.as_mut());
+    let is_worth_it = sources.into_iter().all(|it| BYTES_WORTH_A_THREAD.contains(&length(it)));
+    jobs.map_at_once(is_worth_it, run).try_map(|walked| walked)
 }

@@ -4,11 +4,10 @@ use std::ops::Range;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::align::{SkippedRange, Words, holds_any};
-use crate::scanner::language::Language;
-use crate::scanner::layout::lexer::{Kind, first_word, words};
-use crate::scanner::layout::source::Source;
-use crate::scanner::layout::units::Splitter;
+use super::align::{SkippedRange, Words};
+use super::uses::WordUses;
+use crate::scanner::layout::lexer::{first_word, words};
+use crate::scanner::layout::units::Unit;
 use crate::scanner::order::Moves;
 use crate::scanner::outline::{Digest, Import, Outline, Symbol, SymbolKind};
 use crate::scanner::walk::Walked;
@@ -23,7 +22,7 @@ fn identity(symbol: &Symbol) -> Identity<'_> {
 
 pub struct Needs<'a> {
     /// The side after, whose skips have the same text as those before.
-    source: &'a Source<'a>,
+    uses: &'a WordUses<'a>,
     skips: &'a [SkippedRange],
     walked: Sides<&'a Walked>,
     outlines: Sides<&'a Outline>,
@@ -33,13 +32,12 @@ pub struct Needs<'a> {
 impl<'a> Needs<'a> {
     /// For each skip, whether a whole parse might give other facts because of it.
     pub fn of(
-        language: &Language,
-        source: &'a Source,
+        uses: &'a WordUses<'a>,
         skips: &'a [SkippedRange],
         walked: Sides<&'a Walked>,
     ) -> Vec<bool> {
         let outlines = walked.map(|walked| &walked.outline);
-        let mut needs = Self { source, skips, walked, outlines, needed: vec![false; skips.len()] };
+        let mut needs = Self { uses, skips, walked, outlines, needed: vec![false; skips.len()] };
         if !skips.is_empty() {
             needs.check_parse();
             needs.check_blocks();
@@ -47,7 +45,7 @@ impl<'a> Needs<'a> {
             needs.check_moves(None);
             needs.check_symbols();
             needs.check_variables();
-            needs.check_imports(&Splitter::new(source, language.ending, language.classify));
+            needs.check_imports();
         }
         needs.needed
     }
@@ -60,9 +58,9 @@ impl<'a> Needs<'a> {
         self.needed.fill(true);
     }
 
-    fn need_if(&mut self, skips: Range<usize>, matters: impl Fn(&SkippedRange, &[u8]) -> bool) {
+    fn need_if(&mut self, skips: Range<usize>, matters: impl Fn(&SkippedRange) -> bool) {
         for (skip, needed) in self.skips[skips.clone()].iter().zip(&mut self.needed[skips]) {
-            *needed |= matters(skip, &self.source.text[skip.bytes.after.clone()]);
+            *needed = *needed || matters(skip);
         }
     }
 
@@ -75,7 +73,7 @@ impl<'a> Needs<'a> {
         for walked in self.walked {
             walked.misplaced_skips.iter().for_each(|&index| self.needed[index] = true);
             if !walked.outline.damage.is_empty() {
-                self.need_if(0..self.skips.len(), |skip, _| skip.nesting.is_in_block);
+                self.need_if(0..self.skips.len(), |skip| skip.nesting.is_in_block);
                 let symbols = walked.outline.symbols.iter().zip(&walked.layouts);
                 let functions = symbols.filter(|(symbol, _)| symbol.kind == SymbolKind::Function);
                 functions.for_each(|(_, layout)| self.need(layout.skips.clone()));
@@ -87,7 +85,7 @@ impl<'a> Needs<'a> {
         let Sides { before, after } = self.outlines;
         // Under another header, as in `impl Show for &T`, the same members mean something else.
         if !before.blocks.iter().map(|it| it.header).eq(after.blocks.iter().map(|it| it.header)) {
-            self.need_if(0..self.skips.len(), |skip, _| skip.nesting.has_new_header);
+            self.need_if(0..self.skips.len(), |skip| skip.nesting.has_new_header);
         }
         // The other side may have such a block in a skip.
         if before.has_own_empty_block(after) || after.has_own_empty_block(before) {
@@ -186,7 +184,8 @@ impl<'a> Needs<'a> {
             FxHashSet::from_iter(outline.symbols[index].calls.iter().map(|call| &*call.name))
         });
         let one_sided = as_words(called.before.symmetric_difference(&called.after).copied());
-        self.need_if(skips.after.clone(), |_, text| holds_any(text, &one_sided));
+        let uses = self.uses;
+        self.need_if(skips.after.clone(), |skip| uses.may_use(&skip.unit, &one_sided));
     }
 
     /// A variable that came or went may be assigned a second time.
@@ -196,12 +195,13 @@ impl<'a> Needs<'a> {
             FxHashSet::from_iter(variables.map(|symbol| &*symbol.name))
         });
         let one_sided = as_words(names.before.symmetric_difference(&names.after).copied());
-        self.need_if(0..self.skips.len(), |_, text| holds_any(text, &one_sided));
+        let uses = self.uses;
+        self.need_if(0..self.skips.len(), |skip| uses.may_use(&skip.unit, &one_sided));
     }
 
     /// An import that came or went may be there a second time. It also matters whether other code
     /// binds its name, or still loads its module.
-    fn check_imports(&mut self, splitter: &Splitter) {
+    fn check_imports(&mut self) {
         let key = |it: &'a Import| [&*it.name, &*it.original, &*it.source];
         let imports = self.outlines.map(|it| FxHashSet::from_iter(it.imports.iter().map(key)));
         let parts = |part: usize| {
@@ -216,19 +216,18 @@ impl<'a> Needs<'a> {
             Vec::from_iter(words(name.as_bytes()).chain(words(module.as_bytes())))
         });
         let phrases = Vec::from_iter(phrases.filter(|phrase| !phrase.is_empty()));
-        let source = self.source;
-        self.need_if(0..self.skips.len(), |SkippedRange { unit, .. }, text| {
-            let may_import = || {
-                !unit.is_container
-                    && source.tokens[unit.tokens.start].kind != Kind::Text
-                    && splitter.blocks(unit).is_empty()
-            };
-            let has_phrase = || {
-                let written = Words::from_iter(words(text));
-                phrases.iter().any(|phrase| phrase.iter().all(|word| written.contains(word)))
-            };
-            holds_any(text, &names) || (!phrases.is_empty() && may_import() && has_phrase())
-        });
+        if phrases.is_empty() && names.is_empty() {
+            return;
+        }
+        let uses = self.uses;
+        let matters = |unit: &Unit| uses.may_bind(unit, &names) || uses.may_import(unit, &phrases);
+        // What lies in a symbol binds no name of the file.
+        let mut next = 0;
+        for layout in &self.walked.after.layouts {
+            self.need_if(next..layout.skips.start.max(next), |skip| matters(&skip.unit));
+            next = layout.skips.end.max(next);
+        }
+        self.need_if(next..self.skips.len(), |skip| matters(&skip.unit));
     }
 }
 

@@ -3,9 +3,12 @@
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
+use super::losses::Losses;
 use super::model::{TestKey, TracedTest};
 use super::suites::DeclaredTest;
-use super::touched::{ChangedNames, ModulePair, changed_definitions, touched_tests};
+use super::touched::{
+    ChangedNames, ModulePair, changed_definitions, has_influence, idle_hooks, touched_tests,
+};
 use super::trace::Library;
 use super::{TestSource, key_of};
 use crate::sides::Sides;
@@ -26,25 +29,38 @@ pub struct TestChange {
 }
 
 /// Follows each touched test, also into the helpers of the other `sources`.
-pub fn trace_changes(sources: &[&TestSource]) -> Vec<TestChange> {
+///
+/// If `is_code_changed`, a test may feed other values to that code. So the helpers and hooks that
+/// only prepare those values touch no test.
+pub fn trace_changes(sources: &[&TestSource], is_code_changed: bool) -> Vec<TestChange> {
     let modules = for_each(sources.len(), |file| sources[file].modules());
     let pairs: Vec<_> = modules.iter().map(|sides| sides.as_ref().map(Option::as_ref)).collect();
-    let changed: Vec<_> = pairs.iter().map(|&pair| changed_definitions(pair)).collect();
-    let is_shared = |file: usize| {
-        sources[file].is_for_tests
-            && pairs[file].into_iter().flatten().all(|it| it.tests.is_empty())
-    };
-    let shared: ChangedNames = (0..pairs.len())
-        .filter(|&file| is_shared(file))
-        .flat_map(|file| changed[file].clone())
-        .collect();
     let paths: Vec<_> = sources.iter().map(|source| source.path()).collect();
     let libraries = Sides::new(
         Library::new(&paths, pairs.iter().map(|pair| pair.before).collect()),
         Library::new(&paths, pairs.iter().map(|pair| pair.after).collect()),
     );
-    let touched =
-        for_each(sources.len(), |file| touched_tests(pairs[file], &changed[file] | &shared));
+    let changed = for_each(sources.len(), |file| {
+        // No test that stayed as it was can have used what a new file defines.
+        let mut names =
+            pairs[file].before.map(|_| changed_definitions(pairs[file])).unwrap_or_default();
+        names.retain(|name| !is_code_changed || has_influence(&libraries, file, name));
+        names
+    });
+    let is_shared = |file: usize| {
+        sources[file].is_for_tests
+            && pairs[file].into_iter().flatten().all(|it| it.tests.is_empty())
+    };
+    let mut shared = ChangedNames::default();
+    for file in (0..pairs.len()).filter(|&file| is_shared(file)) {
+        let was_there =
+            |name: &&str| pairs[file].before.is_some_and(|it| it.definitions.contains_key(*name));
+        shared.extend(changed[file].iter().copied().filter(was_there));
+    }
+    let touched = for_each(sources.len(), |file| {
+        let idle = if is_code_changed { idle_hooks(&libraries, file) } else { Default::default() };
+        touched_tests(pairs[file], &changed[file] | &shared, &idle)
+    });
     let traced = trace_tests(&libraries, &touched);
     let all = traced.iter().flat_map(|sides| sides.before.iter().chain(&sides.after));
     let reached: FxHashSet<TestKey> =
@@ -97,13 +113,19 @@ fn trace_tests<'a>(
         let (old, new): (Vec<&DeclaredTest>, Vec<_>) =
             after.iter().partition(|test| titles.contains(&test.title));
         let trace = |(tests, library): (&Vec<&DeclaredTest<'a>>, &Library<'_, 'a>)| {
-            trace_each(library, file, tests, false)
+            trace_each(library, file, tests, |_| false)
         };
         (Sides::new(before, &old).zip(libraries.as_ref()).map(trace), new)
     });
-    let is_brief = kept.iter().all(|(traced, _)| keeps_all(traced));
-    let added =
-        for_each(touched.len(), |file| trace_each(&libraries.after, file, &kept[file].1, is_brief));
+    let losses = Losses::of(kept.iter().map(|(traced, _)| traced));
+    let added = for_each(touched.len(), |file| {
+        let tests = &kept[file].1;
+        let Some(module) = libraries.after.module_of(file).filter(|_| !tests.is_empty()) else {
+            return Vec::new();
+        };
+        let may_take_over = losses.takers_in(file, module);
+        trace_each(&libraries.after, file, tests, |test| !may_take_over(test))
+    });
     let whole = kept.into_iter().zip(added).map(|((mut traced, _), added)| {
         traced.after.extend(added);
         traced
@@ -115,23 +137,13 @@ fn trace_each<'a>(
     library: &Library<'_, 'a>,
     file: usize,
     tests: &[&DeclaredTest<'a>],
-    is_brief: bool,
+    is_brief: impl Fn(&DeclaredTest) -> bool + Sync,
 ) -> Vec<TracedTest> {
-    let trace = |test: &&DeclaredTest<'a>| library.trace_test(file, test, is_brief);
+    let trace = |test: &&DeclaredTest<'a>| library.trace_test(file, test, is_brief(test));
     match tests.len() < TESTS_WORTH_THREADS {
         true => tests.iter().flat_map(trace).collect(),
         false => tests.par_iter().flat_map_iter(trace).collect(),
     }
-}
-
-fn keeps_all(traced: &Sides<Vec<TracedTest>>) -> bool {
-    let Sides { before, after } = traced;
-    let keeps = |(old, new): (&TracedTest, &TracedTest)| {
-        let mut later = new.assertions.iter();
-        old.title == new.title
-            && old.assertions.iter().all(|old| later.any(|new| new.meaning == old.meaning))
-    };
-    before.len() == after.len() && before.iter().zip(after).all(keeps)
 }
 
 fn for_each<T: Send>(files: usize, work: impl Fn(usize) -> T + Sync + Send) -> Vec<T> {

@@ -8,6 +8,7 @@
 
 mod blocks;
 mod changes;
+mod losses;
 mod meaning;
 mod model;
 mod paths;
@@ -29,9 +30,10 @@ pub use paths::{
     holds_expected_output, is_test_name, is_test_path, is_test_setting, may_concern_tests,
 };
 pub(super) use symbols::mark_symbols;
+pub(super) use syntax::TestTokens;
 
 use self::suites::TestModule;
-use self::syntax::{TestTokens, digest_of};
+use self::syntax::digest_of;
 use super::Language;
 use crate::sides::Sides;
 
@@ -40,8 +42,6 @@ pub struct TestSource {
     path: String,
     /// All of it is test code.
     is_for_tests: bool,
-    /// Each side is worth a thread.
-    is_long: bool,
     tokens: Sides<Option<TestTokens>>,
     new_tests: OnceLock<Vec<(String, u32)>>,
 }
@@ -53,23 +53,23 @@ impl std::fmt::Debug for TestSource {
 }
 
 impl TestSource {
-    /// Nothing if the change cannot have touched test code, or if a side is beyond reading.
+    /// Whether the change may have touched test code.
+    pub(super) fn is_touched(language: &Language, path: &str, bytes: Sides<Option<&[u8]>>) -> bool {
+        is_test_path(path) || changes_after_a_sign(language, bytes)
+    }
+
+    /// Nothing if a side that the file has is beyond reading.
+    pub(super) fn new(path: &str, tokens: Sides<Option<Option<TestTokens>>>) -> Option<Self> {
+        let tokens = tokens.try_map(|side| side.map(|it| it.ok_or(())).transpose()).ok()?;
+        let (is_for_tests, new_tests) = (is_test_path(path), OnceLock::new());
+        Some(Self { path: path.to_owned(), is_for_tests, tokens, new_tests })
+    }
+
+    /// The tests of a file, without a scan of it.
     pub fn read(language: &Language, path: &str, bytes: Sides<Option<&[u8]>>) -> Option<Self> {
-        let is_for_tests = is_test_path(path);
-        if language.extract.is_some() || !is_for_tests && !changes_after_a_sign(language, bytes) {
-            return None;
-        }
-        let read = |side: Option<&[u8]>| {
-            side.map(|it| TestTokens::read(language, it).ok_or(())).transpose()
-        };
-        let is_long = super::is_long(bytes.map(Option::unwrap_or_default));
-        Some(Self {
-            is_long,
-            path: path.to_owned(),
-            is_for_tests,
-            tokens: bytes.map_at_once(is_long, read).try_map(|tokens| tokens).ok()?,
-            new_tests: OnceLock::new(),
-        })
+        let read = |bytes| TestTokens::read(language, bytes).ok().and_then(|(_, tokens)| tokens);
+        let is_read = language.extract.is_none() && Self::is_touched(language, path, bytes);
+        is_read.then(|| Self::new(path, bytes.map(|side| side.map(read))))?
     }
 
     /// The title and the line of each test whose title the file did not have.
@@ -85,7 +85,9 @@ impl TestSource {
     }
 
     fn modules(&self) -> Sides<Option<TestModule<'_>>> {
-        self.tokens.as_ref().map_at_once(self.is_long, |side| {
+        let texts =
+            self.tokens.as_ref().map(|side| side.as_ref().map_or(&[][..], TestTokens::bytes));
+        self.tokens.as_ref().map_at_once(super::is_long(texts), |side| {
             side.as_ref().map(|it| TestModule::new(it, self.is_for_tests))
         })
     }

@@ -212,6 +212,15 @@ impl<'a> TestModule<'a> {
             self.suites[suite].marks.push(Expr::of(ExprKind::If, vec![value.clone()]));
         } else if target.is_name() && !self.definitions.get(&*target.text).is_some_and(is_defined) {
             self.define(&target.text, value, suite);
+        } else if target.text == "{"
+            && target.parts.iter().all(|it| it.is_name())
+            && !value.is_list()
+        {
+            // `const { parse, print } = require("./text")`
+            for name in &target.parts {
+                let member = Expr::new(ExprKind::Member, name.text.clone(), vec![value.clone()]);
+                self.define(&name.text, &member.at(name.position), suite);
+            }
         } else {
             self.suites[suite].prelude.push(assignment.clone());
         }

@@ -95,49 +95,80 @@ impl Testing {
 
     pub(super) fn meanings(&self, word: &str) -> Meanings {
         let vocabulary = self.vocabulary.get_or_init(|| Vocabulary::new(self.words));
-        let mut all = vocabulary.words.get(word).copied().unwrap_or_default();
-        let has_end =
-            |ends: u128, end: Option<&u8>| end.is_some_and(|end| ends >> (end & 127) & 1 != 0);
-        let bytes = word.as_bytes();
-        if has_end(vocabulary.first_bytes, bytes.first())
-            || has_end(vocabulary.last_bytes, bytes.last())
-        {
-            let fitting = vocabulary.patterns.iter().filter(|(pattern, _)| fits(pattern, word));
-            all = fitting.fold(all, |all, (_, bit)| all | bit);
-        }
-        Meanings(all)
+        Meanings(vocabulary.meanings(word))
     }
 }
 
 /// A table's words by their spelling, built when its first test file is read.
-#[derive(Default)]
 pub struct Vocabulary {
+    /// Each has the meanings of the patterns that it fits too.
     words: FxHashMap<&'static str, u128>,
+    /// For each first byte, a bit for each length of a word. That rules out most others.
+    lengths: [u32; 128],
     patterns: Vec<(&'static str, u128)>,
-    /// A bit for each byte that a pattern starts or ends with, which rules out most words.
-    first_bytes: u128,
-    last_bytes: u128,
+    /// For each first and each last byte, a bit for each of the patterns that may fit.
+    by_first_byte: [u64; 128],
+    by_last_byte: [u64; 128],
 }
 
 impl Vocabulary {
     fn new(words: &[(Meaning, &'static str)]) -> Self {
-        let mut vocabulary = Self::default();
+        let mut vocabulary = Self {
+            words: FxHashMap::with_capacity_and_hasher(256, Default::default()),
+            lengths: [0; 128],
+            patterns: Vec::new(),
+            by_first_byte: [0; 128],
+            by_last_byte: [0; 128],
+        };
         for &(meaning, list) in COMMON_WORDS.iter().chain(words) {
-            let bit = 1 << meaning as u8;
-            for word in list.split_ascii_whitespace() {
-                if word.contains('*') && !word.trim_matches('*').is_empty() {
-                    vocabulary.patterns.push((word, bit));
-                    match word.as_bytes() {
-                        [b'*', .., last] => vocabulary.last_bytes |= 1 << (last & 127),
-                        bytes => vocabulary.first_bytes |= 1 << (bytes[0] & 127),
-                    }
-                } else {
-                    *vocabulary.words.entry(word).or_default() |= bit;
-                }
-            }
+            list.split_ascii_whitespace().for_each(|word| vocabulary.add(word, 1 << meaning as u8));
         }
-        vocabulary
+        let mut words = std::mem::take(&mut vocabulary.words);
+        words.iter_mut().for_each(|(word, all)| *all |= vocabulary.of_patterns(word));
+        Self { words, ..vocabulary }
     }
+
+    fn add(&mut self, word: &'static str, meaning: u128) {
+        let holder = match word.as_bytes() {
+            [b'*', .., last] if *last != b'*' => &mut self.by_last_byte[slot(*last)],
+            [first, .., b'*'] if *first != b'*' => &mut self.by_first_byte[slot(*first)],
+            bytes => {
+                self.lengths[slot(bytes[0])] |= length_bit(word);
+                return *self.words.entry(word).or_default() |= meaning;
+            }
+        };
+        *holder |= 1_u64.checked_shl(self.patterns.len() as u32).expect("a table has few patterns");
+        self.patterns.push((word, meaning));
+    }
+
+    fn meanings(&self, word: &str) -> u128 {
+        let may_be_listed =
+            word.bytes().next().is_some_and(|it| self.lengths[slot(it)] & length_bit(word) != 0);
+        let listed = may_be_listed.then(|| self.words.get(word).copied()).flatten();
+        listed.unwrap_or_else(|| self.of_patterns(word))
+    }
+
+    fn of_patterns(&self, word: &str) -> u128 {
+        let Some((&first, &last)) = word.as_bytes().first().zip(word.as_bytes().last()) else {
+            return 0;
+        };
+        let (mut all, mut open) =
+            (0, self.by_first_byte[slot(first)] | self.by_last_byte[slot(last)]);
+        while open != 0 {
+            let (pattern, meaning) = self.patterns[open.trailing_zeros() as usize];
+            all |= if fits(pattern, word) { meaning } else { 0 };
+            open &= open - 1;
+        }
+        all
+    }
+}
+
+fn slot(byte: u8) -> usize {
+    usize::from(byte & 127)
+}
+
+fn length_bit(word: &str) -> u32 {
+    1 << word.len().min(31)
 }
 
 #[derive(Clone, Copy, Default)]

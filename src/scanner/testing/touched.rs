@@ -4,6 +4,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::suites::{DeclaredTest, TestModule};
 use super::syntax::{ExprRef, digest_of};
+use super::trace::Library;
 use crate::sides::Sides;
 
 /// A change is followed through this many helpers that call each other.
@@ -26,17 +27,47 @@ pub fn changed_definitions<'m>(modules: ModulePair<'m, '_>) -> ChangedNames<'m> 
     digests.into_iter().filter(|&(_, difference)| difference != 0).map(|(name, _)| name).collect()
 }
 
-/// The tests of each side that differ, or that use one of `changed`.
+/// Whether a definition of that name has influence on either side of a file.
+pub fn has_influence(libraries: &Sides<Library>, file: usize, name: &str) -> bool {
+    libraries.as_ref().into_iter().any(|library| {
+        let definitions = library.module_of(file).and_then(|module| module.definitions.get(name));
+        let mut definitions = definitions.into_iter().flatten();
+        definitions.any(|(suite, node)| library.has_influence(file, *suite, node))
+    })
+}
+
+/// The digests of the hooks that only one side of a file has, and that have no influence.
+pub fn idle_hooks(libraries: &Sides<Library>, file: usize) -> FxHashSet<u64> {
+    let Ok(modules) = libraries.as_ref().try_map(|it| it.module_of(file).ok_or(())) else {
+        return FxHashSet::default();
+    };
+    let hooks = modules.map(|module| {
+        let suites = module.suites.iter().enumerate();
+        let hooks = suites.flat_map(|(suite, it)| it.prelude.iter().map(move |hook| (suite, hook)));
+        FxHashMap::from_iter(hooks.map(|(suite, hook)| (hook.digest, (suite, hook))))
+    });
+    let sides = libraries.as_ref().zip(hooks.as_ref()).zip(hooks.as_ref().swapped());
+    let idle = sides.into_iter().flat_map(|((library, own), other)| {
+        own.iter().filter(move |(digest, (suite, hook))| {
+            !other.contains_key(digest) && !library.has_influence(file, *suite, hook)
+        })
+    });
+    idle.map(|(digest, _)| *digest).collect()
+}
+
+/// The tests of each side that differ, or that use one of `changed`. `idle_hooks` touch none.
 pub fn touched_tests<'m, 'a>(
     modules: ModulePair<'m, 'a>,
     mut changed: ChangedNames<'m>,
+    idle_hooks: &FxHashSet<u64>,
 ) -> Sides<Vec<&'m DeclaredTest<'a>>> {
     let is_whole = modules.into_iter().any(|module| module.is_none());
     if is_whole {
         return modules.map(|module| module.iter().flat_map(|it| &it.tests).collect());
     }
     add_users(modules, &mut changed);
-    let keys = modules.map(|module| module.map_or_else(Vec::new, |it| keyed_tests(it, &changed)));
+    let keys = modules
+        .map(|module| module.map_or_else(Vec::new, |it| keyed_tests(it, &changed, idle_hooks)));
     let mut counts = FxHashMap::<u64, Sides<usize>>::default();
     keys.before
         .iter()
@@ -71,6 +102,7 @@ fn add_users<'m>(modules: ModulePair<'m, '_>, changed: &mut ChangedNames<'m>) {
 fn keyed_tests<'m, 'a>(
     module: &'m TestModule<'a>,
     changed: &ChangedNames,
+    idle_hooks: &FxHashSet<u64>,
 ) -> Vec<(Option<u64>, &'m DeclaredTest<'a>)> {
     let key =
         |outer: Option<u64>, title: Option<&String>, nodes: &mut dyn Iterator<Item = &ExprRef>| {
@@ -82,11 +114,8 @@ fn keyed_tests<'m, 'a>(
     let mut suites: Vec<Option<u64>> = Vec::with_capacity(module.suites.len());
     for suite in &module.suites {
         let outer = suite.outer.map_or(Some(0), |outer| suites[outer]);
-        suites.push(key(
-            outer,
-            suite.title.as_ref(),
-            &mut suite.marks.iter().chain(&suite.prelude),
-        ));
+        let hooks = suite.prelude.iter().filter(|hook| !idle_hooks.contains(&hook.digest));
+        suites.push(key(outer, suite.title.as_ref(), &mut suite.marks.iter().chain(hooks)));
     }
     let keyed = module.tests.iter().map(|test| {
         let mut nodes = test.marks.iter().chain([&test.function]);

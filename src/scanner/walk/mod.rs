@@ -26,7 +26,7 @@ use super::layout::units::Ending;
 use super::limits::{MAX_DEFINITIONS, Unreadable, within_limits};
 use super::order::{Effect, Order};
 use super::outline::{Call, MentionForm, Outline, Symbol};
-use super::parse::{Cut, parse};
+use super::parse::{Cut, Parsed};
 use super::precedence::{Operator, is_outer_operand};
 use super::rules::Rules;
 use super::signs::{self, SymbolBytes};
@@ -50,14 +50,14 @@ pub struct SymbolLayout {
     pub order_hash: u64,
 }
 
-/// Parses and outlines all of `source` but `skips`.
+/// Outlines all of `source` but `skips`, which `parsed` leaves out.
 pub fn walk(
     language: &'static Language,
     source: &Source,
+    parsed: &Parsed,
     skips: &[Range<usize>],
     names: &Names,
 ) -> Result<Walked, Unreadable> {
-    let parsed = parse(language, source, skips)?;
     let root = parsed.tree.root_node();
     let mut builder = Builder::new(source);
     let frame = Frame::new(
@@ -165,10 +165,11 @@ impl<'t> Walker<'t> {
             Role::Pragmas(pragmas) => self.pragmas(node, &pragmas),
             Role::Opaque => self.unparsed(node.end_byte(), Unparsed::Code),
             Role::Label if node.child_count() == 0 => {
-                if node.is_named() {
-                    self.leaf(node)
-                } else {
-                    self.pass(node)
+                match self.source.text.get(node.start_byte()) {
+                    _ if node.is_named() => self.leaf(node),
+                    // The line end after `#if` takes in blank lines, also past a skipped range.
+                    Some(b'\n') => self.unparsed_up_to(node.start_byte()),
+                    _ => self.pass(node),
                 }
                 self.frame.section = self.builder.stream.position();
             }

@@ -72,7 +72,9 @@ impl<'e> ChangedTests<'e> {
             .filter(is_read)
             .filter_map(|it| it.test_source.as_deref())
             .collect();
-        let mut changes = trace_changes(&sources);
+        let with_tests = sources.iter().map(|it| it.path()).collect();
+        let is_code_changed = !OtherCode::new(states, evidence, &with_tests).is_same();
+        let mut changes = trace_changes(&sources, is_code_changed);
         let only_tests = sources.iter().zip(&changes).filter(|(_, it)| !it.changes_other_code);
         let other_code =
             OtherCode::new(states, evidence, &only_tests.map(|(it, _)| it.path()).collect());
@@ -89,7 +91,7 @@ impl<'e> ChangedTests<'e> {
         users.dedup_by(|a, b| a.path() == b.path());
         if !users.is_empty() {
             sources.extend(&users);
-            changes = trace_changes(&sources);
+            changes = trace_changes(&sources, false);
         }
         Self { paths: sources.iter().map(|it| it.path().to_owned()).collect(), changes, other_code }
     }

@@ -2,6 +2,7 @@
 
 use std::cell::OnceCell;
 
+use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
 use crate::detector::{Evidence, FactType, FileEvidence};
@@ -15,15 +16,8 @@ pub struct OtherCode<'e> {
     states: &'e dyn States,
     /// The changed files that are neither tests nor documents.
     files: Vec<&'e FileEvidence>,
-    departed: OnceCell<Departed>,
-}
-
-#[derive(Default)]
-struct Departed {
-    /// Definitions and modules that no file took over.
-    definitions: FxHashSet<TestKey>,
-    /// Words and strings that the changed files held, and hold no more.
-    words: FxHashSet<TestKey>,
+    lost_definitions: OnceCell<FxHashSet<TestKey>>,
+    lost_words: OnceCell<FxHashSet<TestKey>>,
 }
 
 impl<'e> OtherCode<'e> {
@@ -46,7 +40,8 @@ impl<'e> OtherCode<'e> {
         Self {
             states,
             files: evidence.files.iter().filter(is_other).collect(),
-            departed: OnceCell::new(),
+            lost_definitions: OnceCell::new(),
+            lost_words: OnceCell::new(),
         }
     }
 
@@ -56,18 +51,15 @@ impl<'e> OtherCode<'e> {
 
     /// Whether a test or assertion uses something that the change removed.
     pub fn has_lost(&self, contents: &Contents) -> bool {
-        let departed = self.departed.get_or_init(|| self.find_departed());
-        contents.all_names().any(|name| departed.definitions.contains(&name))
-            || contents
-                .members
-                .iter()
-                .chain(&contents.values)
-                .any(|key| departed.words.contains(key))
+        let definitions = self.lost_definitions.get_or_init(|| self.find_lost_definitions());
+        let words = || self.lost_words.get_or_init(|| self.find_lost_words());
+        contents.all_names().any(|name| definitions.contains(&name))
+            || contents.members.iter().chain(&contents.values).any(|key| words().contains(key))
     }
 
-    fn find_departed(&self) -> Departed {
-        let (mut names, mut words) =
-            (Sides::<FxHashSet<TestKey>>::default(), Sides::<FxHashSet<TestKey>>::default());
+    /// The definitions and modules that no file took over.
+    fn find_lost_definitions(&self) -> FxHashSet<TestKey> {
+        let mut names = Sides::<FxHashSet<TestKey>>::default();
         for file in &self.files {
             for finding in file.comparison.findings.iter().filter(|it| !it.is_test) {
                 let name = finding.fact.symbol_name.as_deref().map(key_of);
@@ -83,14 +75,21 @@ impl<'e> OtherCode<'e> {
                 Status::Created => names.after.extend(stem),
                 _ => {}
             }
-            if file.is_parsed
-                && let Some(texts) = texts_of(self.states, &file.path)
-            {
-                words.before.extend(words_and_strings(&texts.before));
-                words.after.extend(words_and_strings(&texts.after));
-            }
         }
-        Departed { definitions: &names.before - &names.after, words: &words.before - &words.after }
+        &names.before - &names.after
+    }
+
+    /// The words and strings that the changed files held, and hold no more.
+    fn find_lost_words(&self) -> FxHashSet<TestKey> {
+        let (states, parsed) = (self.states, self.files.par_iter().filter(|file| file.is_parsed));
+        let texts: Vec<_> = parsed.filter_map(|file| texts_of(states, &file.path)).collect();
+        let lost_lines = texts.par_iter().flat_map_iter(|Sides { before, after }| {
+            let kept = FxHashSet::from_iter(after.lines());
+            before.lines().filter(move |line| !kept.contains(line))
+        });
+        let lost: FxHashSet<_> = lost_lines.flat_map_iter(words_and_strings).collect();
+        let later = texts.par_iter().flat_map_iter(|texts| words_and_strings(&texts.after));
+        &lost - &later.filter(|word| lost.contains(word)).collect()
     }
 }
 
@@ -104,6 +103,12 @@ pub fn texts_of(states: &dyn States, path: &str) -> Option<Sides<String>> {
 /// Shorter ones, such as `id`, come and go by chance.
 fn words_and_strings(text: &str) -> impl Iterator<Item = TestKey> {
     let words = text.split(|it: char| !it.is_alphanumeric() && it != '_');
-    let strings = text.lines().flat_map(|line| line.split(['"', '\'', '`']).skip(1).step_by(2));
+    let mut opened = None;
+    let strings =
+        memchr::memchr3_iter(b'"', b'\'', b'`', text.as_bytes()).filter_map(move |quote| {
+            let string = opened.map(|start| &text[start..quote]).filter(|it| !it.contains('\n'));
+            opened = string.is_none().then_some(quote + 1);
+            string
+        });
     words.chain(strings).filter(|it| it.len() > 3).map(key_of)
 }

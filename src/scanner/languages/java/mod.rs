@@ -93,17 +93,12 @@ fn classify(header: &[&[u8]]) -> Shape {
 
 /// The grammar does not know `import module`, nor the qualified name of a record in a pattern.
 fn repair(source: &Source) -> Vec<Mend> {
-    let mut mends = Vec::new();
-    for index in 0..source.tokens.len() {
-        match [source.token(index), source.token(index + 1)] {
-            [b"import", b"module"] if source.tokens[index + 2].kind == Kind::Word => {
-                mends.push(source.hide(index + 1..index + 2));
-            }
-            [b"case" | b"instanceof", _] => mends.extend(record_qualifiers(source, index + 1)),
-            _ => {}
-        }
-    }
-    mends
+    let modules = source.find_word("module").filter(|&index| {
+        source.token_before(index) == b"import" && source.tokens[index + 1].kind == Kind::Word
+    });
+    let patterns = source.find_word("case").chain(source.find_word("instanceof"));
+    let qualifiers = patterns.flat_map(|index| record_qualifiers(source, index + 1));
+    modules.map(|index| source.hide(index..index + 1)).chain(qualifiers).collect()
 }
 
 /// Hides each `Shape.` in `Shape.Pair(Shape.Circle(var r), var b)`.

@@ -133,7 +133,8 @@ fn classify(header: &[&[u8]]) -> Shape {
 
 /// The grammar does not know the `(void)` cast.
 fn repair(source: &Source) -> Vec<Mend> {
-    let casts = (0..source.tokens.len()).filter(|&index| source.reads(index, &["(", "void", ")"]));
+    let openers = source.find_word("void").filter_map(|index| index.checked_sub(1));
+    let casts = openers.filter(|&index| source.reads(index, &["(", "void", ")"]));
     casts.map(|index| source.hide(index..index + 3)).chain(join_long_runs(source, b'#')).collect()
 }
 

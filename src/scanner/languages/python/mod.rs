@@ -73,6 +73,7 @@ pub static PYTHON: Language = Language {
         ("for_statement", "left"),
         ("as_pattern", "alias"),
     ],
+    uncalled_words: "for if while with",
     lexicon: literals::lexicon,
     ending: Ending::Indentation,
     classify,

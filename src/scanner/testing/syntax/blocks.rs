@@ -34,6 +34,7 @@ impl<'s> BlockMarker<'s> {
         Self { table, source, text, pieces, open: Vec::new(), header: None }
     }
 
+    #[inline]
     pub fn add(&mut self, piece: TestToken) {
         match self.table.blocks {
             BlockStyle::Braces => self.push(piece),
@@ -106,6 +107,7 @@ impl<'s> BlockMarker<'s> {
         self.push(TestToken { kind, starts_line: false, start: end, end, partner: 0 });
     }
 
+    #[inline]
     fn push(&mut self, piece: TestToken) {
         let index = self.pieces.len();
         match piece.kind {

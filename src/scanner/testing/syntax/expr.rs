@@ -126,6 +126,12 @@ impl<'a> Routine<'a> {
         let indices = self.parameter_tokens.clone().chain(self.body_tokens.clone());
         indices.filter_map(move |index| tokens.word(index))
     }
+
+    pub fn keys(&self) -> impl Iterator<Item = u64> {
+        self.tokens
+            .keys(self.parameter_tokens.clone())
+            .chain(self.tokens.keys(self.body_tokens.clone()))
+    }
 }
 
 pub fn digest_of(value: impl Hash) -> u64 {
@@ -273,21 +279,28 @@ impl<'a> Expr<'a> {
 
     /// Calls `visit` on this node and those in it, outermost first, up to a limit.
     pub fn walk<'t>(&'t self, visit: &mut impl FnMut(&'t Self) -> bool) {
-        let mut pending = vec![self];
-        for _ in 0..MAX_WALK {
-            let Some(term) = pending.pop() else { return };
-            if visit(term) {
-                pending.extend(term.parts.iter().rev().map(|part| &**part));
+        self.walk_within(&mut { MAX_WALK }, visit);
+    }
+
+    fn walk_within<'t>(&'t self, budget: &mut u32, visit: &mut impl FnMut(&'t Self) -> bool) {
+        *budget -= 1;
+        if visit(self) {
+            for part in &self.parts {
+                if *budget == 0 {
+                    return;
+                }
+                part.walk_within(budget, visit);
             }
         }
     }
 
     pub fn holds(&self, is_wanted: impl Fn(&Self) -> bool) -> bool {
-        let mut is_found = false;
-        self.walk(&mut |term| {
-            is_found |= is_wanted(term);
-            !is_found
-        });
-        is_found
+        self.holds_within(&mut { MAX_WALK }, &is_wanted)
+    }
+
+    fn holds_within(&self, budget: &mut u32, is_wanted: &impl Fn(&Self) -> bool) -> bool {
+        *budget = budget.saturating_sub(1);
+        is_wanted(self)
+            || *budget > 0 && self.parts.iter().any(|part| part.holds_within(budget, is_wanted))
     }
 }

@@ -293,7 +293,7 @@ impl<'a> TestParser<'a> {
     }
 }
 
-fn unquoted(literal: &str) -> &str {
+pub fn unquoted(literal: &str) -> &str {
     let Some(start) = literal.find(['"', '\'', '`']) else {
         return literal.trim_start_matches(':');
     };
@@ -306,7 +306,10 @@ fn unquoted(literal: &str) -> &str {
 }
 
 /// `1_000u32` and `1000.0` are the same number.
-fn number(text: &str) -> Option<f64> {
+pub fn number(text: &str) -> Option<f64> {
+    if let Ok(whole) = text.parse::<u32>() {
+        return Some(whole.into());
+    }
     let digits = text.replace(['_', '\''], "").to_ascii_lowercase();
     if let Some(hex) = digits.strip_prefix("0x") {
         return u64::from_str_radix(hex.trim_end_matches(['u', 'l']), 16).ok().map(|it| it as f64);

@@ -6,11 +6,13 @@ use std::sync::OnceLock;
 use rustc_hash::FxHashMap;
 
 use super::blocks::BlockMarker;
-use super::expr::digest_of;
-use crate::scanner::Language;
+use super::expr::{Expr, ExprKind, digest_of};
+use super::operands::{number, unquoted};
 use crate::scanner::layout::lexer::Kind;
 use crate::scanner::layout::source::Source;
+use crate::scanner::testing::key_of;
 use crate::scanner::testing::table::{BlockStyle, Meaning, Meanings, SyntaxTrait, Testing};
+use crate::scanner::{Language, Unreadable};
 
 /// Longer ones first.
 const OPERATORS: [&str; 32] = [
@@ -51,28 +53,41 @@ pub struct TestTokens {
     pub table: &'static Testing,
     pub(super) pieces: Vec<TestToken>,
     text: String,
-    line_ends: Vec<u32>,
+    line_starts: Vec<u32>,
     /// Where each name is assigned to, or has a method called on it.
     changes: OnceLock<FxHashMap<u64, Vec<u32>>>,
 }
 
 impl TestTokens {
-    /// Nothing if the file is unreadable, or if its brackets do not pair up.
-    pub fn read(language: &Language, bytes: &[u8]) -> Option<Self> {
-        let table = language.testing;
+    /// With the repaired source, for the scan. There are no tokens if its brackets do not pair up.
+    pub fn read<'b>(
+        language: &Language,
+        bytes: &'b [u8],
+    ) -> Result<(Source<'b>, Option<Self>), Unreadable> {
         // Only a repair knows which words open a block. Any other repair hides real code.
-        let repair = language.repair.filter(|_| table.blocks == BlockStyle::Keywords);
-        let source = Source::new(bytes, language.lexicon, repair).ok()?;
+        let (first, later) = match language.testing.blocks {
+            BlockStyle::Keywords => (language.repair, None),
+            _ => (None, language.repair),
+        };
+        let source = Source::new(bytes, language.lexicon, first)?;
+        let tokens = Self::of(language.testing, &source);
+        Ok((source.repaired(later)?, tokens))
+    }
+
+    fn of(table: &'static Testing, source: &Source) -> Option<Self> {
         if !source.is_balanced() {
             return None;
         }
         let text = String::from_utf8(source.text.to_vec())
             .or_else(|_| String::from_utf8(source.parser_text().to_vec()))
             .ok()?;
-        let mut marker = BlockMarker::new(table, &source, &text);
+        let mut marker = BlockMarker::new(table, source, &text);
         let mut index = 0;
         while index + 1 < source.tokens.len() {
-            let (kind, last) = join(table, &source, index);
+            let (kind, last) = match lone_sort(source, index) {
+                Some(kind) => (Some(kind), index),
+                None => join(table, source, index),
+            };
             let (first, end) = (source.tokens[index], source.tokens[last].end() as u32);
             if let Some(kind) = kind {
                 let starts_line = index == 0 || first.line_break().is_some();
@@ -87,8 +102,12 @@ impl TestTokens {
             index = last + 1;
         }
         let pieces = marker.finish()?;
-        let line_ends = memchr::memchr_iter(b'\n', text.as_bytes()).map(|at| at as u32).collect();
-        Some(Self { table, pieces, text, line_ends, changes: OnceLock::new() })
+        let line_starts = source.line_starts.clone();
+        Some(Self { table, pieces, text, line_starts, changes: OnceLock::new() })
+    }
+
+    pub fn bytes(&self) -> &[u8] {
+        self.text.as_bytes()
     }
 
     pub fn text(&self, index: usize) -> &str {
@@ -151,12 +170,37 @@ impl TestTokens {
             }
     }
 
+    /// The keys of the names and literals in a range, as [`Contents`](crate::scanner::testing::Contents) has them.
+    pub fn keys(&self, range: Range<usize>) -> impl Iterator<Item = u64> {
+        range.filter_map(|index| match self.pieces[index].kind {
+            TokenSort::Word => Some(key_of(self.text(index))),
+            TokenSort::Text => Some(key_of(unquoted(self.text(index)))),
+            TokenSort::Number => {
+                Some(Expr::new(ExprKind::Number(number(self.text(index))?), "", Vec::new()).digest)
+            }
+            _ => None,
+        })
+    }
+
     pub fn position(&self, index: usize) -> u32 {
         self.pieces.get(index).map_or(0, |piece| piece.start)
     }
 
     pub fn line(&self, position: u32) -> u32 {
-        self.line_ends.partition_point(|&end| end < position) as u32 + 1
+        self.line_starts.partition_point(|&start| start <= position) as u32
+    }
+}
+
+/// The kind of a token that plainly joins no other, as nine in ten do not.
+fn lone_sort(source: &Source, index: usize) -> Option<TokenSort> {
+    let (token, next) = (source.tokens[index], source.tokens[index + 1].kind);
+    match (token.kind, source.text[token.start()]) {
+        (_, b'#' | b':' | b'0'..=b'9') => None,
+        (Kind::Word, _) if next != Kind::Text => Some(TokenSort::Word),
+        (Kind::Mark, _) if next != Kind::Mark => Some(TokenSort::Mark),
+        (Kind::Open, bracket) => Some(TokenSort::Open(bracket)),
+        (Kind::Close, _) => Some(TokenSort::Close),
+        _ => None,
     }
 }
 

@@ -10,13 +10,11 @@ pub fn contents_of(values: &[ExprRef]) -> Contents {
     let (mut contents, mut is_key) = (Contents::default(), false);
     for value in values {
         value.walk(&mut |term| {
-            let key = if matches!(term.form, ExprKind::Text) && !term.text.contains('\\') {
-                key_of(&term.text)
-            } else {
-                term.digest
-            };
             match term.form {
-                _ if term.is_literal() => contents.values.push(key),
+                ExprKind::Text if !term.text.contains('\\') => {
+                    contents.values.push(key_of(&term.text))
+                }
+                _ if term.is_literal() => contents.values.push(term.digest),
                 _ if is_reduction(&term.call().map_or(term, |(callee, _)| callee).text) => {}
                 ExprKind::Call if !term.parts[0].text.is_empty() => {
                     contents.calls.push(key_of(&term.parts[0].text))
@@ -55,7 +53,7 @@ pub fn operand_of(value: &ExprRef) -> Operand {
 }
 
 /// Unlike `is_constant`, it holds for a list that other code was given.
-fn is_made_of_literals(value: &Expr) -> bool {
+pub fn is_made_of_literals(value: &Expr) -> bool {
     value.is_constant || value.is_list() && value.parts.iter().all(|it| it.is_constant)
 }
 

@@ -38,6 +38,10 @@ impl<'m, 'a> Library<'m, 'a> {
         Self { paths, modules, homes }
     }
 
+    pub fn module_of(&self, file: usize) -> Option<&'m TestModule<'a>> {
+        self.modules[file]
+    }
+
     pub(super) fn module(&self, file: usize) -> &'m TestModule<'a> {
         self.modules[file].expect("only a file that this side has is traced")
     }
@@ -118,7 +122,13 @@ impl<'m, 'a> Library<'m, 'a> {
         TracedTest { mocks: tracer.mocked.into_iter().collect(), skip, ..nothing }
     }
 
-    fn tracer(&self, file: usize, suite: usize, title: &str, position: u32) -> Tracer<'_, 'a> {
+    pub(super) fn tracer(
+        &self,
+        file: usize,
+        suite: usize,
+        title: &str,
+        position: u32,
+    ) -> Tracer<'_, 'a> {
         let module = self.module(file);
         let table = module.tokens.table;
         let test = TracedTest {

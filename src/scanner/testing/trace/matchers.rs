@@ -184,7 +184,7 @@ pub fn is_size(name: &str) -> bool {
 
 pub fn is_reduction(name: &str) -> bool {
     // Each node of each value is asked, and most have no name or a long one.
-    if !(3..=16).contains(&name.len()) {
+    if !(3..=13).contains(&name.len()) {
         return false;
     }
     let plain =

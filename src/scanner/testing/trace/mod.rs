@@ -15,6 +15,7 @@ mod conditions;
 mod contents;
 mod folding;
 mod handlers;
+mod influence;
 mod library;
 mod lists;
 mod marks;

@@ -1,7 +1,7 @@
 //! Notes each check as an assertion, with what hinders it.
 
 use super::conditions::Expectation;
-use super::contents::{contents_of, operand_of, producer};
+use super::contents::{contents_of, is_made_of_literals, operand_of, producer};
 use super::{Liveness, Tracer};
 use crate::scanner::testing::key_of;
 use crate::scanner::testing::model::{Assertion, Hindrance, Relation};
@@ -33,7 +33,7 @@ impl<'a> Tracer<'_, 'a> {
             hindrances.into_iter().find(|(holds, _)| *holds).map(|(_, it)| it).max(check.hindrance);
         // Frameworks differ on whether the expected value comes first.
         if check.relation != Relation::Below {
-            check.operands.sort_by_key(|it| (operand_of(it).is_constant, it.call().is_none()));
+            check.operands.sort_by_key(|it| (is_made_of_literals(it), it.call().is_none()));
         }
         let keys = check
             .operands

@@ -74,6 +74,8 @@ struct Owner {
     steps: Steps,
     /// A block whose code runs where it stands.
     is_ordered: bool,
+    /// How many skipped ranges come before a block.
+    skips: usize,
 }
 
 pub struct Builder<'t> {
@@ -181,6 +183,7 @@ impl<'t> Builder<'t> {
             in_function: self.owner.in_function,
             base: self.place(placement.section),
             steps: self.owner.steps.of_block_at(self.offset_in_owner(placement.declaration)),
+            skips: self.stream.skips,
             is_ordered: placement.order.effect != Effect::Hoisted,
             unhashed: [0..0, owner.map_or(0..0, |owner| owner.range)],
             ..Owner::default()
@@ -200,7 +203,7 @@ impl<'t> Builder<'t> {
         let code = combine(self.stream.take(block.stream_start), block.unordered);
         let header =
             combine(block.base.block, digest(block.type_name.unwrap_or_default().as_bytes()));
-        let is_empty = !block.holds_definitions && code == 0;
+        let is_empty = !block.holds_definitions && code == 0 && block.skips == self.stream.skips;
         if is_top_level {
             self.outline.blocks.push(Block { header, is_empty });
         }
