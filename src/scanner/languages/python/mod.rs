@@ -245,17 +245,7 @@ fn tuple<'t>(site: &NodeContext<'_, 't>) -> Role<'t> {
 
 /// The `pass` that fills an empty class goes when its first member comes.
 fn pass<'t>(site: &NodeContext<'_, 't>) -> Role<'t> {
-    let (source, class) = (site.source, site.ancestor(2));
-    // The tree may leave out members that are the same on both sides.
-    let ends_class = || {
-        let next =
-            source.tokens[source.token_index(site.node.end_byte()).min(source.tokens.len() - 1)];
-        next.line_break().is_some()
-            && source.indentation(next.start()) <= source.indentation(class.start_byte())
-    };
-    skip_if(
-        class.kind() == "class_definition" && site.token_before(site.node) == b":" && ends_class(),
-    )
+    skip_if(site.ancestor(2).kind() == "class_definition")
 }
 
 /// Within parentheses, the grammar reads `list[T]` as a subscript, which is flat.

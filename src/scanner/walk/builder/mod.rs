@@ -140,8 +140,9 @@ impl<'t> Builder<'t> {
     pub fn token(&mut self, token: &[u8], offset: usize) {
         self.note_if_top_level(token, offset);
         self.stream.token(if self.is_own_name(offset) { b"" } else { token });
-        // A parenthesis that a repair hid ends no parameters.
-        if let (b")", true, Some(index)) = (token, self.owner.awaits_signature, self.owner.symbol)
+        // A parenthesis that a repair hid ends no parameters, and `item => ...` has none.
+        if let (b")" | b"=>", true, Some(index)) =
+            (token, self.owner.awaits_signature, self.owner.symbol)
             && self.source.parser_text().get(offset) != Some(&b' ')
         {
             self.outline.symbols[index].signature = self.stream.digest(self.owner.stream_start);
