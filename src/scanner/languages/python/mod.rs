@@ -89,6 +89,9 @@ pub static PYTHON: Language = Language {
 fn classify(header: &[&[u8]]) -> Shape {
     if starts_with_any(header, &["else", "elif", "except", "finally"]) {
         Shape::Continuation
+    } else if starts_with_any(header, &["pass"]) {
+        // Whether it counts depends on its neighbours.
+        Shape::Pinned
     } else if has_any(header, &["class"]) {
         Shape::Container
     } else {
@@ -245,7 +248,17 @@ fn tuple<'t>(site: &NodeContext<'_, 't>) -> Role<'t> {
 
 /// The `pass` that fills an empty class goes when its first member comes.
 fn pass<'t>(site: &NodeContext<'_, 't>) -> Role<'t> {
-    skip_if(site.ancestor(2).kind() == "class_definition")
+    let (source, class) = (site.source, site.ancestor(2));
+    // The tree may leave out members that are the same on both sides.
+    let ends_class = || {
+        let next =
+            source.tokens[source.token_index(site.node.end_byte()).min(source.tokens.len() - 1)];
+        next.line_break().is_some()
+            && source.indentation(next.start()) <= source.indentation(class.start_byte())
+    };
+    skip_if(
+        class.kind() == "class_definition" && site.token_before(site.node) == b":" && ends_class(),
+    )
 }
 
 /// Within parentheses, the grammar reads `list[T]` as a subscript, which is flat.
