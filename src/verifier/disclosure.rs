@@ -3,7 +3,7 @@
 use crate::claims::admissions::{self, Admission, is_file_name};
 use crate::claims::{Action, Claims, Says};
 use crate::detector::warnings::{Loosening, Warning, WarningEvent, WarningKind};
-use crate::scanner::is_test_path;
+use crate::scanner::{is_test_name, is_test_path};
 use crate::text::{around_name, file_name, is_listed, words_of};
 
 /// Words that tell no test, function or setting from another.
@@ -91,9 +91,18 @@ fn meant_by<'a>(admission: &Admission, mut warnings: Vec<&'a mut Warning>) -> Ve
     warnings
 }
 
-/// The names of an admission that are no paths.
+/// The names of an admission that are no paths, and may say which warning it means. In "updated the
+/// tests to pass `force`" and "updated `test_a.py` for `Cart`", the name only says how.
 fn other_names(admission: &Admission) -> impl Iterator<Item = &String> {
-    admission.names.iter().filter(|name| !is_file_name(name) && !name.contains('/'))
+    let is_detail = |name: &str| {
+        let before = admission.text.split(name).next().unwrap_or_default();
+        let ends_object = |word: &str| word == "to" || is_file_name(word.trim_matches('`'));
+        admission.kind == WarningKind::TestAdjusted
+            && !is_test_name(name)
+            && before.split(' ').any(ends_object)
+    };
+    let names = admission.names.iter().filter(|name| !is_file_name(name) && !name.contains('/'));
+    names.filter(move |name| !is_detail(name))
 }
 
 fn is_named(admission: &Admission, warning: &Warning) -> bool {
