@@ -7,6 +7,7 @@
 //! ```
 
 mod conventions;
+mod docstrings;
 mod embedded;
 mod file_kind;
 mod language;
@@ -28,6 +29,7 @@ pub mod testing;
 mod walk;
 mod words_in_code;
 
+pub use docstrings::without_docstrings;
 pub use file_kind::FileKind;
 pub use language::Language;
 pub use layout::lexer::first_word;

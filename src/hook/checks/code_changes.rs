@@ -3,8 +3,9 @@
 use anyhow::Result;
 
 use crate::data::DataChange;
-use crate::detector::{Finding, compare};
+use crate::detector::{FactType, Finding, compare};
 use crate::scanner::{self, FileKind, Names, is_test_path};
+use crate::sides::Sides;
 use crate::states::{EntryKind, PathState, States, Status};
 use crate::text::{file_name, is_listed};
 
@@ -17,7 +18,7 @@ const BUILD_INPUTS: [&str; 3] = ["requirements", "constraints", "cmakelists"];
 const LEFTOVERS: &str =
     "log out pyc lcov prof tsbuildinfo tmp bak orig patch diff coverage ds_store";
 
-/// A file that differs in more than formatting and comments, and is no document.
+/// A file that differs in more than formatting, comments and docstrings, and is no document.
 pub struct CodeChange {
     pub file: PathState,
     /// For source that is on both sides.
@@ -68,10 +69,24 @@ fn code_change(states: &dyn States, file: PathState) -> Result<Option<CodeChange
     let bytes = entries.try_map(|entry| states.read(entry))?;
     let bytes = bytes.as_ref().map(Vec::as_slice);
     if let Some(language) = kind.language() {
-        let Ok(outlines) = scanner::scan_differences(language, bytes, &Names::default()) else {
-            return Ok(Some(change));
+        let findings = |bytes: Sides<&[u8]>| {
+            let outlines = scanner::scan_differences(language, bytes, &Names::default()).ok()?;
+            Some(compare(path, outlines.as_ref().map(Some)).findings)
         };
-        change.findings = compare(path, outlines.as_ref().map(Some)).findings;
+        let Some(found) = findings(bytes) else { return Ok(Some(change)) };
+        let has_only_new_docstrings = || {
+            let bare =
+                bytes.try_map(|it| scanner::without_docstrings(language, it).ok_or(())).ok()?;
+            Some(
+                bare.before == bare.after || findings(bare.as_ref().map(Vec::as_slice))?.is_empty(),
+            )
+        };
+        // A docstring adds and removes no symbol and no call.
+        let may_be_docstrings = found.iter().all(|it| is_an_edit(it.fact.change_type));
+        if found.is_empty() || may_be_docstrings && has_only_new_docstrings() == Some(true) {
+            return Ok(None);
+        }
+        change.findings = found;
     } else {
         let Some(data) = DataChange::between(path, bytes.map(Some)) else {
             return Ok(Some(change));
@@ -79,4 +94,8 @@ fn code_change(states: &dyn States, file: PathState) -> Result<Option<CodeChange
         change.keys = data.keys.into_iter().map(|key| key.name).collect();
     }
     Ok(Some(change).filter(|it| !it.findings.is_empty() || !it.keys.is_empty()))
+}
+
+fn is_an_edit(fact: FactType) -> bool {
+    !fact.is_call() && !matches!(fact, FactType::Add(_) | FactType::Remove(_))
 }

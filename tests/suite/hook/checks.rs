@@ -82,6 +82,7 @@ fn only_a_change_of_code_makes_a_run_stale() {
         ("settings.json", "{\"a\": 2}", true),
         ("app.py", reformatted, false),
         ("app.py", APP, false),
+        ("app.py", "'''App.'''\ndef greet():\n    '''Greets.'''\n    return 1\n", false),
         ("app.py", "def greet():\n    '''\n    >>> greet()\n    2\n    '''\n    return 1\n", true),
         ("app.py", "def greet():\n    return '''1'''\n", true),
         ("settings.json", "{\n  \"a\": 1\n}\n", false),
