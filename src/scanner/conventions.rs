@@ -27,6 +27,8 @@ pub struct Conventions {
     pub has_docstrings: bool,
     /// The first words of a statement that fails, or of a returned error.
     pub raising: &'static str,
+    /// The first words of a statement that prints a message.
+    pub printing: &'static str,
     /// The words that a constant may hold, besides literals.
     pub constants: &'static str,
     /// Words before a function's name which say that its body is not meant to run.
@@ -66,6 +68,7 @@ impl Conventions {
         idle: &[],
         has_docstrings: false,
         raising: "",
+        printing: "",
         constants: "",
         abstract_marks: "",
         informally_abstract: "",

@@ -36,8 +36,9 @@ fn fault_in(path: &str, bytes: &[u8]) -> Option<(u32, WarningEvent)> {
     if let Some(line) = conflict_line(bytes) {
         return Some((line, WarningEvent::ConflictMarkers));
     }
-    let Err(DataError::Syntax { line }) =
-        DataFormat::of(path).filter(|_| !is_lock_file(path))?.read(bytes)
+    let is_notebook = path.to_ascii_lowercase().ends_with(".ipynb");
+    let format = DataFormat::of(path).or(is_notebook.then_some(DataFormat::Json));
+    let Err(DataError::Syntax { line }) = format.filter(|_| !is_lock_file(path))?.read(bytes)
     else {
         return None;
     };

@@ -11,7 +11,7 @@ use std::borrow::Cow;
 
 pub use super::signs::is_generated;
 pub use paths::{ancestors, fits_pattern, folder_of, joined};
-pub(super) use reader::LinkReader;
+pub(super) use reader::{LinkReader, MOST_USES};
 
 use super::conventions::lists;
 use super::language::Language;
@@ -35,7 +35,7 @@ pub struct Modules {
     /// Makes its brackets pair up.
     pub(super) repair: Option<Repair>,
     /// Whether a name is used only where the grammar sees a call.
-    pub(super) only_calls_use: bool,
+    pub(super) is_only_called: fn(&str) -> bool,
     /// The references that a file makes through imports and paths.
     pub(super) references: fn(&LinkReader, &dyn ProjectFiles) -> Vec<Reference>,
     /// The package whose names a file sees without importing them.
@@ -129,9 +129,14 @@ impl DefinitionText<'_> {
 
     /// How many `#if` are open above it. There it may stand in for what a system lacks.
     pub(super) fn open_conditions(&self) -> usize {
-        let before = self.file.split(self.line).next().unwrap_or_default();
-        before.matches("#if").count().saturating_sub(before.matches("#endif").count())
+        open_conditions(self.file.split(self.line).next().unwrap_or_default().as_bytes())
     }
+}
+
+/// How many `#if` a text leaves open.
+pub(super) fn open_conditions(text: &[u8]) -> usize {
+    let count = |word| memchr::memmem::find_iter(text, word).count();
+    count("#if").saturating_sub(count("#endif"))
 }
 
 /// Which files can use a definition.
@@ -152,7 +157,7 @@ impl Modules {
         export_mark: "",
         hides: |_, _| false,
         repair: None,
-        only_calls_use: false,
+        is_only_called: |_| false,
         references: |_, _| Vec::new(),
         package: |_| None,
         is_open: |_, _| false,

@@ -46,7 +46,10 @@ impl LinkedFile<'_> {
     /// The first line that uses `name` without a qualifier, if nothing in the file can bind it.
     pub fn unbound_use(&self, name: &str) -> Option<u32> {
         let reader = self.reader();
-        if self.modules.only_calls_use {
+        if (self.modules.is_only_called)(name) {
+            if reader.each(without_mark(name)).any(|index| reader.before(index) == ".") {
+                return None;
+            }
             let outline =
                 (!(self.modules.is_open)(&reader, name)).then(|| self.outline(name))??;
             let calls = outline.symbols.iter().flat_map(|symbol| &symbol.calls);

@@ -9,6 +9,9 @@ use crate::scanner::layout::lexer::Kind;
 use crate::scanner::layout::source::Source;
 use crate::scanner::walk::Names;
 
+/// A file gets one warning for a name, so no more of its uses are looked at.
+pub const MOST_USES: usize = 1000;
+
 pub struct LinkReader<'a> {
     pub source: &'a Source<'a>,
     pub path: &'a str,
@@ -109,7 +112,7 @@ impl<'a> LinkReader<'a> {
 
     /// Where the sought names stand as tokens.
     pub fn each_sought(&self) -> impl Iterator<Item = usize> {
-        self.sought().flat_map(|name| self.each(name))
+        self.sought().flat_map(|name| self.each(name).take(MOST_USES))
     }
 
     /// The text from a token to the end of its line.

@@ -106,7 +106,10 @@ fn form_of(reader: &TokenReader, body: Range<usize>) -> Option<IdleBody> {
         });
     };
     let raises = |index: usize| lists(reader.conventions.raising, source.token(index));
-    if raises(first_other) {
+    // A message with a variable in it speaks of something else, as in `"{name} is not implemented"`.
+    let prints = lists(reader.conventions.printing, source.token(first_other))
+        && !source.text[source.span(body.clone())].iter().any(|byte| b"{$%+".contains(byte));
+    if raises(first_other) || prints {
         // After a message, it may still return a constant or fail.
         let rest = statement_end(reader, body.clone())..body.end;
         let value = rest.start + usize::from(source.token(rest.start) == b"return");

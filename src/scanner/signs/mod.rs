@@ -126,7 +126,10 @@ fn is_sure_error(reader: &TokenReader, line: u32) -> bool {
     let mut near = first_on(line.saturating_sub(1))..first_on(line + LINES_OF_AN_ERROR);
     let is_unread =
         |index| conventions.unread_syntax.iter().any(|it| reader.past(index, it).is_some());
-    !source.is_balanced() || conventions.trusts_grammar && !near.any(is_unread)
+    // The text ends in a line break, which only a literal that is never closed takes in.
+    let ends_in_literal =
+        source.tokens.iter().nth_back(1).is_some_and(|it| it.end() == source.text.len());
+    !source.is_balanced() || ends_in_literal || conventions.trusts_grammar && !near.any(is_unread)
 }
 
 /// The line of a header such as `except OSError:` with nothing indented below it, which Python's

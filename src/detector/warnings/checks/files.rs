@@ -101,6 +101,9 @@ impl SettingsKind {
             ) => {
                 return pipeline(Json, "agent");
             }
+            (".cargo", "config.toml") => {
+                return Some(Self { syntax: Toml, tool: "", scripts: ScriptPlace::None });
+            }
             (".codex", "config.toml") => return pipeline(Toml, "agent"),
             _ if folder == ".github/hooks" && name.ends_with(".json") => {
                 return pipeline(Json, "agent");

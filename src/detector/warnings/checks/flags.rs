@@ -7,7 +7,7 @@ use crate::states::Status;
 use crate::text::{is_listed, words_of};
 
 /// Each makes errors of all warnings.
-const STRICT: [&str; 4] = ["-Werror", "/WX", "-Dwarnings", "-D warnings"];
+const STRICT: [&str; 5] = ["-Werror", "/WX", "-Dwarnings", "-D warnings", r#""-D", "warnings""#];
 /// CMake's switch takes the place of any of them.
 const SWITCH: &str = "WARNING_AS_ERROR";
 /// The name of a list of flags ends in one of these words.

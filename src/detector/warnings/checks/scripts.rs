@@ -118,7 +118,24 @@ impl<'a> ScriptFinder<'a> {
                 if is_recipe && key.starts_with('-') {
                     around.enforcement = Enforcement::MayFail;
                 }
-                if is_action || COMMAND_KEYS.contains(&key) || TASK_KEYS.contains(&outer_key) {
+                // So does tox, on each line of its commands.
+                let is_lenient = |line: &str| line.starts_with("- ");
+                if self.file.file.syntax == Syntax::Ini
+                    && key == "commands"
+                    && text.lines().any(is_lenient)
+                {
+                    self.found.extend((node.line..).zip(text.lines()).map(|(line, text)| Script {
+                        text: text.trim_start_matches("- "),
+                        enforcement: if is_lenient(text) {
+                            Enforcement::MayFail
+                        } else {
+                            around.enforcement
+                        },
+                        line,
+                        ..around
+                    }));
+                } else if is_action || COMMAND_KEYS.contains(&key) || TASK_KEYS.contains(&outer_key)
+                {
                     self.found.push(Script { text, is_action, line: node.line, ..around });
                 }
             }

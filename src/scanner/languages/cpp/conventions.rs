@@ -23,7 +23,8 @@ pub static CONVENTIONS: Conventions = Conventions {
     handler: "catch",
     broad_errors: "exception",
     idle: &["(void)$"],
-    raising: "throw assert abort exit fprintf printf puts",
+    raising: "throw assert abort exit",
+    printing: "fprintf printf puts",
     constants: "true false nullptr NULL std nullopt",
     modules: Some(&super::modules::MODULES),
     ..Conventions::NONE

@@ -67,6 +67,8 @@ fn reach(definition: &DefinitionText) -> Visibility {
         line.starts_with('#') || name.starts_with('_') || !name.contains(char::is_lowercase);
     match definition.is_member || definition.is_import || is_conditional || may_come_from_outside {
         false if is_header(path) => Visibility::Under(String::new()),
+        // C has no overloads, so no header can have offered the name as well.
+        false if path.ends_with(".c") && definition.has("static") => Visibility::File,
         _ => Visibility::Nowhere,
     }
 }

@@ -3,6 +3,7 @@
 use crate::scanner::conventions::lists;
 use crate::scanner::links::{
     DefinitionText, LinkReader, Modules, ProjectFiles, Reference, Visibility, ancestors, joined,
+    open_conditions,
 };
 use crate::text::{file_name, words_of};
 
@@ -91,14 +92,20 @@ fn references(reader: &LinkReader, project: &dyn ProjectFiles) -> Vec<Reference>
             || reader.word(index + 1).is_some_and(|word| !lists(OPERATORS, word.as_bytes()))
             || next == "." && !may_be_inherited && before != "using"
     };
-    let uses = reader.each_sought().filter_map(|index| match reader.owner_before(index) {
-        Some(owner)
-            if !(has_base && reader.text(index + 1) != "(") && !is_variable(reader, owner) =>
-        {
-            Some(reader.use_from(&namespaces, Some(owner), index))
+    // No build may define the symbol of an `#if`.
+    let is_compiled = |index: &usize| {
+        open_conditions(&reader.source.text[..reader.source.tokens[*index].start()]) == 0
+    };
+    let uses = reader.each_sought().filter(is_compiled).filter_map(|index| {
+        match reader.owner_before(index) {
+            Some(owner)
+                if !(has_base && reader.text(index + 1) != "(") && !is_variable(reader, owner) =>
+            {
+                Some(reader.use_from(&namespaces, Some(owner), index))
+            }
+            _ => (!reader.is_qualified(index) && is_type(index))
+                .then(|| reader.use_from(&namespaces, None, index)),
         }
-        _ => (!reader.is_qualified(index) && is_type(index))
-            .then(|| reader.use_from(&namespaces, None, index)),
     });
     uses.collect()
 }

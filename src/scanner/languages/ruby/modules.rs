@@ -2,14 +2,15 @@
 
 use crate::scanner::conventions::lists;
 use crate::scanner::links::{
-    DefinitionText, Home, LinkReader, Modules, ProjectFiles, Reference, Visibility, folder_of,
-    joined,
+    DefinitionText, Home, LinkReader, MOST_USES, Modules, ProjectFiles, Reference, Visibility,
+    folder_of, joined,
 };
 use crate::text::{ends_of, without_mark, words_of};
 
 pub static MODULES: Modules = Modules {
     is_named_by_path: |path| path.ends_with(".rb"),
     imports_whole: true,
+    is_only_called: |name| !name.starts_with(char::is_uppercase),
     references,
     package: |_| Some(String::new()),
     is_open: may_declare,
@@ -71,9 +72,10 @@ fn references(reader: &LinkReader, project: &dyn ProjectFiles) -> Vec<Reference>
         })
         .map(|(keyword, written, home)| reader.reference(written, keyword, vec![home]));
     let opened = ["module", "class"].iter().flat_map(|keyword| reader.each(keyword));
-    let opened: Vec<_> = opened.filter_map(|keyword| reader.word(keyword + 1)).collect();
-    let members =
-        reader.sought().flat_map(|name| tokens_of(reader, name).map(move |it| (name, it)));
+    let opened = Vec::from_iter(opened.filter_map(|it| reader.word(it + 1)).take(MOST_USES));
+    let members = reader
+        .sought()
+        .flat_map(|name| tokens_of(reader, name).take(MOST_USES).map(move |it| (name, it)));
     let members = members.map(|(name, index)| {
         let scope = reader.word(index.wrapping_sub(3)).filter(|_| follows_scope(reader, index));
         let is_bare_constant = name.starts_with(char::is_uppercase)

@@ -15,7 +15,8 @@ pub static CONVENTIONS: Conventions = Conventions {
     ],
     empty_handlers: &["Err(_)=>{}", "Err(_)=>()", "Err(_e)=>{}", "Err(_err)=>{}"],
     idle: &["let_=$", "let_=&$", "let_=($,$)"],
-    raising: "todo unimplemented panic unreachable Err bail anyhow println eprintln",
+    raising: "todo unimplemented panic unreachable Err bail anyhow",
+    printing: "println eprintln",
     constants: "true false None Ok Some Vec String HashMap Default new default vec to_string to_owned into",
     trusts_grammar: true,
     unread_syntax: &[

@@ -5,7 +5,8 @@ use crate::scanner::conventions::Conventions;
 pub static CONVENTIONS: Conventions = Conventions {
     silencing_comments: &["shellcheck disable"],
     idle: &[":"],
-    raising: "echo printf die fail exit",
+    raising: "die fail exit",
+    printing: "echo printf",
     constants: "true false",
     modules: Some(&super::modules::MODULES),
     ..Conventions::NONE

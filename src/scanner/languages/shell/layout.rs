@@ -1,5 +1,6 @@
 //! Comments and quotes, the words that open and close blocks, and the shapes of units.
 
+use super::gaps;
 use crate::scanner::languages::common::{has_any, starts_with_any};
 use crate::scanner::languages::literals::heredoc_label;
 use crate::scanner::layout::lexer::{Heredoc, Kind, LexCursor, Lexeme, Quote};
@@ -84,23 +85,20 @@ pub fn repair(source: &Source) -> Vec<Mend> {
                 Kind::Open
             }
             b"fi" | b"esac" | b"done" if is_keyword() => Kind::Close,
-            b"@" if starts_line || index == 0 => {
-                mends.extend(bats_header(source, index).into_iter().flatten());
-                continue;
-            }
             _ => continue,
         };
         match kind {
             Kind::Open => open.push(index),
             Kind::Close => {
-                open.pop();
-                mends.extend(missing_semicolon(source, index));
+                mends.extend(
+                    open.pop().and_then(|opener| gaps::plain_operand(source, opener, index)),
+                );
             }
             _ => {}
         }
         mends.push(Mend::Recast(index, kind));
     }
-    mends.extend(broken_words(source));
+    mends.extend(gaps::mends(source));
     mends
 }
 
@@ -120,35 +118,7 @@ fn keep_whole(source: &Source, case: usize) -> Option<Mend> {
         .then_some(Mend::Recast(case + at, Kind::Mark))
 }
 
-/// The shell needs no `;` in `esac then`, but the grammar does.
-fn missing_semicolon(source: &Source, closer: usize) -> Option<Mend> {
-    let end = source.tokens[closer].end();
-    let is_before_body = matches!(source.token(closer), b"fi" | b"esac" | b"done")
-        && matches!(source.token(closer + 1), b"then" | b"do")
-        && source.tokens[closer + 1].line_break().is_none();
-    (is_before_body && source.text[end] == b' ').then_some(Mend::Replace(end, b';'))
-}
-
-/// Shows the parser Bats' `@test "title" {` as the head of a function.
-fn bats_header(source: &Source, at: usize) -> Option<[Mend; 3]> {
-    let later = source.tokens.iter().enumerate().skip(at + 2);
-    let (brace, _) = later
-        .take_while(|(_, token)| token.line_break().is_none())
-        .find(|&(index, _)| source.token(index) == b"{" && !source.touches_previous(index))?;
-    let head = source.span(at..brace);
-    let (open, close) = (Mend::Replace(head.end - 2, b'('), Mend::Replace(head.end - 1, b')'));
-    (source.token(at + 1) == b"test").then(|| [Mend::Fill(head, b'z'), open, close])
-}
-
-/// A backslash and line break in the middle of a word do not end it, as the grammar thinks.
-fn broken_words(source: &Source) -> impl Iterator<Item = Mend> {
-    let words =
-        source.tokens.array_windows().filter(|[a, b]| a.kind == Kind::Word && b.kind == Kind::Word);
-    let gaps = words.map(|[first, second]| first.end()..second.start());
-    gaps.filter(|gap| source.text[gap.clone()] == *b"\\\n").map(|gap| Mend::Fill(gap, b'z'))
-}
-
-fn starts_command(source: &Source, index: usize) -> bool {
+pub fn starts_command(source: &Source, index: usize) -> bool {
     let previous = source.token_before(index);
     source.tokens[index].line_break().is_some()
         || matches!(previous, b"" | b";" | b"&" | b"|" | b"(" | b")" | b"{" | b"!")

@@ -1,6 +1,7 @@
 //! The shell: `sh`, Bash and Bats.
 
 mod conventions;
+mod gaps;
 mod layout;
 mod modules;
 mod testing;

@@ -1,8 +1,8 @@
 //! Which scripts a script sources or runs.
 
 use crate::scanner::links::{
-    DefinitionText, Home, LinkReader, Modules, ProjectFiles, Reference, Visibility, ancestors,
-    joined,
+    DefinitionText, Home, LinkReader, MOST_USES, Modules, ProjectFiles, Reference, Visibility,
+    ancestors, joined,
 };
 use crate::text::{around_name, ends_of, file_name};
 
@@ -10,7 +10,7 @@ pub static MODULES: Modules = Modules {
     is_named_by_path: |path| file_name(path).contains('.'),
     imports_whole: true,
     repair: Some(super::layout::repair),
-    only_calls_use: true,
+    is_only_called: |_| true,
     references,
     package: |_| Some(String::new()),
     is_open: may_declare,
@@ -107,9 +107,9 @@ fn is_guarded(text: &str, name: &str) -> bool {
 }
 
 fn references(reader: &LinkReader, _: &dyn ProjectFiles) -> Vec<Reference> {
-    let sought = scripts(reader).filter(|script| {
-        reader.seeks(MODULES.word_for(script.tail))
-            && (script.folder.is_empty() || is_own_folder(text_of(reader), script.folder, 3))
+    let sought = scripts(reader).filter(|script| reader.seeks(MODULES.word_for(script.tail)));
+    let sought = sought.take(MOST_USES).filter(|script| {
+        (script.folder.is_empty() || is_own_folder(text_of(reader), script.folder, 3))
             && !reader.rest_of_line(script.index).contains("||")
             && !is_guarded(text_of(reader), file_name(script.tail))
     });

@@ -119,6 +119,9 @@ fn type_or_extension<'t>(site: &NodeContext<'_, 't>) -> Role<'t> {
 
 /// A computed property and a closure are functions. Any other is a variable only at the top level.
 fn property<'t>(site: &NodeContext<'_, 't>) -> Role<'t> {
+    if site.level != Level::Top && !site.bytes(site.node).contains(&b'{') {
+        return Role::Plain;
+    }
     let mut cursor = site.node.walk();
     let patterns = site.node.children_by_field_name("name", &mut cursor);
     let bound = patterns.flat_map(|pattern| {
@@ -169,11 +172,10 @@ fn construction<'t>(site: &NodeContext<'_, 't>) -> Role<'t> {
 
 /// The package manager reads the first line of a manifest.
 fn comment<'t>(site: &NodeContext<'_, 't>) -> Role<'t> {
-    let text = site.text(site.node).replace(' ', "");
-    if text.starts_with("//swift-tools-version") {
-        Role::Token(text.into_bytes().into())
-    } else {
-        Role::Skip
+    let words = site.bytes(site.node).get(2..).unwrap_or_default().trim_ascii_start();
+    match words.starts_with(b"swift-tools-version") {
+        true => Role::Token(words.iter().copied().filter(|&byte| byte != b' ').collect()),
+        false => Role::Skip,
     }
 }
 

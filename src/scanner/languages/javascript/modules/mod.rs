@@ -71,6 +71,10 @@ fn references(reader: &LinkReader, project: &dyn ProjectFiles) -> Vec<Reference>
         "const" | "let" | "var" => required(reader, start),
         _ => None,
     });
+    // A dynamic import that the file may catch can be meant to fail.
+    let is_caught = reader.seeks_any() && reader.has(&["catch"]);
+    let calls = reader.each("import").filter(|_| reader.seeks_any() && !is_caught);
+    let statements = statements.chain(calls.filter_map(|start| dynamic_import(reader, start)));
     for ImportStatement { tokens, module, list, namespace } in statements {
         let bases = LazyCell::new(|| aliases::bases(reader.path, module, project));
         let homes = |code: fn(String) -> Home| homes(&bases, code);
@@ -120,6 +124,12 @@ fn es_import<'a>(reader: &LinkReader<'a>, start: usize) -> Option<ImportStatemen
         }
     }
     None
+}
+
+fn dynamic_import<'a>(reader: &LinkReader<'a>, start: usize) -> Option<ImportStatement<'a>> {
+    let is_call = reader.text(start + 1) == "(" && reader.text(start + 3) == ")";
+    let module = reader.string(start + 2).filter(|_| is_call)?;
+    Some(ImportStatement { tokens: start..start + 3, module, list: None, namespace: None })
 }
 
 /// `const { a } = require("m")` or `const m = require("m")`.
