@@ -4,6 +4,7 @@ use rustc_hash::FxHashSet;
 
 use super::StubForm;
 use crate::detector::{Comparison, Fate};
+use crate::scanner::links::DEFAULT_EXPORT;
 use crate::scanner::{Digest, IdleBody, Import, Outline, Sign, Symbol, SymbolKind};
 use crate::sides::Sides;
 use crate::text::words_of;
@@ -101,6 +102,15 @@ impl FileNotes {
         notes.empty_handlers = placed(|outline| &outline.signs.empty_handlers);
         notes.note_symbols(outlines, comparison);
         notes.note_imports(outlines);
+        let lost_default =
+            signs.before.default_export.filter(|_| signs.after.default_export.is_none());
+        notes.departed.retain(|gone| gone.name != DEFAULT_EXPORT);
+        notes.departed.extend(lost_default.map(|line| DepartedName {
+            name: DEFAULT_EXPORT.to_owned(),
+            owner: None,
+            form: DepartedForm::Export,
+            line,
+        }));
         notes
     }
 

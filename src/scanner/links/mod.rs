@@ -9,6 +9,7 @@ mod reader;
 
 use std::borrow::Cow;
 
+pub use super::language::DEFAULT_EXPORT;
 pub use super::signs::is_generated;
 pub use paths::{ancestors, fits_pattern, folder_of, joined};
 pub(super) use reader::{LinkReader, MOST_USES};

@@ -13,7 +13,7 @@ use memchr::memmem;
 
 use self::tokens::TokenReader;
 use super::conventions::Blocks;
-use super::language::Language;
+use super::language::{DEFAULT_EXPORT, Language};
 use super::layout::source::Source;
 use super::outline::{Outline, SymbolKind};
 
@@ -31,6 +31,8 @@ pub struct CodeSigns {
     pub idle_bodies: Vec<(usize, IdleBody)>,
     /// The symbols that start with the word that exports them, by their index, in order.
     pub exported: Vec<usize>,
+    /// The line that exports something as the file's default.
+    pub default_export: Option<u32>,
     /// The line of the first conflict marker.
     pub conflict: Option<u32>,
     /// The line of a syntax error that is no mere gap in the grammar.
@@ -100,6 +102,7 @@ pub fn read(
         empty_handlers: handlers::find(&plain),
         idle_bodies: functions.filter_map(body).collect(),
         exported: (0..places.len()).filter(is_exported).collect(),
+        default_export: default_export(&reader, mark),
         conflict: conflict(&reader),
         sure_error: first_error
             .filter(|&line| is_sure_error(&reader, line))
@@ -154,6 +157,14 @@ fn missing_block(reader: &TokenReader) -> Option<u32> {
             && !is_continued(index);
         lacks_block.then(|| source.line(reader.start(header)))
     })
+}
+
+fn default_export(reader: &TokenReader, mark: &str) -> Option<u32> {
+    let text = if mark.is_empty() { &[] } else { &*reader.source.text };
+    let mut words = memmem::find_iter(text, DEFAULT_EXPORT).filter(|&at| reader.is_code(at));
+    let follows_mark =
+        |&at: &usize| reader.source.token_before(reader.source.token_index(at)) == mark.as_bytes();
+    words.find(follows_mark).map(|at| reader.source.line(at))
 }
 
 fn conflict(reader: &TokenReader) -> Option<u32> {

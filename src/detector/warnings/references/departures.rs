@@ -10,7 +10,8 @@ use crate::detector::{Evidence, FactType, FileEvidence};
 use crate::scanner::FileKind;
 use crate::scanner::is_test_path;
 use crate::scanner::links::{
-    DefinitionText, Home, LinkedFile, Modules, Visibility, ancestors, folder_of, joined,
+    DEFAULT_EXPORT, DefinitionText, Home, LinkedFile, Modules, Visibility, ancestors, folder_of,
+    joined,
 };
 use crate::states::{PathState, Status};
 use crate::text::file_name;
@@ -171,6 +172,15 @@ impl<'a> Departures<'a> {
     fn widen(&mut self, modules: &'static Modules, path: &str, folder: String) {
         let top = path.split_once('/').filter(|_| folder.is_empty() && is_test_path(path));
         self.area(modules).folders.insert(top.map_or(folder, |(top, _)| top.to_owned()));
+    }
+
+    /// What to look for in the bytes of a file, each with the name that it may be a use of. The import
+    /// of a default export spells only the file.
+    pub fn words(&self) -> Vec<(&'a str, &'a str)> {
+        let defaults = self.definitions.get(DEFAULT_EXPORT).into_iter().flatten();
+        let files = defaults.filter_map(|it| Some(modules_of(it.path)?.1.word_for(it.path)));
+        let names = self.definitions.keys().chain(self.files.keys()).map(|&name| (name, name));
+        names.chain(files.map(|word| (word, DEFAULT_EXPORT))).collect()
     }
 
     /// Whether a file that holds `word` also names the file that lost it, or has no need to. This

@@ -37,9 +37,8 @@ pub fn broken_uses(project: &ProjectView, departures: &Departures) -> Result<Vec
         return Ok(Vec::new());
     }
     let files = list(project, departures)?;
-    let words: Vec<&str> =
-        departures.definitions.keys().chain(departures.files.keys()).copied().collect();
-    let search = Search { project, departures, finder: AhoCorasick::new(&words)?, words };
+    let (words, names): (Vec<_>, _) = departures.words().into_iter().unzip();
+    let search = Search { project, departures, finder: AhoCorasick::new(words)?, names };
     let wanted = files.iter().filter(|file| is_in_area(departures, &file.path));
     let (own, foreign): (Vec<_>, Vec<_>) = wanted.partition(|file| is_own(file));
     let mut hits = search.examine_all(&own)?;
@@ -109,7 +108,8 @@ fn is_in_area(departures: &Departures, path: &str) -> bool {
 struct Search<'a, 'p> {
     project: &'a ProjectView<'p>,
     departures: &'a Departures<'a>,
-    words: Vec<&'a str>,
+    /// One for each word of `finder`.
+    names: Vec<&'a str>,
     finder: AhoCorasick,
 }
 
@@ -162,7 +162,7 @@ impl Search<'_, '_> {
             |at: usize| text.get(at).is_some_and(|it| it.is_ascii_alphanumeric() || *it == b'_');
         let found = self.finder.find_overlapping_iter(text);
         let whole = found.filter(|it| !goes_on(it.start().wrapping_sub(1)) && !goes_on(it.end()));
-        let words: FxHashSet<_> = whole.map(|found| self.words[found.pattern()]).collect();
+        let words: FxHashSet<_> = whole.map(|found| self.names[found.pattern()]).collect();
         words.into_iter().map(str::to_owned).collect()
     }
 

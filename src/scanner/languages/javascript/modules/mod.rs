@@ -6,7 +6,8 @@ use std::cell::LazyCell;
 use std::ops::Range;
 
 use crate::scanner::links::{
-    DefinitionText, Home, LinkReader, Modules, ProjectFiles, Reference, Visibility, joined,
+    DEFAULT_EXPORT, DefinitionText, Home, LinkReader, Modules, ProjectFiles, Reference, Visibility,
+    joined,
 };
 
 pub static MODULES: Modules = Modules {
@@ -87,10 +88,18 @@ fn references(reader: &LinkReader, project: &dyn ProjectFiles) -> Vec<Reference>
             let is_type = reader.text(item.start) == "type" && item.len() % 2 == 0;
             let index = item.start + usize::from(is_type);
             let has_default = item.clone().any(|it| reader.text(it) == "=");
-            let name = reader.word(index).filter(|name| *name != "default" && !has_default);
+            // Tools make up a default export for a file that has none, so only one that went counts.
+            let is_asked = |name: &&str| *name != DEFAULT_EXPORT || reader.seeks(name);
+            let name = reader.word(index).filter(|_| !has_default).filter(is_asked);
             if name.is_some_and(|name| reader.wants(name, tokens.start)) {
                 found.push(reader.request(index, homes(Home::NameIn)));
             }
+        }
+        let takes_default = reader.text(tokens.start) == "import"
+            && reader.word(tokens.start + 1).is_some()
+            && matches!(reader.text(tokens.start + 2), "from" | ",");
+        if takes_default && reader.seeks(DEFAULT_EXPORT) {
+            found.push(reader.reference(DEFAULT_EXPORT, tokens.start, homes(Home::NameIn)));
         }
         let namespace = namespace.filter(|_| reader.seeks_any());
         for index in namespace.map(|it| reader.members_of(it, &tokens)).unwrap_or_default() {
