@@ -37,12 +37,12 @@ pub fn lexicon<'s>(cursor: &LexCursor<'s>) -> Option<Lexeme<'s>> {
 
 pub fn classify(header: &[&[u8]]) -> Shape {
     // Patterns and `;;` keep the items of a `case` apart, whichever of their commands are skipped.
-    if starts_with_any(header, &["in", ";", "("]) || has_any(header, &[")"]) {
+    if starts_with_any(header, &["do", "in", ";", "("]) || has_any(header, &[")"]) {
         return Shape::Pinned;
     }
     match header {
         // Scripts that are piped to a shell wrap all their functions in braces.
-        [b"{"] | [.., b"case"] => Shape::Container,
+        [b"{"] | [.., b"case" | b"for"] => Shape::Container,
         _ => Shape::Whole,
     }
 }
@@ -66,7 +66,7 @@ pub fn repair(source: &Source) -> Vec<Mend> {
             || starts_command(source, index) && ends_word(source, index) && !is_pattern();
         let kind = match token {
             b"[" | b"]" => Kind::Mark,
-            // As directives, the end of a pattern and a `;;` each border a unit.
+            // As directives, the end of a pattern, a `;;` and a `do` each border a unit.
             b")" if let Some(case) = case() => {
                 has_pattern = true;
                 mends.extend(has_brace.then(|| keep_whole(source, case)).flatten());
@@ -79,6 +79,7 @@ pub fn repair(source: &Source) -> Vec<Mend> {
                 }
                 Kind::Directive
             }
+            b"do" if starts_line && is_keyword() => Kind::Directive,
             b"(" | b"{" => Kind::Open,
             b")" | b"}" => Kind::Close,
             b"if" | b"case" | b"for" | b"while" | b"until" | b"select" if is_keyword() => {
