@@ -99,7 +99,7 @@ fn references(reader: &LinkReader, project: &dyn ProjectFiles) -> Vec<Reference>
     let uses = reader.each_sought().filter(is_compiled).filter_map(|index| {
         match reader.owner_before(index) {
             Some(owner)
-                if !(has_base && reader.text(index + 1) != "(") && !is_variable(reader, owner) =>
+                if (!has_base || reader.text(index + 1) == "(") && !is_variable(reader, owner) =>
             {
                 Some(reader.use_from(&namespaces, Some(owner), index))
             }

@@ -81,7 +81,7 @@ fn references(reader: &LinkReader, project: &dyn ProjectFiles) -> Vec<Reference>
         let is_bare_constant = name.starts_with(char::is_uppercase)
             && !reader.is_qualified(index)
             && !is_symbol(reader, index)
-            && !(reader.text(index + 1) == ":" && reader.text(index + 2) != ":");
+            && (reader.text(index + 1) != ":" || reader.text(index + 2) == ":");
         let owners = match scope.or(reader.owner_before(index)) {
             Some(owner) => vec![owner],
             None if is_bare_constant => opened.clone(),
