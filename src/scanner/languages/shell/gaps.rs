@@ -11,6 +11,9 @@ pub fn mends(source: &Source) -> Vec<Mend> {
             (token.end()..next.start(), index == 0 || token.line_break().is_some());
         match (&source.text[token.range()], &source.text[gap.clone()]) {
             (b"\\(" | b"\\)", _) => mends.push(Mend::Fill(token.range(), b'z')),
+            (b"[", b" ") if source.token_before(index) != b"[" && has_group(source, index) => {
+                mends.push(Mend::Replace(token.start(), b'z'))
+            }
             (_, []) if starts_line && is_assignment(source, index) => {
                 mends.extend(lone_assignments(source, index).into_iter().flatten())
             }
@@ -36,6 +39,13 @@ fn lacks_semicolon(source: &Source, index: usize) -> bool {
         && (matches!(source.token(index), b"fi" | b"esac" | b"done")
             && starts_command(source, index)
             || source.token_before(index) == b"for" && starts_command(source, index - 1))
+}
+
+/// The grammar knows no `\(` in `[ ... ]`, so such a test is shown as the command that it is.
+fn has_group(source: &Source, opener: usize) -> bool {
+    let inside = (opener + 1..source.tokens.len())
+        .take_while(|&it| source.tokens[it].line_break().is_none());
+    inside.map(|it| source.token(it)).find(|it| matches!(*it, b"[" | b"]" | b"\\(")) == Some(b"\\(")
 }
 
 fn is_assignment(source: &Source, index: usize) -> bool {

@@ -121,7 +121,7 @@ fn command<'t>(site: &NodeContext<'_, 't>) -> Role<'t> {
             Role::Import(vec![Imported::unnamed(site.text(path)).with(&site.text(word))])
         }
         // These steer the shell, as keywords do elsewhere.
-        (b"return" | b"break" | b"continue" | b":" | b".", _) => Role::Plain,
+        (b"return" | b"break" | b"continue" | b":" | b"." | b"[", _) => Role::Plain,
         _ => Role::Call(site.name(word)),
     }
 }
