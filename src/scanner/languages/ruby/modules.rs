@@ -72,7 +72,9 @@ fn references(reader: &LinkReader, project: &dyn ProjectFiles) -> Vec<Reference>
         })
         .map(|(keyword, written, home)| reader.reference(written, keyword, vec![home]));
     let opened = ["module", "class"].iter().flat_map(|keyword| reader.each(keyword));
-    let opened = Vec::from_iter(opened.filter_map(|it| reader.word(it + 1)).take(MOST_USES));
+    // Within `class Request::Json`, the constants of `Request` are not in scope.
+    let opened = opened.filter_map(|keyword| reader.chain(keyword + 1, &[":", ":"]).0.pop());
+    let opened = Vec::from_iter(opened.take(MOST_USES));
     let members = reader
         .sought()
         .flat_map(|name| tokens_of(reader, name).take(MOST_USES).map(move |it| (name, it)));
@@ -111,7 +113,8 @@ fn tokens_of<'a>(reader: &LinkReader<'a>, name: &'a str) -> impl Iterator<Item =
     })
 }
 
-/// By a keyword or an assignment, through a symbol as `const_set` does, or behind `defined?`.
+/// By a keyword or an assignment, through a symbol as `const_set` does, behind `defined?`, or by
+/// requiring a gem of that name.
 fn may_declare(reader: &LinkReader, name: &str) -> bool {
     let declares = |index: usize| {
         let scopes = std::iter::successors(Some(index), |&it| {
@@ -124,7 +127,8 @@ fn may_declare(reader: &LinkReader, name: &str) -> bool {
             || (first.saturating_sub(3)..first).any(|it| reader.text(it) == "defined")
             || reader.text(index + 1) == "=" && !matches!(reader.text(index + 2), "=" | ">" | "~")
     };
-    tokens_of(reader, name).any(declares)
+    let gems = reader.each("require").filter_map(|keyword| reader.string(keyword + 1));
+    tokens_of(reader, name).any(declares) || { gems }.any(|gem| gem.eq_ignore_ascii_case(name))
 }
 
 fn reach(definition: &DefinitionText) -> Visibility {
