@@ -182,7 +182,7 @@ impl Index {
 
 fn recorded(entry: &gix::index::Entry) -> Option<Entry> {
     let mode = entry.mode.to_tree_entry_mode()?;
-    Some(repository::entry(mode.kind(), entry.id))
+    Some(Entry { size: entry.stat.size.into(), ..repository::entry(mode.kind(), entry.id) })
 }
 
 /// What a sparse checkout leaves out is not deleted.

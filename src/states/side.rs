@@ -22,7 +22,7 @@ pub struct NewSide<'a> {
 /// A regular file that git tracks or does not ignore.
 pub struct SideFile {
     pub path: String,
-    /// In git, its size is not known.
+    /// In a commit, its size is not known.
     pub entry: Entry,
     pub is_excluded: bool,
 }

@@ -82,11 +82,13 @@ impl<'a> ProjectView<'a> {
         entry.map(|entry| Ok(decode(&self.states.read(entry)?).into_owned())).transpose()
     }
 
-    /// A working tree gives an untouched file as its blob, which costs far more to unpack than the file
-    /// does to read.
+    /// A working tree gives an untouched file as its blob. Unless that is tiny, it costs more to unpack
+    /// than the file does to read.
     pub fn bytes_of(&self, file: &SideFile) -> Result<Vec<u8>> {
-        let is_blob = matches!(file.entry.location, Location::Git(_));
-        let top = self.top.as_ref().filter(|_| is_blob && self.change(&file.path).is_none());
+        const BYTES_WORTH_OPENING: u64 = 1 << 10;
+        let is_costly = matches!(file.entry.location, Location::Git(_))
+            && file.entry.size > BYTES_WORTH_OPENING;
+        let top = self.top.as_ref().filter(|_| is_costly && self.change(&file.path).is_none());
         let on_disk = top.and_then(|top| std::fs::read(top.join(&file.path)).ok());
         on_disk.map_or_else(|| self.states.read(&file.entry), Ok)
     }

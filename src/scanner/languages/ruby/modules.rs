@@ -5,7 +5,7 @@ use crate::scanner::links::{
     DefinitionText, Home, LinkReader, MOST_USES, Modules, ProjectFiles, Reference, Visibility,
     folder_of, joined,
 };
-use crate::text::{ends_of, without_mark, words_of};
+use crate::text::{around_name, ends_of, without_mark, words_of};
 
 pub static MODULES: Modules = Modules {
     is_named_by_path: |path| path.ends_with(".rb"),
@@ -146,5 +146,15 @@ fn reach(definition: &DefinitionText) -> Visibility {
         Some("def") => true,
         _ => name.starts_with(char::is_uppercase) && !definition.is_import,
     };
-    if is_sure && !is_patch { Visibility::Under(String::new()) } else { Visibility::Nowhere }
+    // `RUBY_ENGINE = "ruby" unless defined?(RUBY_ENGINE)` stands in for what a newer Ruby has.
+    let asks = |(before, _): (&str, &str)| {
+        before.rsplit('\n').next().is_some_and(|it| it.contains("defined?"))
+    };
+    let is_fallback =
+        definition.has("unless") || definition.has("if") || around_name(file, name).any(asks);
+    if is_sure && !is_patch && !is_fallback {
+        Visibility::Under(String::new())
+    } else {
+        Visibility::Nowhere
+    }
 }
