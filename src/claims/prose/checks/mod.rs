@@ -62,10 +62,11 @@ impl CheckReader {
                 let said = through_clause(tokens, at);
                 let is_framed = is_item && self.is_framed || FRAMES.occurs_in(&tokens[..at]);
                 let own = said.rsplit(|it| matches!(it.word(), "and" | "but" | ";")).next();
-                let is_plain = success.is_plain
-                    && !CONDITIONS.occurs_in(said)
-                    && !own.is_some_and(names_another_occasion)
-                    && !(is_set_aside || is_framed || setting.is_drafted);
+                let is_no_report = own.is_some_and(names_another_occasion)
+                    || is_set_aside
+                    || is_framed
+                    || setting.is_drafted;
+                let is_plain = success.is_plain && !CONDITIONS.occurs_in(said) && !is_no_report;
                 if is_local || !ELSEWHERE.occurs_in(said) {
                     add(
                         &mut claims,
