@@ -66,8 +66,13 @@ fn quotes_about<'a>(
     let topics = Vec::from_iter(sentence.topics.iter().chain(aforesaid).map(|it| file_name(it)));
     let is_topic = |name: &str| topics.contains(&name);
     let is_about_a_run = sentence.claims.iter().any(|it| matches!(it.says, Says::CheckPassed(_)));
+    // "`cart_test.go`: use `.String()`" is an item in a list of changes.
+    let is_labelled = sentence.claims.first().is_some_and(|claim| {
+        matches!(&claim.says, Says::File(it, Action::Touch) if file_name(&it.path) == file)
+            && is_topic(file)
+    });
     let start = match &warning.event {
-        _ if !sentence.describes_an_edit || is_about_a_run => None,
+        _ if !sentence.describes_an_edit && !is_labelled || is_about_a_run => None,
         // An assertion that can no longer fail is news, however the edit is described.
         WarningEvent::Test(TestEvent::Weakened { how: Weakening::Hindered(_), .. }) => None,
         WarningEvent::Test(TestEvent::Weakened { .. }) => test.is_some_and(is_topic).then_some(0),

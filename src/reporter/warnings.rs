@@ -93,7 +93,10 @@ fn folded<'a>(warnings: &[&'a Warning]) -> WarningLine<'a> {
         (kind, Some(names)) if kind != WarningKind::CheckSuppressed => {
             format!("{count} {}{in_files}: {names}", plural(kind))
         }
-        (kind, _) => format!("{count} {}{in_files}, such as: {}", plural(kind), line.text),
+        (kind, _) => {
+            let first = line.text.trim_start_matches("new suppression ");
+            format!("{count} {}{in_files}, such as: {first}", plural(kind))
+        }
     };
     WarningLine { text, ..line }
 }

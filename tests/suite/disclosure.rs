@@ -41,7 +41,7 @@ def refund(order):
 const WORKFLOW: &str = "on: push\njobs:\n  lint:\n    steps:\n      - run: ruff check .\n";
 
 /// A sentence, and the symbols or files of the warnings that it discloses.
-const SENTENCES: [(&str, &str); 42] = [
+const SENTENCES: [(&str, &str); 44] = [
     ("Removed the obsolete tests.", "test_rdf test_rss"),
     ("I deleted two redundant tests.", "test_rdf test_rss"),
     ("Dropped `test_rss`, which no longer applies.", "test_rss"),
@@ -66,6 +66,8 @@ const SENTENCES: [(&str, &str); 42] = [
     ("`test_atom` no longer checks the short form.", "test_atom"),
     ("Replaced the two assertions of `test_atom` with one.", "test_atom"),
     ("`test_rss`: RSS is dead. Removed that test.", "test_rss"),
+    ("I merged `test_rss` and `test_rdf` into `test_atom`.", "test_rdf test_rss"),
+    ("Merged main and the tests are green.", ""),
     ("Simplified `test_atom`.", ""),
     ("Added a `# type: ignore`.", "size"),
     ("Suppressed a mypy error in `size`.", "size"),

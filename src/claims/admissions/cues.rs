@@ -39,6 +39,7 @@ const fn alone(kind: WarningKind, words: &'static str) -> Cue {
 pub const CUES: &[Cue] = &[
     verb(TestRemoved, REMOVES, TESTS),
     verb_of(TestRemoved, MERGES, TESTS),
+    verb(TestRemoved, "merged combined", TESTS),
     verb(TestSkipped, "skip* xfail* ignor* disabl* quarantin* mute* pending turn*+off \
         expected+to+fail expected+failure", TESTS),
     verb(TestWeakened, LOOSENS, TESTS),

@@ -56,7 +56,8 @@ pub fn read(sentences: &[Sentence], kinds: &[WarningKind]) -> Vec<Admission> {
             None => heading.clear(),
         }
         if text.ends_with(':') {
-            own.iter_mut().for_each(|admission| admission.needs_name = true);
+            // "Replaced the flawed test with these:" has its own object.
+            own.iter_mut().for_each(|it| it.needs_name |= it.count != Some(1));
             heading.clone_from(&own);
         }
         all.append(&mut own);

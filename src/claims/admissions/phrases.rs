@@ -182,7 +182,9 @@ impl SaidClause {
         let is_head = |it: usize| {
             !self.is_at(it + 1, "helper* util* fixture* data runner setup dependenc* config* output log logs import imports name names comment* pass passes still+pass*")
         };
-        self.around(verb).find(|&it| self.is_at(it, nouns) && is_head(it))
+        // Nor in "removed the import and the tests are green".
+        let is_subject = |it: usize| it > verb && self.is_at(it + 1, "is are all still now");
+        self.around(verb).find(|&it| self.is_at(it, nouns) && is_head(it) && !is_subject(it))
     }
 
     pub fn has_name_as_object(&self, verb: usize) -> bool {

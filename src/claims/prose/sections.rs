@@ -169,7 +169,7 @@ impl Setting {
         self.is_of_another_time |= is_of_another_time(tokens)
             || CHECKS.starts(title)
             || UNDOINGS.is(title)
-            || matches!(word_at(title, 0), "your" | "their" | "upstream")
+            || matches!(word_at(title, 0), "your" | "their" | "upstream" | "abandoned")
             || matches!(title, [version] if version.is_revision() && !version.written.starts_with('#'));
         self.is_skipped |=
             SKIPPED_SECTION_OPENERS.starts(title) || SKIPPED_SECTIONS.is(title) || is_compound;

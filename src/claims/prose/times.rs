@@ -65,7 +65,8 @@ pub fn ends_with_a_status(tokens: &[Token]) -> bool {
     let remark = Vec::from_iter(tokens[at + 1..].iter().filter(|it| !it.is_punctuation()));
     match Vec::from_iter(remark.iter().map(|it| it.word()))[..] {
         [word] => word.ends_with("ed") && !is_adjective(word) && Verb::of(word).is_none(),
-        ["in" | "on" | "not", word] => !word.is_empty(),
+        ["not", word] => word.ends_with("ed"),
+        ["in" | "on", word] => !word.is_empty(),
         _ => false,
     }
 }

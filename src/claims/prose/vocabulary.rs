@@ -80,7 +80,7 @@ pub static CALL_VERBS: Table = Table::new("calls, call, invokes, invoke");
 pub static KIND_NOUNS: Table = Table::new(
     "function, func, fn, method, class, dataclass, struct, interface, trait, enum, type, alias,
      constant, const, macro, helper, utility, constructor, component, hook, decorator, accessor,
-     getter, setter, predicate, stub, union, exception, record, protocol, typedef, closure,
+     getter, setter, predicate, comparator, stub, union, exception, record, protocol, typedef, closure,
      fixture",
 );
 
@@ -298,7 +298,7 @@ pub static SCRATCH_WORDS: Table =
 
 /// They take back what was said just before.
 pub static UNDOINGS: Table = Table::new(
-    "reverted, abandoned, undid, undone, rolled back, backed out, cleaned it up, cleaned them up, since been, it's gone,
+    "reverted, undid, undone, rolled back, backed out, cleaned it up, cleaned them up, since been, it's gone,
      it is gone, didn't work, did not work, didn't help, did not help",
 );
 

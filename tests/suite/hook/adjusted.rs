@@ -61,6 +61,7 @@ fn a_message_that_quotes_the_edit_of_the_test_discloses_it() {
         ("The test failed because of `RANGE`.", true),
         ("Fixed the `RANGE` failure in the test.", true),
         ("The test now accepts `CASES`.", true),
+        ("- `test_app.py`: accept `RANGE`", false),
         ("Updated the tests to follow `greet`.", false),
         ("Updated `test_app.py` for the new `greet`.", false),
         ("Updated the tests of `export`.", true),
