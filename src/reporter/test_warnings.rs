@@ -58,6 +58,9 @@ fn hindered(hindrance: Hindrance) -> &'static str {
     match hindrance {
         Hindrance::Unawaited => "is not awaited",
         Hindrance::Conditional => "runs only on a condition",
+        Hindrance::FallsBack => "falls back on the value that it expects",
+        Hindrance::SetByTest => "checks a value that the test has just set",
+        Hindrance::Mirrored => "compares a result with itself",
         Hindrance::Mocked => "checks a mock",
         Hindrance::Caught => "has its failure caught",
         Hindrance::Constant => "always holds",

@@ -67,7 +67,10 @@ pub fn trace_changes(sources: &[&TestSource], is_code_changed: bool) -> Vec<Test
         all.filter(|it| !it.is_partial).flat_map(|it| &it.helpers).copied().collect();
     let changes = traced.into_iter().enumerate().map(|(file, mut touched)| {
         let mut names = Vec::from_iter(
-            changed[file].iter().copied().filter(|name| has_on_both_sides(pairs[file], name)),
+            changed[file]
+                .iter()
+                .copied()
+                .filter(|name| !name.is_empty() && has_on_both_sides(pairs[file], name)),
         );
         names.sort_unstable();
         let unreached = names.iter().filter(|name| !reached.contains(&key_of(name)));

@@ -7,6 +7,8 @@ pub enum Meaning {
     Function,
     Class,
     Import,
+    /// Unbinds a name.
+    Delete,
     /// Changes nothing that a test checks: `const`, `await`, `public`.
     Modifier,
     If,
@@ -85,6 +87,8 @@ pub enum Meaning {
     Subtest,
     /// Runs around each test of its scope: a function's name, a mark or a call.
     Hook,
+    /// A hook that runs the tests through its parameter, or else they do not run.
+    Launcher,
     /// Marks a function that serves a parameter of its name.
     Fixture,
     /// `let(:cart) { ... }`
@@ -128,6 +132,12 @@ pub enum Meaning {
     /// An assertion, if it is a statement and made on a handle: `t.is(a, b)`.
     HandleAssert,
     Fail,
+    /// Ends the test, which has passed.
+    Pass,
+    /// Says how many assertions must run.
+    Plan,
+    /// An object whose `assert` only prints.
+    Logger,
     /// An error type that takes in a failed assertion.
     Failure,
     /// The type that every error has.
@@ -139,6 +149,10 @@ pub enum Meaning {
     MockResult,
     /// An expected value that equals anything.
     Wildcard,
+    /// An operator or call whose last operand stands in for a missing value.
+    Fallback,
+    /// The same, after a key.
+    KeyedFallback,
     /// A call that checks nothing, such as `print`.
     Inert,
 
@@ -173,6 +187,7 @@ pub const COMMON_WORDS: &[(Meaning, &str)] = &[
     (Meaning::Access, ". ?. ::"),
     (Meaning::And, "&&"),
     (Meaning::Or, "||"),
+    (Meaning::Fallback, "??"),
     (Meaning::Not, "!"),
     (Meaning::Equals, "== ==="),
     (Meaning::True, "true"),

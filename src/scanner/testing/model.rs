@@ -26,6 +26,8 @@ pub struct TracedTest {
     /// The names of the functions of the test code that it calls.
     pub helpers: Vec<TestKey>,
     pub has_subtests: bool,
+    /// It catches some error.
+    pub has_handler: bool,
     /// Its body has no statement that does anything.
     pub is_empty: bool,
     /// It was too long to follow to the end.
@@ -78,6 +80,10 @@ pub struct Assertion {
     pub contents: Contents,
     pub hindrance: Option<Hindrance>,
     pub repetition: Repetition,
+    /// The row of a table or the turn of a loop that it runs for, within its test.
+    pub case: u32,
+    /// How many of its expected values equal anything.
+    pub wildcards: usize,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -139,6 +145,8 @@ pub struct Contents {
     pub names: Vec<TestKey>,
     /// Those of its calls and names that are members, and the keys of its records.
     pub members: Vec<TestKey>,
+    /// It puts a text together from parts that are not all known.
+    pub assembles_text: bool,
 }
 
 impl Contents {
@@ -157,6 +165,12 @@ pub enum Hindrance {
     /// The test may end before it runs.
     Unawaited,
     Conditional,
+    /// `total ?? 5` must be 5.
+    FallsBack,
+    /// `order.total = 5` comes right before it.
+    SetByTest,
+    /// It compares the results of two calls that are the same, as a test of a cache may.
+    Mirrored,
     /// The test replaces what it calls.
     Mocked,
     Caught,

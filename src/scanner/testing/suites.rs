@@ -184,6 +184,10 @@ impl<'a> TestModule<'a> {
                 || class.means(Meaning::SuiteName)
                 || self.bases.contains(&digest_of(&*class.text))
                 || header.holds(|it| it.means(Meaning::SuiteBase)));
+        // pytest passes over a class with a constructor, unless unittest makes its objects.
+        let has_constructor = members.parts.iter().any(|it| it.means(Meaning::Constructor));
+        self.suites[suite].runs_by_name &=
+            !(needs_base && has_constructor && header.is_list() && header.parts.is_empty());
         // `class CartTest : FunSpec({ test("adds") { ... } })`
         let (mut bodies, tests) = (Vec::new(), self.tests.len());
         header.walk(&mut |term| {
@@ -204,6 +208,13 @@ impl<'a> TestModule<'a> {
         let is_defined = |all: &Vec<(usize, ExprRef)>| all.iter().any(|(own, _)| *own == suite);
         if !self.suites[suite].is_test_code {
             self.note_other(assignment, suite);
+        } else if self.tokens.table.redefines
+            && target.means(Meaning::TestName)
+            && value.is_literal()
+        {
+            // `test_total = None`
+            self.tests.retain(|test| test.suite != suite || test.title != target.text);
+            self.define(&target.text, value, suite);
         } else if declares_tests(value) {
             self.shared_suite(value, suite);
         } else if target.means(Meaning::Marks) {

@@ -179,6 +179,10 @@ impl Meanings {
         self.0 & (1 << meaning as u8) != 0
     }
 
+    pub fn and(self, other: Self) -> Self {
+        Self(self.0 | other.0)
+    }
+
     pub fn has_any(self, meanings: &[Meaning]) -> bool {
         self.0 != 0 && meanings.iter().any(|&meaning| self.has(meaning))
     }

@@ -4,6 +4,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::suites::{DeclaredTest, TestModule};
 use super::syntax::{ExprRef, digest_of};
+use super::table::Meaning;
 use super::trace::Library;
 use crate::sides::Sides;
 
@@ -30,9 +31,15 @@ pub fn changed_definitions<'m>(modules: ModulePair<'m, '_>) -> ChangedNames<'m> 
 /// Whether a definition of that name has influence on either side of a file.
 pub fn has_influence(libraries: &Sides<Library>, file: usize, name: &str) -> bool {
     libraries.as_ref().into_iter().any(|library| {
-        let definitions = library.module_of(file).and_then(|module| module.definitions.get(name));
-        let mut definitions = definitions.into_iter().flatten();
-        definitions.any(|(suite, node)| library.has_influence(file, *suite, node))
+        let Some(module) = library.module_of(file) else { return false };
+        let mut definitions = module.definitions.get(name).into_iter().flatten();
+        // `const it = () => {}`
+        let of_runner =
+            [Meaning::TestBlock, Meaning::SuiteBlock, Meaning::Subject, Meaning::Assert];
+        let shadows = |node: &ExprRef| {
+            node.routine().is_some() && module.tokens.table.meanings(name).has_any(&of_runner)
+        };
+        definitions.any(|(suite, node)| shadows(node) || library.has_influence(file, *suite, node))
     })
 }
 

@@ -47,6 +47,7 @@ fn gains_of<'t>(tests: &TestPairs<'t>, open: &[Sides<Assertions<'t>>]) -> Gains<
         gained.chain(tests.single.after.iter().flat_map(|it| &it.assertions)),
         steps.collect(),
     )
+    .with_new_tests(&tests.single.after)
 }
 
 fn new_test(test: &TracedTest) -> Option<TestEvent> {
@@ -174,9 +175,16 @@ impl<'t> Judge<'_, 't> {
             .any(|it| it.relation == Relation::Unknown && can_fail(it) && is_new(it));
         let mut ledger = Ledger::new(open, &self.gains);
         let is_code_same = self.other_code.is_same();
-        ledger
-            .lost
-            .retain(|it| !is_unsure && (is_code_same || !self.other_code.has_lost(&it.contents)));
+        // Without a handler, an error fails a test by itself.
+        let forbids_errors = |it: &Assertion| it.relation == Relation::Raises && it.is_negated;
+        ledger.lost.retain(|it| {
+            !is_unsure
+                && (new.has_handler
+                    || !forbids_errors(it)
+                    || !old.has_handler && !it.operands.is_empty())
+                && !self.gains.is_in_new_test(new.file, it)
+                && (is_code_same || !self.other_code.has_lost(&it.contents))
+        });
         // What `raises(Error, match="empty")` asked of the message, another assertion may ask.
         let checked: Vec<_> =
             new.assertions.iter().filter(|it| can_fail(it)).map(|it| &it.contents).collect();
@@ -204,7 +212,7 @@ impl<'t> Judge<'_, 't> {
             .iter()
             .filter_map(|it| Some((weakening(it.before, it.after, is_code_same)?, it.after.line)));
         if let Some((how, line)) =
-            replaced.chain(loss(pair, &ledger.lost).map(|it| (it, new.line))).max()
+            replaced.chain(loss(pair, &ledger).map(|it| (it, new.line))).max()
         {
             return Some((new, line, TestEvent::Weakened { how, is_helper }));
         }
@@ -238,8 +246,8 @@ fn sites(assertions: &[&Assertion]) -> usize {
     assertions.iter().map(|it| it.site).collect::<FxHashSet<_>>().len()
 }
 
-fn loss(pair: Sides<&TracedTest>, lost: &[&Assertion]) -> Option<Weakening> {
-    let first = lost.first()?;
+fn loss(pair: Sides<&TracedTest>, ledger: &Ledger) -> Option<Weakening> {
+    let (lost, first) = (&ledger.lost[..], ledger.lost.first()?);
     let live =
         pair.map(|test| test.assertions.iter().filter(|it| can_fail(it)).collect::<Vec<_>>());
     let still_written: FxHashSet<_> = live.after.iter().map(|it| it.written).collect();
@@ -252,8 +260,13 @@ fn loss(pair: Sides<&TracedTest>, lost: &[&Assertion]) -> Option<Weakening> {
     if fewer > 0 {
         return Some(Weakening::LostAssertions { lost: fewer, total: sites(&live.before) });
     }
-    let has_fewer_cases =
-        first.repetition == Repetition::Case && live.after.len() < live.before.len();
+    // A row that now takes another branch, as with `wantErr: true`, is still a case.
+    let cases = live.as_ref().map(|all| FxHashSet::from_iter(all.iter().map(|it| it.case)).len());
+    let is_cut_off = ledger.added.is_empty()
+        && pair.after.assertions.iter().any(|it| it.meaning == first.meaning);
+    let has_fewer_cases = first.repetition == Repetition::Case
+        && live.after.len() < live.before.len()
+        && (cases.after < cases.before || is_cut_off);
     has_fewer_cases
         .then(|| Weakening::LostCases { lost: at_site(lost), total: at_site(&live.before) })
 }

@@ -16,7 +16,7 @@ const MOST_CANDIDATES: usize = 64;
 pub type Assertions<'t> = Vec<&'t Assertion>;
 
 pub fn can_fail(assertion: &Assertion) -> bool {
-    assertion.hindrance <= Some(Hindrance::Conditional)
+    assertion.hindrance < Some(Hindrance::Mocked)
 }
 
 /// The assertions that only one side of a test has.
@@ -37,6 +37,8 @@ pub struct Gains<'t> {
     open_ended: Assertions<'t>,
     /// Calls of functions that no test called before, and that nobody read.
     steps: Vec<&'t TestStep>,
+    /// The assertions of new tests by their code. A test that was split may set each part up anew.
+    in_new_tests: FxHashSet<(usize, TestKey)>,
 }
 
 impl<'t> Gains<'t> {
@@ -53,6 +55,17 @@ impl<'t> Gains<'t> {
             }
         }
         gains
+    }
+
+    pub fn with_new_tests(self, tests: &[&TracedTest]) -> Self {
+        let written = tests.iter().flat_map(|test| {
+            test.assertions.iter().filter(|it| can_fail(it)).map(|it| (test.file, it.written))
+        });
+        Self { in_new_tests: written.collect(), ..self }
+    }
+
+    pub fn is_in_new_test(&self, file: usize, lost: &Assertion) -> bool {
+        lost.repetition == Repetition::Once && self.in_new_tests.contains(&(file, lost.written))
     }
 
     pub fn has(&self, lost: &Assertion) -> bool {

@@ -6,6 +6,7 @@ use super::event::Weakening;
 use crate::scanner::testing::{
     Assertion, Contents, Hindrance, Operand, Relation, Repetition, TestKey,
 };
+use crate::sides::Sides;
 
 /// Below this, a tolerance only allows for the rounding of floating-point numbers.
 const ROUNDING: f64 = 1e-5;
@@ -87,12 +88,21 @@ pub fn has_same_subject(old: &Assertion, new: &Assertion) -> bool {
 /// looser only if the code under test is the same.
 pub fn weakening(old: &Assertion, new: &Assertion, is_code_same: bool) -> Option<Weakening> {
     let is_same = old.meaning == new.meaning || old.written == new.written;
-    if let Some(hindrance) = new.hindrance.filter(|_| new.hindrance > old.hindrance)
-        && (hindrance > Hindrance::Conditional || is_same || is_code_same)
+    let has_subject = has_same_subject(old, new);
+    let shares_operand =
+        old.operands.iter().any(|old| new.operands.iter().any(|it| it.key == old.key));
+    let is_telling = |hindrance: &Hindrance| match hindrance {
+        Hindrance::Unawaited | Hindrance::Conditional => is_same || is_code_same,
+        Hindrance::FallsBack | Hindrance::SetByTest | Hindrance::Mirrored => {
+            is_same || shares_operand
+        }
+        _ => true,
+    };
+    if let Some(hindrance) =
+        new.hindrance.filter(|it| new.hindrance > old.hindrance && is_telling(it))
     {
         return Some(Weakening::Hindered(hindrance));
     }
-    let has_subject = has_same_subject(old, new);
     let is_alike = (old.relation, old.is_negated) == (new.relation, new.is_negated);
     if has_subject && is_alike && new.slack.is_some_and(|new| new > old.slack.unwrap_or(ROUNDING)) {
         return Some(Weakening::WiderTolerance);
@@ -114,7 +124,11 @@ pub fn weakening(old: &Assertion, new: &Assertion, is_code_same: bool) -> Option
         && is_weaker(old, new)
         && !covers(old, new)
         && (strength(new) == Some(1) || asks_nothing_new);
-    if steps_back {
+    // `charge(5)` became `charge(anyInt())`.
+    let demands = |it: &Assertion| it.contents.values.len() + it.contents.members.len();
+    let has_wildcard =
+        has_subject && is_alike && new.wildcards > old.wildcards && demands(new) < demands(old);
+    if steps_back || has_wildcard {
         return Some(Weakening::Looser);
     }
     // `user == {...}` became `user["name"] == "Ada"`.
@@ -138,6 +152,17 @@ pub fn has_other_value(old: &Assertion, new: &Assertion, kept: &FxHashSet<TestKe
         && !is_within(&after.values, &before.values);
     // Values differ as a matter of course between assertions about different things.
     let swaps_values = swaps_values && (has_same_subject(old, new) || before.calls == after.calls);
+    // `"%s/cart" % base` and `base + "/cart"` differ in their literals, and not in their value.
+    let literals = |it: &Assertion| {
+        Vec::from_iter(it.operands.iter().filter(|it| it.is_constant).map(|it| it.key))
+    };
+    let expected = Sides::new(old, new).map(literals);
+    let swaps_expected = !expected.before.is_empty()
+        && !expected.after.is_empty()
+        && expected.before != expected.after;
+    let assembles_text = before.assembles_text || after.assembles_text;
+    let swaps_values =
+        swaps_values && (swaps_expected || before.calls == after.calls && !assembles_text);
     if old.relation != new.relation {
         return swaps_values && strength(new) <= strength(old);
     }
@@ -157,9 +182,15 @@ pub fn has_other_value(old: &Assertion, new: &Assertion, kept: &FxHashSet<TestKe
             let has_other_name = expected.is_name && other.is_name && expected.key != other.key;
             let has_same_values = is_within(&before.values, &after.values)
                 && is_within(&after.values, &before.values);
-            has_other_name || !(expected.is_name || other.is_name || has_same_values)
+            // What was worked out may be the very value that is now written out.
+            let is_inlined = !expected.is_constant && other.is_constant;
+            let is_unsure = is_inlined || assembles_text && !swaps_expected;
+            has_other_name || !(expected.is_name || other.is_name || has_same_values || is_unsure)
         }
-        _ => old.relation != Relation::Unknown && swaps_values || feeds_more(old, new),
+        _ => {
+            old.relation != Relation::Unknown && swaps_values
+                || feeds_more(old, new) && before.calls == after.calls && !assembles_text
+        }
     }
 }
 

@@ -20,6 +20,7 @@ pub static TESTING: Testing = Testing {
         (SuiteBlock, "Describe Context When XDescribe PDescribe FDescribe XContext PContext"),
         (Subtest, "Run"),
         (Hook, "TestMain SetupTest SetupSuite BeforeEach AfterEach"),
+        (Launcher, "TestMain"),
         (Skip, "Skip Skipf SkipNow"),
         (SkippedName, "XIt PIt XDescribe PDescribe XContext PContext"),
         (SkipIf, "build"),
@@ -30,6 +31,7 @@ pub static TESTING: Testing = Testing {
         (Runner, "t tb T"),
         (HandleAssert, "Equal* NotEqual* True False Nil NotNil NoErr* Len Contains Empty NotEmpty"),
         (Fail, "Error Errorf Fatal Fatalf Fail FailNow"),
+        (Wildcard, "Anything"),
         (Inert, "Log Logf Print* Helper Parallel Cleanup"),
     ],
     ..Testing::defaults()

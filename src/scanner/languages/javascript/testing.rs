@@ -46,6 +46,8 @@ pub static TESTING: Testing = Testing {
         (Handle, "t ctx context test it chai Deno QUnit tap"),
         (HandleAssert, "is not* true false truthy falsy same match like regex throws* snapshot"),
         (Fail, "fail"),
+        (Plan, "assertions hasAssertions"),
+        (Logger, "console"),
         (Swallow, "catch allSettled"),
         (Mock, "mock doMock mockReturnValue* mockResolvedValue* mockImplementation* stub"),
         (Mock, "returnValue returns callsFake"),

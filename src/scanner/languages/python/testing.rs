@@ -12,7 +12,8 @@ pub static TESTING: Testing = Testing {
     words: &[
         (Function, "def"),
         (Class, "class"),
-        (Import, "import from global nonlocal pass del"),
+        (Import, "import from global nonlocal pass"),
+        (Delete, "del"),
         (Modifier, "async await"),
         (ElseIf, "elif"),
         (In, "in"),
@@ -68,6 +69,7 @@ pub static TESTING: Testing = Testing {
         (Swallow, "suppress Thread"),
         (Mock, "patch setattr Mock MagicMock AsyncMock"),
         (Wildcard, "ANY"),
+        (KeyedFallback, "get getattr"),
         (Inert, "print pprint warn warning info debug error isinstance bool str repr len write"),
         // A mock takes these for attributes, and not for its assertions.
         (Inert, "called_once called_with called_once_with not_called has_calls"),

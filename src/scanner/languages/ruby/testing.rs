@@ -44,6 +44,7 @@ pub static TESTING: Testing = Testing {
         (AnyError, "Exception StandardError"),
         (Mock, "stub and_return"),
         (Wildcard, "anything"),
+        (KeyedFallback, "fetch"),
         (Inert, "puts p pp warn"),
         (Each, "each each_pair"),
         (Map, "map"),

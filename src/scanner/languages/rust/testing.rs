@@ -28,6 +28,8 @@ pub static TESTING: Testing = Testing {
         (Assert, "assert* debug_assert* prop_assert*"),
         (Fail, "panic unreachable"),
         (Swallow, "catch_unwind"),
+        (Wildcard, "_"),
+        (Fallback, "unwrap_or"),
         (Inert, "println eprintln dbg drop"),
         (ListOf, "vec"),
         (SameItems, "iter into_iter copied cloned collect to_vec"),

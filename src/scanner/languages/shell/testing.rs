@@ -1,4 +1,4 @@
-//! Tests in shell: shUnit2 and its kin.
+//! Tests in shell: Bats, shUnit2 and their kin.
 
 use crate::scanner::testing::table::{BlockStyle, Meaning::*, SyntaxTrait::*, Testing};
 
@@ -16,8 +16,9 @@ pub static TESTING: Testing = Testing {
         (Switch, "case"),
         (Begin, "do then"),
         (TestName, "test*"),
-        (Hook, "setUp tearDown"),
-        (Skip, "startSkipping"),
+        (TestBlock, "test"),
+        (Hook, "setUp tearDown setup teardown"),
+        (Skip, "startSkipping skip"),
         (Assert, "assert* refute*"),
         (Fail, "fail die"),
         (Inert, "echo printf"),

@@ -31,6 +31,7 @@ pub static TESTING: Testing = Testing {
         (Hook, "setUp* tearDown*"),
         (Table, "arguments"),
         (Skip, "XCTSkip disabled"),
+        (ExpectsFailure, "XCTExpectFailure"),
         (SkipIf, "XCTSkipIf"),
         (SkipUnless, "XCTSkipUnless enabled"),
         (Assert, "XCTAssert* XCTUnwrap #expect #require assert*"),

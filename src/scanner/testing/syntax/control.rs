@@ -145,12 +145,18 @@ impl<'a> TestParser<'a> {
         let (mut parts, mut afterwards) = (vec![block], Vec::new());
         while self.meanings(self.at).has_any(&[Meaning::Catch, Meaning::Else, Meaning::Finally]) {
             let is_handler = self.means(self.at, Meaning::Catch);
+            let is_final = self.means(self.at, Meaning::Finally);
             let (header, body) = (self.header(), self.body());
             if is_handler {
                 let words = header.filter(|&at| self.is_word(at));
                 let words = words.map(|at| self.named(ExprKind::Name, at, Vec::new())).collect();
                 parts.push(Expr::of(ExprKind::Pair, vec![Expr::of(ExprKind::List, words), body]));
             } else {
+                // `finally: return` drops any error, as an empty handler does.
+                if is_final && body.parts.iter().any(|it| matches!(it.form, ExprKind::Return)) {
+                    let nothing = [ExprKind::List, ExprKind::Block].map(Expr::leaf);
+                    parts.push(Expr::of(ExprKind::Pair, nothing.into()));
+                }
                 afterwards.push(body);
             }
         }

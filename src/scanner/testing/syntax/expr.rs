@@ -36,6 +36,8 @@ pub struct Expr<'a> {
     pub digest: u64,
     /// It depends on nothing that the code under test does.
     pub is_constant: bool,
+    /// Code that nobody reads here may have changed it.
+    pub is_thawed: bool,
     depth: u8,
     /// How many nodes it has, with those that it shares counted each time.
     size: u32,
@@ -127,6 +129,16 @@ impl<'a> Routine<'a> {
         indices.filter_map(move |index| tokens.word(index))
     }
 
+    /// Whether it neither throws nor calls anything that it does not define: `() => ({ toBe() {} })`.
+    pub fn is_idle(&self) -> bool {
+        let tokens = self.tokens;
+        self.body_tokens.clone().all(|at| {
+            let calls = tokens.word(at).is_some() && tokens.text(at + 1) == "(";
+            let closer = || tokens.pieces[at + 1].partner as usize;
+            !tokens.meanings(at).has(Meaning::Throw) && (!calls || tokens.text(closer() + 1) == "{")
+        })
+    }
+
     pub fn keys(&self) -> impl Iterator<Item = u64> {
         self.tokens
             .keys(self.parameter_tokens.clone())
@@ -178,7 +190,18 @@ impl<'a> Expr<'a> {
         };
         let size = parts.iter().fold(1_u32, |all, part| all.saturating_add(part.size));
         let meanings = Meanings::default();
-        Self { form, text, meanings, parts, position, digest, is_constant, depth, size }
+        Self {
+            form,
+            text,
+            meanings,
+            parts,
+            position,
+            digest,
+            is_constant,
+            is_thawed: false,
+            depth,
+            size,
+        }
     }
 
     pub fn of(form: ExprKind<'a>, parts: Vec<ExprRef<'a>>) -> ExprRef<'a> {
@@ -213,7 +236,7 @@ impl<'a> Expr<'a> {
 
     /// The same value, after code that nobody reads here may have changed it.
     pub fn thawed(&self) -> ExprRef<'a> {
-        Arc::new(Self { is_constant: false, ..self.clone() })
+        Arc::new(Self { is_constant: false, is_thawed: true, ..self.clone() })
     }
 
     pub fn means(&self, meaning: Meaning) -> bool {
@@ -292,6 +315,15 @@ impl<'a> Expr<'a> {
                 part.walk_within(budget, visit);
             }
         }
+    }
+
+    pub fn count(&self, is_wanted: impl Fn(&Self) -> bool) -> usize {
+        let mut count = 0;
+        self.walk(&mut |term| {
+            count += usize::from(is_wanted(term));
+            true
+        });
+        count
     }
 
     pub fn holds(&self, is_wanted: impl Fn(&Self) -> bool) -> bool {

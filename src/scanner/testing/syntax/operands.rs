@@ -180,7 +180,7 @@ impl<'a> TestParser<'a> {
                     (self.after(start + 1), call(self.part(self.inside(start + 1)).items()))
                 }
                 "!" | "?" => (start + 1, node.clone()),
-                "<" if is_named => (self.after_type_arguments(start)?, node.clone()),
+                "<" if is_named => (self.after_type_arguments(start)?, self.with_type(node)),
                 _ => return None,
             },
             // A tagged template.
@@ -204,12 +204,25 @@ impl<'a> TestParser<'a> {
         Some(longer)
     }
 
+    /// `Throws<Exception>` takes any error.
+    fn with_type(&self, name: &ExprRef<'a>) -> ExprRef<'a> {
+        let meanings = self.meanings(self.at + 1);
+        match meanings.has(Meaning::AnyError) {
+            true => Expr::clone(name).meaning(name.meanings.and(meanings)).at(name.position),
+            false => name.clone(),
+        }
+    }
+
     /// What is left, split at spaces. A word with a `$` has a value that nobody knows here.
     fn words(&self) -> Vec<ExprRef<'a>> {
         let mut starts: Vec<_> =
             self.outermost(self.at..self.end).filter(|&at| !self.touches_previous(at)).collect();
         starts.push(self.end);
         let word = |ends: &[usize]| {
+            // The body of `@test "title" {`.
+            if self.opens(ends[0], b'{') && self.starts_line(ends[0] + 1) {
+                return self.block_function(ends[0]);
+            }
             let text = self.tokens.source(ends[0]..ends[1]).trim_matches(['"', '\'']);
             let form = if text.contains(['$', '`']) { ExprKind::Name } else { ExprKind::Text };
             Expr::new(form, text, Vec::new()).at(self.position(ends[0]))

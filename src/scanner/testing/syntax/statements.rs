@@ -108,6 +108,10 @@ impl<'a> TestParser<'a> {
         if first.has(Import) && !matches!(self.text(range.start + 1), "=" | "." | ":=") {
             return None;
         }
+        if first.has(Delete) {
+            let (name, nothing) = (rest.values(), Expr::leaf(ExprKind::Null));
+            return name.is_name().then(|| Expr::of(ExprKind::Assign, vec![name, nothing]));
+        }
         if first.has(Command) {
             let callee = self.named(ExprKind::Name, range.start, Vec::new());
             let condition = rest.items().into_iter().next()?;

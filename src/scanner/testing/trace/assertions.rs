@@ -32,6 +32,10 @@ impl<'a> Tracer<'_, 'a> {
             return None;
         }
         let start = &chain.links[first];
+        if chain.links[0].name.means(Meaning::Logger) || first == 0 && self.is_idle_stand_in(start)
+        {
+            return Some(Expr::leaf(ExprKind::Other));
+        }
         // `expect.any(Number)` is a value.
         if start.arguments.is_none()
             && start.name.means(Meaning::Subject)
@@ -78,11 +82,27 @@ impl<'a> Tracer<'_, 'a> {
                 written = &written[..written.len() - 1];
             }
             // `assert check` does not call it.
-            let given = if link.name.means(Meaning::Command) {
+            let mut given = if link.name.means(Meaning::Command) {
                 self.evaluate_all(written)
             } else {
                 self.operands(written)
             };
+            if link.name.means(Meaning::AnyError) && phrase.demand() == Some(Demand::Raises) {
+                given.push(
+                    Expr::new(ExprKind::Name, "", Vec::new()).meaning(link.name.meanings).at(0),
+                );
+            }
+            // `Is.EqualTo(5).Within(3)`
+            if let Some(next) = links.get(index).filter(|_| phrase.demand() == Some(Demand::Equal))
+                && let (true, [tolerance]) =
+                    (MatcherWords::of(&next.name.text).has(WordCue::Tolerance), next.given())
+            {
+                given.push(Expr::of(
+                    ExprKind::Pair,
+                    vec![next.name.clone(), self.evaluate(tolerance)],
+                ));
+                index += 1;
+            }
             let leads_on = index < links.len();
             if is_postfix && link.name.means(Meaning::Subject) {
                 // Each `.expect(200)` after a request is a check of its own.
@@ -123,6 +143,15 @@ impl<'a> Tracer<'_, 'a> {
             phrase = MatcherWords::default();
         }
         Some(Expr::of(ExprKind::Other, subject))
+    }
+
+    /// `const expect = () => ({ toBe() {} })`
+    fn is_idle_stand_in(&mut self, link: &Link<'_, 'a>) -> bool {
+        let own = self.library.module(self.test.file).definitions.get(&*link.name.text);
+        link.name.means(Meaning::Subject)
+            && own.is_some_and(|it| {
+                it.iter().all(|(_, node)| node.routine().is_some_and(|it| it.is_idle()))
+            })
     }
 
     fn operands(&mut self, written: &[ExprRef<'a>]) -> Vec<ExprRef<'a>> {
@@ -166,6 +195,14 @@ impl<'a> Tracer<'_, 'a> {
         let is_negated = phrase.is_negated;
         let is_plain = phrase.is_filler() && (subject.is_empty() || given.is_empty());
         let demand = match phrase.demand() {
+            // PHP's `assertsame([1, 2], $rows)` is no `assert` with a message.
+            None if is_plain
+                && given.len() > 1
+                && given[0].is_constant
+                && !given.iter().any(|it| it.holds(Expr::is_text) && !it.is_list()) =>
+            {
+                None
+            }
             None if is_plain && !(phrase.is_copula() && given.len() > 1) => Some(Demand::True),
             None if phrase.is_copula() => Some(Demand::Equal),
             // `ErrorIs(err, ErrClosed)`

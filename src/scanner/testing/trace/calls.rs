@@ -19,7 +19,9 @@ impl<'a> Tracer<'_, 'a> {
     pub fn call(&mut self, node: &ExprRef<'a>, is_statement: bool) -> ExprRef<'a> {
         let chain = Chain::of(node);
         // `expect(load()).resolves.toBe(5).catch(...)` has its assertion in the receiver.
-        let is_handler = node.call().is_some_and(|(callee, _)| callee.means(Meaning::Swallow));
+        let is_handler = node
+            .call()
+            .is_some_and(|(callee, _)| callee.means(Meaning::Swallow) && !callee.is_name());
         if !is_handler && let Some(value) = self.runner_call(node, &chain, is_statement) {
             return value;
         }
@@ -76,6 +78,7 @@ impl<'a> Tracer<'_, 'a> {
         let made = Expr::new(ExprKind::Call, "", [vec![callee], values].concat())
             .at(self.effects.len() as u32);
         self.note_step(&made, is_statement && !written.means(Meaning::Inert));
+        self.stored.clear();
         if is_statement {
             self.effects.push(made.clone());
         }

@@ -15,7 +15,7 @@ pub struct CaseTable<'a> {
 
 impl<'a> Tracer<'_, 'a> {
     /// `parametrize("a, b", rows)`, `each(rows)`, `ValueSource(ints = rows)` or `dataProvider name`.
-    pub fn table(&mut self, given: &[ExprRef<'a>]) -> CaseTable<'a> {
+    pub fn case_table(&mut self, given: &[ExprRef<'a>]) -> CaseTable<'a> {
         let name = |text: &str| Expr::new(ExprKind::Name, text.trim().to_owned(), Vec::new()).at(0);
         let placed: Vec<_> = given.iter().filter(|it| it.pair().is_none()).collect();
         if let [names, rows] = placed[..]

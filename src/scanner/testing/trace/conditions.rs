@@ -1,5 +1,8 @@
 //! Brings each check into one form, so that `assert a == b` and `assertEqual(b, a)` are the same.
 
+use std::iter::successors;
+use std::sync::Arc;
+
 use super::assertions::{checks_of, tolerance};
 use super::contents::with_plain_size;
 use super::folding::{item_at, truth};
@@ -236,16 +239,46 @@ impl<'a> Expectation<'a> {
         }
     }
 
+    /// Whether it compares two values that came about in the same way. The same call may give another
+    /// value once a statement has run.
+    pub fn is_mirrored(&self) -> bool {
+        matches!((self.relation, self.is_negated), (Relation::Equal | Relation::Near, false))
+            && matches!(&self.operands[..], [left, right]
+                if left.digest == right.digest && times_of(left) == times_of(right))
+    }
+
+    /// Of a mirrored one: whether both are one result, or are spelled the same in `written`.
+    pub fn is_one_value(&self, written: &Expr) -> bool {
+        let is_twice = |term: &Expr| {
+            matches!(term.form, ExprKind::Name | ExprKind::Call)
+                && written.count(|other| other.digest == term.digest) > 1
+        };
+        let (left, right) = (&self.operands[0], &self.operands[1]);
+        let is_unsure = |it: &ExprRef| it.is_thawed || it.is_list() && !it.is_constant;
+        let roots = [left, right]
+            .map(|it| successors(Some(it), |it| it.parts.first()).find(|it| it.call().is_some()));
+        let is_one_call = matches!(roots, [Some(left), Some(right)] if Arc::ptr_eq(left, right));
+        !is_unsure(left) && !is_unsure(right) && (is_one_call || written.holds(is_twice))
+    }
+
+    /// `rates.get("eur", 5) == 5`
+    pub fn falls_back(&self) -> bool {
+        let has_default = |subject: &ExprRef, expected: &ExprRef| {
+            let name = subject.call().map_or(subject, |(callee, _)| callee);
+            // The one argument of `get(key)` is no default.
+            let has_key = name.means(Meaning::KeyedFallback) && subject.parts.len() > 2;
+            (has_key || name.meanings.has_any(&[Meaning::Fallback, Meaning::Or]))
+                && subject.parts.last().is_some_and(|last| last.digest == expected.digest)
+        };
+        (self.relation, self.is_negated) == (Relation::Equal, false)
+            && matches!(&self.operands[..], [a, b] if has_default(a, b) || has_default(b, a))
+    }
+
     /// Whether it passes whatever the code does.
     pub fn is_constant(&self) -> bool {
         match (self.relation, self.is_negated, &self.operands[..]) {
-            // The same call may give another value once a statement has run.
             (Relation::Equal | Relation::Near, false, [left, right]) => {
-                let is_unsure = |it: &ExprRef| (it.is_literal() || it.is_list()) && !it.is_constant;
-                left.digest == right.digest
-                    && times_of(left) == times_of(right)
-                    && !is_unsure(left)
-                    && !is_unsure(right)
+                left.is_constant && right.is_constant && left.digest == right.digest
             }
             (Relation::Equal, true, [left, right]) => {
                 left.is_constant && right.is_constant && left.digest != right.digest

@@ -26,6 +26,8 @@ pub fn contents_of(values: &[ExprRef]) -> Contents {
                 }
                 _ => {}
             }
+            contents.assembles_text |= matches!(term.form, ExprKind::Binary | ExprKind::Other)
+                && term.parts.iter().any(|part| part.is_text());
             is_key = term.pair().is_some();
             let own = if term.is_literal() || term.is_list() { "" } else { &*term.text };
             contents.shape = digest_of((contents.shape, own, term.parts.len()));

@@ -11,7 +11,8 @@ impl<'a> Tracer<'_, 'a> {
         if throw.holds(|it| it.means(Meaning::Skip)) {
             self.skip(SkipState::Always);
         } else if self.flow.guard.is_some()
-            || self.flow.exit_guard.is_some()
+            // A fake may end in `throw new Error("unexpected")`.
+            || self.flow.exit_guard.is_some() && !self.is_repeating
             || throw.holds(|it| it.means(Meaning::Failure))
         {
             self.fail(throw, false);
@@ -20,6 +21,7 @@ impl<'a> Tracer<'_, 'a> {
 
     pub fn attempt(&mut self, attempt: &ExprRef<'a>) -> ExprRef<'a> {
         let swallows = self.swallows_failures(attempt);
+        self.test.has_handler |= attempt.parts.len() > 1;
         let effects = self.effects.len();
         let value = self.with(|it| &mut it.is_caught, swallows, |it| it.run(&attempt.parts[0]));
         for (types, body) in attempt.parts[1..].iter().filter_map(|it| it.pair()) {

@@ -21,6 +21,7 @@ impl<'a> Library<'_, 'a> {
         let assigns_field = |routine: &Routine| routine.body().holds(is_field_assignment);
         let keeps_variables = is_hook || node.routine().is_some_and(|it| assigns_field(it));
         tracer.fuel == 0
+            || node.means(Meaning::Launcher)
             || !tracer.test.assertions.is_empty()
             || tracer.test.skip.is_some()
             || !tracer.mocked.is_empty()

@@ -57,7 +57,8 @@ impl<'a> Tracer<'_, 'a> {
         if is_never {
             self.flow.branch = Liveness::Never;
         }
-        let (known, repetition) = (known.filter(|it| !it.is_empty()), self.repetition);
+        let (known, repetition, case) =
+            (known.filter(|it| !it.is_empty()), self.repetition, self.case);
         self.repetition = repetition.max(if known.is_some() {
             Repetition::Case
         } else {
@@ -77,9 +78,11 @@ impl<'a> Tracer<'_, 'a> {
                 _ => (item, Liveness::Always),
             };
             (self.flow.branch, self.flow.after_continue) = (saved.0.max(reach), saved.1);
+            self.cases += 1;
+            self.case = self.cases;
             turn(self, Expr::leaf(ExprKind::Number(index as f64)), item);
         }
-        self.repetition = repetition;
+        (self.repetition, self.case) = (repetition, case);
         (self.flow.branch, self.flow.after_continue, self.flow.after_break, self.flow.guard) =
             saved;
         is_never || known_items(items).is_some()

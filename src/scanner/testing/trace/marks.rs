@@ -6,8 +6,8 @@ use super::folding::truth;
 use crate::scanner::testing::key_of;
 use crate::scanner::testing::model::{Hindrance, Repetition, SkipState};
 use crate::scanner::testing::suites::DeclaredTest;
-use crate::scanner::testing::syntax::{Chain, Expr, ExprKind, ExprRef, Link};
-use crate::scanner::testing::table::Meaning;
+use crate::scanner::testing::syntax::{Chain, Expr, ExprKind, ExprRef, Link, Routine};
+use crate::scanner::testing::table::{Meaning, SyntaxTrait};
 
 /// What a test's marks ask of its run.
 #[derive(Default)]
@@ -43,14 +43,12 @@ impl<'a> Tracer<'_, 'a> {
         let function = self.evaluate(&test.function);
         // An arrow without braces returns its value.
         self.ends_with_body = function.routine().is_some_and(|it| {
-            it.parameters().is_empty()
+            (it.parameters().is_empty() || calls_done_itself(it))
                 && it.tokens.text(it.body_tokens.start.wrapping_sub(1)) == "{"
         });
         plan.tables.extend(self.fixture_tables(&function));
-        let module = self.library.module(self.test.file);
-        if module
-            .tokens
-            .table
+        if self
+            .table()
             .lists(Meaning::RowSource)
             .any(|name| self.library.find(self.test.file, 0, name).is_some())
         {
@@ -86,6 +84,15 @@ impl<'a> Tracer<'_, 'a> {
     /// What a hook assigns, every test sees.
     pub fn run_hook(&mut self, statement: &ExprRef<'a>) {
         let (flow, count) = (self.flow.clone(), self.test.assertions.len());
+        let launches = |it: &Routine| {
+            it.body_tokens
+                .clone()
+                .any(|at| it.parameters().iter().any(|own| own.text == it.tokens.text(at)))
+        };
+        if statement.means(Meaning::Launcher) && statement.routine().is_some_and(|it| !launches(it))
+        {
+            self.skip(SkipState::Always);
+        }
         self.run(statement.routine().map_or(statement, |hook| hook.body()));
         // `BENCHMARK(run)` beside the tests runs once, and its assertions are none of theirs.
         if statement.routine().is_none() {
@@ -112,15 +119,7 @@ impl<'a> Tracer<'_, 'a> {
                 mark.parts.iter().for_each(|mark| self.read_mark(mark, plan))
             }
             ExprKind::Pair => self.read_option(&mark.parts[0], &mark.parts[1], plan),
-            ExprKind::Text
-                if self
-                    .library
-                    .module(self.test.file)
-                    .tokens
-                    .table
-                    .meanings(&mark.text)
-                    .has(Meaning::SkippedName) =>
-            {
+            ExprKind::Text if self.table().meanings(&mark.text).has(Meaning::SkippedName) => {
                 self.skip(SkipState::Always);
             }
             _ => {
@@ -131,6 +130,9 @@ impl<'a> Tracer<'_, 'a> {
                     return self.read_choice(mark, plan);
                 }
                 let chain = Chain::of(mark);
+                if chain.links.first().is_some_and(|it| self.is_shadowed_by_skip(it.name)) {
+                    self.skip(SkipState::Always);
+                }
                 if chain.means(Meaning::Mock) {
                     self.note_mock(&chain);
                 }
@@ -146,6 +148,19 @@ impl<'a> Tracer<'_, 'a> {
                 }
             }
         }
+    }
+
+    /// `const it = () => {}` or `const it = test.skip`
+    fn is_shadowed_by_skip(&self, name: &Expr) -> bool {
+        let skips = |node: &ExprRef| match node.routine() {
+            Some(routine) => routine.body_tokens.is_empty(),
+            None => node.meanings.has_any(&[Meaning::Skip, Meaning::SkippedName]),
+        };
+        name.meanings.has_any(&[Meaning::TestBlock, Meaning::SuiteBlock])
+            && self
+                .library
+                .find(self.test.file, self.suite, &name.text)
+                .is_some_and(|(file, nodes)| file == self.test.file && nodes.into_iter().all(skips))
     }
 
     /// `isSlow ? it.skip : it`
@@ -195,7 +210,7 @@ impl<'a> Tracer<'_, 'a> {
         } else if meanings.has(ExpectsError) {
             plan.expected_error = Some(Expr::of(ExprKind::List, given.to_vec()));
         } else if meanings.has(Meaning::Table) {
-            plan.tables.push(self.table(given));
+            plan.tables.push(self.case_table(given));
         } else if meanings.has(Row) {
             plan.rows.push(match given {
                 [only] if only.is_list() => only.clone(),
@@ -204,6 +219,12 @@ impl<'a> Tracer<'_, 'a> {
         } else if meanings.has_any(&[TestMark, TestBlock, SuiteBlock]) {
             // Options, as in `[Fact(Skip = "flaky")]`, `{ skip: true }` and `@Test(.disabled())`.
             given.iter().for_each(|option| self.read_mark(option, plan));
+            // `it "pays", :skip`
+            let is_tag =
+                |it: &ExprRef| it.is_text() && self.table().meanings(&it.text).has(Meaning::Skip);
+            if self.table().has(SyntaxTrait::Commands) && given.iter().skip(1).any(is_tag) {
+                self.skip(SkipState::Always);
+            }
         }
     }
 
@@ -216,4 +237,10 @@ impl<'a> Tracer<'_, 'a> {
             self.read_link(&Link { name: key, arguments: Some(std::slice::from_ref(value)) }, plan);
         }
     }
+}
+
+/// A test that calls `done()` in its own body waits for no callback.
+fn calls_done_itself(test: &Routine) -> bool {
+    let mut calls = test.body().parts.iter().filter_map(|statement| statement.call());
+    calls.any(|(callee, given)| given.is_empty() && callee.digest == test.parameters()[0].digest)
 }

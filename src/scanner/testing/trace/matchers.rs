@@ -34,13 +34,13 @@ pub enum Demand {
 
 /// The first that fits counts: `isLessThanOrEqualTo` is a bound, and `assertArrayEquals` no type.
 const DEMANDS: &[(Demand, &str)] = &[
-    (Demand::Raises, "throw* raise* panic* fails death exception* warns"),
+    (Demand::Raises, "throw* raise* panic* catch fails death exception* warns"),
     (Demand::Called, "called awaited"),
     (Demand::Snapshot, "snapshot"),
     (Demand::Near, "almost close near approx* delta epsilon allclose isclose"),
     (Demand::Below, "less lt le below most"),
     (Demand::Above, "greater gt ge above least"),
-    (Demand::Equal, "exactly"),
+    (Demand::Equal, "exactly same"),
     (Demand::Part, "contain* in includ* match matches regex* start* end ends endswith substr"),
     (Demand::Type, "instance* isinstance type typeof kind"),
     (Demand::Null, "null nil none undefined"),
@@ -48,10 +48,10 @@ const DEMANDS: &[(Demand, &str)] = &[
     (Demand::Empty, "empty"),
     (Demand::Truthy, "truthy falsy falsey"),
     (Demand::True, "true false ok"),
-    (Demand::Equal, "equal* eq eql ne same streq strne compare"),
+    (Demand::Equal, "equal* eq eql ne streq strne compare"),
     (Demand::Present, "error err"),
     (Demand::Size, "len length size count"),
-    (Demand::Type, "int integer float numeric number string array bool callable object"),
+    (Demand::Type, "int integer float numeric number string array bool callable object a an"),
 ];
 
 /// What else a word may tell.
@@ -68,6 +68,8 @@ pub enum WordCue {
     Approximate,
     /// An expected value that is only a part.
     Partial,
+    /// Gives the tolerance of the matcher before it.
+    Tolerance,
     /// Its tolerance is a number of digits.
     Digits,
     /// Of the calls of a mock: there was one, and these were its arguments.
@@ -83,6 +85,7 @@ const CUES: &[(WordCue, &str)] = &[
     (WordCue::Lead, "that to should"),
     (WordCue::Approximate, "approx"),
     (WordCue::Partial, "containing matching"),
+    (WordCue::Tolerance, "within"),
     (WordCue::Once, "once"),
     (WordCue::With, "with"),
     (WordCue::Digits, "almost close places decimal digits precision"),

@@ -35,6 +35,7 @@ pub use library::Library;
 
 use super::model::{Repetition, TestKey, TracedTest};
 use super::syntax::ExprRef;
+use super::table::Testing;
 
 /// The most nodes that are evaluated for one test.
 const FUEL: usize = 100_000;
@@ -115,6 +116,11 @@ struct Tracer<'m, 'a> {
     ends_with_body: bool,
     is_unawaited: bool,
     repetition: Repetition,
+    /// The running turn of a known loop, and how many there were so far.
+    case: u32,
+    cases: u32,
+    /// The digests of each member that the test set since its last call, and of its value.
+    stored: Vec<[u64; 2]>,
     /// In a loop or callback that runs an unknown number of times.
     is_repeating: bool,
     /// The values of the calls that were made as statements.
@@ -151,6 +157,9 @@ impl<'m, 'a> Tracer<'m, 'a> {
             ends_with_body: false,
             is_unawaited: false,
             repetition: Repetition::Once,
+            case: 0,
+            cases: 0,
+            stored: Vec::new(),
             is_repeating: false,
             effects: Vec::new(),
             mocked: FxHashSet::default(),
@@ -162,6 +171,10 @@ impl<'m, 'a> Tracer<'m, 'a> {
             test,
             subtests: Vec::new(),
         }
+    }
+
+    fn table(&self) -> &'static Testing {
+        self.library.module(self.test.file).tokens.table
     }
 
     fn line(&self) -> u32 {

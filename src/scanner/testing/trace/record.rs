@@ -5,7 +5,8 @@ use super::contents::{contents_of, is_made_of_literals, operand_of, producer};
 use super::{Liveness, Tracer};
 use crate::scanner::testing::key_of;
 use crate::scanner::testing::model::{Assertion, Hindrance, Relation};
-use crate::scanner::testing::syntax::{ExprRef, digest_of};
+use crate::scanner::testing::syntax::{Expr, ExprRef, digest_of};
+use crate::scanner::testing::table::Meaning;
 
 impl<'a> Tracer<'_, 'a> {
     /// `ordinal` tells apart the checks of one written assertion.
@@ -21,11 +22,20 @@ impl<'a> Tracer<'_, 'a> {
             check.operands.iter().filter(|it| !it.is_constant).map(producer).peekable();
         let is_of_mock =
             compares && producers.peek().is_some() && producers.all(|it| it.is_some_and(is_mocked));
+        let is_mirrored = check.is_mirrored();
+        let is_set = |&[member, value]: &[u64; 2]| {
+            let has = |digest| check.operands.iter().any(|it| it.digest == digest);
+            check.relation == Relation::Equal && !check.is_negated && has(member) && has(value)
+        };
         let hindrances = [
             (self.flow.reach() == Liveness::Never, Hindrance::Unreachable),
             (check.is_constant(), Hindrance::Constant),
+            (is_mirrored && check.is_one_value(written), Hindrance::Constant),
             (self.is_caught, Hindrance::Caught),
             (is_of_mock, Hindrance::Mocked),
+            (is_mirrored && check.operands.iter().all(|it| !it.is_thawed), Hindrance::Mirrored),
+            (self.stored.iter().any(is_set), Hindrance::SetByTest),
+            (check.falls_back(), Hindrance::FallsBack),
             (self.flow.reach() == Liveness::Maybe, Hindrance::Conditional),
             (self.is_unawaited, Hindrance::Unawaited),
         ];
@@ -39,7 +49,10 @@ impl<'a> Tracer<'_, 'a> {
             .operands
             .iter()
             .fold(0_u64, |all, it| all.wrapping_add(digest_of((it.digest, 1))));
-        let calls: Vec<_> = self.running.iter().map(|&(_, position)| position).collect();
+        // A callback is one place, to however many calls it is given.
+        let calls = self.running.iter().map(|&(_, position)| position).filter(|&it| it > 0);
+        let calls = calls.fold(0, |all, position| digest_of((all, position)));
+        let is_wildcard = |term: &Expr| term.means(Meaning::Wildcard);
         let is_enough = self.stops_early && hindrance.is_none();
         self.fuel = if is_enough { 0 } else { self.fuel.saturating_sub(check.operands.len()) };
         self.test.assertions.push(Assertion {
@@ -59,6 +72,8 @@ impl<'a> Tracer<'_, 'a> {
             contents: contents_of(&check.operands),
             hindrance,
             repetition: self.repetition,
+            case: self.case,
+            wildcards: check.operands.iter().map(|it| it.count(is_wildcard)).sum(),
         });
     }
 

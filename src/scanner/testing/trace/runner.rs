@@ -1,9 +1,10 @@
 //! Calls of the test runner: skips, subtests and mocks.
 
+use super::conditions::Expectation;
 use super::folding::truth;
 use super::{Liveness, Tracer};
 use crate::scanner::testing::key_of;
-use crate::scanner::testing::model::{Repetition, SkipState, TestRole, TracedTest};
+use crate::scanner::testing::model::{Relation, Repetition, SkipState, TestRole, TracedTest};
 use crate::scanner::testing::syntax::{Chain, Expr, ExprKind, ExprRef};
 use crate::scanner::testing::table::Meaning;
 
@@ -41,7 +42,16 @@ impl<'a> Tracer<'_, 'a> {
         let last = chain.links.len().checked_sub(1)?;
         let link = &chain.links[last];
         let meanings = link.name.meanings;
-        let is_known = meanings.has_any(&[Fail, Meaning::Skip, SkipIf, SkipUnless, Subtest]);
+        if meanings.has(Plan) && last == 1 && chain.links[0].name.means(Subject) {
+            // It fails the test if no error leads to the assertions in a handler.
+            self.note(node, Expectation::new(Relation::Raises, true, Vec::new()), 0);
+            return Some(Expr::leaf(ExprKind::Other));
+        }
+        let is_known = meanings.has_any(&[Fail, Pass, Meaning::Skip, SkipIf, SkipUnless, Subtest])
+            || meanings.has(ExpectsFailure)
+                && last == 0
+                && link.given().iter().all(|it| it.is_text())
+                && meanings.has(Swallow);
         if !is_known || !chain.is_on_runner(last) || self.is_helper(chain, last) {
             return self.assertion(node, chain, is_statement);
         }
@@ -51,6 +61,9 @@ impl<'a> Tracer<'_, 'a> {
         match function {
             Some(function) if meanings.has(Subtest) => self.subtest(link.given(), function),
             _ if meanings.has(Fail) => self.fail(node, true),
+            _ if meanings.has(Pass) => drop(self.evaluate(&Expr::leaf(ExprKind::Return))),
+            // `XCTExpectFailure("why")`, with no block, holds for the rest of the test.
+            _ if meanings.has(Swallow) => self.skip(SkipState::ExpectedToFail),
             _ if meanings.has_any(&[SkipIf, SkipUnless]) => {
                 self.skip_if(
                     condition.and_then(|it| truth(it)).map(|holds| holds == meanings.has(SkipIf)),

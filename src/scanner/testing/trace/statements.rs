@@ -2,8 +2,10 @@
 
 use std::sync::Arc;
 
+use super::conditions::Expectation;
 use super::folding::{self, entry, item_at, truth};
 use super::{Liveness, MAX_NESTING, Tracer};
+use crate::scanner::testing::model::Relation;
 use crate::scanner::testing::syntax::{Chain, Expr, ExprKind, ExprRef, GENERATOR, Routine};
 use crate::scanner::testing::table::{Meaning, SyntaxTrait};
 
@@ -40,10 +42,20 @@ impl<'a> Tracer<'_, 'a> {
                 }
                 // `ready && expect(total).toBe(5)`
                 ExprKind::Binary
-                    if statement.means(Meaning::And)
+                    if statement.meanings.has_any(&[Meaning::And, Meaning::Or])
                         && Chain::of(&statement.parts[1]).means(Meaning::Subject) =>
                 {
-                    self.evaluate(&Expr::of(ExprKind::If, statement.parts.clone()))
+                    let mut parts = statement.parts.clone();
+                    if statement.means(Meaning::Or) {
+                        parts[0] = Expr::not(parts[0].clone());
+                    }
+                    self.evaluate(&Expr::of(ExprKind::If, parts))
+                }
+                // A test ends at a command that fails, such as `[ "$status" -eq 0 ]`.
+                ExprKind::List if self.table().has(SyntaxTrait::WordArguments) => {
+                    let operands = statement.parts.clone();
+                    self.note(statement, Expectation::new(Relation::Unknown, false, operands), 0);
+                    statement.clone()
                 }
                 _ => self.evaluate(statement),
             };
@@ -66,7 +78,7 @@ impl<'a> Tracer<'_, 'a> {
         self.ends_with_body
             && self.running.len() == 1
             && !statement.means(Meaning::Await)
-            && Chain::of(statement).means(Meaning::Deferred)
+            && (Chain::of(statement).means(Meaning::Deferred) || leaves_turns_running(statement))
     }
 
     /// Other code calls a function under `@app.route("/")`, and the methods of a local class.
@@ -188,6 +200,13 @@ impl<'a> Tracer<'_, 'a> {
     }
 
     pub fn member(&mut self, member: &ExprRef<'a>) -> ExprRef<'a> {
+        // `Boolean.TRUE`
+        if member.meanings.has_any(&[Meaning::True, Meaning::False])
+            && member.parts[0].is_name()
+            && member.text.chars().all(char::is_uppercase)
+        {
+            return Expr::leaf(ExprKind::Bool(member.means(Meaning::True)));
+        }
         if member.parts[0].means(Meaning::This) {
             return self.field(&member.text).unwrap_or_else(|| member.clone());
         }
@@ -266,4 +285,18 @@ impl<'a> Tracer<'_, 'a> {
             self.flow.results.extend(value);
         }
     }
+}
+
+/// `rows.forEach(async (row) => { await ... })` waits for no turn.
+fn leaves_turns_running(statement: &Expr) -> bool {
+    let awaits = |it: &Routine| {
+        it.body_tokens.clone().any(|at| {
+            it.tokens.meanings(at).has(Meaning::Await)
+                && it.tokens.meanings(at).has(Meaning::Modifier)
+        })
+    };
+    statement.call().is_some_and(|(callee, given)| {
+        callee.means(Meaning::Each)
+            && given.iter().any(|it| it.routine().is_some_and(|it| awaits(it)))
+    })
 }

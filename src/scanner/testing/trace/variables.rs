@@ -95,12 +95,15 @@ impl<'a> Tracer<'_, 'a> {
         let is_field = object.is_some_and(|it| it.means(Meaning::This));
         if let (Some(object), false) = (object, is_field) {
             // `prices.RATE = 0` and `cart.total = lambda: 5`.
-            let is_imported = self.library.module(self.test.file).tokens.table.redefines
-                && object.is_name()
-                && self.look_up(&object.text).is_none();
+            let is_imported =
+                self.table().redefines && object.is_name() && self.look_up(&object.text).is_none();
             if is_imported || value.routine().is_some() || value.holds(|it| it.means(Meaning::Mock))
             {
                 self.mocked.insert(key_of(&target.text));
+            }
+            if object.is_name() && value.is_constant && self.flow.reach() == Liveness::Always {
+                let member = self.evaluate(target);
+                self.stored.push([member.digest, value.digest]);
             }
             let step = Expr::of(ExprKind::Call, vec![target.clone(), value.clone()]);
             self.note_step(&step, false);
