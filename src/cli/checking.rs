@@ -68,6 +68,8 @@ impl Checking {
     }
 
     pub fn report(&self) -> Result<Report> {
+        // The threads start while git is opened. If this one only waited, each handover would cost a wake-up.
+        rayon::ThreadPoolBuilder::new().use_current_thread().build_global().ok();
         if let Some(input) = &self.summary {
             let text = input.read("--summary")?;
             return self.check(Claims::Prose(&claims::prose::read(&text)?), &text);

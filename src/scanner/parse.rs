@@ -146,8 +146,9 @@ fn first_overlap<'a>(sorted: &'a [Range<usize>], range: &Range<usize>) -> Option
     sorted.get(first).filter(|other| other.start < range.end)
 }
 
-fn without(whole: Range<usize>, left_out: &[Range<usize>]) -> Vec<Range<usize>> {
+/// The parts of `whole` between `left_out`, which is in source order.
+pub fn without(whole: Range<usize>, left_out: &[Range<usize>]) -> Vec<Range<usize>> {
     let starts = std::iter::once(whole.start).chain(left_out.iter().map(|range| range.end));
     let ends = left_out.iter().map(|range| range.start).chain([whole.end]);
-    starts.zip(ends).map(|(start, end)| start..end).collect()
+    starts.zip(ends).map(|(start, end)| start..end).filter(|part| !part.is_empty()).collect()
 }

@@ -2,8 +2,6 @@
 
 use std::ops::Range;
 
-use memchr::memmem;
-
 use super::Sign;
 use super::suppressions::comment_marker;
 use super::tokens::{TokenReader, is_todo};
@@ -27,7 +25,7 @@ pub fn find(reader: &TokenReader) -> Vec<Sign> {
     keywords.dedup();
     let mut found = Vec::new();
     for keyword in keywords {
-        for offset in memmem::find_iter(&reader.source.text, keyword) {
+        for offset in reader.find(keyword) {
             let index = reader.source.token_index(offset);
             if reader.start(index) != offset || reader.source.token(index) != keyword.as_bytes() {
                 continue;

@@ -1,6 +1,6 @@
 //! What a file's tokens show of silenced checks, swallowed errors and unwritten functions.
 //!
-//! Tokens cover the whole file, so nothing here depends on what the shortcut left unparsed.
+//! A sign in a range that the shortcut skipped is on both sides, so none is looked for there.
 
 mod bodies;
 mod handlers;
@@ -16,6 +16,7 @@ use super::conventions::Blocks;
 use super::language::{DEFAULT_EXPORT, Language};
 use super::layout::source::Source;
 use super::outline::{Outline, SymbolKind};
+use super::parse::without;
 
 /// The parser may mark an error so many lines before its cause.
 const LINES_OF_AN_ERROR: u32 = 8;
@@ -78,10 +79,16 @@ pub fn read(
     language: &Language,
     source: &Source,
     outline: &Outline,
+    skips: &[Range<usize>],
     places: impl Iterator<Item = SymbolBytes>,
 ) -> CodeSigns {
-    let reader =
-        TokenReader { source, conventions: language.conventions, lexicon: language.lexicon };
+    let parsed = &without(0..source.text.len(), skips);
+    let reader = TokenReader {
+        source,
+        parsed,
+        conventions: language.conventions,
+        lexicon: language.lexicon,
+    };
     let places: Vec<_> = places.collect();
     let functions = (0..places.len())
         .filter(|&index| outline.symbols[index].kind == SymbolKind::Function)
@@ -119,8 +126,7 @@ fn hides_a_sign(reader: &TokenReader) -> bool {
     let is_hidden = |at: usize, word: &str| {
         seen[at] != text[at] && text[at + word.len()..].trim_ascii_start().starts_with(b"(")
     };
-    !std::ptr::eq(text, seen)
-        && words.any(|word| memmem::find_iter(text, word).any(|at| is_hidden(at, word)))
+    !std::ptr::eq(text, seen) && words.any(|word| reader.find(word).any(|at| is_hidden(at, word)))
 }
 
 fn is_sure_error(reader: &TokenReader, line: u32) -> bool {

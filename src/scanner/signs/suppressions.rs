@@ -17,7 +17,10 @@ const LONGEST_DIRECTIVE: usize = 200;
 pub fn find(reader: &TokenReader) -> Vec<Sign> {
     let text = &*reader.source.text;
     let mut found = Vec::new();
-    for opener in memchr3_iter(b'#', b'/', b'*', text) {
+    let openers = reader.parsed.iter().flat_map(|part| {
+        memchr3_iter(b'#', b'/', b'*', &text[part.clone()]).map(|offset| part.start + offset)
+    });
+    for opener in openers {
         let start = opener + 1 + text[opener + 1..].iter().take_while(|&&it| it == b' ').count();
         if let Some(marker) = comment_marker(reader, &text[start..])
             && opens_comment(reader, opener)
@@ -27,7 +30,7 @@ pub fn find(reader: &TokenReader) -> Vec<Sign> {
     }
     for marker in reader.conventions.silencing_code {
         let (first, later) = marker.split_once('…').unwrap_or((marker, ""));
-        for start in memmem::find_iter(text, first) {
+        for start in reader.find(first) {
             let end = match reader.is_code(start) {
                 true => code_end(reader, start),
                 false if is_dropped_directive(reader, start) => comment_end(text, start),

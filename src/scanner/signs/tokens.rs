@@ -3,6 +3,7 @@
 use std::hash::{Hash, Hasher};
 use std::ops::Range;
 
+use memchr::memmem::Finder;
 use rustc_hash::FxHasher;
 
 use crate::scanner::conventions::Conventions;
@@ -15,11 +16,22 @@ const CONTEXT_TOKENS: usize = 48;
 #[derive(Clone, Copy)]
 pub struct TokenReader<'a> {
     pub source: &'a Source<'a>,
+    /// The bytes that the shortcut did not skip.
+    pub parsed: &'a [Range<usize>],
     pub conventions: &'static Conventions,
     pub lexicon: Lexicon,
 }
 
 impl TokenReader<'_> {
+    /// The offsets at which some text stands in what was parsed.
+    pub fn find<'r>(&'r self, text: &'r str) -> impl Iterator<Item = usize> + 'r {
+        let finder = Finder::new(text);
+        self.parsed.iter().flat_map(move |part| {
+            let found = finder.find_iter(&self.source.text[part.clone()]);
+            Vec::from_iter(found.map(|offset| part.start + offset))
+        })
+    }
+
     pub fn kind(&self, index: usize) -> Kind {
         self.source.tokens.get(index).map_or(Kind::End, |token| token.kind)
     }

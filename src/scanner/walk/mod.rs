@@ -424,7 +424,7 @@ impl<'t> Walker<'t> {
         outline.damage = damage::describe(self.source, self.errors, &written);
         let places =
             written.iter().map(|it| SymbolBytes { whole: it.range.clone(), name: it.name.clone() });
-        outline.signs = signs::read(self.language, self.source, &outline, places);
+        outline.signs = signs::read(self.language, self.source, &outline, self.skips, places);
         let heads = written.iter().map(|written| written.range.start..written.name.start);
         super::testing::mark_symbols(self.language, self.source, &mut outline, heads);
         let layout = |(symbol, written): (&Symbol, &Written)| {

@@ -19,7 +19,7 @@ pub static TESTING: Testing = Testing {
         (TestBlock, "test"),
         (Hook, "setUp tearDown setup teardown"),
         (Skip, "startSkipping skip"),
-        (Assert, "assert* refute*"),
+        (Assert, "assert* refute* ["),
         (Fail, "fail die"),
         (Inert, "echo printf"),
     ],

@@ -214,7 +214,7 @@ impl<'a> TestParser<'a> {
     }
 
     /// What is left, split at spaces. A word with a `$` has a value that nobody knows here.
-    fn words(&self) -> Vec<ExprRef<'a>> {
+    pub fn words(&self) -> Vec<ExprRef<'a>> {
         let mut starts: Vec<_> =
             self.outermost(self.at..self.end).filter(|&at| !self.touches_previous(at)).collect();
         starts.push(self.end);

@@ -74,10 +74,10 @@ impl<'a> TestParser<'a> {
             return true;
         }
         let is_mark = |at| self.kind(at) == Some(TokenSort::Mark);
-        let joins_back =
-            is_mark(index) && !matches!(self.text(index), "@" | "#" | "!" | "*" | "++" | "--");
+        let joins_back = is_mark(index)
+            && !matches!(self.text(index), "@" | "#" | "!" | "*" | "++" | "--" | "[");
         if self.has(SyntaxTrait::EndsAtLine) {
-            let ends = ["++", "--", "!", ">", "*", ":", "?"].contains(&self.text(previous));
+            let ends = ["++", "--", "!", ">", "*", ":", "?", "]"].contains(&self.text(previous));
             !joins_back && (!is_mark(previous) || ends && self.text(previous) != ":")
         } else {
             // `SECTION("empty") { ... }` needs no `;`.
@@ -111,6 +111,14 @@ impl<'a> TestParser<'a> {
         if first.has(Delete) {
             let (name, nothing) = (rest.values(), Expr::leaf(ExprKind::Null));
             return name.is_name().then(|| Expr::of(ExprKind::Assign, vec![name, nothing]));
+        }
+        // A test ends at a command that fails, such as `[ "$status" -eq 0 ]`.
+        if first.has(Assert) && self.text(range.end - 1) == "]" && !self.is_word(range.start) {
+            let callee = self.named(ExprKind::Name, range.start, Vec::new());
+            return Some(Expr::of(
+                ExprKind::Call,
+                vec![callee, Expr::of(ExprKind::Other, rest.words())],
+            ));
         }
         if first.has(Command) {
             let callee = self.named(ExprKind::Name, range.start, Vec::new());

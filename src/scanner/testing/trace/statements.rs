@@ -2,10 +2,8 @@
 
 use std::sync::Arc;
 
-use super::conditions::Expectation;
 use super::folding::{self, entry, item_at, truth};
 use super::{Liveness, MAX_NESTING, Tracer};
-use crate::scanner::testing::model::Relation;
 use crate::scanner::testing::syntax::{Chain, Expr, ExprKind, ExprRef, GENERATOR, Routine};
 use crate::scanner::testing::table::{Meaning, SyntaxTrait};
 
@@ -50,12 +48,6 @@ impl<'a> Tracer<'_, 'a> {
                         parts[0] = Expr::not(parts[0].clone());
                     }
                     self.evaluate(&Expr::of(ExprKind::If, parts))
-                }
-                // A test ends at a command that fails, such as `[ "$status" -eq 0 ]`.
-                ExprKind::List if self.table().has(SyntaxTrait::WordArguments) => {
-                    let operands = statement.parts.clone();
-                    self.note(statement, Expectation::new(Relation::Unknown, false, operands), 0);
-                    statement.clone()
                 }
                 _ => self.evaluate(statement),
             };
