@@ -227,8 +227,15 @@ impl<'t> Judge<'_, 't> {
             ));
         }
         let values: FxHashSet<_> = new.contents().flat_map(|it| &it.values).copied().collect();
-        let adjusted =
-            ledger.replaced.iter().find(|it| has_other_value(it.before, it.after, &values));
+        // A test that calls other functions in place of the old ones may get the same values anew.
+        let called =
+            pair.map(|test| FxHashSet::from_iter(test.contents().flat_map(|it| &it.calls)));
+        let is_rewritten =
+            !called.before.is_subset(&called.after) && !called.after.is_subset(&called.before);
+        let adjusted = ledger.replaced.iter().find(|it| {
+            (!is_rewritten || it.before.contents.shape == it.after.contents.shape)
+                && has_other_value(it.before, it.after, &values)
+        });
         let line = adjusted
             .map(|it| it.after.line)
             .or_else(|| other_input(pair, &values))

@@ -1,9 +1,10 @@
 //! Branches, loops and handlers.
 
-use super::expr::{Expr, ExprKind, ExprRef, KEYED};
+use super::expr::{Expr, ExprKind, ExprRef, KEYED, SWITCH};
 use super::parser::TestParser;
 use crate::scanner::testing::table::{BlockStyle, Meaning, SyntaxTrait};
 use std::ops::Range;
+use std::sync::Arc;
 
 impl<'a> TestParser<'a> {
     /// `match = pattern.match(text)` and `when(x).thenReturn(y)` start no statement of their own.
@@ -28,7 +29,9 @@ impl<'a> TestParser<'a> {
             let items = Expr::of(ExprKind::Other, vec![self.part(header).sequence()]);
             Expr::of(ExprKind::Loop, vec![Expr::leaf(ExprKind::List), items, body])
         } else if meanings.has_any(&[Meaning::With, Meaning::Switch]) {
-            Expr::of(ExprKind::With, vec![self.resources(header), body])
+            let is_switch = meanings.has(Meaning::Switch) || header.is_empty();
+            let parts = vec![self.resources(header), body];
+            Arc::new(Expr::new(ExprKind::With, if is_switch { SWITCH } else { "" }, parts))
         } else {
             self.branch(header, body, meanings.has(Meaning::Unless))
         })
@@ -81,7 +84,11 @@ impl<'a> TestParser<'a> {
         let setup = separator.and_then(|end| self.simple(header.start..end));
         let condition = separator.map_or(header.start, |end| end + 1)..header.end;
         let position = self.position(condition.start);
-        let condition = self.part(condition).sequence();
+        // `if let user = response.user {`
+        let condition = match self.find(condition.clone(), "=") {
+            Some(_) => Expr::of(ExprKind::Other, self.part(condition).items()),
+            None => self.part(condition).sequence(),
+        };
         let mut parts = vec![if is_negated { Expr::not(condition) } else { condition }, body];
         if self.means(self.at, Meaning::ElseIf) && !self.is_too_deep() {
             let mut rest = self.part(self.at..self.end);

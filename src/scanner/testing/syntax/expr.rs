@@ -21,6 +21,8 @@ const MAX_WALK: u32 = 4000;
 /// The text of a comprehension that is lazy, and of a loop or list that has a key with each item.
 pub const GENERATOR: &str = "generator";
 pub const KEYED: &str = "keyed";
+/// The text of a block with a header of which only some parts run, and which a `break` leaves.
+pub const SWITCH: &str = "switch";
 
 pub type ExprRef<'a> = Arc<Expr<'a>>;
 

@@ -17,6 +17,6 @@ mod statements;
 mod tokens;
 
 pub use chain::{Chain, Link};
-pub use expr::{Expr, ExprKind, ExprRef, GENERATOR, KEYED, Routine, digest_of};
+pub use expr::{Expr, ExprKind, ExprRef, GENERATOR, KEYED, Routine, SWITCH, digest_of};
 pub use parser::parse_file;
 pub use tokens::TestTokens;

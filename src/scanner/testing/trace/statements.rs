@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::folding::{self, entry, item_at, truth};
 use super::{Liveness, MAX_NESTING, Tracer};
-use crate::scanner::testing::syntax::{Chain, Expr, ExprKind, ExprRef, GENERATOR, Routine};
+use crate::scanner::testing::syntax::{Chain, Expr, ExprKind, ExprRef, GENERATOR, Routine, SWITCH};
 use crate::scanner::testing::table::{Meaning, SyntaxTrait};
 
 impl<'a> Tracer<'_, 'a> {
@@ -136,6 +136,7 @@ impl<'a> Tracer<'_, 'a> {
             ExprKind::If => self.branch(node),
             ExprKind::Loop | ExprKind::Comprehension => self.repeat(node),
             ExprKind::Try => self.attempt(node),
+            ExprKind::With if node.text == SWITCH => self.switch(node),
             ExprKind::With => self.enter(node),
             ExprKind::Assign => {
                 let value = self.evaluate(&node.parts[1]);
@@ -252,6 +253,20 @@ impl<'a> Tracer<'_, 'a> {
             Some(value) => value.clone(),
             None => Expr::of(ExprKind::If, [vec![condition], values].concat()),
         }
+    }
+
+    /// The arms are not told apart, so none is taken to hold back its assertions or the next arm.
+    fn switch(&mut self, switch: &ExprRef<'a>) -> ExprRef<'a> {
+        let (first, outer) = (self.test.assertions.len(), self.flow.branch);
+        let (exits, is_certain) = (self.flow.clone_exits(), self.flow.reach() == Liveness::Always);
+        self.flow.branch = outer.max(Liveness::Maybe);
+        let value = self.enter(switch);
+        self.flow.branch = outer;
+        self.flow.restore_exits(exits);
+        if is_certain {
+            self.settle_conditions(first);
+        }
+        value
     }
 
     fn jump(&mut self, jump: &ExprRef<'a>) {
