@@ -7,7 +7,7 @@ use rayon::prelude::*;
 
 use crate::claims::{self, ClaimId, Claims, Stance, prose};
 use crate::detector::overview::Overview;
-use crate::detector::{self, ChangedLines, Evidence, Manifests, NameUses, Request};
+use crate::detector::{self, ChangedLines, Evidence, Extent, Manifests, NameUses, Request};
 use crate::mentions::Mentions;
 use crate::runs::SeenRun;
 use crate::states::{Commit, Filter, States};
@@ -47,7 +47,9 @@ impl<'a> Check<'a> {
 
     fn gather(self) -> Result<Evidence> {
         let request = claims::request(self.claims, &self.states.roots())?;
-        detector::gather(self.states, &Request { only_named: !self.lists_unexplained, ..request })
+        let extent =
+            if self.lists_unexplained { Extent::FactsAndWarnings } else { Extent::NamedFiles };
+        detector::gather(self.states, &Request { extent, ..request })
     }
 
     /// The changed files are diffed only if a verdict depends on their lines.
@@ -87,7 +89,7 @@ pub fn check(check: Check) -> Result<Report> {
     }
     let mut report = verdicts.into_report(check.policy);
     if !check.lists_unexplained {
-        (report.unexplained, report.not_analysed, report.syntax_errors) = Default::default();
+        report.forget_unclaimed();
     }
     Ok(Report { evidence, ..report })
 }
@@ -122,6 +124,13 @@ pub fn add_overview(report: &mut Report, states: &dyn States, description: &str)
     Ok(())
 }
 
+/// The same for a report of commits, whose own evidence is gone. `range` holds them all.
+pub fn add_range_overview(report: &mut Report, range: &dyn States, messages: &str) -> Result<()> {
+    let request = Request { extent: Extent::Facts, ..Request::default() };
+    report.evidence = detector::gather(range, &request)?;
+    add_overview(report, range, messages)
+}
+
 /// What `--exclude` leaves out may hold the very thing that a sentence claims.
 fn without_exclude(filter: &Filter) -> Option<Filter> {
     (!filter.exclude.is_empty()).then(|| Filter { exclude: Vec::new(), ..filter.clone() })
@@ -147,7 +156,7 @@ fn check_commit(commit: &Commit, filter: &Filter, policy: Policy) -> Result<Repo
     let narrow = Check::new(&*states, Claims::Prose(&sentences), policy);
     let mut report = check_filtered(narrow, filter, |filter| commit.states(filter))?;
     if !policy.fail_on_unexplained {
-        (report.unexplained, report.not_analysed, report.syntax_errors) = Default::default();
+        report.forget_unclaimed();
     }
     for warning in &mut report.warnings {
         warning.commit = Some(commit.id.clone());

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
 use clap::{Args, ValueEnum};
-use nowreck::check::{Check, add_overview, check_commits, check_filtered};
+use nowreck::check::{Check, add_overview, add_range_overview, check_commits, check_filtered};
 use nowreck::claims::{self, Claim, ClaimType, Claims};
 use nowreck::states::{self, Filter, States};
 use nowreck::verifier::{Policy, Report};
@@ -103,8 +103,7 @@ impl Checking {
             let range =
                 if spec.contains("..") { spec.to_owned() } else { format!("{spec}...HEAD") };
             let states = states::compare(root(), &range, &self.filter())?;
-            report.evidence = nowreck::fix(&*states, &[], self.policy())?.evidence;
-            add_overview(&mut report, &*states, &messages.join("\n"))?;
+            add_range_overview(&mut report, &*states, &messages.join("\n"))?;
         }
         Ok(report)
     }

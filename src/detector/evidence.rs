@@ -17,7 +17,7 @@ pub struct Evidence {
     pub files: Vec<FileEvidence>,
     /// What each claimed path stands for, by its spelling.
     pub located: BTreeMap<String, Located>,
-    /// None of them is disclosed yet. Missing under `Request::only_named`.
+    /// None of them is disclosed yet. Missing under a narrower [`Extent`](super::Extent).
     pub warnings: Vec<Warning>,
 }
 

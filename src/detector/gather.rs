@@ -11,7 +11,8 @@ use rustc_hash::FxHashMap;
 use super::request::{NameSearch, locate};
 use super::warnings::{self, FileNotes};
 use super::{
-    Comparison, Evidence, FactType, FileEvidence, Finding, Incidental, Request, Unread, compare,
+    Comparison, Evidence, Extent, FactType, FileEvidence, Finding, Incidental, Request, Unread,
+    compare,
 };
 use crate::data::{DataChange, MAX_DATA_BYTES, Manifest};
 use crate::scanner::testing::TestSource;
@@ -58,7 +59,7 @@ pub fn gather(states: &dyn States, request: &Request) -> Result<Evidence> {
     let mut files = run_all(jobs.collect())?;
     files.sort_unstable_by(|a, b| a.path.cmp(&b.path));
     let mut evidence = Evidence { files, located, warnings: Vec::new() };
-    if !request.only_named {
+    if request.extent == Extent::FactsAndWarnings {
         evidence.warnings = warnings::collect(states, &changes, &evidence)?;
     }
     Ok(evidence)
@@ -280,11 +281,12 @@ impl FileJob<'_> {
         bytes: Sides<Option<&[u8]>>,
         names: &Names,
     ) -> Result<(Sides<Outline>, Option<TestSource>), Unreadable> {
-        if self.request.only_named && !self.keeps(names) {
+        if self.request.extent == Extent::NamedFiles && !self.keeps(names) {
             return Ok(Default::default());
         }
         let is_whole = self.is_renamed() || self.request.whole_scans;
-        let tests_at = self.is_change.then_some(self.state.path.as_str());
+        let has_tests = self.is_change && self.request.extent != Extent::Facts;
+        let tests_at = has_tests.then_some(self.state.path.as_str());
         scanner::scan_change(language, bytes, names, ScanOptions { is_whole, tests_at })
     }
 

@@ -28,4 +28,4 @@ pub use incidental::Incidental;
 pub use manifests::Manifests;
 pub use name_uses::{NameUses, UseInFile};
 pub use pairing::{Fate, Pair, Selection};
-pub use request::{Interest, Request};
+pub use request::{Extent, Interest, Request};

@@ -22,8 +22,17 @@ pub struct Request {
     pub all_keys: bool,
     /// Parses both sides of every changed file whole. Slower, and gives the same facts.
     pub whole_scans: bool,
-    /// Parses only the files in which a name occurs, so the facts of the others are missing.
-    pub only_named: bool,
+    pub extent: Extent,
+}
+
+/// How much of a change is looked into.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Extent {
+    /// Only the files in which a name occurs are parsed, so the facts of the others are missing.
+    NamedFiles,
+    Facts,
+    #[default]
+    FactsAndWarnings,
 }
 
 /// What claims ask about one path.

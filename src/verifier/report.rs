@@ -35,6 +35,11 @@ pub struct Report {
 }
 
 impl Report {
+    /// Leaves only what is said of the claims, and the warnings.
+    pub fn forget_unclaimed(&mut self) {
+        (self.unexplained, self.not_analysed, self.syntax_errors) = Default::default();
+    }
+
     pub fn with_verdict(&self, verdict: Verdict) -> impl Iterator<Item = &ClaimResult> {
         self.results.iter().filter(move |result| result.verdict == verdict)
     }

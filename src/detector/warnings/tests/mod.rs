@@ -10,11 +10,12 @@ mod users;
 
 pub use event::{TestEvent, Weakening};
 
-use self::other_code::{OtherCode, texts_of};
+use self::other_code::OtherCode;
 use self::pairing::TestPairs;
 use self::users::users_of;
 use super::moves::cancel;
 use super::{Warning, WarningEvent, is_authored};
+use crate::detector::changed_lines::texts_of;
 use crate::detector::{Evidence, FileEvidence};
 use crate::scanner::testing::{TestChange, TracedTest, holds_expected_output, trace_changes};
 use crate::sides::Sides;
@@ -44,7 +45,7 @@ pub(super) fn collect(states: &dyn States, evidence: &Evidence) -> anyhow::Resul
 
 /// A snapshot that only grew is that of a new test, and one that only shrank that of a removed one.
 fn other_snapshot(states: &dyn States, path: &str) -> Option<Warning> {
-    let texts = texts_of(states, path)?;
+    let texts = texts_of(states, path).ok()??;
     let mut lines = texts.as_ref().map(|text| (1..).zip(text.lines()).collect::<Vec<_>>());
     cancel(&mut lines, |(_, line)| Some(line.trim().to_owned()));
     let (line, _) = lines.after.first().filter(|_| !lines.before.is_empty())?;

@@ -5,12 +5,13 @@ use std::cell::OnceCell;
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
+use crate::detector::changed_lines::texts_of;
 use crate::detector::{Evidence, FactType, FileEvidence};
 use crate::scanner::testing::{Contents, TestKey, is_test_setting, key_of};
 use crate::scanner::{FileKind, is_test_path};
 use crate::sides::Sides;
 use crate::states::{States, Status};
-use crate::text::{decode, file_name};
+use crate::text::file_name;
 
 pub struct OtherCode<'e> {
     states: &'e dyn States,
@@ -82,7 +83,7 @@ impl<'e> OtherCode<'e> {
     /// The words and strings that the changed files held, and hold no more.
     fn find_lost_words(&self) -> FxHashSet<TestKey> {
         let (states, parsed) = (self.states, self.files.par_iter().filter(|file| file.is_parsed));
-        let texts: Vec<_> = parsed.filter_map(|file| texts_of(states, &file.path)).collect();
+        let texts: Vec<_> = parsed.filter_map(|file| texts_of(states, &file.path).ok()?).collect();
         let lost_lines = texts.par_iter().flat_map_iter(|Sides { before, after }| {
             let kept = FxHashSet::from_iter(after.lines());
             before.lines().filter(move |line| !kept.contains(line))
@@ -91,13 +92,6 @@ impl<'e> OtherCode<'e> {
         let later = texts.par_iter().flat_map_iter(|texts| words_and_strings(&texts.after));
         &lost - &later.filter(|word| lost.contains(word)).collect()
     }
-}
-
-/// The two sides of a file. One that it lacks is empty.
-pub fn texts_of(states: &dyn States, path: &str) -> Option<Sides<String>> {
-    let read = |entry: Option<_>| entry.map_or(Ok(Vec::new()), |entry| states.read(&entry));
-    let bytes = states.look_up(path).ok()?.entries.try_map(read).ok()?;
-    Some(bytes.map(|bytes| decode(&bytes).into_owned()))
 }
 
 /// Shorter ones, such as `id`, come and go by chance.
