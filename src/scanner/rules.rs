@@ -6,7 +6,10 @@ use tree_sitter::Node;
 use super::language::{ANY_TOKEN, Language, Rule};
 use super::precedence::Operator;
 
-pub struct Rules(Vec<(Option<Rule>, Option<Operator>)>);
+pub struct Rules {
+    kinds: Vec<(Option<Rule>, Option<Operator>)>,
+    fields: FxHashMap<Box<str>, u16>,
+}
 
 impl Rules {
     /// One pass over the kinds, since a grammar searches all of them for each name that it is asked.
@@ -23,14 +26,23 @@ impl Rules {
                 }
             }
         };
-        Self((0..grammar.node_kind_count() as u16).map(entry).collect())
+        let field = |id: u16| Some((grammar.field_name_for_id(id)?.into(), id));
+        Self {
+            kinds: (0..grammar.node_kind_count() as u16).map(entry).collect(),
+            fields: (1..=grammar.field_count() as u16).filter_map(field).collect(),
+        }
+    }
+
+    /// As `child_by_field_name`, which compares the name with that of each field.
+    pub fn field<'t>(&self, node: Node<'t>, name: &str) -> Option<Node<'t>> {
+        node.child_by_field_id(*self.fields.get(name)?)
     }
 
     pub fn get(&self, node: Node) -> Option<Rule> {
-        self.0.get(usize::from(node.kind_id()))?.0
+        self.kinds.get(usize::from(node.kind_id()))?.0
     }
 
     pub fn operator(&self, node: Node) -> Option<Operator> {
-        self.0.get(usize::from(node.kind_id()))?.1
+        self.kinds.get(usize::from(node.kind_id()))?.1
     }
 }

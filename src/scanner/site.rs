@@ -49,7 +49,7 @@ impl<'t> NodeContext<'_, 't> {
     }
 
     pub fn field(&self, name: &str) -> Option<Node<'t>> {
-        self.node.child_by_field_name(name)
+        self.rules.field(self.node, name)
     }
 
     pub fn bytes(&self, node: Node) -> &'t [u8] {
@@ -126,11 +126,10 @@ pub fn spell(bytes: &[u8]) -> String {
 /// All children of a node, tokens and comments too.
 pub fn children(node: Node<'_>) -> impl Iterator<Item = Node<'_>> {
     let mut cursor = node.walk();
-    let mut has_more = cursor.goto_first_child();
-    std::iter::from_fn(move || {
-        let child = has_more.then(|| cursor.node())?;
-        has_more = cursor.goto_next_sibling();
-        Some(child)
+    (0..node.child_count()).map_while(move |index| {
+        let has_moved =
+            if index == 0 { cursor.goto_first_child() } else { cursor.goto_next_sibling() };
+        has_moved.then(|| cursor.node())
     })
 }
 

@@ -37,7 +37,7 @@ pub fn header<'t>(
                 pending.extend(parts(node).filter(|part| !kinds.contains(&part.kind())));
             }
             Evaluates::Fields(fields) => {
-                pending.extend(fields.iter().filter_map(|field| node.child_by_field_name(field)));
+                pending.extend(fields.iter().filter_map(|field| site.rules.field(node, field)));
             }
         }
     }

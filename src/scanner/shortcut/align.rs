@@ -282,11 +282,22 @@ fn places_among_words(source: &Source, unit: &Unit, blocks: &[InnerBlock]) -> Ve
 
 /// The positions of the items that two lists share, in order.
 fn common(hashes: Sides<impl Iterator<Item = u64>>) -> Vec<Sides<usize>> {
-    let mut input = InternedInput::default();
-    input.update_before(hashes.before);
-    input.update_after(hashes.after);
-    let diff = Diff::compute(Algorithm::Myers, &input);
-    let before = (0..input.before.len()).filter(|&index| !diff.is_removed(index as u32));
-    let after = (0..input.after.len()).filter(|&index| !diff.is_added(index as u32));
-    before.zip(after).map(|(before, after)| Sides::new(before, after)).collect()
+    let Sides { before, after } = hashes.map(Vec::from_iter);
+    // Most lists differ in one place, and need no table of all their items.
+    let head = before.iter().zip(&after).take_while(|(old, new)| old == new).count();
+    let ends = before[head..].iter().rev().zip(after[head..].iter().rev());
+    let tail = ends.take_while(|(old, new)| old == new).count();
+    let middles = Sides::new(&before, &after).map(|all| &all[head..all.len() - tail]);
+    let mut pairs = Vec::from_iter((0..head).map(|index| Sides::new(index, index)));
+    if !middles.into_iter().any(<[u64]>::is_empty) {
+        let mut input = InternedInput::default();
+        input.update_before(middles.before.iter().copied());
+        input.update_after(middles.after.iter().copied());
+        let diff = Diff::compute(Algorithm::Myers, &input);
+        let old = (0..input.before.len()).filter(|&index| !diff.is_removed(index as u32));
+        let new = (0..input.after.len()).filter(|&index| !diff.is_added(index as u32));
+        pairs.extend(old.zip(new).map(|(old, new)| Sides::new(head + old, head + new)));
+    }
+    pairs.extend((0..tail).map(|index| middles.map(|middle| head + middle.len() + index)));
+    pairs
 }

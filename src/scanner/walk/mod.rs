@@ -122,19 +122,26 @@ impl<'t> Walker<'t> {
 
     fn visit(&mut self, root: Node<'t>) {
         let mut cursor = root.walk();
+        // To ask the cursor for a sibling that is not there costs as much as to get one.
+        let mut siblings_left = Vec::with_capacity(32);
         while !self.is_past_limit() {
             let node = cursor.node();
             if self.enter(node) {
                 if cursor.goto_first_child() {
+                    siblings_left.push(node.child_count());
                     continue;
                 }
                 self.token(node, &self.source.text[node.byte_range()]);
                 self.leave();
             }
-            while !cursor.goto_next_sibling() {
-                if !cursor.goto_parent() {
-                    return;
+            loop {
+                let Some(left) = siblings_left.last_mut() else { return };
+                *left -= 1;
+                if *left > 0 && cursor.goto_next_sibling() {
+                    break;
                 }
+                siblings_left.pop();
+                cursor.goto_parent();
                 self.leave();
             }
         }

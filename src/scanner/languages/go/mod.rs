@@ -118,14 +118,11 @@ fn lexicon<'s>(spot: &LexCursor<'s>) -> Option<Lexeme<'s>> {
 }
 
 fn repair(source: &Source) -> Vec<Mend> {
-    let mend = |index: usize| match source.token(index) {
-        b"new" => mend_new(source, index),
-        b"func" => mend_generic_method(source, index),
-        _ => None,
-    };
+    let news = source.find_word("new").filter_map(|index| mend_new(source, index));
+    let methods = source.find_word("func").filter_map(|index| mend_generic_method(source, index));
     let joined = (1..source.tokens.len()).filter(|&next| seems_to_go_on(source, next));
     let ends = joined.filter_map(|next| end_statement_before(source, next)).flatten();
-    (0..source.tokens.len()).filter_map(mend).chain(ends).collect()
+    news.chain(methods).chain(ends).collect()
 }
 
 /// The grammar may read on past the end of a line, from `a[T]` to a `(b)` below it.

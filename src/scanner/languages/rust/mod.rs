@@ -7,6 +7,7 @@ mod modules;
 mod name_forms;
 mod testing;
 
+use memchr::memmem;
 use tree_sitter::Node;
 
 use super::common::{
@@ -122,23 +123,24 @@ fn classify(header: &[&[u8]]) -> Shape {
 /// The grammar does not know `unsafe extern` blocks and their `safe` items, nor a macro that is
 /// named as a type, such as `str![...]`.
 fn repair(source: &Source) -> Vec<Mend> {
-    let is_unknown = |&index: &usize| match source.token(index) {
-        b"safe" => matches!(source.token(index + 1), b"fn" | b"static"),
-        b"unsafe" if source.token(index + 1) == b"extern" => {
+    let starts_block = |&index: &usize| {
+        source.token(index + 1) == b"extern" && {
             let has_abi = source.tokens[index + 2].kind == Kind::Text;
             source.token(index + 2 + usize::from(has_abi)) == b"{"
         }
-        _ => false,
     };
-    let mend = |index| match source.token(index) {
-        b"str"
-            if source.token(index + 1) == b"!" && source.tokens[index + 2].kind == Kind::Open =>
-        {
-            Some(Mend::Replace(source.tokens[index].start(), b'_'))
-        }
-        _ => is_unknown(&index).then(|| source.hide(index..index + 1)),
-    };
-    (0..source.tokens.len()).filter_map(mend).collect()
+    let safe =
+        source.find_word("safe").filter(|it| matches!(source.token(it + 1), b"fn" | b"static"));
+    let unknown = safe.chain(source.find_word("unsafe").filter(starts_block));
+    // `str![...]`
+    let macros = memmem::find_iter(&source.text, "str!").map(|at| source.token_index(at));
+    let macros = macros.filter(|&it| {
+        source.token(it) == b"str"
+            && source.token(it + 1) == b"!"
+            && source.tokens[it + 2].kind == Kind::Open
+    });
+    let renamed = macros.map(|index| Mend::Replace(source.tokens[index].start(), b'_'));
+    unknown.map(|index| source.hide(index..index + 1)).chain(renamed).collect()
 }
 
 /// Items hold in all of their scope. Only a macro holds from where it stands.
