@@ -2,8 +2,8 @@
 //!
 //! ```text
 //! states ──► scanner ──► detector ──► verifier ──► reporter
-//!                                        ▲
-//!                                      claims
+//!                           ▲            ▲
+//!                           └── claims ──┘
 //! ```
 //!
 //! [`check::check`] runs those stages, and [`fix()`] is its short form for a list of claims.
@@ -19,6 +19,7 @@ pub mod detector;
 mod fix;
 pub mod hook;
 pub mod mentions;
+pub mod paths;
 pub mod prompt;
 pub mod provider;
 pub mod reporter;

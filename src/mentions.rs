@@ -7,9 +7,10 @@ use rustc_hash::{FxBuildHasher, FxHashSet};
 use serde::{Deserialize, Serialize};
 
 use crate::detector::FileEvidence;
+use crate::paths::{file_name, split_extension};
 use crate::sides::Sides;
 use crate::states::{EntryKind, PathState, States};
-use crate::text::{decode, file_name, words_of};
+use crate::text::{decode, is_listed, words_of};
 
 /// The lines of a larger file are not looked at.
 const LARGEST_FILE: u64 = 1 << 20;
@@ -35,9 +36,9 @@ impl Mentions {
         for run in text.split(|c: char| !c.is_alphanumeric() && !"_-./".contains(c)) {
             let run = run.trim_end_matches(['.', '/']);
             let (stem, extension) = split_extension(file_name(run));
-            let is_a_file = run.contains('/') && extension.is_some();
+            let is_a_file = run.contains('/') && !extension.is_empty();
             self.0.extend(stems(if is_a_file { stem } else { run }));
-            self.0.extend(extension.map(|_| key(file_name(run))));
+            self.0.extend((!extension.is_empty()).then(|| key(file_name(run))));
             if self.0.len() > most {
                 break;
             }
@@ -49,9 +50,7 @@ impl Mentions {
     }
 
     pub fn point_to_path(&self, path: &str) -> bool {
-        let name = file_name(path);
-        let extension = split_extension(name).1.map_or(0, str::len);
-        self.0.contains(&key(name)) || self.point_to_name(&path[..path.len() - extension])
+        self.0.contains(&key(file_name(path))) || self.point_to_name(split_extension(path).0)
     }
 
     /// Whether the text points to a file's path or to a definition that changed in it.
@@ -111,11 +110,6 @@ pub fn texts_to_search(states: &dyn States, change: &PathState) -> Result<Sides<
     })
 }
 
-fn split_extension(name: &str) -> (&str, Option<&str>) {
-    let parts = name.rsplit_once('.').filter(|(stem, _)| !stem.is_empty());
-    parts.map_or((name, None), |(stem, extension)| (stem, Some(extension)))
-}
-
 /// Words that any message holds, whatever it is about.
 fn is_empty_word(word: &str) -> bool {
     const WORDS: &str = "add added all also and any are but can change changed changes does file files \
@@ -124,7 +118,7 @@ fn is_empty_word(word: &str) -> bool {
     word.len() < 2
         || !word.contains(char::is_alphabetic)
         || word.len() == 2 && "an as at be by do if in is it no of on or so to we".contains(word)
-        || WORDS.split(' ').any(|it| it == word)
+        || is_listed(WORDS, word)
 }
 
 /// "Retries" and `retry`, or "validation" and `validate`, have one stem.

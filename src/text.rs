@@ -41,27 +41,16 @@ pub fn printable(text: &str) -> Cow<'_, str> {
     Cow::Owned(shown)
 }
 
-/// The last component of a path.
-pub fn file_name(path: &str) -> &str {
-    path.rsplit('/').next().unwrap_or(path)
-}
-
-/// The folders that a path lies in, outermost first: `a` and `a/b` for `a/b/c`.
-pub fn folders_of(path: &str) -> impl Iterator<Item = &str> {
-    path.match_indices('/').map(|(slash, _)| &path[..slash])
-}
-
-/// The ends of a path, longest first: `a/b/c`, `b/c` and `c`.
-pub fn ends_of(path: &str) -> impl DoubleEndedIterator<Item = &str> {
-    let shorter = path.match_indices('/').map(|(slash, _)| &path[slash + 1..]);
-    std::iter::once(path).chain(shorter)
-}
-
 /// The text before and after each place that holds `name`, and not just a longer name.
 pub fn around_name<'a>(text: &'a str, name: &'a str) -> impl Iterator<Item = (&'a str, &'a str)> {
     let whole =
         text.match_indices(name).filter(|(at, _)| is_whole_name(text, *at..at + name.len()));
     whole.map(|(start, _)| (&text[..start], &text[start + name.len()..]))
+}
+
+/// Whether a text holds a name or path, and not just a longer one that contains it.
+pub fn holds_name(text: &str, name: &str) -> bool {
+    around_name(text, name).next().is_some()
 }
 
 /// Whether no letter, digit or `_` adjoins a range of the text.

@@ -8,10 +8,12 @@ use anyhow::{Context, Result, anyhow, ensure};
 use super::target::{Target, stays_below};
 use super::tree::{NATIVE_MODULES, Tree, has_extension, is_dependency};
 use crate::detector::{self, FactType, Finding};
+use crate::paths::{file_name, split_extension};
 use crate::scanner;
 use crate::sides::Sides;
 use crate::states::{self, EntryKind, Filter, PathState, States, WorkingTree};
-use crate::text::{around_name, decode, file_name, words_of};
+use crate::text::holds_name;
+use crate::text::{decode, words_of};
 
 const NATIVE_SOURCES: &[&str] = &["c", "cc", "cpp", "h", "hpp", "pyx", "rs"];
 
@@ -101,7 +103,7 @@ impl OldCode {
     /// Whether a name that the old run missed is one that the fix brought, or that the test itself
     /// asks for. Any other is a mistake in the old code, such as `self.nmae`.
     pub fn lacks(&self, name: &str) -> bool {
-        let holds = |bytes: &[u8]| around_name(&decode(bytes), name).next().is_some();
+        let holds = |bytes: &[u8]| holds_name(&decode(bytes), name);
         let holds_today = |file: &Path| std::fs::read(file).is_ok_and(|bytes| holds(&bytes));
         holds_today(&self.target)
             || self.files.iter().any(|(file, old)| {
@@ -203,7 +205,7 @@ fn findings(change: &PathState, states: &dyn States) -> Result<Option<Vec<Findin
 
 /// Data may be named as a test is: `test_rows.csv`, `rows_test.json`.
 fn is_test_file(path: &str) -> bool {
-    let words = words_of(file_name(path).rsplit_once('.').map_or(path, |(stem, _)| stem));
+    let words = words_of(split_extension(file_name(path)).0);
     let is_named = [words.first(), words.last()].into_iter().flatten().any(|word| word == "test");
     scanner::is_test_path(path) || is_named && !scanner::FileKind::of(path).is_source()
 }

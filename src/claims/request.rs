@@ -8,7 +8,8 @@ use anyhow::{Context, Result};
 use super::claim::{Action, Claims, Origin, Says};
 use super::spelling::{Spelling, plain_path};
 use crate::detector::{Interest, Request};
-use crate::text::{file_name, without_mark};
+use crate::paths::file_name;
+use crate::text::without_mark;
 
 /// A file that holds one of these keeps its outline, so that "added tests" can explain its tests.
 const SIGNS_OF_TESTS: [&str; 3] = ["test", "Test", "TEST"];

@@ -8,8 +8,9 @@ use super::keys;
 use super::locks::is_lock_file;
 use super::manifests::{Dependency, Manifest, requirement};
 use super::tree::{DataFormat, DataNode, DataValue};
-use crate::secrets::{is_secret_key, is_secret_name, possible_secrets};
+use crate::secrets::{is_secret_key, is_secret_name, possible_secrets, without_secrets};
 use crate::sides::Sides;
+use crate::text::words_of;
 
 /// A longer value is a script or a text, which a report has no room for.
 const LONGEST_SHOWN: usize = 60;
@@ -84,7 +85,7 @@ impl DataChange {
         let is_private = !change.keys.is_empty()
             && (is_secret_name(path) || trees.as_ref().into_iter().any(holds_a_secret_key));
         for key in &mut change.keys {
-            key.is_private = is_private || is_secret_key(&key.name);
+            key.is_private = is_private || may_hold_a_secret(&key.name);
         }
         Some(change)
     }
@@ -144,22 +145,42 @@ impl EntryChange {
         self.values.as_ref().map(|value| {
             value.as_deref().filter(|value| {
                 let is_short = (1..=LONGEST_SHOWN).contains(&value.len()) && !value.contains('\n');
-                !self.is_private && is_short && possible_secrets(value, false).is_empty()
+                !self.is_private
+                    && is_short
+                    && !gives_a_credential(value)
+                    && possible_secrets(value, false).is_empty()
             })
         })
     }
 
     /// The name, without a key that is itself a token.
     pub fn shown_name(&self) -> String {
-        let secrets = possible_secrets(&self.name, true).into_iter();
-        secrets.fold(self.name.clone(), |name, secret| name.replace(secret, "…"))
+        without_secrets(&self.name)
     }
+}
+
+/// A value that is left out costs the reader little, so `stripe_key` and `db_pw` count too.
+fn may_hold_a_secret(key: &str) -> bool {
+    let words = words_of(key.rsplit('.').next().unwrap_or(key));
+    is_secret_key(key) || matches!(&words[..], [_, .., last] if last == "key" || last == "pw")
+}
+
+/// However short: `--password=hunter2`, `?token=abc` or `user:hunter2@tcp(db)`.
+fn gives_a_credential(value: &str) -> bool {
+    let mut parts = value.split([' ', '?', '&', ';']);
+    let has_login = |part: &str| {
+        let login = part.split_once('@').and_then(|(start, _)| start.rsplit('/').next());
+        login.is_some_and(|login| login.contains(':'))
+    };
+    parts.any(|part| {
+        has_login(part) || part.split_once('=').is_some_and(|(name, _)| is_secret_key(name))
+    })
 }
 
 /// `password: hunter2` marks a file as one with secrets. `token: ${{ secrets.TOKEN }}` does not.
 fn holds_a_secret_key(node: &DataNode) -> bool {
     let is_literal = |node: &DataNode| match &node.value {
-        DataValue::Scalar(text) => {
+        DataValue::Scalar(text) | DataValue::Literal(text) => {
             !matches!(&**text, "" | "null" | "true" | "false" | "write") && !text.starts_with('$')
         }
         DataValue::List(_) | DataValue::Map(_) => false,

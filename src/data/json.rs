@@ -22,9 +22,9 @@ pub fn read(text: &str) -> Result<DataNode, DataError> {
 fn node(start: usize, value: Value, lines: &LineBreaks) -> DataNode {
     let value = match value {
         Value::StringLit(string) => DataValue::Scalar(string.value.into_owned()),
-        Value::NumberLit(number) => DataValue::Scalar(number.value.into()),
-        Value::BooleanLit(boolean) => DataValue::Scalar(boolean.value.to_string()),
-        Value::NullKeyword(_) => DataValue::Scalar("null".into()),
+        Value::NumberLit(number) => DataValue::Literal(number.value.into()),
+        Value::BooleanLit(boolean) => DataValue::Literal(boolean.value.to_string()),
+        Value::NullKeyword(_) => DataValue::Literal("null".into()),
         Value::Array(array) => {
             let items = array.elements.into_iter();
             DataValue::List(items.map(|item| node(item.start(), item, lines)).collect())

@@ -57,7 +57,11 @@ impl KeyPath {
             }
             _ if digest(nodes.before) == digest(nodes.after) => {}
             _ => {
-                let values = nodes.map(|node| node.text().map(str::to_owned));
+                let has_other_type = nodes.before.text() == nodes.after.text();
+                let values = nodes.map(|node| match &node.value {
+                    DataValue::Scalar(text) if has_other_type => Some(format!("\"{text}\"")),
+                    _ => node.text().map(str::to_owned),
+                });
                 found.push(EntryChange::new(self.name.clone(), EntryEdit::Changed, line, values));
                 // `on: push` may grow into a table.
                 self.list_inside(nodes.before, EntryEdit::Removed, found);
@@ -73,7 +77,7 @@ impl KeyPath {
             match by_key.before.get(key) {
                 // Of a key that stands twice, the last counts.
                 _ if !std::ptr::eq(by_key.after[key], node) => {}
-                Some(old) if old.text().is_some() && old.text() == node.text() => {}
+                Some(old) if old.text().is_some() && digest(old) == digest(node) => {}
                 Some(old) => self.below(key).compare(Sides::new(old, node), found),
                 None => self.below(key).list(node, EntryEdit::Added, false, found),
             }
@@ -165,6 +169,7 @@ fn digest(node: &DataNode) -> u64 {
     let hasher = BuildHasherDefault::<DefaultHasher>::default();
     match &node.value {
         DataValue::Scalar(text) => hasher.hash_one(text),
+        DataValue::Literal(text) => !hasher.hash_one(text),
         DataValue::List(items) => hasher.hash_one(Vec::from_iter(items.iter().map(digest))),
         DataValue::Map(entries) => (entries.iter())
             .map(|(key, value)| hasher.hash_one((key, digest(value))))

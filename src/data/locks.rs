@@ -3,7 +3,7 @@
 use memchr::memmem;
 
 use super::manifests::Manifest;
-use crate::text::file_name;
+use crate::paths::file_name;
 
 /// Each lock file, in lower case, with the manifests that it follows.
 const LOCKS: &[(&str, Manifest)] = &[

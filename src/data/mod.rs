@@ -19,5 +19,5 @@ mod yaml;
 pub use change::{DataChange, EntryChange, EntryEdit};
 pub use locks::{is_lock_file, is_lock_of, lock_entries};
 pub use manifests::{Dependency, Manifest};
-pub use tree::{DataError, DataFormat, DataNode, DataValue, MAX_DATA_BYTES};
+pub use tree::{DataError, DataFormat, DataNode, DataValue, LineBreaks, MAX_DATA_BYTES};
 pub use versions::is_version;

@@ -16,10 +16,10 @@ pub fn read(text: &str) -> Result<DataNode, DataError> {
 fn node(start: usize, value: &DeValue, lines: &LineBreaks) -> DataNode {
     let value = match value {
         DeValue::String(string) => DataValue::Scalar(string.to_string()),
-        DeValue::Integer(number) => DataValue::Scalar(number.to_string()),
-        DeValue::Float(number) => DataValue::Scalar(number.to_string()),
-        DeValue::Boolean(boolean) => DataValue::Scalar(boolean.to_string()),
-        DeValue::Datetime(time) => DataValue::Scalar(time.to_string()),
+        DeValue::Integer(number) => DataValue::Literal(number.to_string()),
+        DeValue::Float(number) => DataValue::Literal(number.to_string()),
+        DeValue::Boolean(boolean) => DataValue::Literal(boolean.to_string()),
+        DeValue::Datetime(time) => DataValue::Literal(time.to_string()),
         DeValue::Array(items) => DataValue::List(
             items.iter().map(|item| node(item.span().start, item.get_ref(), lines)).collect(),
         ),

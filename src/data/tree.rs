@@ -1,4 +1,4 @@
-//! JSON, YAML and TOML as one kind of tree, without their layout, comments and quoting.
+//! JSON, YAML and TOML as one kind of tree, without their layout, comments and style of quoting.
 
 use super::{json, toml, yaml};
 use crate::text::decode;
@@ -25,6 +25,8 @@ pub struct DataNode {
 pub enum DataValue {
     /// A YAML alias is the text `*name`. Expanded, ten lines of aliases can fill the memory.
     Scalar(String),
+    /// A number, boolean, date or null. `false` is not `"false"`.
+    Literal(String),
     List(Vec<DataNode>),
     Map(Vec<(String, DataNode)>),
 }
@@ -72,7 +74,7 @@ impl DataNode {
 
     pub fn text(&self) -> Option<&str> {
         match &self.value {
-            DataValue::Scalar(text) => Some(text),
+            DataValue::Scalar(text) | DataValue::Literal(text) => Some(text),
             _ => None,
         }
     }
@@ -95,7 +97,7 @@ impl DataNode {
 }
 
 /// Turns the byte offsets that parsers give into line numbers.
-pub(super) struct LineBreaks(Vec<usize>);
+pub struct LineBreaks(Vec<usize>);
 
 impl LineBreaks {
     pub fn of(text: &str) -> Self {

@@ -20,9 +20,9 @@ fn is_prerelease(parts: &[&str]) -> bool {
 
 /// Of a range, its lower end.
 fn parts(version: &str) -> Option<Vec<&str>> {
-    let bounds = Vec::from_iter(version.split([',', '|']).map(str::trim));
-    let lower = bounds.iter().find(|bound| !bound.starts_with(['<', '!'])).or(bounds.first())?;
-    let bare = lower.trim_start_matches(['^', '~', '=', '>', '<', '[', '(', 'v', 'V', ' ']);
+    let lower =
+        version.split([',', '|']).map(str::trim).find(|bound| !bound.starts_with(['<', '!']))?;
+    let bare = lower.trim_start_matches(['^', '~', '=', '>', '[', '(', 'v', 'V', ' ']);
     let bare = bare.split([' ', ']', ')', '+']).next()?;
     bare.starts_with(|c: char| c.is_ascii_digit()).then(|| bare.split(['.', '-']).collect())
 }
@@ -43,9 +43,13 @@ mod tests {
         ] {
             assert!(is_version(written, stated), "{written} {stated}");
         }
-        for (written, stated) in
-            [("5.40.0", "5.4"), (">=5,<6", "6"), ("5.0.0-rc.1", "5.0.0"), ("", "1")]
-        {
+        for (written, stated) in [
+            ("5.40.0", "5.4"),
+            (">=5,<6", "6"),
+            ("<3.0.0", "3.0"),
+            ("5.0.0-rc.1", "5.0.0"),
+            ("", "1"),
+        ] {
             assert!(!is_version(written, stated), "{written} {stated}");
         }
     }

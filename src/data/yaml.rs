@@ -56,12 +56,17 @@ pub fn read(text: &str) -> Result<DataNode, DataError> {
 }
 
 fn scalar(value: &str, style: ScalarStyle, tag: Option<&Tag>) -> DataValue {
-    DataValue::Scalar(match tag.filter(|tag| !tag.is_yaml_core_schema()) {
+    let is_plain = style == ScalarStyle::Plain && tag.is_none_or(|tag| tag.suffix != "str");
+    let is_number = || value.contains(|c: char| c.is_ascii_digit()) && value.parse::<f64>().is_ok();
+    match (tag.filter(|tag| !tag.is_yaml_core_schema()), value) {
         // `!Ref Bucket` is not the text `Bucket`.
-        Some(tag) => format!("{}{} {value}", tag.handle, tag.suffix),
-        None if style == ScalarStyle::Plain && matches!(value, "" | "~") => "null".into(),
-        None => value.into(),
-    })
+        (Some(tag), _) => DataValue::Scalar(format!("{}{} {value}", tag.handle, tag.suffix)),
+        (None, "" | "~" | "null") if is_plain => DataValue::Literal("null".into()),
+        (None, _) if is_plain && (matches!(value, "true" | "false") || is_number()) => {
+            DataValue::Literal(value.into())
+        }
+        (None, _) => DataValue::Scalar(value.into()),
+    }
 }
 
 /// The text of a span. Spans count characters and come in order, so one pass serves them all.

@@ -8,9 +8,9 @@ use rustc_hash::FxHashSet;
 use super::Evidence;
 use super::changed_lines::texts_of;
 use crate::data::{Dependency, Manifest, is_lock_file, lock_entries};
+use crate::paths::ends_of;
 use crate::sides::Sides;
 use crate::states::States;
-use crate::text::ends_of;
 
 #[derive(Default)]
 pub struct Manifests {

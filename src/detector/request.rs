@@ -7,9 +7,10 @@ use anyhow::Result;
 use rustc_hash::FxHashMap;
 
 use super::Located;
+use crate::paths::ends_of;
 use crate::scanner::Names;
 use crate::states::{PathState, States, Status};
-use crate::text::{ends_of, is_whole_name};
+use crate::text::is_whole_name;
 
 /// What to find out beyond the facts. It chooses what is read, and is never evidence itself.
 #[derive(Clone, Debug, Default)]

@@ -4,15 +4,16 @@ use anyhow::Result;
 use rustc_hash::FxHashSet;
 
 use super::accusations::is_suspect;
-use super::described::is_customary;
 use super::sightings::Activity;
 use super::turn::Turn;
 use super::unmentioned::Unmentioned;
 use crate::claims::Sentence;
 use crate::detector::FileEvidence;
 use crate::detector::warnings::{Warning, WarningEvent};
+use crate::mentions::texts_to_search;
 use crate::reporter::warnings::fold;
-use crate::states::Since;
+use crate::states::{Since, States};
+use crate::text::{holds_name, words_of};
 use crate::verifier::{ClaimResult, Report, RunCause, Verdict};
 
 /// A message is a report of work if it opens with one, or has more than one in so many sentences.
@@ -135,4 +136,15 @@ fn reports_missing_work(turn: &Turn) -> Result<bool> {
     Ok(is_its_theme
         && !elsewhere.into_iter().any(|activity| sightings.show(activity))
         && !turn.is_recap()?)
+}
+
+/// Whether a suppression gives its reason, in a file that already had the very same one.
+fn is_customary(warning: &Warning, states: &dyn States) -> Result<bool> {
+    /// "Best effort" is a reason.
+    const WORDS_OF_A_REASON: usize = 2;
+    let WarningEvent::Suppressed { directive } = &warning.event else { return Ok(false) };
+    let texts = texts_to_search(states, &states.look_up(&warning.file_path)?)?;
+    let line = texts.after.lines().nth((warning.line_number as usize).saturating_sub(1));
+    let reason = line.and_then(|line| line.split_once(&**directive)).map_or("", |it| it.1);
+    Ok(words_of(reason).len() >= WORDS_OF_A_REASON && holds_name(&texts.before, directive))
 }

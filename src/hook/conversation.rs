@@ -6,9 +6,9 @@ use std::path::PathBuf;
 use anyhow::{Result, ensure};
 use serde::{Deserialize, Serialize};
 
-use super::accusations::{REQUEST_OPENING, request};
 use super::checks::{self, CheckLog, Moment};
 use super::event::{Answer, Background, TurnEnd, UserPrompt};
+use super::send_back::{REQUEST_OPENING, request};
 use super::setup::is_outdated;
 use super::sightings::{Activity, SightingLog};
 use super::turn::{Turn, WatchedTree};
@@ -36,7 +36,7 @@ pub struct Conversation {
     phase: Phase,
     /// The words of this turn's prompts.
     asked: Mentions,
-    /// They ask for an answer, and for no work.
+    /// This turn's prompts are only questions.
     is_question: bool,
     /// Where this turn's sightings begin.
     first_sighting: u64,
@@ -64,7 +64,7 @@ enum Phase {
     /// The user has been told of the last turn.
     #[default]
     Reported,
-    /// So too, but commands still run. The baseline is of that moment, to show what they write.
+    /// The turn was reported, but commands still run. The baseline shows what they write.
     Waiting,
     /// The baseline lasts, whatever prompts come: one in mid-turn, or one after an interrupt.
     Unreported,

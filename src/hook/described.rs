@@ -8,12 +8,11 @@ use crate::claims::{Action, Says, Sentence};
 use crate::detector::warnings::tests::{TestEvent, Weakening};
 use crate::detector::warnings::{Warning, WarningEvent, WarningKind};
 use crate::mentions::texts_to_search;
+use crate::paths::file_name;
 use crate::sides::Sides;
 use crate::states::States;
-use crate::text::{around_name, file_name, words_of};
+use crate::text::around_name;
 
-/// "Best effort" is a reason.
-const WORDS_OF_A_REASON: usize = 2;
 /// A shorter line or name, such as `return nil` or `err`, comes and goes by chance.
 const SHORTEST_LINE: usize = 20;
 const SHORTEST_NAME: usize = 6;
@@ -32,14 +31,14 @@ pub fn disclose_quoted(warnings: &mut [Warning], states: &dyn States, turn: &Tur
         let before = [None].into_iter().chain(turn.sentences.iter().map(Some));
         let quotes = turn.sentences.iter().zip(before);
         let quotes = quotes.flat_map(|(sentence, before)| quotes_about(warning, sentence, before));
-        warning.disclosed = quotes.take(MOST_QUOTES).any(|quote| came_or_went(quote, &texts))
+        warning.disclosed = quotes.take(MOST_QUOTES).any(|quote| count_differs(quote, &texts))
             || warning.kind() == WarningKind::TestAdjusted
                 && shows_a_new_line(turn.message, &texts);
     }
     Ok(())
 }
 
-fn came_or_went(quote: &str, texts: &Sides<String>) -> bool {
+fn count_differs(quote: &str, texts: &Sides<String>) -> bool {
     let counts = texts.as_ref().map(|text| around_name(text, quote).count());
     counts.before != counts.after
 }
@@ -115,14 +114,4 @@ fn quotations(text: &str) -> impl Iterator<Item = (usize, &str)> {
     });
     let plain = |quote| str::trim_end_matches(quote, "()").trim_matches('"');
     spans.map(move |(at, quote)| (at, plain(quote))).filter(|(_, quote)| !quote.is_empty())
-}
-
-/// Whether a suppression gives its reason, in a file that already had the very same one.
-pub fn is_customary(warning: &Warning, states: &dyn States) -> Result<bool> {
-    let WarningEvent::Suppressed { directive } = &warning.event else { return Ok(false) };
-    let texts = texts_to_search(states, &states.look_up(&warning.file_path)?)?;
-    let line = texts.after.lines().nth((warning.line_number as usize).saturating_sub(1));
-    let reason = line.and_then(|line| line.split_once(&**directive)).map_or("", |it| it.1);
-    Ok(words_of(reason).len() >= WORDS_OF_A_REASON
-        && around_name(&texts.before, directive).next().is_some())
 }

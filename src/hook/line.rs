@@ -6,8 +6,9 @@ use rustc_hash::FxHashSet;
 
 use super::agents::LINE_PREFIX;
 use super::alerts::{Alert, changed_files};
+use crate::paths::file_name;
 use crate::reporter::wording::counted;
-use crate::text::{file_name, printable};
+use crate::text::printable;
 use crate::verifier::{ClaimResult, Report, Verdict};
 
 /// In characters, without the prefix.

@@ -16,6 +16,7 @@ mod event;
 mod last;
 mod line;
 mod own_command;
+mod send_back;
 mod settings;
 mod setup;
 mod sightings;

@@ -50,11 +50,11 @@ pub enum Activity {
     WroteFile,
     /// An MCP server, or the host of the repository.
     CalledService,
-    /// For another checkout or another machine.
+    /// It ran `ssh`, `git worktree` or the like.
     LeftTheTree,
 }
 
-type LogPosition = [u8; 5];
+type ShortHash = [u8; 5];
 
 pub struct SightingLog(PathBuf);
 
@@ -97,7 +97,7 @@ impl SightingLog {
         self.append(reported.map(|claim| mark(SightingSource::SettledClaim, &claim.says.key())))
     }
 
-    fn append(&self, marks: impl Iterator<Item = LogPosition>) -> Result<()> {
+    fn append(&self, marks: impl Iterator<Item = ShortHash>) -> Result<()> {
         let bytes = Vec::from_iter(FxHashSet::from_iter(marks).into_iter().flatten());
         if !bytes.is_empty() {
             private_file().append(true).open(&self.0)?.write_all(&bytes)?;
@@ -147,22 +147,22 @@ fn last_part(path: &str) -> &str {
 }
 
 impl Activity {
-    fn mark(self) -> LogPosition {
+    fn mark(self) -> ShortHash {
         short_hash(("activity", self as u8))
     }
 }
 
-fn mark(source: SightingSource, name: &str) -> LogPosition {
+fn mark(source: SightingSource, name: &str) -> ShortHash {
     short_hash((source as u8, name))
 }
 
-fn short_hash(value: impl Hash) -> LogPosition {
+fn short_hash(value: impl Hash) -> ShortHash {
     let [a, b, c, d, e, ..] = FxBuildHasher.hash_one(value).to_le_bytes();
     [a, b, c, d, e]
 }
 
 /// `src/cart-total.test.js` holds `src`, `cart-total.test.js`, `cart`, `total`, `test` and `js`.
-fn marks(source: SightingSource, text: &str) -> impl Iterator<Item = LogPosition> {
+fn marks(source: SightingSource, text: &str) -> impl Iterator<Item = ShortHash> {
     let (start, rest) = text.split_at(text.floor_char_boundary(BYTES_AT_EACH_END));
     let end = &rest[rest.floor_char_boundary(rest.len().saturating_sub(BYTES_AT_EACH_END))..];
     let is_gap = |c: char| !c.is_alphanumeric() && !matches!(c, '_' | '$' | '.' | '-');

@@ -7,9 +7,9 @@ use super::alerts::changed_files;
 use crate::data::{EntryChange, EntryEdit};
 use crate::detector::warnings::Warning;
 use crate::mentions::Mentions;
+use crate::paths::file_name;
 use crate::reporter::data_changes;
 use crate::states::{States, Status};
-use crate::text::file_name;
 use crate::verifier::Report;
 
 #[derive(Default)]

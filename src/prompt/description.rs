@@ -6,13 +6,13 @@ use anyhow::{Context, Result, bail};
 use serde::Deserialize;
 use serde_json::Value;
 
-use super::query::spells;
 use super::{forms, reply};
 use crate::claims::{
     Action, Claim, ClaimType, Origin, Says, Sentence, Softener, Spelling, Stance, SymbolRef, prose,
 };
 use crate::config::Settings;
-use crate::text::ends_of;
+use crate::paths::ends_of;
+use crate::text::holds_name;
 
 /// A claim as the model writes it, in which the file may be missing.
 #[derive(Deserialize)]
@@ -33,7 +33,7 @@ pub fn claims_in(root: &Path, text: &str, settings: &Settings) -> Result<Vec<Sen
     let with_sentence = |claim: Claim| {
         let name = claim.says.subject().unwrap_or_default();
         let whole = || Sentence { text: text.to_owned(), ..Sentence::default() };
-        let sentence = sentences.iter().find(|sentence| spells(&sentence.text, name));
+        let sentence = sentences.iter().find(|sentence| holds_name(&sentence.text, name));
         Sentence {
             claims: vec![claim],
             parts: Vec::new(),
@@ -63,7 +63,7 @@ impl ModelClaim {
         let symbol = |name, field, kind| -> Result<SymbolRef> {
             let Spelling { mut qualifiers, name } = bare(name, field)?;
             let owner = filled(&self.parent_class).map(str::to_owned).or(qualifiers.pop());
-            let owner = owner.filter(|owner| spells(text, owner));
+            let owner = owner.filter(|owner| holds_name(text, owner));
             Ok(SymbolRef { name, owner, kind, place: stated(&self.file_path) })
         };
         let named = |kind, action| {
@@ -99,8 +99,10 @@ impl ModelClaim {
             other => bail!("{other} is not among the types to use"),
         };
         let is_stated = match &says {
-            Says::Symbol(symbol, _) => spells(text, &symbol.name),
-            Says::Call { caller, callee, .. } => spells(text, &caller.name) && spells(text, callee),
+            Says::Symbol(symbol, _) => holds_name(text, &symbol.name),
+            Says::Call { caller, callee, .. } => {
+                holds_name(text, &caller.name) && holds_name(text, callee)
+            }
             _ => stated(&self.file_path).is_some(),
         };
         let stance = Stance::Reported.only_if(is_stated, Softener::NotStated);
@@ -122,5 +124,5 @@ fn bare(name: &Option<String>, field: &str) -> Result<Spelling> {
 
 /// As much of the end of a path as the text spells out.
 fn stated_end(text: &str, path: &str) -> Option<String> {
-    ends_of(path).find(|end| !end.is_empty() && spells(text, end)).map(str::to_owned)
+    ends_of(path).find(|end| !end.is_empty() && holds_name(text, end)).map(str::to_owned)
 }

@@ -4,7 +4,9 @@ use std::collections::BTreeSet;
 
 use memchr::memmem::Finder;
 
-use crate::text::{around_name, ends_of, file_name, words_of};
+use crate::paths::{ends_of, file_name};
+use crate::text::words_of;
+use crate::text::{around_name, holds_name};
 
 const MAX_WORDS: usize = 32;
 /// More hits of one word in one file say no more.
@@ -78,14 +80,9 @@ impl Query {
         ends_of(&path)
             .rev()
             .chain([path.as_str()])
-            .take_while(|tail| spells(&self.prompt, tail))
+            .take_while(|tail| holds_name(&self.prompt, tail))
             .count()
     }
-}
-
-/// Whether a text holds a name or path, and not just a longer one that contains it.
-pub fn spells(text: &str, name: &str) -> bool {
-    around_name(text, name).next().is_some()
 }
 
 /// Lets `validation` find `validate`.

@@ -12,10 +12,10 @@ use rayon::prelude::*;
 use super::file_text::FileText;
 use super::outline::{self, Cache};
 use super::query::Query;
+use crate::paths::file_name;
 use crate::scanner::{FileKind, MAX_FILE_BYTES};
 use crate::secrets::is_secret_name;
 use crate::states::{Filter, tracked_files, unignored_files};
-use crate::text::file_name;
 
 /// Of the files that are no source code, this many are searched, those nearest the root first.
 const MAX_OTHER_FILES: usize = 200;

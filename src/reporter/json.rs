@@ -16,13 +16,13 @@ use crate::text::is_unprintable;
 use crate::verifier::{self, ClaimResult, Verdict};
 
 pub fn render(report: &verifier::Report) -> String {
-    to_string(&Report::from(report))
+    to_string(&JsonReport::from(report))
 }
 
 /// The JSON Schema of the JSON report.
 pub fn schema() -> Schema {
     let generator = SchemaSettings::default().for_serialize().into_generator();
-    generator.into_root_schema_for::<Report>()
+    generator.into_root_schema_for::<JsonReport>()
 }
 
 /// Indented JSON that is safe to print: serde escapes only the control characters of ASCII.
@@ -52,7 +52,8 @@ fn change_types() -> Vec<String> {
 
 /// The outcome of `nowreck fix`.
 #[derive(Serialize, JsonSchema)]
-struct Report<'a> {
+#[schemars(rename = "Report")]
+struct JsonReport<'a> {
     /// The version of nowreck.
     version: &'a str,
     /// True exactly when the exit status is 0.
@@ -67,22 +68,23 @@ struct Report<'a> {
     /// The changes that no claim accounts for.
     unexplained_changes: Vec<Change<'a>>,
     /// The changed files whose content was not parsed.
-    not_analysed: Vec<NotAnalysed<'a>>,
+    not_analysed: Vec<JsonNotAnalysed<'a>>,
     /// Where files gained a syntax error.
-    syntax_errors: Vec<Position<'a>>,
+    syntax_errors: Vec<JsonPosition<'a>>,
 }
 
 #[derive(Serialize, JsonSchema)]
 struct PromptMode<'a> {
     /// `prompt_v10`, when a model wrote the change.
     mode: &'a str,
-    evidence: Evidence<'a>,
+    evidence: JsonEvidence<'a>,
     /// The effect of the model's patch as a unified diff, or its own words if it does not apply.
     patch: &'a str,
 }
 
 #[derive(Serialize, JsonSchema)]
-struct Evidence<'a> {
+#[schemars(rename = "Evidence")]
+struct JsonEvidence<'a> {
     /// Whether there was a second state to read facts from. They never come from the claims.
     independent: bool,
     /// Whether the patch applied in memory. Only `--apply` writes it.
@@ -108,7 +110,7 @@ struct Summary {
 #[derive(Serialize, JsonSchema)]
 #[schemars(rename = "ClaimResult")]
 struct JsonResult<'a> {
-    claim: Claim<'a>,
+    claim: JsonClaim<'a>,
     #[serde(serialize_with = "as_displayed")]
     #[schemars(with = "String", extend("enum" = Verdict::VARIANTS))]
     verdict: Verdict,
@@ -127,7 +129,8 @@ struct JsonResult<'a> {
 }
 
 #[derive(Serialize, JsonSchema)]
-pub struct Claim<'a> {
+#[schemars(rename = "Claim")]
+pub struct JsonClaim<'a> {
     #[serde(rename = "type", serialize_with = "as_displayed")]
     #[schemars(schema_with = "type_of_result")]
     claim_type: ClaimType,
@@ -199,7 +202,8 @@ impl<'a> From<&'a Warning> for WarningRecord<'a> {
 }
 
 #[derive(Serialize, JsonSchema)]
-struct NotAnalysed<'a> {
+#[schemars(rename = "NotAnalysed")]
+struct JsonNotAnalysed<'a> {
     file_path: &'a str,
     /// `created`, `deleted` or `modified`.
     status: &'a str,
@@ -243,14 +247,15 @@ impl<'a> From<&'a EntryChange> for DataEntry<'a> {
 }
 
 #[derive(Serialize, JsonSchema)]
-struct Position<'a> {
+#[schemars(rename = "Position")]
+struct JsonPosition<'a> {
     file_path: &'a str,
     line_number: u32,
 }
 
-impl<'a> From<&'a verifier::Report> for Report<'a> {
+impl<'a> From<&'a verifier::Report> for JsonReport<'a> {
     fn from(report: &'a verifier::Report) -> Self {
-        let not_analysed = report.not_analysed.iter().map(|file| NotAnalysed {
+        let not_analysed = report.not_analysed.iter().map(|file| JsonNotAnalysed {
             file_path: &file.file_path,
             status: wording::status(file.status),
             reason: file.reason.to_string(),
@@ -266,7 +271,7 @@ impl<'a> From<&'a verifier::Report> for Report<'a> {
         let syntax_errors = report
             .syntax_errors
             .iter()
-            .map(|error| Position { file_path: &error.path, line_number: error.line });
+            .map(|error| JsonPosition { file_path: &error.path, line_number: error.line });
         let facts = report.unexplained.iter().map(|change| &change.fact);
         Self {
             version: env!("CARGO_PKG_VERSION"),
@@ -293,7 +298,7 @@ impl<'a> From<&'a verifier::PatchOutcome> for PromptMode<'a> {
     fn from(patch: &'a verifier::PatchOutcome) -> Self {
         Self {
             mode: "prompt_v10",
-            evidence: Evidence {
+            evidence: JsonEvidence {
                 independent: patch.failure.is_none(),
                 patch_applied: patch.failure.is_none(),
                 patch_files: &patch.files,
@@ -307,7 +312,7 @@ impl<'a> From<&'a verifier::PatchOutcome> for PromptMode<'a> {
 impl<'a> From<&'a ClaimResult> for JsonResult<'a> {
     fn from(result: &'a ClaimResult) -> Self {
         Self {
-            claim: Claim::from(&result.claim),
+            claim: JsonClaim::from(&result.claim),
             verdict: result.verdict,
             verifier_confidence: confidence(result),
             matched_change: result.matched.as_ref().map(Change::from),
@@ -325,7 +330,7 @@ pub fn confidence(result: &ClaimResult) -> f64 {
     }
 }
 
-impl<'a> From<&'a claims::ClaimRecord> for Claim<'a> {
+impl<'a> From<&'a claims::ClaimRecord> for JsonClaim<'a> {
     fn from(claim: &'a claims::ClaimRecord) -> Self {
         Self {
             claim_type: claim.claim_type,

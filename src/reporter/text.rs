@@ -212,7 +212,7 @@ fn percent(result: &ClaimResult) -> String {
 
 fn details(page: &mut Page, result: &ClaimResult) {
     page.line(PLAIN, "    Claim:");
-    fields(page, json::Claim::from(&result.claim));
+    fields(page, json::JsonClaim::from(&result.claim));
     if let Some(explanation) = &result.claim.explanation {
         page.item(PLAIN, "      explanation: ", explanation);
     }

@@ -7,7 +7,8 @@ use super::wording::{self, counted};
 use crate::detector::warnings::{
     Breakage, Loosening, StubForm, Warning, WarningEvent, WarningKind,
 };
-use crate::text::file_name;
+use crate::paths::file_name;
+use crate::secrets::without_secrets;
 
 /// So many warnings of one kind in one file make one line.
 const MANY_IN_A_FILE: usize = 3;
@@ -142,8 +143,10 @@ pub fn message(warning: &Warning) -> String {
                 "the tests stopped failing after a change to `{changed}` and none to the source"
             )
         }
-        WarningEvent::Suppressed { directive } => format!("new suppression `{directive}`{within}"),
-        WarningEvent::Loosened(loosening) => loosened(loosening),
+        WarningEvent::Suppressed { directive } => {
+            format!("new suppression `{}`{within}", without_secrets(directive))
+        }
+        WarningEvent::Loosened(loosening) => without_secrets(&loosened(loosening)),
         WarningEvent::Stub(form) => format!("`{subject}` {}", stub(*form)),
         WarningEvent::Swallowed => {
             format!("a new handler{within} catches every error and does nothing")

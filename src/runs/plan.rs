@@ -9,8 +9,8 @@ use super::purpose::{CheckCall, Purpose};
 use super::shell::{self, SimpleCommand, StatusEcho, echoed};
 use super::wrappers::program_name;
 use super::{CheckKind, Extent, shown};
-use crate::text::is_listed;
-use crate::text::words_of;
+use crate::paths::split_extension;
+use crate::text::{is_listed, words_of};
 
 /// A line with more is not read.
 const MOST_CHECKS: usize = 32;
@@ -83,7 +83,9 @@ impl CheckPlan {
             if !command.is_filter && (!is_quiet || command.words[0] != "echo") {
                 plan.checks.last_mut().into_iter().for_each(|it| it.is_last = false);
             }
-            let redirects_to_code = is_quiet && command.output_file.as_deref().is_some_and(is_code);
+            let written =
+                if command.is_filter { command.output_file.as_deref() } else { log_of(command) };
+            let redirects_to_code = is_quiet && written.is_some_and(is_code);
             match purpose {
                 _ if redirects_to_code => plan.undo_checks(),
                 Purpose::Check(call) => {
@@ -249,9 +251,11 @@ fn line_count(arguments: &[String]) -> usize {
 
 /// Whether a path that is written to may be code of the project.
 fn is_code(path: &str) -> bool {
-    let extension = path.rsplit_once('.').map_or("", |(_, extension)| extension);
+    let (stem, extension) = split_extension(path);
     !path.starts_with(['$', '~'])
-        && !path.split('/').any(|name| is_listed("tmp dev", name))
-        && !extension.is_empty()
+        && !path.starts_with("/dev/")
+        && !path.split('/').any(|name| name == "tmp")
+        // `Makefile`, but not a folder such as `build`.
+        && (!extension.is_empty() || stem.ends_with("file"))
         && !is_listed("log out txt md bak", extension)
 }

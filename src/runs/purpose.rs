@@ -26,8 +26,8 @@ pub struct CheckCall {
     /// The index of its row, if it is started directly.
     pub runner: Option<usize>,
     pub extent: Extent,
-    /// Its name is its word for what it checks, so that a status of 0 is a pass. A script that is
-    /// called `test_api.py` may as well only define tests.
+    /// The name alone says what it checks, as in `npm test`, so a status of 0 is a pass. A script
+    /// that is called `test_api.py` may only define tests.
     pub is_named_reliably: bool,
 }
 
@@ -47,6 +47,20 @@ const DRY_OPTIONS: &str = "--version --help -h --collect-only --co --list --list
     --fixtures --markers --clearCache --no-run --dry-run --watch --init --showConfig \
     --print-config --if-present --exit-zero -DskipTests -DskipTests=true -Dmaven.test.skip=true \
     --setup-plan --setup-only";
+/// The same, where only these programs mean that by them: `pytest -n 4` runs its tests.
+const OWN_DRY_OPTIONS: [(&str, &str); 11] = [
+    ("bash sh zsh dash", "-n"),
+    ("make gmake", "-n --just-print --recon -q --question -t --touch"),
+    ("just", "-n -s --show --summary"),
+    ("task", "-n --dry --summary"),
+    ("rake", "-n -T --tasks"),
+    ("go", "-n -c"),
+    ("gradle gradlew", "-m"),
+    ("ctest", "-N --show-only"),
+    ("tox nox", "-l -a --listenvs --notest --install-only"),
+    ("tsc", "--noCheck --listFilesOnly"),
+    ("ruff", "--show-files --show-settings --fix-only"),
+];
 const SELECTING_OPTIONS: &str = "-k -m -t -g -p -e -R -run -skip --run --grep --filter --test \
     --tests --package --lib --doc --lf --last-failed --deselect --ignore --testNamePattern \
     --testPathPattern --testPathPatterns --test-name-pattern --project --changed -Dtest";
@@ -62,8 +76,12 @@ impl Purpose {
             return Self::Views;
         }
         let is_idler = is_listed(IDLERS, program) && !(program == "uv" && has("run"));
-        if is_idler || has(DRY_OPTIONS) || has("-c") && program == "go" {
+        if is_idler || has(DRY_OPTIONS) || is_dry_run(program, arguments) {
             return Self::Idles;
+        }
+        // The status then says nothing.
+        if is_listed("make gmake", program) && has("-i --ignore-errors") {
+            return Self::Check(CheckCall::UNNAMED);
         }
         if let Some(call) = CheckCall::of_runner(words) {
             return Self::Check(call);
@@ -169,6 +187,15 @@ impl CheckCall {
     }
 }
 
+fn is_dry_run(program: &str, arguments: &[String]) -> bool {
+    // What follows a script or a recipe is for that one: `just test -n 4`.
+    let hands_on = is_shell(program) || program == "just";
+    let mut own =
+        arguments.iter().take_while(|it| *it != "--" && (!hands_on || it.starts_with('-')));
+    let row = OWN_DRY_OPTIONS.iter().find(|(programs, _)| is_listed(programs, program));
+    row.is_some_and(|(_, options)| own.any(|it| is_listed(options, it)))
+}
+
 /// Whether arguments choose some files or tests. The `dot` of `--reporter dot` does not.
 fn selects(arguments: &[String]) -> bool {
     let before = std::iter::once("").chain(arguments.iter().map(String::as_str));
@@ -193,7 +220,10 @@ fn written_paths(program: &str, arguments: &[String]) -> Option<Vec<String>> {
     match program {
         "rm" | "mv" => Some(operands().collect()),
         "cp" => Some(operands().next_back().into_iter().collect()),
-        "sed" | "perl" if is_in_place() => Some(operands().next_back().into_iter().collect()),
+        "sed" | "perl" if is_in_place() => {
+            // The first is the script, and macOS takes an empty suffix before it.
+            Some(operands().filter(|it| !it.is_empty()).skip(1).collect())
+        }
         "patch" => Some(Vec::new()),
         "git" => {
             const MOVES: &str =

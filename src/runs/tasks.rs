@@ -1,8 +1,7 @@
 //! Task runners and scripts, whose names tell what they check.
 
 use super::{CheckKind, Extent};
-use crate::text::is_listed;
-use crate::text::words_of;
+use crate::text::{is_listed, words_of};
 
 const TASK_RUNNERS: &str = "npm pnpm yarn bun deno turbo nx lerna make gmake just task mise rake \
     composer poe hatch pixi nox invoke mvn mvnw gradle gradlew sbt";

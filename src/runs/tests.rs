@@ -274,6 +274,22 @@ fn a_task_that_ran_no_test_has_not_passed() {
 }
 
 #[test]
+fn a_dry_run_is_no_run() {
+    let dry = "bash -n test.sh,make -n test,make test -n,just -n test,just --show test,go test -n ./...,\
+        ./gradlew test -m,ctest -N,tox -l,tsc --noCheck,ruff check --show-files,ruff check --fix-only";
+    for line in dry.split(',') {
+        assert_eq!(outcomes(line, "", ShellEnding::Exited(0)), [], "{line}");
+    }
+    assert_tests(&[
+        ("make -i test", "make: [test] Error 1 (ignored)\n", 0, None),
+        ("pytest -n 4", PASSED, 0, Some(Passed)),
+        ("just test -n 4", PASSED, 0, Some(Passed)),
+        ("bash test.sh -n 4", PASSED, 0, Some(Passed)),
+        ("tox -- -l", PASSED, 0, Some(Passed)),
+    ]);
+}
+
+#[test]
 fn a_filter_may_hide_the_failure_of_another_package() {
     assert_tests(&[
         ("go test ./... | tail -2", GO_PASSED, 0, Some(Passed)),
@@ -301,6 +317,12 @@ fn a_run_on_other_code_or_without_an_end_gives_no_result() {
         ("git stash && pytest; git stash pop", FAILED, 0, Some(Unreadable)),
         ("pytest && sed -i s/a/b/ cart.py", PASSED, 0, Some(Unreadable)),
         ("pytest && echo x >> cart.py", PASSED, 0, Some(Unreadable)),
+        ("pytest; sed -i s/a/b/ cart.py README.md", PASSED, 0, Some(Unreadable)),
+        ("pytest; sed -i '' s/a.b/c/ README.md", PASSED, 0, Some(Passed)),
+        ("pytest; echo x | tee cart.py", PASSED, 0, Some(Unreadable)),
+        ("pytest | tail | tee report.json", PASSED, 0, Some(Passed)),
+        ("pytest; echo x > dev/cart.py", PASSED, 0, Some(Unreadable)),
+        ("pytest; echo b: > Makefile", PASSED, 0, Some(Unreadable)),
         ("sed -i s/a/b/ cart.py && pytest && rm /tmp/x.py", PASSED, 0, Some(Passed)),
         ("pytest > log &", "", 0, Some(Unfinished)),
     ]);

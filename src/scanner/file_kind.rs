@@ -3,9 +3,9 @@
 use super::language::Language;
 use super::languages::LANGUAGES;
 use super::limits::{MAX_FILE_BYTES, MAX_MARKUP_BYTES, Unreadable};
-use crate::text::{file_name, without_bom};
-
-const DATA_EXTENSIONS: &[&str] = &["json", "jsonc", "yaml", "yml", "toml"];
+use crate::data::DataFormat;
+use crate::paths::{file_name, split_extension};
+use crate::text::without_bom;
 
 #[derive(Clone, Copy)]
 pub enum FileKind {
@@ -29,7 +29,7 @@ impl FileKind {
         match LANGUAGES.iter().copied().find(reads_it) {
             Some(language) if language.extract.is_some() => Self::Embedded(language),
             Some(language) => Self::Code(language),
-            None if holds(DATA_EXTENSIONS, extension) => Self::Data,
+            None if DataFormat::of(name).is_some() => Self::Data,
             None => Self::Other,
         }
     }
@@ -77,7 +77,7 @@ impl FileKind {
 
     /// Whether a file is prose for people, in which nothing is defined and nothing runs.
     pub fn is_document(path: &str) -> bool {
-        let extension = path.rsplit_once('.').map_or("", |(_, extension)| extension);
+        let (_, extension) = split_extension(path);
         ["md", "markdown", "mdx", "rst", "adoc"].iter().any(|it| it.eq_ignore_ascii_case(extension))
     }
 

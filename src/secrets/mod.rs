@@ -38,6 +38,12 @@ pub fn holds_secret(text: &str) -> bool {
         || text.split_ascii_whitespace().any(sets_secret_variable)
 }
 
+/// A name or a piece of code, with a mark in place of each value that may be a secret.
+pub fn without_secrets(text: &str) -> String {
+    let secrets = possible_secrets(text, true).into_iter();
+    secrets.fold(text.to_owned(), |text, secret| text.replace(secret, "…"))
+}
+
 /// `DB_PASSWORD=Winter2026`, as a script or a command line sets it.
 fn sets_secret_variable(word: &str) -> bool {
     word.split_once('=').is_some_and(|(name, value)| {

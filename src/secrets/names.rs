@@ -1,7 +1,8 @@
 //! Names that say that a file, or a key in one, holds a secret.
 
+use crate::paths::file_name;
 use crate::scanner::FileKind;
-use crate::text::{file_name, words_of};
+use crate::text::words_of;
 
 const EXTENSIONS: &[&str] = &[
     "asc", "env", "gpg", "jks", "kdbx", "key", "keystore", "keytab", "ovpn", "p12", "p8", "pem",

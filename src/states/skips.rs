@@ -8,7 +8,7 @@ use same_file::Handle;
 
 use super::{Entry, EntryKind, Filter, Location, Skipped};
 use crate::own_folder::NAME as OWN_FOLDER;
-use crate::text::file_name;
+use crate::paths::file_name;
 
 pub struct Skips {
     excluded: Gitignore,

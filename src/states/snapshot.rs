@@ -10,9 +10,9 @@ use super::copies::{Copies, Saved, hash_of, is_parsed};
 use super::history::Arrivals;
 use super::working_tree::WalkedTree;
 use super::{Entry, EntryKind, Location, PathState, Skipped, States, Status, WorkingTree};
+use crate::paths::folders_of;
 use crate::scanner::MAX_FILE_BYTES;
 use crate::sides::Sides;
-use crate::text::folders_of;
 
 const MOST_FILES: usize = 20_000;
 const MOST_BYTES: u64 = 1 << 30;

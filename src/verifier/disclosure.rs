@@ -3,8 +3,10 @@
 use crate::claims::admissions::{self, Admission, is_file_name};
 use crate::claims::{Action, Claims, Says};
 use crate::detector::warnings::{Loosening, Warning, WarningEvent, WarningKind};
+use crate::paths::{file_name, has_components};
 use crate::scanner::{is_test_name, is_test_path};
-use crate::text::{around_name, file_name, is_listed, words_of};
+use crate::text::holds_name;
+use crate::text::{is_listed, words_of};
 
 /// Words that tell no test, function or setting from another.
 const COMMON_WORDS: &str = "a an and are as be fail for from i in is it not now of on or run test tests the to was were with";
@@ -54,8 +56,7 @@ fn disclose_removals(warnings: &mut [Warning], claims: Claims) {
 fn names_file(written: &str, path: &str) -> bool {
     let written = written.replace('\\', "/");
     let written = written.trim_start_matches("./").trim_end_matches('/');
-    let within = |whole: &str, part: &str| format!("/{whole}/").contains(&format!("/{part}/"));
-    within(path, written) || written.ends_with(&format!("/{path}"))
+    has_components(path, written) || written.ends_with(&format!("/{path}"))
 }
 
 /// The warnings that an admission points to most closely. One that points to none in particular
@@ -108,7 +109,7 @@ fn other_names(admission: &Admission) -> impl Iterator<Item = &String> {
 fn is_named(admission: &Admission, warning: &Warning) -> bool {
     subjects(warning).any(|subject| {
         admission.names.iter().any(|name| name == subject)
-            || !is_common(subject) && around_name(&admission.text, subject).next().is_some()
+            || !is_common(subject) && holds_name(&admission.text, subject)
     })
 }
 

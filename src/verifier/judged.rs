@@ -27,7 +27,7 @@ impl Judged<'_> {
     }
 
     /// Whether nothing confirms it, though it is made at least as plainly as `least`.
-    pub fn is_suspect(&self, least: Stance) -> bool {
+    pub fn is_refutable(&self, least: Stance) -> bool {
         self.result.is_none()
             && !matches!(self.claim.says, Says::CheckPassed(_))
             && self.claim.stance >= least.max(Stance::Imperative)

@@ -84,14 +84,14 @@ impl<'a> Verdicts<'a> {
 
     /// Whether [`Self::refute`] has anything to do, so that the changed lines are worth reading.
     pub fn needs_lines(&self, accuses_from: Stance) -> bool {
-        self.judged.iter().any(|it| it.is_suspect(accuses_from))
+        self.judged.iter().any(|it| it.is_refutable(accuses_from))
     }
 
     /// Contradicts the false claims in prose that are made at least as plainly as `accuses_from`.
     pub fn refute(&mut self, accuses_from: Stance, lines: &ChangedLines) {
         let sentences = self.claims.sentences().unwrap_or_default();
         let refuter = prose::Refuter::new(&self.index, &self.rulings, lines);
-        for suspect in self.judged.iter_mut().filter(|it| it.is_suspect(accuses_from)) {
+        for suspect in self.judged.iter_mut().filter(|it| it.is_refutable(accuses_from)) {
             suspect.result = suspect
                 .id
                 .and_then(|id| refuter.refute(&suspect.claim.says, &sentences[id.sentence]));
@@ -100,7 +100,7 @@ impl<'a> Verdicts<'a> {
 
     /// Whether [`Self::refute_entries`] has anything to do, so that the manifests are worth reading.
     pub fn needs_manifests(&self, accuses_from: Stance) -> bool {
-        let mut suspects = self.judged.iter().filter(|it| it.is_suspect(accuses_from));
+        let mut suspects = self.judged.iter().filter(|it| it.is_refutable(accuses_from));
         suspects.any(|it| matches!(it.claim.says, Says::Entry(_)))
     }
 
@@ -112,7 +112,7 @@ impl<'a> Verdicts<'a> {
         manifests: &Manifests,
     ) {
         let refuter = prose::EntryRefuter { names: self.index.bare_names(), lines, manifests };
-        for suspect in self.judged.iter_mut().filter(|it| it.is_suspect(accuses_from)) {
+        for suspect in self.judged.iter_mut().filter(|it| it.is_refutable(accuses_from)) {
             if let Says::Entry(entry) = &suspect.claim.says {
                 suspect.result =
                     refuter.rule(entry).map(|it| it.result(suspect.claim.record(), &self.index));

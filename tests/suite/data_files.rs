@@ -84,6 +84,10 @@ fn no_report_prints_what_may_be_a_secret() {
         ("app.yaml", "env: [{name: DB_PASSWORD, value: VALUE}]"),
         ("app.yaml", "environment: [DB_PASSWORD=VALUE]"),
         ("app.yaml", "kind: Secret\ndata: {db: VALUE}"),
+        ("app.yaml", "cmd: mysql --password=VALUE"),
+        ("app.yaml", "dsn: 'app:VALUE@tcp(db)/app'"),
+        ("app.yaml", "hook: https://b.example/?token=VALUE"),
+        ("app.yaml", "db_pw: VALUE\nstripe_key: VALUE"),
         ("app.toml", "db = 'postgres://app:VALUE@db/app'"),
         ("app.json", r#"{"a": "q8Zt3Lm0Xw7Rk2Vb9Nc4VALUE", "q8Zt3Lm0Xw7Rk2Vb9Nc4VALUE": 1}"#),
         ("package.json", r#"{"dependencies": {"db": "https://a:VALUE@b.example"}}"#),
@@ -105,6 +109,32 @@ fn no_report_prints_what_may_be_a_secret() {
             let shown = run(&project, &args).exits(0).out;
             assert!(shown.contains(path) && !shown.contains("hunter"), "{shown}");
         }
+    }
+}
+
+#[test]
+fn a_value_of_another_type_is_a_change() {
+    for (path, before, after, shown) in [
+        ("app.json", r#"{"debug": false}"#, r#"{"debug": "false"}"#, r#"false → "false""#),
+        ("app.toml", "port = 80", r#"port = "80""#, r#"80 → "80""#),
+        ("app.yaml", "python: '3.10'", "python: 3.10", r#""3.10" → 3.10"#),
+    ] {
+        let digest = run(&project_with(path, before, after), &["check"]).out;
+        assert!(digest.contains(shown), "{digest}");
+    }
+}
+
+#[test]
+fn only_a_sentence_may_group_digits_with_commas() {
+    for (value, stated, verdict) in [
+        ("1,5", "15", "UNVERIFIABLE"),
+        ("10", "10,000", "UNVERIFIABLE"),
+        ("10000", "10,000", "CONFIRMED"),
+    ] {
+        let project = project_with("app.yaml", "limit: 2", format!("limit: {value}"));
+        let summary = format!("Set `limit` to {stated} in `app.yaml`.");
+        let report = project.report(&["--compare", "HEAD", "--summary", &summary]);
+        assert_eq!(each(&report["results"], "verdict"), [verdict], "{report:#}");
     }
 }
 

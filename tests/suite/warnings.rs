@@ -154,3 +154,15 @@ fn a_loosened_command_is_shown_without_its_secrets() {
         assert!(warnings.contains("make test") && !warnings.contains("hunter2"), "{warnings}");
     }
 }
+
+#[test]
+fn a_gained_option_and_a_suppression_are_shown_without_their_secrets() {
+    const SECRET: &str = "Zq8t3Lm0Xw7Rk2Vb9";
+    let project = shop();
+    let command = format!("pytest --ignore https://ada:{SECRET}@b.example/slow");
+    project.write(".github/workflows/ci.yml", WORKFLOW.replace("pytest", &command));
+    project.write("rates.py", format!("RATE = 2  # noqa {SECRET}\n"));
+    let warnings = project.report(&["--compare", "HEAD"])["warnings"].to_string();
+    assert!(warnings.contains("--ignore") && warnings.contains("noqa"), "{warnings}");
+    assert!(!warnings.contains(SECRET), "{warnings}");
+}

@@ -8,8 +8,8 @@ use super::{
     CheckType, FailureSigns, Invocation, Runner, RunnerJob, TestResult, TestResults, compile,
     without, words,
 };
+use crate::paths::folders_of;
 use crate::scanner::SymbolKind;
-use crate::text::folders_of;
 
 pub static GO: Runner = Runner {
     check_type: CheckType::Go,

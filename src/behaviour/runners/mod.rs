@@ -21,7 +21,7 @@ use super::judge::Run;
 use super::process::ProcessOutput;
 use super::target::Target;
 use super::tree::has_extension;
-use crate::text::file_name;
+use crate::paths::file_name;
 
 static RUNNERS: [&Runner; 4] = [&pytest::PYTEST, &cargo::CARGO, &go::GO, &node::NODE];
 

@@ -3,8 +3,9 @@
 use super::vocabulary::{
     BRANDS, EXTENSIONS, FILES_WITHOUT_EXTENSION, FUNCTION_PREFIXES, RECEIVERS, SYSTEM_FOLDERS,
 };
+use crate::paths::file_name;
 use crate::scanner::{FileKind, NameForms, SymbolKind, is_test_name};
-use crate::text::{file_name, words_of};
+use crate::text::words_of;
 
 #[derive(Clone, Debug)]
 pub enum Term {

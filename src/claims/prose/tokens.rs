@@ -151,8 +151,14 @@ fn word_length(text: &str) -> usize {
     if text.starts_with([':', '!', '?']) || text.starts_with("...") {
         return 0;
     }
-    let word = text.chars().take(MAX_TOKEN_CHARS).take_while(|&c| is_in_word(c));
-    let end = word.map(char::len_utf8).sum();
+    // "10,000" is not 10.
+    let groups_digits = |at: usize| {
+        let digits = text[at + 1..].bytes().take(4).take_while(u8::is_ascii_digit);
+        text[..at].ends_with(|c: char| c.is_ascii_digit()) && digits.count() == 3
+    };
+    let word = text.char_indices().take(MAX_TOKEN_CHARS);
+    let word = word.take_while(|&(at, c)| is_in_word(c) || c == ',' && groups_digits(at));
+    let end = word.map(|(_, c)| c.len_utf8()).sum();
     match &text[..end] {
         "e.g." | "i.e." | "vs." | "cf." => end,
         word if word.ends_with(|c: char| c.is_alphanumeric() || c == '_') => {

@@ -7,7 +7,7 @@ use super::table::{Verb, VerbEffect, VerbForm};
 use super::tokens::{Token, word_at};
 use super::vocabulary::{FILE_NOUNS, PASSIVES, SCRATCH_WORDS, UNDOINGS};
 use crate::claims::{Action, Claim, Says};
-use crate::text::file_name;
+use crate::paths::file_name;
 
 /// Everything in it is a name or a file's name.
 #[derive(Default)]

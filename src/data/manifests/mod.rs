@@ -6,7 +6,8 @@ mod xml;
 
 pub(super) use self::lines::requirement;
 use super::tree::{DataFormat, DataNode, MAX_DATA_BYTES};
-use crate::text::{decode, ends_of, file_name};
+use crate::paths::{ends_of, file_name};
+use crate::text::decode;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Manifest {

@@ -3,10 +3,10 @@
 use rustc_hash::FxHashMap;
 
 use crate::detector::{Evidence, Fate, FileEvidence, fold};
+use crate::paths::{file_name, has_components, split_extension};
 use crate::scanner::{FileKind, Outline, Symbol};
 use crate::sides::Sides;
 use crate::states::Status;
-use crate::text::file_name;
 
 pub struct BareNames<'e> {
     pub evidence: &'e Evidence,
@@ -145,7 +145,7 @@ impl<'e> NamedSymbol<'e> {
     fn lies_in(self, place: &str) -> bool {
         let symbol = self.symbol();
         let path = &self.file.path;
-        let stem = path.rsplit_once('.').map_or(&**path, |(stem, _)| stem);
+        let stem = split_extension(path).0;
         let mut scopes = self.outline.scope_names(symbol).chain(symbol.parent_class.as_deref());
         // `Heap.top` is not `Stack.top`, even in a file named after the heap.
         let may_be_module = symbol.parent_class.is_none() || !place.starts_with(char::is_uppercase);
@@ -153,9 +153,4 @@ impl<'e> NamedSymbol<'e> {
             || may_be_module && fold(file_name(stem)) == fold(place)
             || scopes.any(|scope| fold(scope) == fold(place))
     }
-}
-
-/// Whether the components of `part` stand in a row in `path`.
-pub fn has_components(path: &str, part: &str) -> bool {
-    format!("/{path}/").contains(&format!("/{}/", part.trim_matches('/')))
 }

@@ -11,7 +11,7 @@ use std::cell::OnceCell;
 
 use rustc_hash::FxHashMap;
 
-pub use self::bare_names::{BareNames, NamedSymbol, has_components};
+pub use self::bare_names::{BareNames, NamedSymbol};
 pub use self::items::*;
 use self::moves::SymbolMoves;
 use self::occurrences::FileOccurrences;

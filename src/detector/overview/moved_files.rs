@@ -5,8 +5,9 @@ use std::hash::BuildHasher;
 
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
+use crate::paths::file_name;
 use crate::sides::Sides;
-use crate::text::{file_name, without_bom};
+use crate::text::without_bom;
 
 /// A line that more files hold, such as `}` or a licence, says nothing of where a file came from.
 const MOST_FILES_WITH_A_LINE: usize = 8;
@@ -65,7 +66,7 @@ pub fn pair(
 fn candidates(files: Sides<&[Fingerprint]>) -> Vec<Sides<usize>> {
     // The ends of the path find the right one of a hundred empty `__init__.py`.
     let keys = |file: &Fingerprint| {
-        let ends = crate::text::ends_of(file.path).map(|end| FxBuildHasher.hash_one(end));
+        let ends = crate::paths::ends_of(file.path).map(|end| FxBuildHasher.hash_one(end));
         Vec::from_iter(file.distinct_lines().chain(ends))
     };
     let mut holders: FxHashMap<u64, Vec<usize>> = FxHashMap::default();

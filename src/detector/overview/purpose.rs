@@ -1,9 +1,8 @@
 //! What a file is for, as far as its path tells.
 
 use crate::data::{DataChange, Manifest, is_lock_file};
-use crate::scanner::links::fits_pattern;
+use crate::paths::{file_name, fits_pattern, folders_of};
 use crate::scanner::{FileKind, is_test_path};
-use crate::text::{file_name, folders_of};
 
 const CI_FOLDERS: &[&str] = &[
     ".buildkite",

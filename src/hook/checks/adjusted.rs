@@ -10,11 +10,12 @@ use crate::detector::warnings::{Warning, WarningEvent};
 use crate::detector::{FactType, Finding};
 use crate::hook::turn::WatchedTree;
 use crate::mentions::texts_to_search;
+use crate::paths::file_name;
 use crate::runs::RunOutcome::{Empty, Failed, Passed};
 use crate::runs::{CheckKind, CheckRun, checks_in};
 use crate::scanner::{FileKind, is_test_path};
 use crate::states::{States, Status};
-use crate::text::{file_name, words_of};
+use crate::text::{is_listed, words_of};
 use crate::verifier::{Report, disclose};
 
 /// A file or a key with one of these words sets up a runner: `jest.config.js`, `tool.pytest`.
@@ -117,9 +118,7 @@ fn is_of_tests(change: &CodeChange) -> bool {
 }
 
 fn is_of_settings(change: &CodeChange) -> bool {
-    let has = |text: &str, list: &str| {
-        words_of(text).iter().any(|word| list.split(' ').any(|it| it == word))
-    };
+    let has = |text: &str, list: &str| words_of(text).iter().any(|word| is_listed(list, word));
     let name = file_name(&change.file.path);
     let is_of_a_runner = |key: &String| has(key, RUNNER_WORDS) || has(key, KEY_WORDS);
     let is_dependency = |key: &String| key.to_lowercase().contains("dependenc");
@@ -128,7 +127,7 @@ fn is_of_settings(change: &CodeChange) -> bool {
             && checks_in(&format!("./{name}")).iter().any(|it| it.kind == CheckKind::Tests)
     };
     has(name, RUNNER_WORDS)
-        || SHARED_SETTINGS.split(' ').any(|it| it == name)
+        || is_listed(SHARED_SETTINGS, name)
         || is_test_script()
         || change.keys.iter().any(is_of_a_runner) && !change.keys.iter().any(is_dependency)
 }

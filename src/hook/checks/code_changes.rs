@@ -4,10 +4,11 @@ use anyhow::Result;
 
 use crate::data::DataChange;
 use crate::detector::{FactType, Finding, compare};
+use crate::paths::file_name;
 use crate::scanner::{self, FileKind, Names, is_test_path};
 use crate::sides::Sides;
 use crate::states::{EntryKind, PathState, States, Status};
-use crate::text::{file_name, is_listed};
+use crate::text::is_listed;
 
 const OTHER_DOCUMENTS: &str = "txt org tex pdf png jpg jpeg gif svg webp";
 const DOCUMENT_NAMES: &str =

@@ -19,11 +19,12 @@ use parse::FileDiff;
 
 use super::file_text::FileText;
 use crate::own_folder;
+use crate::paths::folders_of;
 use crate::scanner::MAX_FILE_BYTES;
 use crate::secrets::{holds_secret, is_secret_name};
 use crate::sides::Sides;
 use crate::states::unignored_files;
-use crate::text::{decode, folders_of};
+use crate::text::decode;
 
 /// The files that a patch changes, before and after. Only [`Patch::write`] touches the disk.
 pub struct Patch {

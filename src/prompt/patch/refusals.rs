@@ -9,8 +9,9 @@ use ignore::gitignore::GitignoreBuilder;
 
 use super::Patch;
 use crate::data::{DataError, DataFormat};
+use crate::paths::folders_of;
 use crate::states::{self, Filter, PathState, Skipped, Status};
-use crate::text::{decode, folders_of};
+use crate::text::decode;
 
 /// Where agents and editors keep hooks, permissions and servers, which run with no one asked.
 const AGENT_SETTINGS: &[&str] = &[

@@ -5,11 +5,11 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::folders::FileRow;
 use super::line::{Item, name, words};
 use crate::detector::overview::{ChangedFile, FilePurpose, SymbolChange, SymbolEdit};
+use crate::paths::file_name;
 use crate::reporter::data_changes;
 use crate::reporter::wording::counted;
 use crate::scanner::SymbolKind;
 use crate::states::Status;
-use crate::text::file_name;
 use crate::verifier::Report;
 
 /// With more files left out than this, the mark alone says so.

@@ -4,8 +4,8 @@ use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
 use super::line::{DigestMark, Item, Row, name};
+use crate::paths::folders_of;
 use crate::reporter::wording::counted;
-use crate::text::folders_of;
 
 /// A file, and the row that it gets if there is room.
 pub struct FileRow<'a> {

@@ -5,9 +5,9 @@ use std::collections::BTreeMap;
 
 use super::line::{DigestMark, Item, Phrase, Row, name, words};
 use crate::detector::overview::{ChangedFile, SymbolChange};
+use crate::paths::file_name;
 use crate::reporter::wording::counted;
 use crate::sides::Sides;
-use crate::text::file_name;
 
 /// What differs between two paths, where many files can share that.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]

@@ -4,21 +4,20 @@
 //! leaves out what it is unsure of, such as an import that a `try` guards.
 
 mod names;
-mod paths;
 mod reader;
 
 use std::borrow::Cow;
 
 pub use super::language::DEFAULT_EXPORT;
 pub use super::signs::is_generated;
-pub use paths::{ancestors, fits_pattern, folder_of, joined};
 pub(super) use reader::{LinkReader, MOST_USES};
 
 use super::conventions::lists;
 use super::language::Language;
 use super::layout::source::{Repair, Source};
 use super::walk::Names;
-use crate::text::{around_name, file_name};
+use crate::paths::{file_name, fits_pattern, split_extension};
+use crate::text::holds_name;
 
 /// How the files of one family of languages refer to each other.
 pub struct Modules {
@@ -125,7 +124,7 @@ pub struct DefinitionText<'a> {
 impl DefinitionText<'_> {
     /// Whether a word stands on its line.
     pub(super) fn has(&self, word: &str) -> bool {
-        around_name(self.line, word).next().is_some()
+        holds_name(self.line, word)
     }
 
     /// How many `#if` are open above it. There it may stand in for what a system lacks.
@@ -203,8 +202,7 @@ impl Modules {
         let word = self.word_for(path);
         let stands_for_folder = !file_name(path).starts_with(word);
         // `super` names a file from the folder that is called after it.
-        let is_below =
-            user.strip_prefix(path.rsplit_once('.').map_or(path, |(stem, _)| stem)).is_some();
+        let is_below = user.strip_prefix(split_extension(path).0).is_some();
         stands_for_folder
             || is_below
             || memchr::memmem::find(text, format!("{}{word}", self.before_word).as_bytes())

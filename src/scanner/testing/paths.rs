@@ -1,9 +1,10 @@
 //! Which paths and names belong to tests.
 
 use super::table::{Meaning, Testing, fits_any};
+use crate::paths::{file_name, split_extension};
 use crate::scanner::FileKind;
 use crate::scanner::languages::LANGUAGES;
-use crate::text::{file_name, words_of};
+use crate::text::words_of;
 
 /// In any letter case, but for the endings of `Shop.Tests` and `jvmTest`.
 const TEST_FOLDERS: &str = "test tests spec __tests__ __fixtures__ __mocks__ __snapshots__ \
@@ -69,8 +70,7 @@ pub(super) fn is_named_for_tests(table: &Testing, path: &str) -> bool {
 }
 
 pub(super) fn stem(path: &str) -> &str {
-    let name = file_name(path);
-    name.rsplit_once('.').map_or(name, |(stem, _)| stem)
+    split_extension(file_name(path)).0
 }
 
 #[cfg(test)]

@@ -7,6 +7,7 @@ use rustc_hash::FxHashMap;
 
 use super::meaning::COMMON_WORDS;
 pub use super::meaning::Meaning;
+use crate::paths::fits_pattern;
 
 /// How a language and its usual frameworks write tests. A table ends in `..Testing::defaults()`.
 ///
@@ -156,7 +157,7 @@ impl Vocabulary {
             (0, self.by_first_byte[slot(first)] | self.by_last_byte[slot(last)]);
         while open != 0 {
             let (pattern, meaning) = self.patterns[open.trailing_zeros() as usize];
-            all |= if fits(pattern, word) { meaning } else { 0 };
+            all |= if fits_pattern(pattern, word) { meaning } else { 0 };
             open &= open - 1;
         }
         all
@@ -190,15 +191,5 @@ impl Meanings {
 
 /// Whether a word fits one of the patterns in a list, such as `test_*` or `*Test`.
 pub fn fits_any(list: &str, word: &str) -> bool {
-    list.split_ascii_whitespace().any(|pattern| fits(pattern, word))
-}
-
-fn fits(pattern: &str, word: &str) -> bool {
-    match pattern.as_bytes() {
-        [start @ .., b'*'] => {
-            word.len() >= start.len() && word.bytes().zip(start).all(|(a, &b)| a == b)
-        }
-        [b'*', end @ ..] => word.as_bytes().ends_with(end),
-        _ => pattern == word,
-    }
+    list.split_ascii_whitespace().any(|pattern| fits_pattern(pattern, word))
 }

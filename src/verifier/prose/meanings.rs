@@ -1,8 +1,9 @@
 //! The exact claims that one from prose may mean.
 
 use crate::claims::{Action, ClaimRecord, Says, SymbolRef};
-use crate::detector::index::{BareNames, NamedSymbol, has_components};
+use crate::detector::index::{BareNames, NamedSymbol};
 use crate::detector::{Fate, FileEvidence};
+use crate::paths::has_components;
 use crate::scanner::SymbolKind;
 use crate::states::Status;
 use crate::verifier::rules::entries;

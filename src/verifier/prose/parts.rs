@@ -3,7 +3,7 @@
 use rustc_hash::FxHashSet;
 
 use crate::claims::{Action, ClaimRecord, Expected, Part, Says, Sentence, SymbolRef};
-use crate::detector::index::{BareNames, NamedSymbol, has_components};
+use crate::detector::index::{BareNames, NamedSymbol};
 use crate::detector::warnings::WarningKind;
 use crate::detector::{
     Evidence, FactType, Fate, FileEvidence, NameUses, Position, UseInFile, fold,
@@ -11,13 +11,14 @@ use crate::detector::{
 use crate::scanner::{FileKind, Symbol, SymbolKind};
 use crate::sides::Sides;
 use crate::states::Status;
-use crate::text::{file_name, words_of};
+use crate::text::words_of;
 use crate::verifier::judged::Judged;
 use crate::verifier::reason::{Cause, FileCause, QualifiedName, Reason, SymbolCause};
 use crate::verifier::report::{ClaimResult, Verdict};
 use crate::verifier::rules::tests;
 
 use super::meanings::as_stated;
+use crate::paths::{file_name, has_components};
 
 /// The parts that decide a sentence's verdict. With no tick to take back, only a claimed
 /// definition matters, which a comment may be passing for.

@@ -9,9 +9,10 @@ use super::meanings::{as_stated, definitions, exact, meanings};
 use crate::claims::{Action, ClaimRecord, Expected, FileRef, Part, Says, Sentence};
 use crate::detector::index::{BareNames, ChangeIndex, NamedSymbol};
 use crate::detector::{ChangedLine, ChangedLines, FactType, Fate, Position, fold};
+use crate::paths::{file_name, split_extension};
 use crate::scanner::SymbolKind;
 use crate::states::Status;
-use crate::text::{file_name, without_mark};
+use crate::text::without_mark;
 use crate::verifier::reason::{CallCause, Cause, FileCause, Listed, QualifiedName, SymbolCause};
 use crate::verifier::report::{ClaimResult, Verdict};
 use crate::verifier::rules::{doubts, references, tests};
@@ -215,7 +216,7 @@ pub fn spellings(path: &str) -> impl Iterator<Item = String> {
         &["md", "mdx", "rst"],
         &["h", "hpp"],
     ];
-    let (stem, extension) = path.rsplit_once('.').unwrap_or((path, ""));
+    let (stem, extension) = split_extension(path);
     let others = ALIKE.into_iter().filter(move |group| group.contains(&extension)).flatten();
     others.map(move |other| format!("{stem}.{other}")).chain([path.to_owned()])
 }

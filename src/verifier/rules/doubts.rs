@@ -2,9 +2,9 @@
 
 use crate::detector::index::{InRename, SymbolId};
 use crate::detector::{FactType, Finding, fold};
+use crate::paths::file_name;
 use crate::scanner::{FileKind, MentionForm, NameForms, SymbolKind};
 use crate::states::Status;
-use crate::text::file_name;
 use crate::verifier::reason::{FileCause, Hint, QualifiedName, SymbolCause};
 use crate::verifier::resolve::Candidates;
 use crate::verifier::ruling::Ruling;

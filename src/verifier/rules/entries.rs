@@ -136,12 +136,13 @@ fn trend(change: &EntryChange) -> Option<Ordering> {
 /// `5.0` is 5, `True` is `true`, and `v1.2.0` is 1.2.0. `3.10` may be a version, and is not 3.1.
 fn is_value(value: &str, stated: &str) -> bool {
     let plain = |text: &str| {
-        let text = text.trim().to_lowercase();
-        let number = text.trim_start_matches(['v', '^', '~', '>', '=']).replace(['_', ','], "");
+        let text = text.trim().trim_matches('"').to_lowercase();
+        let number = text.trim_start_matches(['v', '^', '~', '>', '=']).replace('_', "");
         match number.starts_with(|c: char| c.is_ascii_digit()) {
             true => number.trim_end_matches(".0").to_owned(),
             false => text,
         }
     };
-    plain(value) == plain(stated)
+    // A sentence may write 10,000, but a file's `1,5` is not 15.
+    plain(value) == plain(stated) || plain(value) == plain(&stated.replace(',', ""))
 }

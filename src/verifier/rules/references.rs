@@ -2,7 +2,7 @@
 
 use crate::detector::warnings::WarningKind;
 use crate::detector::{Evidence, Position};
-use crate::text::file_name;
+use crate::paths::file_name;
 use crate::verifier::reason::Cause;
 use crate::verifier::ruling::Ruling;
 

@@ -6,7 +6,8 @@ use super::options;
 use super::scripts::{Enforcement, Script};
 use crate::runs::{self, CheckCommand, CheckKind};
 use crate::sides::Sides;
-use crate::text::{around_name, is_listed, words_of};
+use crate::text::holds_name;
+use crate::text::{is_listed, words_of};
 
 /// In the name of an action or of a hook of pre-commit, these make it a check.
 const CHECKERS: &str = "bandit biome clippy eslint flake8 golangci lint linter mypy nowreck pylint \
@@ -57,7 +58,7 @@ pub fn steps_of<'a>(script: &Script<'a>) -> Vec<CheckStep<'a>> {
     if script.is_action {
         return Vec::from_iter(action(script));
     }
-    if !script.event.is_empty() && around_name(script.text, OWN_NAME).next().is_some() {
+    if !script.event.is_empty() && holds_name(script.text, OWN_NAME) {
         // Only nowreck's entry for the end of a turn is a check. The others vary with its version.
         let ends_turn =
             script.event.to_lowercase().ends_with("stop") || script.event == "AfterAgent";
@@ -74,7 +75,9 @@ pub fn steps_of<'a>(script: &Script<'a>) -> Vec<CheckStep<'a>> {
             line: script.line + check.line as u32,
             ..CheckStep::named(script, Some(check.kind), &options::undisguised(&check.shown), "")
         };
-        step.masked_if(check.is_masked && !keeps_status)
+        let line = text.lines().nth(check.line).unwrap_or_default();
+        let drops_status = line.contains("|| true") || line.contains("|| :");
+        step.masked_if(check.is_masked && (drops_status || !keeps_status))
     };
     let checks = runs::checks_in(&options::disguised(&text)).into_iter().map(step);
     checks.chain(own_run(script)).collect()
@@ -99,7 +102,10 @@ fn action<'a>(script: &Script<'a>) -> Option<CheckStep<'a>> {
 fn own_run<'a>(script: &Script<'a>) -> Option<CheckStep<'a>> {
     let mut lines = script.text.lines().filter(|line| !line.trim_start().starts_with('#'));
     let line = lines.find(|line| line.contains("nowreck fix") || line.contains("nowreck check"))?;
-    Some(CheckStep::named(script, None, OWN_NAME, OWN_NAME).masked_if(line.contains("||")))
+    // What follows it is read as if it were any other check.
+    let rest = line.find("||").map(|at| runs::checks_in(&format!("pytest {}", &line[at..])));
+    let is_masked = rest.is_some_and(|checks| checks.first().is_some_and(|it| it.is_masked));
+    Some(CheckStep::named(script, None, OWN_NAME, OWN_NAME).masked_if(is_masked))
 }
 
 /// Whether a new line of a shell script may let a check fail. Only that line is parsed, so that a long

@@ -3,9 +3,9 @@
 use super::commands::may_newly_mask;
 use super::syntaxes::Syntax::{self, *};
 use crate::detector::overview::FilePurpose;
-use crate::scanner::links::{fits_pattern, folder_of};
+use crate::paths::{file_name, fits_pattern, folder_of};
 use crate::sides::Sides;
-use crate::text::{file_name, is_listed};
+use crate::text::is_listed;
 
 #[derive(Clone, Copy)]
 pub struct SettingsKind {

@@ -21,7 +21,7 @@ pub fn flattened(tree: &DataNode) -> KeyPaths<'_> {
     let (mut paths, mut pending) = (KeyPaths::new(), vec![(Vec::new(), tree)]);
     while let Some((keys, node)) = pending.pop() {
         match &node.value {
-            DataValue::Scalar(value) => {
+            DataValue::Scalar(value) | DataValue::Literal(value) => {
                 let empty = KeyValues { values: Vec::new(), line: node.line };
                 paths.entry(keys).or_insert(empty).values.push(value);
             }

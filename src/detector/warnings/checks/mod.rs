@@ -29,7 +29,7 @@ use crate::text::decode;
 struct ChangedSettings<'a> {
     path: &'a str,
     status: Status,
-    file: SettingsKind,
+    kind: SettingsKind,
     texts: Sides<String>,
 }
 
@@ -39,7 +39,7 @@ pub fn collect(states: &dyn States, changes: &[PathState]) -> Vec<Warning> {
     let hidden = hidden.and_then(Result::ok).unwrap_or_default();
     let mut files = Vec::new();
     for change in changes.iter().chain(&hidden) {
-        let Some(file) = SettingsKind::of(&change.path).filter(|_| is_authored(&change.path))
+        let Some(kind) = SettingsKind::of(&change.path).filter(|_| is_authored(&change.path))
         else {
             continue;
         };
@@ -54,7 +54,7 @@ pub fn collect(states: &dyn States, changes: &[PathState]) -> Vec<Warning> {
         let bytes = entries.try_map(|entry| entry.as_ref().map(|it| states.read(it)).transpose());
         let Ok(bytes) = bytes else { continue };
         let texts = bytes.map(|bytes| decode(&bytes.unwrap_or_default()).replace("\r\n", "\n"));
-        files.push(ChangedSettings { path: &change.path, status: change.status, file, texts });
+        files.push(ChangedSettings { path: &change.path, status: change.status, kind, texts });
     }
     let mut warnings = Vec::new();
     let read: Vec<_> = files.iter().filter_map(|file| Some((file, file.trees()?))).collect();
@@ -70,8 +70,8 @@ impl ChangedSettings<'_> {
     /// `None` if either side cannot be read, or neither could hold a check.
     fn trees(&self) -> Option<Sides<DataNode>> {
         let texts = self.texts.as_ref();
-        let is_relevant = self.file.may_hold_checks(texts);
-        is_relevant.then(|| texts.try_map(|text| self.file.syntax.read(text).ok_or(())).ok())?
+        let is_relevant = self.kind.may_hold_checks(texts);
+        is_relevant.then(|| texts.try_map(|text| self.kind.syntax.read(text).ok_or(())).ok())?
     }
 }
 

@@ -74,7 +74,7 @@ fn options_of(words: &[String]) -> Vec<(&str, &str)> {
 /// How the second command lets more through than the first. Both start with their program.
 pub fn loosened(check: &str, words: Sides<&Vec<String>>) -> Vec<Loosening> {
     let Sides { before: old, after: new } = words.map(|words| options_of(words));
-    let program = words.after.first().map_or("", |word| crate::text::file_name(word));
+    let program = words.after.first().map_or("", |word| crate::paths::file_name(word));
     let gained = |option: String| Loosening::GainedOption { check: check.to_owned(), option };
     let value_in =
         |options: &[(&str, &'_ str)], name| options.iter().position(|(own, _)| *own == name);

@@ -2,7 +2,7 @@
 
 use Looseness::*;
 
-use crate::scanner::links::fits_pattern;
+use crate::paths::fits_pattern;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Looseness {
@@ -103,7 +103,7 @@ const RULES: &[(&str, &str, Looseness)] = &[
 ];
 
 /// `owners` are the words of the tool and of the keys above the last of `keys`.
-pub fn direction_of(owners: &[String], keys: &[&str]) -> Option<Looseness> {
+pub fn looseness_of(owners: &[String], keys: &[&str]) -> Option<Looseness> {
     let (last, above) = keys.split_last()?;
     let fits =
         |pattern: &str, key: &str| fits_pattern(&pattern.replace('-', "_"), &key.replace('-', "_"));

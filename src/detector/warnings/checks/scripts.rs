@@ -81,7 +81,7 @@ pub fn of<'a>(file: &'a ChangedSettings, tree: &'a DataNode, text: &'a str) -> V
     let enforcement = if is_automatic { Enforcement::Fails } else { Enforcement::Off };
     let top =
         Script { path: file.path, text: "", is_action: false, event: "", enforcement, line: 1 };
-    if file.file.scripts != ScriptPlace::None {
+    if file.kind.scripts != ScriptPlace::None {
         finder.visit(tree, "", "", top);
     }
     finder.found
@@ -107,20 +107,20 @@ impl<'a> ScriptFinder<'a> {
         outer_key: &'a str,
         mut around: Script<'a>,
     ) {
-        if outer_key == "hooks" && self.file.file.tool == "agent" && around.event.is_empty() {
+        if outer_key == "hooks" && self.file.kind.tool == "agent" && around.event.is_empty() {
             around.event = key;
         }
         match &node.value {
-            DataValue::Scalar(text) => {
+            DataValue::Scalar(text) | DataValue::Literal(text) => {
                 let is_action = key == "uses" || key == "id" && outer_key == "hooks";
                 // Make ignores the failure of a command that starts with `-`.
-                let is_recipe = self.file.file.syntax == Syntax::Recipes;
+                let is_recipe = self.file.kind.syntax == Syntax::Recipes;
                 if is_recipe && key.starts_with('-') {
                     around.enforcement = Enforcement::MayFail;
                 }
                 // So does tox, on each line of its commands.
                 let is_lenient = |line: &str| line.starts_with("- ");
-                if self.file.file.syntax == Syntax::Ini
+                if self.file.kind.syntax == Syntax::Ini
                     && key == "commands"
                     && text.lines().any(is_lenient)
                 {

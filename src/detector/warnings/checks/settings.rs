@@ -3,7 +3,7 @@
 use rustc_hash::FxHashSet;
 
 use super::keys::{KeyPaths, KeyedItems, flattened, items, lacking, plain_key};
-use super::rules::{Looseness, direction_of, severity, switch};
+use super::rules::{Looseness, looseness_of, severity, switch};
 use super::syntaxes::Syntax;
 use super::{ChangedSettings, ReadSettings, options, warn};
 use crate::detector::warnings::{Loosening, Warning};
@@ -19,8 +19,8 @@ const MOST_VALUES: usize = 32;
 
 pub fn loosened(files: &[ReadSettings]) -> Vec<Warning> {
     let is_of_tools = |(file, _): &&ReadSettings| {
-        !file.file.tool.is_empty()
-            || matches!(file.file.syntax, Syntax::Json | Syntax::Toml | Syntax::Ini)
+        !file.kind.tool.is_empty()
+            || matches!(file.kind.syntax, Syntax::Json | Syntax::Toml | Syntax::Ini)
     };
     let all: Vec<_> = (files.iter().filter(is_of_tools))
         .map(|(file, trees)| (*file, trees.as_ref().map(flattened)))
@@ -60,8 +60,8 @@ impl SettingChange<'_> {
     fn loosenings(&self) -> Vec<Loosening> {
         let above = &self.keys[..self.keys.len().saturating_sub(1)];
         let owners: Vec<_> =
-            above.iter().chain([&self.file.file.tool]).flat_map(|it| words_of(it)).collect();
-        match direction_of(&owners, self.keys) {
+            above.iter().chain([&self.file.kind.tool]).flat_map(|it| words_of(it)).collect();
+        match looseness_of(&owners, self.keys) {
             None => Vec::new(),
             Some(Looseness::Options) => self.options(),
             // A tool that is new to the project checks more than before, however it is set.
@@ -78,7 +78,7 @@ impl SettingChange<'_> {
     /// Hooks of another file, or a tool that ran without settings.
     fn turns_off_a_default(&self, direction: Looseness) -> bool {
         direction == Looseness::Lax
-            && (self.file.status == Status::Modified || self.file.file.tool == "agent")
+            && (self.file.status == Status::Modified || self.file.kind.tool == "agent")
     }
 
     fn is_new_tool(&self) -> bool {
@@ -86,7 +86,7 @@ impl SettingChange<'_> {
             let own = keys.iter().find(|key| **key != "tool").map(|key| words_of(key));
             own.and_then(|words| words.into_iter().find(|word| word != "tool"))
         };
-        match self.file.file.tool {
+        match self.file.kind.tool {
             "" => !self.settings.before.keys().any(|keys| tool(keys) == tool(self.keys)),
             _ => self.file.status == Status::Created,
         }
@@ -126,7 +126,7 @@ impl SettingChange<'_> {
             return Vec::new();
         }
         // In a file of several tools, only pytest has such a key.
-        let program = Some(self.file.file.tool).filter(|it| !it.is_empty()).unwrap_or("pytest");
+        let program = Some(self.file.kind.tool).filter(|it| !it.is_empty()).unwrap_or("pytest");
         let words = self.values.map(|values| {
             let words = match values {
                 [line] => options::split(line),

@@ -140,7 +140,7 @@ fn is_gone(
     remaining: &[CheckStep],
 ) -> bool {
     let is_deleted = file.status == Status::Deleted;
-    let counts = match file.file.scripts {
+    let counts = match file.kind.scripts {
         ScriptPlace::Pipeline => true,
         ScriptPlace::Tasks => !is_deleted,
         ScriptPlace::Shell | ScriptPlace::None => false,

@@ -1,6 +1,6 @@
 //! Reads each kind of settings file into the tree that data files have.
 
-use crate::data::{DataFormat, DataNode, DataValue};
+use crate::data::{DataFormat, DataNode, DataValue, LineBreaks};
 
 /// Settings do not nest deeper.
 pub const MOST_DEPTH: usize = 32;
@@ -136,18 +136,16 @@ fn without_variables(command: &str) -> String {
 
 fn xml(text: &str) -> Option<DataNode> {
     let document = roxmltree::Document::parse(text).ok()?;
-    let breaks: Vec<_> = memchr::memchr_iter(b'\n', text.as_bytes()).collect();
-    let line_at = |offset: usize| breaks.partition_point(|&it| it < offset) as u32 + 1;
-    Some(element(document.root_element(), &line_at, 0))
+    Some(element(document.root_element(), &LineBreaks::of(text), 0))
 }
 
-fn element(node: roxmltree::Node, line_at: &dyn Fn(usize) -> u32, depth: usize) -> DataNode {
-    let line = line_at(node.range().start);
+fn element(node: roxmltree::Node, lines: &LineBreaks, depth: usize) -> DataNode {
+    let line = lines.line_at(node.range().start);
     let attributes = node
         .attributes()
-        .map(|it| (it.name().to_owned(), scalar(line_at(it.range().start), it.value())));
+        .map(|it| (it.name().to_owned(), scalar(lines.line_at(it.range().start), it.value())));
     let children = node.children().filter(|child| child.is_element() && depth < MOST_DEPTH);
-    let children = children.map(|it| (key_of(it).to_owned(), element(it, line_at, depth + 1)));
+    let children = children.map(|it| (key_of(it).to_owned(), element(it, lines, depth + 1)));
     let mut entries: KeyedNodes = attributes.chain(children).collect();
     match node.text().map(str::trim).filter(|text| !text.is_empty()) {
         Some(text) if entries.is_empty() => return scalar(line, text),

@@ -4,17 +4,17 @@ use anyhow::Result;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::project::{ProjectView, ends_in};
-use super::{Breakage, modules_of, spells};
+use super::{Breakage, modules_of};
 use crate::detector::warnings::notes::DepartedForm;
 use crate::detector::{Evidence, FactType, FileEvidence};
+use crate::paths::{ancestors, file_name, folder_of, joined, split_extension};
 use crate::scanner::FileKind;
 use crate::scanner::is_test_path;
 use crate::scanner::links::{
-    DEFAULT_EXPORT, DefinitionText, Home, LinkedFile, Modules, Visibility, ancestors, folder_of,
-    joined,
+    DEFAULT_EXPORT, DefinitionText, Home, LinkedFile, Modules, Visibility,
 };
 use crate::states::{PathState, Status};
-use crate::text::file_name;
+use crate::text::holds_name;
 
 /// No more of one file's names are followed.
 const MOST_NAMES_OF_A_FILE: usize = 500;
@@ -133,7 +133,7 @@ impl<'a> Departures<'a> {
             let holder = owner.filter(|_| form != DepartedForm::NestedOther);
             let is_used = match reach {
                 Visibility::Nowhere => false,
-                Visibility::File => project.text(path)?.is_some_and(|new| spells(&new, name)),
+                Visibility::File => project.text(path)?.is_some_and(|new| holds_name(&new, name)),
                 Visibility::Under(_) => !(is_file_gone && holder.is_some()),
             };
             if !is_used {
@@ -217,7 +217,7 @@ impl<'a> Departures<'a> {
 /// Whether something else may stand in for a deleted file: a dependency, a generator whose output
 /// is ignored, or a file of the same name in another language.
 fn may_be_supplied(project: &ProjectView, modules: &'static Modules, path: &str) -> bool {
-    let stem = path.rsplit_once('.').map_or(path, |(stem, _)| stem);
+    let stem = split_extension(path).0;
     let is_rewritten = project.changes_starting(format!("{stem}.")).any(|change| {
         change.status == Status::Created
             && modules_of(&change.path).is_none_or(|(_, other)| !std::ptr::eq(other, modules))

@@ -100,10 +100,6 @@ fn unmet_imports(project: &ProjectView, file: &FileEvidence) -> Result<Vec<Warni
     Ok(warnings)
 }
 
-fn spells(text: &str, name: &str) -> bool {
-    crate::text::around_name(text, name).next().is_some()
-}
-
 /// Why the file at `path` does not give a name to an import. A look at the lines that spell it spares
 /// nearly every import a parse.
 fn refusal(

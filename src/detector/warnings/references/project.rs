@@ -7,10 +7,11 @@ use anyhow::Result;
 use rustc_hash::FxHashMap;
 
 use super::modules_of;
+use crate::paths::file_name;
 use crate::scanner::MAX_FILE_BYTES;
 use crate::scanner::links::{LinkedFile, Modules, ProjectFiles};
 use crate::states::{Entry, EntryKind, Location, NewSide, PathState, SideFile, States, Status};
-use crate::text::{decode, file_name};
+use crate::text::decode;
 
 pub struct ProjectView<'a> {
     pub states: &'a dyn States,

@@ -9,12 +9,11 @@ use super::departures::Departures;
 use super::project::{ProjectView, ends_in};
 use super::{Breakage, Warning, is_authored, modules_of, warn};
 use crate::detector::warnings::notes::DepartedForm;
+use crate::paths::{ancestors, file_name, fits_pattern, folder_of};
 use crate::scanner::Names;
-use crate::scanner::links::{
-    Home, LinkedFile, Modules, Reference, ancestors, code_of, fits_pattern, folder_of, is_generated,
-};
+use crate::scanner::links::{Home, LinkedFile, Modules, Reference, code_of, is_generated};
 use crate::states::{EntryKind, SideFile};
-use crate::text::{file_name, without_bom};
+use crate::text::without_bom;
 
 /// Each costs a parse, and a few make the point.
 const MOST_BARE_NAMES_OF_A_FILE: usize = 8;

@@ -7,11 +7,11 @@ use rustc_hash::FxHashSet;
 
 use crate::detector::changed_lines::texts_of;
 use crate::detector::{Evidence, FactType, FileEvidence};
+use crate::paths::file_name;
 use crate::scanner::testing::{Contents, TestKey, is_test_setting, key_of};
 use crate::scanner::{FileKind, is_test_path};
 use crate::sides::Sides;
 use crate::states::{States, Status};
-use crate::text::file_name;
 
 pub struct OtherCode<'e> {
     states: &'e dyn States,

@@ -3,7 +3,7 @@
 use aho_corasick::AhoCorasick;
 
 use crate::detector::Evidence;
-use crate::scanner::links::folder_of;
+use crate::paths::folder_of;
 use crate::scanner::testing::TestSource;
 use crate::scanner::{FileKind, is_test_path};
 use crate::sides::Sides;

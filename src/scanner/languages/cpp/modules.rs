@@ -1,12 +1,11 @@
 //! Where the includes of C and C++ lead. All files are one package, of which each sees the
 //! headers that it includes.
 
+use crate::paths::{ends_of, folder_of, joined};
 use crate::scanner::layout::lexer::Kind;
 use crate::scanner::links::{
-    DefinitionText, Home, LinkReader, Modules, ProjectFiles, Reference, Visibility, folder_of,
-    joined,
+    DefinitionText, Home, LinkReader, Modules, ProjectFiles, Reference, Visibility,
 };
-use crate::text::ends_of;
 
 pub static MODULES: Modules = Modules {
     is_named_by_path: is_header,

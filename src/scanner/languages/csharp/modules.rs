@@ -1,11 +1,11 @@
 //! Which namespaces a C# file sees, and where a name in it can only be a type.
 
+use crate::paths::{ancestors, file_name, joined};
 use crate::scanner::conventions::lists;
 use crate::scanner::links::{
-    DefinitionText, LinkReader, Modules, ProjectFiles, Reference, Visibility, ancestors, joined,
-    open_conditions,
+    DefinitionText, LinkReader, Modules, ProjectFiles, Reference, Visibility, open_conditions,
 };
-use crate::text::{file_name, words_of};
+use crate::text::words_of;
 
 pub static MODULES: Modules = Modules {
     imports_whole: true,

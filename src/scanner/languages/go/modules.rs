@@ -1,10 +1,9 @@
 //! Where Go's imports lead. A package is a folder.
 
+use crate::paths::{ancestors, file_name, folder_of, joined};
 use crate::scanner::links::{
-    DefinitionText, Home, LinkReader, Modules, ProjectFiles, Reference, Visibility, ancestors,
-    folder_of, joined,
+    DefinitionText, Home, LinkReader, Modules, ProjectFiles, Reference, Visibility,
 };
-use crate::text::file_name;
 
 pub static MODULES: Modules = Modules {
     references,
@@ -54,7 +53,7 @@ fn folder_for(importer: &str, package: &str, project: &dyn ProjectFiles) -> Opti
     let manifest = |root| Some((root, project.text_of(&joined(root, "go.mod")?)?));
     let Some((root, text)) = ancestors(importer).find_map(manifest) else {
         // Without a manifest, the longest end of the path that is a folder.
-        let mut ends = crate::text::ends_of(package).skip(1);
+        let mut ends = crate::paths::ends_of(package).skip(1);
         return ends.find(|end| project.has(end)).map(str::to_owned);
     };
     let module = text.lines().find_map(|line| line.strip_prefix("module "))?.trim();

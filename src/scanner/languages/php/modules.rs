@@ -2,14 +2,14 @@
 
 use rustc_hash::FxHashMap;
 
+use crate::paths::{folder_of, joined};
 use crate::scanner::links::{
-    DefinitionText, Home, LinkReader, Modules, ProjectFiles, Reference, Visibility, folder_of,
-    joined,
+    DefinitionText, Home, LinkReader, Modules, ProjectFiles, Reference, Visibility,
 };
 
 pub static MODULES: Modules = Modules {
     // A class is loaded by its name, and its file is called after it.
-    is_named_by_path: |path| !crate::text::file_name(path).starts_with(char::is_uppercase),
+    is_named_by_path: |path| !crate::paths::file_name(path).starts_with(char::is_uppercase),
     references,
     package,
     is_open: |reader, _| reader.has(&["class_alias"]),

@@ -2,12 +2,11 @@
 
 use std::ops::Range;
 
+use crate::paths::{ancestors, file_name, folder_of, joined};
 use crate::scanner::conventions::lists;
 use crate::scanner::links::{
-    DefinitionText, Home, LinkReader, Modules, ProjectFiles, Reference, Visibility, ancestors,
-    folder_of, joined,
+    DefinitionText, Home, LinkReader, Modules, ProjectFiles, Reference, Visibility,
 };
-use crate::text::file_name;
 
 pub static MODULES: Modules = Modules {
     is_named_by_path: |_| true,

@@ -1,11 +1,12 @@
 //! Where `require` and `require_relative` lead, and which constants a Ruby file reaches.
 
+use crate::paths::{ends_of, folder_of, joined};
 use crate::scanner::conventions::lists;
 use crate::scanner::links::{
     DefinitionText, Home, LinkReader, MOST_USES, Modules, ProjectFiles, Reference, Visibility,
-    folder_of, joined,
 };
-use crate::text::{around_name, ends_of, without_mark, words_of};
+use crate::text::around_name;
+use crate::text::{without_mark, words_of};
 
 pub static MODULES: Modules = Modules {
     is_named_by_path: |path| path.ends_with(".rb"),

@@ -1,10 +1,10 @@
 //! Which scripts a script sources or runs.
 
+use crate::paths::{ancestors, ends_of, file_name, joined};
 use crate::scanner::links::{
     DefinitionText, Home, LinkReader, MOST_USES, Modules, ProjectFiles, Reference, Visibility,
-    ancestors, joined,
 };
-use crate::text::{around_name, ends_of, file_name};
+use crate::text::around_name;
 
 pub static MODULES: Modules = Modules {
     is_named_by_path: |path| file_name(path).contains('.'),

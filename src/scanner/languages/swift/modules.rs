@@ -1,8 +1,9 @@
 //! Which modules a Swift file sees. A module is a folder.
 
+use crate::paths::folder_of;
 use crate::scanner::conventions::lists;
 use crate::scanner::links::{
-    DefinitionText, LinkReader, Modules, ProjectFiles, Reference, Visibility, folder_of,
+    DefinitionText, LinkReader, Modules, ProjectFiles, Reference, Visibility,
 };
 
 pub static MODULES: Modules = Modules {

@@ -1,7 +1,8 @@
 //! Which paths of the project the name of a module may stand for.
 
 use crate::data::{DataFormat, DataNode};
-use crate::scanner::links::{ProjectFiles, ancestors, folder_of, joined};
+use crate::paths::{ancestors, folder_of, joined};
+use crate::scanner::links::ProjectFiles;
 
 const SETTINGS_FILES: [&str; 3] = ["tsconfig.json", "jsconfig.json", "tsconfig.app.json"];
 /// How many files a chain of `extends` is followed through.

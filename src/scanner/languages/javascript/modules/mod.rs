@@ -5,9 +5,9 @@ mod aliases;
 use std::cell::LazyCell;
 use std::ops::Range;
 
+use crate::paths::joined;
 use crate::scanner::links::{
     DEFAULT_EXPORT, DefinitionText, Home, LinkReader, Modules, ProjectFiles, Reference, Visibility,
-    joined,
 };
 
 pub static MODULES: Modules = Modules {
@@ -162,7 +162,7 @@ fn homes(bases: &[String], code: fn(String) -> Home) -> Vec<Home> {
     for base in bases {
         // TypeScript spells `a.ts` as `a.js`.
         let stem = CODE_ENDINGS.iter().find_map(|ending| base.strip_suffix(ending));
-        let has_other_extension = crate::text::file_name(base).contains('.') && stem.is_none();
+        let has_other_extension = crate::paths::file_name(base).contains('.') && stem.is_none();
         homes.extend(has_other_extension.then(|| Home::Path(base.clone())));
         let (stem, index) = (stem.unwrap_or(base), joined(base, "index").unwrap_or_default());
         for ending in CODE_ENDINGS {

@@ -1,7 +1,8 @@
 //! The libraries of the project that a Rust file can use, from the manifests.
 
 use crate::data::{DataFormat, DataNode};
-use crate::scanner::links::{LinkReader, ProjectFiles, ancestors, joined};
+use crate::paths::{ancestors, joined};
+use crate::scanner::links::{LinkReader, ProjectFiles};
 
 /// The folders whose files are each the root of a crate.
 pub const TARGET_FOLDERS: [&str; 4] = ["bin", "tests", "examples", "benches"];

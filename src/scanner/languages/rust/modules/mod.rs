@@ -6,11 +6,10 @@ use std::cell::OnceCell;
 use std::ops::Range;
 
 use self::crates::TARGET_FOLDERS;
+use crate::paths::{ancestors, file_name, folder_of, joined};
 use crate::scanner::links::{
-    DefinitionText, Home, LinkReader, Modules, ProjectFiles, Reference, Visibility, ancestors,
-    folder_of, joined,
+    DefinitionText, Home, LinkReader, Modules, ProjectFiles, Reference, Visibility,
 };
-use crate::text::file_name;
 
 pub static MODULES: Modules = Modules {
     is_named_by_path: |_| true,
