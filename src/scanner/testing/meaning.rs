@@ -7,6 +7,8 @@ pub enum Meaning {
     Function,
     Class,
     Import,
+    /// A function that gives the module at a path.
+    Loader,
     /// Unbinds a name.
     Delete,
     /// Changes nothing that a test checks: `const`, `await`, `public`.

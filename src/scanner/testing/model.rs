@@ -184,5 +184,7 @@ pub struct TestStep {
     pub callee: TestKey,
     /// Nothing takes its result, and it is not known to check nothing.
     pub may_check: bool,
+    /// It is handed the running test, and so can fail it: `testutil.Read(t, path)`.
+    pub takes_runner: bool,
     pub contents: Contents,
 }

@@ -4,6 +4,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::syntax::{Chain, Expr, ExprKind, ExprRef, TestTokens, digest_of, parse_file};
 use super::table::Meaning;
+use crate::paths::file_name;
 
 /// Suites that nest deeper are passed over.
 const MAX_SUITE_DEPTH: usize = 24;
@@ -204,7 +205,7 @@ impl<'a> TestModule<'a> {
     }
 
     fn variable(&mut self, assignment: &ExprRef<'a>, suite: usize) {
-        let (target, value) = (&assignment.parts[0], &assignment.parts[1]);
+        let (target, value) = (&assignment.parts[0], &without_folders(&assignment.parts[1]));
         let is_defined = |all: &Vec<(usize, ExprRef)>| all.iter().any(|(own, _)| *own == suite);
         if !self.suites[suite].is_test_code {
             self.note_other(assignment, suite);
@@ -262,6 +263,16 @@ impl<'a> TestModule<'a> {
                 self.tests.iter().map(|test| (key(test), test.position)).collect();
             self.tests.retain(|test| is_block(test) || last[&key(test)] == test.position);
         }
+    }
+}
+
+/// `require("../src/cart")` is the same module after its test has moved.
+fn without_folders<'a>(value: &ExprRef<'a>) -> ExprRef<'a> {
+    match value.call() {
+        Some((callee, [path])) if callee.means(Meaning::Loader) && path.is_text() => {
+            value.with_parts(vec![callee.clone(), Expr::string(file_name(&path.text).to_owned())])
+        }
+        _ => value.clone(),
     }
 }
 

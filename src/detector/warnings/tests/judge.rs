@@ -177,8 +177,17 @@ impl<'t> Judge<'_, 't> {
         let is_code_same = self.other_code.is_same();
         // Without a handler, an error fails a test by itself.
         let forbids_errors = |it: &Assertion| it.relation == Relation::Raises && it.is_negated;
+        let called =
+            pair.map(|test| FxHashSet::from_iter(test.contents().flat_map(|it| &it.calls)));
+        // A call that went may have moved, with its checks, into a helper that nobody read.
+        let has_new_helper =
+            new.steps.iter().any(|it| it.takes_runner && !called.before.contains(&it.callee));
+        let has_moved = |it: &Assertion| {
+            has_new_helper && it.contents.calls.iter().any(|call| !called.after.contains(call))
+        };
         ledger.lost.retain(|it| {
             !is_unsure
+                && !has_moved(it)
                 && (new.has_handler
                     || !forbids_errors(it)
                     || !old.has_handler && !it.operands.is_empty())
@@ -228,8 +237,6 @@ impl<'t> Judge<'_, 't> {
         }
         let values: FxHashSet<_> = new.contents().flat_map(|it| &it.values).copied().collect();
         // A test that calls other functions in place of the old ones may get the same values anew.
-        let called =
-            pair.map(|test| FxHashSet::from_iter(test.contents().flat_map(|it| &it.calls)));
         let is_rewritten =
             !called.before.is_subset(&called.after) && !called.after.is_subset(&called.before);
         let adjusted = ledger.replaced.iter().find(|it| {

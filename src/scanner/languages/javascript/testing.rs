@@ -10,6 +10,7 @@ pub static TESTING: Testing = Testing {
     words: &[
         (Function, "function"),
         (Class, "class"),
+        (Loader, "require"),
         (Import, "import interface declare"),
         (Modifier, "const let var async await new export default static public private readonly"),
         // Cypress waits for its commands by itself.

@@ -16,6 +16,7 @@ pub static TESTING: Testing = Testing {
         (With, "loop"),
         (Lambda, "| ||"),
         (Cast, "as"),
+        (Equals, "matches"),
         (Null, "None"),
         (This, "self Self"),
         (TestMark, "test rstest test_case quickcheck proptest wasm_bindgen_test"),

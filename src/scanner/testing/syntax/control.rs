@@ -2,6 +2,7 @@
 
 use super::expr::{Expr, ExprKind, ExprRef, KEYED, SWITCH};
 use super::parser::TestParser;
+use super::tokens::IMPLIED_BLOCK;
 use crate::scanner::testing::table::{BlockStyle, Meaning, SyntaxTrait};
 use std::ops::Range;
 use std::sync::Arc;
@@ -146,6 +147,24 @@ impl<'a> TestParser<'a> {
         Expr::of(ExprKind::Block, resources.collect())
     }
 
+    /// Ruby's `rescue` needs no `begin`: it guards all of its block or function.
+    pub fn starts_bare_handler(&self, index: usize) -> bool {
+        self.has(SyntaxTrait::Commands) && self.means(index, Meaning::Catch)
+    }
+
+    pub fn bare_handler(&self, guarded: ExprRef<'a>) -> ExprRef<'a> {
+        let line = self.at + 1..self.statement_end();
+        let end = line.clone().find(|&at| self.opens(at, IMPLIED_BLOCK)).unwrap_or(line.end);
+        let handler = self.handler(line.start..end, self.part(end..self.end).block());
+        Expr::of(ExprKind::Block, vec![Expr::of(ExprKind::Try, vec![guarded, handler])])
+    }
+
+    fn handler(&self, header: Range<usize>, body: ExprRef<'a>) -> ExprRef<'a> {
+        let words = header.filter(|&at| self.is_word(at));
+        let words = words.map(|at| self.named(ExprKind::Name, at, Vec::new())).collect();
+        Expr::of(ExprKind::Pair, vec![Expr::of(ExprKind::List, words), body])
+    }
+
     fn attempt(&mut self) -> ExprRef<'a> {
         let resources = self.header();
         let block = Expr::of(ExprKind::Block, vec![self.part(resources).block(), self.body()]);
@@ -155,9 +174,7 @@ impl<'a> TestParser<'a> {
             let is_final = self.means(self.at, Meaning::Finally);
             let (header, body) = (self.header(), self.body());
             if is_handler {
-                let words = header.filter(|&at| self.is_word(at));
-                let words = words.map(|at| self.named(ExprKind::Name, at, Vec::new())).collect();
-                parts.push(Expr::of(ExprKind::Pair, vec![Expr::of(ExprKind::List, words), body]));
+                parts.push(self.handler(header, body));
             } else {
                 // `finally: return` drops any error, as an empty handler does.
                 if is_final && body.parts.iter().any(|it| matches!(it.form, ExprKind::Return)) {

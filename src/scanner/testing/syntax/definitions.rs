@@ -163,6 +163,10 @@ impl<'a> TestParser<'a> {
             let next = self.after(index);
             let is_type = !self.starts_line(next) && matches!(self.text(next), "{" | ">" | "|");
             match self.text(index) {
+                _ if self.opens_block(index) && self.starts_bare_handler(next) => {
+                    self.at = self.after(self.block_after(next)?);
+                    return Some(index..self.at);
+                }
                 _ if self.opens_block(index) && !is_type => {
                     self.at = next;
                     return Some(self.inside(index));

@@ -13,6 +13,9 @@ impl<'a> TestParser<'a> {
         let mut statements = Vec::new();
         while !self.is_done() {
             let start = self.at;
+            if self.starts_bare_handler(start) && !self.is_among_members {
+                return self.bare_handler(Expr::of(ExprKind::Block, statements));
+            }
             statements.extend(self.statement());
             self.at = self.at.max(self.after(start));
         }
@@ -33,16 +36,8 @@ impl<'a> TestParser<'a> {
         if self.means(self.at, Meaning::Modifier) && self.starts_compound(self.at + 1) {
             self.at += 1;
         }
-        // Ruby's `rescue` needs no `begin`: the rest of its block runs only after an error.
-        if self.means(self.at, Meaning::Catch)
-            && self.has(SyntaxTrait::Commands)
-            && !self.is_among_members
-        {
-            let rest = self.part(self.statement_end()..self.end).block();
-            self.at = self.end;
-            return Some(Expr::of(ExprKind::If, vec![Expr::leaf(ExprKind::Other), rest]));
-        }
-        if self.opens_block(self.at) {
+        // `{ a => b }.each` starts with a table.
+        if self.opens_block(self.at) && self.text(self.after(self.at)) != "." {
             return Some(self.body());
         }
         if self.starts_compound(self.at) {

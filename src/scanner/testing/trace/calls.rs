@@ -254,7 +254,7 @@ impl<'a> Tracer<'_, 'a> {
     }
 
     pub fn note_step(&mut self, call: &ExprRef<'a>, may_check: bool) {
-        if let Some((callee, _)) =
+        if let Some((callee, given)) =
             call.call().filter(|_| self.flow.reach() != Liveness::Never && !self.stops_early)
         {
             let (line, callee) = (self.line(), key_of(&callee.text));
@@ -262,6 +262,7 @@ impl<'a> Tracer<'_, 'a> {
                 line,
                 callee,
                 may_check,
+                takes_runner: given.first().is_some_and(|it| it.means(Meaning::Runner)),
                 contents: contents_of(std::slice::from_ref(call)),
             });
         }

@@ -122,13 +122,22 @@ impl<'a> Expectation<'a> {
                 ExprKind::List | ExprKind::Other if callee.means(Meaning::All) != is_negated => {
                     Some(checks)
                 }
-                ExprKind::List if checks.len() > 1 => Some(vec![Self::new(
+                ExprKind::List if checks.len() < 2 => None,
+                ExprKind::List | ExprKind::Other if !checks.is_empty() => Some(vec![Self::new(
                     Relation::Vague,
                     false,
                     checks.into_iter().flat_map(|it| it.operands).collect(),
                 )]),
                 _ => None,
             };
+        }
+        // `matches!(parse(""), Err(Empty))` leaves nothing open.
+        if let [subject, pattern] = given
+            && callee.means(Meaning::Equals)
+            && !pattern
+                .holds(|it| it.means(Meaning::Wildcard) || matches!(&*it.text, ".." | "..=" | "|"))
+        {
+            return Some(Self::of_equality(subject, pattern, is_negated));
         }
         let phrase = MatcherWords::of(&callee.text);
         let receiver = callee.parts.first().filter(|_| given.len() < 2);

@@ -43,9 +43,22 @@ impl<'a> Tracer<'_, 'a> {
             (self.flow.branch, self.flow.guard) = (branch, guard);
             self.flow.restore_exits(exits);
             self.flow.exit_guard = Some(raised);
-            self.settle_conditions(first);
+            if !self.may_pass_without_error(attempt) {
+                self.settle_conditions(first);
+            }
         }
         value
+    }
+
+    /// Whether nothing notices that the handler of a `try` never ran.
+    fn may_pass_without_error(&self, attempt: &Expr) -> bool {
+        use Meaning::*;
+        let tokens = self.library.module(self.frames[self.frame].file).tokens;
+        let mut around = self.flow.tokens.clone().unwrap_or_default();
+        let tells = |it: &Expr| matches!(it.form, ExprKind::Return | ExprKind::Assign);
+        !attempt.parts[0].holds(|it| it.meanings.has_any(&[Assert, Subject]))
+            && !attempt.parts[1..].iter().any(|handler| handler.holds(tells))
+            && !around.any(|at| tokens.meanings(at).has_any(&[Fail, Plan, Throw]))
     }
 
     /// Whether a handler of a `try` takes in a failed assertion, and tells nobody.

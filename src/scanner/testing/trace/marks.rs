@@ -119,7 +119,13 @@ impl<'a> Tracer<'_, 'a> {
                 mark.parts.iter().for_each(|mark| self.read_mark(mark, plan))
             }
             ExprKind::Pair => self.read_option(&mark.parts[0], &mark.parts[1], plan),
-            ExprKind::Text if self.table().meanings(&mark.text).has(Meaning::SkippedName) => {
+            // Each tag of `"[text][!mayfail]"` counts.
+            ExprKind::Text
+                if mark
+                    .text
+                    .split_inclusive(']')
+                    .any(|tag| self.table().meanings(tag).has(Meaning::SkippedName)) =>
+            {
                 self.skip(SkipState::Always);
             }
             _ => {
