@@ -1,9 +1,10 @@
-//! Whether a file offers a name, and whether it uses one that it does not bind. Both parse it.
+//! Whether a file offers a name, and whether it uses one that it does not bind. Both parse parts of it.
 
-use super::LinkedFile;
+use super::{LinkedFile, code_of};
 use crate::scanner::conventions::{Blocks, lists};
 use crate::scanner::layout::lexer::{Kind, words};
 use crate::scanner::outline::{MentionForm, Outline, Symbol, SymbolKind};
+use crate::scanner::shortcut::scan_around;
 use crate::scanner::walk::Names;
 use crate::text::{without_mark, words_of};
 
@@ -11,8 +12,12 @@ use crate::text::{without_mark, words_of};
 const LONGEST_LINE: usize = 64;
 
 impl LinkedFile<'_> {
+    /// Of the parts that hold `name`.
     fn outline(&self, name: &str) -> Option<Outline> {
-        crate::scanner::scan(self.language, self.bytes, &Names::from([name.to_owned()])).ok()
+        let (language, code) = code_of(self.language, self.bytes);
+        let language = language.dialect_of(&code);
+        let names = Names::from([name.to_owned()]);
+        scan_around(language, &language.read(&code).ok()?, &names).ok()
     }
 
     fn spells(&self, name: &str) -> bool {

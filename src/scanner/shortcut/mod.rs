@@ -36,12 +36,7 @@ pub fn scan(
     sources: Sides<&Source>,
     names: &Names,
 ) -> Result<Sides<Outline>, Unreadable> {
-    let claimed = names.iter().filter_map(|name| first_word(name)).map(str::as_bytes).collect();
-    // A default export need not spell its name.
-    let mut skips = match names.contains(DEFAULT_EXPORT) {
-        true => Vec::new(),
-        false => find_skips(language, sources, &claimed),
-    };
+    let mut skips = skips_without(names, language, sources);
     let uses = WordUses::new(language, sources.after);
     let mut trees = Sides::default();
     for _ in 0..MAX_ROUNDS {
@@ -57,6 +52,31 @@ pub fn scan(
 }
 
 /// `trees` has those of the round before, and gets those that the next may reuse.
+/// The outline of only those parts of a file that hold one of `names`.
+pub fn scan_around(
+    language: &'static Language,
+    source: &Source,
+    names: &Names,
+) -> Result<Outline, Unreadable> {
+    let skips = skips_without(names, language, Sides::new(source, source));
+    let skips = Vec::from_iter(skips.into_iter().map(|skip| skip.bytes.after));
+    let parsed = parse(language, source, &skips, None)?;
+    Ok(walk(language, source, &parsed, &skips, names)?.outline)
+}
+
+fn skips_without(
+    names: &Names,
+    language: &'static Language,
+    sources: Sides<&Source>,
+) -> Vec<SkippedRange> {
+    let claimed = names.iter().filter_map(|name| first_word(name)).map(str::as_bytes).collect();
+    // A default export need not spell its name.
+    match names.contains(DEFAULT_EXPORT) {
+        true => Vec::new(),
+        false => find_skips(language, sources, &claimed),
+    }
+}
+
 fn walk_both(
     language: &'static Language,
     sources: Sides<&Source>,
