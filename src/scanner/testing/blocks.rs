@@ -49,6 +49,13 @@ impl<'a> TestModule<'a> {
         let Some(function) = chain.arguments().rfind(|it| it.routine().is_some()).or(made) else {
             return false;
         };
+        // Gradle's `test { ... }` has no title. Only RSpec's `it { ... }` needs none.
+        if chain.arguments().count() == 1
+            && self.tokens.table.has(SyntaxTrait::LambdaBraces)
+            && !self.tokens.table.has(SyntaxTrait::Commands)
+        {
+            return false;
+        }
         // `TEST(Ring, WrapsAround)`
         if let [name, other, _] = chain.links[0].given()
             && name.is_name()

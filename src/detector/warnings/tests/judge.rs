@@ -158,7 +158,9 @@ impl<'t> Judge<'_, 't> {
             return None;
         }
         // The test code now defines the function that it used to import.
-        let mut producers = open.before.iter().filter_map(|it| it.operands.first()?.producer);
+        let mut producers = open.before.iter().filter_map(|it| {
+            it.operands.first()?.producer.filter(|name| !it.contents.members.contains(name))
+        });
         let replaces_subject =
             producers.any(|it| new.helpers.contains(&it) && !old.helpers.contains(&it));
         // An assertion that one row does not reach still runs for the others.
@@ -277,7 +279,7 @@ fn loss(pair: Sides<&TracedTest>, ledger: &Ledger) -> Option<Weakening> {
     // A row that now takes another branch, as with `wantErr: true`, is still a case.
     let cases = live.as_ref().map(|all| FxHashSet::from_iter(all.iter().map(|it| it.case)).len());
     let is_cut_off = ledger.added.is_empty()
-        && pair.after.assertions.iter().any(|it| it.meaning == first.meaning);
+        && pair.after.assertions.iter().any(|it| it.meaning == first.meaning && !can_fail(it));
     let has_fewer_cases = first.repetition == Repetition::Case
         && live.after.len() < live.before.len()
         && (cases.after < cases.before || is_cut_off);

@@ -162,6 +162,8 @@ impl<'t> Ledger<'t> {
         });
         open.after.retain(|&new| !restating.contains(&std::ptr::from_ref(new)));
         ledger.pair_if(&mut open, has_same_subject);
+        open.before
+            .retain(|old| !all_gained.iter().take(MOST_CANDIDATES).any(|new| covers(old, new)));
         let is_own = |old: &&Assertion| {
             all_gained.iter().take(MOST_CANDIDATES).any(|it| it.written == old.written)
         };

@@ -65,6 +65,12 @@ pub fn covers(old: &Assertion, new: &Assertion) -> bool {
         // `toHaveBeenCalledWith(5)` and `mock.calls == [[5]]`, either way round.
         (Relation::Called, Relation::Equal) => is_about_part(new, old),
         (_, Relation::Called) => is_about_part(old, new),
+        // `path == "/cart"` for `path.startswith("/")`.
+        (Relation::Part | Relation::Type | Relation::Below, Relation::Equal)
+            if pins_down(new, old) =>
+        {
+            true
+        }
         // `items == ["a", "b"]` for `items[0] == "a"` and `len(items) == 2`.
         (_, Relation::Equal) => is_about_part(old, new) && (keeps_value || reduces(new, old)),
         // `toMatchObject({ id: 1 })` for `user.id == 1`.
@@ -75,6 +81,12 @@ pub fn covers(old: &Assertion, new: &Assertion) -> bool {
         _ => false,
     };
     is_covered && !new.is_negated && !old.is_negated && new.hindrance <= old.hindrance
+}
+
+/// Whether `new` compares a subject of `old` with a constant.
+fn pins_down(new: &Assertion, old: &Assertion) -> bool {
+    matches!(&new.operands[..], [subject, expected]
+        if expected.is_constant && subjects(old).any(|old| old.key == subject.key))
 }
 
 pub fn has_same_subject(old: &Assertion, new: &Assertion) -> bool {

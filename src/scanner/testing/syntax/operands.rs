@@ -94,10 +94,10 @@ impl<'a> TestParser<'a> {
                 self.block_function(start)
             }
             Some(TokenSort::Open(_)) => self.list(start, ""),
-            // Ruby's `@field` and Swift's `.member`.
+            // Ruby's `@field`, Swift's `.member` and C++'s `::name`.
             _ if self.is_word(self.at)
                 && self.touches_previous(self.at)
-                && matches!(text, "." | "@") =>
+                && matches!(text, "." | "@" | "::") =>
             {
                 self.at += 1;
                 self.named(ExprKind::Name, start + 1, Vec::new())

@@ -2,9 +2,8 @@
 
 use super::matchers::{is_reduction, is_size};
 use crate::scanner::testing::key_of;
-use crate::scanner::testing::model::{Contents, Operand, TestKey};
+use crate::scanner::testing::model::{Contents, Operand};
 use crate::scanner::testing::syntax::{Expr, ExprKind, ExprRef, digest_of};
-use crate::scanner::testing::table::Meaning;
 
 pub fn contents_of(values: &[ExprRef]) -> Contents {
     let (mut contents, mut is_key) = (Contents::default(), false);
@@ -45,7 +44,7 @@ pub fn operand_of(value: &ExprRef) -> Operand {
         key: value.digest,
         is_constant: is_made_of_literals(value),
         is_name: !value.holds(|it| !matches!(it.form, ExprKind::Name | ExprKind::Member)),
-        producer: producer(value).map(|(name, _)| name),
+        producer: producer(value).map(|call| key_of(&call.parts[0].text)),
         is_empty: matches!(value.form, ExprKind::Null)
             || value.is_list() && value.parts.is_empty()
             || matches!(value.form, ExprKind::Text) && value.text.is_empty(),
@@ -91,10 +90,9 @@ pub fn size_of(whole: ExprRef) -> ExprRef {
     }
 }
 
-/// The function that gives a value, and whether that function is itself a mock.
-pub fn producer(value: &ExprRef) -> Option<(TestKey, bool)> {
-    let call = std::iter::successors(Some(value), |&part| reduced(part)).last()?;
-    let (callee, _) = call.call()?;
-    let is_mock = callee.call().is_some_and(|(maker, _)| maker.means(Meaning::Mock));
-    Some((key_of(&callee.text), is_mock))
+/// The call that gives a value, or the one that it is reduced from.
+pub fn producer<'t, 'a>(value: &'t ExprRef<'a>) -> Option<&'t ExprRef<'a>> {
+    std::iter::successors(Some(value), |&part| reduced(part))
+        .last()
+        .filter(|it| it.call().is_some())
 }

@@ -118,8 +118,11 @@ impl<'m, 'a> Library<'m, 'a> {
             .definitions
             .keys()
             .any(|name| module.tokens.table.meanings(name).has(Meaning::Deselects));
-        let skip = (deselects || tracer.test.skip.is_some()).then_some(SkipState::OnCondition);
-        TracedTest { mocks: tracer.mocked.into_iter().collect(), skip, ..nothing }
+        // A script among the tests may `exit(1)`, and no runner loads it.
+        let is_loaded = is_named_for_tests(module.tokens.table, self.paths[file]);
+        let skip = (deselects || is_loaded && tracer.test.skip.is_some())
+            .then_some(SkipState::OnCondition);
+        TracedTest { mocks: tracer.mocked.into_keys().collect(), skip, ..nothing }
     }
 
     pub(super) fn tracer(
@@ -146,7 +149,7 @@ impl<'m, 'a> Library<'m, 'a> {
 impl Tracer<'_, '_> {
     /// The test, and then its subtests.
     fn finish(self) -> Vec<TracedTest> {
-        let (mocks, has_subtests) = (self.mocked.into_iter().collect(), !self.subtests.is_empty());
+        let (mocks, has_subtests) = (self.mocked.into_keys().collect(), !self.subtests.is_empty());
         let mut tests = self.subtests;
         tests.insert(
             0,

@@ -42,7 +42,7 @@ const DEMANDS: &[(Demand, &str)] = &[
     (Demand::Above, "greater gt ge above least"),
     (Demand::Equal, "exactly same"),
     (Demand::Part, "contain* in includ* match matches regex* start* end ends endswith substr"),
-    (Demand::Part, "members"),
+    (Demand::Part, "members prefix suffix"),
     (Demand::Type, "instance* isinstance type typeof kind"),
     (Demand::Null, "null nil none undefined"),
     (Demand::Present, "defined exist exists"),

@@ -125,8 +125,9 @@ struct Tracer<'m, 'a> {
     is_repeating: bool,
     /// The values of the calls that were made as statements.
     effects: Vec<ExprRef<'a>>,
-    /// The names of the functions and modules that the test has replaced.
-    mocked: FxHashSet<TestKey>,
+    /// The names of the functions and modules that the test has replaced, each with the number of
+    /// statements that had run by then.
+    mocked: FxHashMap<TestKey, u32>,
     /// The values of the definitions that were needed so far.
     known: FxHashMap<(usize, TestKey), ExprRef<'a>>,
     /// The names of the helpers that ran.
@@ -162,7 +163,7 @@ impl<'m, 'a> Tracer<'m, 'a> {
             stored: Vec::new(),
             is_repeating: false,
             effects: Vec::new(),
-            mocked: FxHashSet::default(),
+            mocked: FxHashMap::default(),
             known: FxHashMap::default(),
             reached: FxHashSet::default(),
             fuel: FUEL,

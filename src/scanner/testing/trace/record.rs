@@ -12,10 +12,11 @@ impl<'a> Tracer<'_, 'a> {
     /// `ordinal` tells apart the checks of one written assertion.
     pub fn note(&mut self, written: &ExprRef<'a>, mut check: Expectation<'a>, ordinal: usize) {
         let own_module = self.library.stem(self.test.file).split('.').next().map(key_of);
-        let is_mocked = |(name, is_mock)| {
-            is_mock
-                || self.mocked.contains(&name)
-                || own_module.is_some_and(|it| self.mocked.contains(&it))
+        let is_mocked = |call: &ExprRef| {
+            let callee = &call.parts[0];
+            let mut names = own_module.into_iter().chain([key_of(&callee.text)]);
+            callee.call().is_some_and(|(maker, _)| maker.means(Meaning::Mock))
+                || names.any(|name| self.mocked.get(&name).is_some_and(|&at| at <= call.position))
         };
         let compares = matches!(check.relation, Relation::Equal | Relation::Near | Relation::True);
         let mut producers =

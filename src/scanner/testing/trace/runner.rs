@@ -26,7 +26,7 @@ impl<'a> Tracer<'_, 'a> {
                     .text
                     .rsplit(['.', '/'])
                     .take(if target.text.contains('/') { 2 } else { 1 })
-                    .map(key_of),
+                    .map(|name| (key_of(name), self.effects.len() as u32)),
             );
         }
     }

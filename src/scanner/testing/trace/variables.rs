@@ -99,7 +99,7 @@ impl<'a> Tracer<'_, 'a> {
                 self.table().redefines && object.is_name() && self.look_up(&object.text).is_none();
             if is_imported || value.routine().is_some() || value.holds(|it| it.means(Meaning::Mock))
             {
-                self.mocked.insert(key_of(&target.text));
+                self.mocked.insert(key_of(&target.text), self.effects.len() as u32);
             }
             if object.is_name() && value.is_constant && self.flow.reach() == Liveness::Always {
                 let member = self.evaluate(target);
