@@ -30,6 +30,8 @@ pub enum Meaning {
     With,
     Return,
     Yield,
+    /// Runs the block that its function was given.
+    RunsBlock,
     Throw,
     Continue,
     Break,

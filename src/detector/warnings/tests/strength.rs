@@ -152,8 +152,10 @@ pub fn weakening(old: &Assertion, new: &Assertion, is_code_same: bool) -> Option
         && old.relation != Relation::True
         && !old.operands.iter().any(|it| it.is_empty);
     let is_looser = is_weaker(old, new) || demands_less || asks_less_of_calls || is_lossy;
-    (is_looser && (has_subject || is_code_same && !holds_all(&[&new.contents], &old.contents)))
-        .then_some(Weakening::Looser)
+    let is_related =
+        || new.contents.all_names().any(|name| old.contents.all_names().any(|it| it == name));
+    let asks_less = || is_code_same && is_related() && !holds_all(&[&new.contents], &old.contents);
+    (is_looser && (has_subject || asks_less())).then_some(Weakening::Looser)
 }
 
 /// Whether `new`, which took the place of `old`, expects or feeds another value. `kept` has all

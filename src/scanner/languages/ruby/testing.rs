@@ -20,6 +20,7 @@ pub static TESTING: Testing = Testing {
         (Try, "begin"),
         (Catch, "rescue"),
         (Finally, "ensure"),
+        (RunsBlock, "yield block"),
         (Throw, "raise"),
         (Return, "next"),
         (Begin, "do then"),

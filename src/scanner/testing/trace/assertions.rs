@@ -27,7 +27,8 @@ impl<'a> Tracer<'_, 'a> {
                     && names_a_check(&chain.links[index].name.text)
                 || meanings.has(Meaning::HandleAssert) && is_statement && is_on_handle
         };
-        let first = (0..chain.links.len()).find(|&index| asserts(index))?;
+        let first = (0..chain.links.len()).find(|&index| asserts(index));
+        let first = first.or_else(|| (is_statement && self.is_on_asserter(chain)).then_some(0))?;
         if first + 1 == chain.links.len() && self.is_helper(chain, first) {
             return None;
         }
@@ -143,6 +144,15 @@ impl<'a> Tracer<'_, 'a> {
             phrase = MatcherWords::default();
         }
         Some(Expr::of(ExprKind::Other, subject))
+    }
+
+    /// `check.NoError(err)`, after `check := require.New(t)`.
+    fn is_on_asserter(&mut self, chain: &Chain<'_, 'a>) -> bool {
+        let [Link { name, arguments: None }, _] = chain.links[..] else { return false };
+        self.variable(&name.text).is_some_and(|value| {
+            matches!(value.call(), Some((_, [given])) if given.means(Meaning::Runner))
+                && Chain::of(&value).means(Meaning::Assert)
+        })
     }
 
     /// `const expect = () => ({ toBe() {} })`

@@ -125,6 +125,18 @@ impl<'a> Tracer<'_, 'a> {
         position: u32,
     ) -> Option<ExprRef<'a>> {
         match &callee.form {
+            ExprKind::Closure(routine, _)
+                if self.may_enter(routine)
+                    && let [given @ .., block] = given
+                    && block.routine().is_some()
+                    && routine
+                        .body_tokens
+                        .clone()
+                        .any(|at| routine.tokens.meanings(at).has(Meaning::RunsBlock)) =>
+            {
+                self.invoke(callee, Some(given), position);
+                self.run_callbacks(block)
+            }
             ExprKind::Closure(routine, _) if self.may_enter(routine) => {
                 Some(self.invoke(callee, Some(given), position))
             }

@@ -8,7 +8,7 @@ use super::contents::with_plain_size;
 use super::folding::{item_at, truth};
 use super::matchers::{Demand, MatcherWords, WordCue};
 use crate::scanner::testing::model::{Hindrance, Relation};
-use crate::scanner::testing::syntax::{Expr, ExprKind, ExprRef};
+use crate::scanner::testing::syntax::{Expr, ExprKind, ExprRef, digest_of};
 use crate::scanner::testing::table::Meaning;
 
 /// One condition is split into at most so many checks.
@@ -27,6 +27,13 @@ impl<'a> Expectation<'a> {
     pub fn new(relation: Relation, is_negated: bool, operands: Vec<ExprRef<'a>>) -> Self {
         let operands = operands.into_iter().map(with_plain_size).collect();
         Self { relation, is_negated, operands, slack: None, hindrance: None }
+    }
+
+    /// The same in whatever order its operands stand.
+    pub fn meaning(&self) -> u64 {
+        let keys = self.operands.iter().map(|it| digest_of((it.digest, 1)));
+        let keys = keys.fold(0, u64::wrapping_add);
+        digest_of((self.relation, self.is_negated, keys, self.slack.map(f64::to_bits)))
     }
 
     fn hindered(self, hindrance: Hindrance) -> Self {

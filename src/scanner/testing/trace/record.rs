@@ -46,10 +46,6 @@ impl<'a> Tracer<'_, 'a> {
         if check.relation != Relation::Below {
             check.operands.sort_by_key(|it| (is_made_of_literals(it), it.call().is_none()));
         }
-        let keys = check
-            .operands
-            .iter()
-            .fold(0_u64, |all, it| all.wrapping_add(digest_of((it.digest, 1))));
         // A callback is one place, to however many calls it is given.
         let calls = self.running.iter().map(|&(_, position)| position).filter(|&it| it > 0);
         let calls = calls.fold(0, |all, position| digest_of((all, position)));
@@ -60,12 +56,7 @@ impl<'a> Tracer<'_, 'a> {
             line: self.line(),
             site: digest_of((written.position, calls, ordinal)),
             written: digest_of((written.digest, ordinal)),
-            meaning: digest_of((
-                check.relation,
-                check.is_negated,
-                keys,
-                check.slack.map(f64::to_bits),
-            )),
+            meaning: check.meaning(),
             relation: check.relation,
             is_negated: check.is_negated,
             slack: check.slack,
@@ -76,6 +67,22 @@ impl<'a> Tracer<'_, 'a> {
             case: self.case,
             wildcards: check.operands.iter().map(|it| it.count(is_wildcard)).sum(),
         });
+    }
+
+    /// The truth of a condition that one of the last assertions has settled, as where
+    /// `expect(result.ok).toBe(true)` stands before `if (!result.ok) return`.
+    pub fn asserted_truth(&self, condition: &ExprRef<'a>) -> Option<bool> {
+        const REACH: usize = 3;
+        let recent = || self.test.assertions.iter().rev().take(REACH);
+        recent().next()?;
+        [true, false].into_iter().find(|&holds| {
+            match &Expectation::of_condition(condition, !holds)[..] {
+                [check] => {
+                    recent().any(|it| it.hindrance.is_none() && it.meaning == check.meaning())
+                }
+                _ => false,
+            }
+        })
     }
 
     /// Where every way through a branch checks something, none of the checks from `first` on is evaded.

@@ -228,10 +228,19 @@ impl<'a> Tracer<'_, 'a> {
         let (outer, guard) = (self.flow.branch, self.flow.guard.clone());
         let first = self.test.assertions.len();
         let (mut values, mut checking_branches) = (Vec::new(), 0);
-        for (body, condition) in
-            branch.parts[1..].iter().zip([condition.clone(), Expr::not(condition.clone())])
-        {
-            let reach = match truth(&condition) {
+        // `if queue.Len() != 0 { t.Fatal() }` may stand twice, and checks anew each time.
+        let checks = |arm: &ExprRef| {
+            arm.holds(|it| {
+                it.meanings.has_any(&[Meaning::Fail, Meaning::Assert, Meaning::Subject])
+                    || matches!(it.form, ExprKind::Throw)
+            })
+        };
+        let asserted = (self.asserted_truth(&condition))
+            .filter(|&holds| !branch.parts.get(1 + usize::from(holds)).is_some_and(checks));
+        let arms =
+            [(condition.clone(), asserted), (Expr::not(condition.clone()), asserted.map(|it| !it))];
+        for (body, (condition, asserted)) in branch.parts[1..].iter().zip(arms) {
+            let reach = match truth(&condition).or(asserted) {
                 Some(true) => Liveness::Always,
                 Some(false) => Liveness::Never,
                 None => Liveness::Maybe,

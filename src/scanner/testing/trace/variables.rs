@@ -103,6 +103,7 @@ impl<'a> Tracer<'_, 'a> {
             }
             if object.is_name() && value.is_constant && self.flow.reach() == Liveness::Always {
                 let member = self.evaluate(target);
+                self.stored.retain(|&[own, _]| own != member.digest);
                 self.stored.push([member.digest, value.digest]);
             }
             let step = Expr::of(ExprKind::Call, vec![target.clone(), value.clone()]);
