@@ -26,8 +26,8 @@ pub struct TracedTest {
     /// The names of the functions of the test code that it calls.
     pub helpers: Vec<TestKey>,
     pub has_subtests: bool,
-    /// It catches some error.
-    pub has_handler: bool,
+    /// How many times it catches some error.
+    pub handlers: usize,
     /// Its body has no statement that does anything.
     pub is_empty: bool,
     /// It was too long to follow to the end.
@@ -79,6 +79,8 @@ pub struct Assertion {
     pub operands: Vec<Operand>,
     pub contents: Contents,
     pub hindrance: Option<Hindrance>,
+    /// It stands in a branch, if only in one whose other arm checks too.
+    pub is_in_branch: bool,
     pub repetition: Repetition,
     /// The row of a table or the turn of a loop that it runs for, within its test.
     pub case: u32,

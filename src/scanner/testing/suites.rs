@@ -266,11 +266,12 @@ impl<'a> TestModule<'a> {
     }
 }
 
-/// `require("../src/cart")` is the same module after its test has moved.
+/// `require("../src/cart")` is the same module after its test has moved. A package's name is no value.
 fn without_folders<'a>(value: &ExprRef<'a>) -> ExprRef<'a> {
     match value.call() {
         Some((callee, [path])) if callee.means(Meaning::Loader) && path.is_text() => {
-            value.with_parts(vec![callee.clone(), Expr::string(file_name(&path.text).to_owned())])
+            let name = path.text.starts_with('.').then(|| file_name(&path.text).to_owned());
+            value.with_parts([callee.clone()].into_iter().chain(name.map(Expr::string)).collect())
         }
         _ => value.clone(),
     }

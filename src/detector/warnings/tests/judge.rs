@@ -2,15 +2,12 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::edit::{TestEdit, sites};
 use super::event::{TestEvent, Weakening};
-use super::ledger::{Assertions, Gains, Ledger, can_fail, differences};
+use super::ledger::{Assertions, Gains, can_fail, differences};
 use super::other_code::OtherCode;
 use super::pairing::TestPairs;
-use super::strength::{has_other_value, is_split_expectation, weakening};
-use crate::detector::warnings::moves::cancel;
-use crate::scanner::testing::{
-    Assertion, Hindrance, Relation, Repetition, SkipState, TestKey, TestRole, TracedTest,
-};
+use crate::scanner::testing::{SkipState, TestKey, TestRole, TracedTest};
 use crate::sides::Sides;
 
 /// A test, the line to point to, and what happened.
@@ -137,7 +134,7 @@ impl<'t> Judge<'_, 't> {
     fn change(
         &self,
         pair: Sides<&'t TracedTest>,
-        mut open: Sides<Assertions<'t>>,
+        open: Sides<Assertions<'t>>,
     ) -> Option<TestFinding<'t>> {
         let Sides { before: old, after: new } = pair;
         let is_helper = new.role >= TestRole::Helper;
@@ -157,143 +154,10 @@ impl<'t> Judge<'_, 't> {
         if old.skip >= Some(SkipState::ReturnsEarly) || old.is_partial || new.is_partial {
             return None;
         }
-        // The test code now defines the function that it used to import.
-        let mut producers = open.before.iter().filter_map(|it| {
-            it.operands.first()?.producer.filter(|name| !it.contents.members.contains(name))
-        });
-        let replaces_subject =
-            producers.any(|it| new.helpers.contains(&it) && !old.helpers.contains(&it));
-        // An assertion that one row does not reach still runs for the others.
-        let running: FxHashSet<_> =
-            new.assertions.iter().filter(|it| can_fail(it)).map(|it| it.written).collect();
-        open.after.retain(|it| {
-            it.hindrance != Some(Hindrance::Unreachable) || !running.contains(&it.written)
-        });
-        // Nobody knows how much a new matcher or helper checks.
-        let is_new = |it: &Assertion| old.assertions.iter().all(|old| old.written != it.written);
-        let is_unsure = open
-            .after
-            .iter()
-            .any(|it| it.relation == Relation::Unknown && can_fail(it) && is_new(it));
-        let mut ledger = Ledger::new(open, &self.gains);
-        let is_code_same = self.other_code.is_same();
-        // Without a handler, an error fails a test by itself.
-        let forbids_errors = |it: &Assertion| it.relation == Relation::Raises && it.is_negated;
-        let called =
-            pair.map(|test| FxHashSet::from_iter(test.contents().flat_map(|it| &it.calls)));
-        // A call that went may have moved, with its checks, into a helper that nobody read.
-        let has_new_helper =
-            new.steps.iter().any(|it| it.takes_runner && !called.before.contains(&it.callee));
-        let has_moved = |it: &Assertion| {
-            has_new_helper && it.contents.calls.iter().any(|call| !called.after.contains(call))
-        };
-        ledger.lost.retain(|it| {
-            !is_unsure
-                && !has_moved(it)
-                && (new.has_handler
-                    || !forbids_errors(it)
-                    || !old.has_handler && !it.operands.is_empty())
-                && !self.gains.is_in_new_test(new.file, it)
-                && (is_code_same || !self.other_code.has_lost(&it.contents))
-        });
-        // What `raises(Error, match="empty")` asked of the message, another assertion may ask.
-        let checked: Vec<_> =
-            new.assertions.iter().filter(|it| can_fail(it)).map(|it| &it.contents).collect();
-        ledger.replaced.retain(|it| !is_split_expectation(it.before, it.after, &checked));
-        // In a test that was rewritten to check more, which assertion replaced which is a guess.
-        if ledger.added.iter().any(|it| {
-            it.relation == Relation::Equal && !it.is_negated && can_fail(it) && is_new(it)
-        }) {
-            ledger.replaced.retain(|it| {
-                it.before.written == it.after.written
-                    && it.before.contents.shape == it.after.contents.shape
-                    || it.before.meaning == it.after.meaning
-            });
-        }
-        // A condition that other rows had already is no new one.
-        let guarded = old.assertions.iter().filter(|it| it.hindrance.is_some());
-        let guarded: FxHashSet<_> = guarded.map(|it| it.written).collect();
-        ledger.replaced.retain(|it| {
-            it.after.hindrance != Some(Hindrance::Conditional)
-                || it.before.hindrance.is_some()
-                || !guarded.contains(&it.after.written)
-        });
-        let replaced = ledger
-            .replaced
-            .iter()
-            .filter_map(|it| Some((weakening(it.before, it.after, is_code_same)?, it.after.line)));
-        if let Some((how, line)) =
-            replaced.chain(loss(pair, &ledger).map(|it| (it, new.line))).max()
-        {
-            return Some((new, line, TestEvent::Weakened { how, is_helper }));
-        }
-        if !is_code_same {
-            return None;
-        }
-        if replaces_subject {
-            return Some((
-                new,
-                new.line,
-                TestEvent::Weakened { how: Weakening::Hindered(Hindrance::Mocked), is_helper },
-            ));
-        }
-        let values: FxHashSet<_> = new.contents().flat_map(|it| &it.values).copied().collect();
-        // A test that calls other functions in place of the old ones may get the same values anew.
-        let is_rewritten =
-            !called.before.is_subset(&called.after) && !called.after.is_subset(&called.before);
-        let adjusted = ledger.replaced.iter().find(|it| {
-            (!is_rewritten || it.before.contents.shape == it.after.contents.shape)
-                && has_other_value(it.before, it.after, &values)
-        });
-        let line = adjusted
-            .map(|it| it.after.line)
-            .or_else(|| other_input(pair, &values))
-            .filter(|_| !is_helper);
-        let is_mocking = new.mocks.len() > old.mocks.len();
-        line.map(|line| (new, line, TestEvent::OtherValue)).or(is_mocking.then_some((
-            new,
-            new.line,
-            TestEvent::NewMock { is_helper },
-        )))
+        let edit = TestEdit::new(pair, open, &self.gains, self.other_code);
+        let weakened =
+            edit.weakening().map(|(how, line)| (line, TestEvent::Weakened { how, is_helper }));
+        let (line, event) = weakened.or_else(|| edit.adjustment(is_helper))?;
+        Some((new, line, event))
     }
-}
-
-fn sites(assertions: &[&Assertion]) -> usize {
-    assertions.iter().map(|it| it.site).collect::<FxHashSet<_>>().len()
-}
-
-fn loss(pair: Sides<&TracedTest>, ledger: &Ledger) -> Option<Weakening> {
-    let (lost, first) = (&ledger.lost[..], ledger.lost.first()?);
-    let live =
-        pair.map(|test| test.assertions.iter().filter(|it| can_fail(it)).collect::<Vec<_>>());
-    let still_written: FxHashSet<_> = live.after.iter().map(|it| it.written).collect();
-    let is_row =
-        |it: &Assertion| it.repetition == Repetition::Case && still_written.contains(&it.written);
-    let whole: Vec<_> = lost.iter().copied().filter(|it| !is_row(it)).collect();
-    let at_site = |all: &[&Assertion]| all.iter().filter(|it| it.site == first.site).count();
-    // A rewritten test has lost nothing unless it has fewer than it had.
-    let fewer = sites(&live.before).saturating_sub(sites(&live.after)).min(sites(&whole));
-    if fewer > 0 {
-        return Some(Weakening::LostAssertions { lost: fewer, total: sites(&live.before) });
-    }
-    // A row that now takes another branch, as with `wantErr: true`, is still a case.
-    let cases = live.as_ref().map(|all| FxHashSet::from_iter(all.iter().map(|it| it.case)).len());
-    let is_cut_off = ledger.added.is_empty()
-        && pair.after.assertions.iter().any(|it| it.meaning == first.meaning && !can_fail(it));
-    let has_fewer_cases = first.repetition == Repetition::Case
-        && live.after.len() < live.before.len()
-        && (cases.after < cases.before || is_cut_off);
-    has_fewer_cases
-        .then(|| Weakening::LostCases { lost: at_site(lost), total: at_site(&live.before) })
-}
-
-/// The line of a call that is as it was, but for a value that the test no longer has.
-fn other_input(pair: Sides<&TracedTest>, values: &FxHashSet<TestKey>) -> Option<u32> {
-    let mut steps = pair.map(|test| test.steps.iter().collect::<Vec<_>>());
-    cancel(&mut steps, |it| Some(it.contents.key()));
-
-    let changed =
-        steps.before.iter().filter(|it| it.contents.values.iter().any(|it| !values.contains(it)));
-    let shapes: FxHashSet<_> = changed.map(|it| it.contents.shape).collect();
-    steps.after.iter().find(|it| shapes.contains(&it.contents.shape)).map(|it| it.line)
 }

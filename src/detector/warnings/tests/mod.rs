@@ -1,5 +1,6 @@
 //! The warnings about tests. They know no language, and look across all changed files.
 
+mod edit;
 mod event;
 mod judge;
 mod ledger;

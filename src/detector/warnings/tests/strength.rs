@@ -24,6 +24,12 @@ fn strength(assertion: &Assertion) -> Option<u8> {
     })
 }
 
+/// Whether it asks for a value, an error or a call, and not for just anything.
+pub fn is_demanding(assertion: &Assertion) -> bool {
+    assertion.relation == Relation::Raises
+        || strength(assertion).is_none_or(|strength| strength == 5)
+}
+
 fn is_weaker(old: &Assertion, new: &Assertion) -> bool {
     // `items == []` and `not items` say the same.
     let is_emptiness = old.operands.iter().any(|it| it.is_empty)
@@ -104,6 +110,7 @@ pub fn weakening(old: &Assertion, new: &Assertion, is_code_same: bool) -> Option
     let shares_operand =
         old.operands.iter().any(|old| new.operands.iter().any(|it| it.key == old.key));
     let is_telling = |hindrance: &Hindrance| match hindrance {
+        Hindrance::Conditional if old.is_in_branch => false,
         Hindrance::Unawaited | Hindrance::Conditional => is_same || is_code_same,
         Hindrance::FallsBack | Hindrance::SetByTest | Hindrance::Mirrored => {
             is_same || shares_operand
@@ -151,7 +158,12 @@ pub fn weakening(old: &Assertion, new: &Assertion, is_code_same: bool) -> Option
         && strength(new) <= strength(old)
         && old.relation != Relation::True
         && !old.operands.iter().any(|it| it.is_empty);
-    let is_looser = is_weaker(old, new) || demands_less || asks_less_of_calls || is_lossy;
+    // `assertEqual(wantClose, count > 0)` demands another thing of another row.
+    let is_other_row = old.written == new.written
+        && new.repetition == Repetition::Case
+        && new.relation != Relation::Vague;
+    let is_looser =
+        is_weaker(old, new) && !is_other_row || demands_less || asks_less_of_calls || is_lossy;
     let is_related =
         || new.contents.all_names().any(|name| old.contents.all_names().any(|it| it == name));
     let asks_less = || is_code_same && is_related() && !holds_all(&[&new.contents], &old.contents);
@@ -197,7 +209,8 @@ pub fn has_other_value(old: &Assertion, new: &Assertion, kept: &FxHashSet<TestKe
             let has_same_values = is_within(&before.values, &after.values)
                 && is_within(&after.values, &before.values);
             // What was worked out may be the very value that is now written out.
-            let is_inlined = !expected.is_constant && other.is_constant;
+            let is_inlined = !expected.is_constant
+                && (other.is_constant || !is_within(&before.calls, &after.calls));
             let is_unsure = is_inlined || assembles_text && !swaps_expected;
             has_other_name || !(expected.is_name || other.is_name || has_same_values || is_unsure)
         }

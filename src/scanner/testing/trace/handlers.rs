@@ -21,7 +21,7 @@ impl<'a> Tracer<'_, 'a> {
 
     pub fn attempt(&mut self, attempt: &ExprRef<'a>) -> ExprRef<'a> {
         let swallows = self.swallows_failures(attempt);
-        self.test.has_handler |= attempt.parts.len() > 1;
+        self.test.handlers += attempt.parts.len() - 1;
         let effects = self.effects.len();
         let value = self.with(|it| &mut it.is_caught, swallows, |it| it.run(&attempt.parts[0]));
         for (types, body) in attempt.parts[1..].iter().filter_map(|it| it.pair()) {

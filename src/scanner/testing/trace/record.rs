@@ -14,7 +14,7 @@ impl<'a> Tracer<'_, 'a> {
         let own_module = self.library.stem(self.test.file).split('.').next().map(key_of);
         let is_mocked = |call: &ExprRef| {
             let callee = &call.parts[0];
-            let mut names = own_module.into_iter().chain([key_of(&callee.text)]);
+            let mut names = own_module.into_iter().chain([key_of(&callee.text), callee.digest]);
             callee.call().is_some_and(|(maker, _)| maker.means(Meaning::Mock))
                 || names.any(|name| self.mocked.get(&name).is_some_and(|&at| at <= call.position))
         };
@@ -63,6 +63,7 @@ impl<'a> Tracer<'_, 'a> {
             operands: check.operands.iter().map(operand_of).collect(),
             contents: contents_of(&check.operands),
             hindrance,
+            is_in_branch: self.flow.reach() == Liveness::Maybe,
             repetition: self.repetition,
             case: self.case,
             wildcards: check.operands.iter().map(|it| it.count(is_wildcard)).sum(),

@@ -20,7 +20,11 @@ impl<'a> Tracer<'_, 'a> {
         let called = first.and_then(|it| it.call()).map(|(callee, _)| callee);
         // In `total.mockReturnValue("five")`, the argument is the result.
         let receiver = link.receiver().filter(|_| link.name.means(Meaning::MockResult));
-        if let Some(target) = receiver.or(named).or(called) {
+        // `when(channel.size())` says nothing of `filter.size()`.
+        if let (None, Some(method)) = (receiver.or(named), called.filter(|it| !it.is_name())) {
+            let method = self.evaluate(method);
+            self.mocked.insert(method.digest, self.effects.len() as u32);
+        } else if let Some(target) = receiver.or(named).or(called) {
             self.mocked.extend(
                 target
                     .text
@@ -129,7 +133,13 @@ impl<'a> Tracer<'_, 'a> {
             ..TracedTest::default()
         };
         let parent = std::mem::replace(&mut self.test, subtest);
+        let mocked = self.mocked.clone();
         self.invoke(function, None, 0);
+        // What one subtest replaces, the next one makes anew.
+        self.mocked
+            .iter_mut()
+            .filter(|(name, _)| !mocked.contains_key(name))
+            .for_each(|(_, at)| *at = u32::MAX);
         self.subtests.push(std::mem::replace(&mut self.test, parent));
     }
 }
