@@ -36,7 +36,7 @@ jobs:
       matrix:
         # A binary needs at least the glibc that it was built with, so Linux builds in an older one.
         include:
-          - { os: ubuntu-24.04, target: x86_64-unknown-linux-gnu, container: "rust:1.95-bookworm" }
+          - { os: ubuntu-24.04, target: x86_64-unknown-linux-gnu, container: "rust:1.95-bookworm", profiled: true }
           - { os: ubuntu-24.04-arm, target: aarch64-unknown-linux-gnu, container: "rust:1.95-bookworm" }
           - { os: macos-latest, target: x86_64-apple-darwin }
           - { os: macos-latest, target: aarch64-apple-darwin }
@@ -48,8 +48,14 @@ jobs:
       BINARY: nowreck${{ matrix.suffix }}
     steps:
       - uses: actions/checkout@v7
-      - run: rustup toolchain install "$RUSTUP_TOOLCHAIN" --profile minimal --target "$TARGET"
-      - run: cargo build --release --locked --target "$TARGET"
+        with:
+          fetch-depth: 0
+      - run: rustup toolchain install "$RUSTUP_TOOLCHAIN" --profile minimal --target "$TARGET" --component llvm-tools
+      - if: matrix.profiled
+        # In a container, the checkout belongs to another user.
+        run: git config --global --add safe.directory "$PWD" && .github/release/build.sh "$TARGET"
+      - if: ${{ !matrix.profiled }}
+        run: cargo build --release --locked --target "$TARGET"
       - run: tar -czf "nowreck-$TARGET.tar.gz" LICENSE -C "target/$TARGET/release" "$BINARY"
       - uses: actions/upload-artifact@v6
         with:
