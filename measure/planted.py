@@ -1,6 +1,7 @@
+#!/usr/bin/env python3
 """Plants one fault at a time in real tests, and counts those that get the right warning.
 
-python3 measure/planted.py target/release/nowreck REPOSITORY... [--faults 25] [--seed 1] [--list]
+measure/planted.py target/release/nowreck REPOSITORY... [--faults 25] [--seed 1] [--list]
 
 Tests and assertions are found by patterns on lines, which share nothing with nowreck's reader.
 """
