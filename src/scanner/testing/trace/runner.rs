@@ -6,7 +6,7 @@ use super::{Liveness, Tracer};
 use crate::scanner::testing::key_of;
 use crate::scanner::testing::model::{Relation, Repetition, SkipState, TestRole, TracedTest};
 use crate::scanner::testing::syntax::{Chain, Expr, ExprKind, ExprRef};
-use crate::scanner::testing::table::Meaning;
+use crate::scanner::testing::table::{Meaning, SyntaxTrait};
 
 impl<'a> Tracer<'_, 'a> {
     /// The target of `patch("cart.total")`, `spyOn(cart, "total")` or `when(cart.total())`.
@@ -72,6 +72,14 @@ impl<'a> Tracer<'_, 'a> {
                 self.skip_if(
                     condition.and_then(|it| truth(it)).map(|holds| holds == meanings.has(SkipIf)),
                 );
+            }
+            // `{ pending(state) { ... } }` defines a method.
+            Some(_)
+                if meanings.has(Meaning::Skip)
+                    && last == 0
+                    && !self.table().has(SyntaxTrait::Commands) =>
+            {
+                return None;
             }
             // Playwright's `test.skip(isMobile, "why")`.
             _ if meanings.has(Meaning::Skip) => self
