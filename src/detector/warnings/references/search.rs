@@ -18,6 +18,8 @@ use crate::text::without_bom;
 /// Each costs a parse, and a few make the point.
 const MOST_BARE_NAMES_OF_A_FILE: usize = 8;
 const MOST_WARNINGS: usize = 1000;
+/// A larger file is a bundle, such as `.yarn/releases/yarn.cjs`, and holds every short word.
+const LARGEST_SEARCHED: usize = 2 << 20;
 
 /// A file that holds a name that went.
 struct Hit<'a> {
@@ -123,6 +125,9 @@ impl Search<'_, '_> {
 
     fn examine<'f>(&self, file: &'f SideFile) -> Result<Option<Hit<'f>>> {
         let (path, bytes) = (&*file.path, self.project.bytes_of(file)?);
+        if bytes.len() > LARGEST_SEARCHED {
+            return Ok(None);
+        }
         let text = without_bom(&bytes);
         let names = self.words_in(&text);
         let Some((language, modules)) = names.first().and_then(|_| modules_of(path)) else {

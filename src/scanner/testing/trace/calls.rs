@@ -13,6 +13,8 @@ use crate::scanner::testing::table::Meaning;
 
 /// The most helpers that call each other.
 const MAX_CALL_DEPTH: usize = 12;
+/// Below so many, only a helper that checks is followed. Others lead into a whole fake of a server.
+const MAX_SETUP_DEPTH: usize = 3;
 
 impl<'a> Tracer<'_, 'a> {
     /// `node` is a call, or as a statement any chain: `expect(done).to.be.true`.
@@ -125,6 +127,7 @@ impl<'a> Tracer<'_, 'a> {
         position: u32,
     ) -> Option<ExprRef<'a>> {
         match &callee.form {
+            ExprKind::Closure(..) if self.is_deep_in_helpers() && !callee.reports_failure() => None,
             ExprKind::Closure(routine, _)
                 if self.may_enter(routine)
                     && let [given @ .., block] = given
@@ -153,6 +156,11 @@ impl<'a> Tracer<'_, 'a> {
             ExprKind::Class => Some(self.construct(callee, given, position)),
             _ => None,
         }
+    }
+
+    fn is_deep_in_helpers(&self) -> bool {
+        let calls = self.running.iter().skip(1).filter(|&&(_, position)| position > 0);
+        calls.count() >= MAX_SETUP_DEPTH
     }
 
     pub fn may_enter(&self, routine: &Arc<Routine<'a>>) -> bool {
@@ -268,6 +276,7 @@ impl<'a> Tracer<'_, 'a> {
     pub fn note_step(&mut self, call: &ExprRef<'a>, may_check: bool) {
         if let Some((callee, given)) =
             call.call().filter(|_| self.flow.reach() != Liveness::Never && !self.stops_early)
+            && self.noted_steps.insert(call.digest ^ u64::from(may_check))
         {
             let (line, callee) = (self.line(), key_of(&callee.text));
             self.test.steps.push(TestStep {

@@ -92,32 +92,6 @@ const CUES: &[(WordCue, &str)] = &[
     (WordCue::Digits, "almost close places decimal digits precision"),
 ];
 
-/// Calls and members that keep only a part of a value, so that more values pass.
-const SIZES: [&str; 4] = ["len", "length", "size", "count"];
-const REDUCTIONS: [&str; 21] = [
-    "bool",
-    "boolean",
-    "type",
-    "typeof",
-    "set",
-    "sorted",
-    "sort",
-    "round",
-    "abs",
-    "int",
-    "lower",
-    "upper",
-    "casefold",
-    "strip",
-    "trim",
-    "keys",
-    "lowercase",
-    "uppercase",
-    "floor",
-    "min",
-    "max",
-];
-
 /// The words of one or more links, as a bit for each row of the tables that they fit.
 #[derive(Clone, Copy, Default)]
 pub struct MatcherWords {
@@ -183,17 +157,30 @@ impl MatcherWords {
 }
 
 pub fn is_size(name: &str) -> bool {
-    SIZES.iter().any(|own| own.eq_ignore_ascii_case(name))
+    ["len", "length", "size", "count"].iter().any(|own| own.eq_ignore_ascii_case(name))
 }
 
+/// Whether a call or member keeps only a part of a value, so that more values pass.
 pub fn is_reduction(name: &str) -> bool {
-    // Each node of each value is asked, and most have no name or a long one.
-    if !(3..=13).contains(&name.len()) {
-        return false;
-    }
     let plain =
         name.strip_prefix("to").or(name.strip_prefix("To")).unwrap_or(name).trim_start_matches('_');
-    is_size(plain) || REDUCTIONS.iter().any(|own| own.eq_ignore_ascii_case(plain))
+    // Each node of each value is asked, so the first letter picks a short list.
+    let names: &[&str] = match plain.bytes().next().map(|first| first.to_ascii_lowercase()) {
+        Some(b'a') => &["abs"],
+        Some(b'b') => &["bool", "boolean"],
+        Some(b'c') => &["casefold", "count"],
+        Some(b'f') => &["floor"],
+        Some(b'i') => &["int"],
+        Some(b'k') => &["keys"],
+        Some(b'l') => &["len", "length", "lower", "lowercase"],
+        Some(b'm') => &["min", "max"],
+        Some(b'r') => &["round"],
+        Some(b's') => &["set", "size", "sort", "sorted", "strip"],
+        Some(b't') => &["trim", "type", "typeof"],
+        Some(b'u') => &["upper", "uppercase"],
+        _ => &[],
+    };
+    names.iter().any(|own| own.eq_ignore_ascii_case(plain))
 }
 
 /// `checkOutput` or `verify_rows`, as a helper in another file is named.

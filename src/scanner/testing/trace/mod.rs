@@ -132,6 +132,8 @@ struct Tracer<'m, 'a> {
     known: FxHashMap<(usize, TestKey), ExprRef<'a>>,
     /// The names of the helpers that ran.
     reached: FxHashSet<TestKey>,
+    /// A loop makes the same calls over and over, and each counts once.
+    noted_steps: FxHashSet<u64>,
     fuel: usize,
     /// It is enough to know that the test can fail.
     stops_early: bool,
@@ -166,6 +168,7 @@ impl<'m, 'a> Tracer<'m, 'a> {
             mocked: FxHashMap::default(),
             known: FxHashMap::default(),
             reached: FxHashSet::default(),
+            noted_steps: FxHashSet::default(),
             fuel: FUEL,
             stops_early: false,
             nesting: 0,

@@ -141,8 +141,9 @@ impl<'a> Tracer<'_, 'a> {
             ..TracedTest::default()
         };
         let parent = std::mem::replace(&mut self.test, subtest);
-        let mocked = self.mocked.clone();
+        let (mocked, steps) = (self.mocked.clone(), std::mem::take(&mut self.noted_steps));
         self.invoke(function, None, 0);
+        self.noted_steps = steps;
         // What one subtest replaces, the next one makes anew.
         self.mocked
             .iter_mut()
