@@ -229,8 +229,12 @@ impl<'a> TestModule<'a> {
             && !value.is_list()
         {
             // `const { parse, print } = require("./text")`
+            // The whole gets a name that no code can spell, so that it is evaluated once.
+            let whole = format!("{{{}", target.parts.first().map_or("", |it| &it.text));
+            self.define(&whole, value, suite);
+            let whole = Expr::new(ExprKind::Name, whole, Vec::new()).at(value.position);
             for name in &target.parts {
-                let member = Expr::new(ExprKind::Member, name.text.clone(), vec![value.clone()]);
+                let member = Expr::new(ExprKind::Member, name.text.clone(), vec![whole.clone()]);
                 self.define(&name.text, &member.at(name.position), suite);
             }
         } else {

@@ -15,6 +15,8 @@ use crate::scanner::testing::table::Meaning;
 const MAX_CALL_DEPTH: usize = 12;
 /// Below so many, only a helper that checks is followed. Others lead into a whole fake of a server.
 const MAX_SETUP_DEPTH: usize = 3;
+/// In tokens. So does a longer callback of a helper.
+const LONGEST_SETUP_CALLBACK: usize = 200;
 
 impl<'a> Tracer<'_, 'a> {
     /// `node` is a call, or as a statement any chain: `expect(done).to.be.true`.
@@ -127,7 +129,11 @@ impl<'a> Tracer<'_, 'a> {
         position: u32,
     ) -> Option<ExprRef<'a>> {
         match &callee.form {
-            ExprKind::Closure(..) if self.is_deep_in_helpers() && !callee.reports_failure() => None,
+            ExprKind::Closure(..)
+                if self.helper_depth() >= MAX_SETUP_DEPTH && !callee.reports_failure() =>
+            {
+                None
+            }
             ExprKind::Closure(routine, _)
                 if self.may_enter(routine)
                     && let [given @ .., block] = given
@@ -158,9 +164,8 @@ impl<'a> Tracer<'_, 'a> {
         }
     }
 
-    fn is_deep_in_helpers(&self) -> bool {
-        let calls = self.running.iter().skip(1).filter(|&&(_, position)| position > 0);
-        calls.count() >= MAX_SETUP_DEPTH
+    fn helper_depth(&self) -> usize {
+        self.running.iter().skip(1).filter(|&&(_, position)| position > 0).count()
     }
 
     pub fn may_enter(&self, routine: &Arc<Routine<'a>>) -> bool {
@@ -238,6 +243,13 @@ impl<'a> Tracer<'_, 'a> {
     /// Runs the functions in a value that other code was given. Returns what they did, if it has any.
     pub fn run_callbacks(&mut self, value: &ExprRef<'a>) -> Option<ExprRef<'a>> {
         match &value.form {
+            ExprKind::Closure(routine, _)
+                if routine.body_tokens.len() > LONGEST_SETUP_CALLBACK
+                    && self.helper_depth() > 0
+                    && !value.reports_failure() =>
+            {
+                None
+            }
             ExprKind::Closure(routine, _) if self.may_enter(routine) => {
                 let effects = self.effects.len();
                 let result =
