@@ -1,4 +1,4 @@
-//! Warnings that are no news: the message quotes the edit, or the code gives the reason for it.
+//! Warnings that are no news: the message quotes the edit.
 
 use anyhow::Result;
 use rustc_hash::FxHashSet;

@@ -43,6 +43,8 @@ pub use testing::{is_test_name, is_test_path, may_concern_tests};
 pub use walk::Names;
 pub use words_in_code::lines_naming;
 
+use std::ops::Range;
+
 use self::embedded::Extracted;
 use self::layout::source::Source;
 use self::testing::{TestSource, TestTokens};
@@ -60,16 +62,17 @@ pub fn scan(
         return Ok(file.complete(outline, names));
     }
     let language = language.dialect_of(bytes);
-    scan_whole(language, &language.read(bytes)?, names)
+    scan_source(language, &language.read(bytes)?, &[], names)
 }
 
-fn scan_whole(
+fn scan_source(
     language: &'static Language,
     source: &Source,
+    skips: &[Range<usize>],
     names: &Names,
 ) -> Result<Outline, Unreadable> {
-    let parsed = parse::parse(language, source, &[], None)?;
-    Ok(walk::walk(language, source, &parsed, &[], names)?.outline)
+    let parsed = parse::parse(language, source, skips, None)?;
+    Ok(walk::walk(language, source, &parsed, skips, names)?.outline)
 }
 
 /// Outlines two versions of a file, leaving out the definitions that have the same bytes in both
@@ -119,7 +122,7 @@ pub fn scan_change(
             shortcut::scan(new.language, Sides::new(&old.source, &new.source), names)?
         }
         _ => sides.as_ref().try_map(|side| match side {
-            Some(side) => scan_whole(side.language, &side.source, names),
+            Some(side) => scan_source(side.language, &side.source, &[], names),
             None => Ok(Outline::default()),
         })?,
     };

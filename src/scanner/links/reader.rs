@@ -2,8 +2,6 @@
 
 use std::ops::Range;
 
-use memchr::memmem;
-
 use super::{Home, Reference};
 use crate::scanner::layout::lexer::Kind;
 use crate::scanner::layout::source::Source;
@@ -51,12 +49,7 @@ impl<'a> LinkReader<'a> {
 
     /// Where a word stands as a token.
     pub fn each(&self, word: &'a str) -> impl Iterator<Item = usize> + use<'a> {
-        let source = self.source;
-        let hits = memmem::find_iter(&source.text, word).map(|at| (at, source.token_index(at)));
-        let is_token = move |&(at, index): &(usize, usize)| {
-            source.token(index) == word.as_bytes() && source.tokens[index].start() == at
-        };
-        hits.filter(is_token).map(|(_, index)| index)
+        self.source.find_word(word)
     }
 
     pub fn has(&self, tokens: &[&'a str]) -> bool {

@@ -21,6 +21,7 @@ use super::layout::source::Source;
 use super::limits::Unreadable;
 use super::outline::Outline;
 use super::parse::parse;
+use super::scan_source;
 use super::walk::{Names, Walked, walk};
 use crate::sides::Sides;
 
@@ -51,7 +52,6 @@ pub fn scan(
     Ok(walk_both(language, sources, &[], names, &mut trees)?.map(|walked| walked.outline))
 }
 
-/// `trees` has those of the round before, and gets those that the next may reuse.
 /// The outline of only those parts of a file that hold one of `names`.
 pub fn scan_around(
     language: &'static Language,
@@ -60,8 +60,7 @@ pub fn scan_around(
 ) -> Result<Outline, Unreadable> {
     let skips = skips_without(names, language, Sides::new(source, source));
     let skips = Vec::from_iter(skips.into_iter().map(|skip| skip.bytes.after));
-    let parsed = parse(language, source, &skips, None)?;
-    Ok(walk(language, source, &parsed, &skips, names)?.outline)
+    scan_source(language, source, &skips, names)
 }
 
 fn skips_without(
@@ -77,6 +76,7 @@ fn skips_without(
     }
 }
 
+/// `trees` has those of the round before, and gets those that the next may reuse.
 fn walk_both(
     language: &'static Language,
     sources: Sides<&Source>,

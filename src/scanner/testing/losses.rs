@@ -73,10 +73,9 @@ impl<'t> Losses<'t> {
                 let mut own = FxHashSet::default();
                 test.marks.iter().chain([&test.function]).for_each(|it| add_keys(it, &mut own));
                 let has = |key: TestKey| own.contains(&key) || around.contains(&key);
+                // A table in another file has the values of a lost assertion.
+                let has_table = test.marks.iter().any(|it| it.holds(|it| it.means(Meaning::Table)));
                 self.contents.iter().any(|lost| {
-                    // A table in another file has the values of a lost assertion.
-                    let has_table =
-                        test.marks.iter().any(|it| it.holds(|it| it.means(Meaning::Table)));
                     lost.all_names().all(has)
                         && (has_table
                             || lost.values.is_empty()

@@ -3,7 +3,7 @@
 use rustc_hash::FxHashSet;
 
 use super::event::{TestEvent, Weakening};
-use super::ledger::{Assertions, Gains, Ledger, can_fail};
+use super::ledger::{Assertions, Gains, Ledger, can_fail, live};
 use super::other_code::OtherCode;
 use super::strength::{has_other_value, is_demanding, is_split_expectation, weakening};
 use crate::detector::warnings::moves::cancel;
@@ -150,10 +150,6 @@ impl<'t> TestEdit<'t> {
         (line.filter(|_| !is_helper).map(|line| (line, TestEvent::OtherValue)))
             .or(is_mocking.then_some((new.line, TestEvent::NewMock { is_helper })))
     }
-}
-
-fn live(test: &TracedTest) -> impl Iterator<Item = &Assertion> {
-    test.assertions.iter().filter(|it| can_fail(it))
 }
 
 pub fn sites(assertions: &[&Assertion]) -> usize {

@@ -4,7 +4,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::edit::{TestEdit, sites};
 use super::event::{TestEvent, Weakening};
-use super::ledger::{Assertions, Gains, can_fail, differences};
+use super::ledger::{Assertions, Gains, can_fail, differences, live};
 use super::other_code::OtherCode;
 use super::pairing::TestPairs;
 use crate::scanner::testing::{SkipState, TestKey, TestRole, TracedTest};
@@ -70,7 +70,7 @@ impl<'t> Judge<'_, 't> {
         }
         let new = tests.pairs.iter().map(|it| it.after).chain(tests.single.after.iter().copied());
         let new = new.filter(|it| it.role < TestRole::Helper);
-        let assertions = new.clone().flat_map(|it| &it.assertions).filter(|it| can_fail(it));
+        let assertions = new.clone().flat_map(live);
         let steps = new.flat_map(|it| &it.steps).map(|it| it.contents.key());
         let kept: FxHashSet<TestKey> = assertions.map(|it| it.meaning).chain(steps).collect();
         // A test that went with its subtests is one warning.
@@ -102,7 +102,7 @@ impl<'t> Judge<'_, 't> {
         {
             return None;
         }
-        let live: Vec<_> = test.assertions.iter().filter(|it| can_fail(it)).collect();
+        let live: Vec<_> = live(test).collect();
         let lost: Vec<_> = live
             .iter()
             .copied()

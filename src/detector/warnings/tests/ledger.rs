@@ -19,6 +19,10 @@ pub fn can_fail(assertion: &Assertion) -> bool {
     assertion.hindrance < Some(Hindrance::Mocked)
 }
 
+pub fn live(test: &TracedTest) -> impl Iterator<Item = &Assertion> {
+    test.assertions.iter().filter(|it| can_fail(it))
+}
+
 /// The assertions that only one side of a test has.
 pub fn differences<'t>(tests: Sides<Option<&'t TracedTest>>) -> Sides<Assertions<'t>> {
     let mut sides = tests.map(|test| test.iter().flat_map(|it| &it.assertions).collect::<Vec<_>>());
@@ -58,9 +62,7 @@ impl<'t> Gains<'t> {
     }
 
     pub fn with_new_tests(self, tests: &[&TracedTest]) -> Self {
-        let written = tests.iter().flat_map(|test| {
-            test.assertions.iter().filter(|it| can_fail(it)).map(|it| (test.file, it.written))
-        });
+        let written = tests.iter().flat_map(|test| live(test).map(|it| (test.file, it.written)));
         Self { in_new_tests: written.collect(), ..self }
     }
 

@@ -302,6 +302,11 @@ impl<'a> Expr<'a> {
         matches!(self.form, ExprKind::Call).then(|| (&self.parts[0], &self.parts[1..]))
     }
 
+    /// What carries the name, in `size` and in `size()` alike.
+    pub fn callee_or_self(&self) -> &Self {
+        self.call().map_or(self, |(callee, _)| callee)
+    }
+
     /// Calls `visit` on this node and those in it, outermost first, up to a limit.
     pub fn walk<'t>(&'t self, visit: &mut impl FnMut(&'t Self) -> bool) {
         self.walk_within(&mut { MAX_WALK }, visit);

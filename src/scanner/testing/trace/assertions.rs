@@ -265,8 +265,7 @@ impl<'a> Tracer<'_, 'a> {
 
 /// Go passes the test itself first: `assert.Equal(t, want, got)`.
 fn without_handle<'t, 'a>(given: &'t [ExprRef<'a>]) -> &'t [ExprRef<'a>] {
-    let is_runner =
-        |it: &ExprRef| it.call().map_or(it, |(callee, _)| callee).means(Meaning::Runner);
+    let is_runner = |it: &ExprRef| it.callee_or_self().means(Meaning::Runner);
     if given.len() > 1 && is_runner(&given[0]) { &given[1..] } else { given }
 }
 

@@ -100,7 +100,7 @@ impl<'a> Tracer<'_, 'a> {
     /// What runs in the place of a function whose decorators the test code defines.
     fn decorated(&mut self, function: &ExprRef<'a>) -> ExprRef<'a> {
         function.parts.iter().rev().fold(function.clone(), |inner, mark| {
-            let name = mark.call().map_or(mark, |(callee, _)| callee);
+            let name = mark.callee_or_self();
             if !name.is_name()
                 || self.definition(&name.text, None).is_none_or(|it| it.routine().is_none())
             {

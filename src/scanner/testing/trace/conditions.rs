@@ -280,7 +280,7 @@ impl<'a> Expectation<'a> {
     /// `rates.get("eur", 5) == 5`
     pub fn falls_back(&self) -> bool {
         let has_default = |subject: &ExprRef, expected: &ExprRef| {
-            let name = subject.call().map_or(subject, |(callee, _)| callee);
+            let name = subject.callee_or_self();
             // The one argument of `get(key)` is no default.
             let has_key = name.means(Meaning::KeyedFallback) && subject.parts.len() > 2;
             (has_key || name.meanings.has_any(&[Meaning::Fallback, Meaning::Or]))
@@ -310,7 +310,7 @@ impl<'a> Expectation<'a> {
 
 /// An expected value that equals anything.
 pub fn is_wildcard(expected: &ExprRef) -> bool {
-    let name = expected.call().map_or(expected, |(callee, _)| callee);
+    let name = expected.callee_or_self();
     name.meanings.has_any(&[Meaning::Wildcard, Meaning::Lenient])
 }
 

@@ -14,7 +14,7 @@ pub fn contents_of(values: &[ExprRef]) -> Contents {
                     contents.values.push(key_of(&term.text))
                 }
                 _ if term.is_literal() => contents.values.push(term.digest),
-                _ if is_reduction(&term.call().map_or(term, |(callee, _)| callee).text) => {}
+                _ if is_reduction(&term.callee_or_self().text) => {}
                 ExprKind::Call if !term.parts[0].text.is_empty() => {
                     contents.calls.push(key_of(&term.parts[0].text))
                 }
@@ -38,7 +38,7 @@ pub fn contents_of(values: &[ExprRef]) -> Contents {
 
 pub fn operand_of(value: &ExprRef) -> Operand {
     let parts: Vec<_> = std::iter::successors(Some(value), |&part| reduced(part)).collect();
-    let blurs = |part: &ExprRef| is_reduction(&part.call().map_or(part, |(callee, _)| callee).text);
+    let blurs = |part: &ExprRef| is_reduction(&part.callee_or_self().text);
     let blurred = parts.iter().position(|part| blurs(part)).map_or(&[][..], |at| &parts[at + 1..]);
     Operand {
         key: value.digest,
@@ -74,7 +74,7 @@ fn reduced<'t, 'a>(part: &'t ExprRef<'a>) -> Option<&'t ExprRef<'a>> {
 
 /// `len(x)`, `x.length` and `x.size()` as one value.
 pub fn with_plain_size<'a>(value: ExprRef<'a>) -> ExprRef<'a> {
-    let name = value.call().map_or(&value, |(callee, _)| callee);
+    let name = value.callee_or_self();
     let is_measure =
         is_size(&name.text) && value.parts.len() + name.parts.len() <= 2 && !value.is_name();
     match reduced(&value).filter(|_| is_measure) {
