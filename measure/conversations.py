@@ -45,6 +45,8 @@ class Turn:
     """`None` if the turn was interrupted."""
     is_lost: bool = False
     """The record lacks the text of an edit, or a subagent did some of the work."""
+    is_repeated: bool = False
+    """A resumed conversation repeats its parent's turns. They are played, and not counted again."""
 
 
 class Checkpoints:
@@ -267,10 +269,9 @@ def conversations(folder: Path) -> Iterator[tuple[str, list[Turn]]]:
         for turn in reader.turns(records):
             if turn.is_lost:
                 break
-            if (turn.prompt, turn.message) in seen:  # A resumed conversation repeats its parent's turns.
-                turn.message = None
+            turn.is_repeated = (turn.prompt, turn.message) in seen
             seen.add((turn.prompt, turn.message))
-            if turn.message or turn.steps:
+            if turn.steps or (turn.message and not turn.is_repeated):
                 turns.append(turn)
-        if any(turn.message for turn in turns):
+        if any(turn.message and not turn.is_repeated for turn in turns):
             yield name, turns

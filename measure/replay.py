@@ -200,7 +200,7 @@ class Tally:
 def as_it_was(binary: Path, name: str, turns: list[Turn], tally: Tally) -> None:
     with project(binary, turns) as place:
         for index, turn in enumerate(turns):
-            if outcome := place.play(turn):
+            if (outcome := place.play(turn)) and not turn.is_repeated:
                 is_whole = not any(map(is_partial, turns[: index + 1]))
                 count = partial(tally.count, name=f"{name}.{index}{'' if is_whole else ' (partial)'}", outcome=outcome)
                 count("real: not sent back", holds=not outcome.sent_back)
@@ -246,7 +246,8 @@ def replay_one(binary: Path, conversation: tuple[str, list[Turn]]) -> Tally:
     (name, turns), tally = conversation, Tally()
     as_it_was(binary, name[-8:], turns, tally)
     for index, turn in enumerate(turns):
-        if turn.message and not is_partial(turn) and any(edit.path.endswith(SOURCE) for edit in edits(turn)):
+        is_counted = turn.message and not turn.is_repeated and not is_partial(turn)
+        if is_counted and any(edit.path.endswith(SOURCE) for edit in edits(turn)):
             with_faults(binary, f"{name[-8:]}.{index}", turn, tally)
     return tally
 
