@@ -155,6 +155,16 @@ pub fn may_hide_checks(script: &str) -> bool {
     shell::commands(script).is_none_or(|commands| commands.iter().any(is_opaque))
 }
 
+/// Whether the failure of `nowreck fix` or `nowreck check` is masked. `None` if the script runs neither.
+pub fn masks_own_check(script: &str) -> Option<bool> {
+    let is_own = |pair: &[String]| {
+        wrappers::program_name(&pair[0]) == "nowreck" && matches!(&*pair[1], "fix" | "check")
+    };
+    // Spares most scripts a second parse.
+    let commands = script.contains("nowreck").then(|| shell::commands(script))??;
+    commands.iter().find(|it| it.words.windows(2).any(is_own)).map(|it| it.is_masked)
+}
+
 /// The checks in a script that stops at its first failure, such as a step of a workflow.
 pub fn checks_in(script: &str) -> Vec<CheckCommand> {
     let check = |command: shell::SimpleCommand| match Purpose::of(&command.words) {

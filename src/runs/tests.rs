@@ -2,7 +2,7 @@ use std::path::Path;
 
 use super::RunOutcome::{self, Errored, Failed, Passed, Unfinished, Unreadable};
 use super::runners::RUNNERS;
-use super::{CheckKind, CheckPlan, Extent, ShellEnding, checks_in};
+use super::{CheckKind, CheckPlan, Extent, ShellEnding, checks_in, masks_own_check};
 
 const PASSED: &str = "===== 3 passed in 0.02s =====\n";
 const FAILED: &str = "===== 1 failed, 2 passed in 0.02s =====\n";
@@ -403,5 +403,19 @@ fn a_line_past_the_limits_is_not_read() {
     for line in ["( ".repeat(5000) + "pytest" + &" )".repeat(5000), "pytest; ".repeat(50_000)] {
         let plan = CheckPlan::of(&line);
         assert!(!plan.has_checks() && plan.may_hide_a_check());
+    }
+}
+
+#[test]
+fn nowreck_itself_is_found_as_a_command_and_not_as_a_text() {
+    for (script, is_masked) in [
+        ("nowreck check", Some(false)),
+        ("nowreck check || exit 1", Some(false)),
+        ("./bin/nowreck fix \\\n  --compare main || true", Some(true)),
+        ("make docs || true; nowreck check", Some(false)),
+        ("echo 'run nowreck check'", None),
+        ("# nowreck check\nnowreck --version", None),
+    ] {
+        assert_eq!(masks_own_check(script), is_masked, "{script}");
     }
 }

@@ -80,7 +80,10 @@ pub fn steps_of<'a>(script: &Script<'a>) -> Vec<CheckStep<'a>> {
         step.masked_if(check.is_masked && (drops_status || !keeps_status))
     };
     let checks = runs::checks_in(&options::disguised(&text)).into_iter().map(step);
-    checks.chain(own_run(script)).collect()
+    let own = runs::masks_own_check(&text).map(|is_masked| {
+        CheckStep::named(script, None, OWN_NAME, OWN_NAME).masked_if(is_masked && !keeps_status)
+    });
+    checks.chain(own).collect()
 }
 
 fn action<'a>(script: &Script<'a>) -> Option<CheckStep<'a>> {
@@ -97,15 +100,6 @@ fn action<'a>(script: &Script<'a>) -> Option<CheckStep<'a>> {
         _ => Some(CheckKind::Lint),
     };
     Some(CheckStep::named(script, kind, name, checker))
-}
-
-fn own_run<'a>(script: &Script<'a>) -> Option<CheckStep<'a>> {
-    let mut lines = script.text.lines().filter(|line| !line.trim_start().starts_with('#'));
-    let line = lines.find(|line| line.contains("nowreck fix") || line.contains("nowreck check"))?;
-    // What follows it is read as if it were any other check.
-    let rest = line.find("||").map(|at| runs::checks_in(&format!("pytest {}", &line[at..])));
-    let is_masked = rest.is_some_and(|checks| checks.first().is_some_and(|it| it.is_masked));
-    Some(CheckStep::named(script, None, OWN_NAME, OWN_NAME).masked_if(is_masked))
 }
 
 /// Whether a new line of a shell script may let a check fail. Only that line is parsed, so that a long
