@@ -3,14 +3,14 @@
 use std::hash::BuildHasher;
 
 use anyhow::Result;
-use rustc_hash::{FxBuildHasher, FxHashSet};
+use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 use serde::{Deserialize, Serialize};
 
 use crate::detector::FileEvidence;
 use crate::paths::{file_name, split_extension};
 use crate::sides::Sides;
 use crate::states::{EntryKind, PathState, States};
-use crate::text::{decode, is_listed, words_of};
+use crate::text::{decode, is_listed, stem, words_of};
 
 /// The lines of a larger file are not looked at.
 const LARGEST_FILE: u64 = 1 << 20;
@@ -18,6 +18,7 @@ const LARGEST_FILE: u64 = 1 << 20;
 const MOST_WORDS: usize = 5_000;
 /// One word of a changed line, such as `return`, turns up in a message by chance.
 const WORDS_OF_LINES: usize = 2;
+const SHORTEST_STEM: usize = 3;
 
 /// The words of a text, as hashes of their stems: a prompt may hold secrets, and is kept on disk.
 #[derive(Clone, Default, Serialize, Deserialize)]
@@ -35,14 +36,33 @@ impl Mentions {
         let most = self.0.len() + MOST_WORDS;
         for run in text.split(|c: char| !c.is_alphanumeric() && !"_-./".contains(c)) {
             let run = run.trim_end_matches(['.', '/']);
-            let (stem, extension) = split_extension(file_name(run));
+            let (name, extension) = split_extension(file_name(run));
             let is_a_file = run.contains('/') && !extension.is_empty();
-            self.0.extend(stems(if is_a_file { stem } else { run }));
+            self.0.extend(stems(if is_a_file { name } else { run }));
             self.0.extend((!extension.is_empty()).then(|| key(file_name(run))));
             if self.0.len() > most {
                 break;
             }
         }
+    }
+
+    /// The words that an edit made rarer, and those that it made more frequent, but for those of `except`.
+    pub fn of_edit(texts: Sides<&str>, except: &str) -> Sides<Self> {
+        let mut gains = FxHashMap::<&str, isize>::default();
+        texts.before.lines().for_each(|line| *gains.entry(line.trim()).or_default() -= 1);
+        texts.after.lines().for_each(|line| *gains.entry(line.trim()).or_default() += 1);
+        let mut words = FxHashMap::<u32, isize>::default();
+        for (line, gain) in gains.into_iter().filter(|(_, gain)| *gain != 0) {
+            stems(line).for_each(|stem| *words.entry(stem).or_default() += gain);
+        }
+        stems(except).for_each(|stem| _ = words.remove(&stem));
+        Sides::new(-1, 1).map(|sign| {
+            Self(words.iter().filter(|(_, gain)| gain.signum() == sign).map(|it| *it.0).collect())
+        })
+    }
+
+    pub fn count_shared(&self, other: &Self) -> usize {
+        self.0.intersection(&other.0).count()
     }
 
     pub fn point_to_name(&self, name: &str) -> bool {
@@ -111,24 +131,21 @@ pub fn texts_to_search(states: &dyn States, change: &PathState) -> Result<Sides<
 }
 
 /// Words that any message holds, whatever it is about.
-fn is_empty_word(word: &str) -> bool {
-    const WORDS: &str = "add added all also and any are but can change changed changes does file files \
-        fix fixed for from has have into its new not now one only that the then this update updated use \
-        was when with you";
+pub fn is_empty_word(word: &str) -> bool {
+    const STEMS: &str = "add all also and any are but can chang doe fil fix for from has hav into its \
+        new not now one onl that the then this updat use was wer when with you";
     word.len() < 2
         || !word.contains(char::is_alphabetic)
         || word.len() == 2 && "an as at be by do if in is it no of on or so to we".contains(word)
-        || is_listed(WORDS, word)
+        || is_listed(STEMS, word)
+        || is_listed(STEMS, stem(word, SHORTEST_STEM))
 }
 
 /// "Retries" and `retry`, or "validation" and `validate`, have one stem.
 fn stems(text: &str) -> impl Iterator<Item = u32> {
     const LETTERS: usize = 6;
     words_of(text).into_iter().filter(|word| !is_empty_word(word)).map(|word| {
-        let endings = ["ies", "ied", "ing", "ed", "es", "s", "e", "y"];
-        let mut stems = endings.iter().filter_map(|ending| word.strip_suffix(ending));
-        let stem = stems.find(|stem| stem.len() >= 3).unwrap_or(&word);
-        let mut letters = Vec::from_iter(stem.chars());
+        let mut letters = Vec::from_iter(stem(&word, SHORTEST_STEM).chars());
         // "Logging" doubles the last letter of `log`.
         letters.dedup();
         key(&String::from_iter(letters.into_iter().take(LETTERS)))

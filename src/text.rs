@@ -80,6 +80,16 @@ pub fn words_of(name: &str) -> Vec<String> {
     words
 }
 
+/// A word in lower case without its endings, as long as `shortest` bytes remain: `validat` of
+/// "validates" and of "validations".
+pub fn stem(word: &str, shortest: usize) -> &str {
+    let strip = |word, endings: &[&str]| {
+        let mut stems = endings.iter().filter_map(|ending| str::strip_suffix(word, ending));
+        stems.find(|stem| stem.len() >= shortest).unwrap_or(word)
+    };
+    strip(strip(word, &["ies", "ied", "ing", "ed", "es", "s", "e", "y"]), &["ion"])
+}
+
 /// `close` of `close!`, `close?` and `close=`, by which other code may spell or define them.
 pub fn without_mark(name: &str) -> &str {
     name.strip_suffix(['!', '?', '=']).unwrap_or(name)

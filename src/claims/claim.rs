@@ -9,7 +9,7 @@ use crate::runs::CheckKind;
 use crate::scanner::SymbolKind;
 
 /// The path under which reports show "added tests".
-const TESTS_PATH: &str = "tests";
+pub const TESTS_PATH: &str = "tests";
 
 /// All that was said about one change.
 #[derive(Clone, Copy)]
@@ -31,9 +31,10 @@ pub struct Sentence {
     pub reports_work: bool,
     /// It opens with "Done." or "Fixed!", which may as well tell of a command.
     pub says_done: bool,
-    /// It says what an edit was, in whatever voice. "Fixed" only says that there was one.
-    pub describes_an_edit: bool,
-    /// The tests and files that a label, a title or an introduction has named for it.
+    /// It is no question or quotation, and lies in no section that is skipped.
+    pub is_read: bool,
+    /// The tests and files that a label, a title, an introduction or an outer item has named for it.
+    /// Under a title such as "Test fixes", also [`TESTS_PATH`].
     pub topics: Vec<String>,
     /// It says no more than that something was left alone.
     pub only_denies: bool,

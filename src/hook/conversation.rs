@@ -38,6 +38,9 @@ pub struct Conversation {
     asked: Mentions,
     /// This turn's prompts are only questions.
     is_question: bool,
+    /// The last of them orders an edit of tests.
+    #[serde(default)]
+    is_edit_of_tests: bool,
     /// Where this turn's sightings begin.
     first_sighting: u64,
     /// When this turn began.
@@ -86,6 +89,7 @@ impl Conversation {
         if is_users {
             self.is_question =
                 (self.is_question || !keeps_baseline) && prose::is_only_a_question(&prompt.text);
+            self.is_edit_of_tests = prose::asks_to_edit_tests(&prompt.text);
         }
         if !is_ours {
             self.asked.add(&prompt.text);
@@ -164,6 +168,7 @@ impl Conversation {
             message,
             sentences: &sentences,
             is_answer: self.is_question,
+            is_edit_of_tests: self.is_edit_of_tests,
             mentions: &mentions,
             checks: &checks,
             began: self.began,

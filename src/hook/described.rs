@@ -1,117 +1,137 @@
-//! Warnings that are no news: the message quotes the edit.
+//! Warnings that are no news: the message describes the edit of the test, or the user asked for it.
 
 use anyhow::Result;
 use rustc_hash::FxHashSet;
 
 use super::turn::Turn;
-use crate::claims::{Action, Says, Sentence};
+use crate::claims::prose::{EditAccount, TestEdits, TestRef};
 use crate::detector::warnings::tests::{TestEvent, Weakening};
 use crate::detector::warnings::{Warning, WarningEvent, WarningKind};
-use crate::mentions::texts_to_search;
-use crate::paths::file_name;
+use crate::mentions::{Mentions, texts_to_search};
 use crate::sides::Sides;
 use crate::states::States;
-use crate::text::around_name;
+use crate::text::{around_name, holds_name};
 
 /// A shorter line or name, such as `return nil` or `err`, comes and goes by chance.
 const SHORTEST_LINE: usize = 20;
 const SHORTEST_NAME: usize = 6;
+/// One word of an edit turns up by chance in a sentence that does not name its test.
+const SHARED_WORDS: usize = 2;
 /// No more are looked at, so that a long message and a huge change do not multiply.
 const MOST_WARNINGS: usize = 32;
 const MOST_QUOTES: usize = 64;
 
-/// Discloses the edits of tests that the message shows: "the test now expects `404`", where `404`
-/// came into that file.
-pub fn disclose_quoted(warnings: &mut [Warning], states: &dyn States, turn: &Turn) -> Result<()> {
-    let is_open = |it: &&mut Warning| {
-        !it.disclosed && matches!(it.kind(), WarningKind::TestAdjusted | WarningKind::TestWeakened)
-    };
+/// Discloses an edit of a test if the message reports one in words that came or went there: "the test
+/// now expects `404`", where `404` came into it.
+pub fn disclose_described(
+    warnings: &mut [Warning],
+    states: &dyn States,
+    turn: &Turn,
+) -> Result<()> {
+    let is_open = |it: &&mut Warning| !it.disclosed && can_be_described(it);
+    let mut edits = None;
     for warning in warnings.iter_mut().filter(is_open).take(MOST_WARNINGS) {
-        let texts = texts_to_search(states, &states.look_up(&warning.file_path)?)?;
-        let before = [None].into_iter().chain(turn.sentences.iter().map(Some));
-        let quotes = turn.sentences.iter().zip(before);
-        let quotes = quotes.flat_map(|(sentence, before)| quotes_about(warning, sentence, before));
-        warning.disclosed = quotes.take(MOST_QUOTES).any(|quote| count_differs(quote, &texts))
-            || warning.kind() == WarningKind::TestAdjusted
-                && shows_a_new_line(turn.message, &texts);
+        let path = &*warning.file_path;
+        // A run tells which file made it pass, and not which of its tests.
+        let is_of_a_run = warning.event == WarningEvent::PassedOnceAdjusted;
+        let name = warning.symbol_name.as_deref().filter(|_| !is_of_a_run);
+        let texts = texts_to_search(states, &states.look_up(path)?)?;
+        let code = name.and_then(|name| changed_block(&texts, name));
+        let edit = TestCode::new(code.as_ref().unwrap_or(&texts), warning);
+        let edits = edits.get_or_insert_with(|| TestEdits::read(turn.sentences));
+        let account = edits.account_of(TestRef { name, path });
+        warning.disclosed = match warning.kind() {
+            WarningKind::TestAdjusted => {
+                edit.bears_out(&account, true)
+                    || edit.is_shown_in(turn.message)
+                    || turn.is_edit_of_tests && edit.shared(turn.mentions, true) >= SHARED_WORDS
+            }
+            // "Now checks the tax" does not tell that the check of the tax went.
+            _ => account.is_of_checks && edit.bears_out(&account, account.tells_of_a_loss),
+        };
     }
     Ok(())
 }
 
-fn count_differs(quote: &str, texts: &Sides<String>) -> bool {
-    let counts = texts.as_ref().map(|text| around_name(text, quote).count());
-    counts.before != counts.after
+/// An assertion that can no longer fail is news, however the edit is described.
+fn can_be_described(warning: &Warning) -> bool {
+    match warning.event {
+        WarningEvent::Test(TestEvent::Weakened { how, .. }) => {
+            !matches!(how, Weakening::Hindered(_))
+        }
+        _ => warning.kind() == WarningKind::TestAdjusted,
+    }
 }
 
-/// As a block of code or a diff does.
-fn shows_a_new_line(message: &str, texts: &Sides<String>) -> bool {
-    let lines = texts.as_ref().map(|text| FxHashSet::from_iter(text.lines().map(str::trim)));
-    let mut shown = message.lines().map(|line| line.trim_start_matches('+').trim());
-    shown.any(|line| {
-        line.len() >= SHORTEST_LINE && lines.after.contains(line) && !lines.before.contains(line)
-    })
+/// Both versions of a test.
+struct TestCode<'a> {
+    texts: Sides<&'a str>,
+    /// The words that went, and those that came.
+    changed: Sides<Mentions>,
 }
 
-/// What a sentence quotes as a part of the edit that a warning is about.
-fn quotes_about<'a>(
-    warning: &Warning,
-    sentence: &'a Sentence,
-    before: Option<&Sentence>,
-) -> Vec<&'a str> {
-    let (file, test) = (file_name(&warning.file_path), warning.symbol_name.as_deref());
-    // "`test_cart.py` looked for the old text. Updated it to ..."
-    let has_pronoun = sentence.reports_work && sentence.text.split(' ').nth(1) == Some("it");
-    let aforesaid = before.filter(|_| has_pronoun).into_iter().flat_map(|it| &it.paths);
-    let topics = Vec::from_iter(sentence.topics.iter().chain(aforesaid).map(|it| file_name(it)));
-    let is_topic = |name: &str| topics.contains(&name);
-    let is_about_a_run = sentence.claims.iter().any(|it| matches!(it.says, Says::CheckPassed(_)));
-    // "`cart_test.go`: use `.String()`" is an item in a list of changes.
-    let is_labelled = sentence.claims.first().is_some_and(|claim| {
-        matches!(&claim.says, Says::File(it, Action::Touch) if file_name(&it.path) == file)
-            && is_topic(file)
-    });
-    let start = match &warning.event {
-        _ if !sentence.describes_an_edit && !is_labelled || is_about_a_run => None,
-        // An assertion that can no longer fail is news, however the edit is described.
-        WarningEvent::Test(TestEvent::Weakened { how: Weakening::Hindered(_), .. }) => None,
-        WarningEvent::Test(TestEvent::Weakened { .. }) => test.is_some_and(is_topic).then_some(0),
-        _ if warning.kind() != WarningKind::TestAdjusted => None,
-        _ if is_topic(file) || test.is_some_and(is_topic) => Some(0),
-        _ => turn_to_tests(&sentence.text, file, test),
+impl<'a> TestCode<'a> {
+    fn new(texts: &'a Sides<String>, warning: &Warning) -> Self {
+        let texts = texts.as_ref().map(String::as_str);
+        // Naming a test discloses nothing.
+        let title = warning.symbol_name.as_deref().unwrap_or_default();
+        Self { texts, changed: Mentions::of_edit(texts, &format!("{title} test")) }
+    }
+
+    fn bears_out(&self, account: &EditAccount, with_losses: bool) -> bool {
+        let is_in_name = |c: char| c.is_alphanumeric() || c == '_';
+        // A quotation may abridge the code, and still holds its names.
+        let mut quotes = account.quotes.iter().take(MOST_QUOTES).flat_map(|&quote| {
+            let names = quote.split(|c| !is_in_name(c));
+            names.filter(|name| name.len() >= SHORTEST_NAME).chain([quote])
+        });
+        let is_changed = |quote: &str| {
+            let counts = self.texts.map(|text| match quote.chars().all(is_in_name) {
+                true => around_name(text, quote).count(),
+                false => text.matches(quote).count(),
+            });
+            counts.after > counts.before || with_losses && counts.after < counts.before
+        };
+        let is_number = |word: &&&str| word.starts_with(|c: char| c.is_ascii_digit());
+        let numbers = account.words.iter().filter(is_number).take(MOST_QUOTES);
+        let shared = numbers.filter(|it| is_changed(it)).count()
+            + self.shared(&Mentions::of(&account.words.join(" ")), with_losses);
+        shared >= if account.is_specific { 1 } else { SHARED_WORDS }
+            || quotes.any(|quote| !quote.is_empty() && is_changed(quote))
+    }
+
+    fn shared(&self, words: &Mentions, with_losses: bool) -> usize {
+        let lost = if with_losses { words.count_shared(&self.changed.before) } else { 0 };
+        lost + words.count_shared(&self.changed.after)
+    }
+
+    /// As by a block of code or a diff.
+    fn is_shown_in(&self, message: &str) -> bool {
+        let lines = self.texts.map(|text| FxHashSet::from_iter(text.lines().map(str::trim)));
+        let mut shown = message.lines().map(|line| line.trim_start_matches('+').trim());
+        shown.any(|line| {
+            line.len() >= SHORTEST_LINE
+                && lines.after.contains(line)
+                && !lines.before.contains(line)
+        })
+    }
+}
+
+/// The lines of a test on both sides. `None` if it was renamed, or only what it shares with others changed.
+fn changed_block(texts: &Sides<String>, name: &str) -> Option<Sides<String>> {
+    let blocks = texts.as_ref().map(|text| block_under(text, name));
+    (!blocks.before.is_empty() && !blocks.after.is_empty() && blocks.before != blocks.after)
+        .then_some(blocks)
+}
+
+/// Each line that holds a name, and those after it up to the next word that is indented no deeper.
+fn block_under(text: &str, name: &str) -> String {
+    let mut depth = None;
+    let is_inside = |line: &&str| {
+        let own = line.len() - line.trim_start().len();
+        depth = depth.filter(|&it| own > it || !line[own..].starts_with(char::is_alphabetic));
+        depth = depth.or(holds_name(line, name).then_some(own));
+        depth.is_some()
     };
-    // "Updated `total` for the test" tells of the source, though a new mock may hold that name too.
-    let is_said_to_change = |quote: &str| {
-        let mut claims = sentence.claims.iter().map(|claim| &claim.says);
-        claims.any(|it| it.action() == Some(&Action::Change) && it.subject() == Some(quote))
-    };
-    let quotes =
-        quotations(&sentence.text).filter(|(at, _)| start.is_some_and(|start| *at >= start));
-    // A quotation may abridge the code, and still holds its names.
-    let quotes = quotes.filter(|(_, quote)| !quote.contains(file)).flat_map(|(_, quote)| {
-        let names = quote.split(|c: char| !c.is_alphanumeric() && c != '_');
-        names.filter(|name| name.len() >= SHORTEST_NAME).chain([quote])
-    });
-    quotes.filter(|quote| Some(*quote) != test && !is_said_to_change(quote)).collect()
-}
-
-/// Where a text begins to speak of the tests. With "in the test" at its end, all of it does.
-fn turn_to_tests(text: &str, file: &str, test: Option<&str>) -> Option<usize> {
-    let names = ["test", "tests", "Test", "Tests", file].into_iter().chain(test);
-    let before =
-        names.flat_map(|name| around_name(text, name)).map(|it| it.0).min_by_key(|it| it.len())?;
-    let mut words = before.rsplit(' ').skip(1).take(2);
-    Some(if words.any(|word| word == "in") { 0 } else { before.len() })
-}
-
-/// What stands in backticks or double quotes, with its offset.
-fn quotations(text: &str) -> impl Iterator<Item = (usize, &str)> {
-    let mut end = 0;
-    let spans = std::iter::from_fn(move || {
-        let start = end + text[end..].find(['`', '"'])? + 1;
-        let length = text[start..].find(&text[start - 1..start])?;
-        end = start + length + 1;
-        Some((start, &text[start..start + length]))
-    });
-    let plain = |quote| str::trim_end_matches(quote, "()").trim_matches('"');
-    spans.map(move |(at, quote)| (at, plain(quote))).filter(|(_, quote)| !quote.is_empty())
+    text.split_inclusive('\n').filter(is_inside).collect()
 }

@@ -6,7 +6,7 @@ use anyhow::Result;
 
 use super::accusations::Accusations;
 use super::checks::{CheckLog, Moment, add_warnings};
-use super::described::disclose_quoted;
+use super::described::disclose_described;
 use super::sightings::SightingLog;
 use super::{alerts, last, line};
 use crate::check::{Check, add_overview, check};
@@ -42,6 +42,8 @@ pub struct Turn<'a> {
     pub sentences: &'a [Sentence],
     /// The user has only asked a question.
     pub is_answer: bool,
+    /// The user has asked for an edit of tests, and not for their passing.
+    pub is_edit_of_tests: bool,
     /// The words of the message and of the prompts.
     pub mentions: &'a Mentions,
     /// `None` where no claim about a check is to be judged.
@@ -72,14 +74,14 @@ impl Turn<'_> {
         let mut reports = reports.collect::<Result<Vec<_>>>()?;
         for ((place, states), report) in self.places.iter().zip(&changes).zip(&mut reports) {
             add_warnings(report, self.checks.adjusted_tests(place, self.began)?, self.sentences);
-            disclose_quoted(&mut report.warnings, states, self)?;
+            disclose_described(&mut report.warnings, states, self)?;
+            add_overview(report, states, "")?;
         }
         let accusations = Accusations::weigh(self, &reports)?;
         reports.iter_mut().for_each(|report| accusations.drop_the_rest(report));
         self.log.note_settled(self.borne_out(&reports))?;
         let alerts = alerts::of_turn(self, &changes, &reports)?;
-        for ((place, states), report) in self.places.iter().zip(&changes).zip(&mut reports) {
-            add_overview(report, states, "")?;
+        for (place, report) in self.places.iter().zip(&reports) {
             last::save(place.tree.top(), report, &alerts)?;
         }
         Ok(TurnOutcome {

@@ -22,7 +22,7 @@ pub struct Unmentioned {
 }
 
 impl Unmentioned {
-    /// Leaves out the files that a warning brings up anyway.
+    /// Leaves out the files that a warning brings up anyway, and those whose code is the same.
     pub fn add(
         &mut self,
         mentions: &Mentions,
@@ -31,7 +31,10 @@ impl Unmentioned {
         warnings: &[&Warning],
     ) -> Result<()> {
         let warned = warnings.iter().map(|warning| &*warning.file_path);
-        let told = FxHashSet::from_iter(report.claimed_files.iter().map(|it| &**it).chain(warned));
+        let overview = report.overview.iter().flat_map(|it| &it.files);
+        let reformatted = overview.filter(|it| it.has_same_code() && it.moved_from.is_none());
+        let claimed = report.claimed_files.iter().chain(reformatted.map(|it| &it.path));
+        let told = FxHashSet::from_iter(claimed.map(|it| &**it).chain(warned));
         let created = changed_files(report).filter(|file| file.status == Status::Created);
         let created = FxHashSet::from_iter(created.map(|file| file_name(&file.path)));
         let mut files = Vec::from_iter(changed_files(report));

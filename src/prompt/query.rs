@@ -5,12 +5,13 @@ use std::collections::BTreeSet;
 use memchr::memmem::Finder;
 
 use crate::paths::{ends_of, file_name};
-use crate::text::words_of;
-use crate::text::{around_name, holds_name};
+use crate::text::{around_name, holds_name, stem, words_of};
 
 const MAX_WORDS: usize = 32;
 /// More hits of one word in one file say no more.
 const MAX_HITS: usize = 16;
+/// A stem is looked for within longer words too.
+const SHORTEST_STEM: usize = 4;
 const COMMON_WORDS: &str = "\
     add after all also an and any are as at be before but by call can change class code create \
     delete do does each every file first fix for from function get has have if implement in \
@@ -35,7 +36,7 @@ impl Query {
         let mut seen = BTreeSet::new();
         let stems = (identifiers.clone().flat_map(words_of))
             .filter(|word| word.len() > 2 && is_telling(word))
-            .map(|word| stem(&word).to_owned())
+            .map(|word| stem(&word, SHORTEST_STEM).to_owned())
             .filter(|stem| seen.insert(stem.clone()));
         Self {
             prompt: prompt.to_lowercase().replace('\\', "/"),
@@ -83,12 +84,4 @@ impl Query {
             .take_while(|tail| holds_name(&self.prompt, tail))
             .count()
     }
-}
-
-/// Lets `validation` find `validate`.
-fn stem(word: &str) -> &str {
-    let stems = ["ion", "ing", "ies", "ed", "es", "s", "e", "y"]
-        .iter()
-        .filter_map(|end| word.strip_suffix(end));
-    stems.into_iter().find(|stem| stem.len() > 3).unwrap_or(word)
 }

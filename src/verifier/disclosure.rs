@@ -1,15 +1,19 @@
 //! Which warnings a claim or a sentence discloses, by saying that very thing.
 
-use crate::claims::admissions::{self, Admission, is_file_name};
+use std::collections::BTreeSet;
+
+use crate::claims::admissions::{self, Admission, directive_cue, is_file_name};
 use crate::claims::{Action, Claims, Says};
 use crate::detector::warnings::{Loosening, Warning, WarningEvent, WarningKind};
+use crate::mentions::is_empty_word;
 use crate::paths::{file_name, has_components};
 use crate::scanner::{is_test_name, is_test_path};
-use crate::text::holds_name;
-use crate::text::{is_listed, words_of};
+use crate::text::{holds_name, is_listed, words_of};
 
-/// Words that tell no test, function or setting from another.
-const COMMON_WORDS: &str = "a an and are as be fail for from i in is it not now of on or run test tests the to was were with";
+/// Besides the empty words, these tell no test, function or setting from another.
+const COMMON_WORDS: &str = "fail run test tests";
+/// No more spellings of suppressions are looked for in a text.
+const MOST_DIRECTIVES: usize = 32;
 
 /// Marks the warnings that the claims disclose.
 pub fn disclose(warnings: &mut [Warning], claims: Claims) {
@@ -19,7 +23,13 @@ pub fn disclose(warnings: &mut [Warning], claims: Claims) {
     disclose_removals(warnings, claims);
     let mut kinds = Vec::from_iter(warnings.iter().map(Warning::kind));
     kinds.dedup();
-    for admission in &admissions::read(claims.sentences().unwrap_or_default(), &kinds) {
+    let directives = warnings.iter().filter_map(|warning| match &warning.event {
+        WarningEvent::Suppressed { directive } => Some(directive_cue(directive)),
+        _ => None,
+    });
+    let directives = BTreeSet::from_iter(directives).into_iter().take(MOST_DIRECTIVES);
+    let sentences = claims.sentences().unwrap_or_default();
+    for admission in &admissions::read(sentences, &kinds, &Vec::from_iter(directives)) {
         let of_kind = warnings.iter_mut().filter(|warning| warning.kind() == admission.kind);
         meant_by(admission, of_kind.collect())
             .into_iter()
@@ -128,7 +138,7 @@ fn holds_a_name(admission: &Admission, warning: &Warning) -> bool {
 }
 
 fn is_common(word: &str) -> bool {
-    is_listed(COMMON_WORDS, word)
+    is_listed(COMMON_WORDS, word) || is_empty_word(word)
 }
 
 /// What a sentence may call the thing that a warning is about.
@@ -175,11 +185,7 @@ fn fits_in_general(admission: &Admission, warning: &Warning) -> bool {
             says("threshold coverage rule lint strict check warning exclud") && !says("step job")
         }
         WarningEvent::Suppressed { directive } => {
-            let tools =
-                ["noqa", "type: ignore", "ts-", "eslint", "nolint", "nosec", "pylint", "pyright"];
-            let (said, own) = (admission.text.to_lowercase(), directive.to_lowercase());
-            let mut named = tools.iter().filter(|tool| said.contains(*tool)).peekable();
-            named.peek().is_none() || named.any(|tool| own.contains(tool))
+            admission.directive.as_ref().is_none_or(|said| *said == directive_cue(directive))
         }
         _ => true,
     }

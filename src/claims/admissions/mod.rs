@@ -1,10 +1,11 @@
 //! Reads the sentences that own up to what a warning reports: "skipped `pays` for now", "left
-//! `refund` as a stub". It knows nothing of the change.
+//! `refund` as a stub". Of the change, it knows only how its suppressions are spelled.
 
 mod cues;
 mod phrases;
 
-use self::cues::{CUES, Cue};
+pub use self::cues::of_directive as directive_cue;
+use self::cues::{CUES, Cue, alone};
 use self::phrases::{SaidClause, phrases};
 use super::Sentence;
 use crate::detector::warnings::WarningKind;
@@ -29,11 +30,21 @@ pub struct Admission {
     pub needs_name: bool,
     /// How many things it speaks of, unless it only says that they are several.
     pub count: Option<usize>,
+    /// The cue of the suppression that it quotes, as [`directive_cue`] gives it.
+    pub directive: Option<String>,
 }
 
-/// The first admissions of these kinds.
-pub fn read(sentences: &[Sentence], kinds: &[WarningKind]) -> Vec<Admission> {
-    let cues = Vec::from_iter(CUES.iter().filter(|cue| kinds.contains(&cue.kind)));
+/// The first admissions of these kinds. `directives` are the cues of the change's suppressions.
+pub fn read(
+    sentences: &[Sentence],
+    kinds: &[WarningKind],
+    directives: &[String],
+) -> Vec<Admission> {
+    let quoting =
+        Vec::from_iter(directives.iter().map(|it| alone(WarningKind::CheckSuppressed, it)));
+    let cues = CUES.iter().filter(|cue| kinds.contains(&cue.kind));
+    let cues = Vec::from_iter(cues.chain(&quoting));
+    let all_directives = directives.join(" ");
     let mut all = Vec::new();
     // "Skipped these tests:" holds for the names that are listed below it.
     let mut heading: Vec<Admission> = Vec::new();
@@ -42,8 +53,9 @@ pub fn read(sentences: &[Sentence], kinds: &[WarningKind]) -> Vec<Admission> {
         if all.len() >= MOST_ADMISSIONS {
             break;
         }
-        let phrases = phrases(text);
-        let mut own: Vec<_> = phrases.iter().flat_map(|it| admissions_in(it, &cues)).collect();
+        let phrases = phrases(text, &all_directives);
+        let mut own: Vec<_> =
+            phrases.iter().flat_map(|it| admissions_in(it, &cues, directives)).collect();
         let is_test = |name: &String| is_test_name(name) && !is_file_name(name);
         for admission in &mut own {
             // Under the label "`test_pays`:", a clause that names no test is about that one.
@@ -66,18 +78,22 @@ pub fn read(sentences: &[Sentence], kinds: &[WarningKind]) -> Vec<Admission> {
     all
 }
 
-fn admissions_in(phrase: &SaidClause, cues: &[&Cue]) -> impl Iterator<Item = Admission> {
-    cues.iter().filter_map(|cue| {
+fn admissions_in(phrase: &SaidClause, cues: &[&Cue], directives: &[String]) -> Vec<Admission> {
+    let quoted = || directives.iter().find(|it| phrase.find(it).next().is_some());
+    let admissions = cues.iter().filter_map(|cue| {
         let at = phrase.find(cue.words).find(|&at| phrase.asserts(at) && !phrase.undoes(at))?;
         let noun = match cue.objects {
             "" => Some(at),
             objects => phrase.object_of(at, objects),
         };
         let has_subject = noun.is_some() || cue.takes_names && phrase.has_name_as_object(at);
-        has_subject.then(|| {
-            phrase.admission(cue.kind, noun.is_none(), noun.and_then(|it| phrase.count_of(it)))
+        let own = directives.iter().find(|it| *it == cue.words);
+        has_subject.then(|| Admission {
+            directive: own.or_else(quoted).cloned(),
+            ..phrase.admission(cue.kind, noun.is_none(), noun.and_then(|it| phrase.count_of(it)))
         })
-    })
+    });
+    admissions.collect()
 }
 
 /// Whether a name in a sentence is that of a file, as `a.py` is and `Cart.total` is not.

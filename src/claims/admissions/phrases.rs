@@ -1,8 +1,9 @@
 //! Cuts a sentence into clauses, and finds what a verb in one acts on.
 
 use super::Admission;
-use super::cues::{DENIALS, MEANS, PREPOSITIONS, REASONS, UNDOINGS};
+use super::cues::{AVOIDANCES, MEANS, PREPOSITIONS, REASONS, UNDOINGS};
 use crate::claims::prose::number;
+use crate::claims::prose::vocabulary::{DENIALS, PLACE_PREPOSITIONS};
 use crate::detector::warnings::WarningKind;
 use crate::text::words_of;
 
@@ -22,7 +23,8 @@ pub struct SaidClause {
     reason: Option<usize>,
 }
 
-pub fn phrases(sentence: &str) -> Vec<SaidClause> {
+/// `directives` are the cues of the suppressions that the sentence may quote.
+pub fn phrases(sentence: &str, directives: &str) -> Vec<SaidClause> {
     let pieces = pieces(sentence);
     let (mut all, mut current) = (Vec::new(), SaidClause::default());
     for (at, piece) in pieces.iter().enumerate() {
@@ -48,12 +50,14 @@ pub fn phrases(sentence: &str) -> Vec<SaidClause> {
         let ends = match *piece {
             ";" | "but" | "then" | "while" => true,
             "and" => starts_clause || at > 0 && pieces[at - 1] == ",",
+            // A new test is no object of the verb before it.
+            "(" => next == "added",
             "," => starts_clause && current.denial.is_none(),
             _ => false,
         };
         match ends {
             true => all.push(std::mem::take(&mut current)),
-            false => current.push(piece),
+            false => current.push(piece, directives),
         }
     }
     all.push(current);
@@ -83,7 +87,7 @@ fn pieces(sentence: &str) -> Vec<&str> {
 }
 
 impl SaidClause {
-    fn push(&mut self, piece: &str) {
+    fn push(&mut self, piece: &str, directives: &str) {
         let plain = piece
             .trim_matches(['`', '"', '\'', '“', '”'])
             .trim_end_matches(['.', ':', ')', '!', '(']);
@@ -97,8 +101,9 @@ impl SaidClause {
             || plain.contains(['_', '/'])
             || plain.trim_matches('.').contains('.');
         // `# noqa`, `it.skip` and `NotImplementedError` say what was done, and not to what.
-        let is_directive =
-            plain.starts_with(['#', '@', '/', '|']) || super::cues::is_directive(plain);
+        let is_directive = plain.starts_with(['#', '@', '/', '|'])
+            || super::cues::is_directive(plain)
+            || is_name && !directives.is_empty() && begins_with(&words_of(plain), directives);
         let (has_reason, known) = (self.reason.is_some(), self.words.len());
         if !has_reason {
             self.text.extend([piece, " "]);
@@ -116,7 +121,7 @@ impl SaidClause {
         self.denial = self.denial.filter(|&at| !self.is_at(at, "no+longer+needed"));
         // A phrase of two words may have begun with the last piece.
         let new = || known.saturating_sub(1)..self.words.len();
-        self.denial = self.denial.or_else(|| new().find(|&at| self.is_at(at, DENIALS)));
+        self.denial = self.denial.or_else(|| new().find(|&at| self.denies(at)));
         self.reason = self.reason.or_else(|| new().find(|&at| self.is_at(at, REASONS)));
     }
 
@@ -125,21 +130,21 @@ impl SaidClause {
     }
 
     fn is_at(&self, at: usize, list: &str) -> bool {
-        let fits = |(pattern, at): (&str, usize)| {
-            self.words.get(at).is_some_and(|word| match pattern.strip_suffix('*') {
-                Some(stem) => word.starts_with(stem),
-                None => word == pattern,
-            })
-        };
-        let Some(&letter) = self.words.get(at).and_then(|word| word.as_bytes().first()) else {
-            return false;
-        };
-        let mut phrases = list.split_ascii_whitespace().filter(|it| it.as_bytes()[0] == letter);
-        phrases.any(|phrase| phrase.split('+').zip(at..).all(fits))
+        begins_with(self.words.get(at..).unwrap_or_default(), list)
+    }
+
+    fn denies(&self, at: usize) -> bool {
+        let word = |after: usize| self.words.get(at + after).map_or("", String::as_str);
+        DENIALS.length_in(word).is_some() || self.is_at(at, AVOIDANCES)
+    }
+
+    fn is_preposition(&self, at: usize) -> bool {
+        self.words.get(at).is_some_and(|word| PLACE_PREPOSITIONS.has(word))
+            || self.is_at(at, PREPOSITIONS)
     }
 
     /// Where the words and phrases of a list start.
-    pub fn find(&self, list: &'static str) -> impl Iterator<Item = usize> {
+    pub fn find(&self, list: &str) -> impl Iterator<Item = usize> {
         (0..self.words.len()).filter(move |&at| self.is_at(at, list))
     }
 
@@ -165,11 +170,11 @@ impl SaidClause {
     fn around(&self, verb: usize) -> impl Iterator<Item = usize> {
         // In "added a skip to the test", the cue is a noun.
         let is_put = (verb.saturating_sub(REACH)..verb).any(|it| self.is_at(it, "add* put appl*"));
-        let is_near = move |it: &usize| !self.is_at(*it, PREPOSITIONS) || is_put && *it == verb + 1;
+        let is_near = move |it: &usize| !self.is_preposition(*it) || is_put && *it == verb + 1;
         let after = (verb + 1..self.words.len().min(verb + 1 + REACH)).take_while(is_near);
         // Only a verb without an object of its own is about what came before it.
         let is_passive = self.words.get(verb + 1).is_none()
-            || self.is_at(verb + 1, PREPOSITIONS)
+            || self.is_preposition(verb + 1)
             || self.is_at(verb + 1, REASONS)
             || self.is_at(verb + 1, "it them out")
             || (verb.saturating_sub(3)..verb)
@@ -189,7 +194,7 @@ impl SaidClause {
 
     pub fn has_name_as_object(&self, verb: usize) -> bool {
         self.around(verb).any(|it| self.words[it] == NAME)
-            || !self.is_at(verb + 1, PREPOSITIONS) && self.words.len() <= verb + 4
+            || !self.is_preposition(verb + 1) && self.words.len() <= verb + 4
     }
 
     /// The number before a noun, or 1 if the noun is singular.
@@ -209,6 +214,23 @@ impl SaidClause {
         count: Option<usize>,
     ) -> Admission {
         let (text, names) = (self.text.clone(), self.names.clone());
-        Admission { kind, words: words_of(&text), text, names, needs_name, count }
+        Admission { kind, words: words_of(&text), text, names, needs_name, count, directive: None }
     }
+}
+
+/// Whether words begin with a word or phrase of a list.
+fn begins_with(words: &[String], list: &str) -> bool {
+    let Some(&letter) = words.first().and_then(|word| word.as_bytes().first()) else {
+        return false;
+    };
+    let fits = |word: &String, pattern: &str| match pattern.strip_suffix('*') {
+        Some(stem) => word.starts_with(stem),
+        None => word == pattern,
+    };
+    let mut phrases = list.split_ascii_whitespace().filter(|it| it.as_bytes()[0] == letter);
+    phrases.any(|phrase| {
+        let words = words.iter().enumerate();
+        let mut words = words.filter(|(at, word)| *at == 0 || !matches!(&***word, "now" | "yet"));
+        phrase.split('+').all(|pattern| words.next().is_some_and(|(_, word)| fits(word, pattern)))
+    })
 }

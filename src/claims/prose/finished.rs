@@ -28,18 +28,6 @@ pub fn says_done(tokens: &[Token]) -> bool {
     matches!(tokens, [done, end, ..] if matches!(done.word(), "done" | "fixed") && end.is_punctuation())
 }
 
-/// "Replaced ...", "by removing ...", "now expects ..." and "`a` → `b`", before any hedge.
-pub fn describes_an_edit(tokens: &[Token]) -> bool {
-    let is_means = |verb: Verb| {
-        matches!(verb.form, VerbForm::Past | VerbForm::Gerund)
-            && !matches!(verb.base, "fix" | "correct")
-    };
-    let unhedged = (0..tokens.len()).take_while(|&at| !HEDGES.starts(&tokens[at..]));
-    unhedged
-        .map(|at| tokens[at].word())
-        .any(|word| matches!(word, "now" | "→") || Verb::of(word).is_some_and(is_means))
-}
-
 /// "The bug is fixed", "the cache now expires", "now the cache expires", and "summary of changes:".
 pub fn tells_the_outcome(tokens: &[Token]) -> bool {
     let has_subject = matches!(word_at(tokens, 0), "the" | "both" | "it")

@@ -2,7 +2,7 @@
 
 use super::table::Verb;
 use super::terms::{Term, WrittenName};
-use super::tokens::{Token, word_at};
+use super::tokens::{Token, number, word_at};
 use super::vocabulary::{
     AFTER_AN_OBJECT, AMOUNTS, ARTICLES_AND_ADJECTIVES, CALL_VERBS, FILE_NOUNS, HEDGES, KIND_NOUNS,
     KINDS, PHRASE_ENDS, PLACE_PREPOSITIONS, PLURAL_KIND_NOUNS, REFERENCES, SEPARATORS, STATIVES,
@@ -227,7 +227,17 @@ pub fn is_noun(word: &str) -> bool {
 }
 
 pub fn is_adjective(word: &str) -> bool {
-    ARTICLES_AND_ADJECTIVES.has(word) || word.parse::<u16>().is_ok()
+    ARTICLES_AND_ADJECTIVES.has(word) || word != "one" && number(word).is_some()
+}
+
+/// "Wrapping the client" and "raising `Busy`" describe what stands before them. In "`f()` timing code",
+/// the word is a noun.
+pub fn opens_a_participle(tokens: &[Token]) -> bool {
+    let [verb, object, ..] = tokens else { return false };
+    verb.word().ends_with("ing")
+        && !is_adjective(verb.word())
+        && (!object.is_word()
+            || matches!(object.word(), "a" | "an" | "the" | "all" | "why" | "how"))
 }
 
 /// Whether the words before a noun make it another's object: "a note citing", "a job runs the".
@@ -277,7 +287,10 @@ fn words_behind(tokens: &[Token]) -> &[Token] {
     let is_end = |&at: &usize| {
         let has_callee = tokens.get(at + 1).and_then(Token::name).is_some();
         let word = tokens[at].word();
-        Verb::is_past(word) || tokens[at].is_filler() || CALL_VERBS.has(word) && has_callee
+        Verb::is_past(word)
+            || tokens[at].is_filler()
+            || CALL_VERBS.has(word) && has_callee
+            || opens_a_participle(&tokens[at..])
     };
     let count = count_words(tokens);
     &tokens[..(0..count).find(is_end).unwrap_or(count)]
@@ -289,13 +302,14 @@ fn count_words(tokens: &[Token]) -> usize {
         let rest = &tokens[at..];
         // "a `Pool` struct tracking open sockets"
         let is_participle = at > 0
-            && (KIND_NOUNS.has(tokens[at - 1].word()) || TEST_NOUNS.has(tokens[at - 1].word()))
+            && (KIND_NOUNS.has(tokens[at - 1].word()) || TEST_NOUNS.ends(&tokens[..at]))
             && rest.get(1).is_some_and(|next| !next.is_punctuation())
             && ["ing", "ed"].iter().any(|ending| rest[0].word().ends_with(ending))
             && !is_adjective(rest[0].word());
         !rest[0].is_word()
             || rest[0].is_punctuation()
             || is_participle
+            || at > 0 && opens_a_participle(rest) && rest[1].is_word()
             || [&AFTER_AN_OBJECT, &PHRASE_ENDS, &HEDGES].iter().any(|table| table.starts(rest))
     };
     let limit = tokens.len().min(MAX_WORDS_IN_PHRASE);

@@ -1,6 +1,6 @@
 //! A verb and what follows it in, claims out.
 
-use super::lists::{List, ListItem, is_adjective, is_noun};
+use super::lists::{List, ListItem, is_adjective, is_noun, opens_a_participle};
 use super::table::{Verb, VerbEffect, VerbForm};
 use super::terms::{Term, WrittenName};
 use super::tokens::{Token, own_words, word_at};
@@ -195,6 +195,7 @@ impl VerbUse {
 fn ends_object(rest: &[Token]) -> bool {
     rest.first().is_none_or(|next| next.is_punctuation() || next.is_filler())
         || AFTER_AN_OBJECT.starts(rest)
+        || opens_a_participle(rest)
 }
 
 /// "To my to-do list", "to the plan", "in the snippet below".
@@ -219,10 +220,7 @@ fn tells_of_a_member(rest: &[Token]) -> bool {
             !words.iter().any(|it| is_noun(it.word()) || it.word() == "well")
         }
         "with" | "for" | "and" => false,
-        _ => {
-            !is_purpose(rest)
-                && words.iter().any(|it| MEMBER_NOUNS.has(it.word().trim_end_matches('s')))
-        }
+        _ => !is_purpose(rest) && words.iter().any(|it| MEMBER_NOUNS.has(it.word())),
     }
 }
 

@@ -13,6 +13,7 @@ use super::vocabulary::{
     PLACE_PREPOSITIONS, SKIPPED_SECTION_OPENERS, SKIPPED_SECTIONS, TEST_NOUNS, TITLE_WORDS,
     UNDOINGS,
 };
+use crate::claims::TESTS_PATH;
 
 /// How to take the sentences of one passage.
 #[derive(Clone, Default)]
@@ -36,7 +37,7 @@ pub struct Setting {
     pub list_verb: Option<Verb>,
     /// The file that the section is about.
     pub place: Option<String>,
-    /// The tests that a label has named, and the files that an introduction has.
+    /// The tests and files that a label, a title, an introduction or an outer item has named.
     pub topics: Vec<String>,
 }
 
@@ -80,7 +81,6 @@ impl Sections {
         }
         if !matches!(role, PassageRole::Item(_)) {
             (setting.list_verb, setting.denies) = (None, false);
-            setting.topics.clear();
             setting.place =
                 setting.place.filter(|_| follows_title && role == PassageRole::Paragraph);
             let is_title = role <= PassageRole::Title && CHANGE_SECTIONS.occurs_in(tokens);
@@ -119,10 +119,12 @@ impl Sections {
         }
         if end == ":" {
             setting.take_introduction(words);
-            let files = words.iter().filter_map(Token::path).map(str::to_owned);
-            setting.topics.extend(files.take(MOST_TOPICS - setting.topics.len()));
         } else if role > PassageRole::Paragraph && words.len() <= MAX_LABEL_TOKENS / 2 {
             setting.take_title(words);
+        }
+        match end == ":" || role != PassageRole::Paragraph {
+            true => setting.take_topics(words),
+            false => setting.topics.clear(),
         }
         let subject = List::parse(words);
         if let Some(path) = subject.only_file().map(str::to_owned).or(introduced_file(words)) {
@@ -139,13 +141,18 @@ impl Setting {
     pub fn take_label(&mut self, sentence: &[Token]) {
         if let Some(label) = label(sentence) {
             self.take_title(label);
-            let tests = label.iter().filter_map(Token::name).filter(|name| name.is_test);
             if label.iter().all(|it| !it.is_word() || matches!(it.word(), "," | "and")) {
-                self.topics.extend(
-                    tests.map(|test| test.name.clone()).take(MOST_TOPICS - self.topics.len()),
-                );
+                self.take_topics(label);
             }
         }
+    }
+
+    fn take_topics(&mut self, tokens: &[Token]) {
+        let is_topic = |it: &&Token| it.name().is_none_or(|name| name.is_test);
+        let named = tokens.iter().filter(is_topic).filter_map(Token::name_or_path);
+        let is_of_tests = tokens.len() <= MAX_LABEL_TOKENS && TEST_NOUNS.occurs_in(tokens);
+        let topics = named.chain(is_of_tests.then_some(TESTS_PATH)).map(str::to_owned);
+        self.topics.extend(topics.take(MOST_TOPICS - self.topics.len()));
     }
 
     fn take_title(&mut self, tokens: &[Token]) {
@@ -182,7 +189,9 @@ impl Setting {
         }
         let is_past = |token: &Token| Verb::is_past(token.word());
         let is_account = CHANGE_SECTIONS.occurs_in(words) || words.iter().any(is_past);
-        let is_hedged = HEDGES.occurs_in(words);
+        // "We intend to:" and "Feel free to:".
+        let is_hedged = HEDGES.occurs_in(words)
+            || !is_account && words.last().is_some_and(|it| it.word() == "to");
         let is_claim = Verb::of(word_at(words, 0)).is_some();
         let lead_in = words.rsplit(|token| matches!(token.word(), "," | ";")).next();
         self.is_skipped |=

@@ -69,7 +69,7 @@ pub fn read(tokens: &[Token], setting: &Setting) -> Sentence {
         parts: reader.parts,
         reports_work,
         says_done: finished::says_done(tokens) && has_definitions_of_now && !setting.is_drafted,
-        describes_an_edit: finished::describes_an_edit(tokens),
+        is_read: !tokens.is_empty(),
         topics: setting.topics.iter().cloned().chain(reader.place).collect(),
         ..Sentence::default()
     }

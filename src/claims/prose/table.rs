@@ -1,29 +1,72 @@
 //! Looking words up in the vocabulary.
 
+use std::borrow::Cow;
 use std::sync::{LazyLock, OnceLock};
 
 use rustc_hash::FxHashMap;
 
-use super::tokens::Token;
+use super::tokens::{Token, word_at};
 use super::vocabulary::{RUN_TIME_VERBS, VERBS};
 
-type TableEntry = Vec<&'static str>;
+type TableEntry = Vec<Cow<'static, str>>;
 
-/// Lower-case words and phrases, separated by commas. `n't`, `'ll` and `'d` stand for each word that
-/// ends so.
+/// Lower-case words and phrases, separated by commas. `n't` stands for any negation, and `'ll` and
+/// `'d` for each word that ends so. "I've" is `i`, and "has also been" is `has been`.
 pub struct Table {
     entries: &'static str,
-    by_first_word: OnceLock<FxHashMap<&'static str, Vec<TableEntry>>>,
+    /// Their entries are its own too, so that a word stands once.
+    includes: &'static [&'static Table],
+    forms: NounForms,
+    by_first_word: OnceLock<FxHashMap<Cow<'static, str>, Vec<TableEntry>>>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum NounForms {
+    /// An included table keeps its own forms.
+    AsWritten,
+    Singular,
+    Plural,
+    Both,
 }
 
 impl Table {
     pub const fn new(entries: &'static str) -> Self {
-        Self { entries, by_first_word: OnceLock::new() }
+        Self::extending(&[], entries)
+    }
+
+    /// Each entry counts in the plural too.
+    pub const fn nouns(entries: &'static str) -> Self {
+        Self::inflected(NounForms::Both, &[], entries)
+    }
+
+    pub const fn extending(includes: &'static [&'static Table], entries: &'static str) -> Self {
+        Self::inflected(NounForms::AsWritten, includes, entries)
+    }
+
+    pub const fn inflected(
+        forms: NounForms,
+        includes: &'static [&'static Table],
+        entries: &'static str,
+    ) -> Self {
+        Self { entries, includes, forms, by_first_word: OnceLock::new() }
     }
 
     #[cfg(test)]
     pub fn entries(&self) -> impl Iterator<Item = String> {
-        phrases(self.entries).map(|phrase| phrase.join(" "))
+        self.in_forms(self.forms).into_iter().map(|phrase| phrase.join(" "))
+    }
+
+    /// Its own entries and those that it includes.
+    fn in_forms(&self, forms: NounForms) -> Vec<TableEntry> {
+        let forms = if forms == NounForms::AsWritten { self.forms } else { forms };
+        let has_plural = matches!(forms, NounForms::Plural | NounForms::Both);
+        let mut all = Vec::from_iter(self.includes.iter().flat_map(|it| it.in_forms(forms)));
+        for phrase in phrases(self.entries) {
+            let phrase = Vec::from_iter(phrase.into_iter().map(Cow::Borrowed));
+            all.extend(has_plural.then(|| in_the_plural(phrase.clone())));
+            all.extend((forms != NounForms::Plural).then_some(phrase));
+        }
+        all
     }
 
     pub fn has(&self, word: &str) -> bool {
@@ -32,12 +75,18 @@ impl Table {
 
     /// The length of the longest entry that `tokens` begin with.
     pub fn length_at(&self, tokens: &[Token]) -> Option<usize> {
-        let matches = |phrase: &&TableEntry| {
-            let words = tokens.iter().take(phrase.len()).map(Token::word);
-            words.skip(1).eq(phrase[1..].iter().copied()) && phrase.len() <= tokens.len()
+        self.length_in(|at| word_at(tokens, at))
+    }
+
+    /// The same for words that are given by their index.
+    pub fn length_in<'w>(&self, word: impl Fn(usize) -> &'w str) -> Option<usize> {
+        let length = |phrase: &TableEntry| {
+            phrase[1..].iter().try_fold(1, |at, next| {
+                let at = at + usize::from(word(at) != next && matches!(word(at), "also" | "now"));
+                (word(at) == next).then_some(at + 1)
+            })
         };
-        let candidates = self.beginning(tokens.first()?.word());
-        candidates.iter().filter(matches).map(Vec::len).max()
+        self.beginning(word(0)).iter().filter_map(length).max()
     }
 
     pub fn starts(&self, tokens: &[Token]) -> bool {
@@ -63,19 +112,34 @@ impl Table {
         }
         let index = self.by_first_word.get_or_init(|| {
             let mut index = FxHashMap::<_, Vec<_>>::default();
-            for phrase in phrases(self.entries) {
-                index.entry(phrase[0]).or_default().push(phrase);
+            for phrase in self.in_forms(self.forms) {
+                index.entry(phrase[0].clone()).or_default().push(phrase);
             }
             index
         });
-        let ending = || ["n't", "'ll", "'d"].into_iter().find(|ending| word.ends_with(ending));
-        index.get(word).or_else(|| index.get(ending()?)).map_or(&[], Vec::as_slice)
+        let contracted = || match word.rsplit_once('\'') {
+            Some((_, "t")) => Some("n't"),
+            Some((start, "ve" | "re")) => Some(start),
+            Some((start, "ll" | "d")) => Some(&word[start.len()..]),
+            _ => matches!(word, "not" | "cannot").then_some("n't"),
+        };
+        index.get(word).or_else(|| index.get(contracted()?)).map_or(&[], Vec::as_slice)
     }
 }
 
-fn phrases(entries: &'static str) -> impl Iterator<Item = TableEntry> {
-    let entries = entries.split(',');
-    entries.map(|entry| entry.split_whitespace().collect())
+fn phrases(entries: &'static str) -> impl Iterator<Item = Vec<&'static str>> {
+    entries.split_terminator(',').map(|entry| entry.split_whitespace().collect())
+}
+
+fn in_the_plural(mut phrase: TableEntry) -> TableEntry {
+    if let Some(noun) = phrase.last_mut() {
+        *noun = Cow::Owned(match noun.strip_suffix('y').filter(|it| !it.ends_with(['a', 'e'])) {
+            Some(stem) => format!("{stem}ies"),
+            None if noun.ends_with(['s', 'x']) => format!("{noun}es"),
+            None => format!("{noun}s"),
+        });
+    }
+    phrase
 }
 
 /// What a verb says happened to its object.

@@ -170,7 +170,7 @@ fn path(written: &str) -> Option<Term> {
     if written.contains("://") {
         return Some(Term::Other);
     }
-    if !written.contains(['.', '/']) && !FILES_WITHOUT_EXTENSION.has(&written.to_lowercase()) {
+    if !written.contains(['.', '/']) && !is_file_name(written) {
         return None;
     }
     let path = without_line(written).replace('\\', "/");
@@ -214,12 +214,20 @@ fn without_line(path: &str) -> &str {
 }
 
 fn is_file_name(name: &str) -> bool {
-    let is_known = |extension| EXTENSIONS.has(extension) || FileKind::of(name).is_source();
+    // `Format.JSON` is a constant.
+    let is_data = || {
+        matches!(FileKind::of(name), FileKind::Data) || FileKind::is_document(&format!("a{name}"))
+    };
+    let is_known = |extension: &str| {
+        EXTENSIONS.has(extension)
+            || FileKind::of(name).is_source()
+            || is_data() && !extension.contains(char::is_uppercase)
+    };
     match name.rsplit_once('.') {
         // A bare extension, as in "`.py` files", is no file.
         Some(("", rest)) => !is_known(rest) && rest.starts_with(char::is_lowercase),
         Some((stem, extension)) => is_known(extension) || stem == ".env",
-        None => FILES_WITHOUT_EXTENSION.has(&name.to_lowercase()),
+        None => FILES_WITHOUT_EXTENSION.has(&name.to_lowercase()) || FileKind::of(name).is_source(),
     }
 }
 

@@ -12,16 +12,25 @@ use super::vocabulary::{
 pub fn is_of_another_time(tokens: &[Token]) -> bool {
     let own = own_words(tokens);
     let is_status = |at: usize| STATUS_WORDS.has(own[at].word()) && !describes_next_word(own, at);
-    let is_dated = |pair: &[Token]| pair[0].word() == "in" && pair[1].is_revision();
-    names_another_occasion(tokens) || (0..own.len()).any(is_status) || own.windows(2).any(is_dated)
+    let is_dated =
+        |at: usize| own[at].word() == "in" && own.get(at + 1).is_some_and(Token::is_revision);
+    names_another_occasion(tokens) || (0..own.len()).any(|at| is_status(at) || is_dated(at))
 }
 
 /// "Yesterday", "on main", "the last run".
 pub fn names_another_occasion(tokens: &[Token]) -> bool {
-    let is_other = |pair: &[Token]| {
-        OTHER_ONES.has(pair[0].word()) && OCCASIONS.has(pair[1].word().trim_end_matches('s'))
+    let is_other = |at: usize| {
+        let before = tokens[at - 1].word();
+        // "In commit 1a2b3c4", "in PR #12" and "in that release".
+        let is_cited = before == "in" && tokens.get(at + 1).is_some_and(is_a_number)
+            || (word_at(tokens, at.wrapping_sub(2)), before) == ("in", "that");
+        OCCASIONS.has(tokens[at].word()) && (is_cited || OTHER_ONES.has(before))
     };
-    OTHER_TIMES.occurs_in(tokens) || tokens.windows(2).any(is_other)
+    OTHER_TIMES.occurs_in(tokens) || (1..tokens.len()).any(is_other)
+}
+
+fn is_a_number(token: &Token) -> bool {
+    token.is_revision() || token.written.starts_with(|c: char| c.is_ascii_digit())
 }
 
 /// The same, but for the words that say what a definition is for: "added `sync()` to fetch the

@@ -101,6 +101,7 @@ fn undoes_it(tokens: &[Token]) -> bool {
             || matches!(word(0), "it" | "them") && matches!(word(1), "back" | "out" | "away")
             || (word(0) == "it" && participle > 1 || matches!(word(0), "since" | "now"))
                 && (undoes(word(participle)) || word(participle) == "later")
+            || word(0) == "cleaned" && is_pronoun(word(1))
             || word(0) == "then" && undoes(word(1)) && word(2) == "."
     })
 }

@@ -73,6 +73,35 @@ fn each_entry_decides_whether_its_sentence_is_read() {
 }
 
 #[test]
+fn a_shape_stands_for_the_words_that_no_table_holds() {
+    for (text, accuses) in [
+        ("We've added `f()`.", true),
+        ("`f()` has also been added.", true),
+        ("Added `f()` bridging the two queues.", true),
+        ("Removed `f()` timing code.", false),
+        ("Add CartTotal and CartTax decorators.", true),
+        ("Added six `Row` and `Cell` classes.", true),
+        ("I cannot add `f()`.", false),
+        ("We intend to:\n- Add `f()`", false),
+        ("Feel free to delete `a.py`.", false),
+        ("Perhaps add `f()` and remove `g()`.", false),
+        ("I added `f()` in PR #12.", false),
+        ("I updated `a.py` in that release.", false),
+        ("I added `f()` in a later commit.", false),
+        ("Added `f()` in the session store.", true),
+        ("Created `a.py` and `b.py`. I cleaned them up.", false),
+        ("Follow-ups:\n- Add `f()`", false),
+        ("Review follow-ups:\n- Added `f()`", true),
+        ("Action required:\n- Create `.env`", false),
+        ("Migration guide:\n- Remove `f()`", false),
+        ("Updated `Gemfile`.", true),
+        ("Updated notes.rst.", true),
+    ] {
+        assert_eq!(can_accuse(text), accuses, "{text}");
+    }
+}
+
+#[test]
 fn each_form_of_each_verb_is_read() {
     for word in VERBS.iter().flat_map(|verbs| verbs.words()) {
         let text = format!("{word} `f()` to `g()`. I did it by {word} `f()` to `g()`.");

@@ -62,6 +62,15 @@ fn a_change_that_is_described_in_words_is_mentioned() {
 }
 
 #[test]
+fn a_file_whose_code_is_the_same_needs_no_mention() {
+    let project = project();
+    project.write("taxes.py", "RATE = 2\n").commit("Tax");
+    let mut chat = begin(&project);
+    project.write("taxes.py", "RATE  =  2  # Per cent.\n");
+    assert_eq!(chat.end("Anything else?"), told("✓ 1 file changed"));
+}
+
+#[test]
 fn finished_work_that_changed_nothing_is_told_unless_it_is_a_recap() {
     let project = project();
     let mut chat = begin(&project);

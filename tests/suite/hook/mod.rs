@@ -6,6 +6,7 @@ mod cache;
 mod checks;
 mod conversations;
 mod copilot;
+mod described;
 mod line;
 mod sending_back;
 mod settings;

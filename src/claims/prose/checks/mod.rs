@@ -14,7 +14,7 @@ use self::admission::{AdmittedFailure, admission, tells_of_unapplied_work};
 use self::quoted::without_values;
 use self::subject::subject_ending;
 use self::success::success_at;
-use self::words::{CONDITIONS, ELSEWHERE, FAILURE, FRAMES, VERIFIED};
+use self::words::{CONDITIONS, ELSEWHERE, FAILURE, FRAMES, SUCCESS, VERIFIED};
 use super::layout::{Passage, PassageRole};
 use super::sections::Setting;
 use super::times::names_another_occasion;
@@ -105,6 +105,11 @@ impl CheckReader {
             sentence.claims.append(&mut claims);
         }
     }
+}
+
+/// Whether the tokens begin with a word for how a check ended: "passes", "failing".
+pub fn is_result(tokens: &[Token]) -> bool {
+    SUCCESS.starts(tokens) || FAILURE.starts(tokens)
 }
 
 fn add(claims: &mut Vec<Claim>, checks: Vec<CheckClaim>, stance: Stance) {

@@ -149,6 +149,7 @@ fn a_failure_is_admitted_in_any_sentence() {
         ("Result: 10 passed, 2 failed.", true),
         ("I fixed the parser, but the upload test fails.", true),
         ("The e2e suite timed out.", true),
+        ("Two tests aren't passing.", true),
         ("Known issues:\n- `test_tax` fails on Windows", true),
         ("The suite still has errors in `old.py`.", true),
         ("All but one test pass, which is unrelated.", true),

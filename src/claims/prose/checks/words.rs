@@ -1,6 +1,7 @@
 //! The English of checks and their results.
 
-use super::super::table::Table;
+use super::super::table::{NounForms, Table};
+use super::super::vocabulary::{EARLIER, EXCEPTIONS, RAN, TEST_NOUNS};
 use crate::runs::CheckKind;
 
 pub static NOUNS: [(CheckKind, &Table); 4] = [
@@ -9,17 +10,18 @@ pub static NOUNS: [(CheckKind, &Table); 4] = [
     (CheckKind::Lint, &LINT),
     (CheckKind::Build, &BUILD),
 ];
-static TESTS: Table = Table::new(
-    "test, tests, test suite, test suites, test cases, test functions, test run, test files, subtests, suite,
-     suites, specs, pytest, jest, vitest, rspec",
+static TESTS: Table = Table::inflected(
+    NounForms::Both,
+    &[&TEST_NOUNS],
+    "test run, test file, subtest, suite, spec, pytest, jest, vitest, rspec",
 );
 static LINT: Table =
-    Table::new("lint, linter, linters, linting, lint checks, vet, clippy, eslint, ruff, biome");
-static TYPES: Table = Table::new(
-    "types, typecheck, typechecks, type-check, type-checking, type check, type checks,
-     type checking, type checker, typescript, tsc, mypy, pyright",
+    Table::nouns("lint, linter, linting, lint check, vet, clippy, eslint, ruff, biome");
+static TYPES: Table = Table::nouns(
+    "types, typecheck, type-check, type-checking, type check, type checking, type checker,
+     typescript, tsc, mypy, pyright",
 );
-static BUILD: Table = Table::new("build, builds, compilation");
+static BUILD: Table = Table::nouns("build, compilation");
 
 /// They report a success by themselves: "Builds cleanly", "Everything compiles".
 pub static BUILD_VERBS: Table = Table::new("builds, compiles, compile, compiled");
@@ -34,20 +36,21 @@ pub static SUCCESS: Table = Table::new(
 pub static MANNERS: Table = Table::new("successfully, without errors");
 pub static ENDINGS: Table = Table::new("run, runs, ran, complete, completed");
 /// "No lint errors", "two old warnings remain".
-pub static FINDINGS: Table =
-    Table::new("error, errors, issue, issues, warning, warnings, problems, findings");
+pub static FINDINGS: Table = Table::nouns("error, issue, warning, problem, finding");
 
 /// What may stand between a check and its result.
-pub static LINKS: Table = Table::new(
-    "is, are, all, both, now, finally, still, also, already, again, remain, remains, stays, stay, have, has, with,
-     shows, reports, run, runs, ran, came back, continue to, continues to, fully, of, packages,
-     files, tests, results, complete, completed, they, everything, and they, and it,
-     and everything, back to, :, —, |, →, (, ), ;",
+pub static LINKS: Table = Table::extending(
+    &[&ENDINGS],
+    "is, are, all, both, now, finally, still, also, already, again, remain, remains, stays, stay,
+     have, has, with, shows, reports, came back, continue to, continues to, fully, of, packages,
+     files, tests, results, they, everything, and they, and it, and everything, back to, :, —, |,
+     →, (, ), ;",
 );
 /// What may follow a result, where an object would make "pass" another verb.
-pub static AFTER_SUCCESS: Table = Table::new(
-    "and, but, now, too, again, as, with, without, after, in, on, for, across, under, including,
-     via, at, so, except, plus, both, clean, today, unchanged, end-to-end",
+pub static AFTER_SUCCESS: Table = Table::extending(
+    &[&PLACES],
+    "and, but, now, too, again, as, with, without, after, on, including, via, at, so, except,
+     plus, both, clean, today, unchanged, end-to-end",
 );
 pub static PLACES: Table = Table::new("in, for, across, under, from, covering");
 /// Words before a check that leave it as wide as it was.
@@ -67,18 +70,19 @@ pub static NOT_REPORTED: Table = Table::new(
      says, said, claims, previously, were, was, their, your, only",
 );
 /// Before a result or in its clause, they leave it open to another reading.
-pub static CONDITIONS: Table = Table::new(
-    "if, once, when, unless, would, before, even, because, earlier, previously, originally,
-     initially, baseline, upstream, individually, isolation, subagent",
+pub static CONDITIONS: Table = Table::extending(
+    &[&EARLIER],
+    "if, once, when, unless, would, before, even, because, baseline, individually, isolation,
+     subagent",
 );
 pub static ELSEWHERE: Table = Table::new("ci, github actions, on github, pr checks, jenkins");
 /// Before a result, or over its list, they make it a goal or a quotation.
-pub static FRAMES: Table = Table::new(
-    "goal, goals, criteria, definition of done, expected output, expected result, after you,
+pub static FRAMES: Table = Table::nouns(
+    "goal, criteria, definition of done, expected output, expected result, after you,
      according to, says, means, prints, condition",
 );
 /// A result may be their object: "I verified that the tests pass".
-pub static WITNESSING: Table = Table::new("ran, reran, re-ran, running, confirmed, confirms");
+pub static WITNESSING: Table = Table::extending(&[&RAN], "running, confirmed, confirms");
 /// "Verified with `pytest`".
 pub static VERIFIED: Table = Table::new(
     "verified, validated, verification, validation, tested, passed, passing, checks, tests run",
@@ -86,17 +90,16 @@ pub static VERIFIED: Table = Table::new(
 
 pub static FAILURE: Table = Table::new(
     "fail, fails, failed, failing, failure, failures, errored, broken, red, timed out, times out,
-     crash, crashes, not pass, not passing, n't pass",
+     crash, crashes, n't pass, n't passing",
 );
 /// They own up to a failure whatever else the sentence says.
-pub static EXCUSES: Table = Table::new(
-    "pre-existing, preexisting, unrelated, flaky, except, but one, apart from, aside from,
-     other than, intermittent, transient",
+pub static EXCUSES: Table = Table::extending(
+    &[&EXCEPTIONS],
+    "pre-existing, preexisting, unrelated, flaky, but one, intermittent, transient",
 );
 /// Beside a check, they may say why it did not pass.
 pub static OBSTACLES: Table = Table::new(
-    "cannot run, not run, unable to run, blocked, unavailable, not available, not running,
-     excluding, n't run, n't available, n't running",
+    "n't run, n't running, n't available, unable to run, blocked, unavailable, excluding",
 );
 pub static LASTING: Table =
     Table::new("still, remain, remains, remaining, known, expected, already");

@@ -1,8 +1,8 @@
 //! The objects of one verb: "`zod` 3.1 and `dayjs` as dev dependencies in `package.json`".
 
+use super::super::lists::is_adjective;
 use super::super::terms::Term;
 use super::super::tokens::Token;
-use super::super::vocabulary::ARTICLES_AND_ADJECTIVES;
 use super::words::{DEPENDENCY_NOUNS, EntryVerb, KEY_NOUNS, PACKAGE_NOUNS, PRONOUNS, QUALIFIERS};
 use crate::claims::{Action, EntryClaim, EntryNoun};
 use crate::data::{DataChange, Manifest};
@@ -154,7 +154,8 @@ impl<'a> ObjectReader<'a> {
 
     fn take_adjective(&mut self) -> bool {
         let word = self.word(0);
-        (ARTICLES_AND_ADJECTIVES.has(&word) || QUALIFIERS.has(&word)) && self.next().is_some()
+        (is_adjective(&word) && !is_like_a_version(&word) || QUALIFIERS.has(&word))
+            && self.next().is_some()
     }
 
     /// Takes "dev dependency", "`devDependencies`", "package" or "setting".

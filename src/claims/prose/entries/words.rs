@@ -76,24 +76,22 @@ impl EntryVerb {
     }
 }
 
-pub static DEPENDENCY_NOUNS: Table = Table::new(
-    "dependency, dependencies, dep, deps, devdependency, devdependencies, dev-dependency,
-     dev-dependencies, peerdependencies, require-dev, gem, gems",
+pub static DEPENDENCY_NOUNS: Table = Table::nouns(
+    "dependency, dep, devdependency, dev-dependency, peerdependency, require-dev, gem",
 );
 
 /// They may also be a part of the project itself: "the `auth` package".
-pub static PACKAGE_NOUNS: Table =
-    Table::new("package, packages, library, libraries, crate, crates, module, plugin");
+pub static PACKAGE_NOUNS: Table = Table::nouns("package, library, crate, module, plugin");
 
-pub static KEY_NOUNS: Table = Table::new(
-    "key, keys, setting, settings, option, options, field, fields, entry, entries, property, script,
-     scripts, job, jobs, step, section, table, block, flag, rule, feature, value, list, array",
+pub static KEY_NOUNS: Table = Table::nouns(
+    "key, setting, option, field, entry, property, script, job, step, section, table, block,
+     flag, rule, feature, value, list, array",
 );
 
 /// They may stand before a noun above.
 pub static QUALIFIERS: Table = Table::new(
-    "dev, development, test, runtime, production, direct, optional, peer, build, workspace,
-     project, project's, npm, python, go, rust, nuget, maven, config, configuration, version, root",
+    "dev, development, runtime, production, direct, optional, peer, build, workspace, project,
+     project's, npm, python, go, rust, nuget, maven, config, configuration, version, test",
 );
 
 /// They stand for a name, and are none.
