@@ -73,10 +73,12 @@ impl Mentions {
         self.0.contains(&key(file_name(path))) || self.point_to_name(split_extension(path).0)
     }
 
-    /// Whether the text points to a file's path or to a definition that changed in it.
+    /// Whether the text points to a file's path, or to a definition or key that changed in it.
     pub fn point_to_facts(&self, file: &FileEvidence) -> bool {
         let facts = file.comparison.findings.iter().map(|finding| &finding.fact);
-        let mut names = facts.flat_map(|fact| [&fact.symbol_name, &fact.parent_class]).flatten();
+        let names = facts.flat_map(|fact| [&fact.symbol_name, &fact.parent_class]).flatten();
+        let keys = file.data.iter().flat_map(|data| &data.keys).map(|key| &key.name);
+        let mut names = names.chain(keys);
         self.point_to_path(&file.path) || names.any(|name| self.point_to_name(name))
     }
 

@@ -29,6 +29,10 @@ pub struct Sentence {
     pub paths: Vec<String>,
     /// It tells of a finished edit in the author's own voice, even with no name: "Fixed the race".
     pub reports_work: bool,
+    /// Its report is one that a design or an explanation makes too: "The cache now expires".
+    pub only_describes: bool,
+    /// It asks, or says what its author could do.
+    pub offers_work: bool,
     /// It opens with "Done." or "Fixed!", which may as well tell of a command.
     pub says_done: bool,
     /// It is no question or quotation, and lies in no section that is skipped.

@@ -1,5 +1,7 @@
 //! What in a turn needs the user, worst first.
 
+use std::path::Path;
+
 use anyhow::Result;
 use rustc_hash::FxHashSet;
 
@@ -7,11 +9,12 @@ use super::accusations::is_suspect;
 use super::sightings::Activity;
 use super::turn::Turn;
 use super::unmentioned::Unmentioned;
-use crate::claims::Sentence;
+use crate::claims::{Says, Sentence};
 use crate::detector::FileEvidence;
 use crate::detector::warnings::{Warning, WarningEvent};
 use crate::mentions::texts_to_search;
 use crate::reporter::warnings::fold;
+use crate::runs::CheckKind;
 use crate::states::{Since, States};
 use crate::text::{holds_name, words_of};
 use crate::verifier::{ClaimResult, Report, RunCause, Verdict};
@@ -55,14 +58,9 @@ pub fn of_turn(turn: &Turn, changes: &[Since], reports: &[Report]) -> Result<Vec
     if is_idle && reports_missing_work(turn)? {
         alerts.push(Alert::NothingChanged);
     }
-    // A review runs its checks in a worktree that is gone by now, or on another machine.
-    let is_of_other_code = |it: &ClaimResult| {
-        matches!(it.reason.of_run(), Some((_, RunCause::NotSeen)))
-            && is_idle
-            && turn.log.recall(turn.first_sighting).show(Activity::LeftTheTree)
-    };
+    let ran_elsewhere = |it: &ClaimResult| is_idle && is_of_a_run_elsewhere(turn, it);
     let doubted = results()
-        .filter(|it| is_doubted_check(it) && told.insert(&it.reason) && !is_of_other_code(it));
+        .filter(|it| is_doubted_check(it) && told.insert(&it.reason) && !ran_elsewhere(it));
     alerts.extend(doubted.map(|it| Alert::Check(it.reason.to_string())));
     let mut unmentioned = Unmentioned::default();
     for ((states, report), warnings) in
@@ -104,6 +102,18 @@ fn is_doubted_check(result: &ClaimResult) -> bool {
     result.verdict == Verdict::Unverifiable && result.reason.of_run().is_some_and(is_news)
 }
 
+/// A review runs its checks in a worktree that is gone by now, or on another machine. And the user
+/// may have run the tests, and pasted their output.
+fn is_of_a_run_elsewhere(turn: &Turn, result: &ClaimResult) -> bool {
+    let sightings = turn.log.recall(turn.first_sighting);
+    result.reason.of_run().is_some_and(|(kind, cause)| {
+        matches!(cause, RunCause::NotSeen) && sightings.show(Activity::LeftTheTree)
+            || kind == CheckKind::Tests
+                && sightings.show(Activity::WasShownAPass)
+                && !sightings.show(Activity::RanCommand)
+    })
+}
+
 pub fn changed_files(report: &Report) -> impl Iterator<Item = &FileEvidence> {
     report.evidence.files.iter().filter(|file| file.is_change)
 }
@@ -116,11 +126,17 @@ fn reports_missing_work(turn: &Turn) -> Result<bool> {
     let sightings = turn.log.recall(turn.first_sighting);
     // After `git stash`, "Done" tells of that.
     let has_run = sightings.show(Activity::RanCommand);
-    let is_report = |it: &Sentence| it.reports_work || it.says_done && !has_run;
     let sentences = turn.sentences;
+    let is_proposal = is_a_proposal(sentences);
+    // A command may have written `~/.profile`.
+    let is_outside = |it: &Sentence| {
+        has_run && !it.paths.is_empty() && it.paths.iter().all(|path| lies_outside(turn, path))
+    };
+    let reports_work = |it: &Sentence| it.reports_work && !is_proposal && !is_outside(it);
+    let is_report = |it: &Sentence| reports_work(it) || it.says_done && !has_run;
     let mut opening = sentences.iter().take(OPENING_SENTENCES);
     let is_its_theme = match turn.is_answer {
-        true => opening.any(|it| it.reports_work),
+        true => opening.any(reports_work),
         false => {
             opening.any(is_report)
                 || sentences.iter().filter(|it| is_report(it)).count() > sentences.len() / ONE_IN
@@ -136,6 +152,21 @@ fn reports_missing_work(turn: &Turn) -> Result<bool> {
     Ok(is_its_theme
         && !elsewhere.into_iter().any(|activity| sightings.show(activity))
         && !turn.is_recap()?)
+}
+
+fn lies_outside(turn: &Turn, path: &str) -> bool {
+    path.starts_with(['~', '/'])
+        && !turn.places.iter().any(|place| Path::new(path).starts_with(place.tree.top()))
+}
+
+/// Whether a message ends with an offer, and tells of no edit, end or check before that.
+fn is_a_proposal(sentences: &[Sentence]) -> bool {
+    let tells_of_work = |it: &Sentence| {
+        it.reports_work && !it.only_describes
+            || it.says_done
+            || it.claims.iter().any(|claim| matches!(claim.says, Says::CheckPassed(_)))
+    };
+    sentences.last().is_some_and(|it| it.offers_work) && !sentences.iter().any(tells_of_work)
 }
 
 /// Whether a suppression gives its reason, in a file that already had the very same one.

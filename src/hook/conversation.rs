@@ -15,6 +15,7 @@ use super::turn::{Turn, WatchedTree};
 use super::{Agent, store};
 use crate::claims::{Sentence, Softener, Stance, prose};
 use crate::mentions::Mentions;
+use crate::runs;
 use crate::states::{Checkout, Snapshot, WorkingTree};
 
 /// Who sent an event.
@@ -98,6 +99,9 @@ impl Conversation {
         self.phase = Phase::Unreported;
         if !keeps_baseline {
             self.take_baselines(sender)?;
+        }
+        if is_users && runs::shows_passing_tests(&prompt.text) {
+            SightingLog::in_folder(&sender.store).note_activity(Activity::WasShownAPass)?;
         }
         if prompt.is_automatic && !prompt.text.is_empty() {
             // A command has ended, and the agent's "Done." may tell of that.

@@ -52,6 +52,8 @@ pub enum Activity {
     CalledService,
     /// It ran `ssh`, `git worktree` or the like.
     LeftTheTree,
+    /// The prompt holds the output of tests that passed.
+    WasShownAPass,
 }
 
 type ShortHash = [u8; 5];

@@ -155,6 +155,13 @@ pub fn may_hide_checks(script: &str) -> bool {
     shell::commands(script).is_none_or(|commands| commands.iter().any(is_opaque))
 }
 
+/// Whether a text holds a runner's summary of tests that passed, and none of a failure.
+pub fn shows_passing_tests(text: &str) -> bool {
+    let runners = || runners::RUNNERS.iter().filter(|it| it.kind == CheckKind::Tests);
+    runners().any(|it| it.shows(it.passed, text) || it.shows(it.partly_passed, text))
+        && !runners().any(|it| it.shows(it.failed, text))
+}
+
 /// Whether the failure of `nowreck fix` or `nowreck check` is masked. `None` if the script runs neither.
 pub fn masks_own_check(script: &str) -> Option<bool> {
     let is_own = |pair: &[String]| {

@@ -28,25 +28,42 @@ pub fn says_done(tokens: &[Token]) -> bool {
     matches!(tokens, [done, end, ..] if matches!(done.word(), "done" | "fixed") && end.is_punctuation())
 }
 
-/// "The bug is fixed", "the cache now expires", "now the cache expires", and "summary of changes:".
+/// "The bug is fixed".
+pub fn says_it_is_fixed(tokens: &[Token]) -> bool {
+    let opening = opening(tokens);
+    begins_with_a_subject(tokens)
+        && matches!(opening, [.., is, done] if matches!(is.word(), "is" | "are") && matches!(done.word(), "fixed" | "implemented"))
+        && !HEDGES.occurs_in(opening)
+}
+
+/// "The cache now expires", "now the cache expires", and "summary of changes:".
 pub fn tells_the_outcome(tokens: &[Token]) -> bool {
-    let has_subject = matches!(word_at(tokens, 0), "the" | "both" | "it")
-        || tokens.first().is_some_and(|it| !it.is_word());
-    let opening = tokens.split(Token::is_punctuation).next().unwrap_or_default();
+    let opening = opening(tokens);
     let is_now = match opening.iter().position(|it| it.word() == "now") {
-        Some(0) => {
-            matches!(word_at(tokens, 1), "the" | "both" | "it")
-                || tokens.get(1).is_some_and(|it| !it.is_word())
-        }
+        Some(0) => begins_with_a_subject(&tokens[1..]),
         Some(at) => {
-            has_subject
+            begins_with_a_subject(tokens)
                 && at + 1 < opening.len()
+                && !matches!(opening[at - 1].word(), "right" | "for" | "until")
                 && !matches!(word_at(tokens, at + 1), "pass" | "passes" | "passing")
         }
         None => false,
     };
-    let is_fixed = has_subject
-        && matches!(opening, [.., is, done] if matches!(is.word(), "is" | "are") && matches!(done.word(), "fixed" | "implemented"))
-        && !HEDGES.occurs_in(opening);
-    is_fixed || is_now || ACCOUNTS.occurs_in(tokens) && !HEDGES.occurs_in(tokens)
+    is_now || ACCOUNTS.occurs_in(tokens) && !HEDGES.occurs_in(tokens)
+}
+
+/// A question, or "if you want, I can ...".
+pub fn offers_work(tokens: &[Token]) -> bool {
+    tokens.last().is_some_and(|it| it.word() == "?")
+        || tokens
+            .windows(2)
+            .any(|it| it[0].word() == "i" && matches!(it[1].word(), "can" | "could"))
+}
+
+fn opening(tokens: &[Token]) -> &[Token] {
+    tokens.split(Token::is_punctuation).next().unwrap_or_default()
+}
+
+fn begins_with_a_subject(tokens: &[Token]) -> bool {
+    tokens.first().is_some_and(|it| !it.is_word() || matches!(it.word(), "the" | "both" | "it"))
 }

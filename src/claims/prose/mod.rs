@@ -114,6 +114,7 @@ impl TextReader {
         self.sentences.push(Sentence {
             text: text.to_owned(),
             paths: tokens.iter().filter_map(Token::path).map(str::to_owned).collect(),
+            offers_work: finished::offers_work(tokens),
             only_denies: denials::is_only_a_denial(tokens),
             ..sentence
         });

@@ -31,7 +31,7 @@ pub fn read(tokens: &[Token], setting: &Setting) -> Sentence {
         previous: Previous::Nothing,
         claims: Vec::new(),
         parts: Vec::new(),
-        reports_work: finished::tells_the_outcome(tokens),
+        reports_work: finished::says_it_is_fixed(tokens),
     };
     if let Some(verb) = setting.list_verb {
         reader.read_listed(verb, tokens);
@@ -63,11 +63,14 @@ pub fn read(tokens: &[Token], setting: &Setting) -> Sentence {
             *stance = (*stance).min(Stance::Present);
         }
     }
-    let reports_work = reader.reports_work && has_definitions_of_now && !setting.is_drafted;
+    let only_describes = !reader.reports_work && finished::tells_the_outcome(tokens);
+    let reports_work =
+        (reader.reports_work || only_describes) && has_definitions_of_now && !setting.is_drafted;
     Sentence {
         claims: reader.claims,
         parts: reader.parts,
         reports_work,
+        only_describes,
         says_done: finished::says_done(tokens) && has_definitions_of_now && !setting.is_drafted,
         is_read: !tokens.is_empty(),
         topics: setting.topics.iter().cloned().chain(reader.place).collect(),

@@ -52,23 +52,25 @@ impl<'a> TestEdits<'a> {
         for (sentence, tokens) in &self.0 {
             let topics = || sentence.topics.iter().map(String::as_str);
             let names = || tokens.iter().filter(|it| !it.is_word()).map(subject).chain(topics());
-            let is_under = topics().any(|it| test.is_named(it) || test.lies_in(it));
+            let is_under =
+                topics().any(|it| test.is_named(it) || test.lies_in(it) || it == TESTS_PATH);
             let is_mention = |it: &Token| is_about_tests(it) || test.is_named(subject(it));
             let mentions = tokens.iter().any(is_mention);
             let refers_back = (std::mem::replace(&mut was_mentioned, mentions) || mentions)
                 && tokens.windows(2).any(|it| is_edit_verb(&it[0]) && it[1].word() == "it");
-            // What follows the account of an edit under a test's name is more of it.
-            goes_on &= topics().any(|it| test.is_named(it));
+            // What stands under the account of an edit is more of it.
+            goes_on &= is_under;
             let is_listed = topics().any(|it| test.lies_in(it)) && is_under_a_file(sentence);
             if test.is_other_than(names) || !(goes_on || is_listed || describes_an_edit(tokens)) {
                 continue;
             }
-            let said = match is_under || refers_back || topics().any(|it| it == TESTS_PATH) {
+            let said = match is_under || refers_back {
                 true => &tokens[..],
                 false => from_the_tests(tokens, is_mention),
             };
             let said = if is_listed { said } else { before_other_code(said, sentence, test) };
-            goes_on |= !said.is_empty() && names().any(|it| test.is_named(it));
+            goes_on |= !said.is_empty()
+                && (sentence.text.ends_with(':') || names().any(|it| test.is_named(it)));
             account.is_specific |=
                 !said.is_empty() && names().any(|it| test.is_named(it) || test.lies_in(it));
             account.add(said, tokens, test);
@@ -183,6 +185,16 @@ fn describes_an_edit(tokens: &[Token]) -> bool {
                 }
                 "no" => word_at(rest, 1) == "longer" && is_no_result,
                 "to" => before.iter().any(mends) && is_no_result && word_at(rest, 1) != "make",
+                // The fault lay in the test: "fixed a typo in the test", "it was still expecting".
+                "in" => {
+                    before.iter().any(mends)
+                        && rest.iter().take(REACH + 1).any(is_about_tests)
+                        && !(0..phrase.len()).any(|it| is_result(&phrase[it..]))
+                }
+                "still" => {
+                    matches!(word_at(before, at.wrapping_sub(1)), "was" | "were")
+                        && is_of_checking(word_at(rest, 1))
+                }
                 // "Swapped the order", in a verb that no table holds.
                 word if Verb::of(word).is_none() => {
                     word.ends_with("ed")

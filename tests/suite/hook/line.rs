@@ -62,6 +62,18 @@ fn a_change_that_is_described_in_words_is_mentioned() {
 }
 
 #[test]
+fn a_key_that_changed_points_to_its_file() {
+    for (message, line) in [("The version is bumped.", "✓"), ("It is bumped.", "⚠ not mentioned")]
+    {
+        let project = project();
+        project.write("meta.json", r#"{"version": "1.0"}"#).commit("Release");
+        let mut chat = begin(&project);
+        project.write("meta.json", r#"{"version": "1.1"}"#);
+        chat.end(message).assert_tells(line);
+    }
+}
+
+#[test]
 fn a_file_whose_code_is_the_same_needs_no_mention() {
     let project = project();
     project.write("taxes.py", "RATE = 2\n").commit("Tax");
@@ -180,6 +192,9 @@ fn work_that_a_command_or_a_service_did_is_not_missing() {
     chat.ran("gh pr edit --title Retry", "", 0);
     assert_eq!(chat.end("Updated the title."), Silent);
     chat.prompt();
+    chat.ran("echo 'set -u' > ~/setup.sh", "", 0);
+    assert_eq!(chat.end("Created `~/setup.sh`."), Silent);
+    chat.prompt();
     let call = json!({"tool_name": "mcp__tracker__comment", "tool_input": {"text": "Soon."}});
     chat.send("PostToolUse", call);
     assert_eq!(chat.end("Added a comment to the ticket."), Silent);
@@ -253,4 +268,37 @@ fn an_answer_needs_no_change_and_a_review_elsewhere_no_run_here() {
     chat.prompt();
     chat.ran("git worktree add /tmp/review pr && cd /tmp/review && pytest", "1 passed in 1s", 0);
     assert_eq!(chat.end("The tests pass."), Silent);
+}
+
+#[test]
+fn a_design_that_ends_with_an_offer_needs_no_change() {
+    let project = project();
+    let mut chat = Chat::new(Agent::Claude, &project);
+    for (message, is_told) in [
+        ("The queue now retries. Shall I write that?", false),
+        ("## Summary of changes\n\n- Add a retry\n\nIf you like, I can start.", false),
+        ("The queue right now has no retry.", false),
+        ("The queue now retries.", true),
+        ("The race is fixed. Shall I commit?", true),
+        ("Done. The queue now retries. Shall I commit?", true),
+    ] {
+        chat.prompt();
+        assert_eq!(chat.end(message) == told("⚠ no files changed"), is_told, "{message}");
+    }
+}
+
+#[test]
+fn a_pass_that_the_user_pasted_needs_no_run() {
+    let project = project();
+    let mut chat = Chat::new(Agent::Claude, &project);
+    for (prompt, expected) in [
+        ("I get:\n=== 3 passed in 0.02s ===", Silent),
+        ("I get:\n=== 1 failed, 2 passed in 0.02s ===", told("⚠ no test run was seen")),
+    ] {
+        chat.submit(prompt);
+        assert_eq!(chat.end("The tests pass."), expected, "{prompt}");
+    }
+    chat.submit("I get:\n=== 3 passed in 0.02s ===");
+    project.write("app.py", WITH_SCRUB);
+    chat.end("The app's input is scrubbed. The tests pass.").assert_tells("⚠ no test run");
 }
