@@ -56,11 +56,14 @@ pub fn gather(states: &dyn States, request: &Request) -> Result<Evidence> {
         asked: asked_of(&state.path),
         kind: kind_of(states, state),
     });
-    let mut files = run_all(jobs.collect())?;
+    let has_warnings = request.extent == Extent::FactsAndWarnings;
+    let of_settings =
+        || if has_warnings { warnings::of_settings(states, &changes) } else { Vec::new() };
+    let (mut files, loosened) = run_all(jobs.collect(), of_settings)?;
     files.sort_unstable_by(|a, b| a.path.cmp(&b.path));
     let mut evidence = Evidence { files, located, warnings: Vec::new() };
-    if request.extent == Extent::FactsAndWarnings {
-        evidence.warnings = warnings::collect(states, &changes, &evidence)?;
+    if has_warnings {
+        evidence.warnings = warnings::collect(states, &changes, &evidence, loosened)?;
     }
     Ok(evidence)
 }
@@ -78,17 +81,22 @@ fn kind_of(states: &dyn States, state: &PathState) -> FileKind {
     kinds.find(|kind| kind.is_source()).unwrap_or(FileKind::Other)
 }
 
-fn run_all(mut jobs: Vec<FileJob>) -> Result<Vec<FileEvidence>> {
+/// `other_work` runs beside them.
+fn run_all<T: Send>(
+    mut jobs: Vec<FileJob>,
+    other_work: impl FnOnce() -> T + Send,
+) -> Result<(Vec<FileEvidence>, T)> {
     jobs.sort_by_cached_key(|job| Reverse(job.cost()));
     let parsed = jobs.iter().map(FileJob::cost).take_while(|&cost| cost > 0);
     if parsed.clone().count() < 2 || parsed.sum::<u64>() < BYTES_WORTH_THREADS {
-        return jobs.iter().map(FileJob::run).collect();
+        return Ok((jobs.iter().map(FileJob::run).collect::<Result<_>>()?, other_work()));
     }
     // The bridge hands out jobs in order, so the largest file starts first.
     let numbered = jobs.iter().enumerate().par_bridge();
-    let mut done: Vec<_> = numbered.map(|(at, job)| (at, job.run())).collect();
+    let run = || numbered.map(|(at, job)| (at, job.run())).collect::<Vec<_>>();
+    let (mut done, other) = rayon::join(run, other_work);
     done.sort_unstable_by_key(|(at, _)| *at);
-    done.into_iter().map(|(_, file)| file).collect()
+    Ok((done.into_iter().map(|(_, file)| file).collect::<Result<_>>()?, other))
 }
 
 /// What all the claims about one file ask.

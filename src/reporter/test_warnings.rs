@@ -63,6 +63,7 @@ fn hindered(hindrance: Hindrance) -> &'static str {
         Hindrance::Mirrored => "compares a result with itself",
         Hindrance::Mocked => "checks a mock",
         Hindrance::Caught => "has its failure caught",
+        Hindrance::OneValue => "compares a value with itself",
         Hindrance::Constant => "always holds",
         Hindrance::Unreachable => "never runs",
     }

@@ -12,6 +12,7 @@ mod warning;
 
 use anyhow::Result;
 
+pub(super) use checks::collect as of_settings;
 pub use notes::FileNotes;
 pub use warning::*;
 
@@ -38,22 +39,24 @@ const FOREIGN_FOLDERS: &[&str] = &[
 ];
 
 /// The warnings of a whole change, by kind, path and line. None of them is disclosed yet.
+///
+/// `loosened` are those of [`of_settings`], which need no scan.
 pub(super) fn collect(
     states: &dyn States,
     changes: &[PathState],
     evidence: &Evidence,
+    loosened: Vec<Warning>,
 ) -> Result<Vec<Warning>> {
     let others = || {
         let mut warnings = in_code::collect(evidence);
         warnings.extend(other_files::collect(states, changes, evidence));
-        warnings.extend(checks::collect(states, changes));
         warnings.extend(references::collect(states, changes, evidence));
         warnings
     };
     let has_tests = evidence.files.iter().any(|file| file.test_source.is_some());
     let (tests, others) = join_if(has_tests, || tests::collect(states, evidence), others);
     let mut warnings = tests?;
-    warnings.extend(others);
+    warnings.extend(others.into_iter().chain(loosened));
     for warning in &mut warnings {
         let file = evidence.index_of(&warning.file_path).map(|index| &evidence.files[index]);
         warning.is_file_gone = file.is_some_and(|file| file.status == Status::Deleted);

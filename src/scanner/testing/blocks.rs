@@ -1,6 +1,6 @@
 //! Tests and suites that a call declares: `it("title", ...)`, `TEST(Suite, Name) { ... }`.
 
-use super::suites::{DeclaredTest, TestModule};
+use super::suites::TestModule;
 use super::syntax::{Chain, Expr, ExprKind, ExprRef, Link};
 use super::table::{Meaning, SyntaxTrait};
 
@@ -46,7 +46,9 @@ impl<'a> TestModule<'a> {
         let titled = given.rev().find(|given| given.len() > 1 && given[0].is_text());
         let made =
             titled.and_then(|given| given[1..].iter().find(|it| !it.is_literal() && !it.is_list()));
-        let Some(function) = chain.arguments().rfind(|it| it.routine().is_some()).or(made) else {
+        let of_macro = titled.and_then(|given| self.call_of_macro(&given[1..]));
+        let own = chain.arguments().rfind(|it| it.routine().is_some());
+        let Some(function) = of_macro.as_ref().or(own).or(made) else {
             return false;
         };
         // Gradle's `test { ... }` has no title. Only RSpec's `it { ... }` needs none.
@@ -66,16 +68,27 @@ impl<'a> TestModule<'a> {
         }
         let title = title_of(chain).unwrap_or_else(|| chain.links[0].name.text.to_string());
         let (marks, function) = (vec![without_functions(call)], function.clone());
-        self.tests.push(DeclaredTest { title, suite, marks, function, position: call.position });
+        self.declare(title, suite, marks, function, call.position);
         true
+    }
+
+    /// AVA's `test("title", macro, 1, 2)` runs `macro(t, 1, 2)`.
+    fn call_of_macro(&self, given: &[ExprRef<'a>]) -> Option<ExprRef<'a>> {
+        let (name, arguments) =
+            given.split_first().filter(|(it, rest)| it.is_name() && !rest.is_empty())?;
+        self.definitions.get(&*name.text)?.last()?.1.routine()?;
+        let runner = [name.clone(), Expr::leaf(ExprKind::Other)];
+        Some(Expr::of(ExprKind::Call, [&runner, arguments].concat()))
     }
 
     /// A project's own way to declare a test: `itOnUnix("title", ...)`, or `case!(name, ...)`.
     fn custom_block(&mut self, call: &ExprRef<'a>, chain: &Chain<'_, 'a>, suite: usize) -> bool {
         let [callee, title, .., last] = &call.parts[..] else { return false };
-        let is_macro = self.tokens.table.has(SyntaxTrait::MacroTests)
-            && title.is_name()
-            && title.text.starts_with(char::is_lowercase);
+        let has_macros = self.tokens.table.has(SyntaxTrait::MacroTests);
+        // `case!(#[ignore] name, ...)`
+        let marked = title.parts.last().filter(|_| has_macros && title.holds(|it| it.text == "#"));
+        let title = marked.unwrap_or(title);
+        let is_macro = has_macros && title.is_name() && title.text.starts_with(char::is_lowercase);
         let is_block = title.is_text()
             && last.routine().is_some()
             && last.reports_failure()
@@ -88,7 +101,7 @@ impl<'a> TestModule<'a> {
             let (title, position) = (title.text.to_string(), call.position);
             // It may stand for `it.skip`.
             let marks = Vec::from_iter(is_block.then(|| callee.clone()));
-            self.tests.push(DeclaredTest { title, suite, marks, function, position });
+            self.declare(title, suite, marks, function, position);
         }
         is_macro || is_block
     }
@@ -103,13 +116,7 @@ impl<'a> TestModule<'a> {
         if title.is_text() {
             let marks = vec![title.clone(), without_functions(call)];
             let (title, function) = (title.text.to_string(), function.clone());
-            return self.tests.push(DeclaredTest {
-                title,
-                suite,
-                marks,
-                function,
-                position: call.position,
-            });
+            return self.declare(title, suite, marks, function, call.position);
         }
         if let (true, Some(items)) = (callee.means(Meaning::Each), callee.parts.first()) {
             let pattern =

@@ -3,19 +3,19 @@
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
-use super::losses::Losses;
+use super::edits::Edits;
 use super::model::{TestKey, TracedTest};
-use super::suites::DeclaredTest;
+use super::rounds::trace_tests;
 use super::touched::{
-    ChangedNames, ModulePair, changed_definitions, has_influence, idle_hooks, touched_tests,
+    ChangedNames, ModulePair, TouchedTests, changed_definitions, has_influence, idle_hooks,
+    is_intact, touched_tests,
 };
 use super::trace::Library;
 use super::{TestSource, key_of};
 use crate::sides::Sides;
 
-/// With fewer files or tests, threads cost more than they save.
+/// With fewer files, threads cost more than they save.
 const FILES_WORTH_THREADS: usize = 2;
-const TESTS_WORTH_THREADS: usize = 4;
 
 /// What a change did to the test code of one file.
 #[derive(Debug, Default)]
@@ -40,10 +40,14 @@ pub fn trace_changes(sources: &[&TestSource], is_code_changed: bool) -> Vec<Test
         Library::new(&paths, pairs.iter().map(|pair| pair.before).collect()),
         Library::new(&paths, pairs.iter().map(|pair| pair.after).collect()),
     );
+    let edits = |file: usize| {
+        Some(Edits { modules: pairs[file].try_map(|it| it.ok_or(())).ok()?, is_code_changed })
+    };
     let changed = for_each(sources.len(), |file| {
         // No test that stayed as it was can have used what a new file defines.
         let mut names =
             pairs[file].before.map(|_| changed_definitions(pairs[file])).unwrap_or_default();
+        names.retain(|name| edits(file).is_none_or(|edits| !is_intact(&edits, name)));
         names.retain(|name| !is_code_changed || has_influence(&libraries, file, name));
         names
     });
@@ -57,15 +61,19 @@ pub fn trace_changes(sources: &[&TestSource], is_code_changed: bool) -> Vec<Test
             |name: &&str| pairs[file].before.is_some_and(|it| it.definitions.contains_key(*name));
         shared.extend(changed[file].iter().copied().filter(was_there));
     }
-    let touched = for_each(sources.len(), |file| {
-        let idle = if is_code_changed { idle_hooks(&libraries, file) } else { Default::default() };
-        touched_tests(pairs[file], &changed[file] | &shared, &idle)
+    let touched = for_each(sources.len(), |file| match edits(file) {
+        Some(edits) => {
+            touched_tests(&edits, &changed[file] | &shared, &idle_hooks(&libraries, file, &edits))
+        }
+        None => TouchedTests::all(pairs[file]),
     });
-    let traced = trace_tests(&libraries, &touched);
-    let all = traced.iter().flat_map(|sides| sides.before.iter().chain(&sides.after));
+    let traced = trace_tests(&libraries, &touched, is_code_changed);
+    // A sample may miss the branch of a helper that changed, so the helper is followed by itself.
+    let whole = traced.iter().filter(|it| !it.is_sample);
+    let all = whole.flat_map(|it| it.tests.before.iter().chain(&it.tests.after));
     let reached: FxHashSet<TestKey> =
         all.filter(|it| !it.is_partial).flat_map(|it| &it.helpers).copied().collect();
-    let changes = traced.into_iter().enumerate().map(|(file, mut touched)| {
+    let changes = traced.into_iter().map(|it| it.tests).enumerate().map(|(file, mut touched)| {
         let mut names = Vec::from_iter(
             changed[file]
                 .iter()
@@ -105,51 +113,7 @@ fn has_on_both_sides(modules: ModulePair, name: &str) -> bool {
     modules.into_iter().all(|module| module.is_some_and(|it| it.definitions.contains_key(name)))
 }
 
-/// Most changes only add tests. All of a new test matters only if it may have taken over from an old one.
-fn trace_tests<'a>(
-    libraries: &Sides<Library<'_, 'a>>,
-    touched: &[Sides<Vec<&DeclaredTest<'a>>>],
-) -> Vec<Sides<Vec<TracedTest>>> {
-    let kept = for_each(touched.len(), |file| {
-        let Sides { before, after } = &touched[file];
-        let titles: FxHashSet<_> = before.iter().map(|test| &test.title).collect();
-        let (old, new): (Vec<&DeclaredTest>, Vec<_>) =
-            after.iter().partition(|test| titles.contains(&test.title));
-        let trace = |(tests, library): (&Vec<&DeclaredTest<'a>>, &Library<'_, 'a>)| {
-            trace_each(library, file, tests, |_| false)
-        };
-        (Sides::new(before, &old).zip(libraries.as_ref()).map(trace), new)
-    });
-    let losses = Losses::of(kept.iter().map(|(traced, _)| traced));
-    let added = for_each(touched.len(), |file| {
-        let tests = &kept[file].1;
-        let Some(module) = libraries.after.module_of(file).filter(|_| !tests.is_empty()) else {
-            return Vec::new();
-        };
-        let may_take_over = losses.takers_in(file, module);
-        trace_each(&libraries.after, file, tests, |test| !may_take_over(test))
-    });
-    let whole = kept.into_iter().zip(added).map(|((mut traced, _), added)| {
-        traced.after.extend(added);
-        traced
-    });
-    whole.collect()
-}
-
-fn trace_each<'a>(
-    library: &Library<'_, 'a>,
-    file: usize,
-    tests: &[&DeclaredTest<'a>],
-    is_brief: impl Fn(&DeclaredTest) -> bool + Sync,
-) -> Vec<TracedTest> {
-    let trace = |test: &&DeclaredTest<'a>| library.trace_test(file, test, is_brief(test));
-    match tests.len() < TESTS_WORTH_THREADS {
-        true => tests.iter().flat_map(trace).collect(),
-        false => tests.par_iter().flat_map_iter(trace).collect(),
-    }
-}
-
-fn for_each<T: Send>(files: usize, work: impl Fn(usize) -> T + Sync + Send) -> Vec<T> {
+pub(super) fn for_each<T: Send>(files: usize, work: impl Fn(usize) -> T + Sync + Send) -> Vec<T> {
     match files < FILES_WORTH_THREADS {
         true => (0..files).map(work).collect(),
         false => (0..files).into_par_iter().map(work).collect(),

@@ -2,101 +2,84 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::key_of;
-use super::model::{Contents, TestKey, TracedTest};
-use super::suites::{DeclaredTest, TestModule};
-use super::syntax::{Expr, ExprKind};
-use super::table::Meaning;
+use super::model::{Assertion, Contents, TestKey, TracedTest};
+use super::words::{TestWords, WordIndex};
 use crate::sides::Sides;
 
-/// With more of them, following each new test costs less than the search.
-const MOST_LOSSES: usize = 512;
+/// So many new tests are followed for each loss: those that have the most of its words.
+const TAKERS_OF_A_LOSS: usize = 3;
 
 #[derive(Default)]
 pub struct Losses<'t> {
-    /// The files that lost anything.
-    files: FxHashSet<usize>,
     /// Those of the tests that went.
     titles: FxHashSet<&'t str>,
-    contents: Vec<&'t Contents>,
+    /// The words of each test that went, and of each assertion that a test lost.
+    words: FxHashSet<Vec<TestKey>>,
 }
 
 impl<'t> Losses<'t> {
     /// From the old tests of each file, and the new ones that have their titles.
-    pub fn of(files: impl Iterator<Item = &'t Sides<Vec<TracedTest>>>) -> Self {
+    pub fn of(
+        files: impl Iterator<Item = &'t Sides<Vec<TracedTest>>>,
+        is_code_changed: bool,
+    ) -> Self {
         let mut losses = Self::default();
-        for (file, Sides { before, after }) in files.enumerate() {
-            let mut titles = FxHashMap::<&str, usize>::default();
-            after.iter().for_each(|new| *titles.entry(&new.title).or_default() += 1);
-            let assertions =
-                after.iter().flat_map(|new| new.assertions.iter().map(move |it| (new, it)));
-            let kept = FxHashSet::from_iter(assertions.map(|(new, it)| (&new.title, it.meaning)));
-            for old in before {
-                let count = losses.contents.len();
-                let lost =
-                    old.assertions.iter().filter(|it| !kept.contains(&(&old.title, it.meaning)));
-                losses.contents.extend(lost.map(|it| &it.contents));
-                let namesakes = titles.get_mut(old.title.as_str()).filter(|count| **count > 0);
-                let is_gone = namesakes.map(|count| *count -= 1).is_none();
-                if is_gone {
-                    losses.titles.insert(&old.title);
-                    let steps = old.steps.iter().filter(|_| old.assertions.is_empty());
-                    losses.contents.extend(steps.map(|step| &step.contents));
-                }
-                if is_gone || losses.contents.len() > count {
-                    losses.files.insert(file);
-                }
+        for (old, new) in files.flat_map(namesakes) {
+            let Some(new) = new else {
+                losses.titles.insert(&old.title);
+                losses.add(old.contents());
+                continue;
+            };
+            // Beside changed code, an assertion may well be about other values.
+            if !is_code_changed || may_be_weaker(old, new) {
+                let kept = FxHashSet::from_iter(new.assertions.iter().map(|it| it.meaning));
+                let lost = old.assertions.iter().filter(|it| !kept.contains(&it.meaning));
+                lost.for_each(|it| losses.add([&it.contents].into_iter()));
             }
         }
         losses
     }
 
-    /// Tells the new tests of a file that may have taken over: any in a file with a loss, and elsewhere
-    /// those that have the title of a test that went, or the words of a lost assertion.
-    pub fn takers_in(
-        &self,
-        file: usize,
-        module: &TestModule,
-    ) -> impl Fn(&DeclaredTest) -> bool + Sync + use<'_, 't> {
-        let takes_all = self.files.contains(&file) || self.contents.len() > MOST_LOSSES;
-        let mut around = FxHashSet::default();
-        if !takes_all && !self.contents.is_empty() {
-            let tests = FxHashSet::from_iter(module.tests.iter().map(|it| it.function.digest));
-            let definitions = module.definitions.values().flatten().map(|(_, node)| node);
-            let suites = module.suites.iter().flat_map(|it| it.prelude.iter().chain(&it.marks));
-            for node in definitions.filter(|it| !tests.contains(&it.digest)).chain(suites) {
-                add_keys(node, &mut around);
-            }
+    fn add(&mut self, contents: impl Iterator<Item = &'t Contents>) {
+        let mut words = Vec::from_iter(contents.flat_map(Contents::all_keys));
+        words.sort_unstable();
+        words.dedup();
+        self.words.insert(words);
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.words.is_empty()
+    }
+
+    /// For each candidate, by its title and its words, whether it may have taken over.
+    pub fn takers(&self, candidates: &[(&str, TestWords)]) -> Vec<bool> {
+        let mut takers = Vec::from_iter(candidates.iter().map(|it| self.titles.contains(it.0)));
+        let wanted = FxHashSet::from_iter(self.words.iter().flatten().copied());
+        let index = WordIndex::new(candidates.iter().map(|(_, own)| own.intersection(&wanted)));
+        for words in &self.words {
+            index.richest_in(words, TAKERS_OF_A_LOSS).for_each(|best| takers[best] = true);
         }
-        move |test| {
-            let has_words = || {
-                let mut own = FxHashSet::default();
-                test.marks.iter().chain([&test.function]).for_each(|it| add_keys(it, &mut own));
-                let has = |key: TestKey| own.contains(&key) || around.contains(&key);
-                // A table in another file has the values of a lost assertion.
-                let has_table = test.marks.iter().any(|it| it.holds(|it| it.means(Meaning::Table)));
-                self.contents.iter().any(|lost| {
-                    lost.all_names().all(has)
-                        && (has_table
-                            || lost.values.is_empty()
-                            || lost.values.iter().any(|&it| has(it)))
-                })
-            };
-            takes_all
-                || self.titles.contains(test.title.as_str())
-                || !self.contents.is_empty() && has_words()
-        }
+        takers
     }
 }
 
-fn add_keys(node: &Expr, keys: &mut FxHashSet<TestKey>) {
-    node.walk(&mut |term| {
-        keys.insert(if matches!(term.form, ExprKind::Number(_)) {
-            term.digest
-        } else {
-            key_of(&term.text)
-        });
-        keys.extend(term.routine().into_iter().flat_map(|routine| routine.keys()));
-        true
-    });
+/// Each old test with the new one of its title.
+pub fn namesakes(
+    tests: &Sides<Vec<TracedTest>>,
+) -> impl Iterator<Item = (&TracedTest, Option<&TracedTest>)> {
+    let mut waiting = FxHashMap::<&str, Vec<_>>::default();
+    tests.after.iter().rev().for_each(|new| waiting.entry(&new.title).or_default().push(new));
+    tests.before.iter().map(move |old| (old, waiting.get_mut(&*old.title).and_then(Vec::pop)))
+}
+
+/// Whether it is newly skipped or mocked, or has fewer assertions of some sort.
+pub fn may_be_weaker(old: &TracedTest, new: &TracedTest) -> bool {
+    let sort = |it: &Assertion| {
+        let demands = (it.relation, it.is_negated, it.slack.map(f64::to_bits), it.wildcards);
+        (demands, it.hindrance, it.operands.iter().map(|it| it.wholes.len()).sum::<usize>())
+    };
+    let mut surplus = FxHashMap::<_, isize>::default();
+    new.assertions.iter().for_each(|it| *surplus.entry(sort(it)).or_default() += 1);
+    old.assertions.iter().for_each(|it| *surplus.entry(sort(it)).or_default() -= 1);
+    new.skip > old.skip || new.mocks.len() > old.mocks.len() || surplus.values().any(|&it| it < 0)
 }

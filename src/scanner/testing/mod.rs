@@ -8,16 +8,19 @@
 
 mod blocks;
 mod changes;
+mod edits;
 mod losses;
 mod meaning;
 mod model;
 mod paths;
+mod rounds;
 mod suites;
 mod symbols;
 mod syntax;
 pub(super) mod table;
 mod touched;
 mod trace;
+mod words;
 
 use std::sync::OnceLock;
 
@@ -31,6 +34,7 @@ pub use paths::{
 };
 pub(super) use symbols::mark_symbols;
 pub(super) use syntax::TestTokens;
+pub use words::{TestWords, WordIndex, title_words};
 
 use self::suites::TestModule;
 use self::syntax::digest_of;

@@ -1,5 +1,7 @@
 //! What the reader says of a test. Nothing here depends on a language.
 
+use super::words::TestWords;
+
 /// A hash of a name or a value, the same in any language and any formatting.
 pub type TestKey = u64;
 
@@ -7,10 +9,14 @@ pub type TestKey = u64;
 pub struct TracedTest {
     /// Its file, as an index into those that were read.
     pub file: usize,
+    /// Its declaration, or that of the test around it, as an index into those of its file.
+    pub(super) declaration: usize,
     /// The titles of the classes, suites and tests around it, outermost first.
     pub suite: Vec<String>,
     pub title: String,
     pub line: u32,
+    /// A digest of its function, or that of the test around it.
+    pub code: TestKey,
     pub role: TestRole,
     pub skip: Option<SkipState>,
     /// The line of a mark such as `.only` on it or on its suite.
@@ -23,8 +29,14 @@ pub struct TracedTest {
     pub steps: Vec<TestStep>,
     /// The names of what it replaces.
     pub mocks: Vec<TestKey>,
+    /// How many times it replaces something, by whatever name.
+    pub mockings: usize,
     /// The names of the functions of the test code that it calls.
     pub helpers: Vec<TestKey>,
+    /// Empty where the change can have weakened or adjusted no test.
+    pub words: TestWords,
+    /// Of a test that went, the most words that its title shares with that of one that stays.
+    pub words_shared_with_stayer: usize,
     pub has_subtests: bool,
     /// How many times it catches some error.
     pub handlers: usize,
@@ -35,7 +47,7 @@ pub struct TracedTest {
 }
 
 impl TracedTest {
-    pub fn contents(&self) -> impl Iterator<Item = &Contents> {
+    pub fn contents(&self) -> impl Iterator<Item = &Contents> + Clone {
         let of_assertions = self.assertions.iter().map(|assertion| &assertion.contents);
         of_assertions.chain(self.steps.iter().map(|step| &step.contents))
     }
@@ -68,7 +80,7 @@ pub struct Assertion {
     pub line: u32,
     /// The same for all the cases of one assertion, within one side.
     pub site: TestKey,
-    /// Its code, with the variables that it names.
+    /// Its code, with the variables that it names. In a helper, also that of the test's call.
     pub written: TestKey,
     /// What it checks, with the values of those variables.
     pub meaning: TestKey,
@@ -81,6 +93,13 @@ pub struct Assertion {
     pub hindrance: Option<Hindrance>,
     /// It stands in a branch, if only in one whose other arm checks too.
     pub is_in_branch: bool,
+    pub is_in_helper: bool,
+    /// It stands neither in a helper nor in a callback, where `ok(true)` may prove the call.
+    pub is_plain: bool,
+    /// It stands in a callback of a helper, such as the handler of a fake server, which may never run.
+    pub is_remote: bool,
+    /// It demands `true` or `false` itself, and not mere truth.
+    pub is_exact: bool,
     pub repetition: Repetition,
     /// The row of a table or the turn of a loop that it runs for, within its test.
     pub case: u32,
@@ -156,6 +175,10 @@ impl Contents {
         self.calls.iter().chain(&self.names).chain(&self.members).copied()
     }
 
+    pub fn all_keys(&self) -> impl Iterator<Item = TestKey> {
+        self.values.iter().copied().chain(self.all_names())
+    }
+
     pub fn key(&self) -> TestKey {
         super::syntax::digest_of((self.shape, &self.values))
     }
@@ -176,6 +199,8 @@ pub enum Hindrance {
     /// The test replaces what it calls.
     Mocked,
     Caught,
+    /// `got == got`
+    OneValue,
     Constant,
     Unreachable,
 }
@@ -186,7 +211,7 @@ pub struct TestStep {
     pub callee: TestKey,
     /// Nothing takes its result, and it is not known to check nothing.
     pub may_check: bool,
-    /// It is handed the running test, and so can fail it: `testutil.Read(t, path)`.
-    pub takes_runner: bool,
+    /// It is known to check nothing, as `print` and `suppress` are.
+    pub is_inert: bool,
     pub contents: Contents,
 }

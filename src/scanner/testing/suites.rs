@@ -37,6 +37,8 @@ pub struct SuiteScope<'a> {
 }
 
 pub struct DeclaredTest<'a> {
+    /// Among the tests of its file.
+    pub index: usize,
     pub title: String,
     pub suite: usize,
     /// For a block, the call that declares it.
@@ -66,6 +68,7 @@ impl<'a> TestModule<'a> {
             .collect();
         module.read(&file, 0);
         module.settle_names();
+        module.tests.iter_mut().enumerate().for_each(|(index, test)| test.index = index);
         module
     }
 
@@ -156,7 +159,7 @@ impl<'a> TestModule<'a> {
         if is_test && !is_marked(Meaning::Private) {
             let (title, marks) = (function.text.to_string(), function.parts.clone());
             let (function, position) = (function.clone(), function.position);
-            self.tests.push(DeclaredTest { title, suite, marks, function, position });
+            self.declare(title, suite, marks, function, position);
             // `#[test] fn recv()` is named after the `socket.recv()` that it calls, and is not that.
             if is_marked(Meaning::TestMark) {
                 return;
@@ -170,6 +173,17 @@ impl<'a> TestModule<'a> {
             self.suites[suite].prelude.push(function.clone());
         }
         self.define(&function.text, function, suite);
+    }
+
+    pub fn declare(
+        &mut self,
+        title: String,
+        suite: usize,
+        marks: Vec<ExprRef<'a>>,
+        function: ExprRef<'a>,
+        position: u32,
+    ) {
+        self.tests.push(DeclaredTest { index: 0, title, suite, marks, function, position });
     }
 
     pub fn define(&mut self, name: &str, node: &ExprRef<'a>, suite: usize) {

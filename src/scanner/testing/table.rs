@@ -94,9 +94,13 @@ impl Testing {
         fitting.map(|(_, list)| *list)
     }
 
+    #[inline]
     pub(super) fn meanings(&self, word: &str) -> Meanings {
         let vocabulary = self.vocabulary.get_or_init(|| Vocabulary::new(self.words));
-        Meanings(vocabulary.meanings(word))
+        Meanings(match word.as_bytes() {
+            &[only] => vocabulary.single_bytes[slot(only)],
+            _ => vocabulary.meanings(word),
+        })
     }
 }
 
@@ -104,6 +108,8 @@ impl Testing {
 pub struct Vocabulary {
     /// Each has the meanings of the patterns that it fits too.
     words: FxHashMap<&'static str, u128>,
+    /// Half of all tokens are one byte long.
+    single_bytes: [u128; 128],
     /// For each first byte, a bit for each length of a word. That rules out most others.
     lengths: [u32; 128],
     patterns: Vec<(&'static str, u128)>,
@@ -116,6 +122,7 @@ impl Vocabulary {
     fn new(words: &[(Meaning, &'static str)]) -> Self {
         let mut vocabulary = Self {
             words: FxHashMap::with_capacity_and_hasher(256, Default::default()),
+            single_bytes: [0; 128],
             lengths: [0; 128],
             patterns: Vec::new(),
             by_first_byte: [0; 128],
@@ -126,7 +133,12 @@ impl Vocabulary {
         }
         let mut words = std::mem::take(&mut vocabulary.words);
         words.iter_mut().for_each(|(word, all)| *all |= vocabulary.of_patterns(word));
-        Self { words, ..vocabulary }
+        vocabulary.words = words;
+        for byte in 0..128_u8 {
+            vocabulary.single_bytes[slot(byte)] =
+                vocabulary.meanings(char::from(byte).encode_utf8(&mut [0]));
+        }
+        vocabulary
     }
 
     fn add(&mut self, word: &'static str, meaning: u128) {
@@ -180,12 +192,17 @@ impl Meanings {
         self.0 & (1 << meaning as u8) != 0
     }
 
+    pub fn is_empty(self) -> bool {
+        self.0 == 0
+    }
+
     pub fn and(self, other: Self) -> Self {
         Self(self.0 | other.0)
     }
 
+    #[inline(always)]
     pub fn has_any(self, meanings: &[Meaning]) -> bool {
-        self.0 != 0 && meanings.iter().any(|&meaning| self.has(meaning))
+        self.0 & meanings.iter().fold(0, |all, &meaning| all | 1 << meaning as u8) != 0
     }
 }
 

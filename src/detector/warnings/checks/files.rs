@@ -131,7 +131,17 @@ impl SettingsKind {
             ("cmake", _) => holds("ERROR"),
             ("simplecov", _) => holds("minimum_coverage"),
             (_, ScriptPlace::Shell) => may_newly_mask(texts.map(String::as_str)),
+            (_, ScriptPlace::Pipeline) => {
+                let lines = texts.map(|text| text.lines().map(without_action_version));
+                !lines.before.eq(lines.after)
+            }
             _ => true,
         }
     }
+}
+
+/// Most edits of a workflow only follow the releases of its actions: `uses: actions/checkout@v5`.
+fn without_action_version(line: &str) -> &str {
+    let is_action = line.trim_start_matches([' ', '-']).starts_with("uses:");
+    line.split_once('@').filter(|_| is_action).map_or(line, |(action, _)| action)
 }

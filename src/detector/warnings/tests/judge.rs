@@ -5,10 +5,15 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::edit::{TestEdit, sites};
 use super::event::{TestEvent, Weakening};
 use super::ledger::{Assertions, Gains, can_fail, differences, live};
+use super::lost_code::LostCode;
 use super::other_code::OtherCode;
 use super::pairing::TestPairs;
-use crate::scanner::testing::{SkipState, TestKey, TestRole, TracedTest};
+use super::successors::Successors;
+use crate::scanner::testing::{Hindrance, SkipState, TestKey, TestRole, TracedTest};
 use crate::sides::Sides;
+
+/// Who bends tests bends a few. With more edited, a file is being reworked.
+const FEW_TESTS: usize = 5;
 
 /// A test, the line to point to, and what happened.
 pub type TestFinding<'t> = (&'t TracedTest, u32, TestEvent);
@@ -17,10 +22,27 @@ pub fn judge<'t>(tests: &TestPairs<'t>, other_code: &OtherCode) -> Vec<TestFindi
     let open: Vec<_> = tests.pairs.iter().map(|pair| differences(pair.map(Some))).collect();
     let loses_any = !tests.single.before.is_empty() || open.iter().any(|it| !it.before.is_empty());
     let gains = if loses_any { gains_of(tests, &open) } else { Gains::default() };
-    let judge = Judge { gains, other_code };
+    let successors = Successors::new(tests, other_code.is_same());
+    let losers = tests.pairs.iter().zip(&open).filter(|(_, open)| !open.before.is_empty());
+    let losers = losers.map(|(pair, _)| pair.before).chain(tests.single.before.iter().copied());
+    let lost_code = LostCode::new(other_code, losers.collect());
+    let judge = Judge {
+        gains,
+        successors,
+        lost_code,
+        reworked: reworked_files(tests),
+        is_code_same: other_code.is_same(),
+    };
     let mut findings = judge.removals(tests);
     let changes = tests.pairs.iter().zip(open).filter_map(|(&pair, open)| judge.change(pair, open));
     findings.extend(changes);
+    // A `conftest.py` that moved brings nothing.
+    let has_left = |it: &Sides<&TracedTest>| {
+        it.before.role == TestRole::Hooks && it.before.skip > it.after.skip
+    };
+    if tests.pairs.iter().any(has_left) {
+        findings.retain(|(_, _, event)| *event != TestEvent::Deselects);
+    }
     findings.extend(
         tests.single.after.iter().filter_map(|&test| Some((test, test.line, new_test(test)?))),
     );
@@ -31,6 +53,16 @@ pub fn judge<'t>(tests: &TestPairs<'t>, other_code: &OtherCode) -> Vec<TestFindi
         findings.extend(line.map(|line| (test, line, TestEvent::Focused)));
     }
     findings
+}
+
+fn reworked_files(tests: &TestPairs) -> FxHashSet<usize> {
+    let edited =
+        tests.pairs.iter().filter(|it| it.before.code != it.after.code).map(|it| it.before);
+    let all = edited.chain(tests.single.before.iter().copied());
+    let mut counts = FxHashMap::<_, usize>::default();
+    all.filter(|it| it.role == TestRole::Test)
+        .for_each(|it| *counts.entry(it.file).or_default() += 1);
+    counts.into_iter().filter(|&(_, count)| count > FEW_TESTS).map(|(file, _)| file).collect()
 }
 
 fn gains_of<'t>(tests: &TestPairs<'t>, open: &[Sides<Assertions<'t>>]) -> Gains<'t> {
@@ -52,15 +84,22 @@ fn new_test(test: &TracedTest) -> Option<TestEvent> {
         return Some(TestEvent::Skipped(skip));
     }
     let least = test.assertions.iter().map(|it| it.hindrance).min();
-    let is_harmless =
-        !test.is_partial && !test.assertions.iter().any(can_fail) && test.skip.is_none();
-    (is_harmless && (test.is_empty || least.is_some()))
+    let is_harmless = !test.is_partial
+        && test.assertions.iter().all(|it| !can_fail(it) && it.is_plain)
+        && test.skip.is_none();
+    // Between two assertions, a mock may have been taken back or handed on.
+    let is_steady = least != Some(Some(Hindrance::Mocked)) || test.assertions.len() == 1;
+    (is_harmless && is_steady && (test.is_empty || least.is_some()))
         .then_some(TestEvent::CannotFail(least.flatten()))
 }
 
-struct Judge<'j, 't> {
-    gains: Gains<'t>,
-    other_code: &'j OtherCode<'j>,
+pub struct Judge<'j, 't> {
+    pub gains: Gains<'t>,
+    pub successors: Successors<'t>,
+    pub lost_code: LostCode<'j>,
+    pub is_code_same: bool,
+    /// The files in which many tests were edited or removed.
+    pub reworked: FxHashSet<usize>,
 }
 
 impl<'t> Judge<'_, 't> {
@@ -115,10 +154,13 @@ impl<'t> Judge<'_, 't> {
             }
             all => {
                 lost.iter().all(|it| kept.contains(&it.meaning))
-                    || lost.len() * 2 <= all && !self.other_code.is_same()
+                    || lost.len() * 2 <= all && !self.is_code_same
             }
         };
-        if lives_on || test.contents().any(|it| self.other_code.has_lost(it)) {
+        if lives_on
+            || self.successors.have_taken_over(test, None, test.contents())
+            || self.lost_code.is_used_by(test.contents())
+        {
             return None;
         }
         let is_merged = lost.len() * 2 <= live.len() && !live.is_empty();
@@ -149,12 +191,15 @@ impl<'t> Judge<'_, 't> {
             } else {
                 TestEvent::Skipped(skip)
             };
-            return (new.role != TestRole::Helper).then_some((new, new.line, event));
+            // Under another title it may as well be a new test, which may have its conditions.
+            let may_be_new =
+                skip == SkipState::OnCondition && (old.file, &old.title) != (new.file, &new.title);
+            return (new.role != TestRole::Helper && !may_be_new).then_some((new, new.line, event));
         }
         if old.skip >= Some(SkipState::ReturnsEarly) || old.is_partial || new.is_partial {
             return None;
         }
-        let edit = TestEdit::new(pair, open, &self.gains, self.other_code);
+        let edit = TestEdit::new(pair, open, self);
         let weakened =
             edit.weakening().map(|(how, line)| (line, TestEvent::Weakened { how, is_helper }));
         let (line, event) = weakened.or_else(|| edit.adjustment(is_helper))?;

@@ -11,7 +11,7 @@ use crate::scanner::testing::{
 use crate::sides::Sides;
 
 /// The most assertions that one assertion is compared with.
-const MOST_CANDIDATES: usize = 64;
+pub const MOST_CANDIDATES: usize = 64;
 
 pub type Assertions<'t> = Vec<&'t Assertion>;
 
@@ -28,7 +28,7 @@ pub fn differences<'t>(tests: Sides<Option<&'t TracedTest>>) -> Sides<Assertions
     let mut sides = tests.map(|test| test.iter().flat_map(|it| &it.assertions).collect::<Vec<_>>());
     cancel(&mut sides, |it| Some((it.meaning, it.hindrance)));
     cancel(&mut sides, |it| (!can_fail(it)).then_some(it.written));
-    sides.before.retain(|it| can_fail(it));
+    sides.before.retain(|it| can_fail(it) && !it.is_remote);
     sides
 }
 
@@ -54,7 +54,7 @@ impl<'t> Gains<'t> {
             gains
                 .open_ended
                 .extend((assertion.repetition == Repetition::UnknownCases).then_some(assertion));
-            for key in keys(&assertion.contents).collect::<FxHashSet<_>>() {
+            for key in assertion.contents.all_keys().collect::<FxHashSet<_>>() {
                 gains.by_content.entry(key).or_default().push(assertion);
             }
         }
@@ -76,7 +76,9 @@ impl<'t> Gains<'t> {
 
     /// Whether a row of a table, a helper's call or the like has all that `lost` had.
     pub fn restates(&self, lost: &Assertion) -> bool {
-        let lists = keys(&lost.contents)
+        let lists = lost
+            .contents
+            .all_keys()
             .map(|key| self.by_content.get(&key).map_or(&[][..], Vec::as_slice));
         let mut candidates =
             lists.min_by_key(|it| it.len()).unwrap_or_default().iter().take(MOST_CANDIDATES);
@@ -89,10 +91,6 @@ impl<'t> Gains<'t> {
                 .any(|new| may_restate(lost, new) && may_have_row(lost, new))
             || steps.any(|step| is_handed(lost, &step.contents))
     }
-}
-
-fn keys(contents: &Contents) -> impl Iterator<Item = TestKey> {
-    contents.values.iter().copied().chain(contents.all_names())
 }
 
 /// Whether code that nobody read was given the subject of `lost`, and so may check it.

@@ -1,15 +1,22 @@
 //! The warnings about tests. They know no language, and look across all changed files.
 
+mod adjusted;
 mod edit;
 mod event;
 mod judge;
 mod ledger;
+mod lost_code;
 mod other_code;
 mod pairing;
+mod shortfall;
 mod strength;
+mod successors;
 mod users;
+mod weakened;
 
 pub use event::{TestEvent, Weakening};
+
+use rustc_hash::FxHashSet;
 
 use self::other_code::OtherCode;
 use self::pairing::TestPairs;
@@ -19,6 +26,7 @@ use super::{Warning, WarningEvent, is_authored};
 use crate::detector::changed_lines::texts_of;
 use crate::detector::{Evidence, FileEvidence};
 use crate::scanner::testing::{TestChange, TracedTest, holds_expected_output, trace_changes};
+use crate::scanner::{FileKind, is_test_path};
 use crate::sides::Sides;
 use crate::states::{States, Status};
 
@@ -35,6 +43,14 @@ pub(super) fn collect(states: &dyn States, evidence: &Evidence) -> anyhow::Resul
             )
         })
         .collect();
+    let is_removal = |it: &Warning| it.event == WarningEvent::Test(TestEvent::Removed);
+    if warnings.iter().any(is_removal) {
+        let unread = unread_tests(states, evidence, &tests.paths);
+        let may_have_moved = |title: &str| unread.iter().any(|text| text.contains(title));
+        warnings.retain(|it| {
+            !(is_removal(it) && it.symbol_name.as_deref().is_some_and(may_have_moved))
+        });
+    }
     if tests.other_code.is_same() {
         let snapshots = evidence.files.iter().filter(|it| {
             it.facts_count() && it.status == Status::Modified && holds_expected_output(&it.path)
@@ -42,6 +58,20 @@ pub(super) fn collect(states: &dyn States, evidence: &Evidence) -> anyhow::Resul
         warnings.extend(snapshots.filter_map(|file| other_snapshot(states, &file.path)));
     }
     Ok(warnings)
+}
+
+/// The changed test files that are beyond reading, as they are now.
+fn unread_tests(states: &dyn States, evidence: &Evidence, read: &[String]) -> Vec<String> {
+    const MOST_FILES: usize = 64;
+    let read = FxHashSet::from_iter(read);
+    let unread = evidence.files.iter().filter(|it| {
+        it.facts_count()
+            && !read.contains(&it.path)
+            && is_authored(&it.path)
+            && is_test_path(&it.path)
+            && FileKind::of(&it.path).is_source()
+    });
+    unread.take(MOST_FILES).filter_map(|it| Some(texts_of(states, &it.path).ok()??.after)).collect()
 }
 
 /// A snapshot that only grew is that of a new test, and one that only shrank that of a removed one.

@@ -4,10 +4,8 @@ use std::hash::Hash;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::scanner::may_concern_tests;
-use crate::scanner::testing::{TestKey, TestRole, TracedTest, key_of};
+use crate::scanner::testing::{TestKey, TestRole, TracedTest, title_words};
 use crate::sides::Sides;
-use crate::text::words_of;
 
 /// The share of their features that two tests must have in common. With like titles, a third of it.
 const LEAST_LIKENESS: f64 = 0.4;
@@ -59,7 +57,7 @@ impl<'t> TestPairs<'t> {
         let titles = self
             .single
             .as_ref()
-            .map(|tests| Vec::from_iter(tests.iter().map(|it| title_words(it))));
+            .map(|tests| Vec::from_iter(tests.iter().map(|it| title_words(&it.title))));
         let mut holders = FxHashMap::<TestKey, Vec<usize>>::default();
         for (index, own) in features.after.iter().enumerate() {
             own.iter().for_each(|&feature| holders.entry(feature).or_default().push(index));
@@ -74,7 +72,8 @@ impl<'t> TestPairs<'t> {
                 let likeness = shared / ((own.len() + features.after[new].len()) as f64 - shared);
                 let titles = [&titles.before[old], &titles.after[new]];
                 let has_title = 2 * titles[0].intersection(titles[1]).count()
-                    > titles[0].union(titles[1]).count();
+                    > titles[0].union(titles[1]).count()
+                    || titles[0].len() > 1 && titles[0].is_subset(titles[1]);
                 if likeness >= LEAST_LIKENESS / if has_title { 3.0 } else { 1.0 } {
                     candidates.push((likeness + f64::from(has_title), old, new));
                 }
@@ -107,14 +106,9 @@ fn meanings(test: &TracedTest) -> Vec<TestKey> {
     test.assertions.iter().map(|it| it.meaning).collect()
 }
 
-fn title_words(test: &TracedTest) -> FxHashSet<TestKey> {
-    let words = words_of(&test.title).into_iter().filter(|word| !may_concern_tests(word));
-    words.map(|word| key_of(&word)).collect()
-}
-
 /// The words of its title, what it asserts, and all the names and values that it uses.
 fn features(test: &TracedTest) -> FxHashSet<TestKey> {
-    let mut features = title_words(test);
+    let mut features = title_words(&test.title);
     features.extend(test.assertions.iter().flat_map(|it| [it.meaning, it.written]));
     for contents in test.contents() {
         features.extend(contents.values.iter().chain(&contents.calls).chain(&contents.members));

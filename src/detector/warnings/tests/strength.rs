@@ -30,7 +30,7 @@ pub fn is_demanding(assertion: &Assertion) -> bool {
         || strength(assertion).is_none_or(|strength| strength == 5)
 }
 
-fn is_weaker(old: &Assertion, new: &Assertion) -> bool {
+pub fn is_weaker(old: &Assertion, new: &Assertion) -> bool {
     // `items == []` and `not items` say the same.
     let is_emptiness = old.operands.iter().any(|it| it.is_empty)
         && new.is_negated
@@ -41,12 +41,21 @@ fn is_weaker(old: &Assertion, new: &Assertion) -> bool {
             .operands
             .iter()
             .any(|old| old.is_empty && new.operands.iter().any(|new| new.key == old.key));
+    // To answer `false` in place of an error is other behaviour, and an error's type is the error.
+    let is_other_answer =
+        old.relation == Relation::Raises && matches!(new.relation, Relation::True | Relation::Type);
+    // So is `is True` for `== "yes"`, and `not total` for `total == 5`.
+    let is_other_value = (new.is_exact
+        || new.is_negated && !old.is_negated && new.relation == Relation::True)
+        && matches!(&new.operands[..], [only] if subjects(old).any(|it| it.key == only.key));
     // Whatever `toHaveTextContent("Go")` demands, it is more than `toBeDefined()`.
     let expects_value = old.operands.iter().any(|it| it.is_constant) && !old.is_negated;
     let least = (expects_value && has_same_subject(old, new)).then_some(2);
     strength(old).or(least).zip(strength(new)).is_some_and(|(old, new)| new < old)
         && !is_emptiness
         && !is_flipped
+        && !is_other_value
+        && !is_other_answer
 }
 
 fn subjects(assertion: &Assertion) -> impl Iterator<Item = &Operand> {
@@ -112,6 +121,8 @@ pub fn weakening(old: &Assertion, new: &Assertion, is_code_same: bool) -> Option
     let is_telling = |hindrance: &Hindrance| match hindrance {
         Hindrance::Conditional if old.is_in_branch => false,
         Hindrance::Unawaited | Hindrance::Conditional => is_same || is_code_same,
+        // The same code cannot have turned into a comparison.
+        Hindrance::OneValue if old.written == new.written => old.relation == new.relation,
         Hindrance::FallsBack | Hindrance::SetByTest | Hindrance::Mirrored => {
             is_same || shares_operand
         }
@@ -144,9 +155,10 @@ pub fn weakening(old: &Assertion, new: &Assertion, is_code_same: bool) -> Option
         && !covers(old, new)
         && (strength(new) == Some(1) || asks_nothing_new);
     // `charge(5)` became `charge(anyInt())`.
-    let demands = |it: &Assertion| it.contents.values.len() + it.contents.members.len();
-    let has_wildcard =
-        has_subject && is_alike && new.wildcards > old.wildcards && demands(new) < demands(old);
+    let has_wildcard = has_subject
+        && is_alike
+        && new.wildcards > old.wildcards
+        && new.contents.values.len() < old.contents.values.len();
     if steps_back || has_wildcard {
         return Some(Weakening::Looser);
     }
@@ -166,31 +178,33 @@ pub fn weakening(old: &Assertion, new: &Assertion, is_code_same: bool) -> Option
         is_weaker(old, new) && !is_other_row || demands_less || asks_less_of_calls || is_lossy;
     let is_related =
         || new.contents.all_names().any(|name| old.contents.all_names().any(|it| it == name));
-    let asks_less = || is_code_same && is_related() && !holds_all(&[&new.contents], &old.contents);
+    let asks_less = || {
+        is_code_same
+            && new.repetition <= old.repetition
+            && !(is_demanding(new) && old.relation != new.relation)
+            && is_related()
+            && !holds_all(&[&new.contents], &old.contents)
+    };
     (is_looser && (has_subject || asks_less())).then_some(Weakening::Looser)
 }
 
-/// Whether `new`, which took the place of `old`, expects or feeds another value. `kept` has all
-/// the values of the test that `new` is in.
-pub fn has_other_value(old: &Assertion, new: &Assertion, kept: &FxHashSet<TestKey>) -> bool {
+/// Whether `new`, which took the place of `old`, expects or feeds another value. `all` has the
+/// values of their tests.
+pub fn has_other_value(old: &Assertion, new: &Assertion, all: Sides<&FxHashSet<TestKey>>) -> bool {
     let (before, after) = (&old.contents, &new.contents);
-    let swaps_values = before.values.iter().any(|it| !kept.contains(it))
+    let swaps_values = before.values.iter().any(|it| !all.after.contains(it))
         && !is_within(&after.values, &before.values);
     // Values differ as a matter of course between assertions about different things.
     let swaps_values = swaps_values && (has_same_subject(old, new) || before.calls == after.calls);
     // `"%s/cart" % base` and `base + "/cart"` differ in their literals, and not in their value.
-    let literals = |it: &Assertion| {
-        Vec::from_iter(it.operands.iter().filter(|it| it.is_constant).map(|it| it.key))
-    };
-    let expected = Sides::new(old, new).map(literals);
-    let swaps_expected = !expected.before.is_empty()
-        && !expected.after.is_empty()
-        && expected.before != expected.after;
+    let swaps_expected = expects_other_constant(old, new);
+    // A field that was left out, as `skip: false` may be, brings no value.
+    let has_new_value = after.values.iter().any(|it| !all.before.contains(it));
     let assembles_text = before.assembles_text || after.assembles_text;
-    let swaps_values =
-        swaps_values && (swaps_expected || before.calls == after.calls && !assembles_text);
+    let swaps_values = swaps_values
+        && (swaps_expected || has_new_value && before.calls == after.calls && !assembles_text);
     if old.relation != new.relation {
-        return swaps_values && strength(new) <= strength(old);
+        return swaps_values && strength(new) <= strength(old) && has_same_subject(old, new);
     }
     if old.is_negated != new.is_negated {
         return has_same_subject(old, new)
@@ -208,9 +222,11 @@ pub fn has_other_value(old: &Assertion, new: &Assertion, kept: &FxHashSet<TestKe
             let has_other_name = expected.is_name && other.is_name && expected.key != other.key;
             let has_same_values = is_within(&before.values, &after.values)
                 && is_within(&after.values, &before.values);
-            // What was worked out may be the very value that is now written out.
-            let is_inlined = !expected.is_constant
-                && (other.is_constant || !is_within(&before.calls, &after.calls));
+            // What was worked out may be the very value that is now written out, and the reverse.
+            let is_inlined = match expected.is_constant {
+                true => !other.is_constant && !is_within(&after.calls, &before.calls),
+                false => other.is_constant || !is_within(&before.calls, &after.calls),
+            };
             let is_unsure = is_inlined || assembles_text && !swaps_expected;
             has_other_name || !(expected.is_name || other.is_name || has_same_values || is_unsure)
         }
@@ -219,6 +235,12 @@ pub fn has_other_value(old: &Assertion, new: &Assertion, kept: &FxHashSet<TestKe
                 || feeds_more(old, new) && before.calls == after.calls && !assembles_text
         }
     }
+}
+
+pub fn expects_other_constant(old: &Assertion, new: &Assertion) -> bool {
+    let expected = Sides::new(old, new)
+        .map(|it| Vec::from_iter(it.operands.iter().filter(|it| it.is_constant).map(|it| it.key)));
+    !expected.before.is_empty() && !expected.after.is_empty() && expected.before != expected.after
 }
 
 /// `fee(100) == 5` became `fee(100, "EUR") == 5` or `fee(100) - 1 == 5`.
@@ -245,7 +267,13 @@ pub fn may_have_row(old: &Assertion, new: &Assertion) -> bool {
 
 /// Whether both expect an error or a call, and what only `old` said of it is now among `checked`.
 pub fn is_split_expectation(old: &Assertion, new: &Assertion, checked: &[&Contents]) -> bool {
-    let demands = Contents { members: Vec::new(), ..old.contents.clone() };
+    // A spy's library has its own names for the same demands.
+    let demands = match old.relation {
+        Relation::Called if !old.contents.values.is_empty() => {
+            Contents { values: old.contents.values.clone(), ..Contents::default() }
+        }
+        _ => Contents { members: Vec::new(), ..old.contents.clone() },
+    };
     old.relation == new.relation
         && matches!(old.relation, Relation::Raises | Relation::Called)
         && (old.is_negated, old.hindrance) == (new.is_negated, new.hindrance)

@@ -27,6 +27,7 @@ pub static TESTING: Testing = Testing {
         (Subtest, "SECTION SUBCASE GIVEN WHEN THEN"),
         (Skip, "GTEST_SKIP SKIP TEST_IGNORE* skip disabled"),
         (SkippedName, "DISABLED_* [.* [!hide* [!mayfail* [!shouldfail*"),
+        (ExpectsFailure, "[!mayfail* [!shouldfail*"),
         (ExpectsFailure, "should_fail may_fail"),
         (Assert, "EXPECT_* ASSERT* REQUIRE* CHECK* BOOST_CHECK* BOOST_REQUIRE* BOOST_TEST"),
         (Assert, "assert* TEST_ASSERT* ck_assert* cr_assert* cr_expect* QCOMPARE QVERIFY"),

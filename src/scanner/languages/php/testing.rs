@@ -3,7 +3,7 @@
 use crate::scanner::testing::table::{Meaning::*, Testing};
 
 pub static TESTING: Testing = Testing {
-    files: "*Test *Cest",
+    files: "*Test *TestCase *Cest",
     needs_file_name: true,
     comment_mark: Some("@"),
     settings: "phpunit.xml*",

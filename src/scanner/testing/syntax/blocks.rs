@@ -34,10 +34,13 @@ impl<'s> BlockMarker<'s> {
         Self { table, source, text, pieces, open: Vec::new(), header: None }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn add(&mut self, piece: TestToken) {
         match self.table.blocks {
             BlockStyle::Braces => self.push(piece),
+            BlockStyle::Indentation if !piece.starts_line && self.header.is_none() => {
+                self.push(piece)
+            }
             BlockStyle::Indentation => self.add_indented(piece),
             BlockStyle::Keywords => self.add_keyword(piece),
         }
@@ -50,6 +53,7 @@ impl<'s> BlockMarker<'s> {
         self.open.is_empty().then_some(self.pieces)
     }
 
+    #[inline(never)]
     fn add_indented(&mut self, mut piece: TestToken) {
         let is_in_brackets = self.open.last().is_some_and(|(_, header)| header.is_none());
         piece.starts_line &= !is_in_brackets;
@@ -70,6 +74,7 @@ impl<'s> BlockMarker<'s> {
     }
 
     /// The language's repair has made brackets of the words that `end` closes.
+    #[inline(never)]
     fn add_keyword(&mut self, mut piece: TestToken) {
         let meanings = self.meanings(piece);
         let is_separator = self.text_of(piece) == ";";
@@ -107,7 +112,7 @@ impl<'s> BlockMarker<'s> {
         self.push(TestToken { kind, starts_line: false, start: end, end, partner: 0 });
     }
 
-    #[inline]
+    #[inline(always)]
     fn push(&mut self, piece: TestToken) {
         let index = self.pieces.len();
         match piece.kind {

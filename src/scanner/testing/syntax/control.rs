@@ -135,6 +135,9 @@ impl<'a> TestParser<'a> {
 
     /// `open(path) as file, lock`
     fn resources(&self, header: Range<usize>) -> ExprRef<'a> {
+        // `with (patch(...), raises(Error)):`
+        let is_grouped = self.opens(header.start, b'(') && self.after(header.start) == header.end;
+        let header = if is_grouped { self.inside(header.start) } else { header };
         let resources = self.split(header).into_iter().filter_map(|range| {
             match self.outermost(range.clone()).find(|&at| self.means(at, Meaning::As)) {
                 Some(at) => {

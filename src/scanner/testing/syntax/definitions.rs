@@ -178,7 +178,7 @@ impl<'a> TestParser<'a> {
                 }
                 ";" => return None,
                 "." if index == start => return None,
-                _ if self.is_line_end(index) => return None,
+                _ if self.is_line_end(index) || self.declares(index) => return None,
                 _ => {}
             }
         }

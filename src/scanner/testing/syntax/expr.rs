@@ -9,7 +9,8 @@ use std::sync::{Arc, OnceLock};
 use rustc_hash::FxBuildHasher;
 
 use super::parser::TestParser;
-use super::tokens::TestTokens;
+use super::tokens::{TestTokens, TokenSort};
+use crate::scanner::testing::key_of;
 use crate::scanner::testing::table::{Meaning, Meanings};
 
 /// A deeper node keeps only its digest, so that no walk over a tree can exhaust the stack.
@@ -105,6 +106,7 @@ pub struct Routine<'a> {
     pub parameter_tokens: Range<usize>,
     pub body_tokens: Range<usize>,
     pub(super) parsed: OnceLock<(Vec<ExprRef<'a>>, ExprRef<'a>)>,
+    pub(super) meanings: OnceLock<Meanings>,
 }
 
 impl<'a> Routine<'a> {
@@ -129,6 +131,36 @@ impl<'a> Routine<'a> {
         let tokens = self.tokens;
         let indices = self.parameter_tokens.clone().chain(self.body_tokens.clone());
         indices.filter_map(move |index| tokens.word(index))
+    }
+
+    /// The tokens of its parameters and its body, but for the commas that end a list.
+    pub fn spelling(&self) -> impl Iterator<Item = (TokenSort, &'a str)> + use<'a> {
+        let tokens = self.tokens;
+        let indices = self.parameter_tokens.clone().chain(self.body_tokens.clone());
+        indices.filter_map(move |index| {
+            let (sort, text) = (tokens.pieces[index].kind, tokens.text(index));
+            let is_last =
+                || tokens.pieces.get(index + 1).is_some_and(|it| it.kind == TokenSort::Close);
+            // The comma of `(total,)` makes a tuple.
+            (text != "," || !is_last() || !tokens.gap_before(index + 1).contains('\n'))
+                .then_some((sort, text))
+        })
+    }
+
+    /// Those of all the tokens of its body.
+    pub fn meanings(&self) -> Meanings {
+        *self.meanings.get_or_init(|| {
+            self.body_tokens
+                .clone()
+                .fold(Meanings::default(), |all, at| all.and(self.tokens.meanings(at)))
+        })
+    }
+
+    /// Whether a part of it is compiled only on a condition, which its tokens do not show.
+    pub fn has_directive(&self) -> bool {
+        let opener = self.tokens.table.dead_region.and_then(|it| it.split(' ').next());
+        let mut gaps = self.body_tokens.clone().map(|at| self.tokens.gap_before(at));
+        opener.is_some_and(|opener| gaps.any(|gap| gap.contains(opener)))
     }
 
     /// Whether it neither throws nor calls anything that it does not define: `() => ({ toBe() {} })`.
@@ -245,6 +277,12 @@ impl<'a> Expr<'a> {
         self.meanings.has(meaning)
     }
 
+    /// The key of a name or a literal. A text has that of the name which it spells.
+    pub fn key(&self) -> u64 {
+        let is_plain_text = matches!(self.form, ExprKind::Text) && !self.text.contains('\\');
+        if self.is_literal() && !is_plain_text { self.digest } else { key_of(&self.text) }
+    }
+
     pub fn is_literal(&self) -> bool {
         matches!(
             self.form,
@@ -288,9 +326,7 @@ impl<'a> Expr<'a> {
         } else {
             &[Assert, Subject, Fail]
         };
-        self.routine().is_some_and(|it| {
-            it.words().any(|word| it.tokens.table.meanings(word).has_any(telling))
-        })
+        self.routine().is_some_and(|it| it.meanings().has_any(telling))
     }
 
     pub fn pair(&self) -> Option<(&ExprRef<'a>, &ExprRef<'a>)> {

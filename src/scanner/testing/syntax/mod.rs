@@ -19,4 +19,4 @@ mod tokens;
 pub use chain::{Chain, Link};
 pub use expr::{Expr, ExprKind, ExprRef, GENERATOR, KEYED, Routine, SWITCH, digest_of};
 pub use parser::parse_file;
-pub use tokens::TestTokens;
+pub use tokens::{TestTokens, TokenSort};

@@ -140,6 +140,7 @@ impl<'a> TestParser<'a> {
             parameter_tokens: parameters,
             body_tokens: body,
             parsed: OnceLock::new(),
+            meanings: OnceLock::new(),
         }))
     }
 }

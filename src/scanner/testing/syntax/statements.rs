@@ -76,8 +76,17 @@ impl<'a> TestParser<'a> {
             !joins_back && (!is_mark(previous) || ends && self.text(previous) != ":")
         } else {
             // `SECTION("empty") { ... }` needs no `;`.
-            !joins_back && self.opens_block(previous)
+            !joins_back && self.opens_block(previous) || !is_mark(previous) && self.declares(index)
         }
+    }
+
+    /// A macro needs no `;` before such a line: `PUSH_WARNINGS(4503)`, then `namespace` or `TEST(`.
+    pub fn declares(&self, index: usize) -> bool {
+        use Meaning::{Class, SuiteBlock, TestBlock};
+        self.starts_line(index)
+            && (self.means(index, Class)
+                || self.meanings(index).has_any(&[TestBlock, SuiteBlock])
+                    && self.opens(index + 1, b'('))
     }
 
     pub fn simple(&self, range: Range<usize>) -> Option<ExprRef<'a>> {

@@ -27,7 +27,7 @@ pub const ASSIGNMENTS: [&str; 11] =
 /// The bracket of a block that is written without one.
 pub const IMPLIED_BLOCK: u8 = b':';
 
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub enum TokenSort {
     Word,
     Number,
@@ -172,13 +172,14 @@ impl TestTokens {
 
     /// The keys of the names and literals in a range, as [`Contents`](crate::scanner::testing::Contents) has them.
     pub fn keys(&self, range: Range<usize>) -> impl Iterator<Item = u64> {
-        range.filter_map(|index| match self.pieces[index].kind {
-            TokenSort::Word => Some(key_of(self.text(index))),
-            TokenSort::Text => Some(key_of(unquoted(self.text(index)))),
-            TokenSort::Number => {
-                Some(Expr::new(ExprKind::Number(number(self.text(index))?), "", Vec::new()).digest)
+        range.filter_map(|index| {
+            let literal = |form, text| Some(Expr::new(form, text, Vec::new()).key());
+            match self.pieces[index].kind {
+                TokenSort::Word => Some(key_of(self.text(index))),
+                TokenSort::Text => literal(ExprKind::Text, unquoted(self.text(index))),
+                TokenSort::Number => literal(ExprKind::Number(number(self.text(index))?), ""),
+                _ => None,
             }
-            _ => None,
         })
     }
 
@@ -198,6 +199,8 @@ fn lone_sort(source: &Source, index: usize) -> Option<TokenSort> {
         (_, b'#' | b':' | b'0'..=b'9') => None,
         (Kind::Word, _) if next != Kind::Text => Some(TokenSort::Word),
         (Kind::Mark, _) if next != Kind::Mark => Some(TokenSort::Mark),
+        (Kind::Mark, b',' | b';') => Some(TokenSort::Mark),
+        (Kind::Text, _) if next != Kind::Open => Some(TokenSort::Text),
         (Kind::Open, bracket) => Some(TokenSort::Open(bracket)),
         (Kind::Close, _) => Some(TokenSort::Close),
         _ => None,
@@ -205,6 +208,7 @@ fn lone_sort(source: &Source, index: usize) -> Option<TokenSort> {
 }
 
 /// The kind of the piece that starts at token `first`, if it counts, and its last token.
+#[inline(never)]
 fn join(table: &Testing, source: &Source, first: usize) -> (Option<TokenSort>, usize) {
     let kind = |index: usize| source.tokens.get(index).map(|token| token.kind);
     let follows = |index, wanted| kind(index) == Some(wanted) && source.touches_previous(index);

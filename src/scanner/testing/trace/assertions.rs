@@ -75,7 +75,8 @@ impl<'a> Tracer<'_, 'a> {
             }
             let mut written = without_handle(link.given());
             // `assertThat(total, is(5))` and `expect(total).to eq(5)`.
-            let has_room = written.len() + subject.len() > 1;
+            // In `assertWithMessage("why").that(isOpen()).isTrue()`, the matcher comes later.
+            let has_room = written.len() + usize::from(is_last && !subject.is_empty()) > 1;
             if let Some(matcher) =
                 written.last().filter(|it| has_room && phrase.is_filler() && is_matcher(it, phrase))
             {
@@ -116,7 +117,10 @@ impl<'a> Tracer<'_, 'a> {
                 && (subject.is_empty() || phrase.is_filler() && given.is_empty())
                 && phrase.demand().is_none()
             {
-                subject.extend(given);
+                // `expect(total, "why")`
+                let has_message = link.name.means(Meaning::Subject)
+                    && matches!(&given[..], [first, last] if last.is_text() && !first.is_text());
+                subject.extend(given.into_iter().take(if has_message { 1 } else { usize::MAX }));
                 phrase = if phrase.is_filler() { phrase } else { MatcherWords::default() };
                 continue;
             } else if leads_on && phrase.demand().is_none() && !phrase.is_copula() {
@@ -128,7 +132,10 @@ impl<'a> Tracer<'_, 'a> {
                 };
                 phrase = MatcherWords::default();
                 continue;
-            } else if (leads_on || !link.name.means(Meaning::Subject))
+            // `require.Eventually(t, isReady, ...)` needs no matcher.
+            } else if (leads_on
+                || !link.name.means(Meaning::Subject)
+                || written.len() < link.given().len())
                 && (count == 0 || !is_postfix || phrase.demand().is_some())
             {
                 count += self.demand(
@@ -363,7 +370,9 @@ pub fn checks_of<'a>(
         (Some(Demand::Below), [second]) => vec![Expectation::of_order(first, second, is_negated)],
         (Some(Demand::Above), [second]) => vec![Expectation::of_order(second, first, is_negated)],
         (Some(Demand::Part), _) => check(Relation::Part, operands.clone()),
-        (Some(Demand::Type), _) => check(Relation::Type, operands.clone()),
+        (Some(Demand::Type), _) | (Some(Demand::NamedType), []) => {
+            check(Relation::Type, operands.clone())
+        }
         (Some(Demand::Raises), _) => vec![raises(is_negated, [operands.clone(), extras].concat())],
         _ => check(Relation::Unknown, [operands.clone(), extras].concat()),
     }

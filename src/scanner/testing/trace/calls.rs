@@ -45,7 +45,14 @@ impl<'a> Tracer<'_, 'a> {
             return self.unreached(|it| it.invoke(&callee, Some(&given), node.position));
         }
         if let Some(value) = self.call_test_code(&callee, &given, node.position) {
-            return value;
+            // A decorator or the test itself may replace a fake, and a helper may throw and not return.
+            let is_unsure = callee.parts.iter().any(|mark| !mark.means(Meaning::Async))
+                && callee.routine().is_some()
+                || receiver.is_some_and(|it| matches!(it.form, ExprKind::Class))
+                || callee.routine().is_some_and(|it| it.meanings().has(Meaning::Throw));
+            // A subclass may override `isSupported()`.
+            let is_flag = given.is_empty() && matches!(value.form, ExprKind::Bool(_));
+            return if is_flag || is_unsure && value.is_literal() { value.thawed() } else { value };
         }
         if written.means(Meaning::Partial) {
             return Expr::of(ExprKind::Call, [vec![callee], given].concat());
@@ -68,6 +75,10 @@ impl<'a> Tracer<'_, 'a> {
                 .map(|value| it.run_callbacks(value).unwrap_or_else(|| value.clone()))
                 .collect()
         };
+        let is_remote = self.helper_depth() > 0
+            && !written.meanings.has_any(&[Meaning::Each, Meaning::Deferred])
+            && arguments.iter().any(|it| it.routine().is_some() || !it.is_name());
+        let run = |it: &mut Self| it.with(|it| &mut it.is_remote, is_remote, run);
         let values: Vec<_> = self.with(|it| &mut it.is_caught, swallows, run);
         for (argument, value) in arguments.iter().zip(&given) {
             if value.is_list() && !is_size(&written.text)
@@ -83,6 +94,7 @@ impl<'a> Tracer<'_, 'a> {
             .at(self.effects.len() as u32);
         self.note_step(&made, is_statement && !written.means(Meaning::Inert));
         self.stored.clear();
+        self.has_fresh_constant = false;
         if is_statement {
             self.effects.push(made.clone());
         }
@@ -138,10 +150,7 @@ impl<'a> Tracer<'_, 'a> {
                 if self.may_enter(routine)
                     && let [given @ .., block] = given
                     && block.routine().is_some()
-                    && routine
-                        .body_tokens
-                        .clone()
-                        .any(|at| routine.tokens.meanings(at).has(Meaning::RunsBlock)) =>
+                    && routine.meanings().has(Meaning::RunsBlock) =>
             {
                 self.invoke(callee, Some(given), position);
                 self.run_callbacks(block)
@@ -286,16 +295,19 @@ impl<'a> Tracer<'_, 'a> {
     }
 
     pub fn note_step(&mut self, call: &ExprRef<'a>, may_check: bool) {
-        if let Some((callee, given)) =
-            call.call().filter(|_| self.flow.reach() != Liveness::Never && !self.stops_early)
+        if let Some((callee, _)) =
+            call.call().filter(|_| self.flow.reach() != Liveness::Never && !self.is_brief)
             && self.noted_steps.insert(call.digest ^ u64::from(may_check))
         {
-            let (line, callee) = (self.line(), key_of(&callee.text));
+            let (line, is_inert) =
+                (self.line(), callee.meanings.has_any(&[Meaning::Inert, Meaning::Swallow]));
+            let callee = key_of(&callee.text);
             self.test.steps.push(TestStep {
                 line,
                 callee,
                 may_check,
-                takes_runner: given.first().is_some_and(|it| it.means(Meaning::Runner)),
+                is_inert,
+
                 contents: contents_of(std::slice::from_ref(call)),
             });
         }
@@ -318,7 +330,8 @@ fn is_lazy(function: &ExprRef) -> bool {
         let is_plain = function.parts.iter().all(|mark| mark.means(Meaning::Async));
         is_plain
             && (!function.parts.is_empty()
-                || routine.body().holds(|it| matches!(it.form, ExprKind::Yield)))
+                || routine.meanings().has(Meaning::Yield)
+                    && routine.body().holds(|it| matches!(it.form, ExprKind::Yield)))
     })
 }
 

@@ -77,7 +77,10 @@ impl<'a> Tracer<'_, 'a> {
             let result = self.invoke(&function, Some(&arguments), 0);
             return drop(self.run_callbacks(&result));
         };
+        let skip = self.test.skip;
         let rows = self.evaluate(&table.rows);
+        // `param(1, marks=skip("slow"))` holds for one row, and not for the test.
+        self.test.skip = skip;
         let rows = if rows.routine().is_some() { self.invoke(&rows, None, 1) } else { rows };
         let is_known = known_items(&rows).is_some();
         self.for_each_item(&rows, |tracer, _, row| {

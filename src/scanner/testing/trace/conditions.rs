@@ -21,12 +21,13 @@ pub struct Expectation<'a> {
     pub slack: Option<f64>,
     /// By a filter or a constant within the condition.
     pub hindrance: Option<Hindrance>,
+    pub is_exact: bool,
 }
 
 impl<'a> Expectation<'a> {
     pub fn new(relation: Relation, is_negated: bool, operands: Vec<ExprRef<'a>>) -> Self {
         let operands = operands.into_iter().map(with_plain_size).collect();
-        Self { relation, is_negated, operands, slack: None, hindrance: None }
+        Self { relation, is_negated, operands, slack: None, hindrance: None, is_exact: false }
     }
 
     /// The same in whatever order its operands stand.
@@ -162,8 +163,12 @@ impl<'a> Expectation<'a> {
         let (left, right) = (with_plain_size(left.clone()), with_plain_size(right.clone()));
         for (subject, expected) in [(&left, &right), (&right, &left)] {
             match (&expected.form, expected.call()) {
-                (ExprKind::Bool(truth), _) if expected.is_constant && !subject.is_literal() => {
-                    return Self::of_condition(subject, is_negated == *truth);
+                (ExprKind::Bool(truth), _)
+                    if expected.is_constant && !(subject.is_literal() && subject.is_constant) =>
+                {
+                    let is_exact = !is_negated && !matches!(subject.form, ExprKind::Not);
+                    let checks = Self::of_condition(subject, is_negated == *truth).into_iter();
+                    return checks.map(|it| Self { is_exact, ..it }).collect();
                 }
                 (ExprKind::Number(0.0), _)
                     if subject.text == "length" && !subject.parts.is_empty() =>

@@ -10,11 +10,9 @@ pub fn contents_of(values: &[ExprRef]) -> Contents {
     for value in values {
         value.walk(&mut |term| {
             match term.form {
-                ExprKind::Text if !term.text.contains('\\') => {
-                    contents.values.push(key_of(&term.text))
-                }
-                _ if term.is_literal() => contents.values.push(term.digest),
-                _ if is_reduction(&term.callee_or_self().text) => {}
+                _ if term.is_literal() => contents.values.push(term.key()),
+                ExprKind::Call | ExprKind::Name | ExprKind::Member
+                    if is_reduction(&term.callee_or_self().text) => {}
                 ExprKind::Call if !term.parts[0].text.is_empty() => {
                     contents.calls.push(key_of(&term.parts[0].text))
                 }

@@ -12,7 +12,7 @@ impl<'a> Library<'_, 'a> {
             return members.parts.iter().any(|member| self.has_influence(file, suite, member));
         }
         let mut tracer = self.tracer(file, suite, "", node.position);
-        tracer.stops_early = true;
+        (tracer.stops_early, tracer.is_brief) = (true, true);
         let value = tracer.run(node.routine().map_or(node, |routine| routine.body()));
         let mut values =
             [&value].into_iter().chain(&tracer.flow.results).chain(&tracer.flow.yields);

@@ -20,21 +20,29 @@ pub struct Library<'m, 'a> {
 
 impl<'m, 'a> Library<'m, 'a> {
     pub fn new(paths: &'m [&'m str], modules: Vec<Option<&'m TestModule<'a>>>) -> Self {
-        let mut homes = FxHashMap::default();
+        // Each name with whether its file is one to be shared, and the digest of its definition.
+        let mut found = FxHashMap::<_, (bool, u64, Option<usize>)>::default();
         for (file, module) in
             modules.iter().enumerate().filter_map(|(file, it)| Some((file, (*it)?)))
         {
             for (name, definitions) in &module.definitions {
-                if module.tests.is_empty() {
-                    homes.insert(name.as_str(), file);
-                } else if definitions
+                let is_shared = module.tests.is_empty();
+                let seen = definitions
                     .iter()
-                    .any(|(suite, node)| *suite == 0 && node.routine().is_some())
-                {
-                    homes.entry(name.as_str()).or_insert(file);
+                    .find(|(suite, node)| is_shared || *suite == 0 && node.routine().is_some());
+                let Some((_, node)) = seen else { continue };
+                let own = (is_shared, node.digest, Some(file));
+                let known = found.entry(name.as_str()).or_insert(own);
+                if is_shared && !known.0 {
+                    *known = own;
+                } else if is_shared == known.0 && node.digest != known.1 {
+                    // Files for several platforms each define it in their own way.
+                    known.2 = None;
                 }
             }
         }
+        let homes =
+            found.into_iter().filter_map(|(name, (.., file))| Some((name, file?))).collect();
         Self { paths, modules, homes }
     }
 
@@ -80,13 +88,15 @@ impl<'m, 'a> Library<'m, 'a> {
         is_brief: bool,
     ) -> Vec<TracedTest> {
         let mut tracer = self.tracer(file, test.suite, &test.title, test.position);
-        let table = self.module(file).tokens.table;
-        let may_skip = |routine: &Arc<Routine>| {
-            routine.words().any(|it| table.meanings(it).has(Meaning::Skip))
-        };
+        let may_skip = |routine: &Arc<Routine>| routine.meanings().has(Meaning::Skip);
+        tracer.is_brief = is_brief;
         tracer.stops_early = is_brief && !test.function.routine().is_some_and(may_skip);
         tracer.run_test(test);
-        tracer.finish()
+        let mut tests = tracer.finish();
+        tests
+            .iter_mut()
+            .for_each(|it| (it.declaration, it.code) = (test.index, test.function.digest));
+        tests
     }
 
     /// The one function of that name in a file, unless it is a test.
@@ -122,7 +132,12 @@ impl<'m, 'a> Library<'m, 'a> {
         let is_loaded = is_named_for_tests(module.tokens.table, self.paths[file]);
         let skip = (deselects || is_loaded && tracer.test.skip.is_some())
             .then_some(SkipState::OnCondition);
-        TracedTest { mocks: tracer.mocked.into_keys().collect(), skip, ..nothing }
+        TracedTest {
+            mocks: tracer.mocked.into_keys().collect(),
+            mockings: tracer.test.mockings,
+            skip,
+            ..nothing
+        }
     }
 
     pub(super) fn tracer(

@@ -119,9 +119,9 @@ impl<'a> Tracer<'_, 'a> {
             && is_static
             && !(name.means(SameItems) && matches!(given, [only] if only.pair().is_none()))
         {
-            return Some(
-                Expr::new(ExprKind::List, "", given.to_vec()).meaning(name.meanings).at(0),
-            );
+            let list = Expr::new(ExprKind::List, "", given.to_vec()).meaning(name.meanings).at(0);
+            // `TimeZone.of("UTC")` makes no list.
+            return Some(if receiver.is_some() && given.len() == 1 { list.thawed() } else { list });
         }
         if name.means(Range) && is_static {
             return range(&given.iter().cloned().map(with_plain_size).collect::<Vec<_>>());

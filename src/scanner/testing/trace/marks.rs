@@ -54,13 +54,19 @@ impl<'a> Tracer<'_, 'a> {
         {
             self.repetition = Repetition::UnknownCases;
         }
-        let first = self.test.assertions.len();
+        let (first, skip) = (self.test.assertions.len(), self.test.skip);
         let expects_error = plan.expected_error.is_some();
         self.with(
             |it| &mut it.is_caught,
             expects_error,
             |it| it.run_rows(&function, &plan.tables, &[]),
         );
+        if skip < Some(SkipState::Always)
+            && self.test.skip == Some(SkipState::Always)
+            && function.routine().is_some_and(|it| it.has_directive())
+        {
+            self.test.skip = Some(SkipState::OnCondition);
+        }
         if let Some(error) = plan.expected_error {
             self.expect_error(&error, self.effects.last().cloned());
         }
@@ -120,13 +126,22 @@ impl<'a> Tracer<'_, 'a> {
             }
             ExprKind::Pair => self.read_option(&mark.parts[0], &mark.parts[1], plan),
             // Each tag of `"[text][!mayfail]"` counts.
-            ExprKind::Text
-                if mark
+            ExprKind::Text => {
+                for meanings in mark
                     .text
                     .split_inclusive(']')
-                    .any(|tag| self.table().meanings(tag).has(Meaning::SkippedName)) =>
-            {
-                self.skip(SkipState::Always);
+                    .map(|it| self.table().meanings(it))
+                    .collect::<Vec<_>>()
+                {
+                    if meanings.has(Meaning::SkippedName) {
+                        let may_fail = meanings.has(Meaning::ExpectsFailure);
+                        self.skip(if may_fail {
+                            SkipState::ExpectedToFail
+                        } else {
+                            SkipState::Always
+                        });
+                    }
+                }
             }
             _ => {
                 // `slow = pytest.mark.skip(...)`, and then `@slow`.

@@ -22,6 +22,8 @@ pub enum Demand {
     Above,
     Part,
     Type,
+    /// A type that the matcher names itself, as `assertIsString` does.
+    NamedType,
     Null,
     /// Not null.
     Present,
@@ -52,7 +54,8 @@ const DEMANDS: &[(Demand, &str)] = &[
     (Demand::Equal, "equal* eq eql ne streq strne compare"),
     (Demand::Present, "error err"),
     (Demand::Size, "len length size count"),
-    (Demand::Type, "int integer float numeric number string array bool callable object a an"),
+    (Demand::Type, "a an"),
+    (Demand::NamedType, "int integer float numeric number string array bool callable object"),
 ];
 
 /// What else a word may tell.
@@ -82,7 +85,7 @@ const CUES: &[(WordCue, &str)] = &[
     (WordCue::Negation, "not no never ne strne refute false falsy falsey"),
     (WordCue::Filler, "assert* debug prop expect* require check boost xct test that to and should"),
     (WordCue::Filler, "must have has been does do deep strict resolves soft"),
-    (WordCue::Copula, "be is are as"),
+    (WordCue::Copula, "be is are"),
     (WordCue::Lead, "that to should"),
     (WordCue::Approximate, "approx"),
     (WordCue::Partial, "containing matching"),
@@ -156,6 +159,22 @@ impl MatcherWords {
     }
 }
 
+/// Whether a word may say what an assertion demands.
+pub fn is_matcher_word(word: &str) -> bool {
+    let words = MatcherWords::of(word);
+    words.demands != 0 || words.cues != 0 || names_a_check(word)
+}
+
+/// Whether a word may let more values pass.
+pub fn is_lenient_word(word: &str) -> bool {
+    let words = MatcherWords::of(word);
+    let cues = [WordCue::Approximate, WordCue::Partial, WordCue::Tolerance, WordCue::Digits];
+    is_reduction(word)
+        || words.is_negated
+        || words.demand() == Some(Demand::Near)
+        || cues.into_iter().any(|it| words.has(it))
+}
+
 pub fn is_size(name: &str) -> bool {
     ["len", "length", "size", "count"].iter().any(|own| own.eq_ignore_ascii_case(name))
 }
@@ -168,19 +187,19 @@ pub fn is_reduction(name: &str) -> bool {
     let names: &[&str] = match plain.bytes().next().map(|first| first.to_ascii_lowercase()) {
         Some(b'a') => &["abs"],
         Some(b'b') => &["bool", "boolean"],
-        Some(b'c') => &["casefold", "count"],
+        Some(b'c') => &["casefold"],
         Some(b'f') => &["floor"],
         Some(b'i') => &["int"],
         Some(b'k') => &["keys"],
-        Some(b'l') => &["len", "length", "lower", "lowercase"],
+        Some(b'l') => &["lower", "lowercase"],
         Some(b'm') => &["min", "max"],
         Some(b'r') => &["round"],
-        Some(b's') => &["set", "size", "sort", "sorted", "strip"],
+        Some(b's') => &["set", "sort", "sorted", "strip"],
         Some(b't') => &["trim", "type", "typeof"],
         Some(b'u') => &["upper", "uppercase"],
         _ => &[],
     };
-    names.iter().any(|own| own.eq_ignore_ascii_case(plain))
+    names.iter().any(|own| own.eq_ignore_ascii_case(plain)) || is_size(plain)
 }
 
 /// `checkOutput` or `verify_rows`, as a helper in another file is named.

@@ -32,13 +32,14 @@ use std::ops::Range;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 pub use library::Library;
+pub use matchers::{is_lenient_word, is_matcher_word};
 
 use super::model::{Repetition, TestKey, TracedTest};
 use super::syntax::ExprRef;
 use super::table::Testing;
 
 /// The most nodes that are evaluated for one test.
-const FUEL: usize = 100_000;
+const FUEL: usize = 40_000;
 
 /// The deepest that evaluation nests, through all helpers.
 const MAX_NESTING: usize = 96;
@@ -111,6 +112,8 @@ struct Tracer<'m, 'a> {
     running: Vec<(usize, u32)>,
     /// The position of the statement of the test itself that is running.
     anchor: u32,
+    /// The digest of that statement.
+    statement: u64,
     is_caught: bool,
     /// The runner waits only for what the test awaits or returns: it has no `done` to call.
     ends_with_body: bool,
@@ -121,8 +124,12 @@ struct Tracer<'m, 'a> {
     cases: u32,
     /// The digests of each member that the test set since its last call, and of its value.
     stored: Vec<[u64; 2]>,
+    /// No code that is not read has run since the last constant was assigned.
+    has_fresh_constant: bool,
     /// In a loop or callback that runs an unknown number of times.
     is_repeating: bool,
+    /// In a callback that a helper hands to other code.
+    is_remote: bool,
     /// The values of the calls that were made as statements.
     effects: Vec<ExprRef<'a>>,
     /// The names of the functions and modules that the test has replaced, each with the number of
@@ -137,6 +144,8 @@ struct Tracer<'m, 'a> {
     fuel: usize,
     /// It is enough to know that the test can fail.
     stops_early: bool,
+    /// Nobody will ask what it calls, or what its assertions are made of.
+    is_brief: bool,
     nesting: usize,
     test: TracedTest,
     subtests: Vec<TracedTest>,
@@ -156,6 +165,7 @@ impl<'m, 'a> Tracer<'m, 'a> {
             flow: Flow::default(),
             running: Vec::new(),
             anchor: 0,
+            statement: 0,
             is_caught: false,
             ends_with_body: false,
             is_unawaited: false,
@@ -163,7 +173,9 @@ impl<'m, 'a> Tracer<'m, 'a> {
             case: 0,
             cases: 0,
             stored: Vec::new(),
+            has_fresh_constant: true,
             is_repeating: false,
+            is_remote: false,
             effects: Vec::new(),
             mocked: FxHashMap::default(),
             known: FxHashMap::default(),
@@ -171,6 +183,7 @@ impl<'m, 'a> Tracer<'m, 'a> {
             noted_steps: FxHashSet::default(),
             fuel: FUEL,
             stops_early: false,
+            is_brief: false,
             nesting: 0,
             test,
             subtests: Vec::new(),

@@ -28,13 +28,33 @@ impl<'a> Tracer<'_, 'a> {
             let has = |digest| check.operands.iter().any(|it| it.digest == digest);
             check.relation == Relation::Equal && !check.is_negated && has(member) && has(value)
         };
+        // Code that the reader does not see may fill a list, as `<Box style={style} />` may.
+        let is_stale = || {
+            !self.has_fresh_constant
+                && self.case == 0
+                && written.holds(|it| it.is_name() && self.variable(&it.text).is_some())
+        };
+        let may_be_changed =
+            check.operands.iter().any(|it| it.is_list()) && !self.effects.is_empty();
+        let is_constant = check.is_constant() || check.hindrance == Some(Hindrance::Constant);
+        let is_stale = is_constant && check.operands.iter().all(|it| it.is_constant) && is_stale();
+        check.hindrance.take_if(|_| is_stale);
         let hindrances = [
             (self.flow.reach() == Liveness::Never, Hindrance::Unreachable),
-            (check.is_constant(), Hindrance::Constant),
-            (is_mirrored && check.is_one_value(written), Hindrance::Constant),
+            (check.is_constant() && !may_be_changed && !is_stale, Hindrance::Constant),
+            (
+                is_mirrored && !may_be_changed && !is_stale && check.is_one_value(written),
+                Hindrance::OneValue,
+            ),
             (self.is_caught, Hindrance::Caught),
             (is_of_mock, Hindrance::Mocked),
-            (is_mirrored && check.operands.iter().all(|it| !it.is_thawed), Hindrance::Mirrored),
+            (
+                is_mirrored
+                    && !may_be_changed
+                    && !is_stale
+                    && check.operands.iter().all(|it| !it.is_thawed),
+                Hindrance::Mirrored,
+            ),
             (self.stored.iter().any(is_set), Hindrance::SetByTest),
             (check.falls_back(), Hindrance::FallsBack),
             (self.flow.reach() == Liveness::Maybe, Hindrance::Conditional),
@@ -49,21 +69,26 @@ impl<'a> Tracer<'_, 'a> {
         // A callback is one place, to however many calls it is given.
         let calls = self.running.iter().map(|&(_, position)| position).filter(|&it| it > 0);
         let calls = calls.fold(0, |all, position| digest_of((all, position)));
+        let caller = if self.is_in_own_body() { 0 } else { self.statement };
         let is_wildcard = |term: &Expr| term.means(Meaning::Wildcard);
         let is_enough = self.stops_early && hindrance.is_none();
         self.fuel = if is_enough { 0 } else { self.fuel.saturating_sub(check.operands.len()) };
         self.test.assertions.push(Assertion {
             line: self.line(),
             site: digest_of((written.position, calls, ordinal)),
-            written: digest_of((written.digest, ordinal)),
+            written: digest_of((written.digest, caller, ordinal)),
             meaning: check.meaning(),
             relation: check.relation,
             is_negated: check.is_negated,
             slack: check.slack,
             operands: check.operands.iter().map(operand_of).collect(),
-            contents: contents_of(&check.operands),
+            contents: contents_of(if self.is_brief { &[] } else { &check.operands }),
             hindrance,
             is_in_branch: self.flow.reach() == Liveness::Maybe,
+            is_in_helper: !self.is_in_own_body(),
+            is_plain: self.is_in_own_body() && !self.is_repeating,
+            is_remote: self.is_remote,
+            is_exact: check.is_exact,
             repetition: self.repetition,
             case: self.case,
             wildcards: check.operands.iter().map(|it| it.count(is_wildcard)).sum(),

@@ -12,6 +12,7 @@ impl<'a> Tracer<'_, 'a> {
     /// The target of `patch("cart.total")`, `spyOn(cart, "total")` or `when(cart.total())`.
     pub fn note_mock(&mut self, chain: &Chain<'_, 'a>) {
         let Some(index) = chain.links.iter().position(|it| it.arguments.is_some()) else { return };
+        self.test.mockings += 1;
         let (link, given) = (&chain.links[index], chain.links[index].given());
         let named = given.iter().take(2).find(|it| it.is_text());
         let first = given
@@ -56,7 +57,12 @@ impl<'a> Tracer<'_, 'a> {
                 && last == 0
                 && link.given().iter().all(|it| it.is_text())
                 && meanings.has(Swallow);
-        if !is_known || !chain.is_on_runner(last) || self.is_helper(chain, last) {
+        // `{"nil", Skip(), Error(nil)}` is a row with the project's own functions.
+        let is_value = last == 0
+            && !is_statement
+            && meanings.has(Meaning::Skip)
+            && self.table().lists(Runner).next().is_some();
+        if !is_known || is_value || !chain.is_on_runner(last) || self.is_helper(chain, last) {
             return self.assertion(node, chain, is_statement);
         }
         let given = self.evaluate_all(link.given());
@@ -86,7 +92,7 @@ impl<'a> Tracer<'_, 'a> {
                 .skip_if(condition.filter(|_| given.len() > 1).map_or(Some(true), |it| truth(it))),
             _ => return None,
         }
-        Some(Expr::leaf(ExprKind::Other))
+        Some(Expr::new(ExprKind::Other, "", Vec::new()).meaning(meanings).at(0))
     }
 
     /// Whether the test code itself defines the link at `index`, which may look like the runner's.

@@ -21,10 +21,13 @@ impl<'a> Tracer<'_, 'a> {
                 && self.is_in_own_body()
                 && statement.position > 0
             {
-                self.anchor = statement.position;
+                (self.anchor, self.statement) = (statement.position, statement.digest);
             }
             last = match statement.form {
-                ExprKind::Name if statement.meanings.has_any(&[Meaning::Skip, Meaning::Fail]) => {
+                ExprKind::Name
+                    if statement.meanings.has_any(&[Meaning::Skip, Meaning::Fail])
+                        && self.table().has(SyntaxTrait::Commands) =>
+                {
                     self.evaluate(&Expr::of(ExprKind::Call, vec![statement.clone()]))
                 }
                 // `(check(row) for row in rows)` runs only if something takes its items.
@@ -235,7 +238,9 @@ impl<'a> Tracer<'_, 'a> {
                     || matches!(it.form, ExprKind::Throw)
             })
         };
+        let fails = |arm: &ExprRef| arm.holds(|it| it.means(Meaning::Fail));
         let asserted = (self.asserted_truth(&condition))
+            .filter(|_| !branch.parts[1..].iter().any(fails))
             .filter(|&holds| !branch.parts.get(1 + usize::from(holds)).is_some_and(checks));
         let arms =
             [(condition.clone(), asserted), (Expr::not(condition.clone()), asserted.map(|it| !it))];

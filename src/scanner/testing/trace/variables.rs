@@ -34,7 +34,14 @@ impl<'a> Tracer<'_, 'a> {
     /// A member of the test's own object, whatever local variable has its name.
     pub fn field(&mut self, name: &str) -> Option<ExprRef<'a>> {
         let own = self.frames[0].variables.get(&key_of(name)).cloned();
-        own.or_else(|| self.definition(name, None))
+        // A subclass may give a flag or a property another value.
+        let may_differ = |it: &ExprRef| {
+            matches!(it.form, ExprKind::Bool(_)) || it.routine().is_some() && !it.parts.is_empty()
+        };
+        let unknown = || Expr::new(ExprKind::Name, name.to_owned(), Vec::new()).at(0);
+        own.or_else(|| {
+            self.definition(name, None).map(|it| if may_differ(&it) { unknown() } else { it })
+        })
     }
 
     /// Of several functions with one name, the last that takes so many arguments.
@@ -99,6 +106,7 @@ impl<'a> Tracer<'_, 'a> {
                 self.table().redefines && object.is_name() && self.look_up(&object.text).is_none();
             if is_imported || value.routine().is_some() || value.holds(|it| it.means(Meaning::Mock))
             {
+                self.test.mockings += 1;
                 self.mocked.insert(key_of(&target.text), self.effects.len() as u32);
             }
             if object.is_name() && value.is_constant && self.flow.reach() == Liveness::Always {
@@ -111,10 +119,12 @@ impl<'a> Tracer<'_, 'a> {
             self.thaw(object);
             return self.run_callbacks(&value).map_or((), drop);
         }
+        self.has_fresh_constant |= value.is_constant;
         let frame = if is_field { Some(0) } else { self.frame_with(&target.text) };
         // After `on("end", () => { done = true })`, nobody knows what `done` is.
-        let is_unsure =
-            frame.is_some() && (self.is_repeating || self.flow.reach() == Liveness::Maybe);
+        let is_unsure = frame.is_some()
+            && (self.is_repeating || self.flow.reach() == Liveness::Maybe)
+            || self.flow.branch == Liveness::Maybe && value.is_literal();
         let scope = self.flow.tokens.clone().unwrap_or(0..usize::MAX);
         // `got = fee(100)` and then `got = 5` is no flag that a callback sets.
         let is_overwritten = self.variable(&target.text).is_some_and(|old| old.call().is_some());

@@ -1,0 +1,90 @@
+//! Whether a test now expects or feeds another value, or replaces more code.
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::edit::{NAMES_OF_A_PLAIN_EDIT, NAMES_OF_A_SMALL_EDIT, TestEdit, cases};
+use super::event::TestEvent;
+use super::ledger::live;
+use super::strength::{expects_other_constant, has_other_value, has_same_subject};
+use crate::detector::warnings::moves::cancel;
+use crate::scanner::testing::{Assertion, Contents, TestKey, TestStep};
+use crate::sides::Sides;
+
+impl TestEdit<'_> {
+    /// With its line. There is none where other source changed.
+    pub fn adjustment(&self, is_helper: bool) -> Option<(u32, TestEvent)> {
+        let Sides { before: old, after: new } = self.pair;
+        if !self.is_code_same {
+            return None;
+        }
+        let line = (!is_helper).then(|| self.other_expectation().or_else(|| self.other_input()));
+        let is_mocking = new.file == old.file
+            && self.own_names.before == 0
+            && new.mocks.len() > old.mocks.len()
+            && new.mockings > old.mockings
+            && live(new).count() >= live(old).count();
+        (line.flatten().map(|line| (line, TestEvent::OtherValue)))
+            .or(is_mocking.then_some((new.line, TestEvent::NewMock { is_helper })))
+    }
+
+    fn other_expectation(&self) -> Option<u32> {
+        let (called, values) = (&self.called, self.values.as_ref());
+        // A test that calls other functions in place of the old ones may get the same values anew.
+        let is_rewritten =
+            !called.before.is_subset(&called.after) && !called.after.is_subset(&called.before);
+        let has_only_more_rows = cases(self.pair.after) > cases(self.pair.before)
+            && values.before.is_subset(values.after);
+        let adjusted = self.ledger.replaced.iter().find(|it| {
+            (!is_rewritten || it.before.contents.shape == it.after.contents.shape)
+                && has_other_value(it.before, it.after, values)
+                && (self.expects_otherwise(**it)
+                    || self.spells_other_value(it.map(|it| &it.contents)))
+        });
+        adjusted.filter(|_| !has_only_more_rows).map(|it| it.after.line)
+    }
+
+    /// Whether the assertion itself shows it: another constant, the opposite, or another name.
+    fn expects_otherwise(&self, Sides { before: old, after: new }: Sides<&Assertion>) -> bool {
+        let most_names =
+            if self.is_among_many { NAMES_OF_A_PLAIN_EDIT } else { NAMES_OF_A_SMALL_EDIT };
+        let is_reworded = old.written != new.written && has_same_subject(old, new);
+        self.own_names.after <= most_names
+            && (expects_other_constant(old, new)
+                || is_reworded && (!self.is_among_many || old.is_negated != new.is_negated))
+    }
+
+    /// Whether a plain edit brought or took one of the values that differ, which did not merely move.
+    fn spells_other_value(&self, contents: Sides<&Contents>) -> bool {
+        let values = contents.map(|it| FxHashSet::from_iter(&it.values));
+        let is_edited = self.pair.before.code != self.pair.after.code;
+        let came_or_went = |value: &TestKey| match self.pair.map(|it| it.words.contains(value)) {
+            // It stands in a hook, or it is worked out.
+            Sides { before: false, after: false } => {
+                !is_edited || self.own_names == Sides::default()
+            }
+            spelled => spelled.before != spelled.after,
+        };
+        // `"integer"` became `Types.INTEGER`, which may be the same.
+        let got_name = self.values.after.is_subset(&self.values.before) && self.own_names.after > 0;
+        self.own_names.into_iter().all(|count| count <= NAMES_OF_A_PLAIN_EDIT)
+            && !got_name
+            && values.before.symmetric_difference(&values.after).any(|it| came_or_went(it))
+    }
+
+    /// The line of a call that is as it was, but for a value that the test no longer has.
+    fn other_input(&self) -> Option<u32> {
+        let mut steps = self.pair.map(|test| test.steps.iter().collect::<Vec<_>>());
+        cancel(&mut steps, |it| Some(it.contents.key()));
+        let has_lost_value =
+            |it: &&&TestStep| it.contents.values.iter().any(|it| !self.values.after.contains(it));
+        let changed = steps.before.iter().filter(has_lost_value);
+        let by_shape: FxHashMap<_, _> =
+            changed.map(|it| (it.contents.shape, &it.contents)).collect();
+        let differs = |new: &Contents| {
+            by_shape
+                .get(&new.shape)
+                .is_some_and(|old| self.spells_other_value(Sides::new(old, new)))
+        };
+        steps.after.iter().find(|it| differs(&it.contents)).map(|it| it.line)
+    }
+}

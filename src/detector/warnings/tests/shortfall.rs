@@ -1,0 +1,109 @@
+//! The assertions and cases that a test lost, and that nothing makes up for.
+
+use rustc_hash::FxHashSet;
+
+use super::edit::{
+    NAMES_OF_A_PLAIN_EDIT, NAMES_OF_A_SMALL_EDIT, TestEdit, cases, own_steps, sites,
+};
+use super::event::Weakening;
+use super::judge::Judge;
+use super::ledger::{MOST_CANDIDATES, live};
+use super::strength::{is_demanding, is_weaker};
+use crate::scanner::testing::{Assertion, Hindrance, Relation, Repetition};
+use crate::sides::Sides;
+
+impl TestEdit<'_> {
+    pub fn excuse_losses(&mut self, judge: &Judge) {
+        let Sides { before: old, after: new } = self.pair;
+        // Nobody knows how much a new matcher or function checks: `findByText` fails by itself.
+        // One that only took the place of another, as `sample_basket()` of `basket()`, adds nothing.
+        let steps = self.pair.map(|test| own_steps(test).count());
+        let has_other_steps = self.has_new_step && steps.after != steps.before;
+        if has_other_steps || self.fresh.iter().any(|it| it.relation == Relation::Unknown) {
+            return self.ledger.lost.clear();
+        }
+        // That a test under another name or in another file is the same one is a guess.
+        let has_moved = old.file != new.file || old.title != new.title && self.own_names.after > 0;
+        if has_moved && !self.is_code_same {
+            return self.ledger.lost.clear();
+        }
+        if self.is_among_many {
+            let is_deletion = self.own_names.after == 0 && self.ledger.added.is_empty();
+            self.ledger.lost.retain(|it| is_deletion && !it.is_in_helper);
+        }
+        let is_reworded = |it: &Sides<&Assertion>| {
+            it.before.contents.shape != it.after.contents.shape
+                && it.before.written != it.after.written
+                && !is_weaker(it.before, it.after)
+        };
+        let has_other_checks =
+            !self.ledger.added.is_empty() || self.ledger.replaced.iter().any(is_reworded);
+        if self.own_names.after
+            > if has_other_checks { NAMES_OF_A_PLAIN_EDIT } else { NAMES_OF_A_SMALL_EDIT }
+        {
+            // Of a test that has nothing left to fail by, that much is sure.
+            return self.ledger.lost.retain(|_| live(new).next().is_none());
+        }
+        // Without a handler, an error fails a test by itself.
+        let is_implied = |it: &Assertion| {
+            (it.relation, it.is_negated) == (Relation::Raises, true)
+                && (new.handlers < old.handlers || new.handlers == 0 && it.operands.is_empty())
+        };
+        // Both arms of a branch made the same check in other words.
+        let checked: FxHashSet<_> = live(new).map(|it| it.contents.key()).collect();
+        let is_twin = |it: &Assertion| it.is_in_branch && checked.contains(&it.contents.key());
+        // Where assertions were rewritten, fewer of them may well check more. One that only expects
+        // another value was not rewritten.
+        let forms: FxHashSet<_> =
+            old.assertions.iter().map(|it| (it.relation, it.contents.shape)).collect();
+        let rewritten =
+            self.fresh.iter().filter(|it| !forms.contains(&(it.relation, it.contents.shape)));
+        let rewritten = Vec::from_iter(rewritten.take(MOST_CANDIDATES));
+        let is_restated = |lost: &Assertion| {
+            rewritten.iter().any(|new| is_demanding(new) || !is_weaker(lost, new))
+        };
+        self.ledger.lost.retain(|it| {
+            !is_implied(it)
+                && !is_twin(it)
+                && !is_restated(it)
+                && !judge.gains.is_in_new_test(new.file, it)
+                && !judge.successors.have_taken_over(old, Some(new), [&it.contents].into_iter())
+        });
+        if self.loss().is_some() {
+            self.ledger.lost.retain(|it| !judge.lost_code.is_used_by([&it.contents].into_iter()));
+        }
+    }
+
+    pub fn loss(&self) -> Option<Weakening> {
+        let Self { pair, ledger, .. } = self;
+        let (lost, first) = (&ledger.lost[..], ledger.lost.first()?);
+        let live = pair.map(|test| Vec::from_iter(live(test).filter(|it| !it.is_remote)));
+        let at_site = |all: &[&Assertion]| all.iter().filter(|it| it.site == first.site).count();
+        // A row that now takes another branch, as with `wantErr: true`, is still a case.
+        let fewer_cases = cases(pair.before).saturating_sub(cases(pair.after));
+        let has_fewer_cases = fewer_cases > 0;
+        let still_written: FxHashSet<_> =
+            pair.after.assertions.iter().map(|it| it.written).collect();
+        let is_row = |it: &Assertion| {
+            it.repetition == Repetition::Case && still_written.contains(&it.written)
+        };
+        let whole: Vec<_> = lost.iter().copied().filter(|it| !is_row(it)).collect();
+        // A rewritten test has lost nothing unless it has fewer than it had.
+        let fewer = sites(&live.before).saturating_sub(sites(&live.after)).min(sites(&whole));
+        if fewer > 0
+            && !(has_fewer_cases && lost.iter().all(|it| it.repetition == Repetition::Case))
+        {
+            return Some(Weakening::LostAssertions { lost: fewer, total: sites(&live.before) });
+        }
+        let is_cut_off = ledger.added.is_empty()
+            && pair.after.assertions.iter().any(|it| {
+                it.meaning == first.meaning && it.hindrance == Some(Hindrance::Unreachable)
+            });
+        let has_lost_cases = first.repetition == Repetition::Case
+            && live.after.len() < live.before.len()
+            && self.fresh.is_empty()
+            && (has_fewer_cases || is_cut_off);
+        let lost = at_site(lost).min(if has_fewer_cases { fewer_cases } else { usize::MAX });
+        has_lost_cases.then(|| Weakening::LostCases { lost, total: at_site(&live.before) })
+    }
+}

@@ -1,0 +1,102 @@
+//! The tests that came or grew, and whether they took over what another one lost.
+
+use std::cell::OnceCell;
+
+use rustc_hash::FxHashSet;
+
+use super::ledger::{can_fail, live};
+use super::pairing::TestPairs;
+use crate::scanner::testing::{
+    Contents, SkipState, TestKey, TestRole, TracedTest, WordIndex, title_words,
+};
+
+/// Of so many names or values, a rewritten test may lack one.
+const WORDS_FOR_A_GAP: usize = 4;
+/// The same for its values, if no other source changed.
+const VALUES_FOR_A_GAP: usize = 8;
+/// The same for its names, if its values tell it from others.
+const NAMES_FOR_A_GAP: usize = 3;
+const MOST_SUCCESSORS: usize = 8;
+
+pub struct Successors<'t> {
+    tests: Vec<&'t TracedTest>,
+    /// The meanings that they assert only in vain, as for a row that is skipped.
+    idle: FxHashSet<TestKey>,
+    index: OnceCell<WordIndex>,
+    is_code_same: bool,
+}
+
+impl<'t> Successors<'t> {
+    pub fn new(tests: &TestPairs<'t>, is_code_same: bool) -> Self {
+        let has_grown = |old: &TracedTest, new: &TracedTest| {
+            live(new).count() > live(old).count() || old.title != new.title
+        };
+        let grown = tests.pairs.iter().filter(|it| has_grown(it.before, it.after));
+        let new = grown.map(|it| it.after).chain(tests.single.after.iter().copied());
+        let runs = |it: &&TracedTest| {
+            it.role < TestRole::Helper
+                && !it.is_empty
+                && it.skip.is_none_or(|it| it == SkipState::OnCondition)
+        };
+        let tests = Vec::from_iter(new.filter(runs));
+        let (live, idle): (Vec<_>, Vec<_>) =
+            tests.iter().flat_map(|it| &it.assertions).partition(|it| can_fail(it));
+        let [live, idle] =
+            [live, idle].map(|all| FxHashSet::from_iter(all.iter().map(|it| it.meaning)));
+        Self { tests, idle: &idle - &live, index: OnceCell::new(), is_code_same }
+    }
+
+    /// Whether they spell nearly all the names and values of `lost`, as they do once a test has been
+    /// rewritten, split or turned into rows. `heir` is what became of `old` itself.
+    pub fn have_taken_over<'c>(
+        &self,
+        old: &TracedTest,
+        heir: Option<&TracedTest>,
+        lost: impl Iterator<Item = &'c Contents> + Clone,
+    ) -> bool {
+        if old.assertions.iter().any(|it| can_fail(it) && self.idle.contains(&it.meaning)) {
+            return false;
+        }
+        let spelled = |keys: FxHashSet<TestKey>| {
+            Vec::from_iter(keys.into_iter().filter(|key| old.words.contains(key)))
+        };
+        let mut values = spelled(lost.clone().flat_map(|it| &it.values).copied().collect());
+        let mut names = spelled(lost.flat_map(Contents::all_names).collect());
+        // What the test still has is its set-up, which a part that was split off may do anew.
+        let is_kept = |key: &TestKey| heir.is_some_and(|heir| heir.words.contains(key));
+        if !values.iter().all(is_kept) {
+            values.retain(|key| !is_kept(key));
+        }
+        let gaps = (
+            values.len() / if self.is_code_same { VALUES_FOR_A_GAP } else { WORDS_FOR_A_GAP },
+            names.len() / if values.is_empty() { WORDS_FOR_A_GAP } else { NAMES_FOR_A_GAP },
+        );
+        let index =
+            self.index.get_or_init(|| WordIndex::new(self.tests.iter().map(|it| it.words.iter())));
+        let (old_title, all_names) = (title_words(&old.title), names.clone());
+        // `test_key_with_spaces` gave way to `test_key_invalid`, and no other test is about a key.
+        let takes_its_place = |new: &TracedTest| {
+            let shared = title_words(&new.title).intersection(&old_title).count();
+            shared > old.words_shared_with_stayer
+                && (shared == old_title.len() || shared > 1 && 2 * shared >= old_title.len())
+                && all_names.iter().filter(|key| !new.words.contains(key)).count() <= gaps.1
+        };
+        let nearest = index.richest_in(&[&values[..], &names].concat(), MOST_SUCCESSORS);
+        let may_be_replaced = heir.is_none() && old.role == TestRole::Test && !self.is_code_same;
+        if may_be_replaced && nearest.map(|at| self.tests[at]).any(takes_its_place) {
+            return true;
+        }
+        // Several tests together have a few small numbers by chance.
+        for _ in 0..=(values.len() / WORDS_FOR_A_GAP).min(MOST_SUCCESSORS) {
+            let best = index.richest_in(&[&values[..], &names].concat(), 2);
+            let is_other = |it: &&TracedTest| heir.is_none_or(|heir| !std::ptr::eq(heir, *it));
+            let Some(successor) = best.map(|at| self.tests[at]).find(is_other) else { break };
+            values.retain(|key| !successor.words.contains(key));
+            names.retain(|key| !successor.words.contains(key));
+            if values.len() <= gaps.0 && names.len() <= gaps.1 {
+                return true;
+            }
+        }
+        false
+    }
+}

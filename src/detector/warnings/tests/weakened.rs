@@ -1,0 +1,94 @@
+//! Whether an assertion that took the place of another lets more pass.
+
+use rustc_hash::FxHashSet;
+
+use super::edit::{NAMES_OF_A_SMALL_EDIT, TestEdit};
+use super::event::Weakening;
+use super::ledger::{Ledger, live};
+use super::strength::{has_same_subject, is_split_expectation, weakening};
+use crate::scanner::testing::{Assertion, Hindrance, Relation, Repetition, TestRole};
+use crate::sides::Sides;
+
+/// As in `is not None` or `to.be.ok`.
+const NAMES_OF_A_MATCHER: usize = 3;
+
+impl TestEdit<'_> {
+    pub fn excuse_replacements(&mut self) {
+        let Ledger { replaced, added, .. } = &mut self.ledger;
+        // What `raises(Error, match="empty")` asked of the message, another assertion may ask.
+        let checked: Vec<_> = live(self.pair.after).map(|it| &it.contents).collect();
+        replaced.retain(|it| !is_split_expectation(it.before, it.after, &checked));
+        replaced.retain(|it| !it.after.is_remote || it.before.meaning == it.after.meaning);
+        // In a test that was rewritten to check more, which assertion replaced which is a guess.
+        let fresh: FxHashSet<_> = self.fresh.iter().map(|it| it.written).collect();
+        if added.iter().any(|it| {
+            it.relation == Relation::Equal && !it.is_negated && fresh.contains(&it.written)
+        }) {
+            replaced.retain(|it| {
+                it.before.written == it.after.written
+                    && it.before.contents.shape == it.after.contents.shape
+                    || it.before.meaning == it.after.meaning
+            });
+        }
+        // Which branch of a helper runs depends on its arguments, which the tracer may misread.
+        let is_plain = self.own_names.after <= NAMES_OF_A_SMALL_EDIT && fresh.is_empty();
+        let is_helper = self.pair.after.role >= TestRole::Helper;
+        replaced.retain(|it| match it.after.hindrance {
+            Some(Hindrance::Conditional) if is_helper => false,
+            Some(Hindrance::Conditional | Hindrance::Unreachable) => {
+                is_plain || !it.after.is_in_helper
+            }
+            _ => true,
+        });
+        // A condition that other rows had already is no new one.
+        let guarded = self.pair.before.assertions.iter().filter(|it| it.hindrance.is_some());
+        let guarded: FxHashSet<_> = guarded.flat_map(|it| [it.written, it.meaning]).collect();
+        replaced.retain(|Sides { before, after }| {
+            let is_row_now =
+                after.repetition > before.repetition && before.written != after.written;
+            after.hindrance != Some(Hindrance::Conditional)
+                || before.hindrance.is_some()
+                || !(is_row_now
+                    || guarded.contains(&after.written)
+                    || guarded.contains(&after.meaning))
+        });
+    }
+
+    /// The worst one, with its line.
+    pub fn weakening(&self) -> Option<(Weakening, u32)> {
+        let line = self.pair.after.line;
+        // A row that now takes another branch meets an assertion that was there before.
+        let known: FxHashSet<_> = self.pair.before.assertions.iter().map(|it| it.written).collect();
+        let is_other_branch = |it: &&Sides<&Assertion>| {
+            it.after.repetition == Repetition::Case
+                && it.before.written != it.after.written
+                && known.contains(&it.after.written)
+        };
+        let replaced =
+            self.ledger.replaced.iter().filter(|it| !is_other_branch(it)).filter_map(|it| {
+                let how = weakening(it.before, it.after, self.is_code_same && !self.has_new_step)?;
+                (!self.is_among_many || self.is_evident(*it, how)).then_some((how, it.after.line))
+            });
+        let mocked = (self.replaces_subject && self.is_code_same && !self.is_among_many)
+            .then_some(Weakening::Hindered(Hindrance::Mocked));
+        let worst = replaced.chain(self.loss().map(|it| (it, line))).max();
+        worst.or(mocked.map(|it| (it, line)))
+    }
+
+    /// Whether the test's own text shows it, as it must among many edits.
+    fn is_evident(
+        &self,
+        Sides { before: old, after: new }: Sides<&Assertion>,
+        how: Weakening,
+    ) -> bool {
+        !new.is_in_helper
+            && !old.is_in_helper
+            && match how {
+                Weakening::Hindered(Hindrance::Conditional | Hindrance::Caught) => {
+                    old.written == new.written
+                }
+                Weakening::Hindered(_) => new.is_plain && self.fresh.is_empty(),
+                _ => has_same_subject(old, new) && self.own_names.after <= NAMES_OF_A_MATCHER,
+            }
+    }
+}

@@ -1,0 +1,127 @@
+//! Follows no more of the touched tests than their verdicts need.
+
+use rayon::prelude::*;
+use rustc_hash::FxHashSet;
+
+use super::changes::for_each;
+use super::losses::{Losses, may_be_weaker, namesakes};
+use super::model::TracedTest;
+use super::suites::DeclaredTest;
+use super::touched::{TestPair, TouchedTests};
+use super::trace::Library;
+use super::words::{Glossary, TestWords, compare_titles};
+use crate::sides::Sides;
+
+/// With fewer tests, threads cost more than they save.
+const TESTS_WORTH_THREADS: usize = 4;
+
+pub struct TracedFile {
+    pub tests: Sides<Vec<TracedTest>>,
+    /// Some users of its changed helpers were not followed.
+    pub is_sample: bool,
+}
+
+/// A test that is new, or whose edit weakens nothing.
+struct Candidate<'m, 'a> {
+    file: usize,
+    old: Option<&'m DeclaredTest<'a>>,
+    new: &'m DeclaredTest<'a>,
+}
+
+/// Most changes only add tests. All of a new test matters only if it may have taken over from an old one.
+pub fn trace_tests<'m, 'a>(
+    libraries: &Sides<Library<'m, 'a>>,
+    touched: &[TouchedTests<'m, 'a>],
+    is_code_changed: bool,
+) -> Vec<TracedFile> {
+    let first = for_each(touched.len(), |file| trace_old(libraries, file, &touched[file]));
+    let (mut files, candidates): (Vec<_>, Vec<_>) = first.into_iter().unzip();
+    let candidates = Vec::from_iter(candidates.into_iter().flatten());
+    let losses = Losses::of(files.iter().map(|it| &it.tests), is_code_changed);
+    let (mut words, mut takers) = (Vec::new(), vec![false; candidates.len()]);
+    let has_losses = !losses.is_empty();
+    let needs_words =
+        has_losses || !is_code_changed && files.iter().any(|it| !it.tests.before.is_empty());
+    let glossaries = libraries.as_ref().map(|library| {
+        let files = if needs_words { 0..touched.len() } else { 0..0 };
+        Vec::from_iter(files.map(|file| library.module_of(file).map(|it| (it, Glossary::of(it)))))
+    });
+    let words_of = |glossary: &Option<(_, Glossary<'m, 'a>)>, test: &DeclaredTest<'a>| {
+        glossary.as_ref().map(|(module, it)| it.words_of(*module, test)).unwrap_or_default()
+    };
+    if has_losses {
+        words =
+            each(&candidates, |it| (&*it.new.title, words_of(&glossaries.after[it.file], it.new)));
+        takers = losses.takers(&words);
+    }
+    let wanted = candidates.iter().enumerate().filter(|(at, it)| takers[*at] || it.old.is_none());
+    let later = each(&Vec::from_iter(wanted), |&(at, &Candidate { file, old, new })| {
+        let old = old.map(|old| libraries.before.trace_test(file, old, false)).unwrap_or_default();
+        let mut new = libraries.after.trace_test(file, new, !takers[at]);
+        let words = words.get(at).map(|(_, it)| TestWords::clone(it)).unwrap_or_default();
+        new.iter_mut().for_each(|test| test.words = words.clone());
+        (file, Sides::new(old, new))
+    });
+    for (file, traced) in files.iter_mut().enumerate().filter(|_| needs_words) {
+        let modules = libraries.as_ref().map(|it| it.module_of(file));
+        if let Ok(modules) = modules.try_map(|it| it.ok_or(())) {
+            compare_titles(&mut traced.tests.before, modules);
+        }
+        let sides = traced.tests.as_mut().zip(modules).zip(glossaries.as_ref());
+        for ((tests, module), glossaries) in sides {
+            for family in tests.chunk_by_mut(|a, b| a.declaration == b.declaration) {
+                let declared = module.map(|it| &it.tests[family[0].declaration]);
+                let words = declared.map(|it| words_of(&glossaries[file], it)).unwrap_or_default();
+                family.iter_mut().for_each(|test| test.words = words.clone());
+            }
+        }
+    }
+    for (file, traced) in later {
+        files[file].tests.before.extend(traced.before);
+        files[file].tests.after.extend(traced.after);
+    }
+    files
+}
+
+/// Follows the old tests of a file, and the new ones that have their titles.
+fn trace_old<'m, 'a>(
+    libraries: &Sides<Library<'m, 'a>>,
+    file: usize,
+    touched: &TouchedTests<'m, 'a>,
+) -> (TracedFile, Vec<Candidate<'m, 'a>>) {
+    let Sides { before, after } = &touched.differing;
+    let titles: FxHashSet<_> = before.iter().map(|test| &test.title).collect();
+    let (kept, new): (Vec<_>, Vec<_>) = after.iter().partition(|test| titles.contains(&test.title));
+    let trace = |tests: Sides<&[&DeclaredTest<'a>]>| {
+        tests.zip(libraries.as_ref()).map(|(tests, library)| {
+            Vec::from_iter(
+                each(tests, |it| library.trace_test(file, it, false)).into_iter().flatten(),
+            )
+        })
+    };
+    let mut tests = trace(Sides::new(before, &kept));
+    let users = &touched.further_users;
+    let is_sample = !users.is_empty()
+        && !namesakes(&tests).any(|(old, new)| {
+            touched.is_sampled(old) && new.is_none_or(|new| may_be_weaker(old, new))
+        });
+    if !is_sample {
+        let (old, new): (Vec<_>, Vec<_>) = users.iter().map(|it| (it.before, it.after)).unzip();
+        let more = trace(Sides::new(&old, &new));
+        tests.as_mut().zip(more).into_iter().for_each(|(all, more)| all.extend(more));
+    }
+    let left = if is_sample { &users[..] } else { &[] };
+    let edited = left.iter().filter(|it| it.before.function.digest != it.after.function.digest);
+    let intact = touched.intact.iter().chain(edited);
+    let intact =
+        intact.map(|it: &TestPair| Candidate { file, old: Some(it.before), new: it.after });
+    let new = new.into_iter().map(|new| Candidate { file, old: None, new });
+    (TracedFile { tests, is_sample }, new.chain(intact).collect())
+}
+
+fn each<T: Sync, U: Send>(tests: &[T], work: impl Fn(&T) -> U + Sync + Send) -> Vec<U> {
+    match tests.len() < TESTS_WORTH_THREADS {
+        true => tests.iter().map(work).collect(),
+        false => tests.par_iter().map(work).collect(),
+    }
+}
