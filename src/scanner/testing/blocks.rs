@@ -31,6 +31,8 @@ impl<'a> TestModule<'a> {
                 self.read_body(function, inner);
             }
             _ if is_on_runner && chain.means(TestBlock) && self.block(call, &chain, suite) => {}
+            // `it.todo("pays")` skips no other test, as `test.skip(isMobile, "why")` does.
+            None if is_on_runner && chain.means(TestBlock) && has_only_title(call) => {}
             _ if self.suites[suite].is_test_code && self.custom_block(call, &chain, suite) => {}
             Some(function) => self.callback(call, function, suite),
             None if self.suites[suite].is_test_code => {
@@ -147,6 +149,10 @@ fn row_loop<'a>(chain: &Chain<'_, 'a>, function: &ExprRef<'a>) -> Option<ExprRef
         all => Expr::of(ExprKind::List, all.to_vec()),
     };
     Some(Expr::of(ExprKind::Loop, vec![pattern, rows.clone()]))
+}
+
+fn has_only_title(call: &ExprRef) -> bool {
+    matches!(&call.parts[1..], [title] if title.is_text() || matches!(title.form, ExprKind::Template))
 }
 
 fn title_of(chain: &Chain) -> Option<String> {

@@ -26,7 +26,7 @@ pub struct Testing {
     pub blocks: BlockStyle,
     pub traits: &'static [SyntaxTrait],
     /// What starts a mark in a comment, as `@` does in `/** @test */`.
-    pub comment_mark: Option<&'static str>,
+    pub comment_marks: &'static [&'static str],
     /// A directive that hides all code up to its end.
     pub dead_region: Option<&'static str>,
     /// Besides `COMMON_WORDS`.
@@ -77,7 +77,7 @@ impl Testing {
             redefines: false,
             blocks: BlockStyle::Braces,
             traits: &[],
-            comment_mark: None,
+            comment_marks: &[],
             dead_region: None,
             words: &[],
             vocabulary: ManuallyDrop::new(OnceLock::new()),

@@ -22,9 +22,10 @@ impl TestEdit<'_> {
         if has_other_steps || self.fresh.iter().any(|it| it.relation == Relation::Unknown) {
             return self.ledger.lost.clear();
         }
-        // That a test under another name or in another file is the same one is a guess.
+        // That a test under another name, in another file or in parts is the same one is a guess.
         let has_moved = old.file != new.file || old.title != new.title && self.own_names.after > 0;
-        if has_moved && !self.is_code_same {
+        let is_divided = new.has_subtests && !old.has_subtests;
+        if (has_moved || is_divided) && !self.is_code_same {
             return self.ledger.lost.clear();
         }
         if self.is_among_many {

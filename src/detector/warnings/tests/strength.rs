@@ -41,9 +41,11 @@ pub fn is_weaker(old: &Assertion, new: &Assertion) -> bool {
             .operands
             .iter()
             .any(|old| old.is_empty && new.operands.iter().any(|new| new.key == old.key));
-    // To answer `false` in place of an error is other behaviour, and an error's type is the error.
-    let is_other_answer =
-        old.relation == Relation::Raises && matches!(new.relation, Relation::True | Relation::Type);
+    // To answer `false` in place of an error is other behaviour, and so is an error in place of a
+    // value. An error's type is the error.
+    let is_other_answer = old.relation == Relation::Raises
+        && matches!(new.relation, Relation::True | Relation::Type)
+        || (new.relation, new.is_negated) == (Relation::Raises, false);
     // So is `is True` for `== "yes"`, and `not total` for `total == 5`.
     let is_other_value = (new.is_exact
         || new.is_negated && !old.is_negated && new.relation == Relation::True)

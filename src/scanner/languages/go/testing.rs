@@ -6,7 +6,7 @@ pub static TESTING: Testing = Testing {
     files: "*_test",
     needs_file_name: true,
     traits: &[EndsAtLine, BareHeaders, NameFirst],
-    comment_mark: Some("//go:"),
+    comment_marks: &["//go:", "// +"],
     words: &[
         (Function, "func"),
         (Class, "type"),

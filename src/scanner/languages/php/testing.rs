@@ -5,7 +5,7 @@ use crate::scanner::testing::table::{Meaning::*, Testing};
 pub static TESTING: Testing = Testing {
     files: "*Test *TestCase *Cest",
     needs_file_name: true,
-    comment_mark: Some("@"),
+    comment_marks: &["@"],
     settings: "phpunit.xml*",
     words: &[
         (Function, "function"),
@@ -45,7 +45,7 @@ pub static TESTING: Testing = Testing {
         (Fail, "fail"),
         (Failure, "Exception Throwable AssertionFailedError ExpectationFailedException"),
         (AnyError, "Exception Throwable"),
-        (Mock, "createMock createStub willReturn andReturn"),
+        (Mock, "createMock createStub will willReturn andReturn"),
         (Inert, "var_dump print_r error_log"),
         (ListOf, "array"),
         (Slice, "array_slice"),

@@ -19,8 +19,17 @@ impl<'a> TestParser<'a> {
             let opener = match (self.text(self.at), self.text(self.at + 1)) {
                 ("#", "[") => self.at + 1,
                 ("[", _) if self.has(SyntaxTrait::BracketMarks) => self.at,
+                // Kotlin's `@[Test Ignore("why")]`
+                ("@", "[") => {
+                    let mut group = self.part(self.inside(self.at + 1));
+                    while !group.is_done() {
+                        marks.push(group.annotation(group.at));
+                    }
+                    self.at = self.after(self.at + 1);
+                    continue;
+                }
                 ("@", _) if self.tokens.table.blocks != BlockStyle::Keywords => {
-                    marks.push(self.annotation());
+                    marks.push(self.annotation(self.at + 1));
                     continue;
                 }
                 _ => return marks,
@@ -45,25 +54,24 @@ impl<'a> TestParser<'a> {
         Some(Expr::of(ExprKind::Marks, marks))
     }
 
-    fn annotation(&mut self) -> ExprRef<'a> {
-        let mut end = self.at + 2;
+    fn annotation(&mut self, name: usize) -> ExprRef<'a> {
+        let mut end = name + 1;
         while matches!(self.text(end), "." | ":") && self.touches_previous(end) {
             end += 2;
         }
         if self.opens(end, b'(') && !self.starts_line(end) {
             end = self.after(end);
         }
-        let range = self.at + 1..end.min(self.end);
+        let range = name..end.min(self.end);
         self.at = range.end;
         self.part(range).sequence()
     }
 
     /// `@dataProvider sums` in the comment before a function.
     fn comment_marks(&self) -> Vec<ExprRef<'a>> {
-        let Some(opener) = self.tokens.table.comment_mark.filter(|_| !self.is_done()) else {
-            return Vec::new();
-        };
-        let marks = self.tokens.gap_before(self.at).split(opener).skip(1).filter_map(|rest| {
+        let openers = self.tokens.table.comment_marks.iter().filter(|_| !self.is_done());
+        let texts = openers.flat_map(|it| self.tokens.gap_before(self.at).split(it).skip(1));
+        let marks = texts.filter_map(|rest| {
             let (word, argument) =
                 rest.lines().next()?.split_once(' ').unwrap_or((rest.lines().next()?, ""));
             let meanings = self.tokens.table.meanings(word);
@@ -200,6 +208,11 @@ impl<'a> TestParser<'a> {
                         Meaning::Modifier,
                     ])
                 || self.text(at) == "@"
+                // `class Fake : Command()` has no body, and `check { ... }` on the next line is none.
+                || self.is_line_end(at)
+                    && self.text(at - 1) == ")"
+                    && self.is_word(at)
+                    && !self.is_word(at + 1)
         };
         let end =
             self.outermost(name..self.end).take(MAX_HEAD_TOKENS).find(is_end).unwrap_or(self.end);

@@ -15,6 +15,7 @@ use crate::scanner::testing::table::{Meaning, Meanings};
 
 /// A deeper node keeps only its digest, so that no walk over a tree can exhaust the stack.
 const MAX_DEPTH: u8 = 60;
+const MAX_STATEMENT_DEPTH: u8 = MAX_DEPTH + 16;
 
 /// The most nodes of one value that are looked at.
 const MAX_WALK: u32 = 4000;
@@ -216,7 +217,12 @@ impl<'a> Expr<'a> {
             _ => false,
         };
         let position = parts.first().map_or(0, |first| first.position);
-        let form = if depth > MAX_DEPTH {
+        // A long chain of calls is cut short, and not the statements around it.
+        let is_statement = {
+            use ExprKind::{Assign, Block, If, Loop, Try, With};
+            matches!(form, Block | Assign | If | Loop | Try | With)
+        };
+        let form = if depth > if is_statement { MAX_STATEMENT_DEPTH } else { MAX_DEPTH } {
             (parts, depth) = (Vec::new(), 0);
             ExprKind::Other
         } else {

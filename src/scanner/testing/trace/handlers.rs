@@ -15,7 +15,9 @@ impl<'a> Tracer<'_, 'a> {
             || self.flow.exit_guard.is_some() && !self.is_repeating
             || throw.holds(|it| it.means(Meaning::Failure))
         {
-            self.fail(throw, false);
+            // A callback may throw for the code under test to catch, as a validator does.
+            let is_remote = self.is_repeating && !throw.holds(|it| it.means(Meaning::Failure));
+            self.with(|it| &mut it.is_remote, is_remote, |it| it.fail(throw, false));
         }
     }
 
@@ -110,6 +112,7 @@ impl<'a> Tracer<'_, 'a> {
     pub fn enter(&mut self, with: &ExprRef<'a>) -> ExprRef<'a> {
         let (header, body) = (&with.parts[0], &with.parts[1]);
         let (mut expectation, mut swallows, mut objects) = (None, false, Vec::new());
+        let mut effects = self.effects.len();
         for resource in &header.parts {
             let call = if matches!(resource.form, ExprKind::Assign) {
                 &resource.parts[1]
@@ -135,9 +138,17 @@ impl<'a> Tracer<'_, 'a> {
                 }
                 objects.extend(value.is_list().then_some(value));
             }
+            // In `with raises(Error), open(path):`, it may be `open` that raises.
+            if expectation.is_none_or(|it| std::ptr::eq(it, call)) {
+                effects = self.effects.len();
+            }
         }
-        let (effects, assertions) = (self.effects.len(), self.test.assertions.len());
+        let (assertions, returned) = (self.test.assertions.len(), self.flow.after_return);
         let value = self.with(|it| &mut it.is_caught, swallows, |it| it.run(body));
+        // `with move_on_after(1): await reply(); return` goes on if the wait is cut short.
+        if self.effects.len() > effects && returned == Liveness::Always {
+            self.flow.after_return = self.flow.after_return.min(Liveness::Maybe);
+        }
         for object in objects {
             self.run_method(&object, Meaning::Exit, &[], with.position);
         }
