@@ -95,6 +95,8 @@ pub enum Meaning {
     Launcher,
     /// Marks a function that serves a parameter of its name.
     Fixture,
+    /// `usefixtures("database")` asks for fixtures without a parameter.
+    UsesFixtures,
     /// `let(:cart) { ... }`
     Let,
     /// A variable that holds the marks of its scope.

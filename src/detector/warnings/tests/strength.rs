@@ -50,6 +50,10 @@ pub fn is_weaker(old: &Assertion, new: &Assertion) -> bool {
     let is_other_value = (new.is_exact
         || new.is_negated && !old.is_negated && new.relation == Relation::True)
         && matches!(&new.operands[..], [only] if subjects(old).any(|it| it.key == only.key));
+    // And so is `toMatchObject({ id: 1 })` for `toEqual(undefined)`.
+    let is_filled = old.operands.iter().any(|it| it.is_empty)
+        && (old.relation, new.relation, new.is_negated) == (Relation::Equal, Relation::Part, false)
+        && new.operands.iter().any(|it| it.is_constant && !it.is_empty);
     // Whatever `toHaveTextContent("Go")` demands, it is more than `toBeDefined()`.
     let expects_value = old.operands.iter().any(|it| it.is_constant) && !old.is_negated;
     let least = (expects_value && has_same_subject(old, new)).then_some(2);
@@ -57,6 +61,7 @@ pub fn is_weaker(old: &Assertion, new: &Assertion) -> bool {
         && !is_emptiness
         && !is_flipped
         && !is_other_value
+        && !is_filled
         && !is_other_answer
 }
 
@@ -140,8 +145,15 @@ pub fn weakening(old: &Assertion, new: &Assertion, is_code_same: bool) -> Option
         return Some(Weakening::WiderTolerance);
     }
     // `raises(Error, match="empty")` became `raises(Error)`.
+    let has_call = |it: &Assertion| it.operands.iter().any(|it| it.producer.is_some());
+    let is_other_error = new
+        .operands
+        .iter()
+        .any(|new| new.is_name && !old.operands.iter().any(|old| old.key == new.key));
     let demands_less = is_alike
         && old.relation == Relation::Raises
+        && (is_code_same || !is_other_error)
+        && (has_call(new) || !has_call(old))
         && new.operands.len() < old.operands.iter().filter(|it| !it.is_empty).count();
     // `assert_called_once_with(5)` became `assert_called()`.
     let keys = |it: &Assertion| Vec::from_iter(it.operands.iter().map(|it| it.key));

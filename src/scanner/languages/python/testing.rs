@@ -49,6 +49,7 @@ pub static TESTING: Testing = Testing {
         (SuiteBase, "Test* *Test *Tests *Case *Base Base* *Mixin"),
         (Hook, "setUp setUpClass asyncSetUp tearDown setup_* teardown_* autouse"),
         (Fixture, "fixture"),
+        (UsesFixtures, "usefixtures"),
         (Marks, "pytestmark"),
         (Table, "parametrize expand params"),
         (Row, "param"),

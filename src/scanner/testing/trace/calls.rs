@@ -206,7 +206,15 @@ impl<'a> Tracer<'_, 'a> {
         self.running.pop();
         self.frame = saved.0;
         let Flow { mut results, yields, .. } = std::mem::replace(&mut self.flow, saved.1);
+        // A decorator may make anything of what a generator yields. A comment has no position.
+        let is_decorator = |mark: &ExprRef| {
+            mark.position > 0
+                && !mark.holds(|it| it.meanings.has_any(&[Meaning::Fixture, Meaning::Async]))
+        };
         match results.len() {
+            _ if !yields.is_empty() && function.parts.iter().any(is_decorator) => {
+                Expr::of(ExprKind::Other, yields)
+            }
             _ if !yields.is_empty() => Expr::of(ExprKind::List, yields),
             0 => last,
             1 => results.remove(0),

@@ -65,6 +65,13 @@ impl<'a> Tracer<'_, 'a> {
         self.definition(name, None)
     }
 
+    pub fn run_fixture(&mut self, name: &ExprRef<'a>) {
+        if let Some(fixture) = self.fixture(&name.text) {
+            let arguments = self.arguments_for(&fixture, &[], 1);
+            self.invoke(&fixture, Some(&arguments), name.position);
+        }
+    }
+
     pub fn run_rows(
         &mut self,
         function: &ExprRef<'a>,

@@ -228,6 +228,8 @@ impl<'a> Tracer<'_, 'a> {
             if given.iter().skip(1).any(|mark| mark.holds(|it| it.means(Meaning::Skip))) {
                 self.skip_if(None);
             }
+        } else if meanings.has(Meaning::UsesFixtures) {
+            given.iter().for_each(|name| self.run_fixture(name));
         } else if meanings.has(ExpectsError) {
             plan.expected_error = Some(Expr::of(ExprKind::List, given.to_vec()));
         } else if meanings.has(Meaning::Table) {
