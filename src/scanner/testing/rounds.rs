@@ -46,8 +46,8 @@ pub fn trace_tests<'m, 'a>(
         let files = if needs_words { 0..touched.len() } else { 0..0 };
         Vec::from_iter(files.map(|file| library.module_of(file).map(|it| (it, Glossary::of(it)))))
     });
-    let words_of = |glossary: &Option<(_, Glossary<'m, 'a>)>, test: &DeclaredTest<'a>| {
-        glossary.as_ref().map(|(module, it)| it.words_of(*module, test)).unwrap_or_default()
+    let words_of = |glossary: &Option<(&'m _, Glossary<'m, 'a>)>, test: &DeclaredTest<'a>| {
+        glossary.as_ref().map(|(module, it)| it.words_of(module, test)).unwrap_or_default()
     };
     if has_losses {
         words =
