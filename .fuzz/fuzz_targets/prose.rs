@@ -8,6 +8,6 @@ use strum::VariantArray;
 
 libfuzzer_sys::fuzz_target!(|input: &[u8]| {
     if let Ok(sentences) = prose::read(&String::from_utf8_lossy(input)) {
-        admissions::read(&sentences, WarningKind::VARIANTS);
+        admissions::read(&sentences, WarningKind::VARIANTS, &["noqa".to_owned()]);
     }
 });
