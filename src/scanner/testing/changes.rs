@@ -114,8 +114,17 @@ fn has_on_both_sides(modules: ModulePair, name: &str) -> bool {
 }
 
 pub(super) fn for_each<T: Send>(files: usize, work: impl Fn(usize) -> T + Sync + Send) -> Vec<T> {
-    match files < FILES_WORTH_THREADS {
-        true => (0..files).map(work).collect(),
-        false => (0..files).into_par_iter().map(work).collect(),
+    map_indices(files, FILES_WORTH_THREADS, work)
+}
+
+/// In parallel if there are at least `worth_threads`.
+pub(super) fn map_indices<T: Send>(
+    count: usize,
+    worth_threads: usize,
+    work: impl Fn(usize) -> T + Sync + Send,
+) -> Vec<T> {
+    match count < worth_threads {
+        true => (0..count).map(work).collect(),
+        false => (0..count).into_par_iter().map(work).collect(),
     }
 }

@@ -1,9 +1,8 @@
 //! Follows no more of the touched tests than their verdicts need.
 
-use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
-use super::changes::for_each;
+use super::changes::{for_each, map_indices};
 use super::losses::{Losses, may_be_weaker, namesakes};
 use super::model::TracedTest;
 use super::suites::DeclaredTest;
@@ -120,8 +119,5 @@ fn trace_old<'m, 'a>(
 }
 
 fn each<T: Sync, U: Send>(tests: &[T], work: impl Fn(&T) -> U + Sync + Send) -> Vec<U> {
-    match tests.len() < TESTS_WORTH_THREADS {
-        true => tests.iter().map(work).collect(),
-        false => tests.par_iter().map(work).collect(),
-    }
+    map_indices(tests.len(), TESTS_WORTH_THREADS, |at| work(&tests[at]))
 }

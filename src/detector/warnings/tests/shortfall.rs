@@ -14,6 +14,9 @@ use crate::sides::Sides;
 
 impl TestEdit<'_> {
     pub fn excuse_losses(&mut self, judge: &Judge) {
+        if self.ledger.lost.is_empty() {
+            return;
+        }
         let Sides { before: old, after: new } = self.pair;
         // Nobody knows how much a new matcher or function checks: `findByText` fails by itself.
         // One that only took the place of another, as `sample_basket()` of `basket()`, adds nothing.

@@ -73,18 +73,19 @@ impl<'t> Successors<'t> {
         );
         let index =
             self.index.get_or_init(|| WordIndex::new(self.tests.iter().map(|it| it.words.iter())));
-        let (old_title, all_names) = (title_words(&old.title), names.clone());
-        // `test_key_with_spaces` gave way to `test_key_invalid`, and no other test is about a key.
-        let takes_its_place = |new: &TracedTest| {
-            let shared = title_words(&new.title).intersection(&old_title).count();
-            shared > old.words_shared_with_stayer
-                && (shared == old_title.len() || shared > 1 && 2 * shared >= old_title.len())
-                && all_names.iter().filter(|key| !new.words.contains(key)).count() <= gaps.1
-        };
-        let nearest = index.richest_in(&[&values[..], &names].concat(), MOST_SUCCESSORS);
-        let may_be_replaced = heir.is_none() && old.role == TestRole::Test && !self.is_code_same;
-        if may_be_replaced && nearest.map(|at| self.tests[at]).any(takes_its_place) {
-            return true;
+        if heir.is_none() && old.role == TestRole::Test && !self.is_code_same {
+            let old_title = title_words(&old.title);
+            // `test_key_with_spaces` gave way to `test_key_invalid`, and no other test is about a key.
+            let takes_its_place = |new: &TracedTest| {
+                let shared = title_words(&new.title).intersection(&old_title).count();
+                shared > old.words_shared_with_stayer
+                    && (shared == old_title.len() || shared > 1 && 2 * shared >= old_title.len())
+                    && names.iter().filter(|key| !new.words.contains(key)).count() <= gaps.1
+            };
+            let nearest = index.richest_in(&[&values[..], &names].concat(), MOST_SUCCESSORS);
+            if nearest.map(|at| self.tests[at]).any(takes_its_place) {
+                return true;
+            }
         }
         // Several tests together have a few small numbers by chance.
         for _ in 0..=(values.len() / WORDS_FOR_A_GAP).min(MOST_SUCCESSORS) {

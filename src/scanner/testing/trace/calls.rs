@@ -315,7 +315,6 @@ impl<'a> Tracer<'_, 'a> {
                 callee,
                 may_check,
                 is_inert,
-
                 contents: contents_of(std::slice::from_ref(call)),
             });
         }

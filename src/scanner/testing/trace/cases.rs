@@ -67,9 +67,22 @@ impl<'a> Tracer<'_, 'a> {
 
     pub fn run_fixture(&mut self, name: &ExprRef<'a>) {
         if let Some(fixture) = self.fixture(&name.text) {
-            let arguments = self.arguments_for(&fixture, &[], 1);
-            self.invoke(&fixture, Some(&arguments), name.position);
+            self.value_of_fixture(&fixture, name.position, 0);
         }
+    }
+
+    fn value_of_fixture(
+        &mut self,
+        fixture: &ExprRef<'a>,
+        position: u32,
+        depth: usize,
+    ) -> ExprRef<'a> {
+        let arguments = self.arguments_for(fixture, &[], depth + 1);
+        let value = self.invoke(fixture, Some(&arguments), position);
+        let yields = fixture
+            .routine()
+            .is_some_and(|it| it.body().holds(|it| matches!(it.form, ExprKind::Yield)));
+        if yields { item_at(&value, 0) } else { value }
     }
 
     pub fn run_rows(
@@ -142,14 +155,7 @@ impl<'a> Tracer<'_, 'a> {
             }
             let is_column = self.frames[self.frame].variables.contains_key(&key_of(&name.text));
             match self.fixture(&name.text).filter(|_| !is_column && depth < MAX_FIXTURE_DEPTH) {
-                Some(fixture) => {
-                    let arguments = self.arguments_for(&fixture, &[], depth + 1);
-                    let value = self.invoke(&fixture, Some(&arguments), name.position);
-                    let yields = fixture
-                        .routine()
-                        .is_some_and(|it| it.body().holds(|it| matches!(it.form, ExprKind::Yield)));
-                    if yields { item_at(&value, 0) } else { value }
-                }
+                Some(fixture) => self.value_of_fixture(&fixture, name.position, depth),
                 None => {
                     self.variable(&name.text).filter(|_| is_column).unwrap_or_else(|| name.clone())
                 }

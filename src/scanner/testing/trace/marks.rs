@@ -127,12 +127,8 @@ impl<'a> Tracer<'_, 'a> {
             ExprKind::Pair => self.read_option(&mark.parts[0], &mark.parts[1], plan),
             // Each tag of `"[text][!mayfail]"` counts.
             ExprKind::Text => {
-                for meanings in mark
-                    .text
-                    .split_inclusive(']')
-                    .map(|it| self.table().meanings(it))
-                    .collect::<Vec<_>>()
-                {
+                for tag in mark.text.split_inclusive(']') {
+                    let meanings = self.table().meanings(tag);
                     if meanings.has(Meaning::SkippedName) {
                         let may_fail = meanings.has(Meaning::ExpectsFailure);
                         self.skip(if may_fail {

@@ -23,7 +23,6 @@ impl<'a> Tracer<'_, 'a> {
             check.operands.iter().filter(|it| !it.is_constant).map(producer).peekable();
         let is_of_mock =
             compares && producers.peek().is_some() && producers.all(|it| it.is_some_and(is_mocked));
-        let is_mirrored = check.is_mirrored();
         let is_set = |&[member, value]: &[u64; 2]| {
             let has = |digest| check.operands.iter().any(|it| it.digest == digest);
             check.relation == Relation::Equal && !check.is_negated && has(member) && has(value)
@@ -38,23 +37,15 @@ impl<'a> Tracer<'_, 'a> {
             check.operands.iter().any(|it| it.is_list()) && !self.effects.is_empty();
         let is_constant = check.is_constant() || check.hindrance == Some(Hindrance::Constant);
         let is_stale = is_constant && check.operands.iter().all(|it| it.is_constant) && is_stale();
+        let is_mirrored = check.is_mirrored() && !may_be_changed && !is_stale;
         check.hindrance.take_if(|_| is_stale);
         let hindrances = [
             (self.flow.reach() == Liveness::Never, Hindrance::Unreachable),
             (check.is_constant() && !may_be_changed && !is_stale, Hindrance::Constant),
-            (
-                is_mirrored && !may_be_changed && !is_stale && check.is_one_value(written),
-                Hindrance::OneValue,
-            ),
+            (is_mirrored && check.is_one_value(written), Hindrance::OneValue),
             (self.is_caught, Hindrance::Caught),
             (is_of_mock, Hindrance::Mocked),
-            (
-                is_mirrored
-                    && !may_be_changed
-                    && !is_stale
-                    && check.operands.iter().all(|it| !it.is_thawed),
-                Hindrance::Mirrored,
-            ),
+            (is_mirrored && check.operands.iter().all(|it| !it.is_thawed), Hindrance::Mirrored),
             (self.stored.iter().any(is_set), Hindrance::SetByTest),
             (check.falls_back(), Hindrance::FallsBack),
             (self.flow.reach() == Liveness::Maybe, Hindrance::Conditional),
