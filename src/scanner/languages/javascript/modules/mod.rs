@@ -9,6 +9,7 @@ use crate::paths::joined;
 use crate::scanner::links::{
     DEFAULT_EXPORT, DefinitionText, Home, LinkReader, Modules, ProjectFiles, Reference, Visibility,
 };
+use crate::text::around_name;
 
 pub static MODULES: Modules = Modules {
     is_named_by_path: |_| true,
@@ -220,17 +221,22 @@ fn reach(definition: &DefinitionText) -> Visibility {
         DefinitionText { is_member: true, .. } => Visibility::File,
         _ if definition.line.starts_with("export") => Visibility::Under(String::new()),
         DefinitionText { is_import: true, .. } => Visibility::Nowhere,
+        _ if stands_in_for_global(definition) => Visibility::Nowhere,
         _ if is_in_export_list(definition) => Visibility::Under(String::new()),
         _ => Visibility::File,
     }
 }
 
-/// Whether a name stands after the first list of exports.
+/// `const DOMException = globalThis.DOMException ?? Error` goes once every platform has the name.
+fn stands_in_for_global(definition: &DefinitionText) -> bool {
+    let mut before = around_name(definition.line, definition.name).map(|(before, _)| before);
+    before.any(|text| ["globalThis.", "global.", "window."].iter().any(|it| text.ends_with(it)))
+}
+
+/// Whether a name stands after the first list of exports, and is not merely used there, as `LIMIT` is
+/// in `module.exports = { check(n) { return LIMIT.test(n) } }`.
 fn is_in_export_list(definition: &DefinitionText) -> bool {
     let starts = ["export {", "export type {", "exports"].map(|it| definition.file.find(it));
-    starts
-        .into_iter()
-        .flatten()
-        .min()
-        .is_some_and(|at| definition.file[at..].contains(definition.name))
+    let rest = starts.into_iter().flatten().min().map_or("", |at| &definition.file[at..]);
+    around_name(rest, definition.name).any(|(_, after)| !after.starts_with(['(', '.']))
 }
