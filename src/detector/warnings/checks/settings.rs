@@ -109,7 +109,10 @@ impl SettingChange<'_> {
 
     /// Whether an item that one side has alone stands elsewhere on the other.
     fn has_moved(&self, other_side: &KeyedItems, item: &str) -> bool {
-        other_side.contains(&(plain_key(self.keys), item))
+        // `ignores` and `globalIgnores` do the same.
+        let own = plain_key(self.keys);
+        let stem = words_of(&own).pop().unwrap_or_default();
+        other_side.contains(&(own, item)) || other_side.contains(&(stem, item))
     }
 
     fn options(&self) -> Vec<Loosening> {
