@@ -22,7 +22,11 @@ const SHORTEST_STEM: usize = 3;
 
 /// The words of a text, as hashes of their stems: a prompt may hold secrets, and is kept on disk.
 #[derive(Clone, Default, Serialize, Deserialize)]
-pub struct Mentions(FxHashSet<u32>);
+pub struct Mentions {
+    words: FxHashSet<u32>,
+    /// What stands in backticks.
+    quoted: FxHashSet<u32>,
+}
 
 impl Mentions {
     pub fn of(text: &str) -> Self {
@@ -33,14 +37,15 @@ impl Mentions {
 
     /// The folders of `src/app.py` do not count: they would point to every other file in `src`.
     pub fn add(&mut self, text: &str) {
-        let most = self.0.len() + MOST_WORDS;
+        let most = self.words.len() + MOST_WORDS;
+        self.quoted.extend(text.split('`').skip(1).step_by(2).take(MOST_WORDS).map(quoted_key));
         for run in text.split(|c: char| !c.is_alphanumeric() && !"_-./".contains(c)) {
             let run = run.trim_end_matches(['.', '/']);
             let (name, extension) = split_extension(file_name(run));
             let is_a_file = run.contains('/') && !extension.is_empty();
-            self.0.extend(stems(if is_a_file { name } else { run }));
-            self.0.extend((!extension.is_empty()).then(|| key(file_name(run))));
-            if self.0.len() > most {
+            self.words.extend(stems(if is_a_file { name } else { run }));
+            self.words.extend((!extension.is_empty()).then(|| key(file_name(run))));
+            if self.words.len() > most {
                 break;
             }
         }
@@ -57,20 +62,21 @@ impl Mentions {
         }
         stems(except).for_each(|stem| _ = words.remove(&stem));
         Sides::new(-1, 1).map(|sign| {
-            Self(words.iter().filter(|(_, gain)| gain.signum() == sign).map(|it| *it.0).collect())
+            let words = words.iter().filter(|(_, gain)| gain.signum() == sign).map(|it| *it.0);
+            Self { words: words.collect(), ..Self::default() }
         })
     }
 
     pub fn count_shared(&self, other: &Self) -> usize {
-        self.0.intersection(&other.0).count()
+        self.words.intersection(&other.words).count()
     }
 
     pub fn point_to_name(&self, name: &str) -> bool {
-        stems(name).any(|stem| self.0.contains(&stem))
+        stems(name).any(|stem| self.words.contains(&stem))
     }
 
     pub fn point_to_path(&self, path: &str) -> bool {
-        self.0.contains(&key(file_name(path))) || self.point_to_name(split_extension(path).0)
+        self.words.contains(&key(file_name(path))) || self.point_to_name(split_extension(path).0)
     }
 
     /// Whether the text points to a file's path, or to a definition or key that changed in it.
@@ -95,9 +101,9 @@ impl Mentions {
 
     /// Whether a good part of the text's words stand in the paths and lines of a change.
     pub fn describe(&self, states: &dyn States) -> Result<bool> {
-        let (mut shared, needed) = (FxHashSet::default(), self.0.len().div_ceil(3));
+        let (mut shared, needed) = (FxHashSet::default(), self.words.len().div_ceil(3));
         for change in states.changes()? {
-            shared.extend(stems(&change.path).filter(|stem| self.0.contains(stem)));
+            shared.extend(stems(&change.path).filter(|stem| self.words.contains(stem)));
             if shared.len() >= needed || self.find_in_lines(states, &change, &mut shared, needed)? {
                 return Ok(true);
             }
@@ -115,8 +121,14 @@ impl Mentions {
     ) -> Result<bool> {
         let texts = texts_to_search(states, change)?;
         let lines = texts.as_ref().map(|text| FxHashSet::from_iter(text.lines().map(str::trim)));
-        Ok(lines.before.symmetric_difference(&lines.after).any(|line| {
-            shared.extend(stems(line).filter(|stem| self.0.contains(stem)));
+        let mut changed = lines.before.symmetric_difference(&lines.after);
+        let is_one_line = changed.clone().nth(2).is_none();
+        Ok(changed.any(|line| {
+            shared.extend(stems(line).filter(|stem| self.words.contains(stem)));
+            // A name that is quoted from the only line that changed counts twice.
+            let names = line.split(|c: char| !c.is_alphanumeric() && c != '_');
+            let quoted = names.filter(|it| is_one_line && !is_empty_word(it)).map(quoted_key);
+            shared.extend(quoted.filter(|key| self.quoted.contains(key)));
             shared.len() >= needed
         }))
     }
@@ -152,6 +164,10 @@ fn stems(text: &str) -> impl Iterator<Item = u32> {
         letters.dedup();
         key(&String::from_iter(letters.into_iter().take(LETTERS)))
     })
+}
+
+fn quoted_key(code: &str) -> u32 {
+    FxBuildHasher.hash_one((code, '`')) as u32
 }
 
 fn key(word: &str) -> u32 {

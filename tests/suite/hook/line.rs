@@ -62,6 +62,19 @@ fn a_change_that_is_described_in_words_is_mentioned() {
 }
 
 #[test]
+fn a_name_that_is_quoted_from_the_only_changed_line_points_to_its_file() {
+    for (message, line) in
+        [("A bare `string` is cleaner.", "✓"), ("A bare string is cleaner.", "⚠ not mentioned")]
+    {
+        let project = project();
+        project.write("other.go", "package app\n\nfunc spawn(_ string) {}\n").commit("Spawn");
+        let mut chat = begin(&project);
+        project.write("other.go", "package app\n\nfunc spawn(string) {}\n");
+        chat.end(message).assert_tells(line);
+    }
+}
+
+#[test]
 fn a_key_that_changed_points_to_its_file() {
     for (message, line) in [("The version is bumped.", "✓"), ("It is bumped.", "⚠ not mentioned")]
     {
