@@ -1,13 +1,16 @@
-//! For a repository and some of its comparisons, prints the time of the facts alone, the time with
-//! the warnings, and their ratio. Each run is a process of its own, as a user's run is.
+//! For a repository and some of its comparisons, prints the time of a JSON report without warnings,
+//! the time with them, and their ratio. Each run is a process of its own, as a user's run is.
 
 use std::path::Path;
 use std::process::Command;
 use std::time::{Duration, Instant};
 
 use anyhow::{Result, bail, ensure};
+use nowreck::claims::Claims;
 use nowreck::detector::{self, Extent, Request};
+use nowreck::reporter::{self, Format, Style};
 use nowreck::states::{self, Filter};
+use nowreck::verifier::{Policy, Report, Verdicts};
 
 #[global_allocator]
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
@@ -19,19 +22,25 @@ const WARNINGS: &str = "--warnings";
 fn main() -> Result<()> {
     let arguments = Vec::from_iter(std::env::args().skip(1));
     match &Vec::from_iter(arguments.iter().map(String::as_str))[..] {
-        [FACTS, repository, comparison] => gather(Extent::Facts, repository, comparison),
+        [FACTS, repository, comparison] => report(Extent::Facts, repository, comparison),
         [WARNINGS, repository, comparison] => {
-            gather(Extent::FactsAndWarnings, repository, comparison)
+            report(Extent::FactsAndWarnings, repository, comparison)
         }
         [repository, comparisons @ ..] if !comparisons.is_empty() => race(repository, comparisons),
         _ => bail!("name a repository and some comparisons, such as HEAD~1..HEAD"),
     }
 }
 
-fn gather(extent: Extent, repository: &str, comparison: &str) -> Result<()> {
+/// As `nowreck fix --compare COMPARISON --json` does it.
+fn report(extent: Extent, repository: &str, comparison: &str) -> Result<()> {
+    rayon::ThreadPoolBuilder::new().use_current_thread().build_global()?;
     let states = states::compare(Path::new(repository), comparison, &Filter::default())?;
-    // The binary does not free its evidence either.
-    detector::gather(&*states, &Request { extent, ..Request::default() }).map(std::mem::forget)
+    let evidence = detector::gather(&*states, &Request { extent, ..Request::default() })?;
+    let report = Verdicts::new(Claims::Listed(&[]), &evidence).into_report(Policy::default());
+    let report = Report { evidence, ..report };
+    print!("{}", reporter::render(&report, Format::Json, &Style::default()));
+    // The binary does not free its report either.
+    std::process::exit(0)
 }
 
 fn race(repository: &str, comparisons: &[&str]) -> Result<()> {
@@ -43,7 +52,7 @@ fn race(repository: &str, comparisons: &[&str]) -> Result<()> {
                 let mut run = Command::new(std::env::current_exe()?);
                 let start = Instant::now();
                 ensure!(
-                    run.args([mode, repository, comparison]).status()?.success(),
+                    run.args([mode, repository, comparison]).output()?.status.success(),
                     "{mode} failed"
                 );
                 times.push(start.elapsed());
