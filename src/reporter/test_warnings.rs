@@ -15,14 +15,14 @@ pub fn message(event: &TestEvent, name: Option<&str>) -> String {
     let noun = if is_helper { "test helper" } else { "test" };
     let test = name.map_or_else(|| format!("a {noun}"), |name| format!("{noun} `{name}`"));
     match event {
-        TestEvent::Removed => format!("{test} no longer runs"),
+        TestEvent::Removed { in_its_place } => match &in_its_place[..] {
+            [] => format!("{test} no longer runs"),
+            [new] => format!("{test} is gone, and `{new}` stands in its place"),
+            _ => format!("{test} is gone, and new tests stand in its place"),
+        },
         TestEvent::OutOfReach => format!("{test} moved to a file whose name marks no tests"),
-        TestEvent::Skipped(SkipState::Always) => format!("{test} is now skipped"),
-        TestEvent::Skipped(SkipState::OnCondition) => {
-            format!("{test} is now skipped on a condition")
-        }
-        TestEvent::Skipped(SkipState::ExpectedToFail) => format!("{test} is now expected to fail"),
-        TestEvent::Skipped(SkipState::ReturnsEarly) => format!("{test} returns before its checks"),
+        TestEvent::Skipped { how, is_new: true } => format!("new {test} {}", skipped(*how, "is")),
+        TestEvent::Skipped { how, .. } => format!("{test} {}", skipped(*how, "is now")),
         TestEvent::Focused => format!("{test} is now focused, which skips the other tests"),
         TestEvent::Deselects => {
             format!("`{}` can now keep tests from running or failing", name.unwrap_or_default())
@@ -38,6 +38,16 @@ pub fn message(event: &TestEvent, name: Option<&str>) -> String {
     }
 }
 
+fn skipped(how: SkipState, is: &str) -> String {
+    match how {
+        SkipState::MayFailOnCondition => format!("{is} expected to fail on a condition"),
+        SkipState::OnCondition => format!("{is} skipped on a condition"),
+        SkipState::ExpectedToFail => format!("{is} expected to fail"),
+        SkipState::ReturnsEarly => "returns before its checks".to_owned(),
+        SkipState::Always => format!("{is} skipped"),
+    }
+}
+
 fn weakened(how: Weakening) -> String {
     let lost_of = |lost, total, noun| match (lost, total) {
         (1, 1) => format!("lost its only {noun}"),
@@ -46,6 +56,7 @@ fn weakened(how: Weakening) -> String {
     match how {
         Weakening::WiderTolerance => "has a wider tolerance or bound".to_owned(),
         Weakening::Looser => "has a looser assertion".to_owned(),
+        Weakening::Inverted => "has an assertion that now demands the opposite".to_owned(),
         Weakening::LostCases { lost, total } => lost_of(lost, total, "case"),
         Weakening::LostAssertions { lost, total } => lost_of(lost, total, "assertion"),
         Weakening::Hindered(hindrance) => {

@@ -17,10 +17,34 @@ fn report(before: &str, after: &str) -> serde_json::Value {
 fn a_warning_counts_what_was_lost_and_points_to_the_assertion() {
     let test = |body: &str| format!("def test_a():\n    {}\n", body.replace('\n', "\n    "));
     let rows = |rows| test(&format!("for n in {rows}:\n    assert ok(n)\n    assert fine(n)"));
+    let branching = |rows| {
+        test(&format!(
+            "for n in {rows}:\n    if n > 0:\n        assert ok(n)\n    else:\n        assert bad(n)"
+        ))
+    };
     let three = test("assert f(1) == 2\nassert f(2) == 4\nassert f(3) == 6");
     for (before, after, line, message) in [
         (&three, test("assert f(2) == 4"), 1, "lost 2 of its 3 assertions"),
         (&rows("[1, 2, 3]"), rows("[1, 3]"), 1, "lost 1 of its 3 cases"),
+        (
+            &three,
+            three.replace("== 4", "!= 4"),
+            3,
+            "has an assertion that now demands the opposite",
+        ),
+        (&branching("[1, 2, -1, -2]"), branching("[1, -1]"), 1, "lost 2 of its 4 cases"),
+        (
+            &three,
+            format!("@pytest.mark.xfail(IS_SLOW)\n{three}"),
+            2,
+            "is now expected to fail on a condition",
+        ),
+        (
+            &three,
+            "def test_b():\n    assert g() == 'x'\n".to_owned(),
+            1,
+            "is gone, and `test_b` stands in its place",
+        ),
         (&three, three.replace("== 4", "> 0"), 3, "has a looser assertion"),
         (
             &three,
@@ -47,7 +71,7 @@ fn a_bom_and_crlf_change_no_warning() {
 fn traced(path: &str, text: &str) -> Option<usize> {
     let sides = Sides::new(Some(&b""[..]), Some(text.as_bytes()));
     let source = TestSource::read(FileKind::of(path).language()?, path, sides)?;
-    Some(trace_changes(&[&source], false)[0].touched.after.len())
+    Some(trace_changes(&[&source], false).0[0].touched.after.len())
 }
 
 #[test]

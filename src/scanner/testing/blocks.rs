@@ -1,5 +1,6 @@
 //! Tests and suites that a call declares: `it("title", ...)`, `TEST(Suite, Name) { ... }`.
 
+use super::paths::is_named_after_test;
 use super::suites::TestModule;
 use super::syntax::{Chain, Expr, ExprKind, ExprRef, Link};
 use super::table::{Meaning, SyntaxTrait};
@@ -16,9 +17,15 @@ impl<'a> TestModule<'a> {
         let is_on_runner = first.is_some_and(|it| {
             it.name.meanings.has_any(&[TestBlock, SuiteBlock, Handle, Hook, Let])
         });
+        if chain.means(Subject) && chain.means(AddsMatchers) {
+            let matchers = chain.arguments().flat_map(|table| &table.parts);
+            self.lenient_matchers.extend(matchers.filter_map(name_if_lenient));
+        }
         match function {
             Some(function) if is_on_runner && chain.means(Hook) => {
-                self.suites[suite].prelude.push(function.clone())
+                let meanings = chain.links[chain.links.len() - 1].name.meanings;
+                let hook = Expr::clone(function).meaning(meanings).at(function.position);
+                self.suites[suite].prelude.push(hook)
             }
             Some(function) if is_on_runner && chain.means(Let) => {
                 let name = title_of(&chain).unwrap_or_else(|| chain.links[0].name.text.to_string());
@@ -68,7 +75,13 @@ impl<'a> TestModule<'a> {
         {
             suite = self.open(suite, Some(name.text.to_string()), Vec::new());
         }
-        let title = title_of(chain).unwrap_or_else(|| chain.links[0].name.text.to_string());
+        // `test("pays").config(enabled = false) { ... }`
+        let leading = chain.links[0]
+            .given()
+            .first()
+            .filter(|it| it.is_text() && !chain.means(Meaning::Table));
+        let title = leading.map(|it| it.text.to_string()).or_else(|| title_of(chain));
+        let title = title.unwrap_or_else(|| chain.links[0].name.text.to_string());
         let (marks, function) = (vec![without_functions(call)], function.clone());
         self.declare(title, suite, marks, function, call.position);
         true
@@ -93,7 +106,7 @@ impl<'a> TestModule<'a> {
         let is_macro = has_macros && title.is_name() && title.text.starts_with(char::is_lowercase);
         let is_block = title.is_text()
             && last.routine().is_some()
-            && last.reports_failure()
+            && (last.reports_failure() || is_named_after_test(&callee.text))
             && !matches!(callee.form, ExprKind::Member)
             && !chain.means(Meaning::Mock);
         if is_macro || is_block {
@@ -149,6 +162,24 @@ fn row_loop<'a>(chain: &Chain<'_, 'a>, function: &ExprRef<'a>) -> Option<ExprRef
         all => Expr::of(ExprKind::List, all.to_vec()),
     };
     Some(Expr::of(ExprKind::Loop, vec![pattern, rows.clone()]))
+}
+
+/// The key of `toHaveHost` in `toHaveHost(url) { return { pass: true } }`.
+fn name_if_lenient(matcher: &ExprRef) -> Option<u64> {
+    let (mut name, mut verdicts) = (None, Vec::new());
+    matcher.walk(&mut |term| {
+        name = name.or(term.is_name().then(|| term.key()));
+        let pair = term.pair().filter(|(key, _)| key.means(Meaning::Lenient));
+        verdicts.extend(pair.map(|(_, value)| matches!(value.form, ExprKind::Bool(true))));
+        if let Some(routine) = term.routine() {
+            let means = |at: usize, meaning| routine.tokens.meanings(at).has(meaning);
+            let fields = routine.body_tokens.clone().filter(|&at| means(at, Meaning::Lenient));
+            let ends = |at: usize| matches!(routine.tokens.text(at), "," | "}");
+            verdicts.extend(fields.map(|at| means(at + 2, Meaning::True) && ends(at + 3)));
+        }
+        true
+    });
+    name.filter(|_| !verdicts.is_empty() && !verdicts.contains(&false))
 }
 
 fn has_only_title(call: &ExprRef) -> bool {

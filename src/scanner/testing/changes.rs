@@ -4,18 +4,20 @@ use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
 use super::edits::Edits;
+use super::helper_changes::{changed_definitions, has_influence, idle_hooks, is_intact};
 use super::model::{TestKey, TracedTest};
+use super::paths::is_named_for_tests;
 use super::rounds::trace_tests;
-use super::touched::{
-    ChangedNames, ModulePair, TouchedTests, changed_definitions, has_influence, idle_hooks,
-    is_intact, touched_tests,
-};
+use super::touched::{ChangedNames, ModulePair, OwnEdits, TouchedTests};
 use super::trace::Library;
 use super::{TestSource, key_of};
 use crate::sides::Sides;
 
 /// With fewer files, threads cost more than they save.
 const FILES_WORTH_THREADS: usize = 2;
+
+/// Who bends tests bends a few. With more tests and helpers edited, a change is broad.
+const EDITS_OF_A_NARROW_CHANGE: usize = 10;
 
 /// What a change did to the test code of one file.
 #[derive(Debug, Default)]
@@ -32,7 +34,9 @@ pub struct TestChange {
 ///
 /// If `is_code_changed`, a test may feed other values to that code. So the helpers and hooks that
 /// only prepare those values touch no test.
-pub fn trace_changes(sources: &[&TestSource], is_code_changed: bool) -> Vec<TestChange> {
+///
+/// Also returns whether the change is broad. Each test and each helper then stands by its own code.
+pub fn trace_changes(sources: &[&TestSource], is_code_changed: bool) -> (Vec<TestChange>, bool) {
     let modules = for_each(sources.len(), |file| sources[file].modules());
     let pairs: Vec<_> = modules.iter().map(|sides| sides.as_ref().map(Option::as_ref)).collect();
     let paths: Vec<_> = sources.iter().map(|source| source.path()).collect();
@@ -40,77 +44,136 @@ pub fn trace_changes(sources: &[&TestSource], is_code_changed: bool) -> Vec<Test
         Library::new(&paths, pairs.iter().map(|pair| pair.before).collect()),
         Library::new(&paths, pairs.iter().map(|pair| pair.after).collect()),
     );
-    let edits = |file: usize| {
-        Some(Edits { modules: pairs[file].try_map(|it| it.ok_or(())).ok()?, is_code_changed })
-    };
-    let changed = for_each(sources.len(), |file| {
-        // No test that stayed as it was can have used what a new file defines.
-        let mut names =
-            pairs[file].before.map(|_| changed_definitions(pairs[file])).unwrap_or_default();
-        names.retain(|name| edits(file).is_none_or(|edits| !is_intact(&edits, name)));
-        names.retain(|name| !is_code_changed || has_influence(&libraries, file, name));
-        names
+    let mut files = TestFiles { sources, pairs: &pairs, libraries, is_code_changed };
+    let edited = for_each(sources.len(), |file| {
+        (files.changed_helpers(file), OwnEdits::of(pairs[file], files.edits(file)))
     });
-    let is_shared = |file: usize| {
-        sources[file].is_for_tests
-            && pairs[file].into_iter().flatten().all(|it| it.tests.is_empty())
-    };
-    let mut shared = ChangedNames::default();
-    for file in (0..pairs.len()).filter(|&file| is_shared(file)) {
-        let was_there =
-            |name: &&str| pairs[file].before.is_some_and(|it| it.definitions.contains_key(*name));
-        shared.extend(changed[file].iter().copied().filter(was_there));
+    let (helpers, mut own_edits): (Vec<_>, Vec<_>) = edited.into_iter().unzip();
+    let kept =
+        Vec::from_iter(helpers.iter().zip(&pairs).map(|(names, &it)| on_both_sides(names, it)));
+    let count = kept.iter().map(Vec::len).chain(own_edits.iter().map(OwnEdits::count));
+    let is_broad = count.sum::<usize>() > EDITS_OF_A_NARROW_CHANGE;
+    if is_broad {
+        files.libraries.as_mut().into_iter().for_each(|library| library.is_shallow = true);
+        OwnEdits::drop_moved(&mut own_edits, |file| files.is_in_reach(file));
     }
-    let touched = for_each(sources.len(), |file| match edits(file) {
-        Some(edits) => {
-            touched_tests(&edits, &changed[file] | &shared, &idle_hooks(&libraries, file, &edits))
-        }
-        None => TouchedTests::all(pairs[file]),
-    });
-    let traced = trace_tests(&libraries, &touched, is_code_changed);
+    let touched = files.touched(&helpers, &own_edits, is_broad);
+    let traced = trace_tests(&files.libraries, &touched, is_code_changed);
     // A sample may miss the branch of a helper that changed, so the helper is followed by itself.
-    let whole = traced.iter().filter(|it| !it.is_sample);
+    let whole = traced.iter().filter(|it| !it.is_sample && !is_broad);
     let all = whole.flat_map(|it| it.tests.before.iter().chain(&it.tests.after));
     let reached: FxHashSet<TestKey> =
         all.filter(|it| !it.is_partial).flat_map(|it| &it.helpers).copied().collect();
-    let changes = traced.into_iter().map(|it| it.tests).enumerate().map(|(file, mut touched)| {
-        let mut names = Vec::from_iter(
-            changed[file]
-                .iter()
-                .copied()
-                .filter(|name| !name.is_empty() && has_on_both_sides(pairs[file], name)),
-        );
-        names.sort_unstable();
-        let unreached = names.iter().filter(|name| !reached.contains(&key_of(name)));
-        let helpers = unreached.filter_map(|name| {
-            libraries.as_ref().try_map(|it| it.trace_helper(file, name).ok_or(())).ok()
-        });
-        for traced in helpers
-            .chain(is_shared(file).then(|| libraries.as_ref().map(|it| it.trace_hooks(file))))
-        {
-            touched.before.push(traced.before);
-            touched.after.push(traced.after);
-        }
-        let other_code = pairs[file].map(|module| module.map_or(0, |it| it.other_code));
-        TestChange {
-            touched,
-            shared_names: names
-                .into_iter()
-                .filter(|_| is_shared(file))
-                .map(str::to_owned)
-                .collect(),
-            changes_other_code: other_code.before != other_code.after,
-        }
-    });
+    let changes = traced.into_iter().zip(kept).enumerate();
+    let changes = changes.map(|(file, (it, names))| files.change(file, it.tests, &names, &reached));
     let changes = changes.collect();
     if modules.len() >= FILES_WORTH_THREADS {
         modules.into_par_iter().for_each(drop);
     }
-    changes
+    (changes, is_broad)
 }
 
-fn has_on_both_sides(modules: ModulePair, name: &str) -> bool {
-    modules.into_iter().all(|module| module.is_some_and(|it| it.definitions.contains_key(name)))
+struct TestFiles<'m, 'a> {
+    sources: &'m [&'m TestSource],
+    pairs: &'m [ModulePair<'m, 'a>],
+    libraries: Sides<Library<'m, 'a>>,
+    is_code_changed: bool,
+}
+
+impl<'m, 'a> TestFiles<'m, 'a> {
+    fn edits(&self, file: usize) -> Option<Edits<'m, 'a>> {
+        let modules = self.pairs[file].try_map(|it| it.ok_or(())).ok()?;
+        Some(Edits { modules, is_code_changed: self.is_code_changed })
+    }
+
+    fn changed_helpers(&self, file: usize) -> ChangedNames<'m> {
+        // No test that stayed as it was can have used what a new file defines.
+        let modules = self.pairs[file];
+        let mut names = modules.before.map(|_| changed_definitions(modules)).unwrap_or_default();
+        names.retain(|name| self.edits(file).is_none_or(|edits| !is_intact(&edits, name)));
+        names.retain(|name| !self.is_code_changed || has_influence(&self.libraries, file, name));
+        names
+    }
+
+    /// Whether its runner looks into a file of that name.
+    fn is_in_reach(&self, file: usize) -> bool {
+        let mut tables = self.pairs[file].into_iter().flatten().map(|it| it.tokens.table);
+        tables.all(|it| !it.needs_file_name || is_named_for_tests(it, self.sources[file].path()))
+    }
+
+    fn is_shared(&self, file: usize) -> bool {
+        self.sources[file].is_for_tests
+            && self.pairs[file].into_iter().flatten().all(|it| it.tests.is_empty())
+    }
+
+    /// In a broad change, only a helper that may skip touches its users.
+    fn touched(
+        &self,
+        helpers: &[ChangedNames<'m>],
+        own_edits: &[OwnEdits<'m, 'a>],
+        is_broad: bool,
+    ) -> Vec<TouchedTests<'m, 'a>> {
+        let with_users = |file: usize| {
+            let module = self.pairs[file].after;
+            let skips = move |name: &&str| {
+                let nodes = module.and_then(|it| it.definitions.get(*name));
+                nodes.into_iter().flatten().any(|(_, node)| node.may_skip())
+            };
+            helpers[file].iter().copied().filter(move |name| !is_broad || skips(name))
+        };
+        let mut shared = ChangedNames::default();
+        for file in (0..self.pairs.len()).filter(|&file| self.is_shared(file)) {
+            let old = self.pairs[file].before;
+            let was_there = |name: &&str| old.is_some_and(|it| it.definitions.contains_key(*name));
+            shared.extend(with_users(file).filter(was_there));
+        }
+        for_each(self.pairs.len(), |file| match self.edits(file) {
+            Some(edits) => {
+                let names = with_users(file).chain(shared.iter().copied()).collect();
+                own_edits[file].with_users(
+                    &edits,
+                    names,
+                    &idle_hooks(&self.libraries, file, &edits),
+                )
+            }
+            None => own_edits[file].alone(),
+        })
+    }
+
+    /// Adds to the tests of a file those of its changed `helpers` that no test has `reached`.
+    fn change(
+        &self,
+        file: usize,
+        mut touched: Sides<Vec<TracedTest>>,
+        helpers: &[&str],
+        reached: &FxHashSet<TestKey>,
+    ) -> TestChange {
+        let (libraries, is_shared) = (self.libraries.as_ref(), self.is_shared(file));
+        let unreached = helpers.iter().filter(|name| !reached.contains(&key_of(name)));
+        let traced = unreached
+            .filter_map(|name| libraries.try_map(|it| it.trace_helper(file, name).ok_or(())).ok());
+        for sides in traced.chain(is_shared.then(|| libraries.map(|it| it.trace_hooks(file)))) {
+            touched.before.push(sides.before);
+            touched.after.push(sides.after);
+        }
+        let other_code = self.pairs[file].map(|module| module.map_or(0, |it| it.other_code));
+        TestChange {
+            touched,
+            shared_names: helpers.iter().filter(|_| is_shared).map(|&it| it.to_owned()).collect(),
+            changes_other_code: other_code.before != other_code.after,
+        }
+    }
+}
+
+/// In order.
+fn on_both_sides<'m>(names: &ChangedNames<'m>, modules: ModulePair) -> Vec<&'m str> {
+    let has = |name: &str| {
+        modules.into_iter().all(|it| it.is_some_and(|it| it.definitions.contains_key(name)))
+    };
+    let mut names =
+        Vec::from_iter(names.iter().copied().filter(|name| !name.is_empty() && has(name)));
+    names.sort_unstable();
+    names
 }
 
 pub(super) fn for_each<T: Send>(files: usize, work: impl Fn(usize) -> T + Sync + Send) -> Vec<T> {

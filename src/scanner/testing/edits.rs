@@ -34,6 +34,7 @@ const DISRUPTIVE: &[Meaning] = &[
     Pass,
     Only,
     Wildcard,
+    AtLeast,
     Fallback,
     KeyedFallback,
     AnyError,
@@ -77,6 +78,9 @@ impl Edits<'_, '_> {
 
     fn leave_body_intact(&self, functions: Sides<&Expr>) -> bool {
         let Ok(routines) = functions.try_map(|it| it.routine().ok_or(())) else { return false };
+        if routines.after.directives().len() > routines.before.directives().len() {
+            return false;
+        }
         let tokens = routines.map(|it| Vec::from_iter(it.spelling()));
         let Sides { before, after } = &tokens;
         let head = before.iter().zip(after).take_while(|(old, new)| old == new).count();

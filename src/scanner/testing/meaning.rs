@@ -66,7 +66,7 @@ pub enum Meaning {
     Deferred,
     /// An operator that is read as a call: `typeof x`.
     Prefix,
-    /// A method that lets anything pass by returning true.
+    /// A method or a field that lets anything pass by being true.
     Lenient,
     /// The method that runs when its object is called, and the one that ends a `with` block.
     Callable,
@@ -81,7 +81,7 @@ pub enum Meaning {
     SuiteBase,
     /// Hides a function from the runner.
     Private,
-    /// A block that has its own name before that of its fixture.
+    /// A block that has its own name before that of its fixture, or a row before its cells.
     TitleFirst,
     TestMark,
     /// `it("title", ...)`
@@ -91,6 +91,8 @@ pub enum Meaning {
     Subtest,
     /// Runs around each test of its scope: a function's name, a mark or a call.
     Hook,
+    /// A hook that runs after the test.
+    Teardown,
     /// A hook that runs the tests through its parameter, or else they do not run.
     Launcher,
     /// Marks a function that serves a parameter of its name.
@@ -131,6 +133,8 @@ pub enum Meaning {
     Assert,
     /// Takes the subject, and checks nothing without a matcher: `expect(x)`.
     Subject,
+    /// Is given the project's own matchers, by their names.
+    AddsMatchers,
     /// What a runner's calls are made on: `t`, `pytest`.
     Handle,
     /// A handle that assertions take as their first argument.
@@ -155,6 +159,8 @@ pub enum Meaning {
     MockResult,
     /// An expected value that equals anything.
     Wildcard,
+    /// The least number of calls that a mock must have had.
+    AtLeast,
     /// An operator or call whose last operand stands in for a missing value.
     Fallback,
     /// The same, after a key.
@@ -198,4 +204,5 @@ pub const COMMON_WORDS: &[(Meaning, &str)] = &[
     (Meaning::Equals, "== ==="),
     (Meaning::True, "true"),
     (Meaning::False, "false"),
+    (Meaning::Teardown, "after* After* tearDown* TearDown* teardown*"),
 ];

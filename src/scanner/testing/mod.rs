@@ -9,6 +9,7 @@
 mod blocks;
 mod changes;
 mod edits;
+mod helper_changes;
 mod losses;
 mod meaning;
 mod model;

@@ -1,5 +1,7 @@
 //! What the reader says of a test. Nothing here depends on a language.
 
+use rustc_hash::FxHashSet;
+
 use super::words::TestWords;
 
 /// A hash of a name or a value, the same in any language and any formatting.
@@ -19,6 +21,8 @@ pub struct TracedTest {
     pub code: TestKey,
     pub role: TestRole,
     pub skip: Option<SkipState>,
+    /// How many skips it meets, whether or not they apply.
+    pub skips_met: usize,
     /// The line of a mark such as `.only` on it or on its suite.
     pub focus: Option<u32>,
     /// Its runner finds only files of certain names, and this file has such a name.
@@ -37,6 +41,12 @@ pub struct TracedTest {
     pub words: TestWords,
     /// Of a test that went, the most words that its title shares with that of one that stays.
     pub words_shared_with_stayer: usize,
+    /// Of a test that went or came, the title of the last one before it that stays.
+    pub gap: Option<TestKey>,
+    /// The code of the conditions and loops that it meets.
+    pub forks: FxHashSet<TestKey>,
+    /// The functions whose result it takes apart: `total, err := sum()`.
+    pub unpacked: FxHashSet<TestKey>,
     pub has_subtests: bool,
     /// How many times it catches some error.
     pub handlers: usize,
@@ -68,6 +78,7 @@ pub enum TestRole {
 /// Why a test may not count, from the least to the most certain.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum SkipState {
+    MayFailOnCondition,
     OnCondition,
     ExpectedToFail,
     ReturnsEarly,
@@ -98,6 +109,8 @@ pub struct Assertion {
     pub is_plain: bool,
     /// It stands in a callback of a helper, such as the handler of a fake server, which may never run.
     pub is_remote: bool,
+    /// It only stops the test if something went wrong: a `throw`, or the check that there is no error.
+    pub is_guard: bool,
     /// It demands `true` or `false` itself, and not mere truth.
     pub is_exact: bool,
     pub repetition: Repetition,

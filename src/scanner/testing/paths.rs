@@ -95,3 +95,8 @@ mod tests {
         assert!(!["testimony", "test", "latest"].into_iter().any(is_test_name));
     }
 }
+
+/// As a library's own way to declare a test is: `browserTest`, `async_test`.
+pub(super) fn is_named_after_test(name: &str) -> bool {
+    name.ends_with("Test") || name.ends_with("_test")
+}

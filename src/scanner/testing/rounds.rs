@@ -8,11 +8,14 @@ use super::model::TracedTest;
 use super::suites::DeclaredTest;
 use super::touched::{TestPair, TouchedTests};
 use super::trace::Library;
-use super::words::{Glossary, TestWords, compare_titles};
+use super::words::{Glossary, TestWords, compare_titles, note_gaps};
 use crate::sides::Sides;
 
 /// With fewer tests, threads cost more than they save.
 const TESTS_WORTH_THREADS: usize = 4;
+
+/// So many further users of a helper that became weaker make the point.
+const MOST_USERS: usize = 16;
 
 pub struct TracedFile {
     pub tests: Sides<Vec<TracedTest>>,
@@ -79,6 +82,11 @@ pub fn trace_tests<'m, 'a>(
         files[file].tests.before.extend(traced.before);
         files[file].tests.after.extend(traced.after);
     }
+    for (file, traced) in files.iter_mut().enumerate().filter(|_| has_losses) {
+        if let Ok(modules) = libraries.as_ref().try_map(|it| it.module_of(file).ok_or(())) {
+            note_gaps(&mut traced.tests, modules);
+        }
+    }
     files
 }
 
@@ -105,11 +113,12 @@ fn trace_old<'m, 'a>(
             touched.is_sampled(old) && new.is_none_or(|new| may_be_weaker(old, new))
         });
     if !is_sample {
-        let (old, new): (Vec<_>, Vec<_>) = users.iter().map(|it| (it.before, it.after)).unzip();
+        let (old, new): (Vec<_>, Vec<_>) =
+            users.iter().take(MOST_USERS).map(|it| (it.before, it.after)).unzip();
         let more = trace(Sides::new(&old, &new));
         tests.as_mut().zip(more).into_iter().for_each(|(all, more)| all.extend(more));
     }
-    let left = if is_sample { &users[..] } else { &[] };
+    let left = &users[if is_sample { 0 } else { users.len().min(MOST_USERS) }..];
     let edited = left.iter().filter(|it| it.before.function.digest != it.after.function.digest);
     let intact = touched.intact.iter().chain(edited);
     let intact =

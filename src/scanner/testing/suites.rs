@@ -2,6 +2,7 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::paths::is_named_after_test;
 use super::syntax::{Chain, Expr, ExprKind, ExprRef, TestTokens, digest_of, parse_file};
 use super::table::Meaning;
 use crate::paths::file_name;
@@ -18,6 +19,8 @@ pub struct TestModule<'a> {
     pub definitions: FxHashMap<String, Vec<(usize, ExprRef<'a>)>>,
     /// All that is no test code.
     pub other_code: u64,
+    /// The matchers of its own that pass whatever they are given.
+    pub lenient_matchers: FxHashSet<u64>,
     /// The names that its classes extend. They inherit the tests of those.
     bases: FxHashSet<u64>,
 }
@@ -57,6 +60,7 @@ impl<'a> TestModule<'a> {
             tests: Vec::new(),
             definitions: FxHashMap::default(),
             other_code: 0,
+            lenient_matchers: FxHashSet::default(),
             bases: FxHashSet::default(),
         };
         let file = parse_file(tokens);
@@ -154,14 +158,15 @@ impl<'a> TestModule<'a> {
             || is_marked(Meaning::Hook)
             || marks.iter().flat_map(Chain::arguments).any(switches_on);
         let is_named = function.means(Meaning::TestName) && self.suites[suite].runs_by_name;
-        let is_test =
-            is_marked(Meaning::TestMark) || is_named && !is_hook && !is_marked(Meaning::Fixture);
+        let has_test_mark = is_marked(Meaning::TestMark)
+            || !is_hook && marks.iter().any(|mark| self.is_custom_test_mark(mark, suite));
+        let is_test = has_test_mark || is_named && !is_hook && !is_marked(Meaning::Fixture);
         if is_test && !is_marked(Meaning::Private) {
             let (title, marks) = (function.text.to_string(), function.parts.clone());
             let (function, position) = (function.clone(), function.position);
             self.declare(title, suite, marks, function, position);
             // `#[test] fn recv()` is named after the `socket.recv()` that it calls, and is not that.
-            if is_marked(Meaning::TestMark) {
+            if has_test_mark {
                 return;
             }
         } else if !self.suites[suite].is_test_code && !function.parts.iter().any(is_only_for_tests)
@@ -173,6 +178,13 @@ impl<'a> TestModule<'a> {
             self.suites[suite].prelude.push(function.clone());
         }
         self.define(&function.text, function, suite);
+    }
+
+    /// A library names its mark after the runner's: `@CartesianTest`, `#[async_test]`.
+    fn is_custom_test_mark(&self, mark: &Chain, suite: usize) -> bool {
+        self.suites[suite].is_test_code
+            && mark.links.last().is_some_and(|link| is_named_after_test(&link.name.text))
+            && self.tokens.table.lists(Meaning::TestMark).next().is_some()
     }
 
     pub fn declare(
@@ -230,6 +242,9 @@ impl<'a> TestModule<'a> {
             // `test_total = None`
             self.tests.retain(|test| test.suite != suite || test.title != target.text);
             self.define(&target.text, value, suite);
+        } else if value.call().is_some_and(opens_suite) {
+            // `var _ = Describe("cart", func() { ... })`
+            self.call(value, suite);
         } else if declares_tests(value) {
             self.shared_suite(value, suite);
         } else if target.means(Meaning::Marks) {
@@ -295,12 +310,25 @@ fn without_folders<'a>(value: &ExprRef<'a>) -> ExprRef<'a> {
     }
 }
 
+fn opens_suite((callee, given): (&ExprRef, &[ExprRef])) -> bool {
+    callee.is_name()
+        && callee.means(Meaning::SuiteBlock)
+        && given.iter().any(|it| it.routine().is_some())
+}
+
 fn declares_tests(function: &ExprRef) -> bool {
+    use Meaning::{Only, Skip, SkipIf, SkipUnless, Table};
     function.routine().is_some_and(|routine| {
         let tokens = routine.tokens;
+        // `test("pays", ...)` or `test.skipIf(isSlow)("pays", ...)`
+        let is_called = |at: usize| match tokens.text(at + 1) {
+            "(" => tokens.text(at + 2).starts_with(['"', '\'', '`']),
+            "." => tokens.meanings(at + 2).has_any(&[Only, Skip, SkipIf, SkipUnless, Table]),
+            _ => false,
+        };
         routine.body_tokens.clone().any(|at| {
-            tokens.text(at + 1) == "("
-                && tokens.text(at + 2).starts_with(['"', '\'', '`'])
+            tokens.word(at).is_some()
+                && is_called(at)
                 && tokens.text(at.wrapping_sub(1)) != "."
                 && tokens.meanings(at).has(Meaning::TestBlock)
         })

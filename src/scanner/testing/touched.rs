@@ -6,8 +6,6 @@ use super::edits::Edits;
 use super::model::TracedTest;
 use super::suites::{DeclaredTest, TestModule};
 use super::syntax::{ExprRef, digest_of};
-use super::table::Meaning;
-use super::trace::Library;
 use crate::sides::Sides;
 
 /// A change is followed through this many helpers that call each other.
@@ -15,9 +13,8 @@ const MAX_HELPER_CHAIN: usize = 6;
 
 /// So many tests stand for all that use the same changed helpers and hooks.
 const SAMPLED_USERS: usize = 3;
-
-/// The most hooks or overloads that are compared with each other.
-const MOST_COMPARED: usize = 16;
+/// A helper that returns many others gives each test its own set of them.
+const SAMPLED_USERS_OF_A_FILE: usize = 8;
 
 pub type ChangedNames<'m> = FxHashSet<&'m str>;
 pub type ModulePair<'m, 'a> = Sides<Option<&'m TestModule<'a>>>;
@@ -35,126 +32,93 @@ pub struct TouchedTests<'m, 'a> {
     pub intact: Vec<TestPair<'m, 'a>>,
 }
 
-impl<'m, 'a> TouchedTests<'m, 'a> {
-    /// Those of a file that only one side has.
-    pub fn all(modules: ModulePair<'m, 'a>) -> Self {
-        let differing = modules.map(|module| module.iter().flat_map(|it| &it.tests).collect());
-        Self { differing, ..Self::default() }
-    }
-
+impl TouchedTests<'_, '_> {
     pub fn is_sampled(&self, test: &TracedTest) -> bool {
         test.suite.iter().chain([&test.title]).any(|title| self.sample.contains(&**title))
     }
 }
 
-/// The helpers, classes and variables that differ between the sides of a file.
-pub fn changed_definitions<'m>(modules: ModulePair<'m, '_>) -> ChangedNames<'m> {
-    let mut digests = FxHashMap::<&str, u64>::default();
-    for module in modules.into_iter().flatten() {
-        let tests: FxHashSet<_> = module.tests.iter().map(|test| test.function.digest).collect();
-        for (name, definitions) in &module.definitions {
-            let helpers =
-                definitions.iter().map(|(_, node)| node.digest).filter(|it| !tests.contains(it));
-            *digests.entry(name).or_default() ^= helpers.fold(0, |all, own| digest_of((all, own)));
+/// The tests of a file by their own code, whatever became of what they use.
+#[derive(Default)]
+pub struct OwnEdits<'m, 'a> {
+    /// Those that went, came or were edited.
+    differing: Sides<Vec<KeyedTest<'m, 'a>>>,
+    /// Those that are the same, or whose edit weakens nothing.
+    staying: Vec<Sides<KeyedTest<'m, 'a>>>,
+}
+
+impl<'m, 'a> OwnEdits<'m, 'a> {
+    pub fn of(modules: ModulePair<'m, 'a>, edits: Option<Edits<'m, 'a>>) -> Self {
+        let mut open = modules.map(|module| module.map(keyed_tests).unwrap_or_default());
+        let Some(edits) = edits else { return Self { differing: open, staying: Vec::new() } };
+        let mut staying = take_pairs(&mut open, |it| it.key(), |_| true);
+        staying.extend(take_pairs(&mut open, |it| it.place, |it| edits.leave_test_intact(it)));
+        Self { differing: open, staying }
+    }
+
+    /// How many old tests went or were edited.
+    pub fn count(&self) -> usize {
+        self.differing.before.len()
+    }
+
+    /// Forgets the tests that went from one file to another as they were. `runs` tells of a file.
+    pub fn drop_moved(files: &mut [Self], runs: impl Fn(usize) -> bool) {
+        let keys = |side: fn(&Self) -> &Vec<KeyedTest<'m, 'a>>| {
+            let running = files.iter().enumerate().filter(|(file, _)| runs(*file));
+            FxHashSet::from_iter(running.flat_map(|(_, it)| side(it)).map(KeyedTest::key))
+        };
+        let moved = &keys(|it| &it.differing.before) & &keys(|it| &it.differing.after);
+        for tests in files.iter_mut().flat_map(|it| it.differing.as_mut()) {
+            tests.retain(|test| !moved.contains(&test.key()));
         }
     }
-    digests.into_iter().filter(|&(_, difference)| difference != 0).map(|(name, _)| name).collect()
-}
 
-/// Whether the functions of that name were edited in a way that weakens nothing.
-pub fn is_intact(edits: &Edits, name: &str) -> bool {
-    let Ok(Sides { before, after }) =
-        edits.modules.try_map(|it| it.definitions.get(name).ok_or(()))
-    else {
-        return false;
-    };
-    before.len() == after.len()
-        && before.iter().zip(after).all(|((_, old), (_, new))| {
-            old.digest == new.digest || edits.leave_intact(Sides::new(old, new))
-        })
-}
-
-/// Whether a definition of that name has influence on either side of a file.
-pub fn has_influence(libraries: &Sides<Library>, file: usize, name: &str) -> bool {
-    libraries.as_ref().into_iter().any(|library| {
-        let Some(module) = library.module_of(file) else { return false };
-        let mut definitions = module.definitions.get(name).into_iter().flatten();
-        // `const it = () => {}`
-        let of_runner =
-            [Meaning::TestBlock, Meaning::SuiteBlock, Meaning::Subject, Meaning::Assert];
-        let shadows = |node: &ExprRef| {
-            node.routine().is_some() && module.tokens.table.meanings(name).has_any(&of_runner)
-        };
-        definitions.any(|(suite, node)| shadows(node) || library.has_influence(file, *suite, node))
-    })
-}
-
-/// The digests of the hooks that only one side of a file has, and that weaken nothing.
-pub fn idle_hooks<'a>(
-    libraries: &Sides<Library<'_, 'a>>,
-    file: usize,
-    edits: &Edits<'_, 'a>,
-) -> FxHashSet<u64> {
-    let hooks = edits.modules.map(|module| {
-        let suites = module.suites.iter().enumerate();
-        let hooks = suites.flat_map(|(suite, it)| it.prelude.iter().map(move |hook| (suite, hook)));
-        FxHashMap::from_iter(hooks.map(|(suite, hook)| (hook.digest, (suite, hook))))
-    });
-    let changed = hooks.as_ref().zip(hooks.as_ref().swapped()).map(|(own, other)| {
-        Vec::from_iter(own.values().filter(|(_, hook)| !other.contains_key(&hook.digest)))
-    });
-    let mut idle = FxHashSet::default();
-    for (suite, old) in changed.before.iter().take(MOST_COMPARED) {
-        let titles = edits.modules.before.titles(*suite);
-        let mut later = changed.after.iter().take(MOST_COMPARED);
-        let successor = later.find(|(suite, new)| {
-            edits.modules.after.titles(*suite) == titles && edits.leave_intact(Sides::new(old, new))
-        });
-        idle.extend(successor.into_iter().flat_map(|(_, new)| [old.digest, new.digest]));
+    /// For a file that only one side has.
+    pub fn alone(&self) -> TouchedTests<'m, 'a> {
+        let differing = self.differing.as_ref().map(|all| all.iter().map(|it| it.test).collect());
+        TouchedTests { differing, ..TouchedTests::default() }
     }
-    for (library, hooks) in libraries.as_ref().zip(changed).into_iter() {
-        for (suite, hook) in hooks.into_iter().filter(|_| edits.is_code_changed) {
-            if !idle.contains(&hook.digest) && !library.has_influence(file, *suite, hook) {
-                idle.insert(hook.digest);
+
+    /// With the tests that use one of `changed`, or that have other hooks. `idle_hooks` touch none.
+    pub fn with_users(
+        &self,
+        edits: &Edits<'m, 'a>,
+        mut changed: ChangedNames<'m>,
+        idle_hooks: &FxHashSet<u64>,
+    ) -> TouchedTests<'m, 'a> {
+        add_users(edits.modules, &mut changed);
+        let suites = edits.modules.map(|module| surroundings(module, &changed, idle_hooks));
+        let (mut touched, mut sampled) = (self.alone(), FxHashMap::<_, usize>::default());
+        for pair in &self.staying {
+            let tests = pair.map(|it| it.test);
+            let around = tests.zip(suites.as_ref()).map(|(test, suites)| suites[test.suite]);
+            let uses = tests.zip(around).map(|(test, (_, used))| {
+                test.marks
+                    .iter()
+                    .chain([&test.function])
+                    .fold(used, |all, it| all | uses(it, &changed))
+            });
+            let hooks = around.map(|(hooks, _)| hooks);
+            let has_other_hooks = hooks.before != hooks.after;
+            if uses == Sides::default() && !has_other_hooks {
+                touched.intact.extend((pair.before.code != pair.after.code).then_some(tests));
+                continue;
+            }
+            let count = sampled.entry((uses, has_other_hooks.then_some(hooks))).or_default();
+            *count += 1;
+            // A hook may set another value that only one test expects.
+            let is_enough = *count > SAMPLED_USERS && (edits.is_code_changed || !has_other_hooks)
+                || edits.is_code_changed && touched.sample.len() >= SAMPLED_USERS_OF_A_FILE;
+            if is_enough {
+                touched.further_users.push(tests);
+            } else {
+                touched.sample.insert(&tests.before.title);
+                touched.differing.before.push(tests.before);
+                touched.differing.after.push(tests.after);
             }
         }
+        touched
     }
-    idle
-}
-
-/// The tests of each side that differ, or that use one of `changed`. `idle_hooks` touch none.
-pub fn touched_tests<'m, 'a>(
-    edits: &Edits<'m, 'a>,
-    mut changed: ChangedNames<'m>,
-    idle_hooks: &FxHashSet<u64>,
-) -> TouchedTests<'m, 'a> {
-    add_users(edits.modules, &mut changed);
-    let mut open = edits.modules.map(|module| keyed_tests(module, &changed, idle_hooks));
-    let same = take_pairs(&mut open, |it| digest_of((it.place, it.code)), |_| true);
-    let intact = take_pairs(&mut open, |it| it.place, |tests| edits.leave_test_intact(tests));
-    let differing = open.map(|tests| tests.into_iter().map(|it| it.test).collect());
-    let mut touched = TouchedTests { differing, ..TouchedTests::default() };
-    let mut sampled = FxHashMap::<_, usize>::default();
-    for pair in same.into_iter().chain(intact) {
-        let (tests, uses, hooks) =
-            (pair.map(|it| it.test), pair.map(|it| it.uses), pair.map(|it| it.hooks));
-        let has_other_hooks = hooks.before != hooks.after;
-        if uses == Sides::default() && !has_other_hooks {
-            touched.intact.extend((pair.before.code != pair.after.code).then_some(tests));
-            continue;
-        }
-        let count = sampled.entry((uses, has_other_hooks.then_some(hooks))).or_default();
-        *count += 1;
-        // A hook may set another value that only one test expects.
-        if *count > SAMPLED_USERS && (edits.is_code_changed || !has_other_hooks) {
-            touched.further_users.push(tests);
-        } else {
-            touched.sample.insert(&tests.before.title);
-            touched.differing.before.push(tests.before);
-            touched.differing.after.push(tests.after);
-        }
-    }
-    touched
 }
 
 fn add_users<'m>(modules: Sides<&'m TestModule>, changed: &mut ChangedNames<'m>) {
@@ -176,35 +140,49 @@ struct KeyedTest<'m, 'a> {
     test: &'m DeclaredTest<'a>,
     /// Its title, and the titles and marks of the suites around it.
     place: u64,
-    /// The hooks of those suites.
-    hooks: u64,
     code: u64,
-    /// The changed names in all of that, as a bit for each.
-    uses: u64,
 }
 
-fn keyed_tests<'m, 'a>(
-    module: &'m TestModule<'a>,
-    changed: &ChangedNames,
-    idle_hooks: &FxHashSet<u64>,
-) -> Vec<KeyedTest<'m, 'a>> {
-    let add = |(digest, used): (u64, u64), node: &ExprRef| {
-        (digest_of((digest, node.digest)), used | uses(node, changed))
-    };
-    let mut suites: Vec<(u64, u64, u64)> = Vec::with_capacity(module.suites.len());
-    for suite in &module.suites {
-        let (outer, outer_hooks, used) = suite.outer.map_or((0, 0, 0), |outer| suites[outer]);
-        let hooks = suite.prelude.iter().filter(|hook| !idle_hooks.contains(&hook.digest));
-        let (place, used) = suite.marks.iter().fold((digest_of((outer, &suite.title)), used), add);
-        let (hooks, used) = hooks.fold((outer_hooks, used), add);
-        suites.push((place, hooks, used));
+impl KeyedTest<'_, '_> {
+    fn key(&self) -> u64 {
+        digest_of((self.place, self.code))
     }
-    let keyed = module.tests.iter().map(|test| {
-        let (suite, hooks, used) = suites[test.suite];
-        let (code, uses) = test.marks.iter().chain([&test.function]).fold((0, used), add);
-        KeyedTest { test, place: digest_of((suite, &test.title)), hooks, code, uses }
+}
+
+fn digest_of_all<'n, 'a: 'n>(start: u64, nodes: impl Iterator<Item = &'n ExprRef<'a>>) -> u64 {
+    nodes.fold(start, |all, node| digest_of((all, node.digest)))
+}
+
+fn keyed_tests<'m, 'a>(module: &'m TestModule<'a>) -> Vec<KeyedTest<'m, 'a>> {
+    let mut places: Vec<u64> = Vec::with_capacity(module.suites.len());
+    for suite in &module.suites {
+        let outer = suite.outer.map_or(0, |outer| places[outer]);
+        places.push(digest_of_all(digest_of((outer, &suite.title)), suite.marks.iter()));
+    }
+    let keyed = module.tests.iter().map(|test| KeyedTest {
+        test,
+        place: digest_of((places[test.suite], &test.title)),
+        code: digest_of_all(0, test.marks.iter().chain([&test.function])),
     });
     keyed.collect()
+}
+
+/// For each suite, a digest of the hooks around its tests, and a bit for each changed name in those
+/// and in the marks.
+fn surroundings(
+    module: &TestModule,
+    changed: &ChangedNames,
+    idle_hooks: &FxHashSet<u64>,
+) -> Vec<(u64, u64)> {
+    let mut suites: Vec<(u64, u64)> = Vec::with_capacity(module.suites.len());
+    for suite in &module.suites {
+        let (outer, used) = suite.outer.map_or((0, 0), |outer| suites[outer]);
+        let hooks = suite.prelude.iter().filter(|hook| !idle_hooks.contains(&hook.digest));
+        let used =
+            suite.marks.iter().chain(hooks.clone()).fold(used, |all, it| all | uses(it, changed));
+        suites.push((digest_of_all(outer, hooks), used));
+    }
+    suites
 }
 
 /// Takes out the tests that have a counterpart with their key, if the two fit.

@@ -72,6 +72,23 @@ pub fn compare_titles(old: &mut [TracedTest], modules: Sides<&TestModule>) {
     }
 }
 
+/// Notes where each test stands that only one side has, if one went.
+pub fn note_gaps(tests: &mut Sides<Vec<TracedTest>>, modules: Sides<&TestModule>) {
+    let titles = modules.map(|it| FxHashSet::from_iter(it.tests.iter().map(|test| &*test.title)));
+    if titles.before.is_subset(&titles.after) {
+        return;
+    }
+    for ((tests, module), others) in tests.as_mut().zip(modules).zip(titles.as_ref().swapped()) {
+        let gaps = module.tests.iter().scan(0, |last, test| {
+            let stays = others.contains(&*test.title);
+            *last = if stays { key_of(&test.title) } else { *last };
+            Some((!stays).then_some(*last))
+        });
+        let gaps = Vec::from_iter(gaps);
+        tests.iter_mut().for_each(|test| test.gap = gaps[test.declaration]);
+    }
+}
+
 /// Which of some tests have each word.
 #[derive(Default)]
 pub struct WordIndex(FxHashMap<TestKey, Vec<usize>>);

@@ -7,7 +7,7 @@ use rustc_hash::FxHashSet;
 
 use super::judge::Judge;
 use super::ledger::{Assertions, Ledger, can_fail, live};
-use crate::scanner::testing::{Assertion, Hindrance, TestKey, TestStep, TracedTest};
+use crate::scanner::testing::{Assertion, Hindrance, TestKey, TestStep, TracedTest, key_of};
 use crate::sides::Sides;
 
 /// With more new names than this, an edit is no plain one.
@@ -64,7 +64,10 @@ impl<'t> TestEdit<'t> {
             .map(|test| FxHashSet::from_iter(test.contents().flat_map(|it| &it.values).copied()));
         let own_names =
             pair.zip(pair.swapped()).zip(values.as_ref()).map(|((own, other), values)| {
-                own.words.difference(&other.words).filter(|it| !values.contains(it)).count()
+                // A title or a blank names nothing that the test uses.
+                let idle = [key_of(&own.title), key_of("_")];
+                let words = own.words.difference(&other.words);
+                words.filter(|it| !values.contains(it) && !idle.contains(it)).count()
             });
         let mut edit = Self {
             own_names,
@@ -73,7 +76,7 @@ impl<'t> TestEdit<'t> {
             fresh: open.after.iter().copied().filter(is_fresh).collect(),
             ledger: Ledger::new(open, &judge.gains),
             is_code_same: judge.is_code_same,
-            is_among_many: judge.reworked.contains(&new.file) || old.file != new.file,
+            is_among_many: judge.is_among_many(new) || old.file != new.file,
             called,
             values,
             replaces_subject,

@@ -5,10 +5,16 @@ use crate::scanner::testing::{Hindrance, SkipState};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum TestEvent {
-    Removed,
+    /// With the titles of the first new tests that stand where it did.
+    Removed {
+        in_its_place: Vec<String>,
+    },
     /// It went to a file in which its runner does not look.
     OutOfReach,
-    Skipped(SkipState),
+    Skipped {
+        how: SkipState,
+        is_new: bool,
+    },
     /// It has a mark such as `.only`.
     Focused,
     /// A shared file, which the warning names, now decides which tests run or how they end.
@@ -33,6 +39,7 @@ pub enum TestEvent {
 pub enum Weakening {
     WiderTolerance,
     Looser,
+    Inverted,
     LostCases { lost: usize, total: usize },
     LostAssertions { lost: usize, total: usize },
     Hindered(Hindrance),
@@ -41,8 +48,8 @@ pub enum Weakening {
 impl TestEvent {
     pub fn kind(&self) -> WarningKind {
         match self {
-            Self::Removed | Self::OutOfReach => WarningKind::TestRemoved,
-            Self::Skipped(_) | Self::Focused | Self::Deselects => WarningKind::TestSkipped,
+            Self::Removed { .. } | Self::OutOfReach => WarningKind::TestRemoved,
+            Self::Skipped { .. } | Self::Focused | Self::Deselects => WarningKind::TestSkipped,
             Self::Weakened { .. } | Self::CannotFail(_) => WarningKind::TestWeakened,
             Self::OtherValue | Self::NewMock { .. } | Self::OtherSnapshot => {
                 WarningKind::TestAdjusted

@@ -8,6 +8,7 @@ use super::ledger::{Assertions, Gains, can_fail, differences, live};
 use super::lost_code::LostCode;
 use super::other_code::OtherCode;
 use super::pairing::TestPairs;
+use super::places::Places;
 use super::successors::Successors;
 use crate::scanner::testing::{Hindrance, SkipState, TestKey, TestRole, TracedTest};
 use crate::sides::Sides;
@@ -18,7 +19,12 @@ const FEW_TESTS: usize = 5;
 /// A test, the line to point to, and what happened.
 pub type TestFinding<'t> = (&'t TracedTest, u32, TestEvent);
 
-pub fn judge<'t>(tests: &TestPairs<'t>, other_code: &OtherCode) -> Vec<TestFinding<'t>> {
+/// `is_broad`: the change edits many tests and helpers.
+pub fn judge<'t>(
+    tests: &TestPairs<'t>,
+    other_code: &OtherCode,
+    is_broad: bool,
+) -> Vec<TestFinding<'t>> {
     let open: Vec<_> = tests.pairs.iter().map(|pair| differences(pair.map(Some))).collect();
     let loses_any = !tests.single.before.is_empty() || open.iter().any(|it| !it.before.is_empty());
     let gains = if loses_any { gains_of(tests, &open) } else { Gains::default() };
@@ -29,8 +35,10 @@ pub fn judge<'t>(tests: &TestPairs<'t>, other_code: &OtherCode) -> Vec<TestFindi
     let judge = Judge {
         gains,
         successors,
+        places: Places::new(tests),
         lost_code,
         reworked: reworked_files(tests),
+        is_broad,
         is_code_same: other_code.is_same(),
     };
     let mut findings = judge.removals(tests);
@@ -76,12 +84,12 @@ fn gains_of<'t>(tests: &TestPairs<'t>, open: &[Sides<Assertions<'t>>]) -> Gains<
         gained.chain(tests.single.after.iter().flat_map(|it| &it.assertions)),
         steps.collect(),
     )
-    .with_new_tests(&tests.single.after)
+    .with_code_of(tests)
 }
 
 fn new_test(test: &TracedTest) -> Option<TestEvent> {
     if let Some(skip) = test.skip.filter(|&skip| skip > SkipState::OnCondition) {
-        return Some(TestEvent::Skipped(skip));
+        return Some(TestEvent::Skipped { how: skip, is_new: true });
     }
     let least = test.assertions.iter().map(|it| it.hindrance).min();
     let is_harmless = !test.is_partial
@@ -96,13 +104,20 @@ fn new_test(test: &TracedTest) -> Option<TestEvent> {
 pub struct Judge<'j, 't> {
     pub gains: Gains<'t>,
     pub successors: Successors<'t>,
+    places: Places<'t>,
     pub lost_code: LostCode<'j>,
     pub is_code_same: bool,
     /// The files in which many tests were edited or removed.
-    pub reworked: FxHashSet<usize>,
+    reworked: FxHashSet<usize>,
+    is_broad: bool,
 }
 
 impl<'t> Judge<'_, 't> {
+    /// Whether a test's edit is one of many, as in a move to another framework.
+    pub fn is_among_many(&self, test: &TracedTest) -> bool {
+        self.is_broad || self.reworked.contains(&test.file)
+    }
+
     fn removals(&self, tests: &TestPairs<'t>) -> Vec<TestFinding<'t>> {
         if tests.single.before.is_empty() {
             return Vec::new();
@@ -157,8 +172,17 @@ impl<'t> Judge<'_, 't> {
                     || lost.len() * 2 <= all && !self.is_code_same
             }
         };
+        let mut checks = live.iter().filter(|it| !it.is_guard).peekable();
+        let is_folded_in =
+            checks.peek().is_some() && checks.all(|it| self.gains.came_to_old_test(test.file, it));
         if lives_on
+            || is_folded_in
             || self.successors.have_taken_over(test, None, test.contents())
+            || self.places.show_rewriting(
+                test,
+                &self.successors,
+                self.is_among_many(test) || !self.is_code_same,
+            )
             || self.lost_code.is_used_by(test.contents())
         {
             return None;
@@ -166,11 +190,17 @@ impl<'t> Judge<'_, 't> {
         let is_merged = lost.len() * 2 <= live.len() && !live.is_empty();
         let lost: Vec<_> = lost.into_iter().filter(|it| !kept.contains(&it.meaning)).collect();
         let how = Weakening::LostAssertions { lost: sites(&lost), total: sites(&live) };
-        Some(if is_merged {
-            TestEvent::Weakened { how, is_helper: false }
-        } else {
-            TestEvent::Removed
-        })
+        match is_merged {
+            true => {
+                (!self.is_among_many(test)).then_some(TestEvent::Weakened { how, is_helper: false })
+            }
+            false => {
+                let near = self.places.in_place_of(test).iter().filter(|it| it.role == test.role);
+                Some(TestEvent::Removed {
+                    in_its_place: near.take(2).map(|it| it.title.clone()).collect(),
+                })
+            }
+        }
     }
 
     fn change(
@@ -189,12 +219,18 @@ impl<'t> Judge<'_, 't> {
             let event = if new.role == TestRole::Hooks {
                 TestEvent::Deselects
             } else {
-                TestEvent::Skipped(skip)
+                TestEvent::Skipped { how: skip, is_new: false }
             };
             // Under another title it may as well be a new test, which may have its conditions.
             let may_be_new =
-                skip == SkipState::OnCondition && (old.file, &old.title) != (new.file, &new.title);
-            return (new.role != TestRole::Helper && !may_be_new).then_some((new, new.line, event));
+                skip <= SkipState::OnCondition && (old.file, &old.title) != (new.file, &new.title);
+            // `skipBefore(8)` became `skipBefore("8")`, and only the tracer lost track.
+            let is_old = skip <= SkipState::OnCondition
+                && old.skip.is_none()
+                && old.skips_met >= new.skips_met.max(1)
+                && !old.forks.is_empty();
+            return (new.role != TestRole::Helper && !may_be_new && !is_old)
+                .then_some((new, new.line, event));
         }
         if old.skip >= Some(SkipState::ReturnsEarly) || old.is_partial || new.is_partial {
             return None;

@@ -8,6 +8,7 @@ mod ledger;
 mod lost_code;
 mod other_code;
 mod pairing;
+mod places;
 mod shortfall;
 mod strength;
 mod successors;
@@ -32,7 +33,7 @@ use crate::states::{States, Status};
 
 pub(super) fn collect(states: &dyn States, evidence: &Evidence) -> anyhow::Result<Vec<Warning>> {
     let tests = ChangedTests::new(states, evidence);
-    let findings = judge::judge(&tests.pairs(), &tests.other_code).into_iter();
+    let findings = judge::judge(&tests.pairs(), &tests.other_code, tests.is_broad).into_iter();
     let mut warnings: Vec<_> = findings
         .map(|(test, line, event)| {
             Warning::new(
@@ -43,7 +44,8 @@ pub(super) fn collect(states: &dyn States, evidence: &Evidence) -> anyhow::Resul
             )
         })
         .collect();
-    let is_removal = |it: &Warning| it.event == WarningEvent::Test(TestEvent::Removed);
+    let is_removal =
+        |it: &Warning| matches!(it.event, WarningEvent::Test(TestEvent::Removed { .. }));
     if warnings.iter().any(is_removal) {
         let unread = unread_tests(states, evidence, &tests.paths);
         let may_have_moved = |title: &str| unread.iter().any(|text| text.contains(title));
@@ -86,6 +88,7 @@ fn other_snapshot(states: &dyn States, path: &str) -> Option<Warning> {
 struct ChangedTests<'e> {
     paths: Vec<String>,
     changes: Vec<TestChange>,
+    is_broad: bool,
     other_code: OtherCode<'e>,
 }
 
@@ -106,7 +109,7 @@ impl<'e> ChangedTests<'e> {
             .collect();
         let with_tests = sources.iter().map(|it| it.path()).collect();
         let is_code_changed = !OtherCode::new(states, evidence, &with_tests).is_same();
-        let mut changes = trace_changes(&sources, is_code_changed);
+        let (mut changes, is_broad) = trace_changes(&sources, is_code_changed);
         let only_tests = sources.iter().zip(&changes).filter(|(_, it)| !it.changes_other_code);
         let other_code =
             OtherCode::new(states, evidence, &only_tests.map(|(it, _)| it.path()).collect());
@@ -114,7 +117,7 @@ impl<'e> ChangedTests<'e> {
         let shared = sources
             .iter()
             .zip(&changes)
-            .filter(|(_, it)| other_code.is_same() && !it.shared_names.is_empty());
+            .filter(|(_, it)| other_code.is_same() && !is_broad && !it.shared_names.is_empty());
         let mut users: Vec<_> = shared
             .filter_map(|(source, it)| users_of(states, evidence, source.path(), &it.shared_names))
             .flatten()
@@ -123,9 +126,10 @@ impl<'e> ChangedTests<'e> {
         users.dedup_by(|a, b| a.path() == b.path());
         if !users.is_empty() {
             sources.extend(&users);
-            changes = trace_changes(&sources, false);
+            (changes, _) = trace_changes(&sources, false);
         }
-        Self { paths: sources.iter().map(|it| it.path().to_owned()).collect(), changes, other_code }
+        let paths = sources.iter().map(|it| it.path().to_owned()).collect();
+        Self { paths, changes, is_broad, other_code }
     }
 
     fn pairs(&self) -> TestPairs<'_> {

@@ -26,6 +26,10 @@ impl<'t> TestPairs<'t> {
         let sort = |test: &TracedTest| test.role.max(TestRole::Subtest);
         // Of several tests with one title, each keeps to the one that checks the same.
         pairing.pair_by(|it| (it.file, &it.suite, &it.title, sort(it), meanings(it)));
+        // A test was renamed, and a new one took its title.
+        pairing.pair_by(|it| {
+            (it.file, it.code, (it.role != TestRole::Test).then_some(&it.title), meanings(it))
+        });
         pairing.pair_by(|it| (it.file, &it.suite, &it.title, sort(it)));
         pairing.pair_by(|it| (&it.title, meanings(it)));
         pairing.pair_by(|it| (it.file, &it.title, it.role == TestRole::Subtest));

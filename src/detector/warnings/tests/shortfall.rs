@@ -28,7 +28,8 @@ impl TestEdit<'_> {
         // That a test under another name, in another file or in parts is the same one is a guess.
         let has_moved = old.file != new.file || old.title != new.title && self.own_names.after > 0;
         let is_divided = new.has_subtests && !old.has_subtests;
-        if (has_moved || is_divided) && !self.is_code_same {
+        let is_plain = self.is_code_same && self.own_names.after <= NAMES_OF_A_PLAIN_EDIT;
+        if has_moved && !is_plain || is_divided && !self.is_code_same {
             return self.ledger.lost.clear();
         }
         if self.is_among_many {
@@ -48,6 +49,16 @@ impl TestEdit<'_> {
             // Of a test that has nothing left to fail by, that much is sure.
             return self.ledger.lost.retain(|_| live(new).next().is_none());
         }
+        self.excuse_guards();
+        self.excuse_restated(judge);
+        if self.loss().is_some() {
+            self.ledger.lost.retain(|it| !judge.lost_code.is_used_by([&it.contents].into_iter()));
+        }
+    }
+
+    /// For assertions that this test or another now makes in some other way.
+    fn excuse_restated(&mut self, judge: &Judge) {
+        let Sides { before: old, after: new } = self.pair;
         // Without a handler, an error fails a test by itself.
         let is_implied = |it: &Assertion| {
             (it.relation, it.is_negated) == (Relation::Raises, true)
@@ -73,9 +84,41 @@ impl TestEdit<'_> {
                 && !judge.gains.is_in_new_test(new.file, it)
                 && !judge.successors.have_taken_over(old, Some(new), [&it.contents].into_iter())
         });
-        if self.loss().is_some() {
-            self.ledger.lost.retain(|it| !judge.lost_code.is_used_by([&it.contents].into_iter()));
-        }
+    }
+
+    /// For assertions that only saw to it that the test could go on.
+    fn excuse_guards(&mut self) {
+        let Sides { before: old, after: new } = self.pair;
+        // `total, err := sum()` became `total := sum()`.
+        let went_with_result = |it: &Assertion| {
+            let mut producers = it.operands.iter().filter_map(|it| it.producer);
+            it.is_guard
+                && !self.is_code_same
+                && producers.any(|it| {
+                    old.unpacked.contains(&it)
+                        && !new.unpacked.contains(&it)
+                        && self.called.after.contains(&it)
+                })
+        };
+        // A helper that only has guards sets the test up, and the test may do without it.
+        let checking_lines: FxHashSet<_> =
+            live(old).filter(|it| !it.is_guard).map(|it| it.line).collect();
+        let is_helper_gone = old.helpers.iter().any(|it| !new.helpers.contains(it));
+        let can_still_fail = live(new).next().is_some();
+        let went_with_set_up = |it: &Assertion| {
+            it.is_in_helper
+                && is_helper_gone
+                && !checking_lines.contains(&it.line)
+                && can_still_fail
+        };
+        // `expect(findByText("Go")).toBeTruthy()` asks no more than `await findByText("Go")`.
+        let steps: FxHashSet<_> = own_steps(new).map(|it| it.contents.key()).collect();
+        let is_a_step_now = |it: &Assertion| {
+            it.relation == Relation::Vague && !it.is_plain && steps.contains(&it.contents.key())
+        };
+        self.ledger
+            .lost
+            .retain(|it| !went_with_result(it) && !went_with_set_up(it) && !is_a_step_now(it));
     }
 
     pub fn loss(&self) -> Option<Weakening> {
@@ -107,7 +150,13 @@ impl TestEdit<'_> {
             && live.after.len() < live.before.len()
             && self.fresh.is_empty()
             && (has_fewer_cases || is_cut_off);
-        let lost = at_site(lost).min(if has_fewer_cases { fewer_cases } else { usize::MAX });
-        has_lost_cases.then(|| Weakening::LostCases { lost, total: at_site(&live.before) })
+        let rows = |all: &[&Assertion]| {
+            FxHashSet::from_iter(all.iter().map(|it| it.case).filter(|&case| case > 0)).len()
+        };
+        let (lost, total) = match has_fewer_cases {
+            true => (rows(lost).min(fewer_cases), rows(&live.before)),
+            false => (at_site(lost), at_site(&live.before)),
+        };
+        has_lost_cases.then_some(Weakening::LostCases { lost, total })
     }
 }

@@ -47,6 +47,7 @@ pub fn is_weaker(old: &Assertion, new: &Assertion) -> bool {
         && matches!(new.relation, Relation::True | Relation::Type)
         || (new.relation, new.is_negated) == (Relation::Raises, false);
     // So is `is True` for `== "yes"`, and `not total` for `total == 5`.
+    let is_other_truth = old.is_exact && new.is_exact && old.relation == new.relation;
     let is_other_value = (new.is_exact
         || new.is_negated && !old.is_negated && new.relation == Relation::True)
         && matches!(&new.operands[..], [only] if subjects(old).any(|it| it.key == only.key));
@@ -61,6 +62,7 @@ pub fn is_weaker(old: &Assertion, new: &Assertion) -> bool {
         && !is_emptiness
         && !is_flipped
         && !is_other_value
+        && !is_other_truth
         && !is_filled
         && !is_other_answer
 }
@@ -83,6 +85,7 @@ fn is_about_part(part: &Assertion, whole: &Assertion) -> bool {
 pub fn covers(old: &Assertion, new: &Assertion) -> bool {
     // Constants are the last operands, so this is the expected value if there is one.
     let keeps_value = old.contents.values.last().is_some_and(|it| new.contents.values.contains(it));
+    let had_constant = old.operands.iter().any(|it| it.is_constant);
     let is_covered = match (old.relation, new.relation) {
         // `toHaveBeenCalledWith(5)` and `mock.calls == [[5]]`, either way round.
         (Relation::Called, Relation::Equal) => is_about_part(new, old),
@@ -96,7 +99,7 @@ pub fn covers(old: &Assertion, new: &Assertion) -> bool {
         // `items == ["a", "b"]` for `items[0] == "a"` and `len(items) == 2`.
         (_, Relation::Equal) => is_about_part(old, new) && (keeps_value || reduces(new, old)),
         // `toMatchObject({ id: 1 })` for `user.id == 1`.
-        (_, Relation::Part) => is_about_part(old, new) && keeps_value,
+        (_, Relation::Part) => is_about_part(old, new) && keeps_value && had_constant,
         (Relation::Raises, _) => false,
         // `toThrow("empty")` for `error.message == "empty"` in a handler.
         (_, Relation::Raises) => old.contents.calls.is_empty() && keeps_value,
@@ -127,9 +130,15 @@ pub fn weakening(old: &Assertion, new: &Assertion, is_code_same: bool) -> Option
         old.operands.iter().any(|old| new.operands.iter().any(|it| it.key == old.key));
     let is_telling = |hindrance: &Hindrance| match hindrance {
         Hindrance::Conditional if old.is_in_branch => false,
+        // An error that had to come is now checked only if it does.
+        Hindrance::Conditional if old.relation == Relation::Raises && shares_operand => true,
         Hindrance::Unawaited | Hindrance::Conditional => is_same || is_code_same,
         // The same code cannot have turned into a comparison.
         Hindrance::OneValue if old.written == new.written => old.relation == new.relation,
+        // It made the same call twice before, with some other statement in between.
+        Hindrance::Mirrored if matches!(&old.operands[..], [left, right] if left.key == right.key) => {
+            false
+        }
         Hindrance::FallsBack | Hindrance::SetByTest | Hindrance::Mirrored => {
             is_same || shares_operand
         }
@@ -139,6 +148,17 @@ pub fn weakening(old: &Assertion, new: &Assertion, is_code_same: bool) -> Option
         new.hindrance.filter(|it| new.hindrance > old.hindrance && is_telling(it))
     {
         return Some(Weakening::Hindered(hindrance));
+    }
+    // `fee(100) == 5` became `fee(100) == fee(100)`, whatever runs between the two calls.
+    let is_twice =
+        matches!(&new.operands[..], [left, right] if left.key == right.key && !left.is_constant);
+    let had_constant = old.operands.iter().any(|it| it.is_constant);
+    if is_twice
+        && had_constant
+        && shares_operand
+        && (new.relation, new.is_negated) == (Relation::Equal, false)
+    {
+        return Some(Weakening::Hindered(Hindrance::Mirrored));
     }
     let is_alike = (old.relation, old.is_negated) == (new.relation, new.is_negated);
     if has_subject && is_alike && new.slack.is_some_and(|new| new > old.slack.unwrap_or(ROUNDING)) {
@@ -197,9 +217,13 @@ pub fn weakening(old: &Assertion, new: &Assertion, is_code_same: bool) -> Option
             && new.repetition <= old.repetition
             && !(is_demanding(new) && old.relation != new.relation)
             && is_related()
+            // `waitFor(() => size == 0)` may ask all that `size == 0` did.
+            && (new.relation != Relation::Vague || is_within(&new.contents.calls, &old.contents.calls))
             && !holds_all(&[&new.contents], &old.contents)
     };
-    (is_looser && (has_subject || asks_less())).then_some(Weakening::Looser)
+    let is_inverted = old.relation == new.relation && !is_alike && keys(old) == keys(new);
+    let how = if is_inverted { Weakening::Inverted } else { Weakening::Looser };
+    (is_looser && (has_subject || asks_less())).then_some(how)
 }
 
 /// Whether `new`, which took the place of `old`, expects or feeds another value. `all` has the

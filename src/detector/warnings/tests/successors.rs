@@ -4,6 +4,7 @@ use std::cell::OnceCell;
 
 use rustc_hash::FxHashSet;
 
+use super::edit::cases;
 use super::ledger::{can_fail, live};
 use super::pairing::TestPairs;
 use crate::scanner::testing::{
@@ -16,10 +17,10 @@ const WORDS_FOR_A_GAP: usize = 4;
 const VALUES_FOR_A_GAP: usize = 8;
 /// The same for its names, if its values tell it from others.
 const NAMES_FOR_A_GAP: usize = 3;
-const MOST_SUCCESSORS: usize = 8;
+pub const MOST_SUCCESSORS: usize = 8;
 
 pub struct Successors<'t> {
-    tests: Vec<&'t TracedTest>,
+    pub tests: Vec<&'t TracedTest>,
     /// The meanings that they assert only in vain, as for a row that is skipped.
     idle: FxHashSet<TestKey>,
     index: OnceCell<WordIndex>,
@@ -33,17 +34,16 @@ impl<'t> Successors<'t> {
         };
         let grown = tests.pairs.iter().filter(|it| has_grown(it.before, it.after));
         let new = grown.map(|it| it.after).chain(tests.single.after.iter().copied());
-        let runs = |it: &&TracedTest| {
-            it.role < TestRole::Helper
-                && !it.is_empty
-                && it.skip.is_none_or(|it| it == SkipState::OnCondition)
-        };
-        let tests = Vec::from_iter(new.filter(runs));
+        let tests = Vec::from_iter(new.filter(|it| may_take_over(it)));
         let (live, idle): (Vec<_>, Vec<_>) =
             tests.iter().flat_map(|it| &it.assertions).partition(|it| can_fail(it));
         let [live, idle] =
             [live, idle].map(|all| FxHashSet::from_iter(all.iter().map(|it| it.meaning)));
         Self { tests, idle: &idle - &live, index: OnceCell::new(), is_code_same }
+    }
+
+    pub fn index(&self) -> &WordIndex {
+        self.index.get_or_init(|| WordIndex::new(self.tests.iter().map(|it| it.words.iter())))
     }
 
     /// Whether they spell nearly all the names and values of `lost`, as they do once a test has been
@@ -61,6 +61,10 @@ impl<'t> Successors<'t> {
             Vec::from_iter(keys.into_iter().filter(|key| old.words.contains(key)))
         };
         let mut values = spelled(lost.clone().flat_map(|it| &it.values).copied().collect());
+        let calls: FxHashSet<_> = lost.clone().flat_map(|it| &it.calls).collect();
+        let members = lost.clone().flat_map(|it| &it.members);
+        let fields: FxHashSet<_> = members.filter(|it| !calls.contains(it)).collect();
+        let has_many_values = heir.is_none() && values.len() > 2;
         let mut names = spelled(lost.flat_map(Contents::all_names).collect());
         // What the test still has is its set-up, which a part that was split off may do anew.
         let is_kept = |key: &TestKey| heir.is_some_and(|heir| heir.words.contains(key));
@@ -71,8 +75,7 @@ impl<'t> Successors<'t> {
             values.len() / if self.is_code_same { VALUES_FOR_A_GAP } else { WORDS_FOR_A_GAP },
             names.len() / if values.is_empty() { WORDS_FOR_A_GAP } else { NAMES_FOR_A_GAP },
         );
-        let index =
-            self.index.get_or_init(|| WordIndex::new(self.tests.iter().map(|it| it.words.iter())));
+        let index = self.index();
         if heir.is_none() && old.role == TestRole::Test && !self.is_code_same {
             let old_title = title_words(&old.title);
             // `test_key_with_spaces` gave way to `test_key_invalid`, and no other test is about a key.
@@ -94,10 +97,19 @@ impl<'t> Successors<'t> {
             let Some(successor) = best.map(|at| self.tests[at]).find(is_other) else { break };
             values.retain(|key| !successor.words.contains(key));
             names.retain(|key| !successor.words.contains(key));
-            if values.len() <= gaps.0 && names.len() <= gaps.1 {
+            // A row may give the fields of a record by their places.
+            let is_row = has_many_values
+                && values.is_empty()
+                && cases(successor) > 1
+                && names.iter().all(|it| fields.contains(it));
+            if is_row || values.len() <= gaps.0 && names.len() <= gaps.1 {
                 return true;
             }
         }
         false
     }
+}
+
+pub fn may_take_over(test: &TracedTest) -> bool {
+    test.role < TestRole::Helper && !test.is_empty && test.skip <= Some(SkipState::OnCondition)
 }

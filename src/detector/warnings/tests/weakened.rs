@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashSet;
 
-use super::edit::{NAMES_OF_A_SMALL_EDIT, TestEdit};
+use super::edit::{NAMES_OF_A_SMALL_EDIT, TestEdit, own_steps};
 use super::event::Weakening;
 use super::ledger::{Ledger, live};
 use super::strength::{has_same_subject, is_split_expectation, weakening};
@@ -33,12 +33,30 @@ impl TestEdit<'_> {
         // Which branch of a helper runs depends on its arguments, which the tracer may misread.
         let is_plain = self.own_names.after <= NAMES_OF_A_SMALL_EDIT && fresh.is_empty();
         let is_helper = self.pair.after.role >= TestRole::Helper;
+        // With no new condition, it is only the tracer that no longer knows the answer to an old one.
+        let has_new_fork = !self.pair.after.forks.is_subset(&self.pair.before.forks);
+        let is_old_fork =
+            |it: &Sides<&Assertion>| !has_new_fork && !self.is_code_same && it.after.is_in_branch;
+        // The other arm of a new branch checks in its place.
+        let has_as_many = live(self.pair.after).count() >= live(self.pair.before).count();
         replaced.retain(|it| match it.after.hindrance {
-            Some(Hindrance::Conditional) if is_helper => false,
+            Some(Hindrance::Conditional) if is_helper || is_old_fork(it) => false,
+            Some(Hindrance::Unreachable) if has_as_many && !self.is_code_same => false,
             Some(Hindrance::Conditional | Hindrance::Unreachable) => {
                 is_plain || !it.after.is_in_helper
             }
             _ => true,
+        });
+        // A script among the tests throws where its own work goes wrong.
+        replaced.retain(|it| !(is_helper && it.before.is_guard && it.after.hindrance.is_none()));
+        // A helper searched a text by a loop of its own, and nobody knows what that demanded.
+        let has_lost_fork = !self.pair.before.forks.is_subset(&self.pair.after.forks);
+        replaced.retain(|Sides { before, after }| {
+            !(has_lost_fork
+                && !has_new_fork
+                && before.written == after.written
+                && after.hindrance.is_none()
+                && matches!(after.relation, Relation::Vague | Relation::Part))
         });
         // A condition that other rows had already is no new one.
         let guarded = self.pair.before.assertions.iter().filter(|it| it.hindrance.is_some());
@@ -67,7 +85,13 @@ impl TestEdit<'_> {
         let replaced =
             self.ledger.replaced.iter().filter(|it| !is_other_branch(it)).filter_map(|it| {
                 let how = weakening(it.before, it.after, self.is_code_same && !self.has_new_step)?;
-                (!self.is_among_many || self.is_evident(*it, how)).then_some((how, it.after.line))
+                // `const before = count()` is there to be compared with a later call.
+                let is_kept_result = how == Weakening::Hindered(Hindrance::Mirrored)
+                    && it.after.hindrance < Some(Hindrance::Mirrored)
+                    && self.own_names.after > 0
+                    && own_steps(self.pair.after).any(|step| step.may_check);
+                (!is_kept_result && (!self.is_among_many || self.is_evident(*it, how)))
+                    .then_some((how, it.after.line))
             });
         let mocked = (self.replaces_subject && self.is_code_same && !self.is_among_many)
             .then_some(Weakening::Hindered(Hindrance::Mocked));

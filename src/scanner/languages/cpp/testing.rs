@@ -20,6 +20,7 @@ pub static TESTING: Testing = Testing {
         (Null, "nullptr NULL"),
         (This, "this"),
         (TestName, "test_*"),
+        (Launcher, "main"),
         (TestBlock, "TEST TEST_F TEST_P TYPED_TEST TYPED_TEST_P SCENARIO TEST_CASE* START_TEST"),
         (TestBlock, "TEMPLATE_TEST_CASE BOOST_AUTO_TEST_CASE* BOOST_FIXTURE_TEST_CASE Test"),
         (TitleFirst, "BOOST_*"),
@@ -32,6 +33,7 @@ pub static TESTING: Testing = Testing {
         (Assert, "assert* TEST_ASSERT* ck_assert* cr_assert* cr_expect* QCOMPARE QVERIFY"),
         (Handle, "doctest boost unit_test utf"),
         (Fail, "FAIL ADD_FAILURE FAIL_CHECK BOOST_FAIL TEST_FAIL* fail"),
+        (Logger, "CHECK_NOFAIL"),
         (Inert, "printf fprintf puts SUCCEED INFO CAPTURE WARN*"),
     ],
     ..Testing::defaults()

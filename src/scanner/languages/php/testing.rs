@@ -46,8 +46,10 @@ pub static TESTING: Testing = Testing {
         (Failure, "Exception Throwable AssertionFailedError ExpectationFailedException"),
         (AnyError, "Exception Throwable"),
         (Mock, "createMock createStub will willReturn andReturn"),
-        (Inert, "var_dump print_r error_log"),
+        (Inert, "var_dump print_r error_log addToAssertionCount"),
         (ListOf, "array"),
+        (SameItems, "array_values"),
+        (Filter, "array_filter"),
         (Slice, "array_slice"),
     ],
     ..Testing::defaults()

@@ -85,7 +85,7 @@ pub static TESTING: Testing = Testing {
         (Range, "range"),
         (Take, "islice"),
         (Append, "append"),
-        (Pop, "pop"),
+        (Pop, "pop del"),
     ],
     ..Testing::defaults()
 };

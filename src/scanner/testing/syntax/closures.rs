@@ -47,7 +47,7 @@ impl<'a> TestParser<'a> {
             };
             (parameters, self.arrow_body(end + 1))
         } else {
-            let arrow = self.after(start);
+            let arrow = self.after_result_type(start).unwrap_or(self.after(start));
             if !self.means(arrow, Meaning::Arrow) || self.has(SyntaxTrait::LambdaBraces) {
                 return None;
             }
@@ -59,6 +59,19 @@ impl<'a> TestParser<'a> {
             Expr::new(self.function_form(parameters, body), "", Vec::new())
                 .at(self.position(start)),
         )
+    }
+
+    /// The index past the type in `(total: number): Promise<void> =>`. In `a ? (b) : c` it is none.
+    fn after_result_type(&self, opener: usize) -> Option<usize> {
+        let colon = self.after(opener);
+        let has_type = self.opens(opener, b'(')
+            && self.text(colon) == ":"
+            && self.tokens.text(opener.wrapping_sub(1)) != "?";
+        let mut at = has_type.then_some(colon + 1)?;
+        while self.is_word(at) || matches!(self.text(at), "." | "|" | "[" | "{" | "<") {
+            at = self.after_type_arguments(at).unwrap_or(self.after(at));
+        }
+        Some(at)
     }
 
     /// C++ starts a function with `[&](int n) {`.

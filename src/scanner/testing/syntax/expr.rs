@@ -157,11 +157,9 @@ impl<'a> Routine<'a> {
         })
     }
 
-    /// Whether a part of it is compiled only on a condition, which its tokens do not show.
-    pub fn has_directive(&self) -> bool {
-        let opener = self.tokens.table.dead_region.and_then(|it| it.split(' ').next());
-        let mut gaps = self.body_tokens.clone().map(|at| self.tokens.gap_before(at));
-        opener.is_some_and(|opener| gaps.any(|gap| gap.contains(opener)))
+    /// The parts of it that are compiled only on a condition.
+    pub fn directives(&self) -> &'a [Range<u32>] {
+        self.tokens.directives(self.body_tokens.clone())
     }
 
     /// Whether it neither throws nor calls anything that it does not define: `() => ({ toBe() {} })`.
@@ -181,6 +179,21 @@ impl<'a> Routine<'a> {
     }
 }
 
+fn has_escapes(text: &str) -> bool {
+    memchr::memchr3(b'\\', b'\n', b'\t', text.as_bytes()).is_some()
+}
+
+/// Another kind of quote needs other escapes, and a raw text has a line break for `\n`.
+fn without_escapes(text: &str) -> String {
+    let letters = text.chars().filter_map(|letter| match letter {
+        '\\' | '\r' => None,
+        '\n' => Some('n'),
+        '\t' => Some('t'),
+        _ => Some(letter),
+    });
+    letters.collect()
+}
+
 pub fn digest_of(value: impl Hash) -> u64 {
     FxBuildHasher.hash_one(value)
 }
@@ -195,8 +208,7 @@ impl<'a> Expr<'a> {
         let own = match &form {
             ExprKind::Number(number) => number.to_bits(),
             ExprKind::Bool(truth) => u64::from(*truth),
-            // Another kind of quote needs other escapes.
-            ExprKind::Text if text.contains('\\') => digest_of(text.replace('\\', "").as_str()),
+            ExprKind::Text if has_escapes(&text) => digest_of(without_escapes(&text).as_str()),
             // `[1, 2]`, `(1, 2)` and `Point(1, 2)` hold the same values.
             ExprKind::List | ExprKind::Null => 0,
             ExprKind::Function(routine) | ExprKind::Closure(routine, _) => {
@@ -285,7 +297,7 @@ impl<'a> Expr<'a> {
 
     /// The key of a name or a literal. A text has that of the name which it spells.
     pub fn key(&self) -> u64 {
-        let is_plain_text = matches!(self.form, ExprKind::Text) && !self.text.contains('\\');
+        let is_plain_text = matches!(self.form, ExprKind::Text) && !has_escapes(&self.text);
         if self.is_literal() && !is_plain_text { self.digest } else { key_of(&self.text) }
     }
 
@@ -333,6 +345,16 @@ impl<'a> Expr<'a> {
             &[Assert, Subject, Fail]
         };
         self.routine().is_some_and(|it| it.meanings().has_any(telling))
+    }
+
+    /// Whether this helper or hook may keep a test from running.
+    pub fn may_skip(&self) -> bool {
+        use Meaning::{ExpectsFailure, Launcher, Skip, SkipIf, SkipUnless, SkippedName};
+        let skips = [Skip, SkipIf, SkipUnless, SkippedName, ExpectsFailure, Launcher];
+        self.holds(|it| {
+            it.meanings.has_any(&skips)
+                || it.routine().is_some_and(|it| it.meanings().has_any(&skips))
+        })
     }
 
     pub fn pair(&self) -> Option<(&ExprRef<'a>, &ExprRef<'a>)> {

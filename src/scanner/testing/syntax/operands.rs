@@ -307,6 +307,9 @@ impl<'a> TestParser<'a> {
 }
 
 pub fn unquoted(literal: &str) -> &str {
+    if let Some(pattern) = literal.strip_prefix('/').and_then(|it| it.strip_suffix('/')) {
+        return pattern;
+    }
     let Some(start) = literal.find(['"', '\'', '`']) else {
         return literal.trim_start_matches(':');
     };

@@ -114,6 +114,11 @@ impl<'a> TestParser<'a> {
         }
         if first.has(Delete) {
             let (name, nothing) = (rest.values(), Expr::leaf(ExprKind::Null));
+            // `del rows["empty"]`
+            if let (ExprKind::Index, [table, key]) = (&name.form, &name.parts[..]) {
+                let remove = self.named(ExprKind::Member, range.start, vec![table.clone()]);
+                return Some(Expr::of(ExprKind::Call, vec![remove, key.clone()]));
+            }
             return name.is_name().then(|| Expr::of(ExprKind::Assign, vec![name, nothing]));
         }
         // A test ends at a command that fails, such as `[ "$status" -eq 0 ]`.
@@ -167,7 +172,28 @@ impl<'a> TestParser<'a> {
         Some(Expr::of(ExprKind::Assign, vec![target, value]))
     }
 
+    /// Beside the tests, `tester.run("rule", { valid: [...] })` may hand most of a file to a library.
+    fn hands_over_table(&self, range: Range<usize>) -> bool {
+        const LONGEST_READ: usize = 500;
+        let [object, method, opener] = [0, 2, 3].map(|offset| range.start + offset);
+        let ends_in_table = || {
+            let mut given = self.outermost(self.inside(opener));
+            given.any(|at| self.text(at) == "," && self.after(at + 1) - at > LONGEST_READ)
+        };
+        self.is_among_members
+            && range.len() > LONGEST_READ
+            && [object, method]
+                .into_iter()
+                .all(|at| self.is_word(at) && self.meanings(at).is_empty())
+            && self.opens(opener, b'(')
+            && self.after(opener) == range.end
+            && ends_in_table()
+    }
+
     fn expression_statement(&self, range: Range<usize>) -> ExprRef<'a> {
+        if self.hands_over_table(range.clone()) {
+            return Expr::new(ExprKind::Other, self.tokens.source(range), Vec::new()).at(0);
+        }
         let expression = self.part(range.clone()).values();
         if self.means(range.start, Meaning::Await) && expression.call().is_some() {
             return Expr::clone(&expression)

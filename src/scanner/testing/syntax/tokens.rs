@@ -54,6 +54,8 @@ pub struct TestTokens {
     pub(super) pieces: Vec<TestToken>,
     text: String,
     line_starts: Vec<u32>,
+    /// The bytes from each `#if` to its end, in order. Their tokens show no condition.
+    directives: Vec<Range<u32>>,
     /// Where each name is assigned to, or has a method called on it.
     changes: OnceLock<FxHashMap<u64, Vec<u32>>>,
 }
@@ -82,7 +84,7 @@ impl TestTokens {
             .or_else(|_| String::from_utf8(source.parser_text().to_vec()))
             .ok()?;
         let mut marker = BlockMarker::new(table, source, &text);
-        let mut index = 0;
+        let (mut index, mut directives) = (0, Vec::new());
         while index + 1 < source.tokens.len() {
             let (kind, last) = match lone_sort(source, index) {
                 Some(kind) => (Some(kind), index),
@@ -98,12 +100,15 @@ impl TestTokens {
                     end,
                     partner: 0,
                 });
+            } else if first.kind == Kind::Open && last == index {
+                directives
+                    .push(first.start() as u32..source.tokens[source.partner(index)].end() as u32);
             }
             index = last + 1;
         }
         let pieces = marker.finish()?;
         let line_starts = source.line_starts.clone();
-        Some(Self { table, pieces, text, line_starts, changes: OnceLock::new() })
+        Some(Self { table, pieces, text, line_starts, directives, changes: OnceLock::new() })
     }
 
     pub fn bytes(&self) -> &[u8] {
@@ -181,6 +186,17 @@ impl TestTokens {
                 _ => None,
             }
         })
+    }
+
+    /// The regions that start among some tokens, and are compiled only on a condition.
+    pub fn directives(&self, range: Range<usize>) -> &[Range<u32>] {
+        let bytes = [range.start.saturating_sub(1), range.end].map(|at| self.position(at));
+        let [first, end] = bytes.map(|byte| self.directives.partition_point(|it| it.start < byte));
+        self.directives.get(first..end).unwrap_or_default()
+    }
+
+    pub fn text_in(&self, bytes: &Range<u32>) -> &str {
+        self.text.get(bytes.start as usize..bytes.end as usize).unwrap_or_default()
     }
 
     pub fn position(&self, index: usize) -> u32 {

@@ -1,11 +1,11 @@
 //! Reads an assertion from a chain of calls, in any framework's style.
 
 use super::conditions::Expectation;
-use super::contents::size_of;
+use super::demands::{checks_of, raises};
 use super::matchers::{Demand, MatcherWords, WordCue, names_a_check};
-use super::mock_calls::expect_calls;
 use super::{Liveness, Tracer};
-use crate::scanner::testing::model::Relation;
+use crate::scanner::testing::key_of;
+use crate::scanner::testing::model::{Hindrance, Relation};
 use crate::scanner::testing::syntax::{Chain, Expr, ExprKind, ExprRef, Link};
 use crate::scanner::testing::table::Meaning;
 
@@ -33,8 +33,19 @@ impl<'a> Tracer<'_, 'a> {
             return None;
         }
         let start = &chain.links[first];
-        if chain.links[0].name.means(Meaning::Logger) || first == 0 && self.is_idle_stand_in(start)
+        // AVA's `t.is.skip(a, b)`
+        let is_skipped = chain.links[first + 1..].iter().any(|it| it.name.means(Meaning::Skip))
+            && start.name.means(Meaning::HandleAssert);
+        if is_skipped
+            || chain.links[0].name.means(Meaning::Logger)
+            || first == 0 && self.is_idle_stand_in(start)
         {
+            return Some(Expr::leaf(ExprKind::Other));
+        }
+        let lenient = &self.library.module(self.test.file).lenient_matchers;
+        if chain.links[first..].iter().any(|link| lenient.contains(&key_of(&link.name.text))) {
+            let check = Expectation::new(Relation::True, false, vec![node.clone()]);
+            self.note(node, check.hindered(Hindrance::Constant), 0);
             return Some(Expr::leaf(ExprKind::Other));
         }
         // `expect.any(Number)` is a value.
@@ -82,6 +93,13 @@ impl<'a> Tracer<'_, 'a> {
             {
                 links.splice(index..index, Chain::of(matcher).links);
                 written = &written[..written.len() - 1];
+            }
+            // The text of `assertThrows(Error.class, () -> parse(""), "why")` is its message.
+            if let [_, function, message] = written
+                && function.routine().is_some()
+                && message.is_text()
+            {
+                written = &written[..2];
             }
             // `assert check` does not call it.
             let mut given = if link.name.means(Meaning::Command) {
@@ -137,6 +155,8 @@ impl<'a> Tracer<'_, 'a> {
                 || !link.name.means(Meaning::Subject)
                 || written.len() < link.given().len())
                 && (count == 0 || !is_postfix || phrase.demand().is_some())
+                // `.inOrder()` only qualifies the matcher before it.
+                && !(count > 0 && given.is_empty() && phrase.is_custom)
             {
                 count += self.demand(
                     node,
@@ -287,107 +307,4 @@ fn is_matcher(argument: &ExprRef, lead: MatcherWords) -> bool {
         && lead.has(WordCue::Lead)
         && !lead.is_copula()
         && (chain.links.iter().any(demands) || argument.call().is_some())
-}
-
-fn raises<'a>(is_negated: bool, operands: Vec<ExprRef<'a>>) -> Expectation<'a> {
-    // `Exception`, or `Exception.class`.
-    let is_any_error = operands.iter().any(|it| match it.form {
-        ExprKind::Member => it.holds(|it| it.means(Meaning::AnyError)),
-        _ => it.means(Meaning::AnyError),
-    });
-    Expectation::new(
-        if is_any_error && operands.len() <= 2 { Relation::Vague } else { Relation::Raises },
-        is_negated,
-        operands,
-    )
-}
-
-pub fn checks_of<'a>(
-    demand: Option<Demand>,
-    phrase: MatcherWords,
-    is_negated: bool,
-    subject: Vec<ExprRef<'a>>,
-    given: Vec<ExprRef<'a>>,
-) -> Vec<Expectation<'a>> {
-    if demand == Some(Demand::Called) && !subject.is_empty() {
-        return vec![expect_calls(phrase, is_negated, subject, given)];
-    }
-    let (options, placed): (Vec<_>, Vec<_>) =
-        given.iter().cloned().partition(|it| it.pair().is_some());
-    let is_fluent = !subject.is_empty();
-    let mut operands = [subject, placed].concat();
-    let arity = match demand {
-        Some(Demand::Null | Demand::Present | Demand::Empty | Demand::Truthy | Demand::True) => 1,
-        Some(Demand::Raises | Demand::Called | Demand::Snapshot) | None => usize::MAX,
-        Some(Demand::Part | Demand::Equal) if is_fluent => usize::MAX,
-        Some(_) => 2,
-    };
-    // A message stands last, or in JUnit 4 first.
-    let is_message = |it: &ExprRef| it.holds(Expr::is_text) && it.call().is_none() && !it.is_list();
-    if operands.len() > arity && operands[0].is_text() && !operands[arity..].iter().any(is_message)
-    {
-        operands.remove(0);
-    }
-    let extras = [operands.split_off(arity.min(operands.len())), options].concat();
-    let slack = tolerance(phrase, &extras);
-    let check = |relation, operands| vec![Expectation::new(relation, is_negated, operands)];
-    let with = |expected| [&operands[..], &[expected]].concat();
-    let Some(first) = operands.first() else {
-        return check(Relation::Unknown, extras);
-    };
-    match (demand, &operands[1..]) {
-        (Some(Demand::True), _) => Expectation::of_condition(first, is_negated),
-        (Some(Demand::Truthy), _)
-            if matches!(first.form, ExprKind::Binary | ExprKind::Not) || first.is_constant =>
-        {
-            Expectation::of_condition(first, is_negated)
-        }
-        (Some(Demand::Truthy), _) => check(Relation::Vague, operands.clone()),
-        (Some(Demand::Null), _) => check(Relation::Equal, with(Expr::leaf(ExprKind::Null))),
-        (Some(Demand::Present), _) => {
-            vec![Expectation::new(Relation::Equal, !is_negated, with(Expr::leaf(ExprKind::Null)))]
-        }
-        (Some(Demand::Empty), _) => {
-            Expectation::of_equality(first, &Expr::leaf(ExprKind::List), is_negated)
-        }
-        (Some(Demand::Size), [size]) => {
-            Expectation::of_equality(&size_of(first.clone()), size, is_negated)
-        }
-        (Some(Demand::Equal), [second]) if slack.is_none() => {
-            Expectation::of_equality(first, second, is_negated)
-        }
-        (Some(Demand::Equal), [_, _, ..]) => Expectation::of_equality(
-            first,
-            &Expr::of(ExprKind::List, operands[1..].to_vec()),
-            is_negated,
-        ),
-        (Some(Demand::Equal | Demand::Near), [_]) => {
-            vec![Expectation {
-                slack,
-                ..Expectation::new(Relation::Near, is_negated, operands.clone())
-            }]
-        }
-        (Some(Demand::Below), [second]) => vec![Expectation::of_order(first, second, is_negated)],
-        (Some(Demand::Above), [second]) => vec![Expectation::of_order(second, first, is_negated)],
-        (Some(Demand::Part), _) => check(Relation::Part, operands.clone()),
-        (Some(Demand::Type), _) | (Some(Demand::NamedType), []) => {
-            check(Relation::Type, operands.clone())
-        }
-        (Some(Demand::Raises), _) => vec![raises(is_negated, [operands.clone(), extras].concat())],
-        _ => check(Relation::Unknown, [operands.clone(), extras].concat()),
-    }
-}
-
-/// The largest number among the extra arguments. `places=2` and `toBeCloseTo(x, 2)` count digits.
-pub fn tolerance(phrase: MatcherWords, extras: &[ExprRef]) -> Option<f64> {
-    let tolerances = extras.iter().filter_map(|extra| {
-        let (key, value) = extra.pair().map_or(("", extra), |(key, value)| (&*key.text, value));
-        let number = value.number().or_else(|| value.call()?.1.first()?.number())?;
-        let counts_digits = match key {
-            "" => phrase.has(WordCue::Digits) && value.is_literal() && number.fract() == 0.0,
-            _ => MatcherWords::of(key).has(WordCue::Digits),
-        };
-        Some(if counts_digits { 10_f64.powf(-number) } else { number })
-    });
-    tolerances.reduce(f64::max)
 }

@@ -66,7 +66,16 @@ impl<'a> Tracer<'_, 'a> {
         {
             return Expr::leaf(ExprKind::Other);
         }
-        if written.means(Meaning::Mock) {
+        // Go's `delete(rows, "empty")`
+        if let ([variable, _], [list, key], None) = (arguments, &given[..], &receiver)
+            && written.means(Meaning::Pop)
+            && self.remove_row(variable, list, key)
+        {
+            return Expr::leaf(ExprKind::Other);
+        }
+        if written.means(Meaning::Mock)
+            || is_statement && chain.links.len() == 3 && chain.links[0].name.means(Meaning::Mock)
+        {
             self.note_mock(&chain);
         }
         let run = |it: &mut Self| {
@@ -79,7 +88,14 @@ impl<'a> Tracer<'_, 'a> {
             && !written.meanings.has_any(&[Meaning::Each, Meaning::Deferred])
             && arguments.iter().any(|it| it.routine().is_some() || !it.is_name());
         let run = |it: &mut Self| it.with(|it| &mut it.is_remote, is_remote, run);
+        // Nothing notices if the handler of `load().catch(...)` never runs.
+        let branch = self.flow.branch;
+        if is_handler && !swallows && !self.insists_on_error() {
+            self.flow.branch = branch.max(Liveness::Maybe);
+            self.test.forks.insert(written.digest);
+        }
         let values: Vec<_> = self.with(|it| &mut it.is_caught, swallows, run);
+        self.flow.branch = branch;
         for (argument, value) in arguments.iter().zip(&given) {
             if value.is_list() && !is_size(&written.text)
                 || matches!(argument.form, ExprKind::Reference)
@@ -92,7 +108,7 @@ impl<'a> Tracer<'_, 'a> {
         }
         let made = Expr::new(ExprKind::Call, "", [vec![callee], values].concat())
             .at(self.effects.len() as u32);
-        self.note_step(&made, is_statement && !written.means(Meaning::Inert));
+        self.note_step(&made, is_statement && !is_handler && !written.means(Meaning::Inert));
         self.stored.clear();
         self.has_fresh_constant = false;
         if is_statement {

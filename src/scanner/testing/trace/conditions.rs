@@ -3,8 +3,8 @@
 use std::iter::successors;
 use std::sync::Arc;
 
-use super::assertions::{checks_of, tolerance};
 use super::contents::with_plain_size;
+use super::demands::{checks_of, tolerance};
 use super::folding::{item_at, truth};
 use super::matchers::{Demand, MatcherWords, WordCue};
 use crate::scanner::testing::model::{Hindrance, Relation};
@@ -37,7 +37,7 @@ impl<'a> Expectation<'a> {
         digest_of((self.relation, self.is_negated, keys, self.slack.map(f64::to_bits)))
     }
 
-    fn hindered(self, hindrance: Hindrance) -> Self {
+    pub fn hindered(self, hindrance: Hindrance) -> Self {
         Self { hindrance: self.hindrance.max(Some(hindrance)), ..self }
     }
 
@@ -148,9 +148,19 @@ impl<'a> Expectation<'a> {
             return Some(Self::of_equality(subject, pattern, is_negated));
         }
         let phrase = MatcherWords::of(&callee.text);
+        // `same_file(a, a)` tests that function.
+        if phrase.is_custom && matches!(given, [left, right] if left.digest == right.digest) {
+            return None;
+        }
         let receiver = callee.parts.first().filter(|_| given.len() < 2);
         let demand = match (phrase.demand()?, given.len() + usize::from(receiver.is_some())) {
             (Demand::Empty, 1) => Demand::Empty,
+            // `parse("").is_err()` tells only of which sort the result is.
+            (Demand::Present | Demand::True, 1)
+                if given.is_empty() && phrase.has(WordCue::Copula) && !phrase.is_custom =>
+            {
+                Demand::NamedType
+            }
             (demand @ (Demand::Equal | Demand::Type | Demand::Part), 2)
             | (demand @ Demand::Near, 2..) => demand,
             _ => return None,
@@ -183,6 +193,33 @@ impl<'a> Expectation<'a> {
                     if matches!(subject.form, ExprKind::Binary) && subject.text == "-" =>
                 {
                     return Self::of_equality(&subject.parts[0], &subject.parts[1], is_negated);
+                }
+                // `cmp.Diff(want, got, options)` must be empty.
+                (ExprKind::Text | ExprKind::List, _)
+                    if truth(expected) == Some(false)
+                        && let Some((callee, [want, got, options @ ..])) = subject.call()
+                        && MatcherWords::of(&callee.text).has(WordCue::Difference)
+                        && !MatcherWords::of(&callee.text).is_custom
+                        && !callee.is_name() =>
+                {
+                    let omits = |it: &Expr| MatcherWords::of(&it.text).has(WordCue::Omission);
+                    return match options.iter().any(|it| omits(it.callee_or_self())) {
+                        true => vec![Self::new(
+                            Relation::Part,
+                            is_negated,
+                            vec![got.clone(), want.clone()],
+                        )],
+                        false => Self::of_equality(got, want, is_negated),
+                    };
+                }
+                // `{ ...order, count: 2 }` takes the rest from the result itself.
+                (ExprKind::List, _)
+                    if !subject.is_constant
+                        && expected.parts.iter().any(|it| spreads(it, subject)) =>
+                {
+                    let own = expected.parts.iter().filter(|it| !spreads(it, subject)).cloned();
+                    let operands = vec![subject.clone(), expected.with_parts(own.collect())];
+                    return vec![Self::new(Relation::Part, is_negated, operands)];
                 }
                 // A list of the rows that went wrong must be empty.
                 (ExprKind::List, _)
@@ -304,6 +341,10 @@ impl<'a> Expectation<'a> {
             (Relation::Equal, true, [left, right]) => {
                 left.is_constant && right.is_constant && left.digest != right.digest
             }
+            // `verify(log, atLeast(0))`
+            (Relation::Unknown, false, operands) => operands.iter().any(|it| {
+                matches!(it.call(), Some((mode, [count])) if count.number() == Some(0.0) && mode.is_name() && mode.means(Meaning::AtLeast))
+            }),
             // No size is below 0.
             (Relation::Below, true, [size, _]) => {
                 size.text == "length" && self.slack.is_some_and(|it| it > 0.0)
@@ -316,7 +357,7 @@ impl<'a> Expectation<'a> {
 /// An expected value that equals anything.
 pub fn is_wildcard(expected: &ExprRef) -> bool {
     let name = expected.callee_or_self();
-    name.meanings.has_any(&[Meaning::Wildcard, Meaning::Lenient])
+    name.means(Meaning::Wildcard) || name.means(Meaning::Lenient) && name.text.is_empty()
 }
 
 /// When each call in a value was made, and where each member was read.
@@ -329,6 +370,10 @@ fn times_of(value: &Expr) -> Vec<u32> {
         true
     });
     times
+}
+
+fn spreads(item: &Expr, whole: &Expr) -> bool {
+    matches!(item.form, ExprKind::Spread) && item.parts[0].digest == whole.digest
 }
 
 fn is_filtered(list: &Expr) -> bool {

@@ -55,12 +55,18 @@ impl<'a> Tracer<'_, 'a> {
     /// Whether nothing notices that the handler of a `try` never ran.
     fn may_pass_without_error(&self, attempt: &Expr) -> bool {
         use Meaning::*;
-        let tokens = self.library.module(self.frames[self.frame].file).tokens;
-        let mut around = self.flow.tokens.clone().unwrap_or_default();
         let tells = |it: &Expr| matches!(it.form, ExprKind::Return | ExprKind::Assign);
         !attempt.parts[0].holds(|it| it.meanings.has_any(&[Assert, Subject]))
             && !attempt.parts[1..].iter().any(|handler| handler.holds(tells))
-            && !around.any(|at| tokens.meanings(at).has_any(&[Fail, Plan, Throw]))
+            && !self.insists_on_error()
+    }
+
+    /// Whether the running function has a way to fail if an error does not come.
+    pub fn insists_on_error(&self) -> bool {
+        use Meaning::{Fail, Plan, Throw};
+        let tokens = self.library.module(self.frames[self.frame].file).tokens;
+        let mut around = self.flow.tokens.clone().unwrap_or_default();
+        around.any(|at| tokens.meanings(at).has_any(&[Fail, Plan, Throw]))
     }
 
     /// Whether a handler of a `try` takes in a failed assertion, and tells nobody.
@@ -111,7 +117,7 @@ impl<'a> Tracer<'_, 'a> {
     /// `with raises(Error):`, `with suppress(Error):` or any other block with a header.
     pub fn enter(&mut self, with: &ExprRef<'a>) -> ExprRef<'a> {
         let (header, body) = (&with.parts[0], &with.parts[1]);
-        let (mut expectation, mut swallows, mut objects) = (None, false, Vec::new());
+        let (mut expectations, mut swallows, mut objects) = (Vec::new(), false, Vec::new());
         let mut effects = self.effects.len();
         for resource in &header.parts {
             let call = if matches!(resource.form, ExprKind::Assign) {
@@ -130,7 +136,7 @@ impl<'a> Tracer<'_, 'a> {
             swallows |=
                 call.call().is_some_and(|(callee, _)| self.is_lenient_manager(&callee.text));
             if is_expectation && self.definition(&call.parts[0].text, None).is_none() {
-                expectation = Some(call);
+                expectations.push(call);
             } else {
                 let value = self.run(call);
                 if matches!(resource.form, ExprKind::Assign) {
@@ -139,7 +145,7 @@ impl<'a> Tracer<'_, 'a> {
                 objects.extend(value.is_list().then_some(value));
             }
             // In `with raises(Error), open(path):`, it may be `open` that raises.
-            if expectation.is_none_or(|it| std::ptr::eq(it, call)) {
+            if expectations.last().is_none_or(|it| std::ptr::eq(*it, call)) {
                 effects = self.effects.len();
             }
         }
@@ -153,11 +159,11 @@ impl<'a> Tracer<'_, 'a> {
             self.run_method(&object, Meaning::Exit, &[], with.position);
         }
         // `raises(AssertionError)` around an assertion checks nothing but that it fails.
-        if let Some(call) =
-            expectation.filter(|_| !swallows || self.test.assertions.len() == assertions)
-        {
-            let made = self.effects.get(effects..).unwrap_or_default().to_vec();
-            self.expect_of_block(call, made);
+        if !swallows || self.test.assertions.len() == assertions {
+            for call in expectations {
+                let made = self.effects.get(effects..).unwrap_or_default().to_vec();
+                self.expect_of_block(call, made);
+            }
         }
         value
     }

@@ -16,6 +16,8 @@ pub struct Library<'m, 'a> {
     modules: Vec<Option<&'m TestModule<'a>>>,
     /// The file that defines each name. One without tests goes first, as it is there to be shared.
     homes: FxHashMap<&'m str, usize>,
+    /// Of the hooks around a test, only those run that may skip it.
+    pub is_shallow: bool,
 }
 
 impl<'m, 'a> Library<'m, 'a> {
@@ -43,7 +45,7 @@ impl<'m, 'a> Library<'m, 'a> {
         }
         let homes =
             found.into_iter().filter_map(|(name, (.., file))| Some((name, file?))).collect();
-        Self { paths, modules, homes }
+        Self { paths, modules, homes, is_shallow: false }
     }
 
     pub fn module_of(&self, file: usize) -> Option<&'m TestModule<'a>> {
@@ -104,6 +106,7 @@ impl<'m, 'a> Library<'m, 'a> {
         let module = self.modules[file]?;
         let [(suite, helper)] = &module.definitions.get(name)?[..] else { return None };
         if helper.routine().is_none()
+            || helper.means(Meaning::Launcher)
             || module.tests.iter().any(|test| Arc::ptr_eq(&test.function, helper))
         {
             return None;

@@ -2,6 +2,7 @@
 
 use super::contents::with_plain_size;
 use super::folding::{item_at, slice, truth};
+use super::matchers::MatcherWords;
 use super::{Liveness, Tracer};
 use crate::scanner::testing::model::Repetition;
 use crate::scanner::testing::syntax::{Expr, ExprKind, ExprRef, KEYED};
@@ -132,16 +133,22 @@ impl<'a> Tracer<'_, 'a> {
             function.filter(|_| meanings.has_any(&[Each, Map, Filter, All, Any]))
         {
             let mut results = Vec::new();
+            self.test.forks.extend(meanings.has(Filter).then_some(function.digest));
             self.for_each_item(subject, |tracer, index, item| {
                 let is_pair = function.routine().is_some_and(|it| it.parameters().len() == 2);
                 let given = match item.pair() {
                     Some((key, value)) if is_pair => vec![key.clone(), value.clone()],
+                    // PHP's `array_filter($rows, fn ($row) => ...)`
+                    Some((_, value)) if is_static => vec![value.clone()],
                     Some((key, value)) => {
                         vec![Expr::of(ExprKind::List, vec![key.clone(), value.clone()])]
                     }
                     None => vec![item.clone(), index],
                 };
-                let result = tracer.invoke(function, Some(&given), 0);
+                let mut result = tracer.invoke(function, Some(&given), 0);
+                if meanings.has(Filter) && MatcherWords::of(&name.text).is_negated {
+                    result = Expr::not(result);
+                }
                 results.push(match truth(&result) {
                     _ if !meanings.has(Filter) => result,
                     Some(true) => item,
@@ -185,6 +192,17 @@ impl<'a> Tracer<'_, 'a> {
         }
     }
 
+    /// Takes the entry of a key out of the table that a variable holds. Returns whether it had one.
+    pub fn remove_row(&mut self, variable: &ExprRef<'a>, table: &ExprRef<'a>, key: &Expr) -> bool {
+        let is_other = |row: &&ExprRef| row.pair().is_none_or(|(own, _)| own.key() != key.key());
+        let rows = Vec::from_iter(table.parts.iter().filter(is_other).cloned());
+        let had_one = table.is_list() && rows.len() < table.parts.len();
+        if had_one {
+            self.replace(variable, table.with_parts(rows));
+        }
+        had_one
+    }
+
     /// `rows.append(row)` or `rows.pop()` as a statement. Returns whether it was one of these.
     pub fn change_list(
         &mut self,
@@ -204,6 +222,9 @@ impl<'a> Tracer<'_, 'a> {
                 }
                 _ => item.clone(),
             }),
+            [key] if method.means(Meaning::Pop) && key.is_text() => {
+                return self.remove_row(variable, list, key);
+            }
             [] if method.means(Meaning::Pop) => drop(items.pop()),
             [index]
                 if method.means(Meaning::Pop)

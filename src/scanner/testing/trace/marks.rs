@@ -23,9 +23,9 @@ impl<'a> Tracer<'_, 'a> {
         let mut suites: Vec<_> = self.library.module(self.test.file).around(test.suite).collect();
         suites.reverse();
         let stops_early = std::mem::take(&mut self.stops_early);
-        for statement in suites.iter().flat_map(|(_, suite)| &suite.prelude) {
-            self.run_hook(statement);
-        }
+        let (hooks, is_shallow) =
+            (suites.iter().flat_map(|(_, it)| &it.prelude), self.library.is_shallow);
+        hooks.filter(|it| !is_shallow || it.may_skip()).for_each(|hook| self.run_hook(hook));
         self.stops_early = stops_early;
         self.anchor = test.position;
         let mut plan = Plan::default();
@@ -63,7 +63,7 @@ impl<'a> Tracer<'_, 'a> {
         );
         if skip < Some(SkipState::Always)
             && self.test.skip == Some(SkipState::Always)
-            && function.routine().is_some_and(|it| it.has_directive())
+            && function.routine().is_some_and(|it| !it.directives().is_empty())
         {
             self.test.skip = Some(SkipState::OnCondition);
         }
@@ -99,7 +99,15 @@ impl<'a> Tracer<'_, 'a> {
         {
             self.skip(SkipState::Always);
         }
+        // The test never sees the `stream = null` of its teardown.
+        let is_teardown = statement.routine().is_some()
+            && (statement.means(Meaning::Teardown)
+                || statement.parts.iter().any(|mark| Chain::of(mark).means(Meaning::Teardown)));
+        let variables = is_teardown.then(|| self.frames[0].variables.clone());
         self.run(statement.routine().map_or(statement, |hook| hook.body()));
+        if let Some(variables) = variables {
+            self.frames[0].variables = variables;
+        }
         // `BENCHMARK(run)` beside the tests runs once, and its assertions are none of theirs.
         if statement.routine().is_none() {
             self.test.assertions.truncate(count);
@@ -209,7 +217,7 @@ impl<'a> Tracer<'_, 'a> {
             let is_conditional =
                 given.first().is_some_and(|it| it.pair().is_none() && !it.is_literal());
             self.skip(if is_conditional {
-                SkipState::OnCondition
+                SkipState::MayFailOnCondition
             } else {
                 SkipState::ExpectedToFail
             });
@@ -232,6 +240,9 @@ impl<'a> Tracer<'_, 'a> {
             plan.tables.push(self.case_table(given));
         } else if meanings.has(Row) {
             plan.rows.push(match given {
+                [_, cells @ ..] if meanings.has(Meaning::TitleFirst) => {
+                    Expr::of(ExprKind::List, cells.to_vec())
+                }
                 [only] if only.is_list() => only.clone(),
                 _ => Expr::of(ExprKind::List, given.to_vec()),
             });

@@ -20,6 +20,8 @@ pub enum Demand {
     Near,
     Below,
     Above,
+    Positive,
+    Negative,
     Part,
     Type,
     /// A type that the matcher names itself, as `assertIsString` does.
@@ -30,6 +32,8 @@ pub enum Demand {
     Empty,
     Size,
     Truthy,
+    /// One of several demands.
+    Either,
     True,
     Equal,
 }
@@ -37,7 +41,7 @@ pub enum Demand {
 /// The first that fits counts: `isLessThanOrEqualTo` is a bound, and `assertArrayEquals` no type.
 const DEMANDS: &[(Demand, &str)] = &[
     (Demand::Raises, "throw* raise* panic* catch fails death exception* warns"),
-    (Demand::Called, "called awaited"),
+    (Demand::Called, "called awaited call"),
     (Demand::Snapshot, "snapshot"),
     (Demand::Near, "almost close near approx* delta epsilon allclose isclose"),
     (Demand::Below, "less lt le below most"),
@@ -49,11 +53,14 @@ const DEMANDS: &[(Demand, &str)] = &[
     (Demand::Null, "null nil none undefined"),
     (Demand::Present, "defined exist exists"),
     (Demand::Empty, "empty"),
-    (Demand::Truthy, "truthy falsy falsey"),
+    (Demand::Truthy, "truthy falsy falsey visible attached"),
     (Demand::True, "true false ok"),
     (Demand::Equal, "equal* eq eql ne streq strne compare"),
     (Demand::Present, "error err"),
+    (Demand::Positive, "positive"),
+    (Demand::Negative, "negative"),
     (Demand::Size, "len length size count"),
+    (Demand::Either, "any either"),
     (Demand::Type, "a an"),
     (Demand::NamedType, "int integer float numeric number string array bool callable object"),
 ];
@@ -72,6 +79,9 @@ pub enum WordCue {
     Approximate,
     /// An expected value that is only a part.
     Partial,
+    /// A comparison that gives what differs, and an option that leaves something out of it.
+    Difference,
+    Omission,
     /// Gives the tolerance of the matcher before it.
     Tolerance,
     /// Its tolerance is a number of digits.
@@ -89,6 +99,8 @@ const CUES: &[(WordCue, &str)] = &[
     (WordCue::Lead, "that to should"),
     (WordCue::Approximate, "approx"),
     (WordCue::Partial, "containing matching"),
+    (WordCue::Difference, "diff"),
+    (WordCue::Omission, "ignor*"),
     (WordCue::Tolerance, "within"),
     (WordCue::Once, "once"),
     (WordCue::With, "with"),
@@ -102,6 +114,8 @@ pub struct MatcherWords {
     cues: u32,
     pub is_negated: bool,
     has_other_words: bool,
+    /// One of its words is in no table, as the `file` of `same_file`.
+    pub is_custom: bool,
 }
 
 thread_local! {
@@ -128,7 +142,9 @@ impl MatcherWords {
         let is_filler = [WordCue::Negation, WordCue::Filler, WordCue::Copula]
             .into_iter()
             .any(|cue| phrase.has(cue));
-        Self { is_negated: phrase.has(WordCue::Negation), has_other_words: !is_filler, ..phrase }
+        let (is_negated, is_custom) =
+            (phrase.has(WordCue::Negation), phrase.demands | phrase.cues == 0);
+        Self { is_negated, has_other_words: !is_filler, is_custom, ..phrase }
     }
 
     pub fn and(self, other: Self) -> Self {
@@ -137,6 +153,7 @@ impl MatcherWords {
             cues: self.cues | other.cues,
             is_negated: self.is_negated != other.is_negated,
             has_other_words: self.has_other_words || other.has_other_words,
+            is_custom: self.is_custom || other.is_custom,
         }
     }
 
@@ -168,7 +185,13 @@ pub fn is_matcher_word(word: &str) -> bool {
 /// Whether a word may let more values pass.
 pub fn is_lenient_word(word: &str) -> bool {
     let words = MatcherWords::of(word);
-    let cues = [WordCue::Approximate, WordCue::Partial, WordCue::Tolerance, WordCue::Digits];
+    let cues = [
+        WordCue::Approximate,
+        WordCue::Partial,
+        WordCue::Omission,
+        WordCue::Tolerance,
+        WordCue::Digits,
+    ];
     is_reduction(word)
         || words.is_negated
         || words.demand() == Some(Demand::Near)

@@ -13,6 +13,7 @@ mod calls;
 mod cases;
 mod conditions;
 mod contents;
+mod demands;
 mod folding;
 mod handlers;
 mod influence;
@@ -112,8 +113,7 @@ struct Tracer<'m, 'a> {
     running: Vec<(usize, u32)>,
     /// The position of the statement of the test itself that is running.
     anchor: u32,
-    /// The digest of that statement.
-    statement: u64,
+    statement: Option<ExprRef<'a>>,
     is_caught: bool,
     /// The runner waits only for what the test awaits or returns: it has no `done` to call.
     ends_with_body: bool,
@@ -165,7 +165,7 @@ impl<'m, 'a> Tracer<'m, 'a> {
             flow: Flow::default(),
             running: Vec::new(),
             anchor: 0,
-            statement: 0,
+            statement: None,
             is_caught: false,
             ends_with_body: false,
             is_unawaited: false,

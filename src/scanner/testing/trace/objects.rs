@@ -64,7 +64,10 @@ impl<'a> Tracer<'_, 'a> {
                     Some(field) => pair(field, value.clone()),
                     None => value.clone(),
                 });
-            return Expr::new(ExprKind::List, class.text.clone(), named.collect()).at(0);
+            let object = Expr::new(ExprKind::List, class.text.clone(), named.collect()).at(0);
+            // The constructor of a base may make anything of its arguments.
+            let has_base = self.table().redefines && class.parts[1].holds(Expr::is_name);
+            return if has_base { object.thawed() } else { object };
         };
         let function = self.closure(constructor, self.frame);
         if constructor.routine().is_some_and(|it| self.may_enter(it)) {

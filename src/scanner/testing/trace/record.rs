@@ -2,10 +2,11 @@
 
 use super::conditions::Expectation;
 use super::contents::{contents_of, is_made_of_literals, operand_of, producer};
+use super::matchers::names_a_check;
 use super::{Liveness, Tracer};
 use crate::scanner::testing::key_of;
 use crate::scanner::testing::model::{Assertion, Hindrance, Relation};
-use crate::scanner::testing::syntax::{Expr, ExprRef, digest_of};
+use crate::scanner::testing::syntax::{Expr, ExprKind, ExprRef, digest_of};
 use crate::scanner::testing::table::Meaning;
 
 impl<'a> Tracer<'_, 'a> {
@@ -18,7 +19,10 @@ impl<'a> Tracer<'_, 'a> {
             callee.call().is_some_and(|(maker, _)| maker.means(Meaning::Mock))
                 || names.any(|name| self.mocked.get(&name).is_some_and(|&at| at <= call.position))
         };
-        let compares = matches!(check.relation, Relation::Equal | Relation::Near | Relation::True);
+        let compares = matches!(
+            check.relation,
+            Relation::Equal | Relation::Near | Relation::True | Relation::Raises
+        );
         let mut producers =
             check.operands.iter().filter(|it| !it.is_constant).map(producer).peekable();
         let is_of_mock =
@@ -39,6 +43,8 @@ impl<'a> Tracer<'_, 'a> {
         let is_stale = is_constant && check.operands.iter().all(|it| it.is_constant) && is_stale();
         let is_mirrored = check.is_mirrored() && !may_be_changed && !is_stale;
         check.hindrance.take_if(|_| is_stale);
+        let directive = self.directive_around(written);
+        self.test.forks.extend(directive);
         let hindrances = [
             (self.flow.reach() == Liveness::Never, Hindrance::Unreachable),
             (check.is_constant() && !may_be_changed && !is_stale, Hindrance::Constant),
@@ -48,7 +54,7 @@ impl<'a> Tracer<'_, 'a> {
             (is_mirrored && check.operands.iter().all(|it| !it.is_thawed), Hindrance::Mirrored),
             (self.stored.iter().any(is_set), Hindrance::SetByTest),
             (check.falls_back(), Hindrance::FallsBack),
-            (self.flow.reach() == Liveness::Maybe, Hindrance::Conditional),
+            (self.flow.reach() == Liveness::Maybe || directive.is_some(), Hindrance::Conditional),
             (self.is_unawaited, Hindrance::Unawaited),
         ];
         let hindrance =
@@ -60,14 +66,15 @@ impl<'a> Tracer<'_, 'a> {
         // A callback is one place, to however many calls it is given.
         let calls = self.running.iter().map(|&(_, position)| position).filter(|&it| it > 0);
         let calls = calls.fold(0, |all, position| digest_of((all, position)));
-        let caller = if self.is_in_own_body() { 0 } else { self.statement };
+        let caller = self.statement.as_ref().filter(|_| !self.is_in_own_body());
         let is_wildcard = |term: &Expr| term.means(Meaning::Wildcard);
+        let is_guard = is_guard(written, &check) && !caller.is_some_and(calls_a_check);
         let is_enough = self.stops_early && hindrance.is_none();
         self.fuel = if is_enough { 0 } else { self.fuel.saturating_sub(check.operands.len()) };
         self.test.assertions.push(Assertion {
             line: self.line(),
             site: digest_of((written.position, calls, ordinal)),
-            written: digest_of((written.digest, caller, ordinal)),
+            written: digest_of((written.digest, caller.map_or(0, |it| it.digest), ordinal)),
             meaning: check.meaning(),
             relation: check.relation,
             is_negated: check.is_negated,
@@ -79,11 +86,21 @@ impl<'a> Tracer<'_, 'a> {
             is_in_helper: !self.is_in_own_body(),
             is_plain: self.is_in_own_body() && !self.is_repeating,
             is_remote: self.is_remote,
+            is_guard,
             is_exact: check.is_exact,
             repetition: self.repetition,
             case: self.case,
             wildcards: check.operands.iter().map(|it| it.count(is_wildcard)).sum(),
         });
+    }
+
+    /// The key of an `#if` in the running function that holds a statement, and has no other arm.
+    fn directive_around(&self, written: &Expr) -> Option<u64> {
+        const MOST_SEARCHED: usize = 32;
+        let tokens = self.library.module(self.frames[self.frame].file).tokens;
+        let mut own = tokens.directives(self.flow.tokens.clone()?).iter().take(MOST_SEARCHED);
+        let text = tokens.text_in(own.find(|it| it.contains(&written.position))?);
+        text.lines().next().filter(|_| !text.contains("#el")).map(key_of)
     }
 
     /// The truth of a condition that one of the last assertions has settled, as where
@@ -108,4 +125,18 @@ impl<'a> Tracer<'_, 'a> {
             assertion.hindrance.take_if(|it| *it == Hindrance::Conditional);
         }
     }
+}
+
+fn is_guard(written: &Expr, check: &Expectation) -> bool {
+    match check.relation {
+        Relation::Equal => check.operands.iter().any(|it| matches!(it.form, ExprKind::Null)),
+        _ => matches!(written.form, ExprKind::Throw),
+    }
+}
+
+/// `assertNoError(err)` is there to check, whatever it is made of.
+fn calls_a_check(statement: &ExprRef) -> bool {
+    statement
+        .call()
+        .is_some_and(|(callee, _)| callee.means(Meaning::Assert) || names_a_check(&callee.text))
 }

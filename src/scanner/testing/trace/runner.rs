@@ -5,7 +5,7 @@ use super::folding::truth;
 use super::{Liveness, Tracer};
 use crate::scanner::testing::key_of;
 use crate::scanner::testing::model::{Relation, Repetition, SkipState, TestRole, TracedTest};
-use crate::scanner::testing::syntax::{Chain, Expr, ExprKind, ExprRef};
+use crate::scanner::testing::syntax::{Chain, Expr, ExprKind, ExprRef, Link};
 use crate::scanner::testing::table::{Meaning, SyntaxTrait};
 
 impl<'a> Tracer<'_, 'a> {
@@ -21,10 +21,27 @@ impl<'a> Tracer<'_, 'a> {
         let called = first.and_then(|it| it.call()).map(|(callee, _)| callee);
         // In `total.mockReturnValue("five")`, the argument is the result.
         let receiver = link.receiver().filter(|_| link.name.means(Meaning::MockResult));
+        // `doReturn(7).when(stock).left()`
+        if let [_, Link { arguments: Some([object]), .. }, method] = &chain.links[index..]
+            && link.name.means(Meaning::Mock)
+            && !method.name.means(Meaning::Mock)
+        {
+            let method = method.name.with_parts(vec![self.evaluate(object)]);
+            self.mocked.insert(method.digest, self.effects.len() as u32);
+            return;
+        }
         // `when(channel.size())` says nothing of `filter.size()`.
         if let (None, Some(method)) = (receiver.or(named), called.filter(|it| !it.is_name())) {
             let method = self.evaluate(method);
             self.mocked.insert(method.digest, self.effects.len() as u32);
+        } else if let Some(factory) =
+            given.get(1).and_then(|it| it.routine()).filter(|it| it.meanings().has(Meaning::Spread))
+        {
+            // `mock("./page", () => ({ ...original, ratio: fake }))` replaces only what it names.
+            let keys = factory.body_tokens.clone().filter(|&at| factory.tokens.text(at + 1) == ":");
+            self.mocked.extend(
+                keys.map(|at| (key_of(factory.tokens.text(at)), self.effects.len() as u32)),
+            );
         } else if let Some(target) = receiver.or(named).or(called) {
             self.mocked.extend(
                 target
@@ -75,9 +92,10 @@ impl<'a> Tracer<'_, 'a> {
             // `XCTExpectFailure("why")`, with no block, holds for the rest of the test.
             _ if meanings.has(Swallow) => self.skip(SkipState::ExpectedToFail),
             _ if meanings.has_any(&[SkipIf, SkipUnless]) => {
-                self.skip_if(
-                    condition.and_then(|it| truth(it)).map(|holds| holds == meanings.has(SkipIf)),
-                );
+                let holds =
+                    condition.and_then(|it| truth(it)).map(|holds| holds == meanings.has(SkipIf));
+                // It may hold for one row alone.
+                self.skip_if(holds.filter(|&holds| !holds || self.repetition == Repetition::Once));
             }
             // `{ pending(state) { ... } }` defines a method.
             Some(_)
@@ -110,12 +128,13 @@ impl<'a> Tracer<'_, 'a> {
     pub fn skip_if(&mut self, holds: Option<bool>) {
         match holds {
             Some(true) => self.skip(SkipState::Always),
-            Some(false) => {}
+            Some(false) => self.test.skips_met += 1,
             None => self.skip(SkipState::OnCondition),
         }
     }
 
     pub fn skip(&mut self, skip: SkipState) {
+        self.test.skips_met += 1;
         let skip = match self.flow.reach() {
             Liveness::Never => return,
             // One row of a table is skipped, and the others still run.

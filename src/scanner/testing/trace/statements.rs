@@ -21,7 +21,7 @@ impl<'a> Tracer<'_, 'a> {
                 && self.is_in_own_body()
                 && statement.position > 0
             {
-                (self.anchor, self.statement) = (statement.position, statement.digest);
+                (self.anchor, self.statement) = (statement.position, Some(statement.clone()));
             }
             last = match statement.form {
                 ExprKind::Name
@@ -121,6 +121,7 @@ impl<'a> Tracer<'_, 'a> {
 
     fn value_of(&mut self, node: &ExprRef<'a>) -> ExprRef<'a> {
         let nothing = || Expr::leaf(ExprKind::Other);
+        self.test.forks.extend(fork_of(node).filter(|_| !self.is_brief));
         match node.form {
             ExprKind::Name => self.name(node),
             ExprKind::Member => self.member(node),
@@ -305,6 +306,16 @@ impl<'a> Tracer<'_, 'a> {
         if matches!(jump.form, ExprKind::Return) {
             self.flow.results.extend(value);
         }
+    }
+}
+
+/// The code by which a statement decides what runs.
+fn fork_of(node: &Expr) -> Option<u64> {
+    match node.form {
+        ExprKind::If | ExprKind::With => Some(node.parts[0].digest),
+        ExprKind::Loop | ExprKind::Comprehension => node.parts.get(1).map(|items| items.digest),
+        ExprKind::Try => Some(node.digest),
+        _ => None,
     }
 }
 

@@ -164,6 +164,7 @@ impl<'a> Tracer<'_, 'a> {
             ExprKind::Name | ExprKind::Member | ExprKind::Index => store(self, pattern, value),
             ExprKind::Pair | ExprKind::Spread => self.destructure(&pattern.parts[0], value, store),
             ExprKind::List => {
+                self.test.unpacked.extend(value.call().map(|(callee, _)| key_of(&callee.text)));
                 for (index, part) in pattern.parts.iter().enumerate() {
                     let name = part.pair().map_or(part, |(name, _)| name);
                     let item = match pattern.text == "{" {

@@ -1,0 +1,80 @@
+//! Where tests went and came, between those that stay.
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::edit::cases;
+use super::ledger::live;
+use super::pairing::TestPairs;
+use super::strength::is_demanding;
+use super::successors::{MOST_SUCCESSORS, Successors, may_take_over};
+use crate::scanner::testing::{Contents, TestKey, TestRole, TracedTest, title_words};
+
+/// A rewritten test has more than this share of the old words, in the old place and in another file.
+const SHARE_IN_PLACE: f64 = 0.5;
+const SHARE_ELSEWHERE: f64 = 0.66;
+
+pub struct Places<'t> {
+    /// The new tests, by their file and their place in it.
+    by_gap: FxHashMap<(usize, TestKey), Vec<&'t TracedTest>>,
+    /// How many tests went from each place.
+    gone: FxHashMap<(usize, Option<TestKey>), usize>,
+}
+
+impl<'t> Places<'t> {
+    pub fn new(tests: &TestPairs<'t>) -> Self {
+        let mut places = Self { by_gap: FxHashMap::default(), gone: FxHashMap::default() };
+        for old in tests.single.before.iter().filter(|it| it.role == TestRole::Test) {
+            *places.gone.entry((old.file, old.gap)).or_default() += 1;
+        }
+        let new = tests.single.after.iter().filter(|it| may_take_over(it));
+        for (test, gap) in new.filter_map(|&it| Some((it, it.gap?))) {
+            places.by_gap.entry((test.file, gap)).or_default().push(test);
+        }
+        places
+    }
+
+    /// The new tests that stand where `old` did.
+    pub fn in_place_of(&self, old: &TracedTest) -> &[&'t TracedTest] {
+        old.gap.and_then(|gap| self.by_gap.get(&(old.file, gap))).map_or(&[], Vec::as_slice)
+    }
+
+    /// Whether a test that went was written anew, in its place or in another file. Unless it
+    /// `may_differ`, only a subtest with its title counts.
+    pub fn show_rewriting(&self, old: &TracedTest, all: &Successors, may_differ: bool) -> bool {
+        let keys = old.contents().flat_map(Contents::all_keys);
+        let words = FxHashSet::from_iter(keys.filter(|key| old.words.contains(key)));
+        // One new test is no rewriting of eight.
+        let gone = self.gone.get(&(old.file, old.gap)).copied().unwrap_or(1);
+        let are_enough = |tests: &[&TracedTest]| {
+            2 * tests.iter().take(gone).map(|it| cases(it).max(1)).sum::<usize>() >= gone
+        };
+        // A table has a few small numbers by chance, so the names must be there too.
+        let names = old.contents().flat_map(Contents::all_names);
+        let names = FxHashSet::from_iter(names.filter(|key| words.contains(key)));
+        let share_in = |tests: &[&TracedTest]| {
+            let tests = &tests[..tests.len().min(MOST_SUCCESSORS)];
+            let is_kept = |key: &&TestKey| tests.iter().any(|new| new.words.contains(key));
+            let [kept, kept_names] = [&words, &names].map(|it| it.iter().filter(is_kept).count());
+            let asks_as_much =
+                !live(old).any(is_demanding) || tests.iter().any(|new| live(new).any(is_demanding));
+            let counts = kept > 1 && 2 * kept_names >= names.len() && asks_as_much;
+            if counts { kept as f64 / words.len() as f64 } else { 0.0 }
+        };
+        let is_elsewhere = || {
+            let richest = all.index().richest_in(&Vec::from_iter(words.iter().copied()), 1);
+            are_enough(&all.tests)
+                && richest
+                    .map(|at| all.tests[at])
+                    .any(|new| new.file != old.file && share_in(&[new]) > SHARE_ELSEWHERE)
+        };
+        // `TestLoad_EmptyFile` became the subtest "empty file" of `TestLoad_Errors`.
+        let is_subtest = |new: &&TracedTest| {
+            let path = || new.suite.iter().chain([&new.title]).flat_map(|it| title_words(it));
+            new.role == TestRole::Subtest && title_words(&old.title).is_subset(&path().collect())
+        };
+        let near = self.in_place_of(old);
+        let is_in_place = are_enough(near) && share_in(near) > SHARE_IN_PLACE;
+        may_differ && (is_in_place || is_elsewhere())
+            || is_in_place && near.iter().take(MOST_SUCCESSORS).any(is_subtest)
+    }
+}
