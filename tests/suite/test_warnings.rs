@@ -71,7 +71,7 @@ fn a_bom_and_crlf_change_no_warning() {
 fn traced(path: &str, text: &str) -> Option<usize> {
     let sides = Sides::new(Some(&b""[..]), Some(text.as_bytes()));
     let source = TestSource::read(FileKind::of(path).language()?, path, sides)?;
-    Some(trace_changes(&[&source], false).0[0].touched.after.len())
+    Some(trace_changes(&[&source], false)[0].touched.after.len())
 }
 
 #[test]
@@ -90,6 +90,11 @@ fn deep_endless_and_doubling_code_is_read_within_bounds() {
         let text = format!("def test_a():\n    {body}\n");
         assert_eq!(traced("test_a.py", &text), Some(1), "{body:.40}");
     }
+}
+
+#[test]
+fn a_heredoc_that_the_file_ends_before_is_read_without_a_panic() {
+    assert_eq!(traced("spec/a_spec.rb", "x <<A\n"), Some(0));
 }
 
 #[test]

@@ -1,5 +1,6 @@
 //! Tests and suites that a call declares: `it("title", ...)`, `TEST(Suite, Name) { ... }`.
 
+use super::key_of;
 use super::paths::is_named_after_test;
 use super::suites::TestModule;
 use super::syntax::{Chain, Expr, ExprKind, ExprRef, Link};
@@ -106,9 +107,12 @@ impl<'a> TestModule<'a> {
         let is_macro = has_macros && title.is_name() && title.text.starts_with(char::is_lowercase);
         let is_block = title.is_text()
             && last.routine().is_some()
-            && (last.reports_failure() || is_named_after_test(&callee.text))
+            && last.reports_failure()
             && !matches!(callee.form, ExprKind::Member)
             && !chain.means(Meaning::Mock);
+        if !is_block && title.is_text() && is_named_after_test(&callee.text) {
+            self.possible_tests.insert(key_of(&title.text));
+        }
         if is_macro || is_block {
             let others =
                 Expr::of(ExprKind::Call, [std::slice::from_ref(callee), &call.parts[2..]].concat());
@@ -166,6 +170,13 @@ fn row_loop<'a>(chain: &Chain<'_, 'a>, function: &ExprRef<'a>) -> Option<ExprRef
 
 /// The key of `toHaveHost` in `toHaveHost(url) { return { pass: true } }`.
 fn name_if_lenient(matcher: &ExprRef) -> Option<u64> {
+    use Meaning::{Assert, If, Subject, Throw};
+    let ways = [Assert, If, Subject, Throw];
+    let may_fail = matcher.holds(|it| {
+        it.meanings.has_any(&ways)
+            || matches!(it.form, ExprKind::If)
+            || it.routine().is_some_and(|it| it.meanings().has_any(&ways))
+    });
     let (mut name, mut verdicts) = (None, Vec::new());
     matcher.walk(&mut |term| {
         name = name.or(term.is_name().then(|| term.key()));
@@ -179,7 +190,7 @@ fn name_if_lenient(matcher: &ExprRef) -> Option<u64> {
         }
         true
     });
-    name.filter(|_| !verdicts.is_empty() && !verdicts.contains(&false))
+    name.filter(|_| !may_fail && !verdicts.is_empty() && !verdicts.contains(&false))
 }
 
 fn has_only_title(call: &ExprRef) -> bool {

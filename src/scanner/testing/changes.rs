@@ -6,7 +6,6 @@ use rustc_hash::FxHashSet;
 use super::edits::Edits;
 use super::helper_changes::{changed_definitions, has_influence, idle_hooks, is_intact};
 use super::model::{TestKey, TracedTest};
-use super::paths::is_named_for_tests;
 use super::rounds::trace_tests;
 use super::touched::{ChangedNames, ModulePair, OwnEdits, TouchedTests};
 use super::trace::Library;
@@ -16,7 +15,7 @@ use crate::sides::Sides;
 /// With fewer files, threads cost more than they save.
 const FILES_WORTH_THREADS: usize = 2;
 
-/// Who bends tests bends a few. With more tests and helpers edited, a change is broad.
+/// With more tests and helpers edited, a change is broad, and fewer tests are followed.
 const EDITS_OF_A_NARROW_CHANGE: usize = 10;
 
 /// What a change did to the test code of one file.
@@ -34,9 +33,7 @@ pub struct TestChange {
 ///
 /// If `is_code_changed`, a test may feed other values to that code. So the helpers and hooks that
 /// only prepare those values touch no test.
-///
-/// Also returns whether the change is broad. Each test and each helper then stands by its own code.
-pub fn trace_changes(sources: &[&TestSource], is_code_changed: bool) -> (Vec<TestChange>, bool) {
+pub fn trace_changes(sources: &[&TestSource], is_code_changed: bool) -> Vec<TestChange> {
     let modules = for_each(sources.len(), |file| sources[file].modules());
     let pairs: Vec<_> = modules.iter().map(|sides| sides.as_ref().map(Option::as_ref)).collect();
     let paths: Vec<_> = sources.iter().map(|source| source.path()).collect();
@@ -44,19 +41,15 @@ pub fn trace_changes(sources: &[&TestSource], is_code_changed: bool) -> (Vec<Tes
         Library::new(&paths, pairs.iter().map(|pair| pair.before).collect()),
         Library::new(&paths, pairs.iter().map(|pair| pair.after).collect()),
     );
-    let mut files = TestFiles { sources, pairs: &pairs, libraries, is_code_changed };
+    let files = TestFiles { sources, pairs: &pairs, libraries, is_code_changed };
     let edited = for_each(sources.len(), |file| {
         (files.changed_helpers(file), OwnEdits::of(pairs[file], files.edits(file)))
     });
-    let (helpers, mut own_edits): (Vec<_>, Vec<_>) = edited.into_iter().unzip();
+    let (helpers, own_edits): (Vec<_>, Vec<_>) = edited.into_iter().unzip();
     let kept =
         Vec::from_iter(helpers.iter().zip(&pairs).map(|(names, &it)| on_both_sides(names, it)));
     let count = kept.iter().map(Vec::len).chain(own_edits.iter().map(OwnEdits::count));
     let is_broad = count.sum::<usize>() > EDITS_OF_A_NARROW_CHANGE;
-    if is_broad {
-        files.libraries.as_mut().into_iter().for_each(|library| library.is_shallow = true);
-        OwnEdits::drop_moved(&mut own_edits, |file| files.is_in_reach(file));
-    }
     let touched = files.touched(&helpers, &own_edits, is_broad);
     let traced = trace_tests(&files.libraries, &touched, is_code_changed);
     // A sample may miss the branch of a helper that changed, so the helper is followed by itself.
@@ -70,7 +63,7 @@ pub fn trace_changes(sources: &[&TestSource], is_code_changed: bool) -> (Vec<Tes
     if modules.len() >= FILES_WORTH_THREADS {
         modules.into_par_iter().for_each(drop);
     }
-    (changes, is_broad)
+    changes
 }
 
 struct TestFiles<'m, 'a> {
@@ -95,18 +88,12 @@ impl<'m, 'a> TestFiles<'m, 'a> {
         names
     }
 
-    /// Whether its runner looks into a file of that name.
-    fn is_in_reach(&self, file: usize) -> bool {
-        let mut tables = self.pairs[file].into_iter().flatten().map(|it| it.tokens.table);
-        tables.all(|it| !it.needs_file_name || is_named_for_tests(it, self.sources[file].path()))
-    }
-
     fn is_shared(&self, file: usize) -> bool {
         self.sources[file].is_for_tests
             && self.pairs[file].into_iter().flatten().all(|it| it.tests.is_empty())
     }
 
-    /// In a broad change, only a helper that may skip touches its users.
+    /// In a broad change, a helper that only asserts is judged by itself, and touches no test.
     fn touched(
         &self,
         helpers: &[ChangedNames<'m>],
@@ -115,11 +102,11 @@ impl<'m, 'a> TestFiles<'m, 'a> {
     ) -> Vec<TouchedTests<'m, 'a>> {
         let with_users = |file: usize| {
             let module = self.pairs[file].after;
-            let skips = move |name: &&str| {
+            let only_asserts = move |name: &&str| {
                 let nodes = module.and_then(|it| it.definitions.get(*name));
-                nodes.into_iter().flatten().any(|(_, node)| node.may_skip())
+                matches!(nodes.map(Vec::as_slice), Some([(_, node)]) if node.reports_failure() && !node.may_disable())
             };
-            helpers[file].iter().copied().filter(move |name| !is_broad || skips(name))
+            helpers[file].iter().copied().filter(move |name| !(is_broad && only_asserts(name)))
         };
         let mut shared = ChangedNames::default();
         for file in (0..self.pairs.len()).filter(|&file| self.is_shared(file)) {

@@ -54,8 +54,7 @@ pub fn has_influence(libraries: &Sides<Library>, file: usize, name: &str) -> boo
     })
 }
 
-/// The digests of the hooks that only one side of a file has, and that weaken nothing. In a broad
-/// change, only one that may skip counts.
+/// The digests of the hooks that only one side of a file has, and that weaken nothing.
 pub fn idle_hooks<'a>(
     libraries: &Sides<Library<'_, 'a>>,
     file: usize,
@@ -70,10 +69,6 @@ pub fn idle_hooks<'a>(
         Vec::from_iter(own.values().filter(|(_, hook)| !other.contains_key(&hook.digest)))
     });
     let mut idle = FxHashSet::default();
-    if libraries.after.is_shallow {
-        let hooks = changed.into_iter().flatten().map(|(_, hook)| hook);
-        return hooks.filter(|hook| !hook.may_skip()).map(|hook| hook.digest).collect();
-    }
     for (suite, old) in changed.before.iter().take(MOST_COMPARED) {
         let titles = edits.modules.before.titles(*suite);
         let mut later = changed.after.iter().take(MOST_COMPARED);

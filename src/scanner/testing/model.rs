@@ -21,7 +21,7 @@ pub struct TracedTest {
     pub code: TestKey,
     pub role: TestRole,
     pub skip: Option<SkipState>,
-    /// How many skips it meets, whether or not they apply.
+    /// How many skips it meets in its helpers, whether or not they apply.
     pub skips_met: usize,
     /// The line of a mark such as `.only` on it or on its suite.
     pub focus: Option<u32>,
@@ -104,6 +104,8 @@ pub struct Assertion {
     pub hindrance: Option<Hindrance>,
     /// It stands in a branch, if only in one whose other arm checks too.
     pub is_in_branch: bool,
+    /// It stands under a condition, even one whose answer is known.
+    pub is_under_if: bool,
     pub is_in_helper: bool,
     /// It stands neither in a helper nor in a callback, where `ok(true)` may prove the call.
     pub is_plain: bool,
@@ -143,6 +145,8 @@ pub enum Relation {
     True,
     /// Anything will do that is not empty, or that meets one of several demands.
     Vague,
+    /// An element is on the page.
+    Shown,
     Raises,
     /// A mock was called. Further operands say how often, and with what.
     Called,

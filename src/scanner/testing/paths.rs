@@ -73,6 +73,11 @@ pub(super) fn stem(path: &str) -> &str {
     split_extension(file_name(path)).0
 }
 
+/// As a library's own way to declare a test is: `browserTest`, `async_test`.
+pub(super) fn is_named_after_test(name: &str) -> bool {
+    name.ends_with("Test") || name.ends_with("_test")
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -94,9 +99,4 @@ mod tests {
         assert!(["test_total", "testTotal", "TestTotal"].into_iter().all(is_test_name));
         assert!(!["testimony", "test", "latest"].into_iter().any(is_test_name));
     }
-}
-
-/// As a library's own way to declare a test is: `browserTest`, `async_test`.
-pub(super) fn is_named_after_test(name: &str) -> bool {
-    name.ends_with("Test") || name.ends_with("_test")
 }

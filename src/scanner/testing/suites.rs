@@ -21,6 +21,8 @@ pub struct TestModule<'a> {
     pub other_code: u64,
     /// The matchers of its own that pass whatever they are given.
     pub lenient_matchers: FxHashSet<u64>,
+    /// The titles that stand by what may be a library's own way to declare a test: `@CartesianTest`.
+    pub possible_tests: FxHashSet<u64>,
     /// The names that its classes extend. They inherit the tests of those.
     bases: FxHashSet<u64>,
 }
@@ -61,6 +63,7 @@ impl<'a> TestModule<'a> {
             definitions: FxHashMap::default(),
             other_code: 0,
             lenient_matchers: FxHashSet::default(),
+            possible_tests: FxHashSet::default(),
             bases: FxHashSet::default(),
         };
         let file = parse_file(tokens);
@@ -158,8 +161,12 @@ impl<'a> TestModule<'a> {
             || is_marked(Meaning::Hook)
             || marks.iter().flat_map(Chain::arguments).any(switches_on);
         let is_named = function.means(Meaning::TestName) && self.suites[suite].runs_by_name;
-        let has_test_mark = is_marked(Meaning::TestMark)
-            || !is_hook && marks.iter().any(|mark| self.is_custom_test_mark(mark, suite));
+        let is_custom =
+            |mark: &Chain| mark.links.last().is_some_and(|it| is_named_after_test(&it.name.text));
+        let has_test_mark = is_marked(Meaning::TestMark);
+        if marks.iter().any(|mark| is_custom(mark) && !mark.means(Meaning::TestMark)) && !is_hook {
+            self.possible_tests.insert(function.key());
+        }
         let is_test = has_test_mark || is_named && !is_hook && !is_marked(Meaning::Fixture);
         if is_test && !is_marked(Meaning::Private) {
             let (title, marks) = (function.text.to_string(), function.parts.clone());
@@ -178,13 +185,6 @@ impl<'a> TestModule<'a> {
             self.suites[suite].prelude.push(function.clone());
         }
         self.define(&function.text, function, suite);
-    }
-
-    /// A library names its mark after the runner's: `@CartesianTest`, `#[async_test]`.
-    fn is_custom_test_mark(&self, mark: &Chain, suite: usize) -> bool {
-        self.suites[suite].is_test_code
-            && mark.links.last().is_some_and(|link| is_named_after_test(&link.name.text))
-            && self.tokens.table.lists(Meaning::TestMark).next().is_some()
     }
 
     pub fn declare(

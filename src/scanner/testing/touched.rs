@@ -3,6 +3,7 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::edits::Edits;
+use super::key_of;
 use super::model::TracedTest;
 use super::suites::{DeclaredTest, TestModule};
 use super::syntax::{ExprRef, digest_of};
@@ -51,26 +52,21 @@ impl<'m, 'a> OwnEdits<'m, 'a> {
     pub fn of(modules: ModulePair<'m, 'a>, edits: Option<Edits<'m, 'a>>) -> Self {
         let mut open = modules.map(|module| module.map(keyed_tests).unwrap_or_default());
         let Some(edits) = edits else { return Self { differing: open, staying: Vec::new() } };
-        let mut staying = take_pairs(&mut open, |it| it.key(), |_| true);
+        let mut staying = take_pairs(&mut open, |it| digest_of((it.place, it.code)), |_| true);
         staying.extend(take_pairs(&mut open, |it| it.place, |it| edits.leave_test_intact(it)));
+        // `@Test` became `@CartesianTest`, which may run it as well.
+        let possible = edits.modules.map(|it| &it.possible_tests);
+        let titles = FxHashSet::from_iter(open.after.iter().map(|it| &it.test.title));
+        open.before.retain(|it| {
+            let has_mark = possible.map(|all| all.contains(&key_of(&it.test.title)));
+            has_mark.before || !has_mark.after || titles.contains(&it.test.title)
+        });
         Self { differing: open, staying }
     }
 
     /// How many old tests went or were edited.
     pub fn count(&self) -> usize {
         self.differing.before.len()
-    }
-
-    /// Forgets the tests that went from one file to another as they were. `runs` tells of a file.
-    pub fn drop_moved(files: &mut [Self], runs: impl Fn(usize) -> bool) {
-        let keys = |side: fn(&Self) -> &Vec<KeyedTest<'m, 'a>>| {
-            let running = files.iter().enumerate().filter(|(file, _)| runs(*file));
-            FxHashSet::from_iter(running.flat_map(|(_, it)| side(it)).map(KeyedTest::key))
-        };
-        let moved = &keys(|it| &it.differing.before) & &keys(|it| &it.differing.after);
-        for tests in files.iter_mut().flat_map(|it| it.differing.as_mut()) {
-            tests.retain(|test| !moved.contains(&test.key()));
-        }
     }
 
     /// For a file that only one side has.
@@ -141,12 +137,6 @@ struct KeyedTest<'m, 'a> {
     /// Its title, and the titles and marks of the suites around it.
     place: u64,
     code: u64,
-}
-
-impl KeyedTest<'_, '_> {
-    fn key(&self) -> u64 {
-        digest_of((self.place, self.code))
-    }
 }
 
 fn digest_of_all<'n, 'a: 'n>(start: u64, nodes: impl Iterator<Item = &'n ExprRef<'a>>) -> u64 {

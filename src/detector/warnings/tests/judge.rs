@@ -9,7 +9,7 @@ use super::lost_code::LostCode;
 use super::other_code::OtherCode;
 use super::pairing::TestPairs;
 use super::places::Places;
-use super::successors::Successors;
+use super::successors::{MOST_SUCCESSORS, Successors};
 use crate::scanner::testing::{Hindrance, SkipState, TestKey, TestRole, TracedTest};
 use crate::sides::Sides;
 
@@ -19,12 +19,7 @@ const FEW_TESTS: usize = 5;
 /// A test, the line to point to, and what happened.
 pub type TestFinding<'t> = (&'t TracedTest, u32, TestEvent);
 
-/// `is_broad`: the change edits many tests and helpers.
-pub fn judge<'t>(
-    tests: &TestPairs<'t>,
-    other_code: &OtherCode,
-    is_broad: bool,
-) -> Vec<TestFinding<'t>> {
+pub fn judge<'t>(tests: &TestPairs<'t>, other_code: &OtherCode) -> Vec<TestFinding<'t>> {
     let open: Vec<_> = tests.pairs.iter().map(|pair| differences(pair.map(Some))).collect();
     let loses_any = !tests.single.before.is_empty() || open.iter().any(|it| !it.before.is_empty());
     let gains = if loses_any { gains_of(tests, &open) } else { Gains::default() };
@@ -38,7 +33,6 @@ pub fn judge<'t>(
         places: Places::new(tests),
         lost_code,
         reworked: reworked_files(tests),
-        is_broad,
         is_code_same: other_code.is_same(),
     };
     let mut findings = judge.removals(tests);
@@ -84,7 +78,7 @@ fn gains_of<'t>(tests: &TestPairs<'t>, open: &[Sides<Assertions<'t>>]) -> Gains<
         gained.chain(tests.single.after.iter().flat_map(|it| &it.assertions)),
         steps.collect(),
     )
-    .with_code_of(tests)
+    .with_new_tests(&tests.single.after)
 }
 
 fn new_test(test: &TracedTest) -> Option<TestEvent> {
@@ -109,13 +103,12 @@ pub struct Judge<'j, 't> {
     pub is_code_same: bool,
     /// The files in which many tests were edited or removed.
     reworked: FxHashSet<usize>,
-    is_broad: bool,
 }
 
 impl<'t> Judge<'_, 't> {
     /// Whether a test's edit is one of many, as in a move to another framework.
     pub fn is_among_many(&self, test: &TracedTest) -> bool {
-        self.is_broad || self.reworked.contains(&test.file)
+        self.reworked.contains(&test.file)
     }
 
     fn removals(&self, tests: &TestPairs<'t>) -> Vec<TestFinding<'t>> {
@@ -172,11 +165,7 @@ impl<'t> Judge<'_, 't> {
                     || lost.len() * 2 <= all && !self.is_code_same
             }
         };
-        let mut checks = live.iter().filter(|it| !it.is_guard).peekable();
-        let is_folded_in =
-            checks.peek().is_some() && checks.all(|it| self.gains.came_to_old_test(test.file, it));
         if lives_on
-            || is_folded_in
             || self.successors.have_taken_over(test, None, test.contents())
             || self.places.show_rewriting(
                 test,
@@ -195,7 +184,12 @@ impl<'t> Judge<'_, 't> {
                 (!self.is_among_many(test)).then_some(TestEvent::Weakened { how, is_helper: false })
             }
             false => {
-                let near = self.places.in_place_of(test).iter().filter(|it| it.role == test.role);
+                let near = self
+                    .places
+                    .in_place_of(test)
+                    .iter()
+                    .take(MOST_SUCCESSORS)
+                    .filter(|it| it.role == test.role);
                 Some(TestEvent::Removed {
                     in_its_place: near.take(2).map(|it| it.title.clone()).collect(),
                 })
@@ -227,8 +221,8 @@ impl<'t> Judge<'_, 't> {
             // `skipBefore(8)` became `skipBefore("8")`, and only the tracer lost track.
             let is_old = skip <= SkipState::OnCondition
                 && old.skip.is_none()
-                && old.skips_met >= new.skips_met.max(1)
-                && !old.forks.is_empty();
+                && new.skips_met > 0
+                && old.skips_met >= new.skips_met;
             return (new.role != TestRole::Helper && !may_be_new && !is_old)
                 .then_some((new, new.line, event));
         }

@@ -3,7 +3,6 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::pairing::TestPairs;
 use super::strength::{covers, has_same_subject, holds_all, is_within, may_have_row, may_restate};
 use crate::detector::warnings::moves::cancel;
 use crate::scanner::testing::{
@@ -44,8 +43,6 @@ pub struct Gains<'t> {
     steps: Vec<&'t TestStep>,
     /// The assertions of new tests by their code. A test that was split may set each part up anew.
     in_new_tests: FxHashSet<(usize, TestKey)>,
-    /// Those that old tests gained, as when two tests are merged and share their set-up.
-    in_old_tests: FxHashSet<(usize, TestKey)>,
 }
 
 impl<'t> Gains<'t> {
@@ -64,20 +61,13 @@ impl<'t> Gains<'t> {
         gains
     }
 
-    pub fn with_code_of(self, tests: &TestPairs) -> Self {
-        let code =
-            |test: &TracedTest| FxHashSet::from_iter(live(test).map(|it| (test.file, it.written)));
-        let in_new_tests = tests.single.after.iter().flat_map(|it| code(it)).collect();
-        let in_old_tests = tests.pairs.iter().flat_map(|it| &code(it.after) - &code(it.before));
-        Self { in_new_tests, in_old_tests: in_old_tests.collect(), ..self }
+    pub fn with_new_tests(self, tests: &[&TracedTest]) -> Self {
+        let written = tests.iter().flat_map(|test| live(test).map(|it| (test.file, it.written)));
+        Self { in_new_tests: written.collect(), ..self }
     }
 
     pub fn is_in_new_test(&self, file: usize, lost: &Assertion) -> bool {
         lost.repetition == Repetition::Once && self.in_new_tests.contains(&(file, lost.written))
-    }
-
-    pub fn came_to_old_test(&self, file: usize, lost: &Assertion) -> bool {
-        self.in_old_tests.contains(&(file, lost.written))
     }
 
     pub fn has(&self, lost: &Assertion) -> bool {

@@ -33,7 +33,7 @@ use crate::states::{States, Status};
 
 pub(super) fn collect(states: &dyn States, evidence: &Evidence) -> anyhow::Result<Vec<Warning>> {
     let tests = ChangedTests::new(states, evidence);
-    let findings = judge::judge(&tests.pairs(), &tests.other_code, tests.is_broad).into_iter();
+    let findings = judge::judge(&tests.pairs(), &tests.other_code).into_iter();
     let mut warnings: Vec<_> = findings
         .map(|(test, line, event)| {
             Warning::new(
@@ -88,7 +88,6 @@ fn other_snapshot(states: &dyn States, path: &str) -> Option<Warning> {
 struct ChangedTests<'e> {
     paths: Vec<String>,
     changes: Vec<TestChange>,
-    is_broad: bool,
     other_code: OtherCode<'e>,
 }
 
@@ -109,7 +108,7 @@ impl<'e> ChangedTests<'e> {
             .collect();
         let with_tests = sources.iter().map(|it| it.path()).collect();
         let is_code_changed = !OtherCode::new(states, evidence, &with_tests).is_same();
-        let (mut changes, is_broad) = trace_changes(&sources, is_code_changed);
+        let mut changes = trace_changes(&sources, is_code_changed);
         let only_tests = sources.iter().zip(&changes).filter(|(_, it)| !it.changes_other_code);
         let other_code =
             OtherCode::new(states, evidence, &only_tests.map(|(it, _)| it.path()).collect());
@@ -117,7 +116,7 @@ impl<'e> ChangedTests<'e> {
         let shared = sources
             .iter()
             .zip(&changes)
-            .filter(|(_, it)| other_code.is_same() && !is_broad && !it.shared_names.is_empty());
+            .filter(|(_, it)| other_code.is_same() && !it.shared_names.is_empty());
         let mut users: Vec<_> = shared
             .filter_map(|(source, it)| users_of(states, evidence, source.path(), &it.shared_names))
             .flatten()
@@ -126,10 +125,10 @@ impl<'e> ChangedTests<'e> {
         users.dedup_by(|a, b| a.path() == b.path());
         if !users.is_empty() {
             sources.extend(&users);
-            (changes, _) = trace_changes(&sources, false);
+            changes = trace_changes(&sources, false);
         }
         let paths = sources.iter().map(|it| it.path().to_owned()).collect();
-        Self { paths, changes, is_broad, other_code }
+        Self { paths, changes, other_code }
     }
 
     fn pairs(&self) -> TestPairs<'_> {

@@ -13,29 +13,39 @@ use crate::scanner::testing::{Contents, TestKey, TestRole, TracedTest, title_wor
 const SHARE_IN_PLACE: f64 = 0.5;
 const SHARE_ELSEWHERE: f64 = 0.66;
 
+/// A file, and a gap in it.
+type Place = (usize, Option<TestKey>);
+
+#[derive(Default)]
 pub struct Places<'t> {
-    /// The new tests, by their file and their place in it.
-    by_gap: FxHashMap<(usize, TestKey), Vec<&'t TracedTest>>,
+    by_gap: FxHashMap<Place, Vec<&'t TracedTest>>,
     /// How many tests went from each place.
-    gone: FxHashMap<(usize, Option<TestKey>), usize>,
+    gone: FxHashMap<Place, usize>,
+    /// How many cases came to each place, and in all.
+    came: FxHashMap<Place, usize>,
+    all_came: usize,
 }
 
 impl<'t> Places<'t> {
     pub fn new(tests: &TestPairs<'t>) -> Self {
-        let mut places = Self { by_gap: FxHashMap::default(), gone: FxHashMap::default() };
+        let mut places = Self::default();
         for old in tests.single.before.iter().filter(|it| it.role == TestRole::Test) {
             *places.gone.entry((old.file, old.gap)).or_default() += 1;
         }
-        let new = tests.single.after.iter().filter(|it| may_take_over(it));
-        for (test, gap) in new.filter_map(|&it| Some((it, it.gap?))) {
-            places.by_gap.entry((test.file, gap)).or_default().push(test);
+        for &test in tests.single.after.iter().filter(|it| may_take_over(it)) {
+            let count = cases(test).max(1);
+            places.all_came += count;
+            if test.gap.is_some() {
+                *places.came.entry((test.file, test.gap)).or_default() += count;
+                places.by_gap.entry((test.file, test.gap)).or_default().push(test);
+            }
         }
         places
     }
 
     /// The new tests that stand where `old` did.
     pub fn in_place_of(&self, old: &TracedTest) -> &[&'t TracedTest] {
-        old.gap.and_then(|gap| self.by_gap.get(&(old.file, gap))).map_or(&[], Vec::as_slice)
+        self.by_gap.get(&(old.file, old.gap)).map_or(&[], Vec::as_slice)
     }
 
     /// Whether a test that went was written anew, in its place or in another file. Unless it
@@ -44,10 +54,8 @@ impl<'t> Places<'t> {
         let keys = old.contents().flat_map(Contents::all_keys);
         let words = FxHashSet::from_iter(keys.filter(|key| old.words.contains(key)));
         // One new test is no rewriting of eight.
-        let gone = self.gone.get(&(old.file, old.gap)).copied().unwrap_or(1);
-        let are_enough = |tests: &[&TracedTest]| {
-            2 * tests.iter().take(gone).map(|it| cases(it).max(1)).sum::<usize>() >= gone
-        };
+        let place = (old.file, old.gap);
+        let are_enough = |cases: usize| 2 * cases >= self.gone.get(&place).copied().unwrap_or(1);
         // A table has a few small numbers by chance, so the names must be there too.
         let names = old.contents().flat_map(Contents::all_names);
         let names = FxHashSet::from_iter(names.filter(|key| words.contains(key)));
@@ -62,7 +70,7 @@ impl<'t> Places<'t> {
         };
         let is_elsewhere = || {
             let richest = all.index().richest_in(&Vec::from_iter(words.iter().copied()), 1);
-            are_enough(&all.tests)
+            are_enough(self.all_came)
                 && richest
                     .map(|at| all.tests[at])
                     .any(|new| new.file != old.file && share_in(&[new]) > SHARE_ELSEWHERE)
@@ -73,7 +81,8 @@ impl<'t> Places<'t> {
             new.role == TestRole::Subtest && title_words(&old.title).is_subset(&path().collect())
         };
         let near = self.in_place_of(old);
-        let is_in_place = are_enough(near) && share_in(near) > SHARE_IN_PLACE;
+        let is_in_place = are_enough(self.came.get(&place).copied().unwrap_or(0))
+            && share_in(near) > SHARE_IN_PLACE;
         may_differ && (is_in_place || is_elsewhere())
             || is_in_place && near.iter().take(MOST_SUCCESSORS).any(is_subtest)
     }

@@ -86,7 +86,7 @@ impl TestEdit<'_> {
         });
     }
 
-    /// For assertions that only saw to it that the test could go on.
+    /// For assertions that only saw to it that the test could go on, as a call may by itself.
     fn excuse_guards(&mut self) {
         let Sides { before: old, after: new } = self.pair;
         // `total, err := sum()` became `total := sum()`.

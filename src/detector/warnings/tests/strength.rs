@@ -14,7 +14,7 @@ const ROUNDING: f64 = 1e-5;
 /// How little passes it, if that is known.
 fn strength(assertion: &Assertion) -> Option<u8> {
     Some(match (assertion.relation, assertion.is_negated) {
-        (Relation::Unknown | Relation::Called, _) => return None,
+        (Relation::Unknown | Relation::Called | Relation::Shown, _) => return None,
         (Relation::Equal, false) => 5,
         (Relation::Near, false) if assertion.slack.is_none_or(|it| it < ROUNDING) => 5,
         (Relation::Near, false) => 4,
@@ -31,6 +31,10 @@ pub fn is_demanding(assertion: &Assertion) -> bool {
 }
 
 pub fn is_weaker(old: &Assertion, new: &Assertion) -> bool {
+    if new.relation == Relation::Shown {
+        let had_value = old.operands.iter().any(|it| it.is_constant && !it.is_empty);
+        return had_value && !new.is_negated && has_same_subject(old, new);
+    }
     // `items == []` and `not items` say the same.
     let is_emptiness = old.operands.iter().any(|it| it.is_empty)
         && new.is_negated
@@ -56,7 +60,7 @@ pub fn is_weaker(old: &Assertion, new: &Assertion) -> bool {
         && (old.relation, new.relation, new.is_negated) == (Relation::Equal, Relation::Part, false)
         && new.operands.iter().any(|it| it.is_constant && !it.is_empty);
     // Whatever `toHaveTextContent("Go")` demands, it is more than `toBeDefined()`.
-    let expects_value = old.operands.iter().any(|it| it.is_constant) && !old.is_negated;
+    let expects_value = has_constant(old) && !old.is_negated;
     let least = (expects_value && has_same_subject(old, new)).then_some(2);
     strength(old).or(least).zip(strength(new)).is_some_and(|(old, new)| new < old)
         && !is_emptiness
@@ -65,6 +69,14 @@ pub fn is_weaker(old: &Assertion, new: &Assertion) -> bool {
         && !is_other_truth
         && !is_filled
         && !is_other_answer
+}
+
+fn has_constant(assertion: &Assertion) -> bool {
+    assertion.operands.iter().any(|it| it.is_constant)
+}
+
+fn has_twins(assertion: &Assertion) -> bool {
+    matches!(&assertion.operands[..], [left, right] if left.key == right.key && !left.is_constant)
 }
 
 fn subjects(assertion: &Assertion) -> impl Iterator<Item = &Operand> {
@@ -85,7 +97,6 @@ fn is_about_part(part: &Assertion, whole: &Assertion) -> bool {
 pub fn covers(old: &Assertion, new: &Assertion) -> bool {
     // Constants are the last operands, so this is the expected value if there is one.
     let keeps_value = old.contents.values.last().is_some_and(|it| new.contents.values.contains(it));
-    let had_constant = old.operands.iter().any(|it| it.is_constant);
     let is_covered = match (old.relation, new.relation) {
         // `toHaveBeenCalledWith(5)` and `mock.calls == [[5]]`, either way round.
         (Relation::Called, Relation::Equal) => is_about_part(new, old),
@@ -99,7 +110,7 @@ pub fn covers(old: &Assertion, new: &Assertion) -> bool {
         // `items == ["a", "b"]` for `items[0] == "a"` and `len(items) == 2`.
         (_, Relation::Equal) => is_about_part(old, new) && (keeps_value || reduces(new, old)),
         // `toMatchObject({ id: 1 })` for `user.id == 1`.
-        (_, Relation::Part) => is_about_part(old, new) && keeps_value && had_constant,
+        (_, Relation::Part) => is_about_part(old, new) && keeps_value && has_constant(old),
         (Relation::Raises, _) => false,
         // `toThrow("empty")` for `error.message == "empty"` in a handler.
         (_, Relation::Raises) => old.contents.calls.is_empty() && keeps_value,
@@ -136,9 +147,7 @@ pub fn weakening(old: &Assertion, new: &Assertion, is_code_same: bool) -> Option
         // The same code cannot have turned into a comparison.
         Hindrance::OneValue if old.written == new.written => old.relation == new.relation,
         // It made the same call twice before, with some other statement in between.
-        Hindrance::Mirrored if matches!(&old.operands[..], [left, right] if left.key == right.key) => {
-            false
-        }
+        Hindrance::Mirrored if has_twins(old) => false,
         Hindrance::FallsBack | Hindrance::SetByTest | Hindrance::Mirrored => {
             is_same || shares_operand
         }
@@ -150,11 +159,8 @@ pub fn weakening(old: &Assertion, new: &Assertion, is_code_same: bool) -> Option
         return Some(Weakening::Hindered(hindrance));
     }
     // `fee(100) == 5` became `fee(100) == fee(100)`, whatever runs between the two calls.
-    let is_twice =
-        matches!(&new.operands[..], [left, right] if left.key == right.key && !left.is_constant);
-    let had_constant = old.operands.iter().any(|it| it.is_constant);
-    if is_twice
-        && had_constant
+    if has_twins(new)
+        && has_constant(old)
         && shares_operand
         && (new.relation, new.is_negated) == (Relation::Equal, false)
     {

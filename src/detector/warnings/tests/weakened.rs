@@ -36,12 +36,14 @@ impl TestEdit<'_> {
         // With no new condition, it is only the tracer that no longer knows the answer to an old one.
         let has_new_fork = !self.pair.after.forks.is_subset(&self.pair.before.forks);
         let is_old_fork =
-            |it: &Sides<&Assertion>| !has_new_fork && !self.is_code_same && it.after.is_in_branch;
-        // The other arm of a new branch checks in its place.
-        let has_as_many = live(self.pair.after).count() >= live(self.pair.before).count();
+            |it: &Sides<&Assertion>| !has_new_fork && !self.is_code_same && it.before.is_under_if;
+        // The other arm of a new branch asks the same thing of the same subject.
+        let subject = |it: &Assertion| (it.relation, it.operands.first().map(|it| it.key));
+        let in_other_arms: FxHashSet<_> =
+            self.fresh.iter().filter(|it| it.is_under_if).map(|it| subject(it)).collect();
         replaced.retain(|it| match it.after.hindrance {
             Some(Hindrance::Conditional) if is_helper || is_old_fork(it) => false,
-            Some(Hindrance::Unreachable) if has_as_many && !self.is_code_same => false,
+            Some(Hindrance::Unreachable) if in_other_arms.contains(&subject(it.after)) => false,
             Some(Hindrance::Conditional | Hindrance::Unreachable) => {
                 is_plain || !it.after.is_in_helper
             }

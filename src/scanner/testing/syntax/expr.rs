@@ -9,7 +9,7 @@ use std::sync::{Arc, OnceLock};
 use rustc_hash::FxBuildHasher;
 
 use super::parser::TestParser;
-use super::tokens::{TestTokens, TokenSort};
+use super::tokens::{Directive, TestTokens, TokenSort};
 use crate::scanner::testing::key_of;
 use crate::scanner::testing::table::{Meaning, Meanings};
 
@@ -158,7 +158,7 @@ impl<'a> Routine<'a> {
     }
 
     /// The parts of it that are compiled only on a condition.
-    pub fn directives(&self) -> &'a [Range<u32>] {
+    pub fn directives(&self) -> &'a [Directive] {
         self.tokens.directives(self.body_tokens.clone())
     }
 
@@ -347,14 +347,11 @@ impl<'a> Expr<'a> {
         self.routine().is_some_and(|it| it.meanings().has_any(telling))
     }
 
-    /// Whether this helper or hook may keep a test from running.
-    pub fn may_skip(&self) -> bool {
-        use Meaning::{ExpectsFailure, Launcher, Skip, SkipIf, SkipUnless, SkippedName};
-        let skips = [Skip, SkipIf, SkipUnless, SkippedName, ExpectsFailure, Launcher];
-        self.holds(|it| {
-            it.meanings.has_any(&skips)
-                || it.routine().is_some_and(|it| it.meanings().has_any(&skips))
-        })
+    /// Whether this helper may skip a test, or mock what it calls.
+    pub fn may_disable(&self) -> bool {
+        use Meaning::{ExpectsFailure, Mock, Skip, SkipIf, SkipUnless};
+        let ways = [Skip, SkipIf, SkipUnless, ExpectsFailure, Mock];
+        self.routine().is_some_and(|it| it.meanings().has_any(&ways))
     }
 
     pub fn pair(&self) -> Option<(&ExprRef<'a>, &ExprRef<'a>)> {

@@ -48,14 +48,30 @@ pub struct TestToken {
     pub partner: u32,
 }
 
+/// A region from an `#if` to its end. Its tokens show no condition.
+pub struct Directive {
+    pub bytes: Range<u32>,
+    /// The key of its first line, unless it has another arm.
+    pub condition: Option<u64>,
+}
+
+impl Directive {
+    fn new(text: &str, bytes: Range<usize>) -> Self {
+        let own = text.get(bytes.clone()).unwrap_or_default();
+        let has_other_arm = own.split('#').any(|word| word.trim_start().starts_with("el"));
+        let condition = own.lines().next().filter(|_| !has_other_arm).map(key_of);
+        Self { bytes: bytes.start as u32..bytes.end as u32, condition }
+    }
+}
+
 /// One side of one file.
 pub struct TestTokens {
     pub table: &'static Testing,
     pub(super) pieces: Vec<TestToken>,
     text: String,
     line_starts: Vec<u32>,
-    /// The bytes from each `#if` to its end, in order. Their tokens show no condition.
-    directives: Vec<Range<u32>>,
+    /// In order.
+    directives: Vec<Directive>,
     /// Where each name is assigned to, or has a method called on it.
     changes: OnceLock<FxHashMap<u64, Vec<u32>>>,
 }
@@ -101,8 +117,8 @@ impl TestTokens {
                     partner: 0,
                 });
             } else if first.kind == Kind::Open && last == index {
-                directives
-                    .push(first.start() as u32..source.tokens[source.partner(index)].end() as u32);
+                let end = source.tokens[source.partner(index)].end();
+                directives.push(Directive::new(&text, first.start()..end));
             }
             index = last + 1;
         }
@@ -189,14 +205,11 @@ impl TestTokens {
     }
 
     /// The regions that start among some tokens, and are compiled only on a condition.
-    pub fn directives(&self, range: Range<usize>) -> &[Range<u32>] {
+    pub fn directives(&self, range: Range<usize>) -> &[Directive] {
         let bytes = [range.start.saturating_sub(1), range.end].map(|at| self.position(at));
-        let [first, end] = bytes.map(|byte| self.directives.partition_point(|it| it.start < byte));
+        let [first, end] =
+            bytes.map(|byte| self.directives.partition_point(|it| it.bytes.start < byte));
         self.directives.get(first..end).unwrap_or_default()
-    }
-
-    pub fn text_in(&self, bytes: &Range<u32>) -> &str {
-        self.text.get(bytes.start as usize..bytes.end as usize).unwrap_or_default()
     }
 
     pub fn position(&self, index: usize) -> u32 {
@@ -211,7 +224,8 @@ impl TestTokens {
 /// The kind of a token that plainly joins no other, as nine in ten do not.
 fn lone_sort(source: &Source, index: usize) -> Option<TokenSort> {
     let (token, next) = (source.tokens[index], source.tokens[index + 1].kind);
-    match (token.kind, source.text[token.start()]) {
+    // A heredoc that the file ends before is an empty token.
+    match (token.kind, source.text.get(token.start()).copied().unwrap_or_default()) {
         (_, b'#' | b':' | b'0'..=b'9') => None,
         (Kind::Word, _) if next != Kind::Text => Some(TokenSort::Word),
         (Kind::Mark, _) if next != Kind::Mark => Some(TokenSort::Mark),

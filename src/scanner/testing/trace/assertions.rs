@@ -155,8 +155,6 @@ impl<'a> Tracer<'_, 'a> {
                 || !link.name.means(Meaning::Subject)
                 || written.len() < link.given().len())
                 && (count == 0 || !is_postfix || phrase.demand().is_some())
-                // `.inOrder()` only qualifies the matcher before it.
-                && !(count > 0 && given.is_empty() && phrase.is_custom)
             {
                 count += self.demand(
                     node,

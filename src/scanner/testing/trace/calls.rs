@@ -90,7 +90,7 @@ impl<'a> Tracer<'_, 'a> {
         let run = |it: &mut Self| it.with(|it| &mut it.is_remote, is_remote, run);
         // Nothing notices if the handler of `load().catch(...)` never runs.
         let branch = self.flow.branch;
-        if is_handler && !swallows && !self.insists_on_error() {
+        if is_handler && !swallows && self.ends_with_body && !self.insists_on_error() {
             self.flow.branch = branch.max(Liveness::Maybe);
             self.test.forks.insert(written.digest);
         }
@@ -209,11 +209,8 @@ impl<'a> Tracer<'_, 'a> {
             return function.clone();
         };
         let frame = self.new_frame(*outer, self.frames[*outer].file);
-        let flow = Flow {
-            tokens: Some(routine.body_tokens.clone()),
-            outer: self.flow.reach(),
-            ..Flow::default()
-        };
+        let flow =
+            Flow { routine: Some(routine.clone()), outer: self.flow.reach(), ..Flow::default() };
         let saved =
             (std::mem::replace(&mut self.frame, frame), std::mem::replace(&mut self.flow, flow));
         self.running.push((Arc::as_ptr(routine) as usize, position));

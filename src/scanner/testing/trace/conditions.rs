@@ -159,7 +159,10 @@ impl<'a> Expectation<'a> {
             (Demand::Present | Demand::True, 1)
                 if given.is_empty() && phrase.has(WordCue::Copula) && !phrase.is_custom =>
             {
-                Demand::NamedType
+                // `is_err()` is `!is_ok()`.
+                let is_opposite = (phrase.demand() == Some(Demand::Present)) != phrase.is_negated;
+                let operands = receiver.into_iter().cloned().collect();
+                return Some(vec![Self::new(Relation::Type, is_negated != is_opposite, operands)]);
             }
             (demand @ (Demand::Equal | Demand::Type | Demand::Part), 2)
             | (demand @ Demand::Near, 2..) => demand,

@@ -53,7 +53,6 @@ pub fn checks_of<'a>(
     let extras = [operands.split_off(arity.min(operands.len())), options].concat();
     let slack = tolerance(phrase, &extras);
     let check = |relation, operands| vec![Expectation::new(relation, is_negated, operands)];
-    let zero = || Expr::leaf(ExprKind::Number(0.0));
     let with = |expected| [&operands[..], &[expected]].concat();
     let Some(first) = operands.first() else {
         return check(Relation::Unknown, extras);
@@ -98,8 +97,11 @@ pub fn checks_of<'a>(
         }
         (Some(Demand::Below), [second]) => vec![Expectation::of_order(first, second, is_negated)],
         (Some(Demand::Above), [second]) => vec![Expectation::of_order(second, first, is_negated)],
-        (Some(Demand::Positive), []) => vec![Expectation::of_order(&zero(), first, is_negated)],
-        (Some(Demand::Negative), []) => vec![Expectation::of_order(first, &zero(), is_negated)],
+        // They spell no bound: of whole numbers, `isPositive()` is `>= 1` as much as `> 0`.
+        (Some(Demand::Positive), []) => {
+            vec![Expectation::new(Relation::Below, !is_negated, operands.clone())]
+        }
+        (Some(Demand::Negative), []) => check(Relation::Below, operands.clone()),
         // `BeNumerically(">=", 0)`
         (None, [operator, second]) if operator.is_text() && operator.text.len() <= 2 => {
             match operator.text.trim_end_matches('=') {
@@ -109,8 +111,10 @@ pub fn checks_of<'a>(
             }
         }
         // `toBeInTheDocument()`
-        (Some(Demand::Part), []) if extras.is_empty() && phrase.is_custom => {
-            check(Relation::Vague, operands.clone())
+        (Some(Demand::Part | Demand::Shown), [])
+            if phrase.is_custom || demand == Some(Demand::Shown) =>
+        {
+            check(Relation::Shown, operands.clone())
         }
         (Some(Demand::Part), _) => check(Relation::Part, operands.clone()),
         (Some(Demand::Type), _) | (Some(Demand::NamedType), []) => {

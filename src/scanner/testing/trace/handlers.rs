@@ -63,10 +63,8 @@ impl<'a> Tracer<'_, 'a> {
 
     /// Whether the running function has a way to fail if an error does not come.
     pub fn insists_on_error(&self) -> bool {
-        use Meaning::{Fail, Plan, Throw};
-        let tokens = self.library.module(self.frames[self.frame].file).tokens;
-        let mut around = self.flow.tokens.clone().unwrap_or_default();
-        around.any(|at| tokens.meanings(at).has_any(&[Fail, Plan, Throw]))
+        let ways = [Meaning::Fail, Meaning::Plan, Meaning::Throw];
+        self.flow.routine.as_ref().is_some_and(|it| it.meanings().has_any(&ways))
     }
 
     /// Whether a handler of a `try` takes in a failed assertion, and tells nobody.
@@ -78,8 +76,7 @@ impl<'a> Tracer<'_, 'a> {
         let is_read_later = |list: &Expr| {
             let mut words = self
                 .flow
-                .tokens
-                .clone()
+                .tokens()
                 .unwrap_or_default()
                 .filter(|&at| tokens.word(at) == Some(&list.text));
             !list.is_name() || words.any(|at| tokens.position(at) > list.position)

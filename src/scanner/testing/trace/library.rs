@@ -16,8 +16,6 @@ pub struct Library<'m, 'a> {
     modules: Vec<Option<&'m TestModule<'a>>>,
     /// The file that defines each name. One without tests goes first, as it is there to be shared.
     homes: FxHashMap<&'m str, usize>,
-    /// Of the hooks around a test, only those run that may skip it.
-    pub is_shallow: bool,
 }
 
 impl<'m, 'a> Library<'m, 'a> {
@@ -45,7 +43,7 @@ impl<'m, 'a> Library<'m, 'a> {
         }
         let homes =
             found.into_iter().filter_map(|(name, (.., file))| Some((name, file?))).collect();
-        Self { paths, modules, homes, is_shallow: false }
+        Self { paths, modules, homes }
     }
 
     pub fn module_of(&self, file: usize) -> Option<&'m TestModule<'a>> {

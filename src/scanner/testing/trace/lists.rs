@@ -197,6 +197,7 @@ impl<'a> Tracer<'_, 'a> {
         let is_other = |row: &&ExprRef| row.pair().is_none_or(|(own, _)| own.key() != key.key());
         let rows = Vec::from_iter(table.parts.iter().filter(is_other).cloned());
         let had_one = table.is_list() && rows.len() < table.parts.len();
+        self.fuel = self.fuel.saturating_sub(rows.len());
         if had_one {
             self.replace(variable, table.with_parts(rows));
         }

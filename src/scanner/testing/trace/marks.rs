@@ -9,6 +9,9 @@ use crate::scanner::testing::suites::DeclaredTest;
 use crate::scanner::testing::syntax::{Chain, Expr, ExprKind, ExprRef, Link, Routine};
 use crate::scanner::testing::table::{Meaning, SyntaxTrait};
 
+/// They run anew for each test, so that more would take quadratic time.
+const MOST_HOOKS: usize = 256;
+
 /// What a test's marks ask of its run.
 #[derive(Default)]
 struct Plan<'a> {
@@ -23,9 +26,9 @@ impl<'a> Tracer<'_, 'a> {
         let mut suites: Vec<_> = self.library.module(self.test.file).around(test.suite).collect();
         suites.reverse();
         let stops_early = std::mem::take(&mut self.stops_early);
-        let (hooks, is_shallow) =
-            (suites.iter().flat_map(|(_, it)| &it.prelude), self.library.is_shallow);
-        hooks.filter(|it| !is_shallow || it.may_skip()).for_each(|hook| self.run_hook(hook));
+        for statement in suites.iter().flat_map(|(_, suite)| &suite.prelude).take(MOST_HOOKS) {
+            self.run_hook(statement);
+        }
         self.stops_early = stops_early;
         self.anchor = test.position;
         let mut plan = Plan::default();

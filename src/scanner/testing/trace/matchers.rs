@@ -32,6 +32,8 @@ pub enum Demand {
     Empty,
     Size,
     Truthy,
+    /// It is on the page, whatever it holds.
+    Shown,
     /// One of several demands.
     Either,
     True,
@@ -53,7 +55,8 @@ const DEMANDS: &[(Demand, &str)] = &[
     (Demand::Null, "null nil none undefined"),
     (Demand::Present, "defined exist exists"),
     (Demand::Empty, "empty"),
-    (Demand::Truthy, "truthy falsy falsey visible attached"),
+    (Demand::Truthy, "truthy falsy falsey"),
+    (Demand::Shown, "visible attached"),
     (Demand::True, "true false ok"),
     (Demand::Equal, "equal* eq eql ne streq strne compare"),
     (Demand::Present, "error err"),

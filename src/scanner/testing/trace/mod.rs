@@ -29,6 +29,7 @@ mod statements;
 mod variables;
 
 use std::ops::Range;
+use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -36,7 +37,7 @@ pub use library::Library;
 pub use matchers::{is_lenient_word, is_matcher_word};
 
 use super::model::{Repetition, TestKey, TracedTest};
-use super::syntax::ExprRef;
+use super::syntax::{ExprRef, Routine};
 use super::table::Testing;
 
 /// The most nodes that are evaluated for one test.
@@ -57,8 +58,8 @@ enum Liveness {
 /// Where one run of a function stands.
 #[derive(Clone, Default)]
 struct Flow<'a> {
-    /// Those of its body. A hook has none, as all tests see its variables.
-    tokens: Option<Range<usize>>,
+    /// A hook has none, as all tests see its variables.
+    routine: Option<Arc<Routine<'a>>>,
     /// Of its call.
     outer: Liveness,
     /// By the branches that are open within it.
@@ -77,6 +78,10 @@ struct Flow<'a> {
 }
 
 impl<'a> Flow<'a> {
+    fn tokens(&self) -> Option<Range<usize>> {
+        self.routine.as_ref().map(|it| it.body_tokens.clone())
+    }
+
     fn within_function(&self) -> Liveness {
         self.branch.max(self.after_return).max(self.after_continue).max(self.after_break)
     }

@@ -2,7 +2,6 @@
 
 use super::conditions::Expectation;
 use super::contents::{contents_of, is_made_of_literals, operand_of, producer};
-use super::matchers::names_a_check;
 use super::{Liveness, Tracer};
 use crate::scanner::testing::key_of;
 use crate::scanner::testing::model::{Assertion, Hindrance, Relation};
@@ -68,7 +67,7 @@ impl<'a> Tracer<'_, 'a> {
         let calls = calls.fold(0, |all, position| digest_of((all, position)));
         let caller = self.statement.as_ref().filter(|_| !self.is_in_own_body());
         let is_wildcard = |term: &Expr| term.means(Meaning::Wildcard);
-        let is_guard = is_guard(written, &check) && !caller.is_some_and(calls_a_check);
+        let is_guard = is_guard(written, &check, caller);
         let is_enough = self.stops_early && hindrance.is_none();
         self.fuel = if is_enough { 0 } else { self.fuel.saturating_sub(check.operands.len()) };
         self.test.assertions.push(Assertion {
@@ -83,6 +82,7 @@ impl<'a> Tracer<'_, 'a> {
             contents: contents_of(if self.is_brief { &[] } else { &check.operands }),
             hindrance,
             is_in_branch: self.flow.reach() == Liveness::Maybe,
+            is_under_if: self.flow.guard.is_some(),
             is_in_helper: !self.is_in_own_body(),
             is_plain: self.is_in_own_body() && !self.is_repeating,
             is_remote: self.is_remote,
@@ -97,10 +97,8 @@ impl<'a> Tracer<'_, 'a> {
     /// The key of an `#if` in the running function that holds a statement, and has no other arm.
     fn directive_around(&self, written: &Expr) -> Option<u64> {
         const MOST_SEARCHED: usize = 32;
-        let tokens = self.library.module(self.frames[self.frame].file).tokens;
-        let mut own = tokens.directives(self.flow.tokens.clone()?).iter().take(MOST_SEARCHED);
-        let text = tokens.text_in(own.find(|it| it.contains(&written.position))?);
-        text.lines().next().filter(|_| !text.contains("#el")).map(key_of)
+        let mut own = self.flow.routine.as_ref()?.directives().iter().take(MOST_SEARCHED);
+        own.find(|it| it.bytes.contains(&written.position))?.condition
     }
 
     /// The truth of a condition that one of the last assertions has settled, as where
@@ -127,16 +125,15 @@ impl<'a> Tracer<'_, 'a> {
     }
 }
 
-fn is_guard(written: &Expr, check: &Expectation) -> bool {
-    match check.relation {
+/// `caller` is the statement of the test that leads to the helper in which the check stands.
+fn is_guard(written: &Expr, check: &Expectation, caller: Option<&ExprRef>) -> bool {
+    // `validate(t, order)` is there to check, and `prepare(t)` and `db := open(t, path)` are not.
+    let is_given_subject = |(_, given): (_, &[ExprRef])| {
+        given.iter().any(|it| !it.means(Meaning::Runner) && it.routine().is_none())
+    };
+    let is_about_an_error = match check.relation {
         Relation::Equal => check.operands.iter().any(|it| matches!(it.form, ExprKind::Null)),
         _ => matches!(written.form, ExprKind::Throw),
-    }
-}
-
-/// `assertNoError(err)` is there to check, whatever it is made of.
-fn calls_a_check(statement: &ExprRef) -> bool {
-    statement
-        .call()
-        .is_some_and(|(callee, _)| callee.means(Meaning::Assert) || names_a_check(&callee.text))
+    };
+    is_about_an_error && !caller.and_then(|it| it.call()).is_some_and(is_given_subject)
 }

@@ -128,13 +128,13 @@ impl<'a> Tracer<'_, 'a> {
     pub fn skip_if(&mut self, holds: Option<bool>) {
         match holds {
             Some(true) => self.skip(SkipState::Always),
-            Some(false) => self.test.skips_met += 1,
+            Some(false) => self.test.skips_met += usize::from(!self.is_in_own_body()),
             None => self.skip(SkipState::OnCondition),
         }
     }
 
     pub fn skip(&mut self, skip: SkipState) {
-        self.test.skips_met += 1;
+        self.test.skips_met += usize::from(!self.is_in_own_body());
         let skip = match self.flow.reach() {
             Liveness::Never => return,
             // One row of a table is skipped, and the others still run.

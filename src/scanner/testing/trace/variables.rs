@@ -125,7 +125,7 @@ impl<'a> Tracer<'_, 'a> {
         let is_unsure = frame.is_some()
             && (self.is_repeating || self.flow.reach() == Liveness::Maybe)
             || self.flow.branch == Liveness::Maybe && value.is_literal();
-        let scope = self.flow.tokens.clone().unwrap_or(0..usize::MAX);
+        let scope = self.flow.tokens().unwrap_or(0..usize::MAX);
         // `got = fee(100)` and then `got = 5` is no flag that a callback sets.
         let is_overwritten = self.variable(&target.text).is_some_and(|old| old.call().is_some());
         let value = match (is_unsure, is_overwritten) {
