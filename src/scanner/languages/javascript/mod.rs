@@ -10,6 +10,7 @@ mod modules;
 mod name_forms;
 mod operators;
 mod order;
+mod reserved;
 mod testing;
 
 use tree_sitter::Node;
@@ -45,7 +46,9 @@ pub static JAVASCRIPT: Language = Language {
     lexicon,
     ending: Ending::SemicolonOrLineEnd,
     classify,
-    repair: Some(repair),
+    repair: Some(|source| {
+        repair(source).into_iter().chain(reserved::mend_reserved_names(source)).collect()
+    }),
     name_forms: name_forms::FORMS,
     ..Language::DEFAULTS
 };
