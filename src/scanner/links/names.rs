@@ -91,6 +91,12 @@ impl LinkedFile<'_> {
             is_listed
                 || first.is_none_or(|it| lists(self.modules.local_imports, self.source.token(it)))
         };
+        // `<Options extends Base>` and `<Key, Options = Base>` declare it for one function or type.
+        let is_type_parameter = |index: usize| {
+            matches!(reader.before(index), "<" | ",")
+                && matches!(reader.text(index + 1), "extends" | "=")
+        };
+        let may_bind = |&it: &usize| is_key(it) || may_be_imported(it) || is_type_parameter(it);
         // A parameter may have the name of a function, but hardly that of a type or a constant.
         let builds_value = |&index: &usize| {
             reader.text(index + 1) == "{" && self.source.touches_previous(index + 1)
@@ -98,7 +104,7 @@ impl LinkedFile<'_> {
         match name.trim_start_matches('_').starts_with(char::is_uppercase)
             || uses.iter().any(builds_value)
         {
-            true => name.len() > 2 && !uses.iter().any(|&it| is_key(it) || may_be_imported(it)),
+            true => name.len() > 2 && !uses.iter().any(may_bind),
             false => uses.iter().all(|&index| reader.text(index + 1) == "("),
         }
     }

@@ -174,7 +174,13 @@ fn homes(bases: &[String], code: fn(String) -> Home) -> Vec<Home> {
     homes
 }
 
-fn is_open(reader: &LinkReader, _name: &str) -> bool {
+fn is_open(reader: &LinkReader, name: &str) -> bool {
+    // To TypeScript, a module also exports what its `/** @typedef {string} Name */` defines.
+    let holds = |text: &str| memchr::memmem::find(&reader.source.text, text.as_bytes()).is_some();
+    let may_be_in_comment = ["@typedef", "@callback"].into_iter().any(holds)
+        && name.starts_with(char::is_uppercase)
+        && holds(name)
+        && reader.each(name).next().is_none();
     let lists_exports = |index: usize| match reader.text(index + 1) {
         "." => true,
         "=" if reader.text(index + 2) == "{" => {
@@ -182,7 +188,8 @@ fn is_open(reader: &LinkReader, _name: &str) -> bool {
         }
         _ => false,
     };
-    !reader.each("exports").all(lists_exports)
+    may_be_in_comment
+        || !reader.each("exports").all(lists_exports)
         || reader.has(&["export", "*", "from"])
         || reader.has(&["export", "type", "*"])
         || reader.has(&["export", "="])
