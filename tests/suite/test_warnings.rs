@@ -68,8 +68,8 @@ fn a_bom_and_crlf_change_no_warning() {
 }
 
 /// How many tests the reader finds in a new file, if it reads the file at all.
-fn traced(path: &str, text: &str) -> Option<usize> {
-    let sides = Sides::new(Some(&b""[..]), Some(text.as_bytes()));
+fn traced(path: &str, text: impl AsRef<[u8]>) -> Option<usize> {
+    let sides = Sides::new(Some(&b""[..]), Some(text.as_ref()));
     let source = TestSource::read(FileKind::of(path).language()?, path, sides)?;
     Some(trace_changes(&[&source], false)[0].touched.after.len())
 }
@@ -94,7 +94,7 @@ fn deep_endless_and_doubling_code_is_read_within_bounds() {
 
 #[test]
 fn a_heredoc_that_the_file_ends_before_is_read_without_a_panic() {
-    assert_eq!(traced("spec/a_spec.rb", "x <<A\n"), Some(0));
+    assert_eq!(traced("spec/a_spec.rb", b"<<\xd5<<A(())"), Some(0));
 }
 
 #[test]

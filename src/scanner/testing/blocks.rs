@@ -38,6 +38,10 @@ impl<'a> TestModule<'a> {
                 self.suites[inner].is_test_code = true;
                 self.read_body(function, inner);
             }
+            // `test.skip(({ isMobile }) => isMobile)` is a condition for the tests around it.
+            Some(_) if is_on_runner && Self::is_skip_by_function(&chain) => {
+                self.suites[suite].prelude.push(call.clone())
+            }
             _ if is_on_runner && chain.means(TestBlock) && self.block(call, &chain, suite) => {}
             // `it.todo("pays")` skips no other test, as `test.skip(isMobile, "why")` does.
             None if is_on_runner && chain.means(TestBlock) && has_only_title(call) => {}
@@ -48,6 +52,14 @@ impl<'a> TestModule<'a> {
             }
             None => self.note_other(call, suite),
         }
+    }
+
+    fn is_skip_by_function(chain: &Chain) -> bool {
+        let [_, link] = &chain.links[..] else { return false };
+        let function = link.given().first().and_then(|it| it.routine());
+        link.name.means(Meaning::Skip)
+            && function.is_some_and(|it| !it.parameters().is_empty())
+            && !link.given()[0].reports_failure()
     }
 
     /// Returns whether the call has a body: `it.todo("pays")` has none.

@@ -6,7 +6,9 @@ use rustc_hash::FxHashSet;
 use super::edits::Edits;
 use super::helper_changes::{changed_definitions, has_influence, idle_hooks, is_intact};
 use super::model::{TestKey, TracedTest};
+use super::paths::is_named_for_tests;
 use super::rounds::trace_tests;
+use super::suites::TestModule;
 use super::touched::{ChangedNames, ModulePair, OwnEdits, TouchedTests};
 use super::trace::Library;
 use super::{TestSource, key_of};
@@ -34,7 +36,8 @@ pub struct TestChange {
 /// If `is_code_changed`, a test may feed other values to that code. So the helpers and hooks that
 /// only prepare those values touch no test.
 pub fn trace_changes(sources: &[&TestSource], is_code_changed: bool) -> Vec<TestChange> {
-    let modules = for_each(sources.len(), |file| sources[file].modules());
+    let mut modules = for_each(sources.len(), |file| sources[file].modules());
+    link_heirs(sources, &mut modules);
     let pairs: Vec<_> = modules.iter().map(|sides| sides.as_ref().map(Option::as_ref)).collect();
     let paths: Vec<_> = sources.iter().map(|source| source.path()).collect();
     let libraries = Sides::new(
@@ -64,6 +67,21 @@ pub fn trace_changes(sources: &[&TestSource], is_code_changed: bool) -> Vec<Test
         modules.into_par_iter().for_each(drop);
     }
     changes
+}
+
+/// A runner passes over `tests/checks.py`, and still runs the tests that `test_cart.py` inherits from it.
+fn link_heirs(sources: &[&TestSource], modules: &mut [Sides<Option<TestModule>>]) {
+    let (mut bases, mut passed_over) = (FxHashSet::default(), Vec::new());
+    for (source, sides) in sources.iter().zip(modules) {
+        for module in [&mut sides.before, &mut sides.after].into_iter().flatten() {
+            let table = module.tokens.table;
+            match table.needs_file_name && !is_named_for_tests(table, source.path()) {
+                true => passed_over.push(module),
+                false => bases.extend(&module.bases),
+            }
+        }
+    }
+    passed_over.into_iter().for_each(|module| module.take_heirs(&bases));
 }
 
 struct TestFiles<'m, 'a> {

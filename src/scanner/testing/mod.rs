@@ -93,7 +93,7 @@ impl TestSource {
         let texts =
             self.tokens.as_ref().map(|side| side.as_ref().map_or(&[][..], TestTokens::bytes));
         self.tokens.as_ref().map_at_once(super::is_long(texts), |side| {
-            side.as_ref().map(|it| TestModule::new(it, self.is_for_tests))
+            side.as_ref().map(|it| TestModule::new(it, self.is_for_tests, FxHashSet::default()))
         })
     }
 

@@ -73,9 +73,11 @@ pub(super) fn stem(path: &str) -> &str {
     split_extension(file_name(path)).0
 }
 
-/// As a library's own way to declare a test is: `browserTest`, `async_test`.
+/// As a library's own way to declare a test is: `browserTest`, `async_test`, `itOnUnix`.
 pub(super) fn is_named_after_test(name: &str) -> bool {
-    name.ends_with("Test") || name.ends_with("_test")
+    let goes_on =
+        |start| name.strip_prefix(start).is_some_and(|it| it.starts_with(char::is_uppercase));
+    name.ends_with("Test") || name.ends_with("_test") || goes_on("it") || goes_on("test")
 }
 
 #[cfg(test)]

@@ -2,6 +2,7 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::key_of;
 use super::paths::is_named_after_test;
 use super::syntax::{Chain, Expr, ExprKind, ExprRef, TestTokens, digest_of, parse_file};
 use super::table::Meaning;
@@ -24,7 +25,9 @@ pub struct TestModule<'a> {
     /// The titles that stand by what may be a library's own way to declare a test: `@CartesianTest`.
     pub possible_tests: FxHashSet<u64>,
     /// The names that its classes extend. They inherit the tests of those.
-    bases: FxHashSet<u64>,
+    pub bases: FxHashSet<u64>,
+    /// Its classes that a class of another file extends, and whose tests therefore run.
+    pub inherited: FxHashSet<u64>,
 }
 
 /// A file, a class, a `describe` block, or a loop or branch around tests.
@@ -54,7 +57,7 @@ pub struct DeclaredTest<'a> {
 }
 
 impl<'a> TestModule<'a> {
-    pub fn new(tokens: &'a TestTokens, is_test_code: bool) -> Self {
+    pub fn new(tokens: &'a TestTokens, is_test_code: bool, inherited: FxHashSet<u64>) -> Self {
         let runs_by_name = is_test_code;
         let mut module = Self {
             tokens,
@@ -65,6 +68,7 @@ impl<'a> TestModule<'a> {
             lenient_matchers: FxHashSet::default(),
             possible_tests: FxHashSet::default(),
             bases: FxHashSet::default(),
+            inherited,
         };
         let file = parse_file(tokens);
         let classes = file.parts.iter().filter(|it| matches!(it.form, ExprKind::Class));
@@ -72,11 +76,21 @@ impl<'a> TestModule<'a> {
         module.bases = headers
             .flat_map(|it| it.parts.iter().chain([it]))
             .map(|it| digest_of(&*it.text))
+            .chain(module.inherited.iter().copied())
             .collect();
         module.read(&file, 0);
         module.settle_names();
         module.tests.iter_mut().enumerate().for_each(|(index, test)| test.index = index);
         module
+    }
+
+    /// Reads the file again if it has one of `bases`.
+    pub fn take_heirs(&mut self, bases: &FxHashSet<u64>) {
+        let titles = self.suites.iter().filter_map(|suite| Some(key_of(suite.title.as_ref()?)));
+        let inherited: FxHashSet<_> = titles.filter(|title| bases.contains(title)).collect();
+        if !inherited.is_empty() {
+            *self = Self::new(self.tokens, self.suites[0].is_test_code, inherited);
+        }
     }
 
     /// A suite and those around it, innermost first.

@@ -91,7 +91,8 @@ impl TestEdit<'_> {
                 let is_kept_result = how == Weakening::Hindered(Hindrance::Mirrored)
                     && it.after.hindrance < Some(Hindrance::Mirrored)
                     && self.own_names.after > 0
-                    && own_steps(self.pair.after).any(|step| step.may_check);
+                    && (self.own_names.after > 1
+                        || own_steps(self.pair.after).any(|step| step.may_check));
                 (!is_kept_result && (!self.is_among_many || self.is_evident(*it, how)))
                     .then_some((how, it.after.line))
             });

@@ -224,7 +224,7 @@ impl TestTokens {
 /// The kind of a token that plainly joins no other, as nine in ten do not.
 fn lone_sort(source: &Source, index: usize) -> Option<TokenSort> {
     let (token, next) = (source.tokens[index], source.tokens[index + 1].kind);
-    // A heredoc that the file ends before is an empty token.
+    // A heredoc that the file ends before may be an empty token.
     match (token.kind, source.text.get(token.start()).copied().unwrap_or_default()) {
         (_, b'#' | b':' | b'0'..=b'9') => None,
         (Kind::Word, _) if next != Kind::Text => Some(TokenSort::Word),

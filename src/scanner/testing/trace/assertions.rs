@@ -101,6 +101,14 @@ impl<'a> Tracer<'_, 'a> {
             {
                 written = &written[..2];
             }
+            // JUnit 4 has it first.
+            if let [message, _, function] = written
+                && function.routine().is_some()
+                && message.holds(Expr::is_text)
+                && phrase.demand() == Some(Demand::Raises)
+            {
+                written = &written[1..];
+            }
             // `assert check` does not call it.
             let mut given = if link.name.means(Meaning::Command) {
                 self.evaluate_all(written)

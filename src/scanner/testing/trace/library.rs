@@ -5,6 +5,7 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 
 use super::Tracer;
+use crate::scanner::testing::key_of;
 use crate::scanner::testing::model::{SkipState, TestRole, TracedTest};
 use crate::scanner::testing::paths::{is_named_for_tests, stem};
 use crate::scanner::testing::suites::{DeclaredTest, TestModule};
@@ -150,12 +151,15 @@ impl<'m, 'a> Library<'m, 'a> {
     ) -> Tracer<'_, 'a> {
         let module = self.module(file);
         let table = module.tokens.table;
+        let titles = module.titles(suite);
+        let is_inherited = titles.iter().any(|it| module.inherited.contains(&key_of(it)));
         let test = TracedTest {
             file,
-            suite: module.titles(suite),
+            suite: titles,
             title: title.to_owned(),
             line: module.tokens.line(position),
-            is_in_named_file: table.needs_file_name && is_named_for_tests(table, self.paths[file]),
+            is_in_named_file: table.needs_file_name
+                && (is_inherited || is_named_for_tests(table, self.paths[file])),
             ..TracedTest::default()
         };
         Tracer::new(self, suite, test)

@@ -105,9 +105,12 @@ impl<'a> Tracer<'_, 'a> {
             {
                 return None;
             }
-            // Playwright's `test.skip(isMobile, "why")`.
-            _ if meanings.has(Meaning::Skip) => self
-                .skip_if(condition.filter(|_| given.len() > 1).map_or(Some(true), |it| truth(it))),
+            // Playwright's `test.skip(isMobile)` takes a condition, and `t.Skip(why)` a reason.
+            _ if meanings.has(Meaning::Skip) => {
+                let takes_one = given.len() > 1 || chain.links[0].name.means(TestBlock);
+                let holds = |it: &ExprRef| truth(it).filter(|_| it.routine().is_none());
+                self.skip_if(condition.filter(|_| takes_one).map_or(Some(true), holds))
+            }
             _ => return None,
         }
         Some(Expr::new(ExprKind::Other, "", Vec::new()).meaning(meanings).at(0))
