@@ -115,7 +115,7 @@ fn test_code_with_its_words_shuffled_is_read_without_a_panic() {
                 let [from, to] = [(); 2].map(|()| chance.usize(..words.len()));
                 words.swap(from, to);
             }
-            found += traced(path, &words.concat()).unwrap_or(0);
+            found += traced(path, words.concat()).unwrap_or(0);
         }
     }
     assert!(found > 500, "only {found} tests were left to read");

@@ -46,7 +46,10 @@ impl<'a> Tracer<'_, 'a> {
 
     /// Of several functions with one name, the last that takes so many arguments.
     pub fn definition(&mut self, name: &str, arguments: Option<usize>) -> Option<ExprRef<'a>> {
-        let own_file = self.frames[self.frame].file;
+        let mut own_file = self.frames[self.frame].file;
+        if own_file != self.test.file && self.is_overridden(own_file, name) {
+            own_file = self.test.file;
+        }
         let suite = if own_file == self.test.file { self.suite } else { 0 };
         let (file, nodes) = self.library.find(own_file, suite, name)?;
         let fits = |node: &&&ExprRef| {
@@ -72,6 +75,17 @@ impl<'a> Tracer<'_, 'a> {
             self.known.insert(key, value);
         }
         self.known.get(&key).cloned()
+    }
+
+    /// Whether the test's class has its own version of a method of a base class in `file`.
+    fn is_overridden(&self, file: usize, name: &str) -> bool {
+        let suites = |file: usize| {
+            let all = self.library.module(file).definitions.get(name).into_iter().flatten();
+            all.filter(|(suite, node)| *suite != 0 && node.routine().is_some()).map(|it| it.0)
+        };
+        !self.library.module(self.test.file).bases.is_empty()
+            && suites(file).next().is_some()
+            && suites(self.test.file).any(|suite| suite == self.suite)
     }
 
     pub fn closure(&self, function: &ExprRef<'a>, frame: usize) -> ExprRef<'a> {
