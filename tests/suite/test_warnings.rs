@@ -68,8 +68,8 @@ fn a_bom_and_crlf_change_no_warning() {
 }
 
 /// How many tests the reader finds in a new file, if it reads the file at all.
-fn traced(path: &str, text: impl AsRef<[u8]>) -> Option<usize> {
-    let sides = Sides::new(Some(&b""[..]), Some(text.as_ref()));
+fn traced(path: &str, text: &str) -> Option<usize> {
+    let sides = Sides::new(Some(&b""[..]), Some(text.as_bytes()));
     let source = TestSource::read(FileKind::of(path).language()?, path, sides)?;
     Some(trace_changes(&[&source], false)[0].touched.after.len())
 }
@@ -94,7 +94,10 @@ fn deep_endless_and_doubling_code_is_read_within_bounds() {
 
 #[test]
 fn a_heredoc_that_the_file_ends_before_is_read_without_a_panic() {
-    assert_eq!(traced("spec/a_spec.rb", b"<<\xd5<<A(())"), Some(0));
+    let project = Project::new();
+    project.write("pre/spec/a_spec.rb", "").write("post/spec/a_spec.rb", "<<é<<A(())");
+    let report = project.report(&["--pre", "pre", "--post", "post"]);
+    assert_eq!(each(&report["unexplained_changes"], "file_path"), ["spec/a_spec.rb"]);
 }
 
 #[test]
@@ -115,7 +118,7 @@ fn test_code_with_its_words_shuffled_is_read_without_a_panic() {
                 let [from, to] = [(); 2].map(|()| chance.usize(..words.len()));
                 words.swap(from, to);
             }
-            found += traced(path, words.concat()).unwrap_or(0);
+            found += traced(path, &words.concat()).unwrap_or(0);
         }
     }
     assert!(found > 500, "only {found} tests were left to read");
