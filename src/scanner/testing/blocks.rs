@@ -39,7 +39,7 @@ impl<'a> TestModule<'a> {
                 self.read_body(function, inner);
             }
             // `test.skip(({ isMobile }) => isMobile)` is a condition for the tests around it.
-            Some(_) if is_on_runner && Self::is_skip_by_function(&chain) => {
+            Some(_) if is_on_runner && is_skip_by_function(&chain) => {
                 self.suites[suite].prelude.push(call.clone())
             }
             _ if is_on_runner && chain.means(TestBlock) && self.block(call, &chain, suite) => {}
@@ -52,14 +52,6 @@ impl<'a> TestModule<'a> {
             }
             None => self.note_other(call, suite),
         }
-    }
-
-    fn is_skip_by_function(chain: &Chain) -> bool {
-        let [_, link] = &chain.links[..] else { return false };
-        let function = link.given().first().and_then(|it| it.routine());
-        link.name.means(Meaning::Skip)
-            && function.is_some_and(|it| !it.parameters().is_empty())
-            && !link.given()[0].reports_failure()
     }
 
     /// Returns whether the call has a body: `it.todo("pays")` has none.
@@ -203,6 +195,14 @@ fn name_if_lenient(matcher: &ExprRef) -> Option<u64> {
         true
     });
     name.filter(|_| !may_fail && !verdicts.is_empty() && !verdicts.contains(&false))
+}
+
+fn is_skip_by_function(chain: &Chain) -> bool {
+    let [_, link] = &chain.links[..] else { return false };
+    let is_condition = |given: &ExprRef| {
+        given.routine().is_some_and(|it| !it.parameters().is_empty()) && !given.reports_failure()
+    };
+    link.name.means(Meaning::Skip) && link.given().first().is_some_and(is_condition)
 }
 
 fn has_only_title(call: &ExprRef) -> bool {

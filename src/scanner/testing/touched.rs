@@ -40,7 +40,6 @@ impl TouchedTests<'_, '_> {
 }
 
 /// The tests of a file by their own code, whatever became of what they use.
-#[derive(Default)]
 pub struct OwnEdits<'m, 'a> {
     /// Those that went, came or were edited.
     differing: Sides<Vec<KeyedTest<'m, 'a>>>,

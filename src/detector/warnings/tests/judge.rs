@@ -9,7 +9,7 @@ use super::lost_code::LostCode;
 use super::other_code::OtherCode;
 use super::pairing::TestPairs;
 use super::places::Places;
-use super::successors::{MOST_SUCCESSORS, Successors};
+use super::successors::Successors;
 use crate::scanner::testing::{Hindrance, SkipState, TestKey, TestRole, TracedTest};
 use crate::sides::Sides;
 
@@ -184,12 +184,7 @@ impl<'t> Judge<'_, 't> {
                 (!self.is_among_many(test)).then_some(TestEvent::Weakened { how, is_helper: false })
             }
             false => {
-                let near = self
-                    .places
-                    .in_place_of(test)
-                    .iter()
-                    .take(MOST_SUCCESSORS)
-                    .filter(|it| it.role == test.role);
+                let near = self.places.in_place_of(test).iter().filter(|it| it.role == test.role);
                 Some(TestEvent::Removed {
                     in_its_place: near.take(2).map(|it| it.title.clone()).collect(),
                 })

@@ -43,14 +43,24 @@ impl<'t> Places<'t> {
         places
     }
 
-    /// The new tests that stand where `old` did.
+    /// The first new tests that stand where `old` did.
     pub fn in_place_of(&self, old: &TracedTest) -> &[&'t TracedTest] {
-        self.by_gap.get(&(old.file, old.gap)).map_or(&[], Vec::as_slice)
+        let all = self.by_gap.get(&(old.file, old.gap)).map_or(&[][..], Vec::as_slice);
+        &all[..all.len().min(MOST_SUCCESSORS)]
     }
 
     /// Whether a test that went was written anew, in its place or in another file. Unless it
     /// `may_differ`, only a subtest with its title counts.
     pub fn show_rewriting(&self, old: &TracedTest, all: &Successors, may_differ: bool) -> bool {
+        // `TestLoad_EmptyFile` became the subtest "empty file" of `TestLoad_Errors`.
+        let is_subtest = |new: &&TracedTest| {
+            let path = || new.suite.iter().chain([&new.title]).flat_map(|it| title_words(it));
+            new.role == TestRole::Subtest && title_words(&old.title).is_subset(&path().collect())
+        };
+        let near = self.in_place_of(old);
+        if !may_differ && !near.iter().any(is_subtest) {
+            return false;
+        }
         let keys = old.contents().flat_map(Contents::all_keys);
         let words = FxHashSet::from_iter(keys.filter(|key| old.words.contains(key)));
         // One new test is no rewriting of eight.
@@ -60,7 +70,6 @@ impl<'t> Places<'t> {
         let names = old.contents().flat_map(Contents::all_names);
         let names = FxHashSet::from_iter(names.filter(|key| words.contains(key)));
         let share_in = |tests: &[&TracedTest]| {
-            let tests = &tests[..tests.len().min(MOST_SUCCESSORS)];
             let is_kept = |key: &&TestKey| tests.iter().any(|new| new.words.contains(key));
             let [kept, kept_names] = [&words, &names].map(|it| it.iter().filter(is_kept).count());
             let asks_as_much =
@@ -75,15 +84,7 @@ impl<'t> Places<'t> {
                     .map(|at| all.tests[at])
                     .any(|new| new.file != old.file && share_in(&[new]) > SHARE_ELSEWHERE)
         };
-        // `TestLoad_EmptyFile` became the subtest "empty file" of `TestLoad_Errors`.
-        let is_subtest = |new: &&TracedTest| {
-            let path = || new.suite.iter().chain([&new.title]).flat_map(|it| title_words(it));
-            new.role == TestRole::Subtest && title_words(&old.title).is_subset(&path().collect())
-        };
-        let near = self.in_place_of(old);
-        let is_in_place = are_enough(self.came.get(&place).copied().unwrap_or(0))
-            && share_in(near) > SHARE_IN_PLACE;
-        may_differ && (is_in_place || is_elsewhere())
-            || is_in_place && near.iter().take(MOST_SUCCESSORS).any(is_subtest)
+        are_enough(self.came.get(&place).copied().unwrap_or(0)) && share_in(near) > SHARE_IN_PLACE
+            || may_differ && is_elsewhere()
     }
 }

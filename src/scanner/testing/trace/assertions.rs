@@ -94,21 +94,7 @@ impl<'a> Tracer<'_, 'a> {
                 links.splice(index..index, Chain::of(matcher).links);
                 written = &written[..written.len() - 1];
             }
-            // The text of `assertThrows(Error.class, () -> parse(""), "why")` is its message.
-            if let [_, function, message] = written
-                && function.routine().is_some()
-                && message.is_text()
-            {
-                written = &written[..2];
-            }
-            // JUnit 4 has it first.
-            if let [message, _, function] = written
-                && function.routine().is_some()
-                && message.holds(Expr::is_text)
-                && phrase.demand() == Some(Demand::Raises)
-            {
-                written = &written[1..];
-            }
+            let written = without_message(written, phrase);
             // `assert check` does not call it.
             let mut given = if link.name.means(Meaning::Command) {
                 self.evaluate_all(written)
@@ -300,6 +286,21 @@ impl<'a> Tracer<'_, 'a> {
 fn without_handle<'t, 'a>(given: &'t [ExprRef<'a>]) -> &'t [ExprRef<'a>] {
     let is_runner = |it: &ExprRef| it.callee_or_self().means(Meaning::Runner);
     if given.len() > 1 && is_runner(&given[0]) { &given[1..] } else { given }
+}
+
+/// The text of `assertThrows(Error.class, () -> parse(""), "why")` is its message. JUnit 4 has it first.
+fn without_message<'t, 'a>(given: &'t [ExprRef<'a>], phrase: MatcherWords) -> &'t [ExprRef<'a>] {
+    match given {
+        [_, function, message] if function.routine().is_some() && message.is_text() => &given[..2],
+        [message, _, function]
+            if function.routine().is_some()
+                && message.holds(Expr::is_text)
+                && phrase.demand() == Some(Demand::Raises) =>
+        {
+            &given[1..]
+        }
+        _ => given,
+    }
 }
 
 fn is_matcher(argument: &ExprRef, lead: MatcherWords) -> bool {

@@ -201,8 +201,9 @@ impl<'a> Expectation<'a> {
                 (ExprKind::Text | ExprKind::List, _)
                     if truth(expected) == Some(false)
                         && let Some((callee, [want, got, options @ ..])) = subject.call()
-                        && MatcherWords::of(&callee.text).has(WordCue::Difference)
-                        && !MatcherWords::of(&callee.text).is_custom
+                        && let phrase = MatcherWords::of(&callee.text)
+                        && phrase.has(WordCue::Difference)
+                        && !phrase.is_custom
                         && !callee.is_name() =>
                 {
                     let omits = |it: &Expr| MatcherWords::of(&it.text).has(WordCue::Omission);

@@ -27,30 +27,27 @@ impl<'a> Tracer<'_, 'a> {
             && !method.name.means(Meaning::Mock)
         {
             let method = method.name.with_parts(vec![self.evaluate(object)]);
-            self.mocked.insert(method.digest, self.effects.len() as u32);
-            return;
+            return self.mock_from_now([method.digest]);
         }
         // `when(channel.size())` says nothing of `filter.size()`.
         if let (None, Some(method)) = (receiver.or(named), called.filter(|it| !it.is_name())) {
             let method = self.evaluate(method);
-            self.mocked.insert(method.digest, self.effects.len() as u32);
+            self.mock_from_now([method.digest]);
         } else if let Some(factory) =
             given.get(1).and_then(|it| it.routine()).filter(|it| it.meanings().has(Meaning::Spread))
         {
             // `mock("./page", () => ({ ...original, ratio: fake }))` replaces only what it names.
             let keys = factory.body_tokens.clone().filter(|&at| factory.tokens.text(at + 1) == ":");
-            self.mocked.extend(
-                keys.map(|at| (key_of(factory.tokens.text(at)), self.effects.len() as u32)),
-            );
+            self.mock_from_now(keys.map(|at| key_of(factory.tokens.text(at))));
         } else if let Some(target) = receiver.or(named).or(called) {
-            self.mocked.extend(
-                target
-                    .text
-                    .rsplit(['.', '/'])
-                    .take(if target.text.contains('/') { 2 } else { 1 })
-                    .map(|name| (key_of(name), self.effects.len() as u32)),
-            );
+            let count = if target.text.contains('/') { 2 } else { 1 };
+            self.mock_from_now(target.text.rsplit(['.', '/']).take(count).map(key_of));
         }
+    }
+
+    fn mock_from_now(&mut self, targets: impl IntoIterator<Item = u64>) {
+        let now = self.effects.len() as u32;
+        self.mocked.extend(targets.into_iter().map(|target| (target, now)));
     }
 
     /// Skips, failures, subtests and assertions.

@@ -177,8 +177,8 @@ fn homes(bases: &[String], code: fn(String) -> Home) -> Vec<Home> {
 fn is_open(reader: &LinkReader, name: &str) -> bool {
     // To TypeScript, a module also exports what its `/** @typedef {string} Name */` defines.
     let holds = |text: &str| memchr::memmem::find(&reader.source.text, text.as_bytes()).is_some();
-    let may_be_in_comment = ["@typedef", "@callback"].into_iter().any(holds)
-        && name.starts_with(char::is_uppercase)
+    let may_be_in_comment = name.starts_with(char::is_uppercase)
+        && ["@typedef", "@callback"].into_iter().any(holds)
         && holds(name)
         && reader.each(name).next().is_none();
     let lists_exports = |index: usize| match reader.text(index + 1) {
