@@ -38,7 +38,7 @@ pub struct TreeComparison {
     /// The folders that `look_up` went through, so that many claims list each once.
     pub opened: Mutex<FxHashMap<BString, Arc<OpenFolder>>>,
     roots: Vec<PathBuf>,
-    repository: Option<Arc<Repository>>,
+    pub repository: Option<Arc<Repository>>,
     /// Set when the new side is a working tree.
     pub index: Option<Index>,
 }

@@ -159,6 +159,14 @@ impl Index {
         Ok(Entry { is_executable, ..entry })
     }
 
+    /// The bytes of the file at `path`, if it is `blob` checked out and untouched since.
+    pub fn read_checked_out(&self, top: &Path, path: &str, blob: ObjectId) -> Option<Vec<u8>> {
+        let entry = self.state.entry_by_path(path.into()).filter(|entry| entry.id == blob)?;
+        let file = top.join(path);
+        let metadata = file.symlink_metadata().ok().filter(Metadata::is_file)?;
+        self.is_untouched(entry, &metadata).then(|| disk::read(&file).ok())?
+    }
+
     /// `assume-unchanged` and `skip-worktree` are not believed: they would hide an edit.
     fn is_untouched(&self, entry: &gix::index::Entry, metadata: &Metadata) -> bool {
         let modified = metadata.modified().ok();

@@ -1,5 +1,6 @@
 //! The two states that are compared, and the files that differ between them.
 
+mod blob_files;
 mod branch;
 mod commits;
 mod comparison;
@@ -24,6 +25,7 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 
 use crate::sides::Sides;
+pub use blob_files::BlobFiles;
 pub use branch::{BranchPoint, branch_point};
 pub use commits::{Commit, commit_and_tree, commits, compare};
 pub use comparison::folders;

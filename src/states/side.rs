@@ -9,7 +9,7 @@ use rustc_hash::FxHashMap;
 use super::comparison::TreeComparison;
 use super::names::shown;
 use super::walk::{Folder, OpenFolder};
-use super::{Entry, EntryKind, Location, PathState, Skipped};
+use super::{BlobFiles, Entry, EntryKind, Location, PathState, Skipped};
 
 type Listing = FxHashMap<BString, Entry>;
 
@@ -30,6 +30,11 @@ pub struct SideFile {
 impl<'a> NewSide<'a> {
     pub(super) fn of(comparison: &'a TreeComparison) -> Self {
         Self { comparison, listings: Mutex::default() }
+    }
+
+    /// For a reader of so many files.
+    pub fn blob_files(&self, files: usize) -> Option<BlobFiles<'a>> {
+        BlobFiles::of(self.comparison, files)
     }
 
     /// What lies at a path, ignored or not, or else the link or submodule that the path is behind.

@@ -91,6 +91,25 @@ fn git_has_warnings_in_the_working_tree_and_between_commits() {
 }
 
 #[test]
+fn a_search_between_commits_does_not_believe_an_edited_working_file() {
+    let project = shop();
+    // So many files are read from the disk, where that has them as they were committed.
+    for number in 0..40 {
+        project.write(format!("shop/page{number}.py"), format!("size = {number}\n"));
+    }
+    project.commit("Add pages");
+    rename_fmt(&project);
+    project.commit("Rename");
+    project.write("shop/invoice.py", "from shop.money import show\n");
+    project.write("shop/page1.py", "from shop.money import fmt\n");
+    for step in ["status", "add"] {
+        project.git(&[step, "."]);
+        let report = project.report(&["--compare", "HEAD~..HEAD"]);
+        assert_eq!(each(&report["warnings"], "file_path"), ["shop/invoice.py"], "{step}");
+    }
+}
+
+#[test]
 fn what_is_ignored_or_excluded_holds_no_broken_reference() {
     let project = shop();
     project.write(".gitignore", "build/\n").commit("Ignore the build");

@@ -1,6 +1,5 @@
 //! The project as the change leaves it. Each file is read once, and only on demand.
 
-use std::path::PathBuf;
 use std::sync::{Arc, Mutex, OnceLock};
 
 use anyhow::Result;
@@ -10,7 +9,7 @@ use super::modules_of;
 use crate::paths::file_name;
 use crate::scanner::MAX_FILE_BYTES;
 use crate::scanner::links::{LinkedFile, Modules, ProjectFiles};
-use crate::states::{Entry, EntryKind, Location, NewSide, PathState, SideFile, States, Status};
+use crate::states::{Entry, EntryKind, NewSide, PathState, States, Status};
 use crate::text::decode;
 
 pub struct ProjectView<'a> {
@@ -18,8 +17,6 @@ pub struct ProjectView<'a> {
     /// Sorted by path. They lie over `side`, which in Prompt Mode lacks the patch.
     pub changes: &'a [PathState],
     pub side: NewSide<'a>,
-    /// Where `side` lies, if it is on the disk.
-    top: Option<PathBuf>,
     grown: OnceLock<Vec<&'a str>>,
     by_name: OnceLock<FxHashMap<&'a str, Vec<&'a PathState>>>,
     texts: Mutex<FxHashMap<String, Option<Arc<str>>>>,
@@ -29,12 +26,7 @@ pub struct ProjectView<'a> {
 impl<'a> ProjectView<'a> {
     pub fn new(states: &'a dyn States, changes: &'a [PathState]) -> Option<Self> {
         let (grown, by_name, texts, offers) = Default::default();
-        let side = states.new_side()?;
-        let top = match side.entry("").ok()??.location {
-            Location::Disk(top) => Some(top),
-            _ => None,
-        };
-        Some(Self { states, changes, side, top, grown, by_name, texts, offers })
+        Some(Self { states, changes, side: states.new_side()?, grown, by_name, texts, offers })
     }
 
     pub fn change(&self, path: &str) -> Option<&'a PathState> {
@@ -81,17 +73,6 @@ impl<'a> ProjectView<'a> {
     pub fn read(&self, entry: Option<&Entry>) -> Result<Option<String>> {
         let entry = entry.filter(|it| it.kind == EntryKind::File && it.size <= MAX_FILE_BYTES);
         entry.map(|entry| Ok(decode(&self.states.read(entry)?).into_owned())).transpose()
-    }
-
-    /// A working tree gives an untouched file as its blob. Unless that is tiny, it costs more to unpack
-    /// than the file does to read.
-    pub fn bytes_of(&self, file: &SideFile) -> Result<Vec<u8>> {
-        const BYTES_WORTH_OPENING: u64 = 1 << 10;
-        let is_costly = matches!(file.entry.location, Location::Git(_))
-            && file.entry.size > BYTES_WORTH_OPENING;
-        let top = self.top.as_ref().filter(|_| is_costly && self.change(&file.path).is_none());
-        let on_disk = top.and_then(|top| std::fs::read(top.join(&file.path)).ok());
-        on_disk.map_or_else(|| self.states.read(&file.entry), Ok)
     }
 
     /// Whether a manifest of these languages grew, so that it may bring in what went.

@@ -12,7 +12,7 @@ use crate::detector::warnings::notes::DepartedForm;
 use crate::paths::{ancestors, file_name, fits_pattern, folder_of};
 use crate::scanner::Names;
 use crate::scanner::links::{Home, LinkedFile, Modules, Reference, code_of, is_generated};
-use crate::states::{EntryKind, SideFile};
+use crate::states::{BlobFiles, EntryKind, SideFile};
 use crate::text::without_bom;
 
 /// Each costs a parse, and a few make the point.
@@ -39,9 +39,10 @@ pub fn broken_uses(project: &ProjectView, departures: &Departures) -> Result<Vec
     }
     let files = list(project, departures)?;
     let (words, names): (Vec<_>, _) = departures.words().into_iter().unzip();
-    let search = Search { project, departures, finder: AhoCorasick::new(words)?, names };
     let wanted = files.iter().filter(|file| is_in_area(departures, &file.path));
     let (own, foreign): (Vec<_>, Vec<_>) = wanted.partition(|file| is_own(file));
+    let (finder, blob_files) = (AhoCorasick::new(words)?, project.side.blob_files(own.len()));
+    let search = Search { project, departures, finder, names, blob_files };
     let mut hits = search.examine_all(&own)?;
     // Others' code gets no warning, so it matters only if it may serve a use.
     if hits.iter().any(|hit| !hit.suspects.is_empty()) {
@@ -112,6 +113,7 @@ struct Search<'a, 'p> {
     /// One for each word of `finder`.
     names: Vec<&'a str>,
     finder: AhoCorasick,
+    blob_files: Option<BlobFiles<'p>>,
 }
 
 impl Search<'_, '_> {
@@ -124,7 +126,11 @@ impl Search<'_, '_> {
     }
 
     fn examine<'f>(&self, file: &'f SideFile) -> Result<Option<Hit<'f>>> {
-        let (path, bytes) = (&*file.path, self.project.bytes_of(file)?);
+        let path = &*file.path;
+        // In Prompt Mode, the disk lacks the patch.
+        let blob_files = self.blob_files.as_ref().filter(|_| self.project.change(path).is_none());
+        let on_disk = blob_files.and_then(|it| it.read(file));
+        let bytes = on_disk.map_or_else(|| self.project.states.read(&file.entry), Ok)?;
         if bytes.len() > LARGEST_SEARCHED {
             return Ok(None);
         }
