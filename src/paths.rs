@@ -2,7 +2,11 @@
 
 /// The last component of a path.
 pub fn file_name(path: &str) -> &str {
-    path.rsplit('/').next().unwrap_or(path)
+    last_slash(path).map_or(path, |slash| &path[slash + 1..])
+}
+
+fn last_slash(path: &str) -> Option<usize> {
+    path.bytes().rposition(|byte| byte == b'/')
 }
 
 /// `a/b.test` and `js` for `a/b.test.js`. `.env` and `v1.2/Makefile` have no extension.
@@ -31,7 +35,7 @@ pub fn has_components(path: &str, part: &str) -> bool {
 
 /// Empty for a file at the top.
 pub fn folder_of(path: &str) -> &str {
-    path.rsplit_once('/').map_or("", |(folder, _)| folder)
+    &path[..last_slash(path).unwrap_or(0)]
 }
 
 /// The folders that a path lies in, from the nearest to the top, which is empty.
@@ -54,8 +58,12 @@ pub fn joined(folder: &str, relative: &str) -> Option<String> {
 
 /// One `*` in the pattern stands for anything.
 pub fn fits_pattern(pattern: &str, name: &str) -> bool {
-    match pattern.split_once('*') {
-        Some((start, end)) => name.strip_prefix(start).is_some_and(|rest| rest.ends_with(end)),
-        None => pattern == name,
+    // Lists of patterns are long, and nearly all differ from a name in their first byte.
+    let bytes = pattern.bytes().zip(name.bytes());
+    let same = bytes.take_while(|&(own, other)| own == other && own != b'*').count();
+    let (pattern, name) = (&pattern.as_bytes()[same..], &name.as_bytes()[same..]);
+    match pattern {
+        [b'*', end @ ..] => name.ends_with(end),
+        _ => pattern.is_empty() && name.is_empty(),
     }
 }

@@ -54,7 +54,7 @@ pub fn trace_changes(sources: &[&TestSource], is_code_changed: bool) -> Vec<Test
     let count = kept.iter().map(Vec::len).chain(own_edits.iter().map(OwnEdits::count));
     let is_broad = count.sum::<usize>() > EDITS_OF_A_NARROW_CHANGE;
     let touched = files.touched(&helpers, &own_edits, is_broad);
-    let traced = trace_tests(&files.libraries, &touched, is_code_changed);
+    let traced = trace_tests(&files.libraries, &touched, is_code_changed, is_broad);
     // A sample may miss the branch of a helper that changed, so the helper is followed by itself.
     let whole = traced.iter().filter(|it| !it.is_sample && !is_broad);
     let all = whole.flat_map(|it| it.tests.before.iter().chain(&it.tests.after));

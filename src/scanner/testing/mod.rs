@@ -21,6 +21,7 @@ mod syntax;
 pub(super) mod table;
 mod touched;
 mod trace;
+mod vocabulary;
 mod words;
 
 use std::sync::OnceLock;

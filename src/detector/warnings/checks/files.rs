@@ -1,5 +1,7 @@
 //! Which files hold checks or their settings.
 
+use std::sync::LazyLock;
+
 use super::commands::may_newly_mask;
 use super::syntaxes::Syntax::{self, *};
 use crate::detector::overview::FilePurpose;
@@ -84,6 +86,13 @@ const BY_NAME: &[(&str, Syntax, &str, ScriptPlace)] = &[
     ("*.csproj Directory.Build.props", Xml, "msbuild", ScriptPlace::None),
 ];
 
+static PATTERNS: LazyLock<Vec<(&str, SettingsKind)>> = LazyLock::new(|| {
+    let rows = BY_NAME.iter().flat_map(|&(names, syntax, tool, scripts)| {
+        names.split_ascii_whitespace().map(move |it| (it, SettingsKind { syntax, tool, scripts }))
+    });
+    rows.collect()
+});
+
 /// The hidden folders that are read for warnings, also where a comparison skips them.
 pub fn is_settings_folder(name: &str) -> bool {
     FilePurpose::holds_ci(name) || is_listed(HIDDEN_FOLDERS, name)
@@ -118,9 +127,7 @@ impl SettingsKind {
             }
             _ => {}
         }
-        let fits = |pattern| fits_pattern(pattern, name);
-        let &(_, syntax, tool, scripts) = BY_NAME.iter().find(|row| row.0.split(' ').any(fits))?;
-        Some(Self { syntax, tool, scripts })
+        PATTERNS.iter().find(|(pattern, _)| fits_pattern(pattern, name)).map(|&(_, kind)| kind)
     }
 
     /// Spares a parse of the many manifests and scripts that have nothing to loosen.

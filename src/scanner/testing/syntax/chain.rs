@@ -18,16 +18,19 @@ pub struct Link<'t, 'a> {
 
 impl<'t, 'a> Chain<'t, 'a> {
     pub fn of(mut node: &'t ExprRef<'a>) -> Self {
-        let (mut links, mut calls) = (Vec::new(), Vec::new());
+        // The links after `named` are calls that wait for the name of their callee.
+        let (mut links, mut named) = (Vec::new(), 0);
         let root = loop {
             match node.form {
-                ExprKind::Call => calls.push(&node.parts[1..]),
+                ExprKind::Call => {
+                    links.push(Link { name: node, arguments: Some(&node.parts[1..]) })
+                }
                 ExprKind::Name | ExprKind::Member => {
-                    if calls.is_empty() {
+                    if links.len() == named {
                         links.push(Link { name: node, arguments: None });
                     }
-                    links
-                        .extend(calls.drain(..).map(|it| Link { name: node, arguments: Some(it) }));
+                    links[named..].iter_mut().for_each(|link| link.name = node);
+                    named = links.len();
                 }
                 _ => break Some(node),
             }
@@ -36,6 +39,7 @@ impl<'t, 'a> Chain<'t, 'a> {
                 None => break None,
             }
         };
+        links.truncate(named);
         links.reverse();
         Self { root, links }
     }

@@ -33,6 +33,7 @@ pub struct Expr<'a> {
     pub form: ExprKind<'a>,
     /// A name, an operator, or the content of a string.
     pub text: Cow<'a, str>,
+    pub text_key: u64,
     pub meanings: Meanings,
     pub parts: Vec<ExprRef<'a>>,
     /// Where it is written. For a call that was made, how many statements ran before it.
@@ -205,6 +206,7 @@ impl<'a> Expr<'a> {
         mut parts: Vec<ExprRef<'a>>,
     ) -> Self {
         let text = text.into();
+        let text_key = key_of(&text);
         let own = match &form {
             ExprKind::Number(number) => number.to_bits(),
             ExprKind::Bool(truth) => u64::from(*truth),
@@ -215,11 +217,14 @@ impl<'a> Expr<'a> {
                 let ranges = [&routine.parameter_tokens, &routine.body_tokens];
                 digest_of(ranges.map(|range| routine.tokens.source(range.clone())))
             }
-            _ => digest_of(&*text),
+            _ => text_key,
         };
         let start = digest_of((discriminant(&form), own));
-        let digest = parts.iter().fold(start, |all, part| digest_of((all, part.digest)));
-        let mut depth = parts.iter().map(|part| part.depth + 1).max().unwrap_or(0);
+        let (mut digest, mut depth, mut size) = (start, 0, 1_u32);
+        for part in &parts {
+            digest = digest_of((digest, part.digest));
+            (depth, size) = (depth.max(part.depth + 1), size.saturating_add(part.size));
+        }
         let is_constant = match form {
             ExprKind::Number(_) | ExprKind::Text | ExprKind::Bool(_) | ExprKind::Null => true,
             ExprKind::Pair => parts.last().is_some_and(|value| value.is_constant),
@@ -235,16 +240,16 @@ impl<'a> Expr<'a> {
             matches!(form, Block | Assign | If | Loop | Try | With)
         };
         let form = if depth > if is_statement { MAX_STATEMENT_DEPTH } else { MAX_DEPTH } {
-            (parts, depth) = (Vec::new(), 0);
+            (parts, depth, size) = (Vec::new(), 0, 1);
             ExprKind::Other
         } else {
             form
         };
-        let size = parts.iter().fold(1_u32, |all, part| all.saturating_add(part.size));
         let meanings = Meanings::default();
         Self {
             form,
             text,
+            text_key,
             meanings,
             parts,
             position,
@@ -286,6 +291,15 @@ impl<'a> Expr<'a> {
         term.meaning(self.meanings).at(self.position)
     }
 
+    /// The same member of another object. Most objects are names that stand for themselves.
+    pub fn with_object(member: &ExprRef<'a>, object: ExprRef<'a>) -> ExprRef<'a> {
+        if Arc::ptr_eq(&member.parts[0], &object) {
+            member.clone()
+        } else {
+            member.with_parts(vec![object])
+        }
+    }
+
     /// The same value, after code that nobody reads here may have changed it.
     pub fn thawed(&self) -> ExprRef<'a> {
         Arc::new(Self { is_constant: false, is_thawed: true, ..self.clone() })
@@ -298,7 +312,7 @@ impl<'a> Expr<'a> {
     /// The key of a name or a literal. A text has that of the name which it spells.
     pub fn key(&self) -> u64 {
         let is_plain_text = matches!(self.form, ExprKind::Text) && !has_escapes(&self.text);
-        if self.is_literal() && !is_plain_text { self.digest } else { key_of(&self.text) }
+        if self.is_literal() && !is_plain_text { self.digest } else { self.text_key }
     }
 
     pub fn is_literal(&self) -> bool {

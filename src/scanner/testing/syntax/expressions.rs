@@ -78,14 +78,20 @@ impl<'a> TestParser<'a> {
 
     /// The expressions up to the next separator. Several in a row, as in a cast, are one node.
     pub fn sequence(&mut self) -> ExprRef<'a> {
+        let goes_on =
+            |it: &Self| !it.is_done() && !it.is_separator(it.at) && !it.starts_comprehension();
         let mut parts = Vec::new();
-        while !self.is_done() && !self.is_separator(self.at) && !self.starts_comprehension() {
-            parts.push(self.expression(BindingPower::Lowest));
+        while goes_on(self) {
+            let part = self.expression(BindingPower::Lowest);
+            if parts.is_empty() && !goes_on(self) {
+                return part;
+            }
+            parts.push(part);
         }
-        if parts.len() > 1 && parts.iter().all(|part| matches!(part.form, ExprKind::Text)) {
+        if !parts.is_empty() && parts.iter().all(|part| matches!(part.form, ExprKind::Text)) {
             return Expr::string(parts.iter().map(|part| &*part.text).collect::<String>());
         }
-        if parts.len() == 1 { parts.remove(0) } else { Expr::of(ExprKind::Other, parts) }
+        Expr::of(ExprKind::Other, parts)
     }
 
     /// An expression whose operators bind more tightly than `floor`.

@@ -143,8 +143,9 @@ impl<'a> TestParser<'a> {
     fn suffix(&mut self, node: &ExprRef<'a>) -> Option<ExprRef<'a>> {
         let start = self.at;
         let is_named = matches!(node.form, ExprKind::Name | ExprKind::Member);
-        let call = |arguments: Vec<ExprRef<'a>>| {
-            Expr::of(ExprKind::Call, [vec![node.clone()], arguments].concat())
+        let call = |mut parts: Vec<ExprRef<'a>>| {
+            parts.insert(0, node.clone());
+            Expr::of(ExprKind::Call, parts)
         };
         let (end, longer) = match self.kind(start)? {
             TokenSort::Open(b'(')

@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 use std::sync::OnceLock;
+use std::sync::atomic::AtomicU32;
+use std::sync::atomic::Ordering::Relaxed;
 
 use rustc_hash::FxHashMap;
 
@@ -12,6 +14,7 @@ use crate::scanner::layout::lexer::Kind;
 use crate::scanner::layout::source::Source;
 use crate::scanner::testing::key_of;
 use crate::scanner::testing::table::{BlockStyle, Meaning, Meanings, SyntaxTrait, Testing};
+use crate::scanner::testing::vocabulary::{Vocabulary, WordEntries};
 use crate::scanner::{Language, Unreadable};
 
 /// Longer ones first.
@@ -68,6 +71,10 @@ impl Directive {
 pub struct TestTokens {
     pub table: &'static Testing,
     pub(super) pieces: Vec<TestToken>,
+    vocabulary: &'static Vocabulary,
+    /// The parser asks for the meanings of a piece many times, and for most pieces never. This has
+    /// the inverted bits of its [`WordEntries`], or 0 until then.
+    entries: Vec<AtomicU32>,
     text: String,
     line_starts: Vec<u32>,
     /// In order.
@@ -124,7 +131,9 @@ impl TestTokens {
         }
         let pieces = marker.finish()?;
         let line_starts = source.line_starts.clone();
-        Some(Self { table, pieces, text, line_starts, directives, changes: OnceLock::new() })
+        let entries = pieces.iter().map(|_| AtomicU32::default()).collect();
+        let (vocabulary, changes) = (table.vocabulary(), OnceLock::new());
+        Some(Self { table, pieces, vocabulary, entries, text, line_starts, directives, changes })
     }
 
     pub fn bytes(&self) -> &[u8] {
@@ -153,11 +162,25 @@ impl TestTokens {
         self.text.get(start as usize..self.pieces[index].start as usize).unwrap_or_default()
     }
 
+    #[inline]
     pub fn meanings(&self, index: usize) -> Meanings {
-        match self.pieces.get(index).map(|piece| piece.kind) {
-            Some(TokenSort::Word | TokenSort::Mark) => self.table.meanings(self.text(index)),
-            _ => Meanings::default(),
-        }
+        let Some(known) = self.entries.get(index) else { return Meanings::default() };
+        let packed = match known.load(Relaxed) {
+            0 => self.look_up(index),
+            packed => packed,
+        };
+        self.vocabulary.meanings([!packed as u16, (!packed >> 16) as u16])
+    }
+
+    #[inline(never)]
+    fn look_up(&self, index: usize) -> u32 {
+        let [start, end] = match self.pieces[index].kind {
+            TokenSort::Word | TokenSort::Mark => self.vocabulary.look_up(self.text(index)),
+            _ => WordEntries::default(),
+        };
+        let packed = !(u32::from(start) | u32::from(end) << 16);
+        self.entries[index].store(packed, Relaxed);
+        packed
     }
 
     /// Whether the tokens in `range` may change a variable after its first value, in any way.

@@ -94,7 +94,7 @@ impl<'a> Tracer<'_, 'a> {
             self.flow.branch = branch.max(Liveness::Maybe);
             self.test.forks.insert(written.digest);
         }
-        let values: Vec<_> = self.with(|it| &mut it.is_caught, swallows, run);
+        let mut parts: Vec<_> = self.with(|it| &mut it.is_caught, swallows, run);
         self.flow.branch = branch;
         for (argument, value) in arguments.iter().zip(&given) {
             if value.is_list() && !is_size(&written.text)
@@ -106,8 +106,8 @@ impl<'a> Tracer<'_, 'a> {
         if receiver.is_some_and(|it| it.is_list()) {
             self.thaw(written);
         }
-        let made = Expr::new(ExprKind::Call, "", [vec![callee], values].concat())
-            .at(self.effects.len() as u32);
+        parts.insert(0, callee);
+        let made = Expr::new(ExprKind::Call, "", parts).at(self.effects.len() as u32);
         self.note_step(&made, is_statement && !is_handler && !written.means(Meaning::Inert));
         self.stored.clear();
         self.has_fresh_constant = false;
@@ -147,7 +147,7 @@ impl<'a> Tracer<'_, 'a> {
             false => self.member_of(receiver, written),
         };
         own.or_else(|| self.method(receiver, written))
-            .unwrap_or_else(|| written.with_parts(vec![receiver.clone()]))
+            .unwrap_or_else(|| Expr::with_object(written, receiver.clone()))
     }
 
     fn call_test_code(

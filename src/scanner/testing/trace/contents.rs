@@ -1,7 +1,6 @@
 //! Boils values down to keys, which the comparison can match.
 
 use super::matchers::{is_reduction, is_size};
-use crate::scanner::testing::key_of;
 use crate::scanner::testing::model::{Contents, Operand};
 use crate::scanner::testing::syntax::{Expr, ExprKind, ExprRef, digest_of};
 
@@ -14,19 +13,19 @@ pub fn contents_of(values: &[ExprRef]) -> Contents {
                 ExprKind::Call | ExprKind::Name | ExprKind::Member
                     if is_reduction(&term.callee_or_self().text) => {}
                 ExprKind::Call if !term.parts[0].text.is_empty() => {
-                    contents.calls.push(key_of(&term.parts[0].text))
+                    contents.calls.push(term.parts[0].text_key)
                 }
-                ExprKind::Name if !is_key => contents.names.push(key_of(&term.text)),
-                ExprKind::Member => contents.members.push(key_of(&term.text)),
+                ExprKind::Name if !is_key => contents.names.push(term.text_key),
+                ExprKind::Member => contents.members.push(term.text_key),
                 ExprKind::Pair if term.parts[0].is_name() => {
-                    contents.members.push(key_of(&term.parts[0].text))
+                    contents.members.push(term.parts[0].text_key)
                 }
                 _ => {}
             }
             contents.assembles_text |= matches!(term.form, ExprKind::Binary | ExprKind::Other)
                 && term.parts.iter().any(|part| part.is_text());
             is_key = term.pair().is_some();
-            let own = if term.is_literal() || term.is_list() { "" } else { &*term.text };
+            let own = if term.is_literal() || term.is_list() { 0 } else { term.text_key };
             contents.shape = digest_of((contents.shape, own, term.parts.len()));
             true
         });
@@ -42,7 +41,7 @@ pub fn operand_of(value: &ExprRef) -> Operand {
         key: value.digest,
         is_constant: is_made_of_literals(value),
         is_name: !value.holds(|it| !matches!(it.form, ExprKind::Name | ExprKind::Member)),
-        producer: producer(value).map(|call| key_of(&call.parts[0].text)),
+        producer: producer(value).map(|call| call.parts[0].text_key),
         is_empty: matches!(value.form, ExprKind::Null)
             || value.is_list() && value.parts.is_empty()
             || matches!(value.form, ExprKind::Text) && value.text.is_empty(),

@@ -12,6 +12,16 @@ use crate::scanner::testing::suites::{DeclaredTest, TestModule};
 use crate::scanner::testing::syntax::{ExprRef, Routine};
 use crate::scanner::testing::table::Meaning;
 
+/// How much of a test is followed.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum TraceExtent {
+    /// Whether it is skipped.
+    Marks,
+    /// Also whether it can fail.
+    FirstAssertion,
+    Whole,
+}
+
 pub struct Library<'m, 'a> {
     paths: &'m [&'m str],
     modules: Vec<Option<&'m TestModule<'a>>>,
@@ -81,18 +91,21 @@ impl<'m, 'a> Library<'m, 'a> {
         Some((file, seen.map(|(_, node)| node).collect()))
     }
 
-    /// The test and its subtests. With `is_brief`, it may end at the first assertion that can fail.
+    /// The test and its subtests.
     pub fn trace_test(
         &self,
         file: usize,
         test: &DeclaredTest<'a>,
-        is_brief: bool,
+        extent: TraceExtent,
     ) -> Vec<TracedTest> {
         let mut tracer = self.tracer(file, test.suite, &test.title, test.position);
         let may_skip = |routine: &Arc<Routine>| routine.meanings().has(Meaning::Skip);
-        tracer.is_brief = is_brief;
-        tracer.stops_early = is_brief && !test.function.routine().is_some_and(may_skip);
-        tracer.run_test(test);
+        tracer.is_brief = extent != TraceExtent::Whole;
+        tracer.stops_early = tracer.is_brief && !test.function.routine().is_some_and(may_skip);
+        match extent {
+            TraceExtent::Marks => tracer.read_marks_only(test),
+            _ => tracer.run_test(test),
+        }
         let mut tests = tracer.finish();
         tests
             .iter_mut()

@@ -22,13 +22,13 @@ struct Plan<'a> {
 }
 
 impl<'a> Tracer<'_, 'a> {
-    pub fn run_test(&mut self, test: &DeclaredTest<'a>) {
+    /// Runs the hooks around a test that `is_wanted` accepts, and reads its marks.
+    fn prepare(&mut self, test: &DeclaredTest<'a>, is_wanted: fn(&Expr) -> bool) -> Plan<'a> {
         let mut suites: Vec<_> = self.library.module(self.test.file).around(test.suite).collect();
         suites.reverse();
         let stops_early = std::mem::take(&mut self.stops_early);
-        for statement in suites.iter().flat_map(|(_, suite)| &suite.prelude).take(MOST_HOOKS) {
-            self.run_hook(statement);
-        }
+        let hooks = suites.iter().flat_map(|(_, suite)| &suite.prelude).take(MOST_HOOKS);
+        hooks.filter(|it| is_wanted(it)).for_each(|statement| self.run_hook(statement));
         self.stops_early = stops_early;
         self.anchor = test.position;
         let mut plan = Plan::default();
@@ -38,6 +38,16 @@ impl<'a> Tracer<'_, 'a> {
         if test.function.means(Meaning::SkippedName) {
             self.skip(SkipState::Always);
         }
+        plan
+    }
+
+    pub fn read_marks_only(&mut self, test: &DeclaredTest<'a>) {
+        self.prepare(test, |hook| hook.holds(|it| it.means(Meaning::Skip) || it.may_disable()));
+        self.fuel = 0;
+    }
+
+    pub fn run_test(&mut self, test: &DeclaredTest<'a>) {
+        let mut plan = self.prepare(test, |_| true);
         if !plan.rows.is_empty() {
             plan.tables
                 .push(CaseTable { pattern: None, rows: Expr::of(ExprKind::List, plan.rows) });

@@ -33,11 +33,11 @@ use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-pub use library::Library;
+pub use library::{Library, TraceExtent};
 pub use matchers::{is_lenient_word, is_matcher_word};
 
 use super::model::{Repetition, TestKey, TracedTest};
-use super::syntax::{ExprRef, Routine};
+use super::syntax::{Expr, ExprKind, ExprRef, Routine};
 use super::table::Testing;
 
 /// The most nodes that are evaluated for one test.
@@ -152,6 +152,8 @@ struct Tracer<'m, 'a> {
     /// Nobody will ask what it calls, or what its assertions are made of.
     is_brief: bool,
     nesting: usize,
+    /// The value of a statement that has none.
+    nothing: ExprRef<'a>,
     test: TracedTest,
     subtests: Vec<TracedTest>,
 }
@@ -190,6 +192,7 @@ impl<'m, 'a> Tracer<'m, 'a> {
             stops_early: false,
             is_brief: false,
             nesting: 0,
+            nothing: Expr::leaf(ExprKind::Other),
             test,
             subtests: Vec::new(),
         }

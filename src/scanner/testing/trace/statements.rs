@@ -15,8 +15,11 @@ impl<'a> Tracer<'_, 'a> {
         } else {
             std::slice::from_ref(block)
         };
-        let mut last = Expr::leaf(ExprKind::Other);
+        let mut last = self.nothing.clone();
         for statement in statements {
+            if self.fuel == 0 {
+                break;
+            }
             if self.frames[self.frame].file == self.test.file
                 && self.is_in_own_body()
                 && statement.position > 0
@@ -120,7 +123,6 @@ impl<'a> Tracer<'_, 'a> {
     }
 
     fn value_of(&mut self, node: &ExprRef<'a>) -> ExprRef<'a> {
-        let nothing = || Expr::leaf(ExprKind::Other);
         self.test.forks.extend(fork_of(node).filter(|_| !self.is_brief));
         match node.form {
             ExprKind::Name => self.name(node),
@@ -145,7 +147,7 @@ impl<'a> Tracer<'_, 'a> {
             ExprKind::Assign => {
                 let value = self.evaluate(&node.parts[1]);
                 self.assign(&node.parts[0], value);
-                nothing()
+                self.nothing.clone()
             }
             ExprKind::Return
             | ExprKind::Yield
@@ -153,7 +155,7 @@ impl<'a> Tracer<'_, 'a> {
             | ExprKind::Continue
             | ExprKind::Break => {
                 self.jump(node);
-                nothing()
+                self.nothing.clone()
             }
             _ => self.with_values(node),
         }
@@ -182,7 +184,7 @@ impl<'a> Tracer<'_, 'a> {
     }
 
     fn name(&mut self, name: &ExprRef<'a>) -> ExprRef<'a> {
-        let implicit = self.variable("").filter(|_| name.means(Meaning::Implicit));
+        let implicit = name.means(Meaning::Implicit).then(|| self.variable("")).flatten();
         let value = self.look_up(&name.text).or(implicit).unwrap_or_else(|| name.clone());
         // Where a call needs no parentheses, the bare name of a function is one.
         let is_call = |it: &&Arc<Routine<'a>>| {
@@ -208,7 +210,7 @@ impl<'a> Tracer<'_, 'a> {
             return self.field(&member.text).unwrap_or_else(|| member.clone());
         }
         let object = self.evaluate(&member.parts[0]);
-        self.member_of(&object, member).unwrap_or_else(|| member.with_parts(vec![object]))
+        self.member_of(&object, member).unwrap_or_else(|| Expr::with_object(member, object))
     }
 
     pub fn member_of(&mut self, object: &ExprRef<'a>, member: &ExprRef<'a>) -> Option<ExprRef<'a>> {

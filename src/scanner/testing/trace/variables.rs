@@ -16,14 +16,19 @@ impl<'a> Tracer<'_, 'a> {
         self.frames.len() - 1
     }
 
-    fn frame_with(&self, name: &str) -> Option<usize> {
+    /// The frame that has a variable, and its value.
+    fn find_variable(&self, name: &str) -> Option<(usize, &ExprRef<'a>)> {
         let (key, mut frames) =
             (key_of(name), std::iter::successors(Some(self.frame), |&it| self.frames[it].outer));
-        frames.find(|&frame| self.frames[frame].variables.contains_key(&key))
+        frames.find_map(|frame| Some((frame, self.frames[frame].variables.get(&key)?)))
+    }
+
+    fn frame_with(&self, name: &str) -> Option<usize> {
+        self.find_variable(name).map(|(frame, _)| frame)
     }
 
     pub fn variable(&self, name: &str) -> Option<ExprRef<'a>> {
-        Some(self.frames[self.frame_with(name)?].variables[&key_of(name)].clone())
+        self.find_variable(name).map(|(_, value)| value.clone())
     }
 
     /// A variable, or else a definition of the test code.
