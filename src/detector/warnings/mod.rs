@@ -24,6 +24,7 @@ use crate::states::{PathState, States, Status};
 const FOREIGN_FOLDERS: &[&str] = &[
     "node_modules",
     "dist",
+    "bundled",
     "vendor",
     "vendored",
     "_vendor",

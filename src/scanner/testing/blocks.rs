@@ -2,7 +2,7 @@
 
 use super::key_of;
 use super::paths::is_named_after_test;
-use super::suites::TestModule;
+use super::suites::{TestModule, declares_tests};
 use super::syntax::{Chain, Expr, ExprKind, ExprRef, Link};
 use super::table::{Meaning, SyntaxTrait};
 
@@ -112,6 +112,7 @@ impl<'a> TestModule<'a> {
         let is_block = title.is_text()
             && last.routine().is_some()
             && last.reports_failure()
+            && !declares_tests(last)
             && !matches!(callee.form, ExprKind::Member)
             && !chain.means(Meaning::Mock);
         if !is_block && title.is_text() && is_named_after_test(&callee.text) {

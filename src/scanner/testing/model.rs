@@ -27,6 +27,8 @@ pub struct TracedTest {
     pub focus: Option<u32>,
     /// Its runner finds only files of certain names, and this file has such a name.
     pub is_in_named_file: bool,
+    /// The same, but this file has another name. Only a setting can make it run.
+    pub is_passed_over: bool,
     /// One for each case of a table, with those of the helpers that it calls.
     pub assertions: Vec<Assertion>,
     /// Its other calls of code that was not read.

@@ -31,6 +31,12 @@ pub fn is_test_path(path: &str) -> bool {
         || is_snapshot(path)
 }
 
+/// Whether a file lies in a library of mocks, such as `org/mockito`. To its tests, a mock is the subject.
+pub(super) fn is_in_mock_library(path: &str) -> bool {
+    let mut rests = path.rsplit('/').skip(1).filter_map(|folder| folder.strip_prefix("mock"));
+    rests.any(|rest| rest.starts_with(char::is_lowercase) && !matches!(rest, "s" | "ed" | "ing"))
+}
+
 /// Whether a file only says how tests run, as `pytest.ini` does.
 pub fn is_test_setting(path: &str) -> bool {
     LANGUAGES.iter().any(|language| fits_any(language.testing.settings, file_name(path)))

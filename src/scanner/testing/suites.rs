@@ -330,7 +330,7 @@ fn opens_suite((callee, given): (&ExprRef, &[ExprRef])) -> bool {
         && given.iter().any(|it| it.routine().is_some())
 }
 
-fn declares_tests(function: &ExprRef) -> bool {
+pub fn declares_tests(function: &ExprRef) -> bool {
     use Meaning::{Only, Skip, SkipIf, SkipUnless, Table};
     function.routine().is_some_and(|routine| {
         let tokens = routine.tokens;

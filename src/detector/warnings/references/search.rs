@@ -96,7 +96,7 @@ fn list(project: &ProjectView, departures: &Departures) -> Result<Vec<SideFile>>
 }
 
 fn is_own(file: &SideFile) -> bool {
-    !file.is_excluded && is_authored(&file.path) && !file.path.contains("/bundled/")
+    !file.is_excluded && is_authored(&file.path)
 }
 
 fn is_in_area(departures: &Departures, path: &str) -> bool {

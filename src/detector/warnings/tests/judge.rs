@@ -146,6 +146,7 @@ impl<'t> Judge<'_, 't> {
         if test.skip >= Some(SkipState::ReturnsEarly)
             || test.role == TestRole::Helper
             || test.is_empty
+            || test.is_passed_over && test.assertions.is_empty()
         {
             return None;
         }

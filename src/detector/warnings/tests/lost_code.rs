@@ -32,7 +32,7 @@ impl<'a> LostCode<'a> {
     pub fn is_used_by<'c>(&self, mut all: impl Iterator<Item = &'c Contents> + Clone) -> bool {
         let definitions = self.definitions.get_or_init(|| self.find_definitions());
         let words = || self.words.get_or_init(|| self.find_words());
-        all.clone().flat_map(Contents::all_names).any(|name| definitions.contains(&name))
+        all.clone().flat_map(Contents::all_keys).any(|key| definitions.contains(&key))
             || all.any(|it| members_and_values(it).any(|key| words().contains(key)))
     }
 

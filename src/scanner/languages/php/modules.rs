@@ -71,7 +71,8 @@ fn references(reader: &LinkReader, _: &dyn ProjectFiles) -> Vec<Reference> {
                 && !matches!(reader.before(it), "use" | "namespace")
         });
         let (package, name) = split(path);
-        if reader.seeks(&name) && !is_namespace {
+        // `use` loads nothing, so it breaks nothing until the name is used.
+        if reader.seeks(&name) && !is_namespace && reader.each(alias).nth(1).is_some() {
             found.push(reader.reference(&name, *index, vec![Home::Package(package)]));
         }
     }

@@ -118,6 +118,11 @@ impl<'a> Tracer<'_, 'a> {
                 index += 1;
             }
             let leads_on = index < links.len();
+            // `.overridingErrorMessage("why")` is about no error of the subject.
+            if leads_on && phrase.is_custom && phrase.demand() == Some(Demand::Present) && given.first().is_some_and(|it| it.is_text()) {
+                phrase = MatcherWords::default();
+                continue;
+            }
             if is_postfix && link.name.means(Meaning::Subject) {
                 // Each `.expect(200)` after a request is a check of its own.
                 self.note(

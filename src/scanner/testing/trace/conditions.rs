@@ -4,7 +4,7 @@ use std::iter::successors;
 use std::sync::Arc;
 
 use super::contents::with_plain_size;
-use super::demands::{checks_of, tolerance};
+use super::demands::{checks_of, raises, tolerance};
 use super::folding::{item_at, truth};
 use super::matchers::{Demand, MatcherWords, WordCue};
 use crate::scanner::testing::model::{Hindrance, Relation};
@@ -61,7 +61,8 @@ impl<'a> Expectation<'a> {
         match (&condition.form, &condition.parts[..]) {
             _ if !condition.is_small() => one(Relation::Unknown),
             (ExprKind::Not, [inner]) => Self::of_condition(inner, !is_negated),
-            (ExprKind::Throw, _) => of(Relation::Raises),
+            (ExprKind::Throw, _) if is_negated => of(Relation::Raises),
+            (ExprKind::Throw, _) => vec![raises(false, condition.parts.clone())],
             (ExprKind::List, _) if is_negated => {
                 Self::of_equality(condition, &Expr::leaf(ExprKind::List), false)
             }

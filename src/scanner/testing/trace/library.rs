@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 use super::Tracer;
 use crate::scanner::testing::key_of;
 use crate::scanner::testing::model::{SkipState, TestRole, TracedTest};
-use crate::scanner::testing::paths::{is_named_for_tests, stem};
+use crate::scanner::testing::paths::{is_in_mock_library, is_named_for_tests, stem};
 use crate::scanner::testing::suites::{DeclaredTest, TestModule};
 use crate::scanner::testing::syntax::{ExprRef, Routine};
 use crate::scanner::testing::table::Meaning;
@@ -67,6 +67,10 @@ impl<'m, 'a> Library<'m, 'a> {
 
     pub(super) fn stem(&self, file: usize) -> &str {
         stem(self.paths[file])
+    }
+
+    pub(super) fn tests_mocks(&self, file: usize) -> bool {
+        is_in_mock_library(self.paths[file])
     }
 
     /// The definitions of `name` that code in a suite of `file` means, and their file.
@@ -166,13 +170,14 @@ impl<'m, 'a> Library<'m, 'a> {
         let table = module.tokens.table;
         let titles = module.titles(suite);
         let is_inherited = titles.iter().any(|it| module.inherited.contains(&key_of(it)));
+        let is_named = is_inherited || is_named_for_tests(table, self.paths[file]);
         let test = TracedTest {
             file,
             suite: titles,
             title: title.to_owned(),
             line: module.tokens.line(position),
-            is_in_named_file: table.needs_file_name
-                && (is_inherited || is_named_for_tests(table, self.paths[file])),
+            is_in_named_file: table.needs_file_name && is_named,
+            is_passed_over: table.needs_file_name && !is_named,
             ..TracedTest::default()
         };
         Tracer::new(self, suite, test)

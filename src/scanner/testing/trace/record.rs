@@ -6,7 +6,8 @@ use super::{Liveness, Tracer};
 use crate::scanner::testing::key_of;
 use crate::scanner::testing::model::{Assertion, Hindrance, Relation};
 use crate::scanner::testing::syntax::{Expr, ExprKind, ExprRef, digest_of};
-use crate::scanner::testing::table::Meaning;
+use crate::scanner::testing::table::{Meaning, fits_any};
+use crate::text::words_of;
 
 impl<'a> Tracer<'_, 'a> {
     /// `ordinal` tells apart the checks of one written assertion.
@@ -25,7 +26,7 @@ impl<'a> Tracer<'_, 'a> {
         let mut producers =
             check.operands.iter().filter(|it| !it.is_constant).map(producer).peekable();
         let is_of_mock =
-            compares && producers.peek().is_some() && producers.all(|it| it.is_some_and(is_mocked));
+            compares && producers.peek().is_some() && producers.all(|it| it.is_some_and(is_mocked)) && !self.library.tests_mocks(self.test.file);
         let is_set = |&[member, value]: &[u64; 2]| {
             let has = |digest| check.operands.iter().any(|it| it.digest == digest);
             check.relation == Relation::Equal && !check.is_negated && has(member) && has(value)
@@ -47,7 +48,7 @@ impl<'a> Tracer<'_, 'a> {
         let hindrances = [
             (self.flow.reach() == Liveness::Never, Hindrance::Unreachable),
             (check.is_constant() && !may_be_changed && !is_stale, Hindrance::Constant),
-            (is_mirrored && check.is_one_value(written), Hindrance::OneValue),
+            (is_mirrored && check.is_one_value(written) && !self.tests_equality(), Hindrance::OneValue),
             (self.is_caught, Hindrance::Caught),
             (is_of_mock, Hindrance::Mocked),
             (is_mirrored && check.operands.iter().all(|it| !it.is_thawed), Hindrance::Mirrored),
@@ -92,6 +93,11 @@ impl<'a> Tracer<'_, 'a> {
             case: self.case,
             wildcards: check.operands.iter().map(|it| it.count(is_wildcard)).sum(),
         });
+    }
+
+    /// To `test_equals_itself`, `a == a` is a check of the operator.
+    fn tests_equality(&self) -> bool {
+        words_of(&self.test.title).iter().any(|word| fits_any("eq equal* reflexiv*", word))
     }
 
     /// The key of an `#if` in the running function that holds a statement, and has no other arm.
