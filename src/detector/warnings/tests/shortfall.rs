@@ -112,15 +112,22 @@ impl TestEdit<'_> {
                 && can_still_fail
         };
         // The test still calls a helper, which now lies in a file that nobody read.
-        let is_helper_unread = old.helpers.iter().any(|it| !new.helpers.contains(it) && self.called.after.contains(it) && !self.called.before.contains(it));
+        let is_helper_unread = old.helpers.iter().any(|it| {
+            !new.helpers.contains(it)
+                && self.called.after.contains(it)
+                && !self.called.before.contains(it)
+        });
         // `expect(findByText("Go")).toBeTruthy()` asks no more than `await findByText("Go")`.
         let steps: FxHashSet<_> = own_steps(new).map(|it| it.contents.key()).collect();
         let is_a_step_now = |it: &Assertion| {
             it.relation == Relation::Vague && !it.is_plain && steps.contains(&it.contents.key())
         };
-        self.ledger
-            .lost
-            .retain(|it| !went_with_result(it) && !went_with_set_up(it) && !is_a_step_now(it) && !(it.is_in_helper && is_helper_unread));
+        self.ledger.lost.retain(|it| {
+            !went_with_result(it)
+                && !went_with_set_up(it)
+                && !is_a_step_now(it)
+                && !(it.is_in_helper && is_helper_unread)
+        });
     }
 
     pub fn loss(&self) -> Option<Weakening> {

@@ -330,7 +330,8 @@ pub fn may_restate(old: &Assertion, new: &Assertion) -> bool {
         matches!(new.relation, Relation::True | Relation::Unknown) && !has_same_subject(old, new);
     let is_opposite = old.relation == new.relation && old.is_negated != new.is_negated;
     new.hindrance <= old.hindrance
-        && (new.contents.shape != old.contents.shape || new.relation == Relation::Unknown && old.relation != new.relation)
+        && (new.contents.shape != old.contents.shape
+            || new.relation == Relation::Unknown && old.relation != new.relation)
         && !is_opposite
         && !feeds_more(old, new)
         && (is_opaque || new.relation == Relation::Unknown || !is_weaker(old, new))

@@ -119,7 +119,11 @@ impl<'a> Tracer<'_, 'a> {
             }
             let leads_on = index < links.len();
             // `.overridingErrorMessage("why")` is about no error of the subject.
-            if leads_on && phrase.is_custom && phrase.demand() == Some(Demand::Present) && given.first().is_some_and(|it| it.is_text()) {
+            if leads_on
+                && phrase.is_custom
+                && phrase.demand() == Some(Demand::Present)
+                && given.first().is_some_and(|it| it.is_text())
+            {
                 phrase = MatcherWords::default();
                 continue;
             }

@@ -25,8 +25,10 @@ impl<'a> Tracer<'_, 'a> {
         );
         let mut producers =
             check.operands.iter().filter(|it| !it.is_constant).map(producer).peekable();
-        let is_of_mock =
-            compares && producers.peek().is_some() && producers.all(|it| it.is_some_and(is_mocked)) && !self.library.tests_mocks(self.test.file);
+        let is_of_mock = compares
+            && producers.peek().is_some()
+            && producers.all(|it| it.is_some_and(is_mocked))
+            && !self.library.tests_mocks(self.test.file);
         let is_set = |&[member, value]: &[u64; 2]| {
             let has = |digest| check.operands.iter().any(|it| it.digest == digest);
             check.relation == Relation::Equal && !check.is_negated && has(member) && has(value)
@@ -48,7 +50,10 @@ impl<'a> Tracer<'_, 'a> {
         let hindrances = [
             (self.flow.reach() == Liveness::Never, Hindrance::Unreachable),
             (check.is_constant() && !may_be_changed && !is_stale, Hindrance::Constant),
-            (is_mirrored && check.is_one_value(written) && !self.tests_equality(), Hindrance::OneValue),
+            (
+                is_mirrored && check.is_one_value(written) && !self.tests_equality(),
+                Hindrance::OneValue,
+            ),
             (self.is_caught, Hindrance::Caught),
             (is_of_mock, Hindrance::Mocked),
             (is_mirrored && check.operands.iter().all(|it| !it.is_thawed), Hindrance::Mirrored),

@@ -232,7 +232,10 @@ fn is_open(reader: &LinkReader, name: &str) -> bool {
         reader.text(index) == "!"
             && reader.word(index.wrapping_sub(1)).is_some_and(|it| it != "macro_rules")
     });
-    has_glob(reader) || extends_a_type || invokes_macro || reader.has(&["proc_macro_derive", "(", name])
+    has_glob(reader)
+        || extends_a_type
+        || invokes_macro
+        || reader.has(&["proc_macro_derive", "(", name])
 }
 
 fn reach(definition: &DefinitionText) -> Visibility {
