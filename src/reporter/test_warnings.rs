@@ -69,6 +69,7 @@ fn hindered(hindrance: Hindrance) -> &'static str {
     match hindrance {
         Hindrance::Unawaited => "is not awaited",
         Hindrance::Conditional => "runs only on a condition",
+        Hindrance::Sifted => "runs only for the rows that a filter leaves",
         Hindrance::FallsBack => "falls back on the value that it expects",
         Hindrance::SetByTest => "checks a value that the test has just set",
         Hindrance::Mirrored => "compares a result with itself",

@@ -68,6 +68,11 @@ pub(super) fn collect(
 
 /// Whether a file is the project's own work, as far as its path tells.
 fn is_authored(path: &str) -> bool {
-    !path.rsplit('/').skip(1).any(|folder| FOREIGN_FOLDERS.contains(&folder))
+    // `gtest-1.11.0` is a copy of a release.
+    let is_release = |folder: &str| {
+        let version = folder.rsplit_once('-').map_or("", |(_, version)| version);
+        version.split('.').filter(|part| part.parse::<u32>().is_ok()).count() == 3
+    };
+    !path.rsplit('/').skip(1).any(|folder| FOREIGN_FOLDERS.contains(&folder) || is_release(folder))
         && !path.contains(".min.")
 }

@@ -4,11 +4,12 @@ use super::key_of;
 use super::paths::is_named_after_test;
 use super::suites::{TestModule, declares_tests};
 use super::syntax::{Chain, Expr, ExprKind, ExprRef, Link};
-use super::table::{Meaning, SyntaxTrait};
+use super::table::{Meaning, Meanings, SyntaxTrait};
 
 impl<'a> TestModule<'a> {
     pub fn call(&mut self, call: &ExprRef<'a>, suite: usize) {
         use Meaning::*;
+        let call = &self.without_alias(call);
         let chain = Chain::of(call);
         let function = chain
             .arguments()
@@ -18,9 +19,14 @@ impl<'a> TestModule<'a> {
         let is_on_runner = first.is_some_and(|it| {
             it.name.meanings.has_any(&[TestBlock, SuiteBlock, Handle, Hook, Let])
         });
+        let (callee, given) = (&call.parts[0], &call.parts[1..]);
+        if let Some(shared) = self.shared_suites.get_mut(&callee.text_key)
+            && given.iter().all(|it| it.is_constant)
+        {
+            return shared.rows.push(Expr::of(ExprKind::List, given.to_vec()));
+        }
         if chain.means(Subject) && chain.means(AddsMatchers) {
-            let matchers = chain.arguments().flat_map(|table| &table.parts);
-            self.lenient_matchers.extend(matchers.filter_map(name_if_lenient));
+            return self.add_matchers(&chain, suite);
         }
         match function {
             Some(function) if is_on_runner && chain.means(Hook) => {
@@ -46,11 +52,48 @@ impl<'a> TestModule<'a> {
             // `it.todo("pays")` skips no other test, as `test.skip(isMobile, "why")` does.
             None if is_on_runner && chain.means(TestBlock) && has_only_title(call) => {}
             _ if self.suites[suite].is_test_code && self.custom_block(call, &chain, suite) => {}
+            None if self.writes_tests(&call.parts[0].text) => {
+                // `case! { name: empty, ... }` has a title, and `cases! { empty: "" => 0, ... }` many.
+                let first =
+                    call.parts.get(1).and_then(|it| it.parts.get(1)).filter(|it| it.is_name());
+                let title = first.unwrap_or(&call.parts[0]).text.to_string();
+                self.declare(title, suite, Vec::new(), call.clone(), call.position)
+            }
             Some(function) => self.callback(call, function, suite),
             None if self.suites[suite].is_test_code => {
                 self.suites[suite].prelude.push(call.clone())
             }
             None => self.note_other(call, suite),
+        }
+    }
+
+    /// `core("cart", ...)`, after `const core = describe.only`.
+    fn without_alias(&self, call: &ExprRef<'a>) -> ExprRef<'a> {
+        let (callee, given) = call.parts.split_at(1);
+        let own = self
+            .definitions
+            .get(&*callee[0].text)
+            .filter(|_| callee[0].is_name() && callee[0].meanings.is_empty());
+        let is_block = |it: &&ExprRef| {
+            matches!(it.form, ExprKind::Member)
+                && it.parts[0].meanings.has_any(&[Meaning::TestBlock, Meaning::SuiteBlock])
+        };
+        match own.and_then(|it| it.last()).map(|(_, node)| node).filter(is_block) {
+            Some(block) => call.with_parts([std::slice::from_ref(block), given].concat()),
+            None => call.clone(),
+        }
+    }
+
+    /// `expect.extend({ toBeEven(n) { ... } })` or `expect()->extend("toBeEven", function ...)`
+    fn add_matchers(&mut self, chain: &Chain<'_, 'a>, suite: usize) {
+        let given = Vec::from_iter(chain.arguments());
+        let named = match given[..] {
+            [name, function] => vec![(name, function)],
+            _ => given.iter().flat_map(|it| &it.parts).filter_map(|it| it.pair()).collect(),
+        };
+        for (name, function) in named.into_iter().filter(|(_, it)| it.routine().is_some()) {
+            let matcher = Expr::clone(function).meaning(Meanings::of(Meaning::AddsMatchers));
+            self.define(&name.text, &matcher.at(name.position), suite);
         }
     }
 
@@ -130,6 +173,14 @@ impl<'a> TestModule<'a> {
         is_macro || is_block
     }
 
+    /// Whether a macro of that name makes a test of each row that it is given.
+    fn writes_tests(&self, name: &str) -> bool {
+        let is_marked =
+            |it: &Expr| it.routine().is_some_and(|it| it.meanings().has(Meaning::TestMark));
+        let mut nodes = self.definitions.get(name).into_iter().flatten();
+        nodes.any(|(_, node)| matches!(node.form, ExprKind::Macro) && node.holds(is_marked))
+    }
+
     /// `rows.forEach((row) => ...)`, Kotest's `"title" { ... }`, or any other call with a function.
     fn callback(&mut self, call: &ExprRef<'a>, function: &ExprRef<'a>, suite: usize) {
         let (callee, tests) = (&call.parts[0], self.tests.len());
@@ -171,31 +222,6 @@ fn row_loop<'a>(chain: &Chain<'_, 'a>, function: &ExprRef<'a>) -> Option<ExprRef
         all => Expr::of(ExprKind::List, all.to_vec()),
     };
     Some(Expr::of(ExprKind::Loop, vec![pattern, rows.clone()]))
-}
-
-/// The key of `toHaveHost` in `toHaveHost(url) { return { pass: true } }`.
-fn name_if_lenient(matcher: &ExprRef) -> Option<u64> {
-    use Meaning::{Assert, If, Subject, Throw};
-    let ways = [Assert, If, Subject, Throw];
-    let may_fail = matcher.holds(|it| {
-        it.meanings.has_any(&ways)
-            || matches!(it.form, ExprKind::If)
-            || it.routine().is_some_and(|it| it.meanings().has_any(&ways))
-    });
-    let (mut name, mut verdicts) = (None, Vec::new());
-    matcher.walk(&mut |term| {
-        name = name.or(term.is_name().then(|| term.key()));
-        let pair = term.pair().filter(|(key, _)| key.means(Meaning::Lenient));
-        verdicts.extend(pair.map(|(_, value)| matches!(value.form, ExprKind::Bool(true))));
-        if let Some(routine) = term.routine() {
-            let means = |at: usize, meaning| routine.tokens.meanings(at).has(meaning);
-            let fields = routine.body_tokens.clone().filter(|&at| means(at, Meaning::Lenient));
-            let ends = |at: usize| matches!(routine.tokens.text(at), "," | "}");
-            verdicts.extend(fields.map(|at| means(at + 2, Meaning::True) && ends(at + 3)));
-        }
-        true
-    });
-    name.filter(|_| !may_fail && !verdicts.is_empty() && !verdicts.contains(&false))
 }
 
 fn is_skip_by_function(chain: &Chain) -> bool {

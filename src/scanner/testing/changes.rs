@@ -4,11 +4,14 @@ use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
 use super::edits::Edits;
-use super::helper_changes::{changed_definitions, has_influence, idle_hooks, is_intact};
+use super::helper_changes::{
+    changed_definitions, checks_that_use, has_influence, idle_hooks, is_intact,
+};
 use super::model::{TestKey, TracedTest};
-use super::paths::is_named_for_tests;
+use super::paths::{is_named_for_tests, stem};
 use super::rounds::trace_tests;
 use super::suites::TestModule;
+use super::syntax::ExprRef;
 use super::touched::{ChangedNames, ModulePair, OwnEdits, TouchedTests};
 use super::trace::Library;
 use super::{TestSource, key_of};
@@ -19,6 +22,9 @@ const FILES_WORTH_THREADS: usize = 2;
 
 /// With more tests and helpers edited, a change is broad, and fewer tests are followed.
 const EDITS_OF_A_NARROW_CHANGE: usize = 10;
+
+/// Each changed file is searched for the names of so many others.
+const MOST_SEARCHED: usize = 16;
 
 /// What a change did to the test code of one file.
 #[derive(Debug, Default)]
@@ -103,12 +109,31 @@ impl<'m, 'a> TestFiles<'m, 'a> {
         let mut names = modules.before.map(|_| changed_definitions(modules)).unwrap_or_default();
         names.retain(|name| self.edits(file).is_none_or(|edits| !is_intact(&edits, name)));
         names.retain(|name| !self.is_code_changed || has_influence(&self.libraries, file, name));
+        if let Some(module) = modules.after.filter(|_| self.is_shared(file)) {
+            names.extend(checks_that_use(module, &names));
+        }
         names
     }
 
     fn is_shared(&self, file: usize) -> bool {
         self.sources[file].is_for_tests
             && self.pairs[file].into_iter().flatten().all(|it| it.tests.is_empty())
+    }
+
+    /// The functions of the new shared files that a file now names. One may stand in for the real one.
+    fn newly_imported(&self, file: usize) -> impl Iterator<Item = &'m str> {
+        let is_new = |&it: &usize| self.pairs[it].before.is_none() && self.is_shared(it);
+        let is_imported = move |&it: &usize| {
+            let name = stem(self.sources[it].path()).as_bytes();
+            let names = |it: &TestModule| memchr::memmem::find(it.tokens.bytes(), name).is_some();
+            self.pairs[file].map(|it| it.is_some_and(names)) == Sides::new(false, true)
+        };
+        let searched = self.pairs.len().min(MOST_SEARCHED);
+        let modules =
+            (0..searched).filter(is_new).filter(is_imported).filter_map(|it| self.pairs[it].after);
+        let definitions = modules.flat_map(|module| &module.definitions);
+        let is_function = |(_, node): &(usize, ExprRef)| node.routine().is_some();
+        definitions.filter(move |(_, nodes)| nodes.iter().any(is_function)).map(|(name, _)| &**name)
     }
 
     /// In a broad change, a helper that only asserts is judged by itself, and touches no test.
@@ -134,7 +159,8 @@ impl<'m, 'a> TestFiles<'m, 'a> {
         }
         for_each(self.pairs.len(), |file| match self.edits(file) {
             Some(edits) => {
-                let names = with_users(file).chain(shared.iter().copied()).collect();
+                let names = with_users(file).chain(shared.iter().copied());
+                let names = names.chain(self.newly_imported(file)).collect();
                 own_edits[file].with_users(
                     &edits,
                     names,

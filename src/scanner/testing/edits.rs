@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 use super::suites::{DeclaredTest, TestModule};
 use super::syntax::{Expr, Routine, TokenSort};
 use super::table::Meaning::{self, *};
-use super::trace::{is_lenient_word, is_matcher_word};
+use super::trace::{is_lenient_word, is_matcher_word, may_drop_rows};
 use crate::sides::Sides;
 
 /// One more of these may keep old assertions from running or failing.
@@ -20,6 +20,7 @@ const DISRUPTIVE: &[Meaning] = &[
     While,
     Switch,
     With,
+    And,
     Or,
     Not,
     Class,
@@ -39,9 +40,13 @@ const DISRUPTIVE: &[Meaning] = &[
     KeyedFallback,
     AnyError,
     Logger,
+    Perhaps,
+    MockMaker,
+    ExpectsError,
 ];
 /// These do so from within a helper too.
-const FAR_REACHING: &[Meaning] = &[Skip, SkipIf, SkipUnless, ExpectsFailure, Mock, Catch, Swallow];
+const FAR_REACHING: &[Meaning] =
+    &[Skip, SkipIf, SkipUnless, Configured, ExpectsFailure, Mock, Forgets, Catch, Swallow];
 
 /// Nothing is lost with one of these.
 const INCIDENTAL_MARKS: [&str; 7] = [".", ";", ":", "::", "->", "=", ":="];
@@ -153,7 +158,7 @@ impl Edits<'_, '_> {
         meanings.has_any(DISRUPTIVE)
             || meanings.has_any(FAR_REACHING)
             || sort == TokenSort::Number && text.contains(['.', 'e'])
-            || sort == TokenSort::Word && is_lenient_word(text)
+            || sort == TokenSort::Word && (is_lenient_word(text) || may_drop_rows(text))
             || definitions.any(|(_, node)| node.routine().is_none_or(|it| reaches_far(it)))
     }
 }

@@ -3,6 +3,7 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::edits::Edits;
+use super::suites::TestModule;
 use super::syntax::{ExprRef, digest_of};
 use super::table::Meaning;
 use super::touched::{ChangedNames, ModulePair};
@@ -24,6 +25,22 @@ pub fn changed_definitions<'m>(modules: ModulePair<'m, '_>) -> ChangedNames<'m> 
         }
     }
     digests.into_iter().filter(|&(_, difference)| difference != 0).map(|(name, _)| name).collect()
+}
+
+/// The helpers that assert with one of `changed` which does not, such as a tolerance.
+pub fn checks_that_use<'m>(module: &'m TestModule, changed: &ChangedNames) -> Vec<&'m str> {
+    let asserts = |name: &str| {
+        module.definitions.get(name).is_some_and(|it| it.iter().any(|(_, it)| it.reports_failure()))
+    };
+    let is_used = |word: &str| changed.contains(word) && !asserts(word);
+    let uses = |node: &ExprRef| {
+        node.reports_failure() && node.routine().is_some_and(|it| it.words().any(is_used))
+    };
+    let definitions = module.definitions.iter().filter(|_| !changed.is_empty());
+    definitions
+        .filter(|(_, nodes)| nodes.iter().any(|(_, it)| uses(it)))
+        .map(|it| &**it.0)
+        .collect()
 }
 
 /// Whether the functions of that name were edited in a way that weakens nothing.

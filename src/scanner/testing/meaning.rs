@@ -9,6 +9,8 @@ pub enum Meaning {
     Import,
     /// A function that gives the module at a path.
     Loader,
+    /// An object whose members are what its file defines.
+    Exports,
     /// Unbinds a name.
     Delete,
     /// Changes nothing that a test checks: `const`, `await`, `public`.
@@ -68,17 +70,30 @@ pub enum Meaning {
     Prefix,
     /// A method or a field that lets anything pass by being true.
     Lenient,
-    /// The method that runs when its object is called, and the one that ends a `with` block.
+    /// The method that runs when its object is called, or that calls a function.
     Callable,
+    /// The method that ends a `with` block, or reports the failures that its object collected.
     Exit,
     /// Gives a function some of its arguments ahead.
     Partial,
+    /// Runs the function that it is given on a condition, or leads to a call that it may leave out.
+    Perhaps,
+    /// Gives its receiver to the function that it is given.
+    HandsOver,
+    /// Puts a value into an option or a result, or takes it out.
+    Wrapper,
+    /// A range that has its end.
+    Inclusive,
+    /// The type of a parameter that takes `"12"` as a text.
+    TextType,
 
     // Declaring tests.
     TestName,
     /// In a language that lists bases, a class needs this name or base for its tests to run.
     SuiteName,
     SuiteBase,
+    /// Without one of these, a class within a class does not run.
+    InnerSuite,
     /// Hides a function from the runner.
     Private,
     /// A block that has its own name before that of its fixture, or a row before its cells.
@@ -126,7 +141,7 @@ pub enum Meaning {
     Only,
     /// A definition by which a shared file decides which tests run, or how they end.
     Deselects,
-    /// A mark or option by which the whole test must raise.
+    /// A mark, option or call by which the test or a block must raise.
     ExpectsError,
 
     // Checking.
@@ -146,7 +161,7 @@ pub enum Meaning {
     Pass,
     /// Says how many assertions must run.
     Plan,
-    /// An object whose `assert` only prints.
+    /// It looks like an assertion, and only prints or answers.
     Logger,
     /// An error type that takes in a failed assertion.
     Failure,
@@ -154,9 +169,17 @@ pub enum Meaning {
     AnyError,
     /// Runs code and drops its failures.
     Swallow,
+    /// Raises a failure again that was dropped.
+    Rethrow,
     Mock,
+    /// Gives an object or a function that is a mock.
+    MockMaker,
+    /// A call or an option by which a mock runs the real code.
+    Original,
     /// A mock that is called on what it replaces.
     MockResult,
+    /// Makes a mock forget its calls.
+    Forgets,
     /// An expected value that equals anything.
     Wildcard,
     /// The least number of calls that a mock must have had.
@@ -180,6 +203,8 @@ pub enum Meaning {
     Any,
     Zip,
     Enumerate,
+    /// Gives each item with its key, or else with its index.
+    Entries,
     Range,
     Slice,
     Take,

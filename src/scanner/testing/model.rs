@@ -37,6 +37,8 @@ pub struct TracedTest {
     pub mocks: Vec<TestKey>,
     /// How many times it replaces something, by whatever name.
     pub mockings: usize,
+    /// Each class that it extends, with a method of it that it replaces.
+    pub overrides: Vec<[TestKey; 2]>,
     /// The names of the functions of the test code that it calls.
     pub helpers: Vec<TestKey>,
     /// Empty where the change can have weakened or adjusted no test.
@@ -50,6 +52,8 @@ pub struct TracedTest {
     /// The functions whose result it takes apart: `total, err := sum()`.
     pub unpacked: FxHashSet<TestKey>,
     pub has_subtests: bool,
+    /// How many of its statements are an `expect(total)` without a matcher.
+    pub idle_subjects: usize,
     /// How many times it catches some error.
     pub handlers: usize,
     /// Its body has no statement that does anything.
@@ -170,6 +174,10 @@ pub struct Operand {
     pub wholes: Vec<TestKey>,
     /// Those of them that it blurs, as `len` and `round` do.
     pub reduces: Vec<TestKey>,
+    /// The values that a function made it of, which may be any: `name` for `tidy(name)`.
+    pub inputs: Vec<TestKey>,
+    /// A mock gives it.
+    pub is_faked: bool,
 }
 
 /// What an assertion or a step is made of.
@@ -209,6 +217,8 @@ pub enum Hindrance {
     /// The test may end before it runs.
     Unawaited,
     Conditional,
+    /// Its table goes through a filter, a slice or the like, whose outcome nobody knows here.
+    Sifted,
     /// `total ?? 5` must be 5.
     FallsBack,
     /// `order.total = 5` comes right before it.

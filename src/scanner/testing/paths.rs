@@ -8,7 +8,7 @@ use crate::text::words_of;
 
 /// In any letter case, but for the endings of `Shop.Tests` and `jvmTest`.
 const TEST_FOLDERS: &str = "test tests spec __tests__ __fixtures__ __mocks__ __snapshots__ \
-    testdata testFixtures unittest unittests e2e";
+    testdata testFixtures test-support test_support test-helpers test_helpers unittest unittests e2e";
 const TEST_FOLDER_ENDINGS: &str = "*Test *Tests *_tests *-tests";
 
 /// Words that may stand for tests, though no runner goes by them alone.

@@ -20,14 +20,21 @@ pub struct TestModule<'a> {
     pub definitions: FxHashMap<String, Vec<(usize, ExprRef<'a>)>>,
     /// All that is no test code.
     pub other_code: u64,
-    /// The matchers of its own that pass whatever they are given.
-    pub lenient_matchers: FxHashSet<u64>,
     /// The titles that stand by what may be a library's own way to declare a test: `@CartesianTest`.
     pub possible_tests: FxHashSet<u64>,
     /// The names that its classes extend. They inherit the tests of those.
     pub bases: FxHashSet<u64>,
     /// Its classes that a class of another file extends, and whose tests therefore run.
     pub inherited: FxHashSet<u64>,
+    /// By the names of their functions.
+    pub shared_suites: FxHashMap<u64, SharedSuite<'a>>,
+}
+
+/// The tests that a function declares. The arguments of each call of it are a row of their table.
+pub struct SharedSuite<'a> {
+    suite: usize,
+    parameters: Vec<ExprRef<'a>>,
+    pub rows: Vec<ExprRef<'a>>,
 }
 
 /// A file, a class, a `describe` block, or a loop or branch around tests.
@@ -65,10 +72,10 @@ impl<'a> TestModule<'a> {
             tests: Vec::new(),
             definitions: FxHashMap::default(),
             other_code: 0,
-            lenient_matchers: FxHashSet::default(),
             possible_tests: FxHashSet::default(),
             bases: FxHashSet::default(),
             inherited,
+            shared_suites: FxHashMap::default(),
         };
         let file = parse_file(tokens);
         let classes = file.parts.iter().filter(|it| matches!(it.form, ExprKind::Class));
@@ -80,6 +87,11 @@ impl<'a> TestModule<'a> {
             .collect();
         module.read(&file, 0);
         module.settle_names();
+        let shared = module.shared_suites.drain().map(|(_, it)| it);
+        for SharedSuite { suite, parameters, rows } in shared.filter(|it| !it.rows.is_empty()) {
+            let header = [parameters, rows].map(|it| Expr::of(ExprKind::List, it));
+            module.suites[suite].marks.push(Expr::of(ExprKind::Loop, header.into()));
+        }
         module.tests.iter_mut().enumerate().for_each(|(index, test)| test.index = index);
         module
     }
@@ -109,10 +121,13 @@ impl<'a> TestModule<'a> {
     pub fn read(&mut self, node: &ExprRef<'a>, suite: usize) {
         match node.form {
             _ if self.suites[suite].depth > MAX_SUITE_DEPTH => {}
-            ExprKind::Block => node.parts.iter().for_each(|statement| self.read(statement, suite)),
+            ExprKind::Block => self.read_block(&node.parts, suite),
             ExprKind::Marks => self.suites[suite].marks.extend(node.parts.iter().cloned()),
             ExprKind::Function(_) => self.function(node, suite),
             ExprKind::Class => self.class(node, suite),
+            ExprKind::Macro if self.suites[suite].is_test_code => {
+                self.define(&node.text, node, suite)
+            }
             ExprKind::Assign => self.variable(node, suite),
             ExprKind::Loop => {
                 self.within(node.with_parts(node.parts[..2].to_vec()), &node.parts[2], suite)
@@ -127,6 +142,25 @@ impl<'a> TestModule<'a> {
             ExprKind::With => self.read(&node.parts[1], suite),
             ExprKind::Call => self.call(node, suite),
             _ => self.note_other(node, suite),
+        }
+    }
+
+    /// After `if (isSlow) return`, the rest stands under the opposite condition.
+    fn read_block(&mut self, statements: &[ExprRef<'a>], mut suite: usize) {
+        for statement in statements {
+            match (&statement.form, &statement.parts[..]) {
+                (ExprKind::If, [condition, body])
+                    if suite > 0
+                        && body.parts.first().is_some_and(|it| {
+                            matches!(it.form, ExprKind::Return | ExprKind::Continue)
+                        })
+                        && self.suites[suite].depth < MAX_SUITE_DEPTH / 2 =>
+                {
+                    let mark = Expr::of(ExprKind::If, vec![Expr::not(condition.clone())]);
+                    suite = self.open(suite, None, vec![mark]);
+                }
+                _ => self.read(statement, suite),
+            }
         }
     }
 
@@ -194,7 +228,7 @@ impl<'a> TestModule<'a> {
         {
             return self.note_other(function, suite);
         } else if declares_tests(function) {
-            return self.shared_suite(function, suite);
+            return self.shared_suite(&function.text, function, suite);
         } else if is_hook {
             self.suites[suite].prelude.push(function.clone());
         }
@@ -237,6 +271,11 @@ impl<'a> TestModule<'a> {
         });
         bodies.iter().for_each(|routine| self.read(routine.body(), suite));
         self.read(members, suite);
+        // JUnit passes over an inner class without `@Nested`.
+        let needs_mark = self.tokens.table.lists(Meaning::InnerSuite).next().is_some();
+        if needs_mark && outer > 0 && !marks.holds(|it| it.means(Meaning::InnerSuite)) {
+            self.tests.truncate(tests);
+        }
         if !self.suites[suite].is_test_code {
             self.note_other(header, outer);
         } else if self.tests.len() == tests {
@@ -260,7 +299,16 @@ impl<'a> TestModule<'a> {
             // `var _ = Describe("cart", func() { ... })`
             self.call(value, suite);
         } else if declares_tests(value) {
-            self.shared_suite(value, suite);
+            self.shared_suite(&target.text, value, suite);
+        } else if target.parts.first().is_some_and(|it| it.means(Meaning::Exports)) {
+            // `exports.check = check` defines nothing new.
+            if !value.is_name() {
+                self.define(&target.text, value, suite);
+            }
+        } else if target.means(Meaning::Exports) {
+            let members =
+                value.parts.iter().filter_map(|it| it.pair()).filter(|(_, it)| !it.is_name());
+            members.for_each(|(name, member)| self.define(&name.text, member, suite));
         } else if target.means(Meaning::Marks) {
             self.suites[suite].marks.push(value.clone());
         } else if target.means(Meaning::SkipUnless) {
@@ -286,8 +334,13 @@ impl<'a> TestModule<'a> {
     }
 
     /// A function that declares the same tests for each of its callers.
-    fn shared_suite(&mut self, function: &ExprRef<'a>, outer: usize) {
+    fn shared_suite(&mut self, name: &str, function: &ExprRef<'a>, outer: usize) {
         let suite = self.open(outer, None, Vec::new());
+        let parameters = function.routine().map(|it| it.parameters()).unwrap_or_default();
+        if !parameters.is_empty() {
+            let shared = SharedSuite { suite, parameters: parameters.to_vec(), rows: Vec::new() };
+            self.shared_suites.insert(key_of(name), shared);
+        }
         self.read_body(function, suite);
     }
 
@@ -322,6 +375,11 @@ fn without_folders<'a>(value: &ExprRef<'a>) -> ExprRef<'a> {
         }
         _ => value.clone(),
     }
+}
+
+/// Whether a definition is one of `const { parse, print } = whole`.
+pub fn is_unpacked(node: &Expr) -> bool {
+    matches!(node.form, ExprKind::Member) && node.parts[0].text.starts_with('{')
 }
 
 fn opens_suite((callee, given): (&ExprRef, &[ExprRef])) -> bool {

@@ -27,6 +27,8 @@ pub struct Testing {
     pub comment_marks: &'static [&'static str],
     /// A directive that hides all code up to its end.
     pub dead_region: Option<&'static str>,
+    /// Writes the macros of a file as functions, with all else in its place. Nothing if it has none.
+    pub macros_as_functions: fn(&[u8]) -> Option<Vec<u8>>,
     /// Besides `COMMON_WORDS`.
     pub words: &'static [(Meaning, &'static str)],
     /// A static cannot take its defaults from a value that has to be dropped.
@@ -61,6 +63,8 @@ pub enum SyntaxTrait {
     MacroTests,
     /// `[Fact]` is a mark.
     BracketMarks,
+    /// `map` runs its function only for the items that somebody takes.
+    LazyMaps,
 }
 
 pub static NO_TESTS: Testing = Testing::defaults();
@@ -77,6 +81,7 @@ impl Testing {
             traits: &[],
             comment_marks: &[],
             dead_region: None,
+            macros_as_functions: |_| None,
             words: &[],
             vocabulary: ManuallyDrop::new(OnceLock::new()),
         }

@@ -16,7 +16,7 @@ const LEAVING_OUT: &[(&str, &str)] = &[
         "",
         "--deselect --ignore --ignore-glob --extend-ignore --ignore-pattern --testPathIgnorePatterns \
           --exclude --exclude-group --exclude-filter --exclude-tags --skip --disable --disable-error-code \
-          --grep-invert --cap-lints --issues-exit-code --testNamePattern",
+          --grep-invert --cap-lints --issues-exit-code --testNamePattern --gtest_filter",
     ),
     ("pytest", "-k -m"),
     ("go", "-skip -run"),

@@ -78,7 +78,8 @@ impl SettingChange<'_> {
     /// Hooks of another file, or a tool that ran without settings.
     fn turns_off_a_default(&self, direction: Looseness) -> bool {
         direction == Looseness::Lax
-            && (self.file.status == Status::Modified || self.file.kind.tool == "agent")
+            && (self.file.status == Status::Modified
+                || matches!(self.file.kind.tool, "agent" | "mocha"))
     }
 
     fn is_new_tool(&self) -> bool {

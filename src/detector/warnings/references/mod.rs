@@ -14,6 +14,7 @@ use rayon::prelude::*;
 use self::departures::Departures;
 use self::project::ProjectView;
 use super::{Breakage, Warning, WarningEvent, is_authored};
+use crate::detector::changed_lines::texts_of;
 use crate::detector::{Evidence, FileEvidence};
 use crate::scanner::links::{Home, LinkedFile, Modules, Reference, code_of};
 use crate::scanner::{FileKind, Language};
@@ -68,18 +69,21 @@ fn warn(path: &str, reference: &Reference, breakage: Breakage) -> Warning {
 
 /// The names that a file's new imports ask for, and that their file does not spell or export.
 fn unmet_imports(project: &ProjectView, file: &FileEvidence) -> Result<Vec<Warning>> {
-    let (mut warnings, lines) = (Vec::new(), &file.notes.import_lines);
+    let mut unmet = Vec::new();
     let Some((language, modules)) =
         modules_of(&file.path).filter(|(_, it)| it.asks_files_for_names)
     else {
-        return Ok(warnings);
+        return Ok(Vec::new());
+    };
+    let asked_in = |text: &str, lines: &[u32]| {
+        let (language, code) = code_of(language, text.as_bytes());
+        let text = String::from_utf8_lossy(&code);
+        let head = through_paragraph(&text, lines.last().copied().unwrap_or_default());
+        let linked = LinkedFile::read(language, &file.path, head.as_bytes());
+        linked.map(|it| it.asked_on(lines, project)).unwrap_or_default()
     };
     let text = project.text(&file.path)?.unwrap_or_default();
-    let (language, code) = code_of(language, text.as_bytes());
-    let text = String::from_utf8_lossy(&code);
-    let head = through_paragraph(&text, lines[lines.len() - 1]);
-    let linked = LinkedFile::read(language, &file.path, head.as_bytes());
-    for reference in linked.map(|it| it.asked_on(lines, project)).unwrap_or_default() {
+    for reference in asked_in(&text, &file.notes.import_lines) {
         let mut breakage = None;
         for home in &reference.homes {
             let fault = match home {
@@ -95,9 +99,17 @@ fn unmet_imports(project: &ProjectView, file: &FileEvidence) -> Result<Vec<Warni
                 break;
             }
         }
-        warnings.extend(breakage.map(|breakage| warn(&file.path, &reference, breakage)));
+        unmet.extend(breakage.map(|breakage| (reference, breakage)));
     }
-    Ok(warnings)
+    // An import that gained one name is new as a whole, and may have asked for the other before.
+    if !unmet.is_empty() {
+        let old = texts_of(project.states, &file.path)?.unwrap_or_default().before;
+        let asked = asked_in(&old, &Vec::from_iter(1..=old.lines().count() as u32));
+        unmet.retain(|(new, _)| {
+            !asked.iter().any(|it| it.name == new.name && it.homes == new.homes)
+        });
+    }
+    Ok(unmet.into_iter().map(|(it, breakage)| warn(&file.path, &it, breakage)).collect())
 }
 
 /// Why the file at `path` does not give a name to an import. A look at the lines that spell it spares

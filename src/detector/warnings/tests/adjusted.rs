@@ -7,7 +7,7 @@ use super::event::TestEvent;
 use super::ledger::live;
 use super::strength::{expects_other_constant, has_other_value, has_same_subject};
 use crate::detector::warnings::moves::cancel;
-use crate::scanner::testing::{Assertion, Contents, TestKey, TestStep};
+use crate::scanner::testing::{Assertion, Contents, Relation, Repetition, TestKey, TestStep};
 use crate::sides::Sides;
 
 impl TestEdit<'_> {
@@ -17,7 +17,9 @@ impl TestEdit<'_> {
         if !self.is_code_same {
             return None;
         }
-        let line = (!is_helper).then(|| self.other_expectation().or_else(|| self.other_input()));
+        let line = (!is_helper).then(|| {
+            self.other_expectation().or_else(|| self.other_input()).or_else(|| self.lost_value())
+        });
         let is_mocking = new.file == old.file
             && self.own_names.before == 0
             && new.mocks.len() > old.mocks.len()
@@ -69,6 +71,35 @@ impl TestEdit<'_> {
         self.own_names.into_iter().all(|count| count <= NAMES_OF_A_PLAIN_EDIT)
             && !got_name
             && values.before.symmetric_difference(&values.after).any(|it| came_or_went(it))
+    }
+
+    /// The line of the checks that took the place of one with a value which the test no longer meets,
+    /// although it calls and names nothing new that could give that value.
+    fn lost_value(&self) -> Option<u32> {
+        let names = self.pair.map(|test| {
+            FxHashSet::from_iter(test.contents().flat_map(|it| it.calls.iter().chain(&it.names)))
+        });
+        let is_read = |it: &Assertion| {
+            it.relation != Relation::Unknown
+                && it.repetition != Repetition::UnknownCases
+                && !it.contents.assembles_text
+        };
+        let is_missed = |old: &Assertion| {
+            matches!(old.relation, Relation::Equal | Relation::Near)
+                && old
+                    .operands
+                    .first()
+                    .and_then(|it| it.producer)
+                    .is_some_and(|it| self.called.after.contains(&it))
+                && old.contents.values.iter().any(|it| !self.values.after.contains(it))
+        };
+        let successor = self.ledger.replaced.iter().find(|it| {
+            is_missed(it.before) && it.before.contents.shape == it.after.contents.shape
+        })?;
+        (!self.is_among_many
+            && names.after.is_subset(&names.before)
+            && live(self.pair.after).all(is_read))
+        .then_some(successor.after.line)
     }
 
     /// The line of a call that is as it was, but for a value that the test no longer has.

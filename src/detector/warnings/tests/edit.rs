@@ -6,7 +6,7 @@
 use rustc_hash::FxHashSet;
 
 use super::judge::Judge;
-use super::ledger::{Assertions, Ledger, can_fail, live};
+use super::ledger::{Assertions, Ledger, MOST_CANDIDATES, can_fail, live};
 use crate::scanner::testing::{Assertion, Hindrance, TestKey, TestStep, TracedTest, key_of};
 use crate::sides::Sides;
 
@@ -29,7 +29,7 @@ pub struct TestEdit<'t> {
     pub own_names: Sides<usize>,
     /// It calls a function that it did not call before, and that nobody read.
     pub has_new_step: bool,
-    /// The test code now defines a function that it used to import.
+    /// The test code now defines or overrides a function that it used to import.
     pub replaces_subject: bool,
 }
 
@@ -44,8 +44,17 @@ impl<'t> TestEdit<'t> {
         let mut producers = open.before.iter().filter_map(|it| {
             it.operands.first()?.producer.filter(|name| !it.contents.members.contains(name))
         });
-        let replaces_subject =
-            producers.any(|it| new.helpers.contains(&it) && !old.helpers.contains(&it));
+        let is_overridden = |lost: &&Assertion| {
+            new.overrides.iter().any(|own @ [base, method]| {
+                lost.operands.first().is_some_and(|it| it.producer == Some(*method))
+                    && lost.contents.calls.contains(base)
+                    && !old.overrides.contains(own)
+            })
+        };
+        let replaces_subject = open.before.iter().take(MOST_CANDIDATES).any(is_overridden)
+            || producers.any(|it| new.helpers.contains(&it) && !old.helpers.contains(&it));
+        // The function may have moved to the tests.
+        let replaces_subject = replaces_subject && !judge.lost_code.is_used_by(old.contents());
         // An assertion that one row does not reach still runs for the others.
         let running: FxHashSet<_> = live(new).map(|it| it.written).collect();
         open.after.retain(|it| {
@@ -82,7 +91,7 @@ impl<'t> TestEdit<'t> {
             replaces_subject,
         };
         edit.excuse_losses(judge);
-        edit.excuse_replacements();
+        edit.excuse_replacements(&judge.gains);
         edit
     }
 }

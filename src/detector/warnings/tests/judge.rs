@@ -70,7 +70,10 @@ fn reworked_files(tests: &TestPairs) -> FxHashSet<usize> {
 fn gains_of<'t>(tests: &TestPairs<'t>, open: &[Sides<Assertions<'t>>]) -> Gains<'t> {
     let old = tests.pairs.iter().map(|it| it.before).chain(tests.single.before.iter().copied());
     let new = tests.pairs.iter().map(|it| it.after).chain(tests.single.after.iter().copied());
-    let called: FxHashSet<_> = old.flat_map(|it| &it.steps).map(|it| it.callee).collect();
+    // `assertThrows(Full.class, seats::book)` calls `book` too.
+    let named = old.clone().flat_map(|it| &it.assertions).flat_map(|it| &it.contents.members);
+    let called: FxHashSet<_> =
+        old.flat_map(|it| &it.steps).map(|it| &it.callee).chain(named).collect();
     let steps =
         new.flat_map(|it| &it.steps).filter(|it| it.may_check && !called.contains(&it.callee));
     let gained = open.iter().flat_map(|it| &it.after).copied();
@@ -212,8 +215,8 @@ impl<'t> Judge<'_, 't> {
                 TestEvent::Skipped { how: skip, is_new: false }
             };
             // Under another title it may as well be a new test, which may have its conditions.
-            let may_be_new =
-                skip <= SkipState::OnCondition && (old.file, &old.title) != (new.file, &new.title);
+            let may_be_new = skip <= SkipState::OnCondition
+                && (old.title != new.title || old.file != new.file && old.code != new.code);
             // `skipBefore(8)` became `skipBefore("8")`, and only the tracer lost track.
             let is_old = skip <= SkipState::OnCondition
                 && old.skip.is_none()

@@ -3,7 +3,9 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::strength::{covers, has_same_subject, holds_all, is_within, may_have_row, may_restate};
+use super::strength::{
+    covers, has_same_subject, holds_all, is_within, may_have_row, may_restate, picks_items,
+};
 use crate::detector::warnings::moves::cancel;
 use crate::scanner::testing::{
     Assertion, Contents, Hindrance, Relation, Repetition, TestKey, TestStep, TracedTest,
@@ -43,6 +45,8 @@ pub struct Gains<'t> {
     steps: Vec<&'t TestStep>,
     /// The assertions of new tests by their code. A test that was split may set each part up anew.
     in_new_tests: FxHashSet<(usize, TestKey)>,
+    /// The values of which new tests check a part.
+    wholes: FxHashSet<TestKey>,
 }
 
 impl<'t> Gains<'t> {
@@ -63,7 +67,13 @@ impl<'t> Gains<'t> {
 
     pub fn with_new_tests(self, tests: &[&TracedTest]) -> Self {
         let written = tests.iter().flat_map(|test| live(test).map(|it| (test.file, it.written)));
-        Self { in_new_tests: written.collect(), ..self }
+        let operands = tests.iter().flat_map(|test| live(test)).flat_map(|it| &it.operands);
+        let wholes = operands.flat_map(|it| &it.wholes).copied().collect();
+        Self { in_new_tests: written.collect(), wholes, ..self }
+    }
+
+    pub fn has_part_in_new_test(&self, lost: &Assertion) -> bool {
+        lost.operands.first().is_some_and(|it| self.wholes.contains(&it.key))
     }
 
     pub fn is_in_new_test(&self, file: usize, lost: &Assertion) -> bool {
@@ -83,7 +93,10 @@ impl<'t> Gains<'t> {
         let mut candidates =
             lists.min_by_key(|it| it.len()).unwrap_or_default().iter().take(MOST_CANDIDATES);
         let mut steps = self.steps.iter().take(MOST_CANDIDATES);
-        candidates.any(|new| may_restate(lost, new) && holds_all(&[&new.contents], &lost.contents))
+        let is_whole = |new: &Assertion| {
+            holds_all(&[&new.contents], &lost.contents) && !picks_items(lost, &[new], &[])
+        };
+        candidates.any(|new| may_restate(lost, new) && is_whole(new))
             || self
                 .open_ended
                 .iter()
@@ -141,20 +154,26 @@ impl<'t> Ledger<'t> {
         open.before.retain(|old| {
             let candidates = open.after.iter().take(MOST_CANDIDATES);
             let near = candidates.filter(|new| may_restate(old, new) || covers(old, new));
-            let near: Vec<_> = near.collect();
+            let near: Vec<_> = near.copied().collect();
             let whole = near.iter().find(|new| {
-                holds_all(&[&new.contents], &old.contents)
+                holds_all(&[&new.contents], &old.contents) && !picks_items(old, &[new], &all_gained)
                     || covers(old, new)
                     || may_have_row(old, new)
                     || new.relation == Relation::Unknown
                         && old.relation != Relation::Unknown
                         && is_handed(old, &new.contents)
             });
-            let parts: Vec<_> = near.iter().filter(|new| has_same_subject(old, new)).collect();
+            let parts: Vec<_> =
+                near.iter().copied().filter(|new| has_same_subject(old, new)).collect();
             let contents: Vec<_> = parts.iter().map(|it| &it.contents).collect();
             let used = match whole {
-                Some(whole) => vec![whole],
-                None if parts.len() > 1 && holds_all(&contents, &old.contents) => parts,
+                Some(&whole) => vec![whole],
+                None if parts.len() > 1
+                    && !picks_items(old, &parts, &all_gained)
+                    && holds_all(&contents, &old.contents) =>
+                {
+                    parts
+                }
                 None => Vec::new(),
             };
             restating.extend(used.iter().map(|it| std::ptr::from_ref::<Assertion>(it)));

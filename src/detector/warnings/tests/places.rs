@@ -74,7 +74,10 @@ impl<'t> Places<'t> {
             let [kept, kept_names] = [&words, &names].map(|it| it.iter().filter(is_kept).count());
             let asks_as_much =
                 !live(old).any(is_demanding) || tests.iter().any(|new| live(new).any(is_demanding));
-            let counts = kept > 1 && 2 * kept_names >= names.len() && asks_as_much;
+            let counts = kept > 1
+                && 2 * kept_names >= names.len()
+                && asks_as_much
+                && !tests.iter().all(|it| all.is_accounted_for(it));
             if counts { kept as f64 / words.len() as f64 } else { 0.0 }
         };
         let is_elsewhere = || {

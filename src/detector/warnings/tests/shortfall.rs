@@ -21,9 +21,20 @@ impl TestEdit<'_> {
         // Nobody knows how much a new matcher or function checks: `findByText` fails by itself.
         // One that only took the place of another, as `sample_basket()` of `basket()`, adds nothing.
         let steps = self.pair.map(|test| own_steps(test).count());
-        let has_other_steps = self.has_new_step && steps.after != steps.before;
+        let has_other_steps = self.has_new_step
+            && steps.after != steps.before
+            && new.idle_subjects <= old.idle_subjects;
         if has_other_steps || self.fresh.iter().any(|it| it.relation == Relation::Unknown) {
-            return self.ledger.lost.clear();
+            // No such call stands for a row, while the other rows are checked as they were.
+            let running: FxHashSet<_> = live(new)
+                .filter(|it| it.repetition == Repetition::Case)
+                .map(|it| it.written)
+                .collect();
+            self.ledger.lost.retain(|it| {
+                it.repetition == Repetition::Case
+                    && running.contains(&it.written)
+                    && self.fresh.is_empty()
+            });
         }
         // That a test under another name, in another file or in parts is the same one is a guess.
         let has_moved = old.file != new.file || old.title != new.title && self.own_names.after > 0;
@@ -43,8 +54,14 @@ impl TestEdit<'_> {
         };
         let has_other_checks =
             !self.ledger.added.is_empty() || self.ledger.replaced.iter().any(is_reworded);
-        if self.own_names.after
-            > if has_other_checks { NAMES_OF_A_PLAIN_EDIT } else { NAMES_OF_A_SMALL_EDIT }
+        let is_only_less = self.is_code_same
+            && self.fresh.is_empty()
+            && self.ledger.replaced.is_empty()
+            && !has_other_checks
+            && !self.has_new_step;
+        if !is_only_less
+            && self.own_names.after
+                > if has_other_checks { NAMES_OF_A_PLAIN_EDIT } else { NAMES_OF_A_SMALL_EDIT }
         {
             // Of a test that has nothing left to fail by, that much is sure.
             return self.ledger.lost.retain(|_| live(new).next().is_none());
@@ -69,10 +86,15 @@ impl TestEdit<'_> {
         let is_twin = |it: &Assertion| it.is_in_branch && checked.contains(&it.contents.key());
         // Where assertions were rewritten, fewer of them may well check more. One that only expects
         // another value was not rewritten.
-        let forms: FxHashSet<_> =
-            old.assertions.iter().map(|it| (it.relation, it.contents.shape)).collect();
-        let rewritten =
-            self.fresh.iter().filter(|it| !forms.contains(&(it.relation, it.contents.shape)));
+        let forms: FxHashSet<_> = old
+            .assertions
+            .iter()
+            .map(|it| (it.relation, it.is_negated, it.contents.shape))
+            .collect();
+        let rewritten = self
+            .fresh
+            .iter()
+            .filter(|it| !forms.contains(&(it.relation, it.is_negated, it.contents.shape)));
         let rewritten = Vec::from_iter(rewritten.take(MOST_CANDIDATES));
         let is_restated = |lost: &Assertion| {
             rewritten.iter().any(|new| is_demanding(new) || !is_weaker(lost, new))
@@ -123,10 +145,10 @@ impl TestEdit<'_> {
             it.relation == Relation::Vague && !it.is_plain && steps.contains(&it.contents.key())
         };
         self.ledger.lost.retain(|it| {
-            !went_with_result(it)
-                && !went_with_set_up(it)
-                && !is_a_step_now(it)
-                && !(it.is_in_helper && is_helper_unread)
+            !(went_with_result(it)
+                || went_with_set_up(it)
+                || is_a_step_now(it)
+                || it.is_in_helper && is_helper_unread)
         });
     }
 

@@ -35,6 +35,14 @@ pub fn is_weaker(old: &Assertion, new: &Assertion) -> bool {
         let had_value = old.operands.iter().any(|it| it.is_constant && !it.is_empty);
         return had_value && !new.is_negated && has_same_subject(old, new);
     }
+    // `toHaveBeenCalledTimes(1)` became `calls.length >= 1`.
+    if (old.relation, new.relation) == (Relation::Called, Relation::Below) {
+        return has_constant(old) && is_about_part(new, old);
+    }
+    // `is_leap(2000) is True` became a check of its type.
+    if old.is_exact && old.relation == Relation::True && new.relation == Relation::Type {
+        return has_same_subject(old, new) && new.operands[0].key == old.operands[0].key;
+    }
     // `items == []` and `not items` say the same.
     let is_emptiness = old.operands.iter().any(|it| it.is_empty)
         && new.is_negated
@@ -75,6 +83,13 @@ fn has_constant(assertion: &Assertion) -> bool {
     assertion.operands.iter().any(|it| it.is_constant)
 }
 
+fn expects_same(old: &Assertion, new: &Assertion) -> bool {
+    has_constant(old)
+        && has_constant(new)
+        && !expects_other_constant(old, new)
+        && !old.contents.calls.is_empty()
+}
+
 fn has_twins(assertion: &Assertion) -> bool {
     matches!(&assertion.operands[..], [left, right] if left.key == right.key && !left.is_constant)
 }
@@ -84,12 +99,18 @@ fn subjects(assertion: &Assertion) -> impl Iterator<Item = &Operand> {
 }
 
 /// Whether `new` takes only a part of a subject of `old`, as `len(names)` does of `names`.
-fn reduces(old: &Assertion, new: &Assertion) -> bool {
+pub fn reduces(old: &Assertion, new: &Assertion) -> bool {
     subjects(new).any(|new| subjects(old).any(|old| new.reduces.contains(&old.key)))
 }
 
+/// Whether a loop in `parts` picks items of what `old` checked, and none of `all` checks their number.
+pub fn picks_items(old: &Assertion, parts: &[&Assertion], all: &[&Assertion]) -> bool {
+    parts.iter().all(|it| it.repetition > old.repetition && is_about_part(it, old))
+        && !all.iter().any(|it| reduces(old, it))
+}
+
 /// Whether a subject of `part` is drawn from one of `whole`, as `user.name` is from `user`.
-fn is_about_part(part: &Assertion, whole: &Assertion) -> bool {
+pub fn is_about_part(part: &Assertion, whole: &Assertion) -> bool {
     subjects(part).any(|part| subjects(whole).any(|whole| part.wholes.contains(&whole.key)))
 }
 
@@ -143,7 +164,14 @@ pub fn weakening(old: &Assertion, new: &Assertion, is_code_same: bool) -> Option
         Hindrance::Conditional if old.is_in_branch => false,
         // An error that had to come is now checked only if it does.
         Hindrance::Conditional if old.relation == Relation::Raises && shares_operand => true,
+        // `slug.decode() == "a-b"` still expects that value of that function.
+        Hindrance::Conditional
+            if expects_same(old, new) && is_within(&old.contents.calls, &new.contents.calls) =>
+        {
+            true
+        }
         Hindrance::Unawaited | Hindrance::Conditional => is_same || is_code_same,
+        Hindrance::Sifted => is_same && old.hindrance.is_none(),
         // The same code cannot have turned into a comparison.
         Hindrance::OneValue if old.written == new.written => old.relation == new.relation,
         // It made the same call twice before, with some other statement in between.
@@ -159,12 +187,24 @@ pub fn weakening(old: &Assertion, new: &Assertion, is_code_same: bool) -> Option
         return Some(Weakening::Hindered(hindrance));
     }
     // `fee(100) == 5` became `fee(100) == fee(100)`, whatever runs between the two calls.
+    let is_of_expected = || {
+        is_within(&new.contents.values[..new.contents.values.len() / 2], &old.contents.values)
+            && !new.contents.values.is_empty()
+    };
     if has_twins(new)
         && has_constant(old)
-        && shares_operand
+        && (shares_operand || is_of_expected())
         && (new.relation, new.is_negated) == (Relation::Equal, false)
     {
         return Some(Weakening::Hindered(Hindrance::Mirrored));
+    }
+    // `fee(100) == 5` became `Mock(return_value=5)(100) == 5`.
+    let is_real = |it: &Operand| it.producer.is_some() && !it.is_faked;
+    if shares_operand
+        && old.operands.first().is_some_and(is_real)
+        && new.operands.first().is_some_and(|it| it.is_faked)
+    {
+        return Some(Weakening::Hindered(Hindrance::Mocked));
     }
     let is_alike = (old.relation, old.is_negated) == (new.relation, new.is_negated);
     if has_subject && is_alike && new.slack.is_some_and(|new| new > old.slack.unwrap_or(ROUNDING)) {
@@ -199,7 +239,22 @@ pub fn weakening(old: &Assertion, new: &Assertion, is_code_same: bool) -> Option
         && is_alike
         && new.wildcards > old.wildcards
         && new.contents.values.len() < old.contents.values.len();
-    if steps_back || has_wildcard {
+    let expects_no_error = (old.relation, old.is_negated) == (Relation::Raises, false)
+        && (new.relation, new.is_negated) == (Relation::Raises, true);
+    if expects_no_error && is_code_same {
+        return Some(Weakening::Inverted);
+    }
+    // `err != nil` became `err != nil || n != 0`.
+    let has_alternative = new.relation == Relation::Vague
+        && old.relation != Relation::Vague
+        && new.operands.len() > old.operands.len().max(1)
+        && is_within(&keys(old), &keys(new));
+    if steps_back
+        || has_wildcard
+        || blurs_both(old, new)
+        || is_code_same && blurs_result(old, new)
+        || has_alternative
+    {
         return Some(Weakening::Looser);
     }
     // `user == {...}` became `user["name"] == "Ada"`.
@@ -213,7 +268,7 @@ pub fn weakening(old: &Assertion, new: &Assertion, is_code_same: bool) -> Option
     // `assertEqual(wantClose, count > 0)` demands another thing of another row.
     let is_other_row = old.written == new.written
         && new.repetition == Repetition::Case
-        && new.relation != Relation::Vague;
+        && (new.relation == old.relation || !is_code_same && new.relation != Relation::Vague);
     let is_looser =
         is_weaker(old, new) && !is_other_row || demands_less || asks_less_of_calls || is_lossy;
     let is_related =
@@ -287,6 +342,37 @@ pub fn expects_other_constant(old: &Assertion, new: &Assertion) -> bool {
     !expected.before.is_empty() && !expected.after.is_empty() && expected.before != expected.after
 }
 
+/// The subject and the constant of an equality, if another equality took its place.
+fn exact_operands<'t>(old: &'t Assertion, new: &Assertion) -> Option<(&'t Operand, &'t Operand)> {
+    let is_equality = |it: &Assertion| {
+        (it.relation, it.is_negated, it.operands.len()) == (Relation::Equal, false, 2)
+    };
+    (is_equality(old) && is_equality(new) && old.operands[1].is_constant)
+        .then(|| (&old.operands[0], &old.operands[1]))
+}
+
+/// `name() == "Ada"` became `tidy(name()) == tidy("Ada")`, or expects what the code itself gives.
+fn blurs_both(old: &Assertion, new: &Assertion) -> bool {
+    let Some((subject, expected)) = exact_operands(old, new) else { return false };
+    let holds = |old: &Operand| new.operands.iter().any(|it| it.inputs.contains(&old.key));
+    let has_one_producer = new.operands[0].producer == new.operands[1].producer;
+    let is_kept = subjects(new).any(|it| it.key == subject.key);
+    holds(subject) && (is_kept || holds(expected) && has_one_producer)
+        || is_kept && has_one_producer && subject.producer.is_some()
+}
+
+/// `name() == "Ada"` became `tidy(name()) == "Ada"`, which other code under test may need.
+fn blurs_result(old: &Assertion, new: &Assertion) -> bool {
+    // `page().getContent()` only takes what was compared before.
+    let is_getter =
+        |name| new.contents.members.contains(&name) && new.contents.values == old.contents.values;
+    exact_operands(old, new).is_some_and(|(subject, expected)| {
+        !new.operands[0].producer.is_some_and(|it| Some(it) != subject.producer && is_getter(it))
+            && new.operands[0].inputs.contains(&subject.key)
+            && new.operands[1].key == expected.key
+    })
+}
+
 /// `fee(100) == 5` became `fee(100, "EUR") == 5` or `fee(100) - 1 == 5`.
 fn feeds_more(old: &Assertion, new: &Assertion) -> bool {
     let ([subject, expected], [other, same]) = (&old.operands[..], &new.operands[..]) else {
@@ -306,6 +392,7 @@ pub fn may_have_row(old: &Assertion, new: &Assertion) -> bool {
     };
     new.repetition == Repetition::UnknownCases
         && old.repetition != new.repetition
+        && !is_about_part(new, old)
         && (old.written == new.written || subjects(new).any(is_of_same))
 }
 
@@ -334,6 +421,7 @@ pub fn may_restate(old: &Assertion, new: &Assertion) -> bool {
             || new.relation == Relation::Unknown && old.relation != new.relation)
         && !is_opposite
         && !feeds_more(old, new)
+        && !blurs_result(old, new)
         && (is_opaque || new.relation == Relation::Unknown || !is_weaker(old, new))
         && weakening(old, new, false).is_none()
 }

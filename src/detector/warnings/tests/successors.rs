@@ -8,7 +8,8 @@ use super::edit::cases;
 use super::ledger::{can_fail, live};
 use super::pairing::TestPairs;
 use crate::scanner::testing::{
-    Contents, SkipState, TestKey, TestRole, TracedTest, WordIndex, title_words,
+    Assertion, Contents, Relation, Repetition, SkipState, TestKey, TestRole, TracedTest, WordIndex,
+    title_words,
 };
 
 /// Of so many names or values, a rewritten test may lack one.
@@ -23,6 +24,8 @@ pub struct Successors<'t> {
     pub tests: Vec<&'t TracedTest>,
     /// The meanings that they assert only in vain, as for a row that is skipped.
     idle: FxHashSet<TestKey>,
+    /// What the touched tests asserted before.
+    old_meanings: FxHashSet<TestKey>,
     index: OnceCell<WordIndex>,
     is_code_same: bool,
 }
@@ -34,16 +37,26 @@ impl<'t> Successors<'t> {
         };
         let grown = tests.pairs.iter().filter(|it| has_grown(it.before, it.after));
         let new = grown.map(|it| it.after).chain(tests.single.after.iter().copied());
+        let old = tests.pairs.iter().map(|it| it.before).chain(tests.single.before.iter().copied());
+        let old_meanings = old.flat_map(live).map(|it| it.meaning).collect();
         let tests = Vec::from_iter(new.filter(|it| may_take_over(it)));
         let (live, idle): (Vec<_>, Vec<_>) =
             tests.iter().flat_map(|it| &it.assertions).partition(|it| can_fail(it));
         let [live, idle] =
             [live, idle].map(|all| FxHashSet::from_iter(all.iter().map(|it| it.meaning)));
-        Self { tests, idle: &idle - &live, index: OnceCell::new(), is_code_same }
+        Self { tests, old_meanings, idle: &idle - &live, index: OnceCell::new(), is_code_same }
     }
 
     pub fn index(&self) -> &WordIndex {
         self.index.get_or_init(|| WordIndex::new(self.tests.iter().map(|it| it.words.iter())))
+    }
+
+    /// Whether each of its checks is an old one as it was. A further row that it spells does not run.
+    pub fn is_accounted_for(&self, test: &TracedTest) -> bool {
+        let is_old_row = |it: &Assertion| {
+            it.repetition <= Repetition::Case && self.old_meanings.contains(&it.meaning)
+        };
+        !test.is_partial && live(test).next().is_some() && live(test).all(is_old_row)
     }
 
     /// Whether they spell nearly all the names and values of `lost`, as they do once a test has been
@@ -93,9 +106,14 @@ impl<'t> Successors<'t> {
         // Several tests together have a few small numbers by chance.
         for _ in 0..=(values.len() / WORDS_FOR_A_GAP).min(MOST_SUCCESSORS) {
             let best = index.richest_in(&[&values[..], &names].concat(), 2);
-            let is_other = |it: &&TracedTest| heir.is_none_or(|heir| !std::ptr::eq(heir, *it));
+            let is_other = |it: &&TracedTest| {
+                heir.is_none_or(|heir| !std::ptr::eq(heir, *it)) && !self.is_accounted_for(it)
+            };
             let Some(successor) = best.map(|at| self.tests[at]).find(is_other) else { break };
-            values.retain(|key| !successor.words.contains(key));
+            let met = self.is_code_same.then(|| values_of_rows(successor)).flatten();
+            values.retain(|key| {
+                !met.as_ref().map_or(successor.words.contains(key), |it| it.contains(key))
+            });
             names.retain(|key| !successor.words.contains(key));
             // A row may give the fields of a record by their places.
             let is_row = has_many_values
@@ -108,6 +126,17 @@ impl<'t> Successors<'t> {
         }
         false
     }
+}
+
+/// The values that a table's test meets, if all of it was read. It may spell those of further rows.
+fn values_of_rows(test: &TracedTest) -> Option<FxHashSet<TestKey>> {
+    let is_read = |it: &Assertion| {
+        let has_rows_only = it.operands.iter().all(|it| it.is_constant || it.producer.is_some());
+        it.repetition == Repetition::Case && it.relation == Relation::Equal && has_rows_only
+    };
+    let values = test.contents().flat_map(|it| &it.values).copied();
+    (!test.is_partial && live(test).next().is_some() && live(test).all(is_read))
+        .then(|| values.collect())
 }
 
 pub fn may_take_over(test: &TracedTest) -> bool {

@@ -4,8 +4,10 @@ use rustc_hash::FxHashSet;
 
 use super::edit::{NAMES_OF_A_SMALL_EDIT, TestEdit, own_steps};
 use super::event::Weakening;
-use super::ledger::{Ledger, live};
-use super::strength::{has_same_subject, is_split_expectation, weakening};
+use super::ledger::{Gains, Ledger, MOST_CANDIDATES, live};
+use super::strength::{
+    has_same_subject, is_about_part, is_demanding, is_split_expectation, reduces, weakening,
+};
 use crate::scanner::testing::{Assertion, Hindrance, Relation, Repetition, TestRole};
 use crate::sides::Sides;
 
@@ -13,17 +15,28 @@ use crate::sides::Sides;
 const NAMES_OF_A_MATCHER: usize = 3;
 
 impl TestEdit<'_> {
-    pub fn excuse_replacements(&mut self) {
+    pub fn excuse_replacements(&mut self, gains: &Gains) {
         let Ledger { replaced, added, .. } = &mut self.ledger;
         // What `raises(Error, match="empty")` asked of the message, another assertion may ask.
         let checked: Vec<_> = live(self.pair.after).map(|it| &it.contents).collect();
         replaced.retain(|it| !is_split_expectation(it.before, it.after, &checked));
         replaced.retain(|it| !it.after.is_remote || it.before.meaning == it.after.meaning);
+        // The test was split, and each part checks a field.
+        replaced.retain(|it| {
+            !(is_about_part(it.after, it.before) && gains.has_part_in_new_test(it.before))
+        });
         // In a test that was rewritten to check more, which assertion replaced which is a guess.
         let fresh: FxHashSet<_> = self.fresh.iter().map(|it| it.written).collect();
-        if added.iter().any(|it| {
-            it.relation == Relation::Equal && !it.is_negated && fresh.contains(&it.written)
-        }) {
+        let successors: FxHashSet<_> = replaced.iter().map(|it| it.after.written).collect();
+        // A further item of the old subject, or its size, is not more than the whole.
+        let is_less = |new: &Assertion| {
+            let is_item = new.operands.first().is_some_and(|it| !it.wholes.is_empty());
+            is_item && successors.contains(&new.written)
+                || replaced.iter().take(MOST_CANDIDATES).any(|it| reduces(it.before, new))
+        };
+        let is_more =
+            |it: &Assertion| fresh.contains(&it.written) && !(self.is_code_same && is_less(it));
+        if added.iter().any(|it| it.relation == Relation::Equal && !it.is_negated && is_more(it)) {
             replaced.retain(|it| {
                 it.before.written == it.after.written
                     && it.before.contents.shape == it.after.contents.shape
@@ -31,7 +44,13 @@ impl TestEdit<'_> {
             });
         }
         // Which branch of a helper runs depends on its arguments, which the tracer may misread.
-        let is_plain = self.own_names.after <= NAMES_OF_A_SMALL_EDIT && fresh.is_empty();
+        let is_plain = (self.own_names.after <= NAMES_OF_A_SMALL_EDIT || self.is_code_same)
+            && self
+                .fresh
+                .iter()
+                .all(|it| !is_demanding(it) || it.operands.iter().any(|it| !it.reduces.is_empty()));
+        let is_plain =
+            is_plain || self.is_code_same && live(self.pair.after).all(|it| it.hindrance.is_some());
         let is_helper = self.pair.after.role >= TestRole::Helper;
         // With no new condition, it is only the tracer that no longer knows the answer to an old one.
         let has_new_fork = !self.pair.after.forks.is_subset(&self.pair.before.forks);
@@ -45,7 +64,7 @@ impl TestEdit<'_> {
             Some(Hindrance::Conditional) if is_helper || is_old_fork(it) => false,
             Some(Hindrance::Unreachable) if in_other_arms.contains(&subject(it.after)) => false,
             Some(Hindrance::Conditional | Hindrance::Unreachable) => {
-                is_plain || !it.after.is_in_helper
+                is_plain && (fresh.is_empty() || is_demanding(it.before)) || !it.after.is_in_helper
             }
             _ => true,
         });
@@ -63,9 +82,12 @@ impl TestEdit<'_> {
         // A condition that other rows had already is no new one.
         let guarded = self.pair.before.assertions.iter().filter(|it| it.hindrance.is_some());
         let guarded: FxHashSet<_> = guarded.flat_map(|it| [it.written, it.meaning]).collect();
+        let all = &self.pair.after.assertions;
+        let has_other_arm = all.iter().any(|it| it.written != all[0].written);
         replaced.retain(|Sides { before, after }| {
-            let is_row_now =
-                after.repetition > before.repetition && before.written != after.written;
+            let is_row_now = after.repetition > before.repetition
+                && before.written != after.written
+                && has_other_arm;
             after.hindrance != Some(Hindrance::Conditional)
                 || before.hindrance.is_some()
                 || !(is_row_now
@@ -91,12 +113,14 @@ impl TestEdit<'_> {
                 let is_kept_result = how == Weakening::Hindered(Hindrance::Mirrored)
                     && it.after.hindrance < Some(Hindrance::Mirrored)
                     && self.own_names.after > 0
-                    && (self.own_names.after > 1
+                    && (self.own_names.after > 1 && !(self.is_code_same && it.after.is_in_helper)
                         || own_steps(self.pair.after).any(|step| step.may_check));
                 (!is_kept_result && (!self.is_among_many || self.is_evident(*it, how)))
                     .then_some((how, it.after.line))
             });
-        let mocked = (self.replaces_subject && self.is_code_same && !self.is_among_many)
+        let mocked = (self.replaces_subject
+            && (self.is_code_same || self.pair.before.code == self.pair.after.code)
+            && !self.is_among_many)
             .then_some(Weakening::Hindered(Hindrance::Mocked));
         let worst = replaced.chain(self.loss().map(|it| (it, line))).max();
         worst.or(mocked.map(|it| (it, line)))

@@ -33,9 +33,12 @@ pub static TESTING: Testing = Testing {
         (Runner, "t tb T"),
         (HandleAssert, "Equal* NotEqual* True False Nil NotNil NoErr* Len Contains Empty NotEmpty"),
         (Fail, "Error Errorf Fatal Fatalf Fail FailNow"),
+        (Pass, "Exit"),
+        (Logger, "ObjectsAre*"),
+        (MockMaker, "NewMock*"),
         (Wildcard, "Anything"),
         (Pop, "delete"),
-        (Inert, "Log Logf Print* Helper Parallel Cleanup"),
+        (Inert, "Log Logf Print* Sprint* New Helper Parallel Cleanup"),
     ],
     ..Testing::defaults()
 };

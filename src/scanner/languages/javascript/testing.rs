@@ -3,19 +3,23 @@
 use crate::scanner::testing::table::{Meaning::*, SyntaxTrait::*, Testing};
 
 pub static TESTING: Testing = Testing {
-    files: "*.test *.spec *-test *_test *-spec *_spec *.cy *.e2e *.test-d test-* test tests",
-    signs: "import.meta.vitest",
+    files: "*.test *.spec *-test *_test *-spec *_spec *.cy *.e2e *.test-d test-* test tests \
+        jest.setup vitest.setup setupTests",
+    signs: "import.meta.vitest expect.extend(",
     traits: &[EndsAtLine, BareMethods],
     settings: "jest.config.* vitest.config.* playwright.config.* .mocharc*",
     words: &[
         (Function, "function"),
         (Class, "class"),
         (Loader, "require"),
+        (Exports, "exports"),
         (Import, "import interface declare"),
         (Modifier, "const let var async await new export default static public private readonly"),
         // Cypress waits for its commands by itself.
         (Await, "await cy"),
         (Deferred, "then resolves rejects setTimeout setImmediate"),
+        (Perhaps, "?."),
+        (Delete, "delete"),
         (Prefix, "typeof"),
         (In, "of in"),
         (Switch, "switch"),
@@ -51,13 +55,19 @@ pub static TESTING: Testing = Testing {
         (Fail, "fail"),
         (Plan, "assertions hasAssertions"),
         (Logger, "console"),
+        (AnyError, "Error"),
         (Swallow, "catch allSettled"),
         (Mock, "mock doMock mockReturnValue* mockResolvedValue* mockImplementation* stub"),
         (Mock, "mockRejectedValue* returnValue returns callsFake"),
         (MockResult, "mockReturnValue* mockResolvedValue* mockRejectedValue* mockImplementation*"),
+        (MockMaker, "fn stub createStubInstance"),
+        (Callable, "fn method"),
+        (Original, "spy callThrough"),
+        (Forgets, "mockClear mockReset clearAllMocks resetAllMocks resetHistory resetCalls"),
         (Wildcard, "anything any"),
-        (Inert, "log warn info debug error pass"),
-        (SameItems, "entries from freeze"),
+        (Inert, "log warn info debug error pass delete"),
+        (SameItems, "from freeze"),
+        (Entries, "entries"),
         (Each, "forEach"),
         (Map, "map"),
         (Filter, "filter"),
@@ -65,7 +75,7 @@ pub static TESTING: Testing = Testing {
         (Any, "some"),
         (Slice, "slice"),
         (Append, "push"),
-        (Pop, "pop"),
+        (Pop, "pop delete"),
     ],
     ..Testing::defaults()
 };

@@ -95,9 +95,13 @@ impl<'a> TestParser<'a> {
             first = self.after(first + usize::from(has_detail));
         }
         let meanings = self.meanings(first);
-        if meanings.has(Meaning::Function) {
+        if meanings.has(Meaning::Function) && self.text(first + 1) == "!" {
+            self.macro_rules(first + 2, marks)
+        } else if meanings.has(Meaning::Function) {
             self.function(first, marks)
         } else if meanings.has(Meaning::Class) && !self.opens(first + 1, b'(') {
+            let inner = (self.at..=first).find(|&at| self.means(at, Meaning::InnerSuite));
+            marks.extend(inner.map(|at| self.named(ExprKind::Name, at, Vec::new())));
             self.class(first, marks)
         } else if self.has(SyntaxTrait::BareMethods) && !self.starts_compound(first) {
             self.method(first, marks)
@@ -130,6 +134,38 @@ impl<'a> TestParser<'a> {
         let parameters = if has_parameters { self.inside(opener) } else { 0..0 };
         let body = self.function_body(if has_parameters { self.after(opener) } else { opener })?;
         Some(self.named(self.function_form(parameters, body), name, std::mem::take(marks)))
+    }
+
+    /// A macro with one rule that repeats nothing is a function. Any other is only its words.
+    fn macro_rules(&mut self, name: usize, marks: &mut Vec<ExprRef<'a>>) -> Option<ExprRef<'a>> {
+        let rules = Some(name + 1).filter(|&at| self.opens_block(at)).map(|at| self.inside(at))?;
+        self.at = rules.end + 1;
+        let parts = Vec::from_iter(self.outermost(rules.clone()).take(5));
+        let repeats = rules.clone().any(|at| self.text(at) == "$");
+        let function = match parts[..] {
+            [pattern, _, body] | [pattern, _, body, _] if !repeats => self.rule(pattern, body),
+            _ => None,
+        };
+        Some(match function {
+            Some(function) => self.named(function, name, std::mem::take(marks)),
+            None => {
+                self.named(ExprKind::Macro, name, vec![Expr::leaf(self.function_form(0..0, rules))])
+            }
+        })
+    }
+
+    /// A rule that declares a test is that test's body, and takes what follows its name.
+    fn rule(&self, pattern: usize, body: usize) -> Option<ExprKind<'a>> {
+        let (pattern, body) = (self.inside(pattern), self.inside(body));
+        if !body.clone().any(|at| self.means(at, Meaning::TestMark)) {
+            return Some(self.function_form(pattern, body));
+        }
+        let block = self.part(body).block();
+        let [test] = &block.parts[..] else { return None };
+        let rest =
+            self.find(pattern.clone(), ",").filter(|_| test.text == self.text(pattern.start))?;
+        let body = test.routine().filter(|_| test.parts.len() == 1)?.body_tokens.clone();
+        Some(self.function_form(rest + 1..pattern.end, body))
     }
 
     /// `void run() throws Failure {`
@@ -286,6 +322,12 @@ impl<'a> TestParser<'a> {
                 self.part(first..end).sequence()
             }
             _ if self.is_word(last) => name(last),
+            // `int rows[][2]`
+            [_, second, third, ..]
+                if self.is_word(first) && self.is_word(second) && self.opens(third, b'[') =>
+            {
+                name(second)
+            }
             [.., before, _] if self.opens(last, b'[') && self.inside(last).is_empty() => {
                 name(before)
             }

@@ -77,6 +77,8 @@ pub enum ExprKind<'a> {
     Function(Arc<Routine<'a>>),
     /// A function as a value, and the frame whose variables it sees.
     Closure(Arc<Routine<'a>>, usize),
+    /// The rules of a macro that is not followed, as a function.
+    Macro,
     /// A list of its marks, its header and its block.
     Class,
     /// The marks of the scope that it stands in.
@@ -173,6 +175,11 @@ impl<'a> Routine<'a> {
         })
     }
 
+    /// `fun Cart.shouldCost(total: Int)`
+    pub fn is_extension(&self) -> bool {
+        self.tokens.text(self.parameter_tokens.start.wrapping_sub(3)) == "."
+    }
+
     pub fn keys(&self) -> impl Iterator<Item = u64> {
         self.tokens
             .keys(self.parameter_tokens.clone())
@@ -215,7 +222,9 @@ impl<'a> Expr<'a> {
             ExprKind::List | ExprKind::Null => 0,
             ExprKind::Function(routine) | ExprKind::Closure(routine, _) => {
                 let ranges = [&routine.parameter_tokens, &routine.body_tokens];
-                digest_of(ranges.map(|range| routine.tokens.source(range.clone())))
+                // An `#if` may stand before its first token.
+                let source = ranges.map(|range| routine.tokens.source(range.clone()));
+                digest_of((source, routine.directives().len()))
             }
             _ => text_key,
         };

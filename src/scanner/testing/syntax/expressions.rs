@@ -118,7 +118,7 @@ impl<'a> TestParser<'a> {
             "?" => BindingPower::Choice,
             "!=" | "!==" | "<" | ">" | "<=" | ">=" | "=~" => BindingPower::Comparison,
             ".." | "..=" | "..<" => BindingPower::Range,
-            "+" | "-" | "|" | "^" | "&" | "<<" | "??" | "." => BindingPower::Sum,
+            "+" | "-" | "|" | "^" | "&" | "<<" | "??" | "?:" | "." => BindingPower::Sum,
             "*" | "/" | "//" | "%" | "**" => BindingPower::Product,
             _ if meanings.has(If) && self.tokens.table.blocks == BlockStyle::Indentation => {
                 BindingPower::Choice

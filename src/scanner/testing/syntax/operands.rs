@@ -6,7 +6,7 @@ use super::expr::{Expr, ExprKind, ExprRef, GENERATOR};
 use super::expressions::BindingPower;
 use super::parser::TestParser;
 use super::tokens::{IMPLIED_BLOCK, TokenSort};
-use crate::scanner::testing::table::{BlockStyle, Meaning, SyntaxTrait};
+use crate::scanner::testing::table::{BlockStyle, Meaning, Meanings, SyntaxTrait};
 
 impl<'a> TestParser<'a> {
     pub fn operand(&mut self) -> ExprRef<'a> {
@@ -128,9 +128,14 @@ impl<'a> TestParser<'a> {
             BlockStyle::Keywords => self.text(opener) != "{" || !is_map(),
             BlockStyle::Braces if self.has(SyntaxTrait::LambdaBraces) => true,
             BlockStyle::Braces => {
-                !self.has(SyntaxTrait::EndsAtLine) && self.find(inside, ";").is_some()
+                let shows_code = |at| self.text(at) == ";" || self.declares_function(at);
+                !self.has(SyntaxTrait::EndsAtLine) && self.outermost(inside).any(shows_code)
             }
         }
+    }
+
+    fn declares_function(&self, index: usize) -> bool {
+        self.is_word(index + 1) && self.means(index, Meaning::Function)
     }
 
     fn postfix(&mut self, mut node: ExprRef<'a>) -> ExprRef<'a> {
@@ -170,14 +175,20 @@ impl<'a> TestParser<'a> {
                     None if self.is_word(start + 1)
                         || self.kind(start + 1) == Some(TokenSort::Number) =>
                     {
-                        (start + 2, self.named(ExprKind::Member, start + 1, vec![node.clone()]))
+                        let member =
+                            Expr::new(ExprKind::Member, self.name(start + 1), vec![node.clone()]);
+                        let mut meanings = self.meanings(start + 1);
+                        if self.means(start, Meaning::Perhaps) {
+                            meanings = meanings.and(Meanings::of(Meaning::Perhaps));
+                        }
+                        (start + 2, member.meaning(meanings).at(self.position(start + 1)))
                     }
                     None => (start + 1, node.clone()),
                 }
             }
             TokenSort::Mark if self.touches_previous(start) => match self.text(start) {
                 // A macro's arguments, in any brackets.
-                "!" if is_named && self.opens(start + 1, b'[') => {
+                "!" if is_named && self.opens_macro_arguments(start + 1) => {
                     (self.after(start + 1), call(self.part(self.inside(start + 1)).items()))
                 }
                 "!" | "?" => (start + 1, node.clone()),
@@ -203,6 +214,13 @@ impl<'a> TestParser<'a> {
         };
         self.at = end;
         Some(longer)
+    }
+
+    fn opens_macro_arguments(&self, index: usize) -> bool {
+        self.opens(index, b'[')
+            || self.opens(index, b'{')
+                && self.has(SyntaxTrait::MacroTests)
+                && !self.holds_statements(index)
     }
 
     /// `Throws<Exception>` takes any error.
@@ -268,7 +286,18 @@ impl<'a> TestParser<'a> {
     /// A block that is a last argument, or the fields of a record: `Point { x: 1 }`.
     fn braces_after(&self, node: &ExprRef<'a>) -> ExprRef<'a> {
         let is_block = self.holds_statements(self.at) || self.has(SyntaxTrait::LambdaBraces);
+        let has_methods = self.has(SyntaxTrait::BareMethods) && self.has(SyntaxTrait::EndsAtLine);
         match node.call() {
+            // `{ total(cart) { ... } }` is `{ total: (cart) => { ... } }`.
+            Some((name, _))
+                if has_methods
+                    && name.is_name()
+                    && let Some(opener) = self.opener_before(b'(') =>
+            {
+                let form = self.function_form(self.inside(opener), self.inside(self.at));
+                let method = Expr::new(form, "", Vec::new()).at(name.position);
+                Expr::of(ExprKind::Pair, vec![name.clone(), method])
+            }
             Some(_) => {
                 node.with_parts([node.parts.clone(), vec![self.block_function(self.at)]].concat())
             }
@@ -280,14 +309,16 @@ impl<'a> TestParser<'a> {
         }
     }
 
+    /// The partner of the bracket that closes right before the cursor.
+    fn opener_before(&self, bracket: u8) -> Option<usize> {
+        let mut earlier = (0..self.at.saturating_sub(1)).rev();
+        earlier.find(|&at| self.after(at) == self.at).filter(|&at| self.opens(at, bracket))
+    }
+
     /// The rows of `[]struct{ year int; want bool }{{2024, true}}`, with the names of their fields.
     fn struct_rows(&self) -> ExprRef<'a> {
         let rows = self.list(self.at, "");
-        let Some(opener) =
-            (0..self.at).rev().find(|&at| self.after(at) == self.at && self.opens(at, b'{'))
-        else {
-            return rows;
-        };
+        let Some(opener) = self.opener_before(b'{') else { return rows };
         let is_field =
             |&at: &usize| self.starts_line(at) || matches!(self.text(at - 1), "{" | ";" | ",");
         let fields: Vec<_> = self.outermost(self.inside(opener)).filter(is_field).collect();

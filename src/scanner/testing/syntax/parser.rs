@@ -128,9 +128,13 @@ impl<'a> TestParser<'a> {
         None
     }
 
+    pub fn name(&self, index: usize) -> &'a str {
+        self.text(index).trim_matches('`')
+    }
+
     /// A node that is named by the token at `index`.
     pub fn named(&self, form: ExprKind<'a>, index: usize, parts: Vec<ExprRef<'a>>) -> ExprRef<'a> {
-        let term = Expr::new(form, self.text(index).trim_matches('`'), parts);
+        let term = Expr::new(form, self.name(index), parts);
         term.meaning(self.meanings(index)).at(self.position(index))
     }
 

@@ -7,6 +7,9 @@ use super::parser::TestParser;
 use super::tokens::{ASSIGNMENTS, IMPLIED_BLOCK, TokenSort};
 use crate::scanner::testing::table::{BlockStyle, Meaning, SyntaxTrait};
 
+/// The text of a statement that is compiled on a condition.
+const CONFIGURED: &str = "#[cfg]";
+
 impl<'a> TestParser<'a> {
     /// All the statements that are left.
     pub fn block(mut self) -> ExprRef<'a> {
@@ -18,6 +21,11 @@ impl<'a> TestParser<'a> {
             }
             statements.extend(self.statement());
             self.at = self.at.max(self.after(start));
+        }
+        // `#[cfg(unix)] a(); #[cfg(not(unix))] b();` are the arms of one branch.
+        if statements.iter().filter(|it| is_configured(it)).nth(1).is_some() {
+            let arms = statements.iter_mut().filter(|it| is_configured(it));
+            arms.for_each(|arm| *arm = arm.parts[1].clone());
         }
         Expr::of(ExprKind::Block, statements)
     }
@@ -33,11 +41,21 @@ impl<'a> TestParser<'a> {
         if let Some(definition) = self.definition(&mut marks) {
             return Some(definition);
         }
+        // `#[cfg(unix)] assert!(ready);`
+        let condition = marks.iter().find(|it| it.callee_or_self().means(Meaning::Configured));
+        if let Some(condition) = condition.filter(|_| !self.is_among_members) {
+            let parts =
+                [Expr::new(ExprKind::Other, "", condition.parts.clone()).at(0), self.body()];
+            return Some(Expr::new(ExprKind::If, CONFIGURED, parts.into()).at(condition.position));
+        }
         if self.means(self.at, Meaning::Modifier) && self.starts_compound(self.at + 1) {
             self.at += 1;
         }
-        // `{ a => b }.each` starts with a table.
-        if self.opens_block(self.at) && self.text(self.after(self.at)) != "." {
+        // `{ a => b }.each` starts with a table, and `fun check() = { ... }` gives a function.
+        let is_value = |it: &Self| {
+            it.text(it.after(it.at)) == "." || it.tokens.text(it.at.wrapping_sub(1)) == "="
+        };
+        if self.opens_block(self.at) && !is_value(self) {
             return Some(self.body());
         }
         if self.starts_compound(self.at) {
@@ -114,10 +132,13 @@ impl<'a> TestParser<'a> {
         }
         if first.has(Delete) {
             let (name, nothing) = (rest.values(), Expr::leaf(ExprKind::Null));
-            // `del rows["empty"]`
-            if let (ExprKind::Index, [table, key]) = (&name.form, &name.parts[..]) {
+            // `del rows["empty"]` and `delete rows.empty`
+            if let (ExprKind::Index | ExprKind::Member, [table, key @ ..]) =
+                (&name.form, &name.parts[..])
+            {
+                let key = key.first().cloned().unwrap_or_else(|| Expr::string(name.text.clone()));
                 let remove = self.named(ExprKind::Member, range.start, vec![table.clone()]);
-                return Some(Expr::of(ExprKind::Call, vec![remove, key.clone()]));
+                return Some(Expr::of(ExprKind::Call, vec![remove, key]));
             }
             return name.is_name().then(|| Expr::of(ExprKind::Assign, vec![name, nothing]));
         }
@@ -167,7 +188,8 @@ impl<'a> TestParser<'a> {
         }
         let (target, mut value) = (self.target(left), self.part(right).values());
         if !matches!(self.text(operator), "=" | ":=") {
-            value = Expr::of(ExprKind::Other, vec![target.clone(), value]);
+            value =
+                Expr::new(ExprKind::Other, self.text(operator), vec![target.clone(), value]).at(0);
         }
         Some(Expr::of(ExprKind::Assign, vec![target, value]))
     }
@@ -200,9 +222,11 @@ impl<'a> TestParser<'a> {
                 .meaning(self.meanings(range.start))
                 .at(expression.position);
         }
-        // C++ declares `ring` by `Ring ring(4);`.
+        // C++ declares `ring` by `Ring ring(4);`, and a mock by `MockRing ring;`.
         if let (ExprKind::Other, [kind, made]) = (&expression.form, &expression.parts[..])
-            && let Some((name, arguments)) = made.call().filter(|(name, _)| name.is_name())
+            && let Some((name, arguments)) =
+                made.call().or(kind.means(Meaning::MockMaker).then_some((made, &[])))
+            && name.is_name()
             && matches!(kind.form, ExprKind::Name | ExprKind::Member)
             && !self.has(SyntaxTrait::EndsAtLine)
         {
@@ -211,4 +235,8 @@ impl<'a> TestParser<'a> {
         }
         expression
     }
+}
+
+fn is_configured(statement: &Expr) -> bool {
+    matches!(statement.form, ExprKind::If) && statement.text == CONFIGURED
 }

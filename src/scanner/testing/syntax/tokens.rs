@@ -18,10 +18,10 @@ use crate::scanner::testing::vocabulary::{Vocabulary, WordEntries};
 use crate::scanner::{Language, Unreadable};
 
 /// Longer ones first.
-const OPERATORS: [&str; 32] = [
+const OPERATORS: [&str; 33] = [
     "===", "!==", "...", "..=", "..<", "?->", "==", "!=", "<=", ">=", "&&", "||", "=>", "->", "::",
     ":=", "?.", "??", "..", "**", "++", "--", "+=", "-=", "*=", "/=", "|=", "&=", ".=", "=~", "<<",
-    "//",
+    "//", "?:",
 ];
 
 pub const ASSIGNMENTS: [&str; 11] =
@@ -95,7 +95,10 @@ impl TestTokens {
             _ => (None, language.repair),
         };
         let source = Source::new(bytes, language.lexicon, first)?;
-        let tokens = Self::of(language.testing, &source);
+        let with_macros = (language.testing.macros_as_functions)(bytes).and_then(|bytes| {
+            Self::of(language.testing, &Source::new(&bytes, language.lexicon, first).ok()?)
+        });
+        let tokens = with_macros.or_else(|| Self::of(language.testing, &source));
         Ok((source.repaired(later)?, tokens))
     }
 
@@ -183,6 +186,10 @@ impl TestTokens {
         packed
     }
 
+    pub fn spells(&self, meaning: Meaning) -> bool {
+        (0..self.pieces.len()).any(|at| self.meanings(at).has(meaning))
+    }
+
     /// Whether the tokens in `range` may change a variable after its first value, in any way.
     pub fn is_changed(&self, name: &str, range: Range<usize>) -> bool {
         let changes = self.changes.get_or_init(|| {
@@ -249,7 +256,7 @@ fn lone_sort(source: &Source, index: usize) -> Option<TokenSort> {
     let (token, next) = (source.tokens[index], source.tokens[index + 1].kind);
     // A heredoc that the file ends before may be an empty token.
     match (token.kind, source.text.get(token.start()).copied().unwrap_or_default()) {
-        (_, b'#' | b':' | b'0'..=b'9') => None,
+        (_, b'#' | b':' | b'0'..=b'9') | (Kind::Mark, b'$') => None,
         (Kind::Word, _) if next != Kind::Text => Some(TokenSort::Word),
         (Kind::Mark, _) if next != Kind::Mark => Some(TokenSort::Mark),
         (Kind::Mark, b',' | b';') => Some(TokenSort::Mark),
@@ -291,8 +298,11 @@ fn join(table: &Testing, source: &Source, first: usize) -> (Option<TokenSort>, u
         Kind::Open | Kind::Close if token[0] == b'#' => (None, first),
         Kind::Open => (Some(TokenSort::Open(token[0])), first),
         Kind::Close => (Some(TokenSort::Close), first),
-        // `#expect` and `#private` are names.
-        Kind::Mark if token == b"#" && follows(first + 1, Kind::Word) => {
+        // `#expect`, `#private` and a macro's `$value` are names.
+        Kind::Mark
+            if (token == b"#" || token == b"$" && table.has(SyntaxTrait::MacroTests))
+                && follows(first + 1, Kind::Word) =>
+        {
             (Some(TokenSort::Word), first + 1)
         }
         // Ruby's `:symbol`.
@@ -305,7 +315,10 @@ fn join(table: &Testing, source: &Source, first: usize) -> (Option<TokenSort>, u
         }
         Kind::Mark if follows(first + 1, Kind::Mark) => {
             let rest = &source.text[source.tokens[first].start()..];
-            let operator = OPERATORS.iter().find(|it| rest.starts_with(it.as_bytes()));
+            // TypeScript's `size?: number` has no operator.
+            let is_own = |it: &str| it != "?:" || table.meanings(it).has(Meaning::Fallback);
+            let operator =
+                OPERATORS.iter().find(|it| rest.starts_with(it.as_bytes()) && is_own(it));
             let length = operator.map_or(1, |it| it.len());
             let is_whole = (1..length).all(|more| follows(first + more, Kind::Mark));
             (Some(TokenSort::Mark), if is_whole { first + length - 1 } else { first })

@@ -4,10 +4,12 @@ use super::conditions::Expectation;
 use super::demands::{checks_of, raises};
 use super::matchers::{Demand, MatcherWords, WordCue, names_a_check};
 use super::{Liveness, Tracer};
-use crate::scanner::testing::key_of;
-use crate::scanner::testing::model::{Hindrance, Relation};
+use crate::scanner::testing::model::Relation;
 use crate::scanner::testing::syntax::{Chain, Expr, ExprKind, ExprRef, Link};
-use crate::scanner::testing::table::Meaning;
+use crate::scanner::testing::table::{Meaning, Meanings, SyntaxTrait};
+
+/// The text of a subject that waits for its matcher after a `not`.
+const NEGATED: &str = "not";
 
 impl<'a> Tracer<'_, 'a> {
     /// Notes the assertions of a chain. Nothing if it has none.
@@ -27,7 +29,11 @@ impl<'a> Tracer<'_, 'a> {
                     && names_a_check(&chain.links[index].name.text)
                 || meanings.has(Meaning::HandleAssert) && is_statement && is_on_handle
         };
+        let stored = self.stored_subject(chain);
+        let own_subject =
+            self.subject_of_matcher(chain).or_else(|| stored.as_ref()?.parts.first().cloned());
         let first = (0..chain.links.len()).find(|&index| asserts(index));
+        let first = own_subject.as_ref().map(|_| 1).or(first);
         let first = first.or_else(|| (is_statement && self.is_on_asserter(chain)).then_some(0))?;
         if first + 1 == chain.links.len() && self.is_helper(chain, first) {
             return None;
@@ -36,17 +42,13 @@ impl<'a> Tracer<'_, 'a> {
         // AVA's `t.is.skip(a, b)`
         let is_skipped = chain.links[first + 1..].iter().any(|it| it.name.means(Meaning::Skip))
             && start.name.means(Meaning::HandleAssert);
-        if is_skipped
-            || chain.links[0].name.means(Meaning::Logger)
-            || first == 0 && self.is_idle_stand_in(start)
+        if is_skipped || chain.means(Meaning::Logger) || first == 0 && self.is_idle_stand_in(start)
         {
             return Some(Expr::leaf(ExprKind::Other));
         }
-        let lenient = &self.library.module(self.test.file).lenient_matchers;
-        if chain.links[first..].iter().any(|link| lenient.contains(&key_of(&link.name.text))) {
-            let check = Expectation::new(Relation::True, false, vec![node.clone()]);
-            self.note(node, check.hindered(Hindrance::Constant), 0);
-            return Some(Expr::leaf(ExprKind::Other));
+        // `$this->expectException(Refused::class)` is given no code.
+        if start.name.means(Meaning::ExpectsError) && is_statement && start.given().len() == 1 {
+            self.must_raise_since.get_or_insert(self.effects.len());
         }
         // `expect.any(Number)` is a value.
         if start.arguments.is_none()
@@ -64,8 +66,10 @@ impl<'a> Tracer<'_, 'a> {
             return None;
         }
         // The receiver is the subject in `total.should.equal(5)`, and not in `Check.assertEqual(a, b)`.
-        let receiver =
-            start.receiver().filter(|_| !chain.is_on_runner(first)).map(|it| self.evaluate(it));
+        let receiver = start
+            .receiver()
+            .filter(|_| !chain.is_on_runner(first) && own_subject.is_none())
+            .map(|it| self.evaluate(it));
         let is_of_mock = MatcherWords::of(&start.name.text).demand() == Some(Demand::Called);
         // `send.assert_called_once` is a method that nobody calls.
         if is_of_mock && start.arguments.is_none() {
@@ -74,14 +78,34 @@ impl<'a> Tracer<'_, 'a> {
         let is_qualifier = |it: &ExprRef| it.is_name() && start.given().len() > 1 && !is_of_mock;
         let mut subject: Vec<_> = receiver.into_iter().filter(|it| !is_qualifier(it)).collect();
         let is_postfix = !subject.is_empty();
+        subject.extend(own_subject);
         let (mut links, mut phrase, mut count) =
             (chain.links[first..].to_vec(), MatcherWords::default(), 0);
-        let mut index = 0;
+        phrase.is_negated = stored.is_some_and(|it| it.text == NEGATED);
+        let (mut index, earlier) = (0, self.test.assertions.len());
         while let Some(&link) = links.get(index) {
             index += 1;
             phrase = phrase.and(MatcherWords::of(&link.name.text));
             let is_last = index == links.len();
-            if link.arguments.is_none() && !is_last {
+            // `.as("why")` demands nothing.
+            if link.name.means(Meaning::Inert)
+                && link.arguments.is_some()
+                && !subject.is_empty()
+                && phrase.demand().is_none()
+            {
+                phrase = MatcherWords::default();
+                continue;
+            }
+            // `.toBeTruthy` is a method that nobody calls, and Chai's `.ok` a property.
+            let is_uncalled = || {
+                MatcherWords::of(&link.name.text).has(WordCue::Lead)
+                    && !self.table().has(SyntaxTrait::Commands)
+            };
+            if link.arguments.is_none() && (!is_last || is_uncalled()) {
+                continue;
+            }
+            if phrase.is_custom && self.run_own_matcher(node, link, &subject, phrase.is_negated) {
+                phrase = MatcherWords::default();
                 continue;
             }
             let mut written = without_handle(link.given());
@@ -91,7 +115,10 @@ impl<'a> Tracer<'_, 'a> {
             if let Some(matcher) =
                 written.last().filter(|it| has_room && phrase.is_filler() && is_matcher(it, phrase))
             {
-                links.splice(index..index, Chain::of(matcher).links);
+                // `Catch::Matchers::EndsWith("z")`
+                let is_path = |it: &Link| it.name.means(Meaning::Handle) && it.arguments.is_none();
+                links
+                    .splice(index..index, Chain::of(matcher).links.into_iter().skip_while(is_path));
                 written = &written[..written.len() - 1];
             }
             let written = without_message(written, phrase);
@@ -99,8 +126,13 @@ impl<'a> Tracer<'_, 'a> {
             let mut given = if link.name.means(Meaning::Command) {
                 self.evaluate_all(written)
             } else {
-                self.operands(written)
+                let fork = self.may_leave_out(link.name, None, written).then_some(link.name);
+                self.perhaps(fork, |it| it.operands(written))
             };
+            if link.name.means(Meaning::Perhaps) && written.iter().any(|it| it.routine().is_some())
+            {
+                continue;
+            }
             if link.name.means(Meaning::AnyError) && phrase.demand() == Some(Demand::Raises) {
                 given.push(
                     Expr::new(ExprKind::Name, "", Vec::new()).meaning(link.name.meanings).at(0),
@@ -153,6 +185,13 @@ impl<'a> Tracer<'_, 'a> {
                 };
                 phrase = MatcherWords::default();
                 continue;
+            } else if subject.is_empty()
+                && written.len() == 1
+                && link.given().len() == 1
+                && link.name.means(Meaning::Subject)
+                && phrase.is_filler()
+            {
+                subject = given;
             // `require.Eventually(t, isReady, ...)` needs no matcher.
             } else if (leads_on
                 || !link.name.means(Meaning::Subject)
@@ -171,7 +210,21 @@ impl<'a> Tracer<'_, 'a> {
             count += 1;
             phrase = MatcherWords::default();
         }
-        Some(Expr::of(ExprKind::Other, subject))
+        if self.test.assertions.len() > earlier || !start.name.means(Meaning::Subject) {
+            return Some(Expr::of(ExprKind::Other, subject));
+        }
+        // `const check = expect(total).not` waits for its matcher.
+        self.test.idle_subjects += usize::from(is_statement);
+        let is_negated = chain.links.iter().any(|it| MatcherWords::of(&it.name.text).is_negated);
+        let waiting = Expr::new(ExprKind::Other, if is_negated { NEGATED } else { "" }, subject);
+        Some(waiting.meaning(Meanings::of(Meaning::Subject)).at(0))
+    }
+
+    /// The value of `check` in `check.toBe(5)`, after `check = expect(total)`.
+    fn stored_subject(&self, chain: &Chain<'_, 'a>) -> Option<ExprRef<'a>> {
+        let [Link { name, arguments: None }, _, ..] = chain.links[..] else { return None };
+        self.variable(&name.text)
+            .filter(|it| matches!(it.form, ExprKind::Other) && it.means(Meaning::Subject))
     }
 
     /// `check.NoError(err)`, after `check := require.New(t)`.

@@ -2,49 +2,63 @@
 
 use std::sync::Arc;
 
+use super::callbacks::is_handler;
 use super::contents::contents_of;
-use super::matchers::is_size;
+use super::folding::either_of;
+use super::matchers::{Demand, MatcherWords, is_size};
+use super::mocks::replaces_code;
 use super::objects::lenient_method;
+use super::sifting::{is_table, may_drop_rows};
 use super::{Flow, Liveness, Tracer};
 use crate::scanner::testing::key_of;
 use crate::scanner::testing::model::TestStep;
 use crate::scanner::testing::syntax::{Chain, Expr, ExprKind, ExprRef, KEYED, Routine};
-use crate::scanner::testing::table::Meaning;
+use crate::scanner::testing::table::{Meaning, Meanings};
 
 /// The most helpers that call each other.
 const MAX_CALL_DEPTH: usize = 12;
 /// Below so many, only a helper that checks is followed. Others lead into a whole fake of a server.
 const MAX_SETUP_DEPTH: usize = 3;
-/// In tokens. So does a longer callback of a helper.
-const LONGEST_SETUP_CALLBACK: usize = 200;
 
 impl<'a> Tracer<'_, 'a> {
     /// `node` is a call, or as a statement any chain: `expect(done).to.be.true`.
     pub fn call(&mut self, node: &ExprRef<'a>, is_statement: bool) -> ExprRef<'a> {
         let chain = Chain::of(node);
         // `expect(load()).resolves.toBe(5).catch(...)` has its assertion in the receiver.
-        let is_handler = node
-            .call()
-            .is_some_and(|(callee, _)| callee.means(Meaning::Swallow) && !callee.is_name());
-        if !is_handler && let Some(value) = self.runner_call(node, &chain, is_statement) {
+        let is_handler = node.call().is_some_and(|(callee, _)| is_handler(callee));
+        let is_unheard = self.reports_to_nobody(&chain);
+        let of_runner = |it: &mut Self| it.runner_call(node, &chain, is_statement);
+        if !is_handler && let Some(value) = self.with(|it| &mut it.is_caught, is_unheard, of_runner)
+        {
             return value;
         }
         let Some((written, arguments)) = node.call() else {
             return self.member(node);
         };
-        // In `promise.catch(handler)`, the handler may pass the failure on.
-        let swallows = written.means(Meaning::Swallow)
-            && (written.is_name() || !arguments.iter().any(may_report));
+        let swallows = self.swallows(written, arguments);
         let receiver = written.parts.first().filter(|_| matches!(written.form, ExprKind::Member));
-        let receiver = receiver.map(|receiver| {
-            self.with(|it| &mut it.is_caught, swallows, |it| it.evaluate(receiver))
-        });
-        let given = self.evaluate_all(arguments);
+        let (receiver, mut given) = self.with(
+            |it| &mut it.is_caught,
+            swallows,
+            |it| (receiver.map(|receiver| it.evaluate(receiver)), it.evaluate_all(arguments)),
+        );
+        // In `matches!(total, Some(expected))`, the name takes any value.
+        if let (true, [_, pattern]) =
+            (written.means(Meaning::Equals) && written.is_name(), arguments)
+            && binds_a_name(pattern)
+        {
+            given[1] = Expr::new(ExprKind::Name, "_", Vec::new())
+                .meaning(Meanings::of(Meaning::Wildcard))
+                .at(0);
+        }
         let callee = self.callee(written, receiver.as_ref(), given.len());
         if is_statement && is_lazy(&callee) && !node.means(Meaning::Await) {
             return self.unreached(|it| it.invoke(&callee, Some(&given), node.position));
         }
-        if let Some(value) = self.call_test_code(&callee, &given, node.position) {
+        let outer = std::mem::replace(&mut self.is_result_used, !is_statement);
+        let value = self.call_test_code(&callee, &given, node.position);
+        self.is_result_used = outer;
+        if let Some(value) = value {
             // A decorator or the test itself may replace a fake, and a helper may throw and not return.
             let is_unsure = callee.parts.iter().any(|mark| !mark.means(Meaning::Async))
                 && callee.routine().is_some()
@@ -73,29 +87,16 @@ impl<'a> Tracer<'_, 'a> {
         {
             return Expr::leaf(ExprKind::Other);
         }
-        if written.means(Meaning::Mock)
-            || is_statement && chain.links.len() == 3 && chain.links[0].name.means(Meaning::Mock)
+        if replaces_code(written, arguments)
+            || is_statement
+                && chain.links.len() == 3
+                && chain.links[0].name.means(Meaning::Mock)
+                && chain.links[0].arguments.is_some()
         {
             self.note_mock(&chain);
         }
-        let run = |it: &mut Self| {
-            given
-                .iter()
-                .map(|value| it.run_callbacks(value).unwrap_or_else(|| value.clone()))
-                .collect()
-        };
-        let is_remote = self.helper_depth() > 0
-            && !written.meanings.has_any(&[Meaning::Each, Meaning::Deferred])
-            && arguments.iter().any(|it| it.routine().is_some() || !it.is_name());
-        let run = |it: &mut Self| it.with(|it| &mut it.is_remote, is_remote, run);
-        // Nothing notices if the handler of `load().catch(...)` never runs.
-        let branch = self.flow.branch;
-        if is_handler && !swallows && self.ends_with_body && !self.insists_on_error() {
-            self.flow.branch = branch.max(Liveness::Maybe);
-            self.test.forks.insert(written.digest);
-        }
-        let mut parts: Vec<_> = self.with(|it| &mut it.is_caught, swallows, run);
-        self.flow.branch = branch;
+        self.note_anonymous_subclass(written, arguments);
+        let mut parts = self.hand_over(written, receiver.as_ref(), arguments, &given);
         for (argument, value) in arguments.iter().zip(&given) {
             if value.is_list() && !is_size(&written.text)
                 || matches!(argument.form, ExprKind::Reference)
@@ -103,16 +104,26 @@ impl<'a> Tracer<'_, 'a> {
                 self.thaw(argument);
             }
         }
-        if receiver.is_some_and(|it| it.is_list()) {
+        let list = receiver.filter(|it| it.is_list());
+        if list.is_some() {
             self.thaw(written);
         }
         parts.insert(0, callee);
         let made = Expr::new(ExprKind::Call, "", parts).at(self.effects.len() as u32);
-        self.note_step(&made, is_statement && !is_handler && !written.means(Meaning::Inert));
+        let is_on_table = list.is_some_and(|it| is_table(&it));
+        if is_on_table && is_statement && may_drop_rows(&written.text) {
+            self.replace(&written.parts[0], made.clone());
+        }
+        let is_inert = is_handler
+            || is_on_table
+            || written.meanings.has_any(&[Meaning::Inert, Meaning::HandsOver]);
+        self.note_step(&made, is_statement && !is_inert);
         self.stored.clear();
+        self.has_forgotten = written.means(Meaning::Forgets) && !self.running.is_empty();
         self.has_fresh_constant = false;
         if is_statement {
             self.effects.push(made.clone());
+            self.checks_before_effect = self.test.assertions.len();
         }
         made
     }
@@ -135,12 +146,17 @@ impl<'a> Tracer<'_, 'a> {
                 it.variable(&written.text).or_else(|| it.definition(&written.text, Some(arguments)))
             };
             return if written.is_name() {
-                defined(self).unwrap_or_else(|| written.clone())
+                let defined = defined(self).filter(|it| !matches!(it.form, ExprKind::Macro));
+                defined.unwrap_or_else(|| written.clone())
             } else {
                 self.evaluate(written)
             };
         };
-        let own = match written.parts[0].means(Meaning::This) {
+        // Java's `check.run()`
+        if receiver.routine().is_some() && written.means(Meaning::Callable) {
+            return receiver.clone();
+        }
+        let own = match self.is_own_object(&written.parts[0]) {
             true => self
                 .definition(&written.text, Some(arguments))
                 .or_else(|| self.field(&written.text)),
@@ -150,7 +166,7 @@ impl<'a> Tracer<'_, 'a> {
             .unwrap_or_else(|| Expr::with_object(written, receiver.clone()))
     }
 
-    fn call_test_code(
+    pub fn call_test_code(
         &mut self,
         callee: &ExprRef<'a>,
         given: &[ExprRef<'a>],
@@ -189,7 +205,7 @@ impl<'a> Tracer<'_, 'a> {
         }
     }
 
-    fn helper_depth(&self) -> usize {
+    pub fn helper_depth(&self) -> usize {
         self.running.iter().skip(1).filter(|&&(_, position)| position > 0).count()
     }
 
@@ -218,7 +234,8 @@ impl<'a> Tracer<'_, 'a> {
         let last = self.run(routine.body());
         self.running.pop();
         self.frame = saved.0;
-        let Flow { mut results, yields, .. } = std::mem::replace(&mut self.flow, saved.1);
+        let Flow { mut results, result_guards, yields, .. } =
+            std::mem::replace(&mut self.flow, saved.1);
         // A decorator may make anything of what a generator yields. A comment has no position.
         let is_decorator = |mark: &ExprRef| {
             mark.position > 0
@@ -231,7 +248,7 @@ impl<'a> Tracer<'_, 'a> {
             _ if !yields.is_empty() => Expr::of(ExprKind::List, yields),
             0 => last,
             1 => results.remove(0),
-            _ => Expr::of(ExprKind::Other, results),
+            _ => either_of(results, result_guards),
         }
     }
 
@@ -270,58 +287,25 @@ impl<'a> Tracer<'_, 'a> {
         }
     }
 
-    /// Runs the functions in a value that other code was given. Returns what they did, if it has any.
-    pub fn run_callbacks(&mut self, value: &ExprRef<'a>) -> Option<ExprRef<'a>> {
-        match &value.form {
-            ExprKind::Closure(routine, _)
-                if routine.body_tokens.len() > LONGEST_SETUP_CALLBACK
-                    && self.helper_depth() > 0
-                    && !value.reports_failure() =>
-            {
-                None
-            }
-            ExprKind::Closure(routine, _) if self.may_enter(routine) => {
-                let effects = self.effects.len();
-                let result =
-                    self.with(|it| &mut it.is_repeating, true, |it| it.invoke(value, None, 0));
-                let mut made = self.effects.get(effects..).unwrap_or_default().to_vec();
-                if made.last().is_none_or(|last| last.digest != result.digest) {
-                    made.push(result);
-                }
-                Some(if made.len() == 1 {
-                    made.remove(0).thawed()
-                } else {
-                    Expr::of(ExprKind::Other, made)
-                })
-            }
-            ExprKind::Call if value.parts[0].means(Meaning::Partial) => {
-                self.call_test_code(value, &[], 0)
-            }
-            ExprKind::List | ExprKind::Pair if !value.is_constant && self.fuel > 0 => {
-                self.fuel = self.fuel.saturating_sub(value.parts.len());
-                let parts: Vec<_> =
-                    value.parts.iter().map(|part| self.run_callbacks(part)).collect();
-                parts.iter().any(Option::is_some).then(|| {
-                    value.with_parts(
-                        parts
-                            .into_iter()
-                            .zip(&value.parts)
-                            .map(|(ran, part)| ran.unwrap_or_else(|| part.clone()))
-                            .collect(),
-                    )
-                })
-            }
-            _ => None,
-        }
-    }
-
     pub fn note_step(&mut self, call: &ExprRef<'a>, may_check: bool) {
         if let Some((callee, _)) =
             call.call().filter(|_| self.flow.reach() != Liveness::Never && !self.is_brief)
             && self.noted_steps.insert(call.digest ^ u64::from(may_check))
         {
-            let (line, is_inert) =
-                (self.line(), callee.meanings.has_any(&[Meaning::Inert, Meaning::Swallow]));
+            // `total.equals(5)` and `fmt.Errorf(...)` give a value, as does what a helper works with.
+            let only_gives = || {
+                matches!(
+                    MatcherWords::of(&callee.text).demand(),
+                    Some(Demand::Equal | Demand::Part)
+                ) && !(self.is_returning && self.is_result_used)
+                    || callee.means(Meaning::Fail)
+                    || is_size(&callee.text)
+                    || self.running.iter().any(|&(_, position)| position > 0) && !self.is_returning
+            };
+            let is_inert =
+                callee.meanings.has_any(&[Meaning::Inert, Meaning::Swallow, Meaning::HandsOver])
+                    || !may_check && only_gives();
+            let line = self.line();
             let callee = key_of(&callee.text);
             self.test.steps.push(TestStep {
                 line,
@@ -330,6 +314,17 @@ impl<'a> Tracer<'_, 'a> {
                 is_inert,
                 contents: contents_of(std::slice::from_ref(call)),
             });
+        }
+    }
+}
+
+/// `expected` or `Some(expected)`, with no guard that could look at it.
+fn binds_a_name(pattern: &ExprRef) -> bool {
+    match pattern.call() {
+        Some((maker, [inner])) if maker.means(Meaning::Wrapper) => binds_a_name(inner),
+        _ => {
+            pattern.is_name()
+                && pattern.text.trim_start_matches('_').starts_with(char::is_lowercase)
         }
     }
 }
@@ -353,13 +348,4 @@ fn is_lazy(function: &ExprRef) -> bool {
                 || routine.meanings().has(Meaning::Yield)
                     && routine.body().holds(|it| matches!(it.form, ExprKind::Yield)))
     })
-}
-
-/// Whether a handler does anything but log: `(error) => done(error)`.
-fn may_report(handler: &ExprRef) -> bool {
-    let acts = |it: &Expr| {
-        matches!(it.form, ExprKind::Throw | ExprKind::Assign)
-            || it.call().is_some_and(|(callee, _)| !callee.means(Meaning::Inert))
-    };
-    handler.routine().map_or(handler.is_name(), |routine| routine.body().holds(acts))
 }

@@ -2,9 +2,10 @@
 
 use super::folding::item_at;
 use super::lists::known_items;
+use super::sifting::before_sifting;
 use super::{Liveness, Tracer};
 use crate::scanner::testing::key_of;
-use crate::scanner::testing::syntax::{Chain, Expr, ExprKind, ExprRef};
+use crate::scanner::testing::syntax::{Chain, Expr, ExprKind, ExprRef, Routine};
 use crate::scanner::testing::table::Meaning;
 
 pub struct CaseTable<'a> {
@@ -95,21 +96,33 @@ impl<'a> Tracer<'_, 'a> {
             let arguments = self.arguments_for(function, placed, 0);
             let function = self.decorated(function);
             let result = self.invoke(&function, Some(&arguments), 0);
-            return drop(self.run_callbacks(&result));
+            // `check(1, 2)` may give a function, which the runner does not call.
+            if function.routine().is_none() || result.routine().is_none() {
+                self.run_callbacks(&result);
+            }
+            return;
         };
         let skip = self.test.skip;
         let rows = self.evaluate(&table.rows);
         // `param(1, marks=skip("slow"))` holds for one row, and not for the test.
         self.test.skip = skip;
-        let rows = if rows.routine().is_some() { self.invoke(&rows, None, 1) } else { rows };
-        let is_known = known_items(&rows).is_some();
+        let rows = if rows.routine().is_some() { self.invoke(&rows, Some(&[]), 1) } else { rows };
+        let is_known = known_items(before_sifting(&rows).unwrap_or(&rows)).is_some();
         self.for_each_item(&rows, |tracer, _, row| {
-            let (row, is_skipped) = without_row_marks(row.pair().map_or(&row, |(_, value)| value));
+            let (row, is_skipped) = without_row_marks(&match (row.pair(), &table.pattern) {
+                (Some((key, value)), Some(pattern)) if pattern.is_list() => {
+                    Expr::of(ExprKind::List, vec![key.clone(), value.clone()])
+                }
+                // `parametrize("name", ROWS_BY_NAME)`
+                (Some((key, _)), Some(_)) => key.clone(),
+                (Some((_, value)), None) => value.clone(),
+                (None, _) => row,
+            });
             tracer.flow.branch = if is_skipped { Liveness::Never } else { tracer.flow.branch };
             let Some(pattern) = &table.pattern else {
                 let count = function.routine().map_or(0, |it| it.parameters().len());
                 let cells = if is_known {
-                    cells_of(&row, count)
+                    function.routine().map(|it| cells_of(&row, it)).unwrap_or_default()
                 } else {
                     (0..count).map(|at| item_at(&row, at)).collect()
                 };
@@ -179,15 +192,24 @@ fn without_row_marks<'a>(row: &ExprRef<'a>) -> (ExprRef<'a>, bool) {
 }
 
 /// The arguments that a row stands for. `"4, IV"` has two.
-fn cells_of<'a>(row: &ExprRef<'a>, parameters: usize) -> Vec<ExprRef<'a>> {
-    let cell = |text: &str| {
-        text.parse()
-            .map_or_else(|_| Expr::string(text.to_owned()), |it| Expr::leaf(ExprKind::Number(it)))
+fn cells_of<'a>(row: &ExprRef<'a>, test: &Routine) -> Vec<ExprRef<'a>> {
+    let takes_text = |column: usize| {
+        let tokens = Vec::from_iter(test.parameter_tokens.clone());
+        let own = tokens.split(|&at| test.tokens.text(at) == ",").nth(column).unwrap_or_default();
+        own.iter().any(|&at| test.tokens.meanings(at).has(Meaning::TextType))
+    };
+    let cell = |(column, text): (usize, &str)| match text.trim().trim_matches('\'') {
+        text if let Ok(number) = text.parse()
+            && !takes_text(column) =>
+        {
+            Expr::leaf(ExprKind::Number(number))
+        }
+        text => Expr::string(text.to_owned()),
     };
     match row.form {
         ExprKind::List if row.parts.iter().all(|it| it.pair().is_none()) => row.parts.clone(),
-        ExprKind::Text if parameters > 1 => {
-            row.text.split(',').map(|it| cell(it.trim().trim_matches('\''))).collect()
+        ExprKind::Text if test.parameters().len() > 1 => {
+            row.text.split(',').enumerate().map(cell).collect()
         }
         _ => vec![row.clone()],
     }

@@ -3,13 +3,13 @@
 use std::iter::successors;
 use std::sync::Arc;
 
-use super::contents::with_plain_size;
+use super::contents::{unwrapped, with_plain_size};
 use super::demands::{checks_of, raises, tolerance};
 use super::folding::{item_at, truth};
 use super::matchers::{Demand, MatcherWords, WordCue};
 use crate::scanner::testing::model::{Hindrance, Relation};
 use crate::scanner::testing::syntax::{Expr, ExprKind, ExprRef, digest_of};
-use crate::scanner::testing::table::Meaning;
+use crate::scanner::testing::table::{Meaning, Meanings};
 
 /// One condition is split into at most so many checks.
 const MAX_CHECKS: usize = 256;
@@ -26,6 +26,12 @@ pub struct Expectation<'a> {
 
 impl<'a> Expectation<'a> {
     pub fn new(relation: Relation, is_negated: bool, operands: Vec<ExprRef<'a>>) -> Self {
+        // Every error is an `Error`.
+        if let (Relation::Type, false, [subject, kind]) = (relation, is_negated, &operands[..])
+            && kind.means(Meaning::AnyError)
+        {
+            return Self::new(Relation::Vague, false, vec![subject.clone()]);
+        }
         let operands = operands.into_iter().map(with_plain_size).collect();
         Self { relation, is_negated, operands, slack: None, hindrance: None, is_exact: false }
     }
@@ -93,6 +99,22 @@ impl<'a> Expectation<'a> {
                     .map(|it| it.hindered(hindrance))
                     .collect()
             }
+            // `if (a != b) return false; return true;`
+            (ExprKind::If, [guard, first, second]) if truth(first).or(truth(second)).is_some() => {
+                let (guard, fixed, other) = match truth(first) {
+                    Some(fixed) => (guard.clone(), fixed, second),
+                    None => (Expr::not(guard.clone()), truth(second) == Some(true), first),
+                };
+                let (meaning, guard) =
+                    if fixed { (Meaning::Or, guard) } else { (Meaning::And, Expr::not(guard)) };
+                let whole = match truth(other) {
+                    Some(_) => guard,
+                    None => Expr::new(ExprKind::Binary, "", vec![guard, other.clone()])
+                        .meaning(Meanings::of(meaning))
+                        .at(0),
+                };
+                Self::of_condition(&whole, is_negated)
+            }
             (ExprKind::If, _) => Self::of_either(condition, is_negated),
             (ExprKind::Call, [callee, given @ ..]) => {
                 Self::of_predicate(callee, given, is_negated).unwrap_or_else(|| one(Relation::True))
@@ -148,14 +170,29 @@ impl<'a> Expectation<'a> {
         {
             return Some(Self::of_equality(subject, pattern, is_negated));
         }
+        if let [subject, pattern] = given
+            && callee.means(Meaning::Equals)
+            && is_wildcard(pattern)
+        {
+            return Some(vec![Self::new(Relation::Type, is_negated, vec![subject.clone()])]);
+        }
         let phrase = MatcherWords::of(&callee.text);
         // `same_file(a, a)` tests that function.
         if phrase.is_custom && matches!(given, [left, right] if left.digest == right.digest) {
             return None;
         }
+        // `a.equals(b, ignoreCase = true)`
+        let (phrase, given) =
+            match given.split_last().and_then(|(last, rest)| Some((last.pair()?, rest))) {
+                Some(((key, _), rest)) if MatcherWords::of(&key.text).has(WordCue::Omission) => {
+                    (phrase.and(MatcherWords::of(&key.text)), rest)
+                }
+                _ => (phrase, given),
+            };
         let receiver = callee.parts.first().filter(|_| given.len() < 2);
         let demand = match (phrase.demand()?, given.len() + usize::from(receiver.is_some())) {
             (Demand::Empty, 1) => Demand::Empty,
+            (Demand::Null, 1) if !phrase.is_custom && phrase.has(WordCue::Copula) => Demand::Null,
             // `parse("").is_err()` tells only of which sort the result is.
             (Demand::Present | Demand::True, 1)
                 if given.is_empty() && phrase.has(WordCue::Copula) && !phrase.is_custom =>
@@ -174,7 +211,7 @@ impl<'a> Expectation<'a> {
     }
 
     pub fn of_equality(left: &ExprRef<'a>, right: &ExprRef<'a>, is_negated: bool) -> Vec<Self> {
-        let (left, right) = (with_plain_size(left.clone()), with_plain_size(right.clone()));
+        let [left, right] = [left, right].map(|it| with_plain_size(unwrapped(it).clone()));
         for (subject, expected) in [(&left, &right), (&right, &left)] {
             match (&expected.form, expected.call()) {
                 (ExprKind::Bool(truth), _)
@@ -222,9 +259,16 @@ impl<'a> Expectation<'a> {
                     if !subject.is_constant
                         && expected.parts.iter().any(|it| spreads(it, subject)) =>
                 {
-                    let own = expected.parts.iter().filter(|it| !spreads(it, subject)).cloned();
-                    let operands = vec![subject.clone(), expected.with_parts(own.collect())];
-                    return vec![Self::new(Relation::Part, is_negated, operands)];
+                    let own =
+                        expected.parts.rsplit(|it| spreads(it, subject)).next().unwrap_or_default();
+                    // `[...items, 4]` is no record, and `{ count: 2, ...order }` demands nothing.
+                    let is_idle = own.is_empty() && expected.parts[0].pair().is_some();
+                    let operands = vec![subject.clone(), expected.with_parts(own.to_vec())];
+                    let hindrance = is_idle.then_some(Hindrance::Constant);
+                    return vec![Self {
+                        hindrance,
+                        ..Self::new(Relation::Part, is_negated, operands)
+                    }];
                 }
                 // A list of the rows that went wrong must be empty.
                 (ExprKind::List, _)
@@ -246,6 +290,16 @@ impl<'a> Expectation<'a> {
                             vec![subject.clone(), value.clone()],
                         )
                     }];
+                }
+                // `Approx(98.6).epsilon(0.05)`
+                (_, Some((callee, extras)))
+                    if let Some((maker, [value])) =
+                        callee.parts.first().and_then(|it| it.call())
+                        && MatcherWords::of(&maker.text).has(WordCue::Approximate) =>
+                {
+                    let operands = vec![subject.clone(), value.clone()];
+                    let slack = tolerance(MatcherWords::default(), extras);
+                    return vec![Self { slack, ..Self::new(Relation::Near, is_negated, operands) }];
                 }
                 _ if is_wildcard(expected) => {
                     return vec![Self::new(Relation::Vague, is_negated, vec![subject.clone()])];
@@ -285,14 +339,10 @@ impl<'a> Expectation<'a> {
             true => (high, low, !is_negated),
             false => (low, high, is_negated),
         };
-        // `abs(a - b) < 0.01`
-        if let Some((callee, [difference])) = subject.call()
-            && callee.text.eq_ignore_ascii_case("abs")
-            && difference.text == "-"
-        {
+        if let Some(operands) = distant_values(subject) {
             return Self {
                 slack: bound.number(),
-                ..Self::new(Relation::Near, is_negated, difference.parts.clone())
+                ..Self::new(Relation::Near, is_negated, operands)
             };
         }
         let slack = bound.number().map(|it| if is_negated { -it } else { it });
@@ -363,6 +413,17 @@ impl<'a> Expectation<'a> {
 pub fn is_wildcard(expected: &ExprRef) -> bool {
     let name = expected.callee_or_self();
     name.means(Meaning::Wildcard) || name.means(Meaning::Lenient) && name.text.is_empty()
+}
+
+/// The `a` and `b` of `abs(a - b)`, `(a - b).abs()` or `a.abs_diff(b)`.
+fn distant_values<'a>(distance: &Expr<'a>) -> Option<Vec<ExprRef<'a>>> {
+    let (callee, given) = distance.call()?;
+    let inner = given.first().or(callee.parts.first())?;
+    match callee.text.to_ascii_lowercase().as_str() {
+        "abs" | "fabs" if inner.text == "-" => Some(inner.parts.clone()),
+        "abs_diff" => Some([&callee.parts, given].concat()),
+        _ => None,
+    }
 }
 
 /// When each call in a value was made, and where each member was read.

@@ -1,14 +1,21 @@
 //! Boils values down to keys, which the comparison can match.
 
-use super::matchers::{is_reduction, is_size};
+use super::matchers::{MatcherWords, is_reduction, is_size};
+use super::mocks::is_faked;
 use crate::scanner::testing::model::{Contents, Operand};
 use crate::scanner::testing::syntax::{Expr, ExprKind, ExprRef, digest_of};
+use crate::scanner::testing::table::Meaning;
+
+/// The text of what stands for each item of a list that is not known.
+pub const ITEM: &str = "item";
 
 pub fn contents_of(values: &[ExprRef]) -> Contents {
     let (mut contents, mut is_key) = (Contents::default(), false);
     for value in values {
         value.walk(&mut |term| {
             match term.form {
+                // What `any(5)` is given, it does not demand.
+                ExprKind::Call if term.parts[0].means(Meaning::Wildcard) => return false,
                 _ if term.is_literal() => contents.values.push(term.key()),
                 ExprKind::Call | ExprKind::Name | ExprKind::Member
                     if is_reduction(&term.callee_or_self().text) => {}
@@ -47,7 +54,26 @@ pub fn operand_of(value: &ExprRef) -> Operand {
             || matches!(value.form, ExprKind::Text) && value.text.is_empty(),
         wholes: parts[1..].iter().map(|whole| whole.digest).collect(),
         reduces: blurred.iter().map(|whole| whole.digest).collect(),
+        inputs: inputs_of(value),
+        is_faked: producer(value).is_some_and(is_faked),
     }
+}
+
+/// The calls and constants that a value is made of, unless it only converts one.
+fn inputs_of(value: &ExprRef) -> Vec<u64> {
+    const MOST_INPUTS: usize = 32;
+    let mut inputs = Vec::new();
+    let name = &value.callee_or_self().text;
+    let is_made = value.call().is_some() || value.is_list() && !value.is_constant;
+    if is_made && (is_reduction(name) || value.is_list() || !MatcherWords::of(name).only_converts) {
+        for part in &value.parts {
+            part.walk(&mut |term| {
+                inputs.extend((term.is_constant || term.call().is_some()).then_some(term.digest));
+                inputs.len() < MOST_INPUTS && !term.is_constant
+            });
+        }
+    }
+    inputs
 }
 
 /// Unlike `is_constant`, it holds for a list that other code was given.
@@ -63,10 +89,19 @@ fn reduced<'t, 'a>(part: &'t ExprRef<'a>) -> Option<&'t ExprRef<'a>> {
         }
         (ExprKind::Member | ExprKind::Index, [whole, ..]) => Some(whole),
         (ExprKind::Binary, [whole, other]) if other.number().is_some() && !part.is_constant => {
-            Some(whole)
+            Some(unwrapped(whole))
         }
+        (ExprKind::Other, [whole]) if part.text == ITEM => Some(whole),
         _ => None,
     }
+}
+
+/// `parse("5") == Some(5)` and `parse("5").unwrap() == 5` say the same.
+pub fn unwrapped<'t, 'a>(value: &'t ExprRef<'a>) -> &'t ExprRef<'a> {
+    let wrapper = value.call().filter(|(callee, _)| callee.means(Meaning::Wrapper));
+    wrapper
+        .and_then(|(callee, given)| callee.parts.first().or(given.first()))
+        .map_or(value, unwrapped)
 }
 
 /// `len(x)`, `x.length` and `x.size()` as one value.

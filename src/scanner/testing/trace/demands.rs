@@ -40,6 +40,7 @@ pub fn checks_of<'a>(
     let arity = match demand {
         Some(Demand::Null | Demand::Present | Demand::Empty | Demand::Truthy | Demand::True) => 1,
         Some(Demand::Positive | Demand::Negative | Demand::Either) => 1,
+        Some(Demand::NamedType) if phrase.has(WordCue::Copula) => 1,
         Some(Demand::Raises | Demand::Called | Demand::Snapshot) | None => usize::MAX,
         Some(Demand::Part | Demand::Equal) if is_fluent => usize::MAX,
         Some(_) => 2,
@@ -102,6 +103,8 @@ pub fn checks_of<'a>(
             vec![Expectation::new(Relation::Below, !is_negated, operands.clone())]
         }
         (Some(Demand::Negative), []) => check(Relation::Below, operands.clone()),
+        // `within(1, 3)`
+        (None, [_, _]) if phrase.has(WordCue::Tolerance) => check(Relation::Part, operands.clone()),
         // `BeNumerically(">=", 0)`
         (None, [operator, second]) if operator.is_text() && operator.text.len() <= 2 => {
             match operator.text.trim_end_matches('=') {

@@ -2,6 +2,8 @@
 
 use std::cmp::Ordering;
 
+use rustc_hash::FxHashMap;
+
 use crate::scanner::testing::syntax::{Expr, ExprKind, ExprRef};
 use crate::scanner::testing::table::Meaning;
 
@@ -24,6 +26,21 @@ pub fn truth(value: &Expr) -> Option<bool> {
             }
         }
         ExprKind::Closure(..) => Some(true),
+        ExprKind::Member => is_missing_field(value).then_some(false),
+        ExprKind::Binary if value.means(Meaning::Equals) && is_missing_field(&value.parts[0]) => {
+            matches!(value.parts[1].form, ExprKind::Null).then_some(true)
+        }
+        // `AssertionFailure() << "why"`
+        ExprKind::Binary if value.text == "<<" && !value.is_constant => truth(&value.parts[0]),
+        ExprKind::Call
+            if let [callee] = &value.parts[..]
+                && callee.meanings.has_any(&[Meaning::True, Meaning::False]) =>
+        {
+            Some(callee.means(Meaning::True))
+        }
+        ExprKind::If if let [_, first, second] = &value.parts[..] => {
+            truth(first).filter(|&holds| truth(second) == Some(holds))
+        }
         _ if !value.is_constant => None,
         ExprKind::Bool(truth) => Some(*truth),
         ExprKind::Null => Some(false),
@@ -35,6 +52,14 @@ pub fn truth(value: &Expr) -> Option<bool> {
     }
 }
 
+/// The row `{in: "0"}` has no `wantErr`.
+fn is_missing_field(member: &Expr) -> bool {
+    let (ExprKind::Member, [row]) = (&member.form, &member.parts[..]) else { return false };
+    let is_field = |it: &ExprRef| it.pair().is_some_and(|(key, _)| key.is_name());
+    let is_record = row.is_list() && row.text.is_empty() && !row.parts.is_empty();
+    is_record && !row.is_thawed && row.parts.iter().all(is_field)
+}
+
 fn compare(operator: &Expr, left: &Expr, right: &Expr) -> Option<bool> {
     let is_plain = |it: &Expr| {
         !it.holds(|inner| matches!(inner.form, ExprKind::Binary | ExprKind::Index | ExprKind::Not))
@@ -42,7 +67,8 @@ fn compare(operator: &Expr, left: &Expr, right: &Expr) -> Option<bool> {
     if !is_plain(left) || !is_plain(right) {
         return None;
     }
-    if operator.means(Meaning::Equals) {
+    // In JavaScript, `[] === []` is false.
+    if operator.means(Meaning::Equals) && !(operator.text == "===" && left.is_list()) {
         return Some(left.digest == right.digest);
     }
     if operator.means(Meaning::Within) {
@@ -62,6 +88,42 @@ fn compare(operator: &Expr, left: &Expr, right: &Expr) -> Option<bool> {
         ">=" => Some(order != Ordering::Less),
         _ => None,
     }
+}
+
+/// The result of a function that returns in several places. That of a predicate keeps its conditions.
+pub fn either_of<'a>(results: Vec<ExprRef<'a>>, guards: Vec<Option<ExprRef<'a>>>) -> ExprRef<'a> {
+    let is_verdict = |it: &ExprRef| match it.form {
+        ExprKind::List => {
+            it.parts.iter().filter_map(|it| it.pair()).any(|(key, _)| key.means(Meaning::Lenient))
+        }
+        ExprKind::Bool(_) | ExprKind::Call | ExprKind::Binary => truth(it).is_some(),
+        _ => false,
+    };
+    let choice = results.split_last().filter(|_| results.iter().any(is_verdict)).and_then(
+        |(last, early)| {
+            early.iter().zip(guards).rev().try_fold(last.clone(), |rest, (value, guard)| {
+                Some(Expr::of(ExprKind::If, vec![guard?, value.clone(), rest]))
+            })
+        },
+    );
+    choice.unwrap_or_else(|| Expr::of(ExprKind::Other, results))
+}
+
+/// In `{ ...defaults, size: 2 }`, a later entry takes the place of an earlier one with its key.
+pub fn last_of_each_key<'a>(items: Vec<ExprRef<'a>>) -> Vec<ExprRef<'a>> {
+    if items.len() < 2 || items[0].pair().is_none() {
+        return items;
+    }
+    let (mut kept, mut places) = (Vec::with_capacity(items.len()), FxHashMap::default());
+    for item in items {
+        let key = item.pair().map(|(key, _)| key).filter(|it| it.is_name() || it.is_literal());
+        let place = key.map_or(kept.len(), |key| *places.entry(key.key()).or_insert(kept.len()));
+        match kept.get_mut(place) {
+            Some(earlier) => *earlier = item,
+            None => kept.push(item),
+        }
+    }
+    kept
 }
 
 /// `6` for `2 * 3`, so that the two are one value.

@@ -1,8 +1,10 @@
 //! Errors that a test raises, expects or swallows.
 
+use std::mem::replace;
+
 use super::objects::lenient_method;
-use super::{Liveness, Tracer};
-use crate::scanner::testing::model::SkipState;
+use super::{Flow, Liveness, Tracer};
+use crate::scanner::testing::model::{Assertion, Hindrance, Relation, SkipState};
 use crate::scanner::testing::syntax::{Chain, Expr, ExprKind, ExprRef};
 use crate::scanner::testing::table::Meaning;
 
@@ -24,8 +26,9 @@ impl<'a> Tracer<'_, 'a> {
     pub fn attempt(&mut self, attempt: &ExprRef<'a>) -> ExprRef<'a> {
         let swallows = self.swallows_failures(attempt);
         self.test.handlers += attempt.parts.len() - 1;
-        let effects = self.effects.len();
+        let (effects, checks) = (self.effects.len(), self.test.assertions.len());
         let value = self.with(|it| &mut it.is_caught, swallows, |it| it.run(&attempt.parts[0]));
+        let tried = checks..self.test.assertions.len();
         for (types, body) in attempt.parts[1..].iter().filter_map(|it| it.pair()) {
             let (exits, branch, guard) =
                 (self.flow.clone_exits(), self.flow.branch, self.flow.guard.take());
@@ -45,6 +48,19 @@ impl<'a> Tracer<'_, 'a> {
             (self.flow.branch, self.flow.guard) = (branch, guard);
             self.flow.restore_exits(exits);
             self.flow.exit_guard = Some(raised);
+            // `catch (e) { assert(e instanceof Error) }` is content with the `fail()` in the `try`.
+            let own = &self.test.assertions[first..];
+            if !tried.is_empty()
+                && self.takes_failures(types)
+                && !own.is_empty()
+                && own.iter().all(holds_for_any_error)
+                && !body.holds(|it| {
+                    matches!(it.form, ExprKind::Throw | ExprKind::Assign | ExprKind::Return)
+                })
+            {
+                let all = self.test.assertions[checks..].iter_mut();
+                all.for_each(|it| it.hindrance = it.hindrance.max(Some(Hindrance::Caught)));
+            }
             if !self.may_pass_without_error(attempt) {
                 self.settle_conditions(first);
             }
@@ -63,27 +79,59 @@ impl<'a> Tracer<'_, 'a> {
 
     /// Whether the running function has a way to fail if an error does not come.
     pub fn insists_on_error(&self) -> bool {
-        let ways = [Meaning::Fail, Meaning::Plan, Meaning::Throw];
-        self.flow.routine.as_ref().is_some_and(|it| it.meanings().has_any(&ways))
+        self.flow.spells(&[Meaning::Fail, Meaning::Plan, Meaning::Throw])
+    }
+
+    /// Whether an assertion is made on a new `testing.T`, or on soft assertions that nobody reports.
+    pub fn reports_to_nobody(&mut self, chain: &Chain<'_, 'a>) -> bool {
+        use Meaning::*;
+        let [first, second, ..] = &chain.links[..] else { return false };
+        if !second.name.meanings.has_any(&[Assert, Subject, Fail, HandleAssert, Runner])
+            && !first.name.means(Assert)
+        {
+            return false;
+        }
+        let tokens = self.library.module(self.frames[self.frame].file).tokens;
+        let is_new_runner = |it: &Expr| match (it.call(), &it.form) {
+            (Some((maker, [kind])), _) => {
+                maker.is_name() && kind.means(Runner) && matches!(kind.form, ExprKind::Member)
+            }
+            (_, ExprKind::List) => {
+                it.parts.is_empty() && tokens.table.meanings(&it.text).has(Runner)
+            }
+            _ => false,
+        };
+        let is_deaf = |it: &ExprRef| {
+            is_new_runner(it)
+                || matches!(&it.parts[..], [only] | [_, only] if is_new_runner(only))
+                || it.call().is_some_and(|(maker, given)| {
+                    maker.means(Swallow) && given.is_empty() && !tokens.spells(Exit)
+                })
+        };
+        let handle = second.given().first().filter(|_| tokens.table.lists(Runner).next().is_some());
+        let variable = handle.filter(|it| it.is_name()).and_then(|it| self.variable(&it.text));
+        let object = first.arguments.is_none().then(|| self.look_up(&first.name.text)).flatten();
+        handle.into_iter().chain(&variable).chain(&object).any(is_deaf)
+    }
+
+    /// Whether the running function spells a variable again, after the place of `name`.
+    pub fn is_read_later(&self, name: &Expr) -> bool {
+        let tokens = self.library.module(self.frames[self.frame].file).tokens;
+        let mut later = self
+            .flow
+            .tokens()
+            .unwrap_or_default()
+            .filter(|&at| tokens.position(at) > name.position);
+        !name.is_name() || later.any(|at| tokens.word(at) == Some(&name.text))
     }
 
     /// Whether a handler of a `try` takes in a failed assertion, and tells nobody.
     fn swallows_failures(&self, attempt: &Expr) -> bool {
         use Meaning::*;
-        let tokens = self.library.module(self.frames[self.frame].file).tokens;
-        let takes_any = tokens.table.lists(Failure).next().is_none();
         // `errors.append(error)` tells only if somebody looks at `errors` afterwards.
-        let is_read_later = |list: &Expr| {
-            let mut words = self
-                .flow
-                .tokens()
-                .unwrap_or_default()
-                .filter(|&at| tokens.word(at) == Some(&list.text));
-            !list.is_name() || words.any(|at| tokens.position(at) > list.position)
-        };
         let passes_on = |it: &Expr| match it.call() {
             Some((callee, _)) if callee.means(Append) => {
-                callee.parts.first().is_none_or(|list| is_read_later(list))
+                callee.parts.first().is_none_or(|list| self.is_read_later(list))
             }
             Some((callee, _)) => {
                 callee.is_name() && !callee.meanings.has_any(&[Inert, Meaning::Skip])
@@ -93,27 +141,49 @@ impl<'a> Tracer<'_, 'a> {
                     || it.meanings.has_any(&[Fail, Assert, Subject])
             }
         };
-        attempt.parts[1..].iter().filter_map(|it| it.pair()).any(|(types, body)| {
-            (takes_any || types.parts.is_empty() || types.holds(|it| it.means(Failure)))
-                && !body.holds(passes_on)
-        })
+        attempt.parts[1..]
+            .iter()
+            .filter_map(|it| it.pair())
+            .any(|(types, body)| self.takes_failures(types) && !body.holds(passes_on))
     }
 
-    /// Whether the test code defines a context manager of this name that swallows failures.
-    fn is_lenient_manager(&mut self, name: &str) -> bool {
-        let Some(manager) = self.look_up(name) else { return false };
-        let swallows = |it: &Expr| {
-            matches!(it.form, ExprKind::Try)
-                && it.parts[0].holds(|it| matches!(it.form, ExprKind::Yield))
-                && self.swallows_failures(it)
-        };
-        lenient_method(&manager).is_some()
-            || manager.routine().is_some_and(|it| it.body().holds(swallows))
+    fn takes_failures(&self, types: &Expr) -> bool {
+        self.table().lists(Meaning::Failure).next().is_none()
+            || types.parts.is_empty()
+            || types.holds(|it| it.means(Meaning::Failure))
+    }
+
+    /// The `yield` of a generator that a `with` has entered stands for the block.
+    pub fn run_waiting_block(&mut self) {
+        if let Some((block, frame)) = self.waiting_block.take() {
+            let flow = Flow { outer: self.flow.reach(), ..Flow::default() };
+            let saved = (replace(&mut self.frame, frame), replace(&mut self.flow, flow));
+            self.run(&block);
+            (self.frame, self.flow) = saved;
+        }
+    }
+
+    /// `with refused("bolt"):`, of a generator in the test code that may catch or expect an error.
+    fn enter_generator(&mut self, call: &ExprRef<'a>, body: &ExprRef<'a>) -> Option<ExprRef<'a>> {
+        use Meaning::{Assert, Catch, Swallow, Yield};
+        let generator = self.look_up(&call.call()?.0.text)?;
+        let words = generator.routine().filter(|it| self.may_enter(it))?.meanings();
+        (words.has(Yield) && words.has_any(&[Catch, Swallow, Assert])).then(|| {
+            self.waiting_block = Some((body.clone(), self.frame));
+            let value = self.run(call);
+            self.run_waiting_block();
+            value
+        })
     }
 
     /// `with raises(Error):`, `with suppress(Error):` or any other block with a header.
     pub fn enter(&mut self, with: &ExprRef<'a>) -> ExprRef<'a> {
         let (header, body) = (&with.parts[0], &with.parts[1]);
+        if let [call] = &header.parts[..]
+            && let Some(value) = self.enter_generator(call, body)
+        {
+            return value;
+        }
         let (mut expectations, mut swallows, mut objects) = (Vec::new(), false, Vec::new());
         let mut effects = self.effects.len();
         for resource in &header.parts {
@@ -130,8 +200,8 @@ impl<'a> Tracer<'_, 'a> {
                 .last()
                 .is_some_and(|it| it.name.means(Meaning::Assert) && it.arguments.is_some());
             swallows |= takes_failures && (is_expectation || chain.means(Meaning::Swallow));
-            swallows |=
-                call.call().is_some_and(|(callee, _)| self.is_lenient_manager(&callee.text));
+            let manager = call.call().and_then(|(callee, _)| self.look_up(&callee.text));
+            swallows |= manager.is_some_and(|it| lenient_method(&it).is_some());
             if is_expectation && self.definition(&call.parts[0].text, None).is_none() {
                 expectations.push(call);
             } else {
@@ -152,6 +222,12 @@ impl<'a> Tracer<'_, 'a> {
         if self.effects.len() > effects && returned == Liveness::Always {
             self.flow.after_return = self.flow.after_return.min(Liveness::Maybe);
         }
+        if !swallows
+            && expectations.iter().any(|it| it.parts[0].means(Meaning::ExpectsError))
+            && self.effects.len() > effects
+        {
+            self.cut_off_after_error(assertions);
+        }
         for object in objects {
             self.run_method(&object, Meaning::Exit, &[], with.position);
         }
@@ -164,4 +240,14 @@ impl<'a> Tracer<'_, 'a> {
         }
         value
     }
+}
+
+/// It asks only that there is an error, or a message.
+fn holds_for_any_error(check: &Assertion) -> bool {
+    check.contents.values.len() <= 1
+        && match (check.relation, check.is_negated) {
+            (Relation::Vague, false) => check.operands.len() == 1,
+            (Relation::Equal, true) => check.operands.iter().any(|it| it.is_empty),
+            _ => false,
+        }
 }

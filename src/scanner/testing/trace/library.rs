@@ -8,7 +8,7 @@ use super::Tracer;
 use crate::scanner::testing::key_of;
 use crate::scanner::testing::model::{SkipState, TestRole, TracedTest};
 use crate::scanner::testing::paths::{is_in_mock_library, is_named_for_tests, stem};
-use crate::scanner::testing::suites::{DeclaredTest, TestModule};
+use crate::scanner::testing::suites::{DeclaredTest, TestModule, is_unpacked};
 use crate::scanner::testing::syntax::{ExprRef, Routine};
 use crate::scanner::testing::table::Meaning;
 
@@ -38,9 +38,9 @@ impl<'m, 'a> Library<'m, 'a> {
         {
             for (name, definitions) in &module.definitions {
                 let is_shared = module.tests.is_empty();
-                let seen = definitions
-                    .iter()
-                    .find(|(suite, node)| is_shared || *suite == 0 && node.routine().is_some());
+                let seen = definitions.iter().find(|(suite, node)| {
+                    is_shared && !is_unpacked(node) || *suite == 0 && node.routine().is_some()
+                });
                 let Some((_, node)) = seen else { continue };
                 let own = (is_shared, node.digest, Some(file));
                 let known = found.entry(name.as_str()).or_insert(own);
@@ -81,7 +81,12 @@ impl<'m, 'a> Library<'m, 'a> {
         name: &str,
     ) -> Option<(usize, Vec<&'m ExprRef<'a>>)> {
         let module = self.module(file);
-        let Some(own) = module.definitions.get(name) else {
+        // `const { check } = require("./helpers")`
+        let is_imported = |own: &[(usize, ExprRef)]| {
+            matches!(own, [(_, node)] if is_unpacked(node))
+                && self.homes.get(name).is_some_and(|&it| it != file)
+        };
+        let Some(own) = module.definitions.get(name).filter(|it| !is_imported(it)) else {
             let home = *self.homes.get(name)?;
             let other = self.module(home);
             let nodes = other.definitions[name].iter().map(|(_, node)| node).collect();
@@ -149,7 +154,7 @@ impl<'m, 'a> Library<'m, 'a> {
             .any(|name| module.tokens.table.meanings(name).has(Meaning::Deselects));
         // A script among the tests may `exit(1)`, and no runner loads it.
         let is_loaded = is_named_for_tests(module.tokens.table, self.paths[file]);
-        let skip = (deselects || is_loaded && tracer.test.skip.is_some())
+        let skip = (deselects || tracer.is_caught || is_loaded && tracer.test.skip.is_some())
             .then_some(SkipState::OnCondition);
         TracedTest {
             mocks: tracer.mocked.into_keys().collect(),

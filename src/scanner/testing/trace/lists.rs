@@ -1,8 +1,9 @@
 //! Loops over known lists, and the functions that make one list of another.
 
-use super::contents::with_plain_size;
+use super::contents::{ITEM, with_plain_size};
 use super::folding::{item_at, slice, truth};
 use super::matchers::MatcherWords;
+use super::sifting::before_sifting;
 use super::{Liveness, Tracer};
 use crate::scanner::testing::model::Repetition;
 use crate::scanner::testing::syntax::{Expr, ExprKind, ExprRef, KEYED};
@@ -14,7 +15,8 @@ const MAX_RANGE: f64 = 12.0;
 impl<'a> Tracer<'_, 'a> {
     pub fn repeat(&mut self, repetition: &ExprRef<'a>) -> ExprRef<'a> {
         let [pattern, items, body] = &repetition.parts[..] else { return repetition.clone() };
-        let items = self.evaluate(items);
+        let (pattern, items) =
+            self.counted(items, body).unwrap_or_else(|| (pattern, self.evaluate(items)));
         let is_keyed = repetition.text == KEYED;
         let mut results = Vec::new();
         let is_known = self.for_each_item(&items, |tracer, index, item| {
@@ -42,6 +44,16 @@ impl<'a> Tracer<'_, 'a> {
     pub fn for_each_item(
         &mut self,
         items: &ExprRef<'a>,
+        turn: impl FnMut(&mut Self, ExprRef<'a>, ExprRef<'a>),
+    ) -> bool {
+        let whole = before_sifting(items);
+        let work = |it: &mut Self| it.take_turns(whole.unwrap_or(items), turn);
+        self.with(|it| &mut it.is_sifted, whole.is_some(), work) && whole.is_none()
+    }
+
+    fn take_turns(
+        &mut self,
+        items: &ExprRef<'a>,
         mut turn: impl FnMut(&mut Self, ExprRef<'a>, ExprRef<'a>),
     ) -> bool {
         let known = known_items(items);
@@ -51,7 +63,7 @@ impl<'a> Tracer<'_, 'a> {
             self.flow.after_break,
             self.flow.guard.take(),
         );
-        let unknown = Expr::of(ExprKind::Other, vec![items.clone()]);
+        let unknown = Expr::new(ExprKind::Other, ITEM, vec![items.clone()]).at(items.position);
         let is_never = known.as_ref().is_some_and(Vec::is_empty)
             || matches!(items.form, ExprKind::Other)
                 && matches!(&items.parts[..], [only] if truth(only) == Some(false));
@@ -127,7 +139,9 @@ impl<'a> Tracer<'_, 'a> {
         if name.means(Range) && is_static {
             return range(&given.iter().cloned().map(with_plain_size).collect::<Vec<_>>());
         }
-        let subject = subject.filter(|it| known_items(it).is_some())?;
+        // `results.forEach(...)` is a loop, as `for (const result of results)` is.
+        let is_loop = |it: &ExprRef| name.means(Each) && function.is_some() && it.call().is_some();
+        let subject = subject.filter(|it| known_items(it).is_some() || is_loop(it))?;
         let meanings = name.meanings;
         if let Some(function) =
             function.filter(|_| meanings.has_any(&[Each, Map, Filter, All, Any]))
@@ -163,16 +177,24 @@ impl<'a> Tracer<'_, 'a> {
             });
         }
         let items = known_items(subject)?;
+        let whole = || Expr::of(ExprKind::List, items.clone());
         match &operands[1..] {
             [] if meanings.has(SameItems) => Some(subject.clone()),
-            [] if meanings.has(Enumerate) => {
-                let numbered = |(index, item)| {
-                    Expr::of(ExprKind::List, vec![Expr::leaf(ExprKind::Number(index as f64)), item])
+            [] if meanings.has_any(&[Enumerate, Entries]) => {
+                let numbered = |(index, item): (usize, ExprRef<'a>)| {
+                    let entry = match item.pair().filter(|_| meanings.has(Entries)) {
+                        Some((key, value)) if key.is_name() => {
+                            [Expr::string(key.text.clone()), value.clone()]
+                        }
+                        Some((key, value)) => [key.clone(), value.clone()],
+                        None => [Expr::leaf(ExprKind::Number(index as f64)), item],
+                    };
+                    Expr::of(ExprKind::List, entry.into())
                 };
                 list(items.into_iter().enumerate().map(numbered).collect())
             }
-            [end] if meanings.has(Take) => slice(subject, None, Some(end)),
-            [start, end @ ..] if meanings.has(Slice) => slice(subject, Some(start), end.first()),
+            [end] if meanings.has(Take) => slice(&whole(), None, Some(end)),
+            [start, end @ ..] if meanings.has(Slice) => slice(&whole(), Some(start), end.first()),
             _ if meanings.has(Zip) => {
                 let lists: Vec<_> = operands.iter().filter(|it| it.pair().is_none()).collect();
                 let length =
@@ -257,6 +279,10 @@ pub fn known_items<'a>(items: &ExprRef<'a>) -> Option<Vec<ExprRef<'a>>> {
         ExprKind::List if items.parts.is_empty() && !items.is_constant => None,
         ExprKind::List if items.parts.iter().any(|it| matches!(it.form, ExprKind::Spread)) => None,
         ExprKind::List => Some(items.parts.clone()),
+        ExprKind::Binary if items.means(Meaning::Inclusive) => {
+            let end = items.parts[1].number().filter(|_| items.is_constant)? + 1.0;
+            Some(range(&[items.parts[0].clone(), Expr::leaf(ExprKind::Number(end))])?.parts.clone())
+        }
         ExprKind::Binary if items.text == "..<" || items.text == ".." => {
             Some(range(&items.parts)?.parts.clone())
         }

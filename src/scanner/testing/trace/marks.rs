@@ -3,7 +3,6 @@
 use super::Tracer;
 use super::cases::CaseTable;
 use super::folding::truth;
-use crate::scanner::testing::key_of;
 use crate::scanner::testing::model::{Hindrance, Repetition, SkipState};
 use crate::scanner::testing::suites::DeclaredTest;
 use crate::scanner::testing::syntax::{Chain, Expr, ExprKind, ExprRef, Link, Routine};
@@ -80,6 +79,10 @@ impl<'a> Tracer<'_, 'a> {
         {
             self.test.skip = Some(SkipState::OnCondition);
         }
+        if plan.tables.is_empty() && self.must_raise_since.is_some_and(|it| it < self.effects.len())
+        {
+            self.cut_off_after_error(first);
+        }
         if let Some(error) = plan.expected_error {
             self.expect_error(&error, self.effects.last().cloned());
         }
@@ -112,6 +115,8 @@ impl<'a> Tracer<'_, 'a> {
         {
             self.skip(SkipState::Always);
         }
+        self.is_caught |= statement.means(Meaning::Launcher)
+            && statement.routine().is_some_and(|it| drops_status(it));
         // The test never sees the `stream = null` of its teardown.
         let is_teardown = statement.routine().is_some()
             && (statement.means(Meaning::Teardown)
@@ -125,7 +130,7 @@ impl<'a> Tracer<'_, 'a> {
         if statement.routine().is_none() {
             self.test.assertions.truncate(count);
         }
-        self.reached.insert(key_of(&statement.text));
+        self.reached.extend((!statement.text.is_empty()).then_some(statement.text_key));
         self.flow = flow;
     }
 
@@ -150,6 +155,9 @@ impl<'a> Tracer<'_, 'a> {
             ExprKind::Text => {
                 for tag in mark.text.split_inclusive(']') {
                     let meanings = self.table().meanings(tag);
+                    if meanings.has(Meaning::Only) && tag.contains(':') {
+                        self.test.focus = Some(self.test.line);
+                    }
                     if meanings.has(Meaning::SkippedName) {
                         let may_fail = meanings.has(Meaning::ExpectsFailure);
                         self.skip(if may_fail {
@@ -164,8 +172,14 @@ impl<'a> Tracer<'_, 'a> {
                 // `slow = pytest.mark.skip(...)`, and then `@slow`.
                 let alias = mark.is_name().then(|| self.look_up(&mark.text)).flatten();
                 let mark = alias.as_ref().filter(|it| it.routine().is_none()).unwrap_or(mark);
-                if matches!(mark.form, ExprKind::If) {
-                    return self.read_choice(mark, plan);
+                match mark.form {
+                    ExprKind::If => return self.read_choice(mark, plan),
+                    // `test("pays", onLinux, ...)`, with `onLinux = { skip: ... }`
+                    ExprKind::List => {
+                        let options = mark.parts.iter().filter_map(|it| it.pair());
+                        return options.for_each(|(key, value)| self.read_option(key, value, plan));
+                    }
+                    _ => {}
                 }
                 let chain = Chain::of(mark);
                 if chain.links.first().is_some_and(|it| self.is_shadowed_by_skip(it.name)) {
@@ -286,4 +300,12 @@ impl<'a> Tracer<'_, 'a> {
 fn calls_done_itself(test: &Routine) -> bool {
     let mut calls = test.body().parts.iter().filter_map(|statement| statement.call());
     calls.any(|(callee, given)| given.is_empty() && callee.digest == test.parameters()[0].digest)
+}
+
+/// `m.Run(); os.Exit(0)`, or an exit with any status after that of the run was dropped.
+fn drops_status(launcher: &Routine) -> bool {
+    let Some((last, earlier)) = launcher.body().parts.split_last() else { return false };
+    let Some((exit, [status])) = last.call() else { return false };
+    let is_run = |it: &ExprRef| it.call().is_some_and(|(callee, _)| callee.means(Meaning::Subtest));
+    exit.means(Meaning::Pass) && (status.number() == Some(0.0) || earlier.iter().any(is_run))
 }

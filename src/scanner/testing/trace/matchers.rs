@@ -38,19 +38,22 @@ pub enum Demand {
     Either,
     True,
     Equal,
+    /// Equal, unless another word says in what: `hasSameElementsAs`.
+    Same,
 }
 
 /// The first that fits counts: `isLessThanOrEqualTo` is a bound, and `assertArrayEquals` no type.
 const DEMANDS: &[(Demand, &str)] = &[
-    (Demand::Raises, "throw* raise* panic* catch fails death exception* warns"),
+    (Demand::Raises, "throw* reject* raise* panic* catch fails death exception* warns"),
     (Demand::Called, "called awaited call"),
     (Demand::Snapshot, "snapshot"),
     (Demand::Near, "almost close near approx* delta epsilon allclose isclose"),
     (Demand::Below, "less lt le below most"),
     (Demand::Above, "greater gt ge above least"),
-    (Demand::Equal, "exactly same"),
+    (Demand::Equal, "exactly"),
+    (Demand::Same, "same"),
     (Demand::Part, "contain* in includ* match matches regex* start* end ends endswith substr"),
-    (Demand::Part, "members prefix suffix"),
+    (Demand::Part, "between members keys prefix suffix"),
     (Demand::Type, "instance* isinstance type typeof kind"),
     (Demand::Null, "null nil none undefined"),
     (Demand::Present, "defined exist exists"),
@@ -58,7 +61,7 @@ const DEMANDS: &[(Demand, &str)] = &[
     (Demand::Truthy, "truthy falsy falsey"),
     (Demand::Shown, "visible attached"),
     (Demand::True, "true false ok"),
-    (Demand::Equal, "equal* eq eql ne streq strne compare"),
+    (Demand::Equal, "equal* eq eql ne streq strne strcaseeq compare"),
     (Demand::Present, "error err"),
     (Demand::Positive, "positive"),
     (Demand::Negative, "negative"),
@@ -103,12 +106,15 @@ const CUES: &[(WordCue, &str)] = &[
     (WordCue::Approximate, "approx"),
     (WordCue::Partial, "containing matching"),
     (WordCue::Difference, "diff"),
-    (WordCue::Omission, "ignor*"),
+    (WordCue::Omission, "ignor* fold any unordered canonicalizing strcaseeq"),
     (WordCue::Tolerance, "within"),
     (WordCue::Once, "once"),
     (WordCue::With, "with"),
     (WordCue::Digits, "almost close places decimal digits precision"),
 ];
+
+const CONVERSIONS: &str = "to as into of from new str string stringify repr json dumps format \
+    sprint* list tuple dict array vec bytes clone copy owned ref deref value cast collect";
 
 /// The words of one or more links, as a bit for each row of the tables that they fit.
 #[derive(Clone, Copy, Default)]
@@ -119,6 +125,8 @@ pub struct MatcherWords {
     has_other_words: bool,
     /// One of its words is in no table, as the `file` of `same_file`.
     pub is_custom: bool,
+    /// As a function's name, it gives its argument in another form and loses nothing.
+    pub only_converts: bool,
 }
 
 thread_local! {
@@ -129,7 +137,10 @@ thread_local! {
 impl MatcherWords {
     pub fn of(name: &str) -> Self {
         let read = || {
-            words_of(name).iter().map(|word| Self::of_word(word)).fold(Self::default(), Self::and)
+            let words = words_of(name);
+            let phrase =
+                words.iter().map(|word| Self::of_word(word)).fold(Self::default(), Self::and);
+            Self { only_converts: words.iter().all(|word| fits_any(CONVERSIONS, word)), ..phrase }
         };
         PHRASES.with_borrow_mut(|known| *known.entry(key_of(name)).or_insert_with(read))
     }
@@ -157,6 +168,7 @@ impl MatcherWords {
             is_negated: self.is_negated != other.is_negated,
             has_other_words: self.has_other_words || other.has_other_words,
             is_custom: self.is_custom || other.is_custom,
+            only_converts: false,
         }
     }
 
@@ -165,7 +177,23 @@ impl MatcherWords {
     }
 
     pub fn demand(self) -> Option<Demand> {
-        DEMANDS.get(self.demands.trailing_zeros() as usize).map(|&(demand, _)| demand)
+        let (demand, _) = *DEMANDS.get(self.demands.trailing_zeros() as usize)?;
+        Some(match demand {
+            // `isEqualToIgnoringCase` and `containsExactlyInAnyOrder` leave a part open.
+            Demand::Equal if self.has(WordCue::Omission) => Demand::Part,
+            // So does `assertCountEqual`.
+            Demand::Equal if self.demands().any(|it| it == Demand::Size) => Demand::Part,
+            Demand::Same if !self.is_custom || self.has(WordCue::Copula) => Demand::Equal,
+            _ => demand,
+        })
+    }
+
+    fn demands(self) -> impl Iterator<Item = Demand> {
+        DEMANDS
+            .iter()
+            .zip(0..)
+            .filter(move |(_, row)| self.demands & 1 << row != 0)
+            .map(|(it, _)| it.0)
     }
 
     /// Whether it demands nothing yet: `assertThat`, `to`, `should.not`.
@@ -211,16 +239,18 @@ pub fn is_reduction(name: &str) -> bool {
         name.strip_prefix("to").or(name.strip_prefix("To")).unwrap_or(name).trim_start_matches('_');
     // Each node of each value is asked, so the first letter picks a short list.
     let names: &[&str] = match plain.bytes().next().map(|first| first.to_ascii_lowercase()) {
-        Some(b'a') => &["abs"],
+        Some(b'a') => &["abs", "array_unique"],
         Some(b'b') => &["bool", "boolean"],
-        Some(b'c') => &["casefold"],
-        Some(b'f') => &["floor"],
+        Some(b'c') => &["casefold", "ceil"],
+        Some(b'd') => &["distinct"],
+        Some(b'f') => &["floor", "frozenset"],
+        Some(b'h') => &["hashset"],
         Some(b'i') => &["int"],
         Some(b'k') => &["keys"],
         Some(b'l') => &["lower", "lowercase"],
         Some(b'm') => &["min", "max"],
         Some(b'r') => &["round"],
-        Some(b's') => &["set", "sort", "sorted", "strip"],
+        Some(b's') => &["set", "sort", "sorted", "strip", "strtolower", "strtoupper"],
         Some(b't') => &["trim", "type", "typeof"],
         Some(b'u') => &["upper", "uppercase"],
         _ => &[],

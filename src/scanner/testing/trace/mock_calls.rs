@@ -13,6 +13,9 @@ pub fn expect_calls<'a>(
     mut operands: Vec<ExprRef<'a>>,
     given: Vec<ExprRef<'a>>,
 ) -> Expectation<'a> {
+    if !phrase.has(WordCue::With) && matches!(&given[..], [count] if count.number() == Some(0.0)) {
+        return Expectation::new(Relation::Called, !is_negated, operands);
+    }
     operands.extend(phrase.has(WordCue::Once).then(|| Expr::leaf(ExprKind::Number(1.0))));
     if !phrase.has(WordCue::With) {
         operands.extend(given);

@@ -9,10 +9,12 @@
 //! ```
 
 mod assertions;
+mod callbacks;
 mod calls;
 mod cases;
 mod conditions;
 mod contents;
+mod counting;
 mod demands;
 mod folding;
 mod handlers;
@@ -22,9 +24,12 @@ mod lists;
 mod marks;
 mod matchers;
 mod mock_calls;
+mod mocks;
 mod objects;
+mod own_matchers;
 mod record;
 mod runner;
+mod sifting;
 mod statements;
 mod variables;
 
@@ -35,10 +40,11 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 pub use library::{Library, TraceExtent};
 pub use matchers::{is_lenient_word, is_matcher_word};
+pub use sifting::may_drop_rows;
 
 use super::model::{Repetition, TestKey, TracedTest};
 use super::syntax::{Expr, ExprKind, ExprRef, Routine};
-use super::table::Testing;
+use super::table::{Meaning, Testing};
 
 /// The most nodes that are evaluated for one test.
 const FUEL: usize = 40_000;
@@ -72,8 +78,9 @@ struct Flow<'a> {
     guard: Option<(ExprRef<'a>, Liveness)>,
     /// The condition of the last branch that may have left early.
     exit_guard: Option<ExprRef<'a>>,
-    /// What it may return, and what it has yielded.
+    /// What it may return, and under which condition each.
     results: Vec<ExprRef<'a>>,
+    result_guards: Vec<Option<ExprRef<'a>>>,
     yields: Vec<ExprRef<'a>>,
 }
 
@@ -93,6 +100,10 @@ impl<'a> Flow<'a> {
     pub fn restore_exits(&mut self, (exits, guard): ([Liveness; 3], Option<ExprRef<'a>>)) {
         ([self.after_return, self.after_continue, self.after_break], self.exit_guard) =
             (exits, guard);
+    }
+
+    fn spells(&self, meanings: &[Meaning]) -> bool {
+        self.routine.as_ref().is_some_and(|it| it.meanings().has_any(meanings))
     }
 
     fn reach(&self) -> Liveness {
@@ -120,6 +131,18 @@ struct Tracer<'m, 'a> {
     anchor: u32,
     statement: Option<ExprRef<'a>>,
     is_caught: bool,
+    /// The block of a `with` that waits for the `yield` of its generator, and the frame of that block.
+    waiting_block: Option<(ExprRef<'a>, usize)>,
+    /// How many assertions came before the last call that was made as a statement.
+    checks_before_effect: usize,
+    /// How many statements had run when a call said that the test must end in an error.
+    must_raise_since: Option<usize>,
+    is_sifted: bool,
+    /// The last call made a mock forget its calls.
+    has_forgotten: bool,
+    is_returning: bool,
+    /// The running helper was not called as a statement.
+    is_result_used: bool,
     /// The runner waits only for what the test awaits or returns: it has no `done` to call.
     ends_with_body: bool,
     is_unawaited: bool,
@@ -174,6 +197,13 @@ impl<'m, 'a> Tracer<'m, 'a> {
             anchor: 0,
             statement: None,
             is_caught: false,
+            waiting_block: None,
+            checks_before_effect: 0,
+            must_raise_since: None,
+            is_sifted: false,
+            has_forgotten: false,
+            is_returning: false,
+            is_result_used: false,
             ends_with_body: false,
             is_unawaited: false,
             repetition: Repetition::Once,

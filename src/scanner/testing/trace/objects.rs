@@ -6,12 +6,23 @@ use crate::scanner::testing::key_of;
 use crate::scanner::testing::syntax::{Expr, ExprKind, ExprRef};
 use crate::scanner::testing::table::Meaning;
 
+/// The variable that holds the `this` of an extension function. No code can spell it.
+pub const RECEIVER: &str = "the receiver";
+
 impl<'a> Tracer<'_, 'a> {
+    /// Whether an expression stands for the test's own object.
+    pub fn is_own_object(&self, object: &Expr) -> bool {
+        object.means(Meaning::This) && self.variable(RECEIVER).is_none()
+    }
+
     /// A method of an object that the test code defines. Of any other object, it takes one that
     /// asserts: a fake's `total()` has the name of the real one, and `expectEmpty()` has not.
     pub fn method(&mut self, receiver: &ExprRef<'a>, written: &ExprRef<'a>) -> Option<ExprRef<'a>> {
         self.library.find(self.frames[self.frame].file, 0, &written.text)?;
         let method = self.definition(&written.text, None).filter(|it| it.routine().is_some())?;
+        if method.routine().is_some_and(|it| it.is_extension()) {
+            return Some(self.with_variable(&method, RECEIVER, receiver.clone()));
+        }
         let class =
             Some(receiver).filter(|it| it.is_list()).and_then(|it| self.definition(&it.text, None));
         if !class.is_some_and(|it| matches!(it.form, ExprKind::Class)) {
@@ -47,6 +58,7 @@ impl<'a> Tracer<'_, 'a> {
         given: &[ExprRef<'a>],
         position: u32,
     ) -> ExprRef<'a> {
+        self.note_overrides(&class.parts[1], &class.parts[2]);
         let members = &class.parts[2].parts;
         let pair = |name: &ExprRef<'a>, value: ExprRef<'a>| {
             Expr::of(ExprKind::Pair, vec![name.clone(), value])

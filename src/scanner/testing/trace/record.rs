@@ -15,7 +15,8 @@ impl<'a> Tracer<'_, 'a> {
         let own_module = self.library.stem(self.test.file).split('.').next().map(key_of);
         let is_mocked = |call: &ExprRef| {
             let callee = &call.parts[0];
-            let mut names = own_module.into_iter().chain([key_of(&callee.text), callee.digest]);
+            let names = own_module.into_iter().chain([key_of(&callee.text), callee.digest]);
+            let mut names = names.filter(|&name| name != key_of(""));
             callee.call().is_some_and(|(maker, _)| maker.means(Meaning::Mock))
                 || names.any(|name| self.mocked.get(&name).is_some_and(|&at| at <= call.position))
         };
@@ -23,8 +24,13 @@ impl<'a> Tracer<'_, 'a> {
             check.relation,
             Relation::Equal | Relation::Near | Relation::True | Relation::Raises
         );
-        let mut producers =
-            check.operands.iter().filter(|it| !it.is_constant).map(producer).peekable();
+        let is_error_type = |it: &ExprRef| check.relation == Relation::Raises && it.is_name();
+        let mut producers = check
+            .operands
+            .iter()
+            .filter(|it| !it.is_constant && !is_error_type(it))
+            .map(producer)
+            .peekable();
         let is_of_mock = compares
             && producers.peek().is_some()
             && producers.all(|it| it.is_some_and(is_mocked))
@@ -54,12 +60,17 @@ impl<'a> Tracer<'_, 'a> {
                 is_mirrored && check.is_one_value(written) && !self.tests_equality(),
                 Hindrance::OneValue,
             ),
+            (
+                self.has_forgotten && check.relation == Relation::Called && check.is_negated,
+                Hindrance::Constant,
+            ),
             (self.is_caught, Hindrance::Caught),
             (is_of_mock, Hindrance::Mocked),
             (is_mirrored && check.operands.iter().all(|it| !it.is_thawed), Hindrance::Mirrored),
             (self.stored.iter().any(is_set), Hindrance::SetByTest),
             (check.falls_back(), Hindrance::FallsBack),
             (self.flow.reach() == Liveness::Maybe || directive.is_some(), Hindrance::Conditional),
+            (self.is_sifted, Hindrance::Sifted),
             (self.is_unawaited, Hindrance::Unawaited),
         ];
         let hindrance =
@@ -126,6 +137,14 @@ impl<'a> Tracer<'_, 'a> {
                 _ => false,
             }
         })
+    }
+
+    /// Where an error must come, the test's own checks from `first` on that follow the last call never run.
+    pub fn cut_off_after_error(&mut self, first: usize) {
+        let last = self.test.assertions.iter_mut().skip(first.max(self.checks_before_effect));
+        for assertion in last.filter(|it| it.is_plain && it.relation != Relation::Raises) {
+            assertion.hindrance = Some(Hindrance::Unreachable);
+        }
     }
 
     /// Where every way through a branch checks something, none of the checks from `first` on is evaded.

@@ -1,55 +1,13 @@
-//! Calls of the test runner: skips, subtests and mocks.
+//! Calls of the test runner: skips, failures and subtests.
 
 use super::conditions::Expectation;
 use super::folding::truth;
 use super::{Liveness, Tracer};
-use crate::scanner::testing::key_of;
 use crate::scanner::testing::model::{Relation, Repetition, SkipState, TestRole, TracedTest};
-use crate::scanner::testing::syntax::{Chain, Expr, ExprKind, ExprRef, Link};
-use crate::scanner::testing::table::{Meaning, SyntaxTrait};
+use crate::scanner::testing::syntax::{Chain, Expr, ExprKind, ExprRef};
+use crate::scanner::testing::table::Meaning;
 
 impl<'a> Tracer<'_, 'a> {
-    /// The target of `patch("cart.total")`, `spyOn(cart, "total")` or `when(cart.total())`.
-    pub fn note_mock(&mut self, chain: &Chain<'_, 'a>) {
-        let Some(index) = chain.links.iter().position(|it| it.arguments.is_some()) else { return };
-        self.test.mockings += 1;
-        let (link, given) = (&chain.links[index], chain.links[index].given());
-        let named = given.iter().take(2).find(|it| it.is_text());
-        let first = given
-            .first()
-            .map(|it| it.routine().and_then(|it| it.body().parts.first()).unwrap_or(it));
-        let called = first.and_then(|it| it.call()).map(|(callee, _)| callee);
-        // In `total.mockReturnValue("five")`, the argument is the result.
-        let receiver = link.receiver().filter(|_| link.name.means(Meaning::MockResult));
-        // `doReturn(7).when(stock).left()`
-        if let [_, Link { arguments: Some([object]), .. }, method] = &chain.links[index..]
-            && link.name.means(Meaning::Mock)
-            && !method.name.means(Meaning::Mock)
-        {
-            let method = method.name.with_parts(vec![self.evaluate(object)]);
-            return self.mock_from_now([method.digest]);
-        }
-        // `when(channel.size())` says nothing of `filter.size()`.
-        if let (None, Some(method)) = (receiver.or(named), called.filter(|it| !it.is_name())) {
-            let method = self.evaluate(method);
-            self.mock_from_now([method.digest]);
-        } else if let Some(factory) =
-            given.get(1).and_then(|it| it.routine()).filter(|it| it.meanings().has(Meaning::Spread))
-        {
-            // `mock("./page", () => ({ ...original, ratio: fake }))` replaces only what it names.
-            let keys = factory.body_tokens.clone().filter(|&at| factory.tokens.text(at + 1) == ":");
-            self.mock_from_now(keys.map(|at| key_of(factory.tokens.text(at))));
-        } else if let Some(target) = receiver.or(named).or(called) {
-            let count = if target.text.contains('/') { 2 } else { 1 };
-            self.mock_from_now(target.text.rsplit(['.', '/']).take(count).map(key_of));
-        }
-    }
-
-    fn mock_from_now(&mut self, targets: impl IntoIterator<Item = u64>) {
-        let now = self.effects.len() as u32;
-        self.mocked.extend(targets.into_iter().map(|target| (target, now)));
-    }
-
     /// Skips, failures, subtests and assertions.
     pub fn runner_call(
         &mut self,
@@ -93,14 +51,6 @@ impl<'a> Tracer<'_, 'a> {
                     condition.and_then(|it| truth(it)).map(|holds| holds == meanings.has(SkipIf));
                 // It may hold for one row alone.
                 self.skip_if(holds.filter(|&holds| !holds || self.repetition == Repetition::Once));
-            }
-            // `{ pending(state) { ... } }` defines a method.
-            Some(_)
-                if meanings.has(Meaning::Skip)
-                    && last == 0
-                    && !self.table().has(SyntaxTrait::Commands) =>
-            {
-                return None;
             }
             // Playwright's `test.skip(isMobile)` takes a condition, and `t.Skip(why)` a reason.
             _ if meanings.has(Meaning::Skip) => {

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use super::folding::{self, entry, item_at, truth};
+use super::objects::RECEIVER;
 use super::{Liveness, MAX_NESTING, Tracer};
 use crate::scanner::testing::syntax::{Chain, Expr, ExprKind, ExprRef, GENERATOR, Routine, SWITCH};
 use crate::scanner::testing::table::{Meaning, SyntaxTrait};
@@ -39,6 +40,25 @@ impl<'a> Tracer<'_, 'a> {
                 {
                     self.unreached(|it| it.evaluate(statement))
                 }
+                ExprKind::Call | ExprKind::Assign if self.leaves_map_unread(statement, block) => {
+                    self.unreached(|it| it.evaluate(statement))
+                }
+                // Kotlin's `cart costs 5`
+                ExprKind::Other
+                    if let [receiver, name, argument] = &statement.parts[..]
+                        && name.is_name()
+                        && self.table().has(SyntaxTrait::LambdaBraces)
+                        && self
+                            .library
+                            .find(self.frames[self.frame].file, 0, &name.text)
+                            .is_some() =>
+                {
+                    let method =
+                        Expr::new(ExprKind::Member, name.text.clone(), vec![receiver.clone()]);
+                    let call =
+                        Expr::of(ExprKind::Call, vec![method.at(name.position), argument.clone()]);
+                    self.descend(&call, |it| it.call(&call, true))
+                }
                 ExprKind::Call | ExprKind::Member => {
                     let is_left = self.is_left_running(statement);
                     let call = |it: &mut Self| it.descend(statement, |it| it.call(statement, true));
@@ -46,11 +66,15 @@ impl<'a> Tracer<'_, 'a> {
                 }
                 // `ready && expect(total).toBe(5)`
                 ExprKind::Binary
-                    if statement.meanings.has_any(&[Meaning::And, Meaning::Or])
-                        && Chain::of(&statement.parts[1]).means(Meaning::Subject) =>
+                    if statement.meanings.has_any(&[
+                        Meaning::And,
+                        Meaning::Or,
+                        Meaning::Fallback,
+                    ]) && let chain = Chain::of(&statement.parts[1])
+                        && (chain.means(Meaning::Subject) || chain.means(Meaning::Assert)) =>
                 {
                     let mut parts = statement.parts.clone();
-                    if statement.means(Meaning::Or) {
+                    if !statement.means(Meaning::And) {
                         parts[0] = Expr::not(parts[0].clone());
                     }
                     self.evaluate(&Expr::of(ExprKind::If, parts))
@@ -77,6 +101,30 @@ impl<'a> Tracer<'_, 'a> {
             && self.running.len() == 1
             && !statement.means(Meaning::Await)
             && (Chain::of(statement).means(Meaning::Deferred) || leaves_turns_running(statement))
+    }
+
+    /// `rows.iter().map(|row| assert!(...));`, with nobody to take its items.
+    fn leaves_map_unread(&self, statement: &ExprRef<'a>, block: &Expr<'a>) -> bool {
+        let (target, value) = match (&statement.form, &statement.parts[..]) {
+            (ExprKind::Assign, [target, value]) => (Some(target), value),
+            _ => (None, statement),
+        };
+        let Some((callee, given)) = value.call().filter(|(it, _)| it.means(Meaning::Map)) else {
+            return false;
+        };
+        let chain = Chain::of(value);
+        self.table().has(SyntaxTrait::LazyMaps)
+            && matches!(block.form, ExprKind::Block)
+            && (callee.is_name() || chain.means(Meaning::SameItems) || chain.means(Meaning::ListOf))
+            && given.iter().any(|it| it.routine().is_some())
+            && match target {
+                Some(target) => target.means(Meaning::Wildcard) || !self.is_read_later(target),
+                // The last expression of a function may be its result.
+                None => {
+                    self.is_in_own_body()
+                        || !std::ptr::eq(statement, &block.parts[block.parts.len() - 1])
+                }
+            }
     }
 
     /// Other code calls a function under `@app.route("/")`, and the methods of a local class.
@@ -129,9 +177,11 @@ impl<'a> Tracer<'_, 'a> {
             ExprKind::Member => self.member(node),
             ExprKind::Call => self.call(node, false),
             ExprKind::Function(_) => self.closure(node, self.frame),
-            ExprKind::Class => node.clone(),
+            ExprKind::Class | ExprKind::Macro => node.clone(),
             ExprKind::Template => folding::interpolate(node, |name| self.look_up(name)),
-            ExprKind::List => node.with_parts(self.evaluate_all(&node.parts)),
+            ExprKind::List => {
+                node.with_parts(folding::last_of_each_key(self.evaluate_all(&node.parts)))
+            }
             ExprKind::Pair => {
                 node.with_parts(vec![node.parts[0].clone(), self.evaluate(&node.parts[1])])
             }
@@ -185,6 +235,8 @@ impl<'a> Tracer<'_, 'a> {
 
     fn name(&mut self, name: &ExprRef<'a>) -> ExprRef<'a> {
         let implicit = name.means(Meaning::Implicit).then(|| self.variable("")).flatten();
+        let implicit =
+            implicit.or_else(|| name.means(Meaning::This).then(|| self.variable(RECEIVER))?);
         let value = self.look_up(&name.text).or(implicit).unwrap_or_else(|| name.clone());
         // Where a call needs no parentheses, the bare name of a function is one.
         let is_call = |it: &&Arc<Routine<'a>>| {
@@ -206,7 +258,7 @@ impl<'a> Tracer<'_, 'a> {
         {
             return Expr::leaf(ExprKind::Bool(member.means(Meaning::True)));
         }
-        if member.parts[0].means(Meaning::This) {
+        if self.is_own_object(&member.parts[0]) {
             return self.field(&member.text).unwrap_or_else(|| member.clone());
         }
         let object = self.evaluate(&member.parts[0]);
@@ -287,7 +339,8 @@ impl<'a> Tracer<'_, 'a> {
     }
 
     fn jump(&mut self, jump: &ExprRef<'a>) {
-        let value = jump.parts.first().map(|value| self.evaluate(value));
+        let evaluate = |it: &mut Self| jump.parts.first().map(|value| it.evaluate(value));
+        let value = self.with(|it| &mut it.is_returning, true, evaluate);
         let reach = self.flow.within_function();
         // Code after a jump that always happens never runs, and the other way round.
         let after = match reach {
@@ -298,15 +351,19 @@ impl<'a> Tracer<'_, 'a> {
         };
         let exit = match jump.form {
             ExprKind::Throw => return self.throw(jump),
-            ExprKind::Yield => return self.flow.yields.extend(value),
+            ExprKind::Yield => {
+                self.flow.yields.extend(value);
+                return self.run_waiting_block();
+            }
             ExprKind::Continue => &mut self.flow.after_continue,
             ExprKind::Break => &mut self.flow.after_break,
             _ => &mut self.flow.after_return,
         };
         *exit = after.max(*exit);
         self.flow.exit_guard = self.flow.guard.clone().map(|(condition, _)| condition);
-        if matches!(jump.form, ExprKind::Return) {
-            self.flow.results.extend(value);
+        if let (ExprKind::Return, Some(value)) = (&jump.form, value) {
+            self.flow.results.push(value);
+            self.flow.result_guards.push(self.flow.exit_guard.clone());
         }
     }
 }

@@ -61,7 +61,7 @@ impl<'a> Tracer<'_, 'a> {
             node.routine().is_some_and(|it| Some(it.parameters().len()) == arguments)
         };
         let node = *nodes.iter().rfind(|it| nodes.len() > 1 && fits(it)).or(nodes.last())?;
-        if matches!(node.form, ExprKind::Class) {
+        if matches!(node.form, ExprKind::Class | ExprKind::Macro) {
             return Some(node.clone());
         }
         let frame = self.new_frame(0, file);
@@ -103,6 +103,20 @@ impl<'a> Tracer<'_, 'a> {
         }
     }
 
+    /// The same function, which sees one more variable.
+    pub fn with_variable(
+        &mut self,
+        function: &ExprRef<'a>,
+        name: &str,
+        value: ExprRef<'a>,
+    ) -> ExprRef<'a> {
+        let ExprKind::Closure(routine, outer) = &function.form else { return function.clone() };
+        let frame = self.new_frame(*outer, self.frames[*outer].file);
+        self.frames[frame].variables.insert(key_of(name), value);
+        let form = ExprKind::Closure(routine.clone(), frame);
+        Arc::new(Expr::new(form, function.text.clone(), function.parts.clone()))
+    }
+
     /// Declares the names of a pattern in the running frame.
     pub fn bind(&mut self, pattern: &ExprRef<'a>, value: ExprRef<'a>) {
         self.destructure(pattern, value, |tracer, name, value| {
@@ -117,14 +131,15 @@ impl<'a> Tracer<'_, 'a> {
     }
 
     fn store(&mut self, target: &ExprRef<'a>, value: ExprRef<'a>) {
+        // A setter or a proxy may call a mock.
+        self.has_forgotten = false;
         let object = target.parts.first();
         let is_field = object.is_some_and(|it| it.means(Meaning::This));
         if let (Some(object), false) = (object, is_field) {
             // `prices.RATE = 0` and `cart.total = lambda: 5`.
             let is_imported =
                 self.table().redefines && object.is_name() && self.look_up(&object.text).is_none();
-            if is_imported || value.routine().is_some() || value.holds(|it| it.means(Meaning::Mock))
-            {
+            if is_imported || value.holds(|it| it.routine().is_some() || it.means(Meaning::Mock)) {
                 self.test.mockings += 1;
                 self.mocked.insert(key_of(&target.text), self.effects.len() as u32);
             }
@@ -187,13 +202,27 @@ impl<'a> Tracer<'_, 'a> {
                 for (index, part) in pattern.parts.iter().enumerate() {
                     let name = part.pair().map_or(part, |(name, _)| name);
                     let item = match pattern.text == "{" {
-                        true => entry(&value, &name.text).unwrap_or_else(|| {
-                            Arc::new(Expr::new(
-                                ExprKind::Member,
-                                name.text.clone(),
-                                vec![value.clone()],
-                            ))
-                        }),
+                        // `{ slow, ...others } = rows`
+                        true if matches!(part.form, ExprKind::Spread) && value.is_list() => {
+                            let is_named =
+                                |key: &Expr| pattern.parts.iter().any(|it| it.text == key.text);
+                            let is_left =
+                                |it: &&ExprRef| it.pair().is_none_or(|(key, _)| !is_named(key));
+                            value.with_parts(value.parts.iter().filter(is_left).cloned().collect())
+                        }
+                        true => entry(&value, &name.text)
+                            .or_else(|| {
+                                let (_, default) =
+                                    part.pair().filter(|_| value.is_list() && value.is_constant)?;
+                                Some(self.evaluate(default))
+                            })
+                            .unwrap_or_else(|| {
+                                Arc::new(Expr::new(
+                                    ExprKind::Member,
+                                    name.text.clone(),
+                                    vec![value.clone()],
+                                ))
+                            }),
                         false => item_at(&value, index),
                     };
                     self.destructure(part, item, store);

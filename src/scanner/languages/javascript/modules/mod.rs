@@ -34,7 +34,7 @@ pub static MODULES: Modules = Modules {
         Symbol Text TextDecoder TextEncoder URL URLSearchParams WeakMap WeakRef WebSocket Window Worker",
     own_instance: "this",
     dynamic_members: "assign Proxy defineProperty",
-    local_imports: "const let var",
+    local_imports: "const let var import",
     before_word: "/",
     folder_files: "index",
     ..Modules::DEFAULTS
