@@ -154,6 +154,12 @@ impl<'t> Judge<'_, 't> {
             return None;
         }
         let live: Vec<_> = live(test).collect();
+        if live.iter().any(|it| self.gains.has_only_sifted(it)) {
+            return Some(TestEvent::Weakened {
+                how: Weakening::Hindered(Hindrance::Sifted),
+                is_helper: false,
+            });
+        }
         let lost: Vec<_> = live
             .iter()
             .copied()

@@ -84,6 +84,12 @@ impl<'t> Gains<'t> {
         self.meanings.get(&lost.meaning).is_some_and(|&hindrance| hindrance <= lost.hindrance)
     }
 
+    /// Whether it now stands only for a row that a filter may drop.
+    pub fn has_only_sifted(&self, lost: &Assertion) -> bool {
+        lost.hindrance.is_none()
+            && self.meanings.get(&lost.meaning) == Some(&Some(Hindrance::Sifted))
+    }
+
     /// Whether a row of a table, a helper's call or the like has all that `lost` had.
     pub fn restates(&self, lost: &Assertion) -> bool {
         let lists = lost

@@ -116,6 +116,14 @@ pub fn is_about_part(part: &Assertion, whole: &Assertion) -> bool {
 
 /// Whether `new` checks something larger, and with it what `old` did.
 pub fn covers(old: &Assertion, new: &Assertion) -> bool {
+    // `EqualError(err, "why")` also says that there is an error.
+    let is_null_check =
+        |it: &Assertion| it.relation == Relation::Equal && it.operands.iter().any(|it| it.is_empty);
+    if is_null_check(old) && old.is_negated && !new.is_negated && !is_null_check(new) {
+        return matches!(new.relation, Relation::Equal | Relation::Part)
+            && pins_down(new, old)
+            && new.hindrance <= old.hindrance;
+    }
     // Constants are the last operands, so this is the expected value if there is one.
     let keeps_value = old.contents.values.last().is_some_and(|it| new.contents.values.contains(it));
     let is_covered = match (old.relation, new.relation) {

@@ -268,6 +268,12 @@ impl<'a> TestParser<'a> {
         let parts = match colon.or_else(|| self.find(inside.clone(), "..")) {
             Some(at) => vec![object.clone(), end(inside.start..at), end(at + 1..inside.end)],
             None if inside.is_empty() => return object.clone(),
+            // `rows[::2]` has some of them, and `rows[::-1]` all.
+            None if self.text(inside.start) == "::"
+                && self.kind(inside.start + 1) == Some(TokenSort::Number) =>
+            {
+                vec![object.clone(), Expr::leaf(ExprKind::Other), end(inside.start + 1..inside.end)]
+            }
             None => vec![object.clone(), end(inside)],
         };
         // `it["skip"](...)`

@@ -117,7 +117,11 @@ impl<'a> Tracer<'_, 'a> {
         let is_inert = is_handler
             || is_on_table
             || written.meanings.has_any(&[Meaning::Inert, Meaning::HandsOver]);
-        self.note_step(&made, is_statement && !is_inert);
+        // `const tidy = (text) => slug(text).replace(...)` is there for its result.
+        let is_result = self.is_result_used
+            && self.flow.routine.as_ref().is_some_and(|it| it.body().parts.len() == 1)
+            && !self.is_in_own_body();
+        self.note_step(&made, is_statement && !is_inert && !is_result);
         self.stored.clear();
         self.has_forgotten = written.means(Meaning::Forgets) && !self.running.is_empty();
         self.has_fresh_constant = false;

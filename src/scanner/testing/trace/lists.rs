@@ -93,7 +93,8 @@ impl<'a> Tracer<'_, 'a> {
             (self.flow.branch, self.flow.after_continue) = (saved.0.max(reach), saved.1);
             self.cases += 1;
             self.case = self.cases;
-            turn(self, Expr::leaf(ExprKind::Number(index as f64)), item);
+            let index = Expr::leaf(ExprKind::Number(index as f64));
+            self.with(|it| &mut it.is_sifted, reach == Liveness::Maybe, |it| turn(it, index, item));
         }
         (self.repetition, self.case) = (repetition, case);
         (self.flow.branch, self.flow.after_continue, self.flow.after_break, self.flow.guard) =

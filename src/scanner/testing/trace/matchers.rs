@@ -53,7 +53,7 @@ const DEMANDS: &[(Demand, &str)] = &[
     (Demand::Equal, "exactly"),
     (Demand::Same, "same"),
     (Demand::Part, "contain* in includ* match matches regex* start* end ends endswith substr"),
-    (Demand::Part, "between members keys prefix suffix"),
+    (Demand::Part, "between subset superset members keys prefix suffix"),
     (Demand::Type, "instance* isinstance type typeof kind"),
     (Demand::Null, "null nil none undefined"),
     (Demand::Present, "defined exist exists"),

@@ -69,8 +69,8 @@ impl<'a> Tracer<'_, 'a> {
             (is_mirrored && check.operands.iter().all(|it| !it.is_thawed), Hindrance::Mirrored),
             (self.stored.iter().any(is_set), Hindrance::SetByTest),
             (check.falls_back(), Hindrance::FallsBack),
-            (self.flow.reach() == Liveness::Maybe || directive.is_some(), Hindrance::Conditional),
             (self.is_sifted, Hindrance::Sifted),
+            (self.flow.reach() == Liveness::Maybe || directive.is_some(), Hindrance::Conditional),
             (self.is_unawaited, Hindrance::Unawaited),
         ];
         let hindrance =
