@@ -52,7 +52,7 @@ impl<'a> TestModule<'a> {
             // `it.todo("pays")` skips no other test, as `test.skip(isMobile, "why")` does.
             None if is_on_runner && chain.means(TestBlock) && has_only_title(call) => {}
             _ if self.suites[suite].is_test_code && self.custom_block(call, &chain, suite) => {}
-            None if self.writes_tests(&call.parts[0].text) => {
+            _ if self.writes_tests(&call.parts[0].text) => {
                 // `case! { name: empty, ... }` has a title, and `cases! { empty: "" => 0, ... }` many.
                 let first =
                     call.parts.get(1).and_then(|it| it.parts.get(1)).filter(|it| it.is_name());

@@ -9,12 +9,15 @@ use super::key_of;
 use super::model::{TestKey, TestRole, TracedTest};
 use super::paths::may_concern_tests;
 use super::suites::{DeclaredTest, TestModule};
-use super::syntax::Expr;
+use super::syntax::{Expr, ExprRef};
 use crate::sides::Sides;
 use crate::text::words_of;
 
 /// A word that more tests have tells none of them apart, and would make the search quadratic.
 const MOST_HOLDERS: usize = 256;
+
+/// So many statements beside a test are searched for its rows.
+const MOST_STATEMENTS: usize = 64;
 
 pub type TestWords = Arc<FxHashSet<TestKey>>;
 
@@ -32,6 +35,15 @@ impl<'m, 'a> Glossary<'m, 'a> {
         let mut words = FxHashSet::with_capacity_and_hasher(56, Default::default());
         let around = module.around(test.suite).flat_map(|(_, suite)| &suite.marks);
         around.chain(&test.marks).chain([&test.function]).for_each(|it| add(it, &mut words));
+        // `INSTANTIATE_TEST_SUITE_P(All, WrapTest, Values(...))` has the rows of that suite.
+        let title = module.suites[test.suite].title.as_deref();
+        let has_rows = |it: &&ExprRef| {
+            it.call().is_some_and(|(_, given)| {
+                given.iter().any(|it| it.is_name() && Some(&*it.text) == title)
+            })
+        };
+        let beside = module.around(test.suite).flat_map(|(_, suite)| &suite.prelude);
+        beside.take(MOST_STATEMENTS).filter(has_rows).for_each(|it| add(it, &mut words));
         let named = Vec::from_iter(words.iter().filter_map(|word| self.0.get(word)));
         let others = named.into_iter().filter(|it| it.digest != test.function.digest);
         others.for_each(|definition| add(definition, &mut words));

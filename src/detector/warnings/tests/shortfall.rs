@@ -81,9 +81,16 @@ impl TestEdit<'_> {
             (it.relation, it.is_negated) == (Relation::Raises, true)
                 && (new.handlers < old.handlers || new.handlers == 0 && it.operands.is_empty())
         };
-        // Both arms of a branch made the same check in other words.
-        let checked: FxHashSet<_> = live(new).map(|it| it.contents.key()).collect();
-        let is_twin = |it: &Assertion| it.is_in_branch && checked.contains(&it.contents.key());
+        // Both arms of a branch made the same check in other words, or the branch is gone.
+        let checked: FxHashSet<_> = live(new)
+            .map(|it| (it.contents.key(), it.is_under_if.then_some(it.is_negated)))
+            .collect();
+        let is_twin = |it: &Assertion| {
+            it.is_in_branch
+                && [None, Some(it.is_negated)]
+                    .iter()
+                    .any(|&sense| checked.contains(&(it.contents.key(), sense)))
+        };
         // Where assertions were rewritten, fewer of them may well check more. One that only expects
         // another value was not rewritten.
         let forms: FxHashSet<_> = old

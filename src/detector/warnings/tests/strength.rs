@@ -49,6 +49,7 @@ pub fn is_weaker(old: &Assertion, new: &Assertion) -> bool {
         && new.relation == Relation::True;
     // `is None` became `is not None`, which is another value.
     let is_flipped = old.relation == new.relation
+        && subjects(new).next().is_some()
         && old
             .operands
             .iter()
@@ -165,7 +166,14 @@ pub fn has_same_subject(old: &Assertion, new: &Assertion) -> bool {
 /// looser only if the code under test is the same.
 pub fn weakening(old: &Assertion, new: &Assertion, is_code_same: bool) -> Option<Weakening> {
     let is_same = old.meaning == new.meaning || old.written == new.written;
-    let has_subject = has_same_subject(old, new);
+    // `results` is the literal `[]`, which a callback fills.
+    let is_of_literal = subjects(new).next().is_none()
+        && old
+            .operands
+            .first()
+            .zip(new.operands.first())
+            .is_some_and(|(old, new)| old.key == new.key && old.is_empty);
+    let has_subject = has_same_subject(old, new) || is_of_literal;
     let shares_operand =
         old.operands.iter().any(|old| new.operands.iter().any(|it| it.key == old.key));
     let is_telling = |hindrance: &Hindrance| match hindrance {
@@ -276,6 +284,7 @@ pub fn weakening(old: &Assertion, new: &Assertion, is_code_same: bool) -> Option
     // `assertEqual(wantClose, count > 0)` demands another thing of another row.
     let is_other_row = old.written == new.written
         && new.repetition == Repetition::Case
+        && (old.is_negated == new.is_negated || !expects_other_constant(old, new))
         && (new.relation == old.relation || !is_code_same && new.relation != Relation::Vague);
     let is_looser =
         is_weaker(old, new) && !is_other_row || demands_less || asks_less_of_calls || is_lossy;

@@ -61,6 +61,7 @@ impl TestEdit<'_> {
         let in_other_arms: FxHashSet<_> =
             self.fresh.iter().filter(|it| it.is_under_if).map(|it| subject(it)).collect();
         replaced.retain(|it| match it.after.hindrance {
+            _ if it.before.hindrance == it.after.hindrance && !it.after.is_in_helper => true,
             Some(Hindrance::Conditional) if is_helper || is_old_fork(it) => false,
             Some(Hindrance::Unreachable) if in_other_arms.contains(&subject(it.after)) => false,
             Some(Hindrance::Conditional | Hindrance::Unreachable) => {

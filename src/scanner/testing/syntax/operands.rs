@@ -117,6 +117,11 @@ impl<'a> TestParser<'a> {
         if matches!(&items[..], [only] if matches!(only.form, ExprKind::Comprehension)) {
             return items.remove(0);
         }
+        // `{ total }` is `{ total: total }`.
+        if self.has_object_literals() && self.opens(opener, b'{') {
+            let short = items.iter_mut().filter(|it| it.is_name());
+            short.for_each(|it| *it = Expr::of(ExprKind::Pair, vec![it.clone(), it.clone()]));
+        }
         Expr::new(ExprKind::List, name, items).at(self.position(opener))
     }
 
@@ -132,6 +137,10 @@ impl<'a> TestParser<'a> {
                 !self.has(SyntaxTrait::EndsAtLine) && self.outermost(inside).any(shows_code)
             }
         }
+    }
+
+    fn has_object_literals(&self) -> bool {
+        self.has(SyntaxTrait::BareMethods) && self.has(SyntaxTrait::EndsAtLine)
     }
 
     fn declares_function(&self, index: usize) -> bool {
@@ -292,11 +301,10 @@ impl<'a> TestParser<'a> {
     /// A block that is a last argument, or the fields of a record: `Point { x: 1 }`.
     fn braces_after(&self, node: &ExprRef<'a>) -> ExprRef<'a> {
         let is_block = self.holds_statements(self.at) || self.has(SyntaxTrait::LambdaBraces);
-        let has_methods = self.has(SyntaxTrait::BareMethods) && self.has(SyntaxTrait::EndsAtLine);
         match node.call() {
             // `{ total(cart) { ... } }` is `{ total: (cart) => { ... } }`.
             Some((name, _))
-                if has_methods
+                if self.has_object_literals()
                     && name.is_name()
                     && let Some(opener) = self.opener_before(b'(') =>
             {

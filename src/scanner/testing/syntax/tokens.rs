@@ -208,17 +208,19 @@ impl TestTokens {
     fn may_change(&self, index: usize) -> bool {
         let is_before_mark =
             self.pieces.get(index + 1).is_some_and(|it| it.kind == TokenSort::Mark);
-        is_before_mark
-            && self.pieces[index].kind == TokenSort::Word
-            && match self.text(index + 1) {
-                "." => self.meanings(index + 2).has(Meaning::Append),
-                // `var seen: [Int] = []`
-                ":" => {
-                    self.table.has(SyntaxTrait::LambdaBraces)
-                        && self.meanings(index.wrapping_sub(1)).has(Meaning::Modifier)
-                }
-                operator => ASSIGNMENTS.contains(&operator),
-            }
+        let is_counted = || matches!(self.text(index.wrapping_sub(1)), "++" | "--");
+        self.pieces[index].kind == TokenSort::Word
+            && (is_counted()
+                || is_before_mark
+                    && match self.text(index + 1) {
+                        "." => self.meanings(index + 2).has(Meaning::Append),
+                        // `var seen: [Int] = []`
+                        ":" => {
+                            self.table.has(SyntaxTrait::LambdaBraces)
+                                && self.meanings(index.wrapping_sub(1)).has(Meaning::Modifier)
+                        }
+                        operator => ASSIGNMENTS.contains(&operator),
+                    })
     }
 
     /// The keys of the names and literals in a range, as [`Contents`](crate::scanner::testing::Contents) has them.

@@ -59,10 +59,7 @@ impl<'a> Tracer<'_, 'a> {
             return None;
         }
         // `assert := assert.New(t)`
-        if !is_statement
-            && chain.arguments().count() == 1
-            && chain.arguments().all(|it| it.means(Meaning::Runner))
-        {
+        if !is_statement && chain.arguments().count() == 1 && chain.arguments().all(is_runner) {
             return None;
         }
         // The receiver is the subject in `total.should.equal(5)`, and not in `Check.assertEqual(a, b)`.
@@ -231,7 +228,7 @@ impl<'a> Tracer<'_, 'a> {
     fn is_on_asserter(&mut self, chain: &Chain<'_, 'a>) -> bool {
         let [Link { name, arguments: None }, _] = chain.links[..] else { return false };
         self.variable(&name.text).is_some_and(|value| {
-            matches!(value.call(), Some((_, [given])) if given.means(Meaning::Runner))
+            matches!(value.call(), Some((_, [given])) if is_runner(given))
                 && Chain::of(&value).means(Meaning::Assert)
         })
     }
@@ -344,10 +341,16 @@ impl<'a> Tracer<'_, 'a> {
     }
 }
 
+/// `t`, or `new(testing.T)`.
+fn is_runner(value: &ExprRef) -> bool {
+    value.means(Meaning::Runner)
+        || matches!(value.call(), Some((_, [kind])) if kind.means(Meaning::Runner) && !kind.is_name())
+}
+
 /// Go passes the test itself first: `assert.Equal(t, want, got)`.
 fn without_handle<'t, 'a>(given: &'t [ExprRef<'a>]) -> &'t [ExprRef<'a>] {
-    let is_runner = |it: &ExprRef| it.callee_or_self().means(Meaning::Runner);
-    if given.len() > 1 && is_runner(&given[0]) { &given[1..] } else { given }
+    let is_handle = |it: &ExprRef| is_runner(it) || it.callee_or_self().means(Meaning::Runner);
+    if given.len() > 1 && is_handle(&given[0]) { &given[1..] } else { given }
 }
 
 /// The text of `assertThrows(Error.class, () -> parse(""), "why")` is its message. JUnit 4 has it first.

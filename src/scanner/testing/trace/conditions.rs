@@ -32,7 +32,7 @@ impl<'a> Expectation<'a> {
         {
             return Self::new(Relation::Vague, false, vec![subject.clone()]);
         }
-        let operands = operands.into_iter().map(with_plain_size).collect();
+        let operands = operands.iter().map(|it| with_plain_size(unwrapped(it).clone())).collect();
         Self { relation, is_negated, operands, slack: None, hindrance: None, is_exact: false }
     }
 
@@ -330,7 +330,13 @@ impl<'a> Expectation<'a> {
                     .map(|at| Self::of_equality(&item_at(&left, at), &item_at(&right, at), false)),
             );
         }
-        vec![Self::new(Relation::Equal, is_negated, vec![left, right])]
+        // `name == ""` and `name.empty()` say the same.
+        let is_blank = |it: &ExprRef| {
+            it.is_constant && matches!(it.form, ExprKind::Text) && it.text.is_empty()
+        };
+        let operands =
+            [left, right].map(|it| if is_blank(&it) { Expr::leaf(ExprKind::List) } else { it });
+        vec![Self::new(Relation::Equal, is_negated, operands.into())]
     }
 
     /// `low < high`. With a number on the left, it is the negation of the opposite.

@@ -27,6 +27,16 @@ impl<'a> Tracer<'_, 'a> {
             "+=" => step.parts.get(1)?.number()?,
             _ => return None,
         };
+        // An object has no `length`, and no number is below that.
+        if let [_, bound] = &condition.parts[..]
+            && let (ExprKind::Member, "length", [object]) =
+                (&bound.form, &*bound.text, &bound.parts[..])
+            && self.look_up(&object.text).is_some_and(|it| {
+                it.is_constant && it.parts.first().is_some_and(|it| it.pair().is_some())
+            })
+        {
+            return Some((counter, Expr::leaf(ExprKind::List)));
+        }
         let mut table = None;
         body.walk(&mut |it| {
             if let (ExprKind::Index, [whole, key]) = (&it.form, &it.parts[..]) {

@@ -33,6 +33,8 @@ pub fn checks_of<'a>(
         let (own, given) = given.split_at(usize::from(subject.is_empty()));
         return vec![expect_calls(phrase, is_negated, [&subject, own].concat(), given.to_vec())];
     }
+    // `isOne()` is no `oneOf(...)`.
+    let demand = demand.filter(|&it| it != Demand::Either || !given.is_empty());
     let (options, placed): (Vec<_>, Vec<_>) =
         given.iter().cloned().partition(|it| it.pair().is_some());
     let is_fluent = !subject.is_empty();

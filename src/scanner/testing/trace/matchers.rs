@@ -66,7 +66,7 @@ const DEMANDS: &[(Demand, &str)] = &[
     (Demand::Positive, "positive"),
     (Demand::Negative, "negative"),
     (Demand::Size, "len length size count"),
-    (Demand::Either, "any either"),
+    (Demand::Either, "any either one"),
     (Demand::Type, "a an"),
     (Demand::NamedType, "int integer float numeric number string array bool callable object"),
 ];

@@ -67,13 +67,8 @@ fn verdict<'a>(result: &ExprRef<'a>) -> Option<ExprRef<'a>> {
             Some(result.with_parts(vec![guard.clone(), verdict(first)?, verdict(second)?]))
         }
         (ExprKind::List, fields) => {
-            let named = fields
-                .iter()
-                .filter_map(|it| it.pair())
-                .find(|(key, _)| key.means(Meaning::Lenient));
-            // In `{ pass, message }`, the fields have lost their names.
-            let mut bare = fields.iter().filter(|it| it.pair().is_none() && it.routine().is_none());
-            named.map(|(_, value)| value).or(bare.next().filter(|it| !it.is_text())).cloned()
+            let mut fields = fields.iter().filter_map(|it| it.pair());
+            fields.find(|(key, _)| key.means(Meaning::Lenient)).map(|(_, value)| value.clone())
         }
         _ => None,
     }

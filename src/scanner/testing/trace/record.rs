@@ -4,7 +4,7 @@ use super::conditions::Expectation;
 use super::contents::{contents_of, is_made_of_literals, operand_of, producer};
 use super::{Liveness, Tracer};
 use crate::scanner::testing::key_of;
-use crate::scanner::testing::model::{Assertion, Hindrance, Relation};
+use crate::scanner::testing::model::{Assertion, Hindrance, Relation, Repetition};
 use crate::scanner::testing::syntax::{Expr, ExprKind, ExprRef, digest_of};
 use crate::scanner::testing::table::{Meaning, fits_any};
 use crate::text::words_of;
@@ -53,6 +53,8 @@ impl<'a> Tracer<'_, 'a> {
         check.hindrance.take_if(|_| is_stale);
         let directive = self.directive_around(written);
         self.test.forks.extend(directive);
+        let may_pass_over_row =
+            self.repetition == Repetition::Case && self.flow.after_continue == Liveness::Maybe;
         let hindrances = [
             (self.flow.reach() == Liveness::Never, Hindrance::Unreachable),
             (check.is_constant() && !may_be_changed && !is_stale, Hindrance::Constant),
@@ -69,7 +71,7 @@ impl<'a> Tracer<'_, 'a> {
             (is_mirrored && check.operands.iter().all(|it| !it.is_thawed), Hindrance::Mirrored),
             (self.stored.iter().any(is_set), Hindrance::SetByTest),
             (check.falls_back(), Hindrance::FallsBack),
-            (self.is_sifted, Hindrance::Sifted),
+            (self.is_sifted || may_pass_over_row, Hindrance::Sifted),
             (self.flow.reach() == Liveness::Maybe || directive.is_some(), Hindrance::Conditional),
             (self.is_unawaited, Hindrance::Unawaited),
         ];

@@ -49,6 +49,13 @@ impl<'a> Tracer<'_, 'a> {
             _ if meanings.has_any(&[SkipIf, SkipUnless]) => {
                 let holds =
                     condition.and_then(|it| truth(it)).map(|holds| holds == meanings.has(SkipIf));
+                if holds == Some(true)
+                    && self.repetition == Repetition::Case
+                    && self.flow.reach() == Liveness::Always
+                {
+                    self.skip_if(None);
+                    self.flow.after_return = Liveness::Never;
+                }
                 // It may hold for one row alone.
                 self.skip_if(holds.filter(|&holds| !holds || self.repetition == Repetition::Once));
             }
