@@ -76,6 +76,7 @@ impl<'a> TestModule<'a> {
             .filter(|_| callee[0].is_name() && callee[0].meanings.is_empty());
         let is_block = |it: &&ExprRef| {
             matches!(it.form, ExprKind::Member)
+                && it.parts[0].is_name()
                 && it.parts[0].meanings.has_any(&[Meaning::TestBlock, Meaning::SuiteBlock])
         };
         match own.and_then(|it| it.last()).map(|(_, node)| node).filter(is_block) {

@@ -12,6 +12,7 @@ mod edits;
 mod helper_changes;
 mod losses;
 mod meaning;
+mod members;
 mod model;
 mod paths;
 mod rounds;

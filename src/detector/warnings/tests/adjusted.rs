@@ -5,7 +5,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::edit::{NAMES_OF_A_PLAIN_EDIT, NAMES_OF_A_SMALL_EDIT, TestEdit, cases};
 use super::event::TestEvent;
 use super::ledger::live;
-use super::strength::{expects_other_constant, has_other_value, has_same_subject};
+use super::strength::{expects_other_constant, feeds_more, has_same_subject, is_within, strength};
 use crate::detector::warnings::moves::cancel;
 use crate::scanner::testing::{Assertion, Contents, Relation, Repetition, TestKey, TestStep};
 use crate::sides::Sides;
@@ -117,5 +117,54 @@ impl TestEdit<'_> {
                 .is_some_and(|old| self.spells_other_value(Sides::new(old, new)))
         };
         steps.after.iter().find(|it| differs(&it.contents)).map(|it| it.line)
+    }
+}
+
+/// Whether `new`, which took the place of `old`, expects or feeds another value. `all` has the
+/// values of their tests.
+fn has_other_value(old: &Assertion, new: &Assertion, all: Sides<&FxHashSet<TestKey>>) -> bool {
+    let (before, after) = (&old.contents, &new.contents);
+    let swaps_values = before.values.iter().any(|it| !all.after.contains(it))
+        && !is_within(&after.values, &before.values);
+    // Values differ as a matter of course between assertions about different things.
+    let swaps_values = swaps_values && (has_same_subject(old, new) || before.calls == after.calls);
+    // `"%s/cart" % base` and `base + "/cart"` differ in their literals, and not in their value.
+    let swaps_expected = expects_other_constant(old, new);
+    // A field that was left out, as `skip: false` may be, brings no value.
+    let has_new_value = after.values.iter().any(|it| !all.before.contains(it));
+    let assembles_text = before.assembles_text || after.assembles_text;
+    let swaps_values = swaps_values
+        && (swaps_expected || has_new_value && before.calls == after.calls && !assembles_text);
+    if old.relation != new.relation {
+        return swaps_values && strength(new) <= strength(old) && has_same_subject(old, new);
+    }
+    if old.is_negated != new.is_negated {
+        return has_same_subject(old, new)
+            && (strength(new) <= strength(old) || before.values == after.values);
+    }
+    if before.shape == after.shape {
+        let is_tighter = old.slack.zip(new.slack).is_some_and(|(old, new)| new < old);
+        return before.values != after.values && !is_tighter;
+    }
+    match (&old.operands[..], &new.operands[..]) {
+        // A value that only got a name, in a file that did not change, may be the same.
+        ([subject, expected], [same, other])
+            if subject.key == same.key && old.relation != Relation::Unknown =>
+        {
+            let has_other_name = expected.is_name && other.is_name && expected.key != other.key;
+            let has_same_values = is_within(&before.values, &after.values)
+                && is_within(&after.values, &before.values);
+            // What was worked out may be the very value that is now written out, and the reverse.
+            let is_inlined = match expected.is_constant {
+                true => !other.is_constant && !is_within(&after.calls, &before.calls),
+                false => other.is_constant || !is_within(&before.calls, &after.calls),
+            };
+            let is_unsure = is_inlined || assembles_text && !swaps_expected;
+            has_other_name || !(expected.is_name || other.is_name || has_same_values || is_unsure)
+        }
+        _ => {
+            old.relation != Relation::Unknown && swaps_values
+                || feeds_more(old, new) && before.calls == after.calls && !assembles_text
+        }
     }
 }

@@ -3,9 +3,8 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::strength::{
-    covers, has_same_subject, holds_all, is_within, may_have_row, may_restate, picks_items,
-};
+use super::restating::{covers, may_have_row, may_restate, picks_items};
+use super::strength::{has_same_subject, holds_all, is_within};
 use crate::detector::warnings::moves::cancel;
 use crate::scanner::testing::{
     Assertion, Contents, Hindrance, Relation, Repetition, TestKey, TestStep, TracedTest,

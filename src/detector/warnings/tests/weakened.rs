@@ -1,13 +1,13 @@
-//! Whether an assertion that took the place of another lets more pass.
+//! Which of the replaced assertions of a test count, and the worst of them.
 
 use rustc_hash::FxHashSet;
 
 use super::edit::{NAMES_OF_A_SMALL_EDIT, TestEdit, own_steps};
 use super::event::Weakening;
 use super::ledger::{Gains, Ledger, MOST_CANDIDATES, live};
-use super::strength::{
-    has_same_subject, is_about_part, is_demanding, is_split_expectation, reduces, weakening,
-};
+use super::loosening::weakening;
+use super::restating::is_split_expectation;
+use super::strength::{has_same_subject, is_about_part, is_demanding, reduces};
 use crate::scanner::testing::{Assertion, Hindrance, Relation, Repetition, TestRole};
 use crate::sides::Sides;
 

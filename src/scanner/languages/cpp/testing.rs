@@ -46,11 +46,15 @@ pub static TESTING: Testing = Testing {
 /// `#define SAME(a, b) CHECK(a == b)` becomes `_ SAME(a, b){ CHECK(a == b);}`, padded to its length.
 fn macros_as_functions(text: &[u8]) -> Option<Vec<u8>> {
     const KEYWORD: &[u8] = b"#define ";
-    let mut rewritten = None;
+    let (mut rewritten, mut read) = (None, 0);
     for start in memchr::memmem::find_iter(text, KEYWORD) {
-        let goes_on = |end: usize| text[start..end].trim_ascii_end().ends_with(b"\\");
+        if start < read {
+            continue;
+        }
+        let goes_on = |end: usize| matches!(text[start..end], [.., b'\\'] | [.., b'\\', b'\r']);
         let mut ends = memchr::memchr_iter(b'\n', &text[start..]).map(|end| start + end);
         let line = start..ends.find(|&end| !goes_on(end)).unwrap_or(text.len());
+        read = line.end;
         let Some(mut function) = as_function(&text[start + KEYWORD.len()..line.end]) else {
             continue;
         };

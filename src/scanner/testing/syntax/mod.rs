@@ -5,6 +5,7 @@
 //! it is needed. What the parser does not understand becomes [`ExprKind::Other`], and never an error.
 
 mod blocks;
+mod brackets;
 mod chain;
 mod closures;
 mod control;

@@ -81,6 +81,8 @@ pub struct TestTokens {
     directives: Vec<Directive>,
     /// Where each name is assigned to, or has a method called on it.
     changes: OnceLock<FxHashMap<u64, Vec<u32>>>,
+    /// Those of all its tokens.
+    spelled: OnceLock<Meanings>,
 }
 
 impl TestTokens {
@@ -135,8 +137,18 @@ impl TestTokens {
         let pieces = marker.finish()?;
         let line_starts = source.line_starts.clone();
         let entries = pieces.iter().map(|_| AtomicU32::default()).collect();
-        let (vocabulary, changes) = (table.vocabulary(), OnceLock::new());
-        Some(Self { table, pieces, vocabulary, entries, text, line_starts, directives, changes })
+        let (vocabulary, changes, spelled) = (table.vocabulary(), OnceLock::new(), OnceLock::new());
+        Some(Self {
+            table,
+            pieces,
+            vocabulary,
+            entries,
+            text,
+            line_starts,
+            directives,
+            changes,
+            spelled,
+        })
     }
 
     pub fn bytes(&self) -> &[u8] {
@@ -187,7 +199,10 @@ impl TestTokens {
     }
 
     pub fn spells(&self, meaning: Meaning) -> bool {
-        (0..self.pieces.len()).any(|at| self.meanings(at).has(meaning))
+        let all = || {
+            (0..self.pieces.len()).fold(Meanings::default(), |all, at| all.and(self.meanings(at)))
+        };
+        self.spelled.get_or_init(all).has(meaning)
     }
 
     /// Whether the tokens in `range` may change a variable after its first value, in any way.

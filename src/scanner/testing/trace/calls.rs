@@ -1,22 +1,17 @@
 //! Calls: of the runner, of helpers, and of code that is not read.
 
-use std::sync::Arc;
-
 use super::callbacks::is_handler;
 use super::contents::contents_of;
-use super::folding::either_of;
 use super::matchers::{Demand, MatcherWords, is_size};
 use super::mocks::replaces_code;
 use super::objects::lenient_method;
 use super::sifting::{is_table, may_drop_rows};
-use super::{Flow, Liveness, Tracer};
+use super::{Liveness, Tracer};
 use crate::scanner::testing::key_of;
 use crate::scanner::testing::model::TestStep;
-use crate::scanner::testing::syntax::{Chain, Expr, ExprKind, ExprRef, KEYED, Routine};
+use crate::scanner::testing::syntax::{Chain, Expr, ExprKind, ExprRef};
 use crate::scanner::testing::table::{Meaning, Meanings};
 
-/// The most helpers that call each other.
-const MAX_CALL_DEPTH: usize = 12;
 /// Below so many, only a helper that checks is followed. Others lead into a whole fake of a server.
 const MAX_SETUP_DEPTH: usize = 3;
 
@@ -46,8 +41,9 @@ impl<'a> Tracer<'_, 'a> {
         if let (true, [_, pattern]) =
             (written.means(Meaning::Equals) && written.is_name(), arguments)
             && binds_a_name(pattern)
+            && let [_, value] = &mut given[..]
         {
-            given[1] = Expr::new(ExprKind::Name, "_", Vec::new())
+            *value = Expr::new(ExprKind::Name, "_", Vec::new())
                 .meaning(Meanings::of(Meaning::Wildcard))
                 .at(0);
         }
@@ -123,7 +119,7 @@ impl<'a> Tracer<'_, 'a> {
             && !self.is_in_own_body();
         self.note_step(&made, is_statement && !is_inert && !is_result);
         self.stored.clear();
-        self.has_forgotten = written.means(Meaning::Forgets) && !self.running.is_empty();
+        self.has_forgotten = written.means(Meaning::Forgets);
         self.has_fresh_constant = false;
         if is_statement {
             self.effects.push(made.clone());
@@ -209,88 +205,6 @@ impl<'a> Tracer<'_, 'a> {
         }
     }
 
-    pub fn helper_depth(&self) -> usize {
-        self.running.iter().skip(1).filter(|&&(_, position)| position > 0).count()
-    }
-
-    pub fn may_enter(&self, routine: &Arc<Routine<'a>>) -> bool {
-        let address = Arc::as_ptr(routine) as usize;
-        self.running.len() < MAX_CALL_DEPTH && self.running.iter().all(|&(own, _)| own != address)
-    }
-
-    /// Runs a function. Without arguments, its parameters are unknown. A callback has no `position`.
-    pub fn invoke(
-        &mut self,
-        function: &ExprRef<'a>,
-        given: Option<&[ExprRef<'a>]>,
-        position: u32,
-    ) -> ExprRef<'a> {
-        let ExprKind::Closure(routine, outer) = &function.form else {
-            return function.clone();
-        };
-        let frame = self.new_frame(*outer, self.frames[*outer].file);
-        let flow =
-            Flow { routine: Some(routine.clone()), outer: self.flow.reach(), ..Flow::default() };
-        let saved =
-            (std::mem::replace(&mut self.frame, frame), std::mem::replace(&mut self.flow, flow));
-        self.running.push((Arc::as_ptr(routine) as usize, position));
-        self.bind_parameters(routine, given);
-        let last = self.run(routine.body());
-        self.running.pop();
-        self.frame = saved.0;
-        let Flow { mut results, result_guards, yields, .. } =
-            std::mem::replace(&mut self.flow, saved.1);
-        // A decorator may make anything of what a generator yields. A comment has no position.
-        let is_decorator = |mark: &ExprRef| {
-            mark.position > 0
-                && !mark.holds(|it| it.meanings.has_any(&[Meaning::Fixture, Meaning::Async]))
-        };
-        match results.len() {
-            _ if !yields.is_empty() && function.parts.iter().any(is_decorator) => {
-                Expr::of(ExprKind::Other, yields)
-            }
-            _ if !yields.is_empty() => Expr::of(ExprKind::List, yields),
-            0 => last,
-            1 => results.remove(0),
-            _ => either_of(results, result_guards),
-        }
-    }
-
-    fn bind_parameters(&mut self, routine: &Routine<'a>, given: Option<&[ExprRef<'a>]>) {
-        let (named, placed): (Vec<_>, Vec<_>) =
-            given.unwrap_or_default().iter().partition(|it| it.pair().is_some());
-        if let Some(first) = placed.first().filter(|_| routine.parameters().is_empty()) {
-            self.frames[self.frame].variables.insert(key_of(""), (*first).clone());
-        }
-        let mut placed = placed.into_iter().cloned();
-        let parameters = routine.parameters();
-        for parameter in parameters.iter().filter(|it| !it.means(Meaning::This)) {
-            let (pattern, default) =
-                parameter.pair().map_or((parameter, None), |(it, default)| (it, Some(default)));
-            let by_name =
-                named.iter().filter_map(|it| it.pair()).find(|(key, _)| key.text == pattern.text);
-            let value = match pattern.form {
-                ExprKind::Spread if given.is_some() => {
-                    let rest: Vec<_> = placed.by_ref().collect();
-                    let is_last = std::ptr::eq(parameter, &parameters[parameters.len() - 1]);
-                    Some(match rest.is_empty() && is_last {
-                        true => other_keywords(&named, parameters),
-                        false => Expr::of(ExprKind::List, rest),
-                    })
-                }
-                _ => by_name.map(|(_, value)| value.clone()).or_else(|| placed.next()),
-            };
-            let value =
-                value.or_else(|| default.filter(|_| given.is_some()).map(|it| self.evaluate(it)));
-            self.bind(
-                pattern,
-                value.unwrap_or_else(|| {
-                    if pattern.is_name() { pattern.clone() } else { Expr::leaf(ExprKind::Other) }
-                }),
-            );
-        }
-    }
-
     pub fn note_step(&mut self, call: &ExprRef<'a>, may_check: bool) {
         if let Some((callee, _)) =
             call.call().filter(|_| self.flow.reach() != Liveness::Never && !self.is_brief)
@@ -331,16 +245,6 @@ fn binds_a_name(pattern: &ExprRef) -> bool {
                 && pattern.text.trim_start_matches('_').starts_with(char::is_lowercase)
         }
     }
-}
-
-/// What `**fields` takes: the named arguments that no parameter has.
-fn other_keywords<'a>(named: &[&ExprRef<'a>], parameters: &[ExprRef<'a>]) -> ExprRef<'a> {
-    let is_taken = |argument: &ExprRef| {
-        let mut names = parameters.iter().map(|it| it.pair().map_or(it, |(name, _)| name));
-        names.any(|name| name.text == argument.parts[0].text)
-    };
-    let others = named.iter().copied().filter(|it| !is_taken(it)).cloned();
-    Arc::new(Expr::new(ExprKind::List, KEYED, others.collect()))
 }
 
 /// Whether a call of it runs nothing until the result is used: a generator, or a coroutine.

@@ -32,7 +32,7 @@ impl<'a> Tracer<'_, 'a> {
             && let (ExprKind::Member, "length", [object]) =
                 (&bound.form, &*bound.text, &bound.parts[..])
             && self.look_up(&object.text).is_some_and(|it| {
-                it.is_constant && it.parts.first().is_some_and(|it| it.pair().is_some())
+                it.is_list() && it.parts.first().is_some_and(|it| it.pair().is_some())
             })
         {
             return Some((counter, Expr::leaf(ExprKind::List)));

@@ -3,7 +3,7 @@
 use std::mem::replace;
 
 use super::objects::lenient_method;
-use super::{Flow, Liveness, Tracer};
+use super::{Flow, Liveness, MOST_SEARCHED_TOKENS, Tracer};
 use crate::scanner::testing::model::{Assertion, Hindrance, Relation, SkipState};
 use crate::scanner::testing::syntax::{Chain, Expr, ExprKind, ExprRef};
 use crate::scanner::testing::table::Meaning;
@@ -117,12 +117,10 @@ impl<'a> Tracer<'_, 'a> {
     /// Whether the running function spells a variable again, after the place of `name`.
     pub fn is_read_later(&self, name: &Expr) -> bool {
         let tokens = self.library.module(self.frames[self.frame].file).tokens;
-        let mut later = self
-            .flow
-            .tokens()
-            .unwrap_or_default()
-            .filter(|&at| tokens.position(at) > name.position);
-        !name.is_name() || later.any(|at| tokens.word(at) == Some(&name.text))
+        let own = self.flow.tokens().unwrap_or_default();
+        let is_later_use =
+            |at| tokens.position(at) > name.position && tokens.word(at) == Some(&name.text);
+        !name.is_name() || own.len() > MOST_SEARCHED_TOKENS || own.into_iter().any(is_later_use)
     }
 
     /// Whether a handler of a `try` takes in a failed assertion, and tells nobody.

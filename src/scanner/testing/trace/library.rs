@@ -6,9 +6,10 @@ use rustc_hash::FxHashMap;
 
 use super::Tracer;
 use crate::scanner::testing::key_of;
+use crate::scanner::testing::members::is_unpacked;
 use crate::scanner::testing::model::{SkipState, TestRole, TracedTest};
 use crate::scanner::testing::paths::{is_in_mock_library, is_named_for_tests, stem};
-use crate::scanner::testing::suites::{DeclaredTest, TestModule, is_unpacked};
+use crate::scanner::testing::suites::{DeclaredTest, TestModule};
 use crate::scanner::testing::syntax::{ExprRef, Routine};
 use crate::scanner::testing::table::Meaning;
 

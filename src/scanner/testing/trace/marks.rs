@@ -131,7 +131,8 @@ impl<'a> Tracer<'_, 'a> {
             self.test.assertions.truncate(count);
         }
         self.reached.extend((!statement.text.is_empty()).then_some(statement.text_key));
-        self.flow = flow;
+        // A hook resets its mocks before the test has done anything.
+        (self.flow, self.has_forgotten) = (flow, false);
     }
 
     fn read_mark(&mut self, mark: &ExprRef<'a>, plan: &mut Plan<'a>) {

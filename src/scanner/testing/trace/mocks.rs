@@ -1,6 +1,6 @@
 //! What a test replaces: by a mock, or by a subclass of its own.
 
-use super::Tracer;
+use super::{MOST_SEARCHED_TOKENS, Tracer};
 use crate::scanner::testing::key_of;
 use crate::scanner::testing::syntax::{Chain, Expr, ExprKind, ExprRef, Link};
 use crate::scanner::testing::table::Meaning;
@@ -58,7 +58,7 @@ impl<'a> Tracer<'_, 'a> {
             |at: usize| tokens.meanings(at).has(Meaning::Original) && tokens.text(at + 1) == "(";
         chain.arguments().any(|it| it.holds(asks_for_original))
             || self.flow.spells(&[Meaning::Original])
-                && self.flow.tokens().unwrap_or_default().any(calls_it)
+                && self.flow.tokens().unwrap_or_default().take(MOST_SEARCHED_TOKENS).any(calls_it)
     }
 
     /// `new Cart() { int total() { ... } }`
@@ -74,8 +74,9 @@ impl<'a> Tracer<'_, 'a> {
         let methods = members.parts.iter().filter(|it| it.routine().is_some() && !passes_on(it));
         for method in methods {
             header.walk(&mut |base| {
+                self.fuel = self.fuel.saturating_sub(1);
                 self.test.overrides.push([base.text_key, method.text_key]);
-                true
+                self.fuel > 0
             });
         }
     }

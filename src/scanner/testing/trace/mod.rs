@@ -12,11 +12,13 @@ mod assertions;
 mod callbacks;
 mod calls;
 mod cases;
+mod comparisons;
 mod conditions;
 mod contents;
 mod counting;
 mod demands;
 mod folding;
+mod functions;
 mod handlers;
 mod influence;
 mod library;
@@ -31,6 +33,8 @@ mod record;
 mod runner;
 mod sifting;
 mod statements;
+mod tautologies;
+mod values;
 mod variables;
 
 use std::ops::Range;
@@ -51,6 +55,9 @@ const FUEL: usize = 40_000;
 
 /// The deepest that evaluation nests, through all helpers.
 const MAX_NESTING: usize = 96;
+
+/// A longer function is not searched for a word, as each of its statements might ask anew.
+const MOST_SEARCHED_TOKENS: usize = 4096;
 
 /// Whether code runs.
 #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]

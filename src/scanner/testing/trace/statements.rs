@@ -1,11 +1,8 @@
-//! Runs statements and evaluates expressions.
+//! Runs statements, branches and jumps.
 
-use std::sync::Arc;
-
-use super::folding::{self, entry, item_at, truth};
-use super::objects::RECEIVER;
-use super::{Liveness, MAX_NESTING, Tracer};
-use crate::scanner::testing::syntax::{Chain, Expr, ExprKind, ExprRef, GENERATOR, Routine, SWITCH};
+use super::folding::truth;
+use super::{Liveness, Tracer};
+use crate::scanner::testing::syntax::{Chain, Expr, ExprKind, ExprRef, GENERATOR, Routine};
 use crate::scanner::testing::table::{Meaning, SyntaxTrait};
 
 impl<'a> Tracer<'_, 'a> {
@@ -57,7 +54,7 @@ impl<'a> Tracer<'_, 'a> {
                         Expr::new(ExprKind::Member, name.text.clone(), vec![receiver.clone()]);
                     let call =
                         Expr::of(ExprKind::Call, vec![method.at(name.position), argument.clone()]);
-                    self.descend(&call, |it| it.call(&call, true))
+                    self.run(&call)
                 }
                 ExprKind::Call | ExprKind::Member => {
                     let is_left = self.is_left_running(statement);
@@ -146,142 +143,7 @@ impl<'a> Tracer<'_, 'a> {
         self.running.iter().skip(1).all(|&(_, position)| position == 0)
     }
 
-    pub fn evaluate(&mut self, node: &ExprRef<'a>) -> ExprRef<'a> {
-        if node.is_constant
-            && (node.is_literal() || !node.holds(|it| !it.is_literal() && !it.is_list()))
-        {
-            return node.clone();
-        }
-        self.descend(node, |tracer| tracer.value_of(node))
-    }
-
-    fn descend(
-        &mut self,
-        node: &ExprRef<'a>,
-        work: impl FnOnce(&mut Self) -> ExprRef<'a>,
-    ) -> ExprRef<'a> {
-        self.fuel = if self.nesting < MAX_NESTING { self.fuel.saturating_sub(1) } else { 0 };
-        if self.fuel == 0 {
-            return node.thawed();
-        }
-        self.nesting += 1;
-        let value = work(self);
-        self.nesting -= 1;
-        value
-    }
-
-    fn value_of(&mut self, node: &ExprRef<'a>) -> ExprRef<'a> {
-        self.test.forks.extend(fork_of(node).filter(|_| !self.is_brief));
-        match node.form {
-            ExprKind::Name => self.name(node),
-            ExprKind::Member => self.member(node),
-            ExprKind::Call => self.call(node, false),
-            ExprKind::Function(_) => self.closure(node, self.frame),
-            ExprKind::Class | ExprKind::Macro => node.clone(),
-            ExprKind::Template => folding::interpolate(node, |name| self.look_up(name)),
-            ExprKind::List => {
-                node.with_parts(folding::last_of_each_key(self.evaluate_all(&node.parts)))
-            }
-            ExprKind::Pair => {
-                node.with_parts(vec![node.parts[0].clone(), self.evaluate(&node.parts[1])])
-            }
-            ExprKind::Reference => self.evaluate(&node.parts[0]),
-            ExprKind::Index => folding::index(self.with_values(node)),
-            ExprKind::Binary => folding::arithmetic(self.with_values(node)),
-            ExprKind::Block => self.run(node),
-            ExprKind::If => self.branch(node),
-            ExprKind::Loop | ExprKind::Comprehension => self.repeat(node),
-            ExprKind::Try => self.attempt(node),
-            ExprKind::With if node.text == SWITCH => self.switch(node),
-            ExprKind::With => self.enter(node),
-            ExprKind::Assign => {
-                let value = self.evaluate(&node.parts[1]);
-                self.assign(&node.parts[0], value);
-                self.nothing.clone()
-            }
-            ExprKind::Return
-            | ExprKind::Yield
-            | ExprKind::Throw
-            | ExprKind::Continue
-            | ExprKind::Break => {
-                self.jump(node);
-                self.nothing.clone()
-            }
-            _ => self.with_values(node),
-        }
-    }
-
-    fn with_values(&mut self, node: &ExprRef<'a>) -> ExprRef<'a> {
-        node.with_parts(node.parts.iter().map(|part| self.evaluate(part)).collect())
-    }
-
-    /// With the items of each list that is spread.
-    pub fn evaluate_all(&mut self, nodes: &[ExprRef<'a>]) -> Vec<ExprRef<'a>> {
-        let mut values = Vec::with_capacity(nodes.len());
-        for node in nodes {
-            let value = self.evaluate(node);
-            match value
-                .parts
-                .first()
-                .filter(|it| matches!(value.form, ExprKind::Spread) && it.is_list())
-            {
-                Some(list) => values.extend(list.parts.iter().take(self.fuel).cloned()),
-                None => values.push(value),
-            }
-        }
-        self.fuel = self.fuel.saturating_sub(values.len().saturating_sub(nodes.len()));
-        values
-    }
-
-    fn name(&mut self, name: &ExprRef<'a>) -> ExprRef<'a> {
-        let implicit = name.means(Meaning::Implicit).then(|| self.variable("")).flatten();
-        let implicit =
-            implicit.or_else(|| name.means(Meaning::This).then(|| self.variable(RECEIVER))?);
-        let value = self.look_up(&name.text).or(implicit).unwrap_or_else(|| name.clone());
-        // Where a call needs no parentheses, the bare name of a function is one.
-        let is_call = |it: &&Arc<Routine<'a>>| {
-            it.tokens.table.has(SyntaxTrait::Commands)
-                && !value.text.is_empty()
-                && self.may_enter(it)
-        };
-        match value.routine().filter(is_call) {
-            Some(_) => self.invoke(&value, Some(&[]), name.position),
-            None => value,
-        }
-    }
-
-    pub fn member(&mut self, member: &ExprRef<'a>) -> ExprRef<'a> {
-        // `Boolean.TRUE`
-        if member.meanings.has_any(&[Meaning::True, Meaning::False])
-            && member.parts[0].is_name()
-            && member.text.chars().all(char::is_uppercase)
-        {
-            return Expr::leaf(ExprKind::Bool(member.means(Meaning::True)));
-        }
-        if self.is_own_object(&member.parts[0]) {
-            return self.field(&member.text).unwrap_or_else(|| member.clone());
-        }
-        let object = self.evaluate(&member.parts[0]);
-        self.member_of(&object, member).unwrap_or_else(|| Expr::with_object(member, object))
-    }
-
-    pub fn member_of(&mut self, object: &ExprRef<'a>, member: &ExprRef<'a>) -> Option<ExprRef<'a>> {
-        match object.form {
-            ExprKind::List if member.means(Meaning::Row) => Some(item_at(object, 0)),
-            ExprKind::List => entry(object, &member.text)
-                .or_else(|| Some(item_at(object, member.text.parse().ok()?))),
-            ExprKind::Class => self.definition(&member.text, None),
-            // `helpers.EXPECTED`, of a file `helpers`.
-            ExprKind::Name => {
-                let (file, _) = self.library.find(self.frames[self.frame].file, 0, &member.text)?;
-                (self.library.stem(file) == object.text)
-                    .then(|| self.definition(&member.text, None))?
-            }
-            _ => None,
-        }
-    }
-
-    fn branch(&mut self, branch: &ExprRef<'a>) -> ExprRef<'a> {
+    pub fn branch(&mut self, branch: &ExprRef<'a>) -> ExprRef<'a> {
         let condition = self.evaluate(&branch.parts[0]);
         let (outer, guard) = (self.flow.branch, self.flow.guard.clone());
         let first = self.test.assertions.len();
@@ -325,7 +187,7 @@ impl<'a> Tracer<'_, 'a> {
     }
 
     /// The arms are not told apart, so none is taken to hold back its assertions or the next arm.
-    fn switch(&mut self, switch: &ExprRef<'a>) -> ExprRef<'a> {
+    pub fn switch(&mut self, switch: &ExprRef<'a>) -> ExprRef<'a> {
         let (first, outer) = (self.test.assertions.len(), self.flow.branch);
         let (exits, is_certain) = (self.flow.clone_exits(), self.flow.reach() == Liveness::Always);
         self.flow.branch = outer.max(Liveness::Maybe);
@@ -338,7 +200,7 @@ impl<'a> Tracer<'_, 'a> {
         value
     }
 
-    fn jump(&mut self, jump: &ExprRef<'a>) {
+    pub fn jump(&mut self, jump: &ExprRef<'a>) {
         let evaluate = |it: &mut Self| jump.parts.first().map(|value| it.evaluate(value));
         let value = self.with(|it| &mut it.is_returning, true, evaluate);
         let reach = self.flow.within_function();
@@ -365,16 +227,6 @@ impl<'a> Tracer<'_, 'a> {
             self.flow.results.push(value);
             self.flow.result_guards.push(self.flow.exit_guard.clone());
         }
-    }
-}
-
-/// The code by which a statement decides what runs.
-fn fork_of(node: &Expr) -> Option<u64> {
-    match node.form {
-        ExprKind::If | ExprKind::With => Some(node.parts[0].digest),
-        ExprKind::Loop | ExprKind::Comprehension => node.parts.get(1).map(|items| items.digest),
-        ExprKind::Try => Some(node.digest),
-        _ => None,
     }
 }
 
