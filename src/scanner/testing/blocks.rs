@@ -20,10 +20,12 @@ impl<'a> TestModule<'a> {
             it.name.meanings.has_any(&[TestBlock, SuiteBlock, Handle, Hook, Let])
         });
         let (callee, given) = (&call.parts[0], &call.parts[1..]);
-        if let Some(shared) = self.shared_suites.get_mut(&callee.text_key)
-            && given.iter().all(|it| it.is_constant)
-        {
-            return shared.rows.push(Expr::of(ExprKind::List, given.to_vec()));
+        if let Some(shared) = self.shared_suites.get_mut(&callee.text_key) {
+            if given.iter().all(|it| it.is_constant) {
+                return shared.rows.push(Expr::of(ExprKind::List, given.to_vec()));
+            }
+            // Some of its rows are not known.
+            self.shared_suites.remove(&callee.text_key);
         }
         if chain.means(Subject) && chain.means(AddsMatchers) {
             return self.add_matchers(&chain, suite);
@@ -79,7 +81,12 @@ impl<'a> TestModule<'a> {
                 && it.parts[0].is_name()
                 && it.parts[0].meanings.has_any(&[Meaning::TestBlock, Meaning::SuiteBlock])
         };
-        match own.and_then(|it| it.last()).map(|(_, node)| node).filter(is_block) {
+        match own
+            .filter(|all| all.len() == 1)
+            .and_then(|it| it.last())
+            .map(|(_, node)| node)
+            .filter(is_block)
+        {
             Some(block) => call.with_parts([std::slice::from_ref(block), given].concat()),
             None => call.clone(),
         }

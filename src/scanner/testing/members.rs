@@ -133,6 +133,11 @@ impl<'a> TestModule<'a> {
     fn shared_suite(&mut self, name: &str, function: &ExprRef<'a>, outer: usize) {
         let suite = self.open(outer, None, Vec::new());
         let parameters = function.routine().map(|it| it.parameters()).unwrap_or_default();
+        // Another suite's variable may have the name of a parameter.
+        for name in parameters.iter().filter(|it| it.is_name()) {
+            let unknown = Expr::new(ExprKind::Name, format!("given {}", name.text), Vec::new());
+            self.define(&name.text, &unknown.at(name.position), suite);
+        }
         if !parameters.is_empty() {
             let shared = SharedSuite { suite, parameters: parameters.to_vec(), rows: Vec::new() };
             self.shared_suites.insert(key_of(name), shared);

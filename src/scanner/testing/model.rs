@@ -242,5 +242,7 @@ pub struct TestStep {
     pub may_check: bool,
     /// It is known to check nothing, as `print` and `suppress` are.
     pub is_inert: bool,
+    /// It only prints, or sets up the runner, so its values feed nothing.
+    pub is_idle: bool,
     pub contents: Contents,
 }

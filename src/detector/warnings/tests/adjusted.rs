@@ -104,7 +104,8 @@ impl TestEdit<'_> {
 
     /// The line of a call that is as it was, but for a value that the test no longer has.
     fn other_input(&self) -> Option<u32> {
-        let mut steps = self.pair.map(|test| test.steps.iter().collect::<Vec<_>>());
+        let mut steps =
+            self.pair.map(|test| Vec::from_iter(test.steps.iter().filter(|it| !it.is_idle)));
         cancel(&mut steps, |it| Some(it.contents.key()));
         let has_lost_value =
             |it: &&&TestStep| it.contents.values.iter().any(|it| !self.values.after.contains(it));

@@ -38,7 +38,7 @@ pub static TESTING: Testing = Testing {
         (MockMaker, "NewMock*"),
         (Wildcard, "Anything"),
         (Pop, "delete"),
-        (Inert, "Log Logf Print* Sprint* New Helper Parallel Cleanup"),
+        (Inert, "Log Logf Print* Helper Parallel Cleanup"),
     ],
     ..Testing::defaults()
 };

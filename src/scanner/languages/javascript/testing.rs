@@ -65,7 +65,7 @@ pub static TESTING: Testing = Testing {
         (Original, "spy callThrough"),
         (Forgets, "mockClear mockReset clearAllMocks resetAllMocks resetHistory resetCalls"),
         (Wildcard, "anything any"),
-        (Inert, "log warn info debug error pass delete"),
+        (Inert, "log warn info debug error pass delete setConfig"),
         (SameItems, "from freeze"),
         (Entries, "entries"),
         (Each, "forEach"),

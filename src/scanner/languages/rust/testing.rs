@@ -35,7 +35,7 @@ pub static TESTING: Testing = Testing {
         (MockMaker, "Mock*"),
         (Wildcard, "_"),
         (Fallback, "unwrap_or"),
-        (Inert, "println eprintln dbg drop format ok Ok Some"),
+        (Inert, "println eprintln dbg drop ok Ok Some"),
         (ListOf, "vec"),
         (SameItems, "iter into_iter copied cloned collect to_vec"),
         (Each, "for_each"),

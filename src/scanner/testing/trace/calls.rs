@@ -223,13 +223,14 @@ impl<'a> Tracer<'_, 'a> {
             let is_inert =
                 callee.meanings.has_any(&[Meaning::Inert, Meaning::Swallow, Meaning::HandsOver])
                     || !may_check && only_gives();
-            let line = self.line();
+            let (line, is_idle) = (self.line(), callee.means(Meaning::Inert));
             let callee = key_of(&callee.text);
             self.test.steps.push(TestStep {
                 line,
                 callee,
                 may_check,
                 is_inert,
+                is_idle,
                 contents: contents_of(std::slice::from_ref(call)),
             });
         }

@@ -122,7 +122,13 @@ impl<'a> Tracer<'_, 'a> {
             && (statement.means(Meaning::Teardown)
                 || statement.parts.iter().any(|mark| Chain::of(mark).means(Meaning::Teardown)));
         let variables = is_teardown.then(|| self.frames[0].variables.clone());
+        // No test sees the variable of a loop beside it.
+        let frame = self.frame;
+        if matches!(statement.form, ExprKind::Loop) {
+            self.frame = self.new_frame(frame, self.frames[frame].file);
+        }
         self.run(statement.routine().map_or(statement, |hook| hook.body()));
+        self.frame = frame;
         if let Some(variables) = variables {
             self.frames[0].variables = variables;
         }

@@ -42,7 +42,12 @@ impl<'a> Tracer<'_, 'a> {
             self.mock_from_now(keys.map(|at| key_of(factory.tokens.text(at))));
         } else if let Some(target) = receiver.or(named).or(called) {
             let count = if target.text.contains('/') { 2 } else { 1 };
-            self.mock_from_now(target.text.rsplit(['.', '/']).take(count).map(key_of));
+            // `patch("subprocess.run")` says nothing of `Session().run()`.
+            let mut path = target.text.rsplit('.').skip(1);
+            let is_of_module =
+                count == 1 && path.next().is_some_and(|it| it.starts_with(char::is_lowercase));
+            let key = if is_of_module { key_of_function } else { key_of };
+            self.mock_from_now(target.text.rsplit(['.', '/']).take(count).map(key));
         }
     }
 
@@ -92,6 +97,11 @@ pub fn replaces_code(callee: &Expr, arguments: &[ExprRef]) -> bool {
         || names_member
             && !only_watches
             && callee.parts.first().is_some_and(|it| it.means(Meaning::Mock))
+}
+
+/// The key of a mocked function that is no method.
+pub fn key_of_function(name: &str) -> u64 {
+    !key_of(name)
 }
 
 fn asks_for_original(option: &Expr) -> bool {

@@ -2,6 +2,7 @@
 
 use super::conditions::Expectation;
 use super::contents::{contents_of, is_made_of_literals, operand_of, producer};
+use super::mocks::key_of_function;
 use super::{Liveness, Tracer};
 use crate::scanner::testing::key_of;
 use crate::scanner::testing::model::{Assertion, Hindrance, Relation, Repetition};
@@ -16,6 +17,8 @@ impl<'a> Tracer<'_, 'a> {
         let is_mocked = |call: &ExprRef| {
             let callee = &call.parts[0];
             let names = own_module.into_iter().chain([key_of(&callee.text), callee.digest]);
+            let is_method = callee.parts.first().is_some_and(|it| it.call().is_some());
+            let names = names.chain((!is_method).then(|| key_of_function(&callee.text)));
             let mut names = names.filter(|&name| name != key_of(""));
             callee.call().is_some_and(|(maker, _)| maker.means(Meaning::Mock))
                 || names.any(|name| self.mocked.get(&name).is_some_and(|&at| at <= call.position))

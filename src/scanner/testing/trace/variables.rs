@@ -139,7 +139,13 @@ impl<'a> Tracer<'_, 'a> {
             // `prices.RATE = 0` and `cart.total = lambda: 5`.
             let is_imported =
                 self.table().redefines && object.is_name() && self.look_up(&object.text).is_none();
-            if is_imported || value.holds(|it| it.routine().is_some() || it.means(Meaning::Mock)) {
+            // `app.send = (...args) => send(...args, log)` still runs the real one.
+            let wraps =
+                value.routine().is_some_and(|it| it.words().any(|word| word == target.text));
+            if !wraps
+                && (is_imported
+                    || value.holds(|it| it.routine().is_some() || it.means(Meaning::Mock)))
+            {
                 self.test.mockings += 1;
                 self.mocked.insert(key_of(&target.text), self.effects.len() as u32);
             }
