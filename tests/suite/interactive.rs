@@ -13,6 +13,7 @@ use crate::model_server::{APP, APP_WITH_GREET, KEY, adds_greet, app_and_server, 
 use crate::support::{Project, run};
 
 const MENU: &str = "What would you like to do?";
+const KEY_QUESTION: &str = "API key (empty";
 const DOWN: &str = "\x1b[B";
 const CTRL_C: &str = "\x03";
 /// Only a test that has already failed waits this long.
@@ -91,7 +92,8 @@ impl Terminal {
         }
     }
 
-    /// Types once the question is shown and the program reads keys.
+    /// Types once the question is shown and the program reads keys. It must be no part of a menu's
+    /// entry, or the keys would come between two of the menu's reads, and be echoed.
     #[track_caller]
     fn answer(&mut self, question: &str, keys: &str) -> &mut Self {
         self.shows(question);
@@ -123,9 +125,9 @@ impl Drop for Terminal {
 fn a_key_is_set_and_a_patch_verified_applied_and_seen_again() {
     let (project, server) = app_and_server(&[says(adds_greet())]);
     let mut terminal = Terminal::open(&project);
-    terminal.pick(3).answer("API key", &format!("{KEY}\r"));
+    terminal.pick(3).answer(KEY_QUESTION, &format!("{KEY}\r"));
     terminal.answer("Address", "\r").answer("Model", "tiny\r").answer("Where", "\r");
-    terminal.pick(0).answer("change", "Add greet\r").shows("+def greet():");
+    terminal.pick(0).answer("Describe the change", "Add greet\r").shows("+def greet():");
     assert_eq!(project.read("app.py"), APP);
     terminal.answer("Apply", &format!("{DOWN}\r")).pick(5);
     assert!(terminal.ends().success());
@@ -149,7 +151,7 @@ fn folders_and_commits_are_compared_and_an_error_returns_to_the_menu() {
     terminal.pick(1).answer("before", "old\r").answer("after", "nowhere\r").shows("not a folder");
     terminal.pick(1).answer("before", "old\r").answer("after", "new\r").shows("UNEXPLAINED");
     terminal.answer("Claims", "@.nowreck/claims.json\r").shows("CONFIRMED");
-    terminal.pick(2).answer("Compare with", "\r").shows("new/app.py").answer("Claims", "\r");
+    terminal.pick(2).answer("Compare with REF", "\r").shows("new/app.py").answer("Claims", "\r");
     assert!(terminal.answer(MENU, "q").ends().success());
 }
 
@@ -158,7 +160,7 @@ fn ctrl_c_leaves_the_terminal_as_it_was() {
     let project = Project::new();
     let [mut at_menu, mut at_key] = [(); 2].map(|()| Terminal::open(&project));
     at_menu.answer(MENU, CTRL_C);
-    at_key.pick(3).answer("API key", CTRL_C);
+    at_key.pick(3).answer(KEY_QUESTION, CTRL_C);
     for mut terminal in [at_menu, at_key] {
         assert_eq!(terminal.ends().signal(), Some(libc::SIGINT));
         assert!(terminal.echoes());
