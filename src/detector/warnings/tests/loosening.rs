@@ -33,7 +33,7 @@ pub fn weakening(old: &Assertion, new: &Assertion, is_code_same: bool) -> Option
         .iter()
         .any(|new| new.is_name && !old.operands.iter().any(|old| old.key == new.key));
     let demands_less = is_alike
-        && old.relation == Relation::Raises
+        && (old.relation, old.is_negated) == (Relation::Raises, false)
         && (is_code_same || !is_other_error)
         && (has_call(new) || !has_call(old))
         && new.operands.len() < old.operands.iter().filter(|it| !it.is_empty).count();
@@ -120,6 +120,10 @@ fn new_hindrance(old: &Assertion, new: &Assertion, is_code_same: bool) -> Option
             true
         }
         Hindrance::Unawaited | Hindrance::Conditional => is_same || is_code_same,
+        // A new assertion inside `raises(...)` is not the old one that went.
+        Hindrance::Caught => {
+            is_code_same || is_same || shares_operand || has_same_subject(old, new)
+        }
         Hindrance::Sifted => is_same && old.hindrance.is_none(),
         // The same code cannot have turned into a comparison.
         Hindrance::OneValue if old.written == new.written => old.relation == new.relation,

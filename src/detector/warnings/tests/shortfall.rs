@@ -8,7 +8,7 @@ use super::edit::{
 use super::event::Weakening;
 use super::judge::Judge;
 use super::ledger::{MOST_CANDIDATES, live};
-use super::strength::{is_demanding, is_weaker};
+use super::strength::{is_about_part, is_demanding, is_weaker};
 use crate::scanner::testing::{Assertion, Hindrance, Relation, Repetition};
 use crate::sides::Sides;
 
@@ -104,7 +104,11 @@ impl TestEdit<'_> {
             .filter(|it| !forms.contains(&(it.relation, it.is_negated, it.contents.shape)));
         let rewritten = Vec::from_iter(rewritten.take(MOST_CANDIDATES));
         let is_restated = |lost: &Assertion| {
-            rewritten.iter().any(|new| is_demanding(new) || !is_weaker(lost, new))
+            rewritten.iter().any(|new| {
+                is_demanding(new)
+                    || !is_weaker(lost, new)
+                    || !self.is_code_same && !is_about_part(lost, new)
+            })
         };
         self.ledger.lost.retain(|it| {
             !is_implied(it)
@@ -151,8 +155,17 @@ impl TestEdit<'_> {
         let is_a_step_now = |it: &Assertion| {
             it.relation == Relation::Vague && !it.is_plain && steps.contains(&it.contents.key())
         };
+        // `listen((err) => assert.ifError(err))` became `await listen()`, which throws by itself.
+        let went_with_source = |it: &Assertion| {
+            let mut producers = it.operands.iter().filter_map(|it| it.producer);
+            it.is_guard
+                && self.own_names.after > 0
+                && (can_still_fail || new.has_subtests)
+                && producers.all(|it| !self.called.after.contains(&it))
+        };
         self.ledger.lost.retain(|it| {
             !(went_with_result(it)
+                || went_with_source(it)
                 || went_with_set_up(it)
                 || is_a_step_now(it)
                 || it.is_in_helper && is_helper_unread)

@@ -63,6 +63,7 @@ impl TestEdit<'_> {
         replaced.retain(|it| match it.after.hindrance {
             _ if it.before.hindrance == it.after.hindrance && !it.after.is_in_helper => true,
             Some(Hindrance::Conditional) if is_helper || is_old_fork(it) => false,
+            Some(Hindrance::Conditional) if self.own_names.after > NAMES_OF_A_SMALL_EDIT => false,
             Some(Hindrance::Unreachable) if in_other_arms.contains(&subject(it.after)) => false,
             Some(Hindrance::Conditional | Hindrance::Unreachable) => {
                 is_plain && (fresh.is_empty() || is_demanding(it.before)) || !it.after.is_in_helper

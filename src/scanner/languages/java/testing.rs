@@ -49,7 +49,7 @@ pub static TESTING: Testing = Testing {
         (Rethrow, "join get"),
         (Mock, "mock thenReturn thenAnswer willReturn willAnswer doReturn doAnswer"),
         (MockMaker, "mock"),
-        (Original, "thenCallRealMethod callRealMethod"),
+        (Original, "thenCallRealMethod callRealMethod CALLS_REAL_METHODS"),
         (Wildcard, "any anyInt anyLong anyDouble anyBoolean anyString anyList anyMap anything"),
         (AtLeast, "atLeast"),
         (Fallback, "orElse"),

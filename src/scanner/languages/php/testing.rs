@@ -50,6 +50,7 @@ pub static TESTING: Testing = Testing {
         (AnyError, "Exception Throwable"),
         (Mock, "createMock createStub will willReturn andReturn"),
         (MockMaker, "createMock createStub createConfigured* getMock mock"),
+        (Original, "onlyMethods setMethods makePartial"),
         (Fallback, "?:"),
         (Inert, "var_dump print_r error_log addToAssertionCount unset"),
         (ListOf, "array"),

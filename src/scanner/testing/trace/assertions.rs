@@ -291,6 +291,13 @@ impl<'a> Tracer<'_, 'a> {
             {
                 None
             }
+            // `t.not(level, 50)` has no message either.
+            None if is_plain
+                && is_negated
+                && matches!(&given[..], [_, last] if last.is_constant && !last.is_text()) =>
+            {
+                Some(Demand::Equal)
+            }
             None if is_plain && !(phrase.is_copula() && given.len() > 1) => Some(Demand::True),
             None if phrase.is_copula() => Some(Demand::Equal),
             // `ErrorIs(err, ErrClosed)`

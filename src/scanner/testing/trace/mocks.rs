@@ -34,6 +34,14 @@ impl<'a> Tracer<'_, 'a> {
         if let (None, Some(method)) = (receiver.or(named), called.filter(|it| !it.is_name())) {
             let method = self.evaluate(method);
             self.mock_from_now([method.digest]);
+        } else if let [object, name, ..] = given
+            && object.call().is_some()
+            && name.is_text()
+        {
+            // `patch.object(backend(), "lookup")` says nothing of the function `lookup`.
+            let method =
+                Expr::new(ExprKind::Member, name.text.clone(), vec![self.evaluate(object)]);
+            self.mock_from_now([method.at(0).digest]);
         } else if let Some(factory) =
             given.get(1).and_then(|it| it.routine()).filter(|it| it.meanings().has(Meaning::Spread))
         {
@@ -105,7 +113,7 @@ pub fn key_of_function(name: &str) -> u64 {
 }
 
 fn asks_for_original(option: &Expr) -> bool {
-    option.pair().is_some_and(|(key, _)| key.means(Meaning::Original))
+    option.pair().map_or(option, |(key, _)| key).means(Meaning::Original)
 }
 
 /// Whether a method gives what the one that it overrides does: `return super.total()`.
@@ -133,4 +141,5 @@ pub fn is_faked(call: &ExprRef) -> bool {
     makers[made.saturating_sub(1)..=made].iter().any(|it| it.name.means(Meaning::MockMaker))
         && !runs_real
         && !given.iter().any(|it| asks_for_original(it))
+        && !chain.means(Meaning::Original)
 }

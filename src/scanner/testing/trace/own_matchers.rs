@@ -19,7 +19,7 @@ impl<'a> Tracer<'_, 'a> {
         subject: &[ExprRef<'a>],
         is_negated: bool,
     ) -> bool {
-        let found = self.library.find(self.frames[self.frame].file, self.suite, &link.name.text);
+        let found = self.seen_from(self.frames[self.frame].file, &link.name.text);
         let is_matcher =
             found.is_some_and(|(_, nodes)| nodes.iter().any(|it| it.means(Meaning::AddsMatchers)));
         let ([subject], true) = (subject, is_matcher) else { return false };

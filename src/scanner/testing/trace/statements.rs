@@ -156,7 +156,7 @@ impl<'a> Tracer<'_, 'a> {
             })
         };
         let fails = |arm: &ExprRef| arm.holds(|it| it.means(Meaning::Fail));
-        let asserted = (self.asserted_truth(&condition))
+        let asserted = (self.asserted_truth(&condition).or(passing_truth(&branch.parts[0])))
             .filter(|_| !branch.parts[1..].iter().any(fails))
             .filter(|&holds| !branch.parts.get(1 + usize::from(holds)).is_some_and(checks));
         let arms =
@@ -227,6 +227,15 @@ impl<'a> Tracer<'_, 'a> {
             self.flow.results.push(value);
             self.flow.result_guards.push(self.flow.exit_guard.clone());
         }
+    }
+}
+
+/// Where `if assert.NoError(t, err) { ... }` passes over its arm, the test has failed already.
+fn passing_truth(condition: &ExprRef) -> Option<bool> {
+    match (&condition.form, &condition.parts[..]) {
+        (ExprKind::Not, [inner]) => passing_truth(inner).map(|holds| !holds),
+        (ExprKind::Call, _) => Chain::of(condition).means(Meaning::Assert).then_some(true),
+        _ => None,
     }
 }
 

@@ -9,7 +9,7 @@ use crate::scanner::testing::key_of;
 use crate::scanner::testing::syntax::{Expr, ExprKind, ExprRef};
 use crate::scanner::testing::table::Meaning;
 
-impl<'a> Tracer<'_, 'a> {
+impl<'m, 'a> Tracer<'m, 'a> {
     /// Opens a frame that sees the variables of `outer`, and returns its index.
     pub fn new_frame(&mut self, outer: usize, file: usize) -> usize {
         self.frames.push(TraceFrame { variables: Default::default(), outer: Some(outer), file });
@@ -55,8 +55,7 @@ impl<'a> Tracer<'_, 'a> {
         if own_file != self.test.file && self.is_overridden(own_file, name) {
             own_file = self.test.file;
         }
-        let suite = if own_file == self.test.file { self.suite } else { 0 };
-        let (file, nodes) = self.library.find(own_file, suite, name)?;
+        let (file, nodes) = self.seen_from(own_file, name)?;
         let fits = |node: &&&ExprRef| {
             node.routine().is_some_and(|it| Some(it.parameters().len()) == arguments)
         };
@@ -80,6 +79,11 @@ impl<'a> Tracer<'_, 'a> {
             self.known.insert(key, value);
         }
         self.known.get(&key).cloned()
+    }
+
+    /// The definitions of `name` for code in `file`. Only the test's own file has its suite.
+    pub fn seen_from(&self, file: usize, name: &str) -> Option<(usize, Vec<&'m ExprRef<'a>>)> {
+        self.library.find(file, if file == self.test.file { self.suite } else { 0 }, name)
     }
 
     /// Whether the test's class has its own version of a method of a base class in `file`.
