@@ -1,10 +1,14 @@
 //! YAML, built from the parser's events so that no alias is expanded.
 
+use std::borrow::Cow;
+
 use saphyr_parser::{Event, Parser, ScalarStyle, Span, Tag};
 
 use super::tree::{DataError, DataNode, DataValue};
 
 const MAX_DEPTH: usize = 256;
+/// Each costs a parse.
+const MOST_OUTDENTED_BRACKETS: usize = 16;
 
 /// A list or map whose end has not come yet. A map holds its keys and values in turn.
 #[derive(Default)]
@@ -13,7 +17,24 @@ struct OpenNode {
     children: Vec<DataNode>,
 }
 
+/// YAML wants a closing bracket indented more than its key. The readers of most tools do not.
 pub fn read(text: &str) -> Result<DataNode, DataError> {
+    let mut text = Cow::Borrowed(text);
+    for _ in 0..MOST_OUTDENTED_BRACKETS {
+        let tree = read_strictly(&text);
+        let Err(DataError::Syntax { line }) = tree else { return tree };
+        let above = text.split_inclusive('\n').take((line as usize).saturating_sub(1));
+        let start = above.map(str::len).sum();
+        let rest = text[start..].trim_start_matches(' ');
+        if !rest.starts_with([']', '}']) || text.len() - rest.len() - start >= MAX_DEPTH {
+            return tree;
+        }
+        text.to_mut().insert_str(start, &" ".repeat(MAX_DEPTH));
+    }
+    Err(DataError::PastLimit)
+}
+
+fn read_strictly(text: &str) -> Result<DataNode, DataError> {
     let (mut current, mut outer) = (OpenNode::default(), Vec::new());
     let mut source = text.chars().enumerate();
     for event in Parser::new_from_str(text) {

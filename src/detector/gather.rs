@@ -68,7 +68,8 @@ pub fn gather(states: &dyn States, request: &Request) -> Result<Evidence> {
     Ok(evidence)
 }
 
-/// A file with no extension is a script if its first line says so on either side.
+/// A file with no extension is a script if its first line says so on either side, and the other side
+/// names no other language.
 fn kind_of(states: &dyn States, state: &PathState) -> FileKind {
     // A larger one is a program, or a script that carries an archive.
     const MAX_SCRIPT_BYTES: u64 = 1 << 20;
@@ -77,8 +78,11 @@ fn kind_of(states: &dyn States, state: &PathState) -> FileKind {
     }
     let entries = state.entries.as_ref().into_iter().flatten();
     let files = entries.filter(|it| it.kind == EntryKind::File && it.size <= MAX_SCRIPT_BYTES);
-    let mut kinds = files.filter_map(|file| Some(FileKind::of_script(&states.read(file).ok()?)));
-    kinds.find(|kind| kind.is_source()).unwrap_or(FileKind::Other)
+    let kinds = files.filter_map(|file| FileKind::of_script(&states.read(file).ok()?));
+    let name = |kind: FileKind| kind.language().map(|it| it.name);
+    let agreed =
+        kinds.reduce(|old, new| if name(old) == name(new) { new } else { FileKind::Other });
+    agreed.unwrap_or(FileKind::Other)
 }
 
 /// `other_work` runs beside them.

@@ -40,17 +40,15 @@ impl FileKind {
     }
 
     /// By the program that `#!/bin/sh` or `#!/usr/bin/env -S bash -e` names.
-    pub fn of_script(bytes: &[u8]) -> Self {
+    pub fn of_script(bytes: &[u8]) -> Option<Self> {
         let bytes = without_bom(bytes);
-        let line =
-            bytes.split(|&byte| byte == b'\n').next().and_then(|line| line.strip_prefix(b"#!"));
-        let words =
-            line.and_then(|line| str::from_utf8(line).ok()).unwrap_or_default().split_whitespace();
+        let line = bytes.split(|&byte| byte == b'\n').next()?.strip_prefix(b"#!")?;
+        let words = str::from_utf8(line).unwrap_or_default().split_whitespace();
         let mut programs =
             words.filter(|word| !word.starts_with('-') && !word.contains('=')).map(file_name);
         let program = programs.find(|&program| program != "env").unwrap_or_default();
         let language = LANGUAGES.iter().find(|language| language.interpreters.contains(&program));
-        language.map_or(Self::Other, |language| Self::Code(language))
+        Some(language.map_or(Self::Other, |language| Self::Code(language)))
     }
 
     /// What it is to Prompt Mode, which sends source more readily than other files. A script holds

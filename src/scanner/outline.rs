@@ -226,6 +226,7 @@ pub enum MentionForm {
 #[derive(Clone, Debug)]
 pub struct Damage {
     pub line: u32,
+    pub last_line: u32,
     /// Brackets do not pair up, so it runs to the end of the file.
     pub is_endless: bool,
     /// The same for a region that the change did not touch.

@@ -15,7 +15,7 @@ use self::tokens::TokenReader;
 use super::conventions::Blocks;
 use super::language::{DEFAULT_EXPORT, Language};
 use super::layout::source::Source;
-use super::outline::{Outline, SymbolKind};
+use super::outline::{Damage, Outline, SymbolKind};
 use super::parse::without;
 
 /// The parser may mark an error so many lines before its cause.
@@ -99,7 +99,6 @@ pub fn read(
         !mark.is_empty()
             && source.token(source.token_index(places[index].whole.start)) == mark.as_bytes()
     };
-    let first_error = outline.damage.first().map(|damage| damage.line);
     let unrepaired =
         hides_a_sign(&reader).then(|| Source::new(&source.text, language.lexicon, None).ok());
     let unrepaired = unrepaired.flatten();
@@ -111,8 +110,9 @@ pub fn read(
         exported: (0..places.len()).filter(is_exported).collect(),
         default_export: default_export(&reader, mark),
         conflict: conflict(&reader),
-        sure_error: first_error
-            .filter(|&line| is_sure_error(&reader, line))
+        sure_error: (outline.damage.first())
+            .filter(|damage| is_sure_error(&reader, damage))
+            .map(|damage| damage.line)
             .or_else(|| missing_block(&reader)),
         is_generated: is_generated(&source.text),
     }
@@ -129,10 +129,11 @@ fn hides_a_sign(reader: &TokenReader) -> bool {
     !std::ptr::eq(text, seen) && words.any(|word| reader.find(word).any(|at| is_hidden(at, word)))
 }
 
-fn is_sure_error(reader: &TokenReader, line: u32) -> bool {
+fn is_sure_error(reader: &TokenReader, damage: &Damage) -> bool {
     let (source, conventions) = (reader.source, reader.conventions);
     let first_on = |line| source.tokens.partition_point(|token| source.line(token.start()) < line);
-    let mut near = first_on(line.saturating_sub(1))..first_on(line + LINES_OF_AN_ERROR);
+    let mut near =
+        first_on(damage.line.saturating_sub(1))..first_on(damage.last_line + LINES_OF_AN_ERROR);
     let is_unread =
         |index| conventions.unread_syntax.iter().any(|it| reader.past(index, it).is_some());
     // The text ends in a line break, which only a literal that is never closed takes in.

@@ -121,6 +121,7 @@ fn describe_one(
         });
     Damage {
         line: source.line(errors.end - text.trim_ascii_start().len()),
+        last_line: source.line(errors.end),
         is_endless: !source.is_balanced(),
         digest: digest(&visible),
         words: runs.map(spell).collect(),

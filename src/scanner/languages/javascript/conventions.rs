@@ -51,6 +51,10 @@ pub static CONVENTIONS: Conventions = Conventions {
         "with{",
         "(using",
         "(awaitusing",
+        "<<$>",
+        "<<$extends",
+        "in?:",
+        "in:",
     ],
     modules: Some(&super::modules::MODULES),
     ..Conventions::NONE

@@ -5,9 +5,9 @@ mod doctests;
 mod macros;
 mod modules;
 mod name_forms;
+mod repair;
 mod testing;
 
-use memchr::memmem;
 use tree_sitter::Node;
 
 use super::common::{
@@ -15,8 +15,7 @@ use super::common::{
     prefix, skip_if, starts_with_any, verbatim, whole_import, without_parentheses,
 };
 use crate::scanner::language::{BlockHead, Definition, Imported, Language, Name, Role};
-use crate::scanner::layout::lexer::{Kind, LexCursor, Lexeme, Quote, words};
-use crate::scanner::layout::source::{Mend, Source};
+use crate::scanner::layout::lexer::{LexCursor, Lexeme, Quote, words};
 use crate::scanner::layout::units::{Ending, Shape};
 use crate::scanner::order::{Effect, Order};
 use crate::scanner::outline::SymbolKind;
@@ -86,7 +85,7 @@ pub static RUST: Language = Language {
     lexicon,
     ending: Ending::Semicolon,
     classify,
-    repair: Some(repair),
+    repair: Some(repair::repair),
     name_forms: name_forms::FORMS,
     ..Language::DEFAULTS
 };
@@ -118,29 +117,6 @@ fn classify(header: &[&[u8]]) -> Shape {
     } else {
         Shape::Whole
     }
-}
-
-/// The grammar does not know `unsafe extern` blocks and their `safe` items, nor a macro that is
-/// named as a type, such as `str![...]`.
-fn repair(source: &Source) -> Vec<Mend> {
-    let starts_block = |&index: &usize| {
-        source.token(index + 1) == b"extern" && {
-            let has_abi = source.tokens[index + 2].kind == Kind::Text;
-            source.token(index + 2 + usize::from(has_abi)) == b"{"
-        }
-    };
-    let safe =
-        source.find_word("safe").filter(|it| matches!(source.token(it + 1), b"fn" | b"static"));
-    let unknown = safe.chain(source.find_word("unsafe").filter(starts_block));
-    // `str![...]`
-    let macros = memmem::find_iter(&source.text, "str!").map(|at| source.token_index(at));
-    let macros = macros.filter(|&it| {
-        source.token(it) == b"str"
-            && source.token(it + 1) == b"!"
-            && source.tokens[it + 2].kind == Kind::Open
-    });
-    let renamed = macros.map(|index| Mend::Replace(source.tokens[index].start(), b'_'));
-    unknown.map(|index| source.hide(index..index + 1)).chain(renamed).collect()
 }
 
 /// Items hold in all of their scope. Only a macro holds from where it stands.
