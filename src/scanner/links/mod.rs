@@ -17,7 +17,7 @@ use super::language::Language;
 use super::layout::source::{Repair, Source};
 use super::walk::Names;
 use crate::paths::{file_name, fits_pattern, split_extension};
-use crate::text::holds_name;
+use crate::text::{around_name, holds_name};
 
 /// How the files of one family of languages refer to each other.
 pub struct Modules {
@@ -125,6 +125,11 @@ impl DefinitionText<'_> {
     /// Whether a word stands on its line.
     pub(super) fn has(&self, word: &str) -> bool {
         holds_name(self.line, word)
+    }
+
+    /// `fun Cart.total()`. Without a qualifier, its name may as well mean a member of some receiver.
+    pub fn extends_a_type(&self) -> bool {
+        around_name(self.line, self.name).next().is_some_and(|(before, _)| before.ends_with('.'))
     }
 
     /// How many `#if` are open above it. There it may stand in for what a system lacks.

@@ -84,7 +84,10 @@ impl LinkedFile<'_> {
     /// Whether none of the tokens `uses` can be a parameter, a key or an import within a function.
     fn bind_nothing(&self, name: &str, uses: &[usize]) -> bool {
         let reader = self.reader();
-        let is_key = |index: usize| reader.text(index + 1) == ":" && reader.text(index + 2) != ":";
+        let is_key = |index: usize| {
+            let mark = reader.text(index + 1);
+            matches!(mark, ":" | "=") && ![mark, ">"].contains(&reader.text(index + 2))
+        };
         let may_be_imported = |index: usize| {
             let first = (0..=index).rev().take(LONGEST_LINE).find(|&it| reader.starts_line(it));
             let is_listed = first == Some(index) && reader.text(index + 1) == ",";

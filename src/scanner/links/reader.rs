@@ -89,10 +89,10 @@ impl<'a> LinkReader<'a> {
         open + 1..self.source.partner(open).max(open + 1)
     }
 
-    /// Whether a token follows `.`, `->`, `::` or `\`.
+    /// Whether a token follows `.`, `->`, `::`, `\`, `$` or `#`.
     pub fn is_qualified(&self, index: usize) -> bool {
         let pair = [self.before(index.wrapping_sub(1)), self.before(index)];
-        matches!(pair, ["-", ">"] | [":", ":"] | [_, "\\" | "$"])
+        matches!(pair, ["-", ">"] | [":", ":"] | [_, "\\" | "$" | "#"])
             || pair[1] == "." && pair[0] != "."
     }
 

@@ -40,6 +40,8 @@ pub struct Departure<'a> {
     pub owner: Option<&'a str>,
     pub package: Option<String>,
     pub form: DepartedForm,
+    /// A use without a qualifier or an import may mean it.
+    pub is_in_scope: bool,
     is_file_gone: bool,
 }
 
@@ -119,7 +121,7 @@ impl<'a> Departures<'a> {
         for departed in departed {
             let (name, owner, form) = (&*departed.name, departed.owner.as_deref(), departed.form);
             let line = lines.get(departed.line as usize - 1).map_or("", |line| line.trim_start());
-            let reach = modules.reach(&DefinitionText {
+            let definition = DefinitionText {
                 path,
                 name,
                 line,
@@ -128,7 +130,8 @@ impl<'a> Departures<'a> {
                 is_member: owner.is_some(),
                 is_nested: matches!(form, DepartedForm::NestedMethod | DepartedForm::NestedOther),
                 project,
-            });
+            };
+            let reach = modules.reach(&definition);
             // A method goes with its type, where a nested type is looked for as any other.
             let holder = owner.filter(|_| form != DepartedForm::NestedOther);
             let is_used = match reach {
@@ -153,7 +156,9 @@ impl<'a> Departures<'a> {
                 }
                 _ => drop(self.area(modules).files.insert(path)),
             }
-            let departure = Departure { path, owner, package, form, is_file_gone };
+            let is_in_scope = !matches!(form, DepartedForm::Import | DepartedForm::Export)
+                && !definition.extends_a_type();
+            let departure = Departure { path, owner, package, form, is_in_scope, is_file_gone };
             self.definitions.entry(name).or_default().push(departure);
         }
         Ok(())

@@ -8,7 +8,6 @@ use rustc_hash::FxHashSet;
 use super::departures::Departures;
 use super::project::{ProjectView, ends_in};
 use super::{Breakage, Warning, is_authored, modules_of, warn};
-use crate::detector::warnings::notes::DepartedForm;
 use crate::paths::{ancestors, file_name, fits_pattern, folder_of};
 use crate::scanner::Names;
 use crate::scanner::links::{Home, LinkedFile, Modules, Reference, code_of, is_generated};
@@ -26,9 +25,8 @@ struct Hit<'a> {
     path: &'a str,
     modules: &'static Modules,
     names: Names,
-    /// A file whose tokens cannot be read may be of any package.
+    /// A file without one, such as one whose tokens cannot be read, may be of any package.
     package: Option<String>,
-    is_readable: bool,
     /// The references that something gone served.
     suspects: Vec<(Reference, Breakage)>,
 }
@@ -39,14 +37,17 @@ pub fn broken_uses(project: &ProjectView, departures: &Departures) -> Result<Vec
     }
     let files = list(project, departures)?;
     let (words, names): (Vec<_>, _) = departures.words().into_iter().unzip();
-    let wanted = files.iter().filter(|file| is_in_area(departures, &file.path));
-    let (own, foreign): (Vec<_>, Vec<_>) = wanted.partition(|file| is_own(file));
+    let is_inside = |file: &SideFile| is_in_area(departures, &file.path);
+    let is_changed_source = |path| project.change(path).is_some() && modules_of(path).is_some();
+    let wanted = files.iter().filter(|it| is_inside(it) || is_changed_source(&it.path));
+    let (own, foreign): (Vec<_>, Vec<_>) = wanted.partition(|it| is_inside(it) && is_own(it));
     let (finder, blob_files) = (AhoCorasick::new(words)?, project.side.blob_files(own.len()));
     let search = Search { project, departures, finder, names, blob_files };
     let mut hits = search.examine_all(&own)?;
-    // Others' code gets no warning, so it matters only if it may serve a use.
+    // Others' code, and a changed file elsewhere that a name may have moved to, can only serve a use.
     if hits.iter().any(|hit| !hit.suspects.is_empty()) {
-        hits.extend(search.examine_all(&foreign)?);
+        let servers = search.examine_all(&foreign)?.into_iter();
+        hits.extend(servers.map(|hit| Hit { suspects: Vec::new(), ..hit }));
     }
     let (mut warnings, mut served) = (Vec::new(), FxHashSet::default());
     for hit in &hits {
@@ -145,14 +146,7 @@ impl Search<'_, '_> {
         let (language, code) = code_of(language, &bytes);
         let linked = LinkedFile::read(language, path, &code);
         let package = linked.as_ref().and_then(LinkedFile::package);
-        let mut hit = Hit {
-            path,
-            modules,
-            names,
-            package,
-            is_readable: linked.is_some(),
-            suspects: Vec::new(),
-        };
+        let mut hit = Hit { path, modules, names, package, suspects: Vec::new() };
         let Some(linked) = linked.filter(|_| is_own(file) && !is_generated(&bytes)) else {
             return Ok(Some(hit));
         };
@@ -184,8 +178,7 @@ impl Search<'_, '_> {
             let departure = self.departures.definitions.get(name.as_str())?.iter().find(|it| {
                 let shares_package =
                     it.owner.is_none() && it.package.is_some() && it.package == hit.package;
-                !matches!(it.form, DepartedForm::Import | DepartedForm::Export)
-                    && (it.path == hit.path || shares_package && linked.sees(it.path))
+                it.is_in_scope && (it.path == hit.path || shares_package && linked.sees(it.path))
             })?;
             Some((name, departure))
         });
@@ -250,9 +243,10 @@ fn is_served(
             Home::Package(_) | Home::Member { .. } if modules.imports_whole => {
                 is_offered(&|_| true)?
             }
-            Home::Package(package) => {
-                is_offered(&|hit| !hit.is_readable || hit.package.as_ref() == Some(package))?
-            }
+            Home::Package(package) => is_offered(&|hit| {
+                std::ptr::eq(hit.modules, modules)
+                    && hit.package.as_ref().is_none_or(|own| own == package)
+            })?,
             // A member counts as gone only if its type no longer offers it.
             Home::Member { .. } => false,
         };

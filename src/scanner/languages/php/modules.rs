@@ -106,9 +106,10 @@ fn required_files(reader: &LinkReader) -> Vec<Reference> {
 
 fn reach(definition: &DefinitionText) -> Visibility {
     let is_static = definition.line.contains("static ") && !definition.line.contains("private ");
-    let is_polyfill =
-        ["function_exists(", "class_exists("].iter().any(|it| definition.file.contains(it))
-            && !definition.is_member;
+    let is_polyfill = ["function_exists(", "class_exists(", "!defined("]
+        .iter()
+        .any(|it| definition.file.contains(it))
+        && !definition.is_member;
     match definition {
         DefinitionText { is_import: true, .. } => Visibility::Nowhere,
         // A polyfill goes once PHP has the function, and a variable is no definition.

@@ -17,7 +17,9 @@ pub static MODULES: Modules = Modules {
     built_in: "abs aiter all anext any ascii bin bool breakpoint bytes callable chr compile dict dir \
         divmod enumerate eval exec exit filter float format getattr hasattr hash help hex id input int \
         isinstance issubclass iter len list map max min next object oct open ord pow print quit range \
-        repr reversed round set slice sorted str sum super tuple type vars zip _ BaseExceptionGroup \
+        repr reversed round set slice sorted str sum super tuple type vars zip _ \
+        bytearray classmethod complex delattr frozenset globals locals memoryview property setattr \
+        staticmethod BaseExceptionGroup \
         BrokenPipeError ConnectionError ConnectionRefusedError ConnectionResetError EncodingWarning \
         ExceptionGroup FileExistsError FileNotFoundError ImportError IOError ModuleNotFoundError \
         NotImplementedError OSError PermissionError RecursionError TimeoutError ValueError Warning",

@@ -31,7 +31,9 @@ pub static MODULES: Modules = Modules {
         Exclude Extract File FormData Headers Image Iterator Location Map Node NoInfer NonNullable \
         Notification Omit Option Parameters Partial Pick Promise PromiseLike PropertyKey Range \
         ReadableStream Readonly Record Request RequestInit Required Response ReturnType Set Storage \
-        Symbol Text TextDecoder TextEncoder URL URLSearchParams WeakMap WeakRef WebSocket Window Worker",
+        Symbol Text TextDecoder TextEncoder URL URLSearchParams WeakMap WeakRef WebSocket Window Worker \
+        ArrayLike AsyncGenerator AsyncIterable AsyncIterableIterator AsyncIterator Generator Iterable \
+        IterableIterator IteratorResult ReadonlyArray ReadonlyMap ReadonlySet",
     own_instance: "this",
     dynamic_members: "assign Proxy defineProperty",
     local_imports: "const let var import",

@@ -172,7 +172,9 @@ impl<'a> PathReader<'a> {
             "crate" => Module::of_folder(source_root(reader.path)?),
             _ if is_inline => return None,
             "self" => self.own.clone(),
-            "super" => parent(&self.own),
+            // A file that `#[path]` brings in may have any parent.
+            "super" => Some(parent(&self.own))
+                .filter(|it| self.declares(it, file_name(&self.own.folder)))?,
             name => match self.bound.iter().find(|(bound, _)| *bound == name) {
                 Some((_, module)) => module.clone(),
                 None => self.library(name)?,
