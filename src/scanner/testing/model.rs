@@ -119,6 +119,8 @@ pub struct Assertion {
     pub is_remote: bool,
     /// It only stops the test if something went wrong: a `throw`, or the check that there is no error.
     pub is_guard: bool,
+    /// It stands in a helper that the test calls for a result, or gives nothing to check.
+    pub is_in_set_up: bool,
     /// It demands `true` or `false` itself, and not mere truth.
     pub is_exact: bool,
     pub repetition: Repetition,

@@ -2,7 +2,7 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::edit::{TestEdit, sites};
+use super::edit::{TestEdit, own_steps, sites};
 use super::event::{TestEvent, Weakening};
 use super::ledger::{Assertions, Gains, can_fail, differences, live};
 use super::lost_code::LostCode;
@@ -94,6 +94,9 @@ fn new_test(test: &TracedTest) -> Option<TestEvent> {
         && test.skip.is_none();
     // Between two assertions, a mock may have been taken back or handed on.
     let is_steady = least != Some(Some(Hindrance::Mocked)) || test.assertions.len() == 1;
+    // A call that the test makes for its own sake may set up what the tracer takes for the same value.
+    let is_steady = is_steady
+        && (least >= Some(Some(Hindrance::Constant)) || !own_steps(test).any(|it| it.may_check));
     (is_harmless && is_steady && (test.is_empty || least.is_some()))
         .then_some(TestEvent::CannotFail(least.flatten()))
 }

@@ -71,6 +71,10 @@ impl<'t> Gains<'t> {
         Self { in_new_tests: written.collect(), wholes, ..self }
     }
 
+    pub fn has_new_tests(&self) -> bool {
+        !self.in_new_tests.is_empty()
+    }
+
     pub fn has_part_in_new_test(&self, lost: &Assertion) -> bool {
         lost.operands.first().is_some_and(|it| self.wholes.contains(&it.key))
     }

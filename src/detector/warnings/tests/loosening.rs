@@ -96,7 +96,7 @@ pub fn weakening(old: &Assertion, new: &Assertion, is_code_same: bool) -> Option
             && !(is_demanding(new) && old.relation != new.relation)
             && is_related()
             // `waitFor(() => size == 0)` may ask all that `size == 0` did.
-            && (new.relation != Relation::Vague || is_within(&new.contents.calls, &old.contents.calls))
+            && (!matches!(new.relation, Relation::Vague | Relation::True) || is_within(&new.contents.calls, &old.contents.calls))
             && !holds_all(&[&new.contents], &old.contents)
     };
     let is_inverted = old.relation == new.relation && !is_alike && keys(old) == keys(new);

@@ -39,7 +39,9 @@ impl TestEdit<'_> {
         // That a test under another name, in another file or in parts is the same one is a guess.
         let has_moved = old.file != new.file || old.title != new.title && self.own_names.after > 0;
         let is_divided = new.has_subtests && !old.has_subtests;
-        let is_plain = self.is_code_same && self.own_names.after <= NAMES_OF_A_PLAIN_EDIT;
+        let is_plain = self.is_code_same
+            && self.own_names.after <= NAMES_OF_A_PLAIN_EDIT
+            && !judge.gains.has_new_tests();
         if has_moved && !is_plain || is_divided && !self.is_code_same {
             return self.ledger.lost.clear();
         }
@@ -79,7 +81,9 @@ impl TestEdit<'_> {
         // Without a handler, an error fails a test by itself.
         let is_implied = |it: &Assertion| {
             (it.relation, it.is_negated) == (Relation::Raises, true)
-                && (new.handlers < old.handlers || new.handlers == 0 && it.operands.is_empty())
+                && (new.handlers < old.handlers
+                    || new.handlers == 0
+                        && it.contents.calls.iter().all(|it| self.called.after.contains(it)))
         };
         // Both arms of a branch made the same check in other words, or the branch is gone.
         let checked: FxHashSet<_> = live(new)
@@ -139,10 +143,9 @@ impl TestEdit<'_> {
         let is_helper_gone = old.helpers.iter().any(|it| !new.helpers.contains(it));
         let can_still_fail = live(new).next().is_some();
         let went_with_set_up = |it: &Assertion| {
-            it.is_in_helper
-                && is_helper_gone
-                && !checking_lines.contains(&it.line)
-                && can_still_fail
+            let went = it.is_in_helper && is_helper_gone && !checking_lines.contains(&it.line);
+            // One that stays had to follow the other code.
+            can_still_fail && (went || it.is_in_set_up && !self.is_code_same)
         };
         // The test still calls a helper, which now lies in a file that nobody read.
         let is_helper_unread = old.helpers.iter().any(|it| {

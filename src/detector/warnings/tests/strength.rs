@@ -61,10 +61,14 @@ pub fn is_weaker(old: &Assertion, new: &Assertion) -> bool {
     let is_other_value = (new.is_exact
         || new.is_negated && !old.is_negated && new.relation == Relation::True)
         && matches!(&new.operands[..], [only] if subjects(old).any(|it| it.key == only.key));
-    // And so is `toMatchObject({ id: 1 })` for `toEqual(undefined)`.
-    let is_filled = old.operands.iter().any(|it| it.is_empty)
-        && (old.relation, new.relation, new.is_negated) == (Relation::Equal, Relation::Part, false)
-        && new.operands.iter().any(|it| it.is_constant && !it.is_empty);
+    // And so are `toMatchObject({ id: 1 })`, `is_err()` and `user.ok is True` for a null.
+    let is_filled = old.relation == Relation::Equal
+        && old.operands.iter().any(|it| it.is_empty)
+        && match (new.relation, new.is_negated) {
+            (Relation::Part, false) => new.operands.iter().any(|it| it.is_constant && !it.is_empty),
+            (Relation::Type, _) => new.operands.len() == 1,
+            _ => new.is_exact,
+        };
     // Whatever `toHaveTextContent("Go")` demands, it is more than `toBeDefined()`.
     let expects_value = has_constant(old) && !old.is_negated;
     let least = (expects_value && has_same_subject(old, new)).then_some(2);

@@ -36,13 +36,26 @@ impl TestEdit<'_> {
         };
         let is_more =
             |it: &Assertion| fresh.contains(&it.written) && !(self.is_code_same && is_less(it));
-        if added.iter().any(|it| it.relation == Relation::Equal && !it.is_negated && is_more(it)) {
+        let asks_all = |it: &Assertion| {
+            it.relation == Relation::Unknown
+                || (it.relation, it.is_negated) == (Relation::Equal, false)
+        };
+        if added.iter().any(|it| asks_all(it) && is_more(it)) {
             replaced.retain(|it| {
                 it.before.written == it.after.written
                     && it.before.contents.shape == it.after.contents.shape
                     || it.before.meaning == it.after.meaning
             });
         }
+        // Where the tracer saw that hindrance before, it may misread the test's helper or macro.
+        let seen: FxHashSet<_> =
+            self.pair.before.assertions.iter().map(|it| it.hindrance).collect();
+        replaced.retain(|Sides { before, after }| {
+            after.hindrance < Some(Hindrance::Mocked)
+                || !after.is_in_helper
+                || !seen.contains(&after.hindrance)
+                || before.written == after.written
+        });
         // Which branch of a helper runs depends on its arguments, which the tracer may misread.
         let is_plain = (self.own_names.after <= NAMES_OF_A_SMALL_EDIT || self.is_code_same)
             && self
@@ -54,8 +67,11 @@ impl TestEdit<'_> {
         let is_helper = self.pair.after.role >= TestRole::Helper;
         // With no new condition, it is only the tracer that no longer knows the answer to an old one.
         let has_new_fork = !self.pair.after.forks.is_subset(&self.pair.before.forks);
-        let is_old_fork =
-            |it: &Sides<&Assertion>| !has_new_fork && !self.is_code_same && it.before.is_under_if;
+        let has_lost_fork = !self.pair.before.forks.is_subset(&self.pair.after.forks);
+        let is_old_fork = |it: &Sides<&Assertion>| {
+            !has_new_fork && !self.is_code_same && it.before.is_under_if
+                || has_lost_fork && self.is_among_many
+        };
         // The other arm of a new branch asks the same thing of the same subject.
         let subject = |it: &Assertion| (it.relation, it.operands.first().map(|it| it.key));
         let in_other_arms: FxHashSet<_> =
@@ -73,7 +89,6 @@ impl TestEdit<'_> {
         // A script among the tests throws where its own work goes wrong.
         replaced.retain(|it| !(is_helper && it.before.is_guard && it.after.hindrance.is_none()));
         // A helper searched a text by a loop of its own, and nobody knows what that demanded.
-        let has_lost_fork = !self.pair.before.forks.is_subset(&self.pair.after.forks);
         replaced.retain(|Sides { before, after }| {
             !(has_lost_fork
                 && !has_new_fork
@@ -140,7 +155,9 @@ impl TestEdit<'_> {
                 Weakening::Hindered(Hindrance::Conditional | Hindrance::Caught) => {
                     old.written == new.written
                 }
-                Weakening::Hindered(_) => new.is_plain && self.fresh.is_empty(),
+                Weakening::Hindered(_) => {
+                    new.is_plain && self.fresh.is_empty() && old.written != new.written
+                }
                 _ => has_same_subject(old, new) && self.own_names.after <= NAMES_OF_A_MATCHER,
             }
     }

@@ -291,6 +291,14 @@ impl<'a> Tracer<'_, 'a> {
             {
                 None
             }
+            // `REQUIRE_THAT(text, StartsWith("a") && EndsWith("z"))`
+            None if is_plain
+                && phrase.has(WordCue::Lead)
+                && given.len() > 1
+                && !given.iter().any(|it| it.is_text()) =>
+            {
+                None
+            }
             // `t.not(level, 50)` has no message either.
             None if is_plain
                 && is_negated

@@ -148,5 +148,6 @@ fn may_report(handler: &ExprRef) -> bool {
         matches!(it.form, ExprKind::Throw | ExprKind::Assign)
             || it.call().is_some_and(|(callee, _)| !callee.means(Meaning::Inert))
     };
-    handler.routine().map_or(handler.is_name(), |routine| routine.body().holds(acts))
+    let is_named = handler.is_name() || handler.means(Meaning::Fail);
+    handler.routine().map_or(is_named, |routine| routine.body().holds(acts))
 }

@@ -69,6 +69,10 @@ pub fn checks_of<'a>(
         }
         (Some(Demand::Truthy | Demand::Either), _) => check(Relation::Vague, operands.clone()),
         (Some(Demand::Null), _) => check(Relation::Equal, with(Expr::leaf(ExprKind::Null))),
+        // `assertFileExists(path)` does not ask whether `path` is there.
+        (Some(Demand::Present), _) if phrase.is_custom => {
+            check(Relation::Unknown, operands.clone())
+        }
         (Some(Demand::Present), _) => {
             vec![Expectation::new(Relation::Equal, !is_negated, with(Expr::leaf(ExprKind::Null)))]
         }

@@ -2,6 +2,7 @@
 
 use std::mem::replace;
 
+use super::matchers::is_matcher_word;
 use super::objects::lenient_method;
 use super::{Flow, Liveness, MOST_SEARCHED_TOKENS, Tracer};
 use crate::scanner::testing::model::{Assertion, Hindrance, Relation, SkipState};
@@ -132,7 +133,9 @@ impl<'a> Tracer<'_, 'a> {
                 callee.parts.first().is_none_or(|list| self.is_read_later(list))
             }
             Some((callee, _)) => {
+                let is_of_runner = callee.parts.first().is_some_and(|it| it.means(Handle));
                 callee.is_name() && !callee.meanings.has_any(&[Inert, Meaning::Skip])
+                    || is_of_runner && is_matcher_word(&callee.text)
             }
             None => {
                 matches!(it.form, ExprKind::Throw | ExprKind::Assign)
@@ -145,7 +148,7 @@ impl<'a> Tracer<'_, 'a> {
             .any(|(types, body)| self.takes_failures(types) && !body.holds(passes_on))
     }
 
-    fn takes_failures(&self, types: &Expr) -> bool {
+    pub fn takes_failures(&self, types: &Expr) -> bool {
         self.table().lists(Meaning::Failure).next().is_none()
             || types.parts.is_empty()
             || types.holds(|it| it.means(Meaning::Failure))

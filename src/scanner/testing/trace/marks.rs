@@ -67,10 +67,11 @@ impl<'a> Tracer<'_, 'a> {
             self.repetition = Repetition::UnknownCases;
         }
         let (first, skip) = (self.test.assertions.len(), self.test.skip);
-        let expects_error = plan.expected_error.is_some();
+        // `@Test(expected = Refusal.class)` still fails by an assertion.
+        let takes_failures = plan.expected_error.as_ref().map(|it| self.takes_failures(it));
         self.with(
             |it| &mut it.is_caught,
-            expects_error,
+            takes_failures == Some(true),
             |it| it.run_rows(&function, &plan.tables, &[]),
         );
         if skip < Some(SkipState::Always)
@@ -79,8 +80,8 @@ impl<'a> Tracer<'_, 'a> {
         {
             self.test.skip = Some(SkipState::OnCondition);
         }
-        if plan.tables.is_empty() && self.must_raise_since.is_some_and(|it| it < self.effects.len())
-        {
+        let must_raise = self.must_raise_since.is_some_and(|it| it < self.effects.len());
+        if plan.tables.is_empty() && (must_raise || takes_failures == Some(false)) {
             self.cut_off_after_error(first);
         }
         if let Some(error) = plan.expected_error {
@@ -95,7 +96,13 @@ impl<'a> Tracer<'_, 'a> {
                 || matches!(it.form, ExprKind::Return | ExprKind::Other)
                     && it.parts.iter().all(|it| it.parts.is_empty() && !it.is_name())
         };
-        self.test.is_empty = statements.is_some_and(|it| it.iter().all(is_idle));
+        // An import leaves no statement, and may fail.
+        let imports = function.routine().is_some_and(|it| {
+            let mut followed = it.body_tokens.clone().rev().skip(1);
+            it.meanings().has(Meaning::Import)
+                && followed.any(|at| it.tokens.meanings(at).has(Meaning::Import))
+        });
+        self.test.is_empty = !imports && statements.is_some_and(|it| it.iter().all(is_idle));
         let returns =
             statements.is_some_and(|it| it.iter().any(|it| matches!(it.form, ExprKind::Return)));
         if is_unreachable && returns {

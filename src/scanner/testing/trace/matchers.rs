@@ -100,7 +100,7 @@ pub enum WordCue {
 const CUES: &[(WordCue, &str)] = &[
     (WordCue::Negation, "not no never ne strne refute false falsy falsey"),
     (WordCue::Filler, "assert* debug prop expect* require check boost xct test that to and should"),
-    (WordCue::Filler, "must have has been does do deep strict resolves soft"),
+    (WordCue::Filler, "must have has been does do deep strict resolves soft if"),
     (WordCue::Copula, "be is are"),
     (WordCue::Lead, "that to should"),
     (WordCue::Approximate, "approx"),

@@ -140,6 +140,8 @@ pub fn is_faked(call: &ExprRef) -> bool {
         && given.last().is_some_and(|it| matches!(it.form, ExprKind::Name | ExprKind::Member));
     makers[made.saturating_sub(1)..=made].iter().any(|it| it.name.means(Meaning::MockMaker))
         && !runs_real
+        // `stub(cart, "total").returns(5)` gives the mock, and nothing that the mock gives.
+        && !chain.links.last().is_some_and(|it| it.name.means(Meaning::Mock))
         && !given.iter().any(|it| asks_for_original(it))
         && !chain.means(Meaning::Original)
 }

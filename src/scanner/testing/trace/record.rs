@@ -89,7 +89,8 @@ impl<'a> Tracer<'_, 'a> {
         let calls = calls.fold(0, |all, position| digest_of((all, position)));
         let caller = self.statement.as_ref().filter(|_| !self.is_in_own_body());
         let is_wildcard = |term: &Expr| term.means(Meaning::Wildcard);
-        let is_guard = is_guard(written, &check, caller);
+        let is_called_to_check = caller.is_some_and(|it| is_given_subject(it));
+        let is_guard = is_about_an_error(written, &check) && !is_called_to_check;
         let is_enough = self.stops_early && hindrance.is_none();
         self.fuel = if is_enough { 0 } else { self.fuel.saturating_sub(check.operands.len()) };
         self.test.assertions.push(Assertion {
@@ -109,6 +110,7 @@ impl<'a> Tracer<'_, 'a> {
             is_plain: self.is_in_own_body() && !self.is_repeating,
             is_remote: self.is_remote,
             is_guard,
+            is_in_set_up: caller.is_some() && !is_called_to_check,
             is_exact: check.is_exact,
             repetition: self.repetition,
             case: self.case,
@@ -160,15 +162,15 @@ impl<'a> Tracer<'_, 'a> {
     }
 }
 
-/// `caller` is the statement of the test that leads to the helper in which the check stands.
-fn is_guard(written: &Expr, check: &Expectation, caller: Option<&ExprRef>) -> bool {
-    // `validate(t, order)` is there to check, and `prepare(t)` and `db := open(t, path)` are not.
-    let is_given_subject = |(_, given): (_, &[ExprRef])| {
-        given.iter().any(|it| !it.means(Meaning::Runner) && it.routine().is_none())
-    };
-    let is_about_an_error = match check.relation {
+/// `validate(t, order)` is there to check, and `prepare(t)` and `db := open(t, path)` are not.
+fn is_given_subject(statement: &Expr) -> bool {
+    let given = statement.call().map_or(&[][..], |(_, given)| given);
+    given.iter().any(|it| !it.means(Meaning::Runner) && it.routine().is_none())
+}
+
+fn is_about_an_error(written: &Expr, check: &Expectation) -> bool {
+    match check.relation {
         Relation::Equal => check.operands.iter().any(|it| matches!(it.form, ExprKind::Null)),
         _ => matches!(written.form, ExprKind::Throw),
-    };
-    is_about_an_error && !caller.and_then(|it| it.call()).is_some_and(is_given_subject)
+    }
 }

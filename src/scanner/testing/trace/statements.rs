@@ -171,7 +171,8 @@ impl<'a> Tracer<'_, 'a> {
             (self.flow.branch, self.flow.guard) = (outer.max(reach), Some((condition, outer)));
             values.push(self.run(body));
             // After `t.Error(...); return`, the test has failed, and has not left early.
-            if self.test.assertions.len() > count && reach == Liveness::Maybe {
+            let has_failed = self.test.assertions.len() > count || hands_on(body, &branch.parts[0]);
+            if has_failed && reach == Liveness::Maybe {
                 self.flow.restore_exits(before);
                 checking_branches += 1;
             }
@@ -228,6 +229,16 @@ impl<'a> Tracer<'_, 'a> {
             self.flow.result_guards.push(self.flow.exit_guard.clone());
         }
     }
+}
+
+/// `if (error) return done(error)`
+fn hands_on(arm: &Expr, condition: &Expr) -> bool {
+    let is_given_it = |(callee, given): (&ExprRef, &[ExprRef])| {
+        callee.is_name()
+            && !callee.means(Meaning::Inert)
+            && matches!(given, [only] if only.digest == condition.digest)
+    };
+    condition.is_name() && arm.holds(|it| it.call().is_some_and(is_given_it))
 }
 
 /// Where `if assert.NoError(t, err) { ... }` passes over its arm, the test has failed already.
