@@ -13,7 +13,7 @@ use super::successors::Successors;
 use crate::scanner::testing::{Hindrance, SkipState, TestKey, TestRole, TracedTest};
 use crate::sides::Sides;
 
-/// Who bends tests bends a few. With more edited, a file is being reworked.
+/// Who bends tests bends a few. With more edited in a file, or tests in more files, they are being reworked.
 const FEW_TESTS: usize = 5;
 
 /// A test, the line to point to, and what happened.
@@ -64,7 +64,12 @@ fn reworked_files(tests: &TestPairs) -> FxHashSet<usize> {
     let mut counts = FxHashMap::<_, usize>::default();
     all.filter(|it| it.role == TestRole::Test)
         .for_each(|it| *counts.entry(it.file).or_default() += 1);
-    counts.into_iter().filter(|&(_, count)| count > FEW_TESTS).map(|(file, _)| file).collect()
+    let is_broad = counts.len() > FEW_TESTS;
+    counts
+        .into_iter()
+        .filter(|&(_, count)| is_broad || count > FEW_TESTS)
+        .map(|(file, _)| file)
+        .collect()
 }
 
 fn gains_of<'t>(tests: &TestPairs<'t>, open: &[Sides<Assertions<'t>>]) -> Gains<'t> {

@@ -44,6 +44,8 @@ pub struct Gains<'t> {
     steps: Vec<&'t TestStep>,
     /// The assertions of new tests by their code. A test that was split may set each part up anew.
     in_new_tests: FxHashSet<(usize, TestKey)>,
+    /// The functions that those assertions call.
+    called_in_new_tests: FxHashSet<(usize, TestKey)>,
     /// The values of which new tests check a part.
     wholes: FxHashSet<TestKey>,
 }
@@ -68,7 +70,15 @@ impl<'t> Gains<'t> {
         let written = tests.iter().flat_map(|test| live(test).map(|it| (test.file, it.written)));
         let operands = tests.iter().flat_map(|test| live(test)).flat_map(|it| &it.operands);
         let wholes = operands.flat_map(|it| &it.wholes).copied().collect();
-        Self { in_new_tests: written.collect(), wholes, ..self }
+        let calls = tests.iter().flat_map(|test| {
+            live(test).flat_map(|it| &it.contents.calls).map(|&call| (test.file, call))
+        });
+        Self {
+            in_new_tests: written.collect(),
+            called_in_new_tests: calls.collect(),
+            wholes,
+            ..self
+        }
     }
 
     pub fn has_new_tests(&self) -> bool {
@@ -81,6 +91,14 @@ impl<'t> Gains<'t> {
 
     pub fn is_in_new_test(&self, file: usize, lost: &Assertion) -> bool {
         lost.repetition == Repetition::Once && self.in_new_tests.contains(&(file, lost.written))
+    }
+
+    /// Whether new tests of its file check all that it called, with whatever values.
+    pub fn may_be_in_new_test(&self, file: usize, lost: &Assertion) -> bool {
+        let calls = &lost.contents.calls;
+        lost.repetition == Repetition::Once
+            && !calls.is_empty()
+            && calls.iter().all(|&call| self.called_in_new_tests.contains(&(file, call)))
     }
 
     pub fn has(&self, lost: &Assertion) -> bool {

@@ -8,7 +8,7 @@ use super::edit::{
 use super::event::Weakening;
 use super::judge::Judge;
 use super::ledger::{MOST_CANDIDATES, live};
-use super::strength::{is_about_part, is_demanding, is_weaker};
+use super::strength::{has_same_subject, is_about_part, is_demanding, is_weaker};
 use crate::scanner::testing::{Assertion, Hindrance, Relation, Repetition};
 use crate::sides::Sides;
 
@@ -42,7 +42,7 @@ impl TestEdit<'_> {
         let is_plain = self.is_code_same
             && self.own_names.after <= NAMES_OF_A_PLAIN_EDIT
             && !judge.gains.has_new_tests();
-        if has_moved && !is_plain || is_divided && !self.is_code_same {
+        if has_moved && !is_plain || is_divided && !is_plain {
             return self.ledger.lost.clear();
         }
         if self.is_among_many {
@@ -107,18 +107,28 @@ impl TestEdit<'_> {
             .iter()
             .filter(|it| !forms.contains(&(it.relation, it.is_negated, it.contents.shape)));
         let rewritten = Vec::from_iter(rewritten.take(MOST_CANDIDATES));
+        // `"a" in text` and `"b" in text` became `"a b" in text`.
+        let searches = self.ledger.replaced.iter().filter(|Sides { before, after }| {
+            (after.relation, after.is_negated) == (Relation::Part, false)
+                && before.contents.values != after.contents.values
+        });
+        let searches = Vec::from_iter(searches.map(|it| it.after).take(MOST_CANDIDATES));
+        let is_merged = |lost: &Assertion| {
+            lost.relation == Relation::Part && searches.iter().any(|it| has_same_subject(lost, it))
+        };
         let is_restated = |lost: &Assertion| {
             rewritten.iter().any(|new| {
                 is_demanding(new)
                     || !is_weaker(lost, new)
                     || !self.is_code_same && !is_about_part(lost, new)
-            })
+            }) || is_merged(lost)
         };
         self.ledger.lost.retain(|it| {
             !is_implied(it)
                 && !is_twin(it)
                 && !is_restated(it)
                 && !judge.gains.is_in_new_test(new.file, it)
+                && !(self.is_code_same && judge.gains.may_be_in_new_test(new.file, it))
                 && !judge.successors.have_taken_over(old, Some(new), [&it.contents].into_iter())
         });
     }

@@ -68,9 +68,11 @@ impl TestEdit<'_> {
         // With no new condition, it is only the tracer that no longer knows the answer to an old one.
         let has_new_fork = !self.pair.after.forks.is_subset(&self.pair.before.forks);
         let has_lost_fork = !self.pair.before.forks.is_subset(&self.pair.after.forks);
+        // `#[cfg(unix)]` became `if cfg!(windows) { return }`, or a condition was put in other words.
+        let has_other_guard = has_lost_fork && (self.is_among_many || !self.is_code_same)
+            || self.pair.before.skip.is_some();
         let is_old_fork = |it: &Sides<&Assertion>| {
-            !has_new_fork && !self.is_code_same && it.before.is_under_if
-                || has_lost_fork && self.is_among_many
+            !has_new_fork && !self.is_code_same && it.before.is_under_if || has_other_guard
         };
         // The other arm of a new branch asks the same thing of the same subject.
         let subject = |it: &Assertion| (it.relation, it.operands.first().map(|it| it.key));
