@@ -190,7 +190,11 @@ def faults_in(path: str, lines: list[str], style: Style) -> Iterator[Fault]:
 def measure(nowreck: Nowreck, repository: Repository, count: int, chance: random.Random) -> Tally:
     style = STYLES[repository.language]
     paths = [it for it in repository.sources if language_of(it) == repository.language and re.search(style.path, it)]
-    files = {path: text.decode(errors="replace").splitlines() for path, text in repository.read("HEAD", paths).items()}
+    # As text, a form feed in a string would end a line too.
+    files = {
+        path: [line.decode(errors="replace") for line in text.splitlines()]
+        for path, text in repository.read("HEAD", paths).items()
+    }
     by_name = defaultdict[str, list[Fault]](list)
     for path, lines in files.items():
         for fault in faults_in(path, lines, style):

@@ -216,9 +216,10 @@ impl<'a> TestModule<'a> {
 
     /// Drops the functions that are named as tests and still do not run as such.
     fn settle_names(&mut self) {
-        // Beside `TEST(...)` blocks, a function named `test_sizes` is their helper.
+        // Beside `TEST(...)` blocks, a function named `test_sizes` is their helper. A runner that
+        // finds tests by their names runs both, as Go's does beside Ginkgo's `It`.
         let is_block = |test: &DeclaredTest| test.function.text.is_empty();
-        if self.tests.iter().any(is_block) {
+        if !self.tokens.table.needs_file_name && self.tests.iter().any(is_block) {
             self.tests.retain(|test| {
                 is_block(test) || !test.function.means(Meaning::TestName) || !test.marks.is_empty()
             });

@@ -65,6 +65,8 @@ pub enum SyntaxTrait {
     BracketMarks,
     /// `map` runs its function only for the items that somebody takes.
     LazyMaps,
+    /// A block in braces is an expression.
+    BlockValues,
 }
 
 pub static NO_TESTS: Testing = Testing::defaults();

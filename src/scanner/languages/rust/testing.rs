@@ -5,12 +5,14 @@ use crate::scanner::testing::table::{Meaning::*, SyntaxTrait::*, Testing};
 pub static TESTING: Testing = Testing {
     files: "tests test *_test *_tests",
     signs: "#[test ::test] ::test( #[rstest cfg(test) cfg(all(test",
-    traits: &[BareHeaders, MacroTests, LazyMaps],
+    traits: &[BareHeaders, MacroTests, LazyMaps, BlockValues],
     words: &[
         (Function, "fn macro_rules"),
         (Class, "mod impl struct enum trait"),
         (Import, "use type"),
         (Modifier, "let mut ref pub const static async move unsafe extern"),
+        (Deferred, "async move"),
+        (Await, "await"),
         (In, "in"),
         (Switch, "match"),
         (With, "loop"),

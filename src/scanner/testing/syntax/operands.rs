@@ -89,7 +89,13 @@ impl<'a> TestParser<'a> {
                 self.expression(BindingPower::Product)
             }
             Some(TokenSort::Open(b'{' | IMPLIED_BLOCK)) if self.holds_statements(start) => {
-                self.block_function(start)
+                // In `let total = { ... };` the block runs at once, and after `async` it does not.
+                let is_deferred =
+                    self.tokens.meanings(start.wrapping_sub(1)).has(Meaning::Deferred);
+                match self.has(SyntaxTrait::BlockValues) && !is_deferred {
+                    true => self.part(self.inside(start)).block(),
+                    false => self.block_function(start),
+                }
             }
             Some(TokenSort::Open(_)) => self.list(start, ""),
             // Ruby's `@field`, Swift's `.member` and C++'s `::name`.

@@ -26,7 +26,11 @@ impl<'a> Tracer<'_, 'a> {
         let class =
             Some(receiver).filter(|it| it.is_list()).and_then(|it| self.definition(&it.text, None));
         if !class.is_some_and(|it| matches!(it.form, ExprKind::Class)) {
-            return method.reports_failure().then_some(method);
+            // `array.write()` is not the `write` of the test's own class.
+            let own = self.library.module(self.test.file).definitions.get(&*written.text);
+            let is_own = |(suite, _): &(usize, _)| *suite > 0 && *suite == self.suite;
+            let is_of_test = own.is_some_and(|all| all.iter().all(is_own));
+            return (method.reports_failure() && !is_of_test).then_some(method);
         }
         for (key, value) in receiver.parts.iter().filter_map(|it| it.pair()) {
             self.frames[0].variables.insert(key_of(&key.text), value.clone());

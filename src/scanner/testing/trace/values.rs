@@ -100,12 +100,13 @@ impl<'a> Tracer<'_, 'a> {
         let implicit = name.means(Meaning::Implicit).then(|| self.variable("")).flatten();
         let implicit =
             implicit.or_else(|| name.means(Meaning::This).then(|| self.variable(RECEIVER))?);
-        let value = self.look_up(&name.text).or(implicit).unwrap_or_else(|| name.clone());
+        // Within `let client = async { client::connect() }`, that name is not the block itself.
+        let value =
+            self.look_up(&name.text).filter(|it| it.routine().is_none_or(|it| self.may_enter(it)));
+        let value = value.or(implicit).unwrap_or_else(|| name.clone());
         // Where a call needs no parentheses, the bare name of a function is one.
         let is_call = |it: &&Arc<Routine<'a>>| {
-            it.tokens.table.has(SyntaxTrait::Commands)
-                && !value.text.is_empty()
-                && self.may_enter(it)
+            it.tokens.table.has(SyntaxTrait::Commands) && !value.text.is_empty()
         };
         match value.routine().filter(is_call) {
             Some(_) => self.invoke(&value, Some(&[]), name.position),
@@ -125,6 +126,10 @@ impl<'a> Tracer<'_, 'a> {
             return self.field(&member.text).unwrap_or_else(|| member.clone());
         }
         let object = self.evaluate(&member.parts[0]);
+        // `let check = async { ... }; check.await`
+        if member.means(Meaning::Await) && object.routine().is_some() {
+            return self.run_callbacks(&object).unwrap_or(object);
+        }
         self.member_of(&object, member).unwrap_or_else(|| Expr::with_object(member, object))
     }
 
