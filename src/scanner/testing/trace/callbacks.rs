@@ -2,7 +2,7 @@
 
 use super::folding::truth;
 use super::{Liveness, Tracer};
-use crate::scanner::testing::syntax::{Expr, ExprKind, ExprRef};
+use crate::scanner::testing::syntax::{Expr, ExprKind, ExprRef, Routine};
 use crate::scanner::testing::table::{Meaning, Meanings};
 
 /// In tokens. A longer callback of a helper leads into a whole fake of a server.
@@ -56,6 +56,21 @@ impl<'a> Tracer<'_, 'a> {
                 |it| it.with(|it| &mut it.is_remote, is_remote, run),
             )
         })
+    }
+
+    /// A helper that checked nothing may have handed its callback on in some way, as with `task.boxed()`.
+    pub fn run_callbacks_that_went_on(&mut self, helper: &Routine<'a>, given: &[ExprRef<'a>]) {
+        for (parameter, value) in helper.parameters().iter().zip(given) {
+            let is_used = || {
+                helper.body().holds(|it| match it.routine() {
+                    Some(inner) => inner.words().any(|word| word == parameter.text),
+                    None => it.is_name() && it.text == parameter.text,
+                })
+            };
+            if value.reports_failure() && is_used() {
+                self.run_callbacks(value);
+            }
+        }
     }
 
     /// `user?.let { ... }` and `assumingThat(isSlow, ...)`, unless the condition is known to hold.

@@ -188,7 +188,12 @@ impl<'a> Tracer<'_, 'a> {
                 self.run_callbacks(block)
             }
             ExprKind::Closure(routine, _) if self.may_enter(routine) => {
-                Some(self.invoke(callee, Some(given), position))
+                let checks = self.test.assertions.len();
+                let value = self.invoke(callee, Some(given), position);
+                if self.test.assertions.len() == checks {
+                    self.run_callbacks_that_went_on(routine, given);
+                }
+                Some(value)
             }
             ExprKind::Call if callee.parts[0].means(Meaning::Partial) && callee.parts.len() > 1 => {
                 let (function, given) = (&callee.parts[1], [&callee.parts[2..], given].concat());
