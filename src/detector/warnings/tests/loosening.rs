@@ -153,7 +153,7 @@ fn new_hindrance(old: &Assertion, new: &Assertion, is_code_same: bool) -> Option
     }
     // `fee(100) == 5` became `Mock(return_value=5)(100) == 5`.
     let is_real = |it: &Operand| it.producer.is_some() && !it.is_faked;
-    if shares_operand
+    if (shares_operand || old.written == new.written)
         && old.operands.first().is_some_and(is_real)
         && new.operands.first().is_some_and(|it| it.is_faked)
     {

@@ -57,11 +57,11 @@ impl TestEdit<'_> {
                 || before.written == after.written
         });
         // Which branch of a helper runs depends on its arguments, which the tracer may misread.
-        let is_plain = (self.own_names.after <= NAMES_OF_A_SMALL_EDIT || self.is_code_same)
-            && self
-                .fresh
-                .iter()
-                .all(|it| !is_demanding(it) || it.operands.iter().any(|it| !it.reduces.is_empty()));
+        let is_plain =
+            (self.own_names.after <= NAMES_OF_A_SMALL_EDIT || self.is_code_same)
+                && self.fresh.iter().filter(|it| it.hindrance.is_none() || !self.is_code_same).all(
+                    |it| !is_demanding(it) || it.operands.iter().any(|it| !it.reduces.is_empty()),
+                );
         let is_plain =
             is_plain || self.is_code_same && live(self.pair.after).all(|it| it.hindrance.is_some());
         let is_helper = self.pair.after.role >= TestRole::Helper;

@@ -77,7 +77,7 @@ pub static TESTING: Testing = Testing {
         (KeyedFallback, "get getattr"),
         (Inert, "print pprint warn warning info debug error isinstance bool str repr len write"),
         // A mock takes these for attributes, and not for its assertions.
-        (Inert, "called_once called_with called_once_with not_called has_calls"),
+        (Inert, "called_once called_with called_once_with not_called has_calls subTest"),
         (ListOf, "param dict SimpleNamespace"),
         (SameItems, "list tuple iter dict"),
         (Map, "map"),

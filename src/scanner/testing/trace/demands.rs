@@ -138,7 +138,11 @@ pub fn checks_of<'a>(
 pub fn tolerance(phrase: MatcherWords, extras: &[ExprRef]) -> Option<f64> {
     let tolerances = extras.iter().filter_map(|extra| {
         let (key, value) = extra.pair().map_or(("", extra), |(key, value)| (&*key.text, value));
-        let number = value.number().or_else(|| value.call()?.1.first()?.number())?;
+        let share = || match &value.parts[..] {
+            [whole, parts] if value.text == "/" => Some(whole.number()? / parts.number()?),
+            _ => None,
+        };
+        let number = value.number().or_else(share).or_else(|| value.call()?.1.first()?.number())?;
         let counts_digits = match key {
             "" => phrase.has(WordCue::Digits) && value.is_literal() && number.fract() == 0.0,
             _ => MatcherWords::of(key).has(WordCue::Digits),

@@ -2,6 +2,7 @@
 
 use super::conditions::Expectation;
 use super::folding::truth;
+use super::matchers::{MatcherWords, WordCue};
 use super::{Liveness, Tracer};
 use crate::scanner::testing::model::{Relation, Repetition, SkipState, TestRole, TracedTest};
 use crate::scanner::testing::syntax::{Chain, Expr, ExprKind, ExprRef};
@@ -23,6 +24,14 @@ impl<'a> Tracer<'_, 'a> {
             // It fails the test if no error leads to the assertions in a handler.
             self.note(node, Expectation::new(Relation::Raises, true, Vec::new()), 0);
             return Some(Expr::leaf(ExprKind::Other));
+        }
+        // `expect.objectContaining(fields)` is an expected value, also as a helper's result.
+        if let [first, _] = &chain.links[..]
+            && first.name.means(Subject)
+            && first.arguments.is_none()
+            && MatcherWords::of(&link.name.text).has(WordCue::Partial)
+        {
+            return None;
         }
         let is_known = meanings.has_any(&[Fail, Pass, Meaning::Skip, SkipIf, SkipUnless, Subtest])
             || meanings.has(ExpectsFailure)

@@ -6,7 +6,7 @@ use crate::text::words_of;
 
 /// Libraries have many such functions, and name them with few words: `take_while`, `DeleteFunc`.
 const DROPPING: &str = "filter* reject retain delete remove erase drop* skip take* limit truncate \
-    slice splice shift pop except exclude without omit minus diff step";
+    slice splice shift pop except exclude without omit minus diff step distinct unique uniq dedup";
 
 pub fn may_drop_rows(name: &str) -> bool {
     words_of(name).iter().any(|word| fits_any(DROPPING, word))
