@@ -22,7 +22,9 @@ pub static MODULES: Modules = Modules {
         staticmethod BaseExceptionGroup \
         BrokenPipeError ConnectionError ConnectionRefusedError ConnectionResetError EncodingWarning \
         ExceptionGroup FileExistsError FileNotFoundError ImportError IOError ModuleNotFoundError \
-        NotImplementedError OSError PermissionError RecursionError TimeoutError ValueError Warning",
+        NotImplementedError OSError PermissionError RecursionError TimeoutError ValueError Warning \
+        ChildProcessError ConnectionAbortedError InterruptedError IsADirectoryError NotADirectoryError \
+        ProcessLookupError ResourceWarning StopAsyncIteration",
     own_instance: "self cls",
     dynamic_members: "__getattr__ __getattribute__ setattr __dict__",
     local_imports: "from import global nonlocal",
