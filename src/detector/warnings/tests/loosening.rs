@@ -65,7 +65,12 @@ pub fn weakening(old: &Assertion, new: &Assertion, is_code_same: bool) -> Option
         && old.relation != Relation::Vague
         && new.operands.len() > old.operands.len().max(1)
         && is_within(&keys(old), &keys(new));
+    // `got == want` became a loop over `got`, which may be short or empty.
+    let goes_by_result = (old.relation, old.is_negated) == (Relation::Equal, false)
+        && (old.repetition, new.repetition) == (Repetition::Once, Repetition::UnknownCases)
+        && is_about_part(new, old);
     if steps_back
+        || goes_by_result
         || has_wildcard
         || blurs_both(old, new)
         || is_code_same && blurs_result(old, new)
@@ -114,11 +119,7 @@ fn new_hindrance(old: &Assertion, new: &Assertion, is_code_same: bool) -> Option
         // An error that had to come is now checked only if it does.
         Hindrance::Conditional if old.relation == Relation::Raises && shares_operand => true,
         // `slug.decode() == "a-b"` still expects that value of that function.
-        Hindrance::Conditional
-            if expects_same(old, new) && is_within(&old.contents.calls, &new.contents.calls) =>
-        {
-            true
-        }
+        Hindrance::Conditional | Hindrance::Sifted if expects_same(old, new) => true,
         Hindrance::Unawaited | Hindrance::Conditional => is_same || is_code_same,
         // A new assertion inside `raises(...)` is not the old one that went.
         Hindrance::Caught => {
@@ -167,6 +168,8 @@ fn expects_same(old: &Assertion, new: &Assertion) -> bool {
         && has_constant(new)
         && !expects_other_constant(old, new)
         && !old.contents.calls.is_empty()
+        // Within `outcome?.run { ... }`, a field has no call before it.
+        && (new.contents.calls.is_empty() || is_within(&old.contents.calls, &new.contents.calls))
 }
 
 fn has_twins(assertion: &Assertion) -> bool {

@@ -101,8 +101,9 @@ impl TestEdit<'_> {
         // A condition that other rows had already is no new one.
         let guarded = self.pair.before.assertions.iter().filter(|it| it.hindrance.is_some());
         let guarded: FxHashSet<_> = guarded.flat_map(|it| [it.written, it.meaning]).collect();
-        let all = &self.pair.after.assertions;
-        let has_other_arm = all.iter().any(|it| it.written != all[0].written);
+        let mut arms = self.pair.after.assertions.iter().filter(|it| it.is_under_if);
+        let has_other_arm =
+            arms.next().is_some_and(|first| arms.any(|it| it.written != first.written));
         replaced.retain(|Sides { before, after }| {
             let is_row_now = after.repetition > before.repetition
                 && before.written != after.written
