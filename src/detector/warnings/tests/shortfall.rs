@@ -42,7 +42,7 @@ impl TestEdit<'_> {
         let is_plain = self.is_code_same
             && self.own_names.after <= NAMES_OF_A_PLAIN_EDIT
             && !judge.gains.has_new_tests();
-        if has_moved && !is_plain || is_divided && !is_plain {
+        if (has_moved || is_divided) && !is_plain {
             return self.ledger.lost.clear();
         }
         if self.is_among_many {
@@ -123,12 +123,15 @@ impl TestEdit<'_> {
                     || !self.is_code_same && !is_about_part(lost, new)
             }) || is_merged(lost)
         };
+        let is_in_new_test = |it: &Assertion| {
+            judge.gains.is_in_new_test(new.file, it)
+                || self.is_code_same && judge.gains.may_be_in_new_test(new.file, it)
+        };
         self.ledger.lost.retain(|it| {
             !is_implied(it)
                 && !is_twin(it)
                 && !is_restated(it)
-                && !judge.gains.is_in_new_test(new.file, it)
-                && !(self.is_code_same && judge.gains.may_be_in_new_test(new.file, it))
+                && !is_in_new_test(it)
                 && !judge.successors.have_taken_over(old, Some(new), [&it.contents].into_iter())
         });
     }

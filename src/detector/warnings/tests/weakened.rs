@@ -8,7 +8,7 @@ use super::ledger::{Gains, Ledger, MOST_CANDIDATES, live};
 use super::loosening::weakening;
 use super::restating::is_split_expectation;
 use super::strength::{has_same_subject, is_about_part, is_demanding, reduces};
-use crate::scanner::testing::{Assertion, Hindrance, Relation, Repetition, TestRole};
+use crate::scanner::testing::{Assertion, Hindrance, Relation, Repetition, TestKey, TestRole};
 use crate::sides::Sides;
 
 /// As in `is not None` or `to.be.ok`.
@@ -47,6 +47,12 @@ impl TestEdit<'_> {
                     || it.before.meaning == it.after.meaning
             });
         }
+        self.excuse_hindrances(&fresh);
+    }
+
+    /// For hindrances that may be the tracer's own. `fresh` has the code of the fresh assertions.
+    fn excuse_hindrances(&mut self, fresh: &FxHashSet<TestKey>) {
+        let replaced = &mut self.ledger.replaced;
         // Where the tracer saw that hindrance before, it may misread the test's helper or macro.
         let seen: FxHashSet<_> =
             self.pair.before.assertions.iter().map(|it| it.hindrance).collect();
