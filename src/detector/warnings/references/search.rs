@@ -37,17 +37,21 @@ pub fn broken_uses(project: &ProjectView, departures: &Departures) -> Result<Vec
     }
     let files = list(project, departures)?;
     let (words, names): (Vec<_>, _) = departures.words().into_iter().unzip();
-    let is_inside = |file: &SideFile| is_in_area(departures, &file.path);
-    let is_changed_source = |path| project.change(path).is_some() && modules_of(path).is_some();
-    let wanted = files.iter().filter(|it| is_inside(it) || is_changed_source(&it.path));
-    let (own, foreign): (Vec<_>, Vec<_>) = wanted.partition(|it| is_inside(it) && is_own(it));
+    // Others' code, and a changed file elsewhere that a name may have moved to, can only serve a use.
+    let (mut own, mut servers) = (Vec::new(), Vec::new());
+    for file in &files {
+        let Some((_, modules)) = modules_of(&file.path) else { continue };
+        match is_in_area(departures, modules, &file.path) {
+            true if is_own(file) => own.push(file),
+            true => servers.push(file),
+            false => servers.extend(project.change(&file.path).map(|_| file)),
+        }
+    }
     let (finder, blob_files) = (AhoCorasick::new(words)?, project.side.blob_files(own.len()));
     let search = Search { project, departures, finder, names, blob_files };
-    let mut hits = search.examine_all(&own)?;
-    // Others' code, and a changed file elsewhere that a name may have moved to, can only serve a use.
+    let mut hits = search.examine_all(&own, Sought::Uses)?;
     if hits.iter().any(|hit| !hit.suspects.is_empty()) {
-        let servers = search.examine_all(&foreign)?.into_iter();
-        hits.extend(servers.map(|hit| Hit { suspects: Vec::new(), ..hit }));
+        hits.extend(search.examine_all(&servers, Sought::Names)?);
     }
     let (mut warnings, mut served) = (Vec::new(), FxHashSet::default());
     for hit in &hits {
@@ -100,12 +104,18 @@ fn is_own(file: &SideFile) -> bool {
     !file.is_excluded && is_authored(&file.path)
 }
 
-fn is_in_area(departures: &Departures, path: &str) -> bool {
-    let Some((_, modules)) = modules_of(path) else { return false };
+fn is_in_area(departures: &Departures, modules: &Modules, path: &str) -> bool {
     departures.areas.iter().any(|(own, area)| {
         std::ptr::eq(*own, modules)
             && (area.files.contains(path) || ancestors(path).any(|it| area.folders.contains(it)))
     })
+}
+
+/// What is asked of a file: only the names that it holds, or also how it uses them.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Sought {
+    Names,
+    Uses,
 }
 
 struct Search<'a, 'p> {
@@ -118,15 +128,15 @@ struct Search<'a, 'p> {
 }
 
 impl Search<'_, '_> {
-    fn examine_all<'f>(&self, files: &[&'f SideFile]) -> Result<Vec<Hit<'f>>> {
-        let examine = |file: &&'f SideFile| self.examine(file).transpose();
+    fn examine_all<'f>(&self, files: &[&'f SideFile], sought: Sought) -> Result<Vec<Hit<'f>>> {
+        let examine = |file: &&'f SideFile| self.examine(file, sought).transpose();
         match files.len() < super::FILES_WORTH_THREADS {
             true => files.iter().filter_map(examine).collect(),
             false => files.par_iter().filter_map(examine).collect(),
         }
     }
 
-    fn examine<'f>(&self, file: &'f SideFile) -> Result<Option<Hit<'f>>> {
+    fn examine<'f>(&self, file: &'f SideFile, sought: Sought) -> Result<Option<Hit<'f>>> {
         let path = &*file.path;
         // In Prompt Mode, the disk lacks the patch.
         let blob_files = self.blob_files.as_ref().filter(|_| self.project.change(path).is_none());
@@ -147,7 +157,8 @@ impl Search<'_, '_> {
         let linked = LinkedFile::read(language, path, &code);
         let package = linked.as_ref().and_then(LinkedFile::package);
         let mut hit = Hit { path, modules, names, package, suspects: Vec::new() };
-        let Some(linked) = linked.filter(|_| is_own(file) && !is_generated(&bytes)) else {
+        let Some(linked) = linked.filter(|_| sought == Sought::Uses && !is_generated(&bytes))
+        else {
             return Ok(Some(hit));
         };
         for reference in linked.references_to(&hit.names, self.project) {
