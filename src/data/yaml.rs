@@ -8,7 +8,9 @@ use super::tree::{DataError, DataNode, DataValue};
 
 const MAX_DEPTH: usize = 256;
 /// Each costs a parse.
-const MOST_OUTDENTED_BRACKETS: usize = 16;
+const MOST_OUTDENTED_BRACKETS: usize = 15;
+/// Such a bracket is moved so many columns, which is past any key.
+const WIDE_INDENT: usize = 256;
 
 /// A list or map whose end has not come yet. A map holds its keys and values in turn.
 #[derive(Default)]
@@ -20,16 +22,16 @@ struct OpenNode {
 /// YAML wants a closing bracket indented more than its key. The readers of most tools do not.
 pub fn read(text: &str) -> Result<DataNode, DataError> {
     let mut text = Cow::Borrowed(text);
-    for _ in 0..MOST_OUTDENTED_BRACKETS {
+    for _ in 0..=MOST_OUTDENTED_BRACKETS {
         let tree = read_strictly(&text);
         let Err(DataError::Syntax { line }) = tree else { return tree };
         let above = text.split_inclusive('\n').take((line as usize).saturating_sub(1));
         let start = above.map(str::len).sum();
         let rest = text[start..].trim_start_matches(' ');
-        if !rest.starts_with([']', '}']) || text.len() - rest.len() - start >= MAX_DEPTH {
+        if !rest.starts_with([']', '}']) || text.len() - rest.len() - start >= WIDE_INDENT {
             return tree;
         }
-        text.to_mut().insert_str(start, &" ".repeat(MAX_DEPTH));
+        text.to_mut().insert_str(start, &" ".repeat(WIDE_INDENT));
     }
     Err(DataError::PastLimit)
 }
