@@ -71,23 +71,23 @@ impl TestEdit<'_> {
         let is_plain =
             is_plain || self.is_code_same && live(self.pair.after).all(|it| it.hindrance.is_some());
         let is_helper = self.pair.after.role >= TestRole::Helper;
-        // With no new condition, it is only the tracer that no longer knows the answer to an old one.
         let has_new_fork = !self.pair.after.forks.is_subset(&self.pair.before.forks);
         let has_lost_fork = !self.pair.before.forks.is_subset(&self.pair.after.forks);
         // `#[cfg(unix)]` became `if cfg!(windows) { return }`, or a condition was put in other words.
         let has_other_guard = has_lost_fork && (self.is_among_many || !self.is_code_same)
             || self.pair.before.skip.is_some();
-        let is_old_fork = |it: &Sides<&Assertion>| {
-            !has_new_fork && !self.is_code_same && it.before.is_under_if || has_other_guard
-        };
+        let doubts_conditions =
+            is_helper || has_other_guard || self.own_names.after > NAMES_OF_A_SMALL_EDIT;
+        // With no new condition, it is only the tracer that no longer knows the answer to an old one.
+        let is_old_fork =
+            |it: &Sides<&Assertion>| !has_new_fork && !self.is_code_same && it.before.is_under_if;
         // The other arm of a new branch asks the same thing of the same subject.
         let subject = |it: &Assertion| (it.relation, it.operands.first().map(|it| it.key));
         let in_other_arms: FxHashSet<_> =
             self.fresh.iter().filter(|it| it.is_under_if).map(|it| subject(it)).collect();
         replaced.retain(|it| match it.after.hindrance {
             _ if it.before.hindrance == it.after.hindrance && !it.after.is_in_helper => true,
-            Some(Hindrance::Conditional) if is_helper || is_old_fork(it) => false,
-            Some(Hindrance::Conditional) if self.own_names.after > NAMES_OF_A_SMALL_EDIT => false,
+            Some(Hindrance::Conditional) if doubts_conditions || is_old_fork(it) => false,
             Some(Hindrance::Unreachable) if in_other_arms.contains(&subject(it.after)) => false,
             Some(Hindrance::Conditional | Hindrance::Unreachable) => {
                 is_plain && (fresh.is_empty() || is_demanding(it.before)) || !it.after.is_in_helper

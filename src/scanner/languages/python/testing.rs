@@ -76,8 +76,9 @@ pub static TESTING: Testing = Testing {
         (Wildcard, "ANY"),
         (KeyedFallback, "get getattr"),
         (Inert, "print pprint warn warning info debug error isinstance bool str repr len write"),
+        (Inert, "subTest"),
         // A mock takes these for attributes, and not for its assertions.
-        (Inert, "called_once called_with called_once_with not_called has_calls subTest"),
+        (Inert, "called_once called_with called_once_with not_called has_calls"),
         (ListOf, "param dict SimpleNamespace"),
         (SameItems, "list tuple iter dict"),
         (Map, "map"),

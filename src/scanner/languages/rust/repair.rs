@@ -1,6 +1,6 @@
 //! Valid Rust that the grammar does not know.
 
-use memchr::{memchr2_iter, memmem};
+use memchr::memmem;
 
 use crate::scanner::layout::lexer::Kind;
 use crate::scanner::layout::source::{Mend, Source};
@@ -29,7 +29,8 @@ fn names_taken_for_keywords<'s>(source: &'s Source) -> impl Iterator<Item = usiz
     let macros = ["str!", "try!"].into_iter().flat_map(move |call| {
         let starts = memmem::find_iter(&source.text, call).map(|at| source.token_index(at));
         starts.filter(move |&it| {
-            source.reads(it, &[&call[..3], "!"]) && source.tokens[it + 2].kind == Kind::Open
+            source.reads(it, &[call.trim_end_matches('!'), "!"])
+                && source.tokens[it + 2].kind == Kind::Open
         })
     });
     macros.chain(source.find_word("raw").filter(|it| matches!(source.token(it + 1), b">" | b"@")))
@@ -37,13 +38,6 @@ fn names_taken_for_keywords<'s>(source: &'s Source) -> impl Iterator<Item = usiz
 
 /// A macro takes any token: a `~`, or the `$` of `Token![$]`.
 fn lone_marks<'s>(source: &'s Source) -> impl Iterator<Item = usize> + 's {
-    let marks = memchr2_iter(b'$', b'~', &source.text).map(|at| (at, source.token_index(at)));
-    let is_lone = |&(at, index): &(usize, usize)| {
-        source.tokens.get(index).is_some_and(|token| token.range() == (at..at + 1))
-            && match source.text[at] {
-                b'$' => source.tokens[index + 1].kind == Kind::Close,
-                _ => source.token(index + 1) != b"const",
-            }
-    };
-    marks.filter(is_lone).map(|(_, index)| index)
+    let dollars = source.find_word("$").filter(|it| source.tokens[it + 1].kind == Kind::Close);
+    dollars.chain(source.find_word("~").filter(|it| source.token(it + 1) != b"const"))
 }

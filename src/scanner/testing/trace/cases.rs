@@ -61,7 +61,7 @@ impl<'a> Tracer<'_, 'a> {
     fn fixture(&mut self, name: &str) -> Option<ExprRef<'a>> {
         let is_marked =
             |it: &ExprRef| it.parts.iter().any(|mark| Chain::of(mark).means(Meaning::Fixture));
-        let (_, nodes) = self.library.find(self.test.file, self.suite, name)?;
+        let (_, nodes) = self.seen_from(self.test.file, name)?;
         nodes.last().filter(|it| it.routine().is_some() && is_marked(it))?;
         self.definition(name, None)
     }

@@ -224,8 +224,7 @@ impl<'a> Tracer<'_, 'a> {
         };
         name.meanings.has_any(&[Meaning::TestBlock, Meaning::SuiteBlock])
             && self
-                .library
-                .find(self.test.file, self.suite, &name.text)
+                .seen_from(self.test.file, &name.text)
                 .is_some_and(|(file, nodes)| file == self.test.file && nodes.into_iter().all(skips))
     }
 

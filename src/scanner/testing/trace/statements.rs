@@ -156,9 +156,10 @@ impl<'a> Tracer<'_, 'a> {
             })
         };
         let fails = |arm: &ExprRef| arm.holds(|it| it.means(Meaning::Fail));
-        let asserted = (self.asserted_truth(&condition).or(passing_truth(&branch.parts[0])))
-            .filter(|_| !branch.parts[1..].iter().any(fails))
-            .filter(|&holds| !branch.parts.get(1 + usize::from(holds)).is_some_and(checks));
+        let asserted =
+            (self.asserted_truth(&condition).or_else(|| passing_truth(&branch.parts[0])))
+                .filter(|_| !branch.parts[1..].iter().any(fails))
+                .filter(|&holds| !branch.parts.get(1 + usize::from(holds)).is_some_and(checks));
         let arms =
             [(condition.clone(), asserted), (Expr::not(condition.clone()), asserted.map(|it| !it))];
         for (body, (condition, asserted)) in branch.parts[1..].iter().zip(arms) {

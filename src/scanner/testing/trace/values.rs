@@ -106,7 +106,9 @@ impl<'a> Tracer<'_, 'a> {
         let value = value.or(implicit).unwrap_or_else(|| name.clone());
         // Where a call needs no parentheses, the bare name of a function is one.
         let is_call = |it: &&Arc<Routine<'a>>| {
-            it.tokens.table.has(SyntaxTrait::Commands) && !value.text.is_empty()
+            it.tokens.table.has(SyntaxTrait::Commands)
+                && !value.text.is_empty()
+                && self.may_enter(it)
         };
         match value.routine().filter(is_call) {
             Some(_) => self.invoke(&value, Some(&[]), name.position),
